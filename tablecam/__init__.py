@@ -1,0 +1,1 @@
+"""tablecam: a camera referee for the card games Speed and Spit."""

@@ -1,0 +1,1 @@
+"""From a camera, stream, phone or file to frames."""

@@ -1,0 +1,45 @@
+"""One upright picture with its time."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Picture
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """It keeps a decoder's own planes, since converting every frame to colour costs as much as decoding it."""
+
+    t: float
+    """Seconds from the first frame."""
+    luma: Picture
+    """Limited-range Y, of even width and height."""
+    u: Picture
+    v: Picture
+    """The chroma planes, at half the width and height."""
+
+    @classmethod
+    def of(cls, t: float, picture: Picture) -> "Frame":
+        height, width = picture.shape[0] // 2 * 2, picture.shape[1] // 2 * 2
+        planes = cv2.cvtColor(picture[:height, :width], cv2.COLOR_BGR2YUV_I420)
+        u, v = planes[height:].reshape(2, height // 2, width // 2)
+        return cls(t, planes[:height], u, v)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.luma.shape[1], self.luma.shape[0]
+
+    @cached_property
+    def picture(self) -> Picture:
+        return self.window(0, 0, *self.size)
+
+    def window(self, left: int, top: int, right: int, bottom: int) -> Picture:
+        """Part of the picture, in colour. The bounds are even, and inside the picture."""
+        half = np.s_[top // 2 : bottom // 2, left // 2 : right // 2]
+        chroma = cv2.merge([self.u[half], self.v[half]])
+        return cv2.cvtColorTwoPlane(
+            np.ascontiguousarray(self.luma[top:bottom, left:right]), chroma, cv2.COLOR_YUV2BGR_NV12
+        )

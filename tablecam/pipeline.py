@@ -1,0 +1,31 @@
+"""From frames to calls. `live`, `review` and `demo` all run this."""
+
+from dataclasses import dataclass
+
+from tablecam.capture.frame import Frame
+from tablecam.changes import Change
+from tablecam.referee.calls import Call
+from tablecam.referee.referee import Referee
+from tablecam.rules.house import HouseRules
+from tablecam.table.watcher import Watcher
+from tablecam.vision.reader import Reader
+
+
+@dataclass(frozen=True)
+class Step:
+    change: Change
+    calls: list[Call]
+
+
+class Pipeline:
+    def __init__(self, house: HouseRules, deck: str | None = None, referee: Referee | None = None) -> None:
+        """Give a `referee` that has replayed a record to go on with its match."""
+        self.table = Watcher(house, Reader.load(deck))
+        self.referee = referee or Referee(house)
+
+    def see(self, frame: Frame) -> list[Step]:
+        return [Step(change, self.referee.judge(change)) for change in self.table.watch(frame)]
+
+    def miss(self, t: float) -> list[Step]:
+        """The camera has sent nothing, and it is now `t`."""
+        return [Step(change, self.referee.judge(change)) for change in self.table.miss(t)]

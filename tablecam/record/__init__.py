@@ -1,0 +1,1 @@
+"""Calls and corrections on disk, and the report."""

@@ -1,0 +1,1 @@
+"""From changes and the rules to calls."""

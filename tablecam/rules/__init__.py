@@ -1,0 +1,1 @@
+"""Cards, seats and house rules. Plain Python."""

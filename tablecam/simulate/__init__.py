@@ -1,0 +1,1 @@
+"""Drawn cards, tables and hands, and scripted games as video."""

@@ -1,0 +1,302 @@
+"""An invented deck of cards: each seed gives another maker's design."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Picture
+from tablecam.simulate.art import Art
+from tablecam.simulate.backs import draw_back
+from tablecam.simulate.dice import Colour, Dice
+from tablecam.simulate.glyphs import Lettering
+from tablecam.simulate.paint import blank, resized, stamp, upside_down
+from tablecam.simulate.patterns import doodle, figure
+from tablecam.simulate.pips import draw_pips, layouts
+
+HEIGHT = 280
+ENGLISH = ("A", "J", "Q", "K")
+FOREIGN = (
+    ("A", "B", "D", "K"),
+    ("A", "B", "V", "H"),
+    ("1", "V", "D", "R"),
+    ("E", "Kn", "D", "K"),
+    ("Т", "B", "Д", "K"),
+)
+
+
+@dataclass(frozen=True)
+class Index:
+    """The corner index. Sizes are in card heights."""
+
+    kind: str
+    corners: int
+    x: float
+    top: float
+    height: float
+    width: float
+    pip: float
+
+    @property
+    def bottom(self) -> float:
+        return self.top + self.height + 0.012 + self.pip
+
+    @property
+    def right(self) -> float:
+        return self.x + max(self.width, self.pip * 0.85) / 2
+
+
+def _index(dice: Dice, kind: str) -> Index:
+    height = dice.uniform(*{"standard": (0.07, 0.135), "jumbo": (0.14, 0.22), "giant": (0.24, 0.36)}[kind])
+    width = min(height * dice.uniform(0.5, 0.92), {"standard": 0.092, "jumbo": 0.15, "giant": 0.28}[kind])
+    pip = min(height * dice.uniform(0.55, 0.9), width * 1.25)
+    corners = 4 if kind != "giant" and dice.chance(0.35) else 2
+    return Index(kind, corners, width / 2 + dice.uniform(0.014, 0.045), dice.uniform(0.025, 0.06), height, width, pip)
+
+
+class DrawnDeck:
+    """Sprites for the cards of one deck, by code: `QH`, `JOKER` or `BACK`."""
+
+    def __init__(self, seed: int, art: Art | None = None, letters: tuple[str, ...] = ENGLISH, index: str = "") -> None:
+        dice = self._dice = Dice(seed)
+        self._seed, self._art = seed, art or Art()
+        self.letters = letters
+        self.index = _index(dice, index or dice.choices(["standard", "jumbo", "giant"], [77, 15, 8])[0])
+        self.width = round(HEIGHT * dice.choice([0.714, 0.714, 0.69, 0.643, 0.643, dice.uniform(0.55, 0.74)]))
+        self._paper = dice.colour(
+            (0.08, 0.16) if dice.chance(0.7) else (0, 1), (0, dice.choice([0.04, 0.12])), (0.93, 1)
+        )
+        red, black = dice.colour((0.96, 1.025), (0.65, 1), (0.55, 0.95)), dice.colour((0.5, 0.8), (0, 0.4), (0.02, 0.2))
+        self._inks = {"C": black, "D": red, "H": red, "S": black}
+        if dice.chance(0.06):
+            self._inks["C"] = dice.colour((0.3, 0.42), (0.7, 1), (0.35, 0.65))
+            self._inks["D"] = dice.colour(dice.choice([(0.56, 0.66), (0.06, 0.1)]), (0.7, 1), (0.65, 0.95))
+        self._lettering = Lettering(dice, self._art.fonts)
+        sheets = self._art.sheets
+        anglo = [sheet for sheet in sheets if sheet.name.startswith(("anglo", "bonded"))]
+        self._courts = dice.choice(anglo if dice.chance(0.5) else sheets) if sheets else None
+        self._pips = dice.choice(sheets[:9]).pips() if sheets and dice.chance(0.4) else draw_pips(dice)
+        self._layouts = layouts(dice)
+        self._frame = dice.chance(0.7)
+        self._panel = self.index.kind == "jumbo" and dice.chance(0.7)
+        self._true_courts = dice.chance(0.6)
+        self._pip_height = dice.uniform(0.135, 0.205)
+        self._pip_shape = dice.uniform(0.76, 1)
+        self._pip_rows = dice.uniform(0.27, 0.345)
+        self._pip_gap = dice.uniform(-0.012, 0.03)
+        self._edge = dice.uniform(0.55, 1)
+        self._radius = round(HEIGHT * dice.uniform(0.025, 0.06))
+        self.printed = dice.choice(sheets) if sheets and not index and dice.chance(0.14) else None
+        if self.printed:
+            self.letters = tuple(self.printed.letters)
+            self.index = Index("printed", 0, 0.06, 0.03, 0.11, 0.08, 0.07)
+        self._sprites: dict[str, Picture] = {}
+
+    def glyph(self, code: str) -> str:
+        """What the card's index says."""
+        if code == "JOKER":
+            return code
+        return {"T": "10", **dict(zip("AJQK", self.letters, strict=True))}.get(code[0], code[0])
+
+    def __getitem__(self, code: str) -> Picture:
+        if code not in self._sprites:
+            self._dice = Dice(self._seed * 7919 + int.from_bytes(code.encode(), "big"))
+            if code == "BACK":
+                card = draw_back(self._dice, self._art, self.width, HEIGHT, self._paper)
+            elif self.printed:
+                place = (4, self._dice.randrange(2)) if code == "JOKER" else ("CDHS".index(code[1]), _number(code) - 1)
+                card = resized(self.printed.cell(*place), self.width, HEIGHT)
+            else:
+                card = self._joker() if code == "JOKER" else self._face(code)
+            self._sprites[code] = self._cut(card)
+        return self._sprites[code]
+
+    def _cut(self, card: Picture) -> Picture:
+        """Round the corners, and darken the cut edge."""
+        alpha, r = np.zeros((HEIGHT, self.width), np.uint8), self._radius
+        alpha[r:-r], alpha[:, r:-r] = 255, 255
+        for x in (r, self.width - 1 - r):
+            for y in (r, HEIGHT - 1 - r):
+                cv2.circle(alpha, (x, y), r, (255,), -1, cv2.LINE_AA)
+        rim = cv2.erode(alpha, np.ones((3, 3), np.uint8), borderValue=(0,)) < 128
+        card[rim] = card[rim] * self._edge
+        return np.dstack([card, alpha])
+
+    def _pip(self, suit: str, height: float) -> Picture:
+        return resized(
+            self._pips[suit], height * HEIGHT * self._pip_shape * (0.9 if suit == "D" else 1), height * HEIGHT
+        )
+
+    def _twice(self, card: Picture, mask: Picture, ink: Colour, x: float, y: float) -> None:
+        stamp(card, mask, ink, x * HEIGHT, y * HEIGHT)
+        stamp(card, upside_down(mask), ink, self.width - x * HEIGHT, (1 - y) * HEIGHT)
+
+    def _face(self, code: str) -> Picture:
+        card, index, number, suit = blank(self.width, HEIGHT, self._paper), self.index, _number(code), code[1]
+        across = self.width / HEIGHT
+        inset = min(index.right + 0.008, across / 2 - 0.1)
+        if index.kind == "giant":
+            self._giant_middle(card, number, suit)
+        elif number > 10:
+            self._court(card, number, suit, inset)
+        elif number == 1:
+            self._ace(card, suit, inset)
+        else:
+            self._number(card, number, suit, inset)
+        mask = self._lettering[self.glyph(code)]
+        stretch = mask.shape[1] / self._lettering["8"].shape[1]
+        mask = resized(mask, index.width * min(stretch, 1.25) * HEIGHT, index.height * HEIGHT)
+        for x in (index.x, across - index.x)[: index.corners // 2]:
+            self._twice(card, mask, self._inks[suit], x, index.top + index.height / 2)
+            if index.kind != "giant" or self._frame:
+                self._twice(card, self._pip(suit, index.pip * (0.6 if index.kind == "giant" else 1)), self._inks[suit], x,
+                            index.bottom - index.pip * (0.7 if index.kind == "giant" else 0.5))  # fmt: skip
+        return card
+
+    def _giant_middle(self, card: Picture, number: int, suit: str) -> None:
+        """Casino and low-vision cards: a big pip beside the rank, and little else."""
+        dice, index, across = self._dice, self.index, self.width / HEIGHT
+        size = min(index.height * dice.uniform(0.8, 1), (across - index.right - 0.05) / self._pip_shape)
+        if not self._frame or self._true_courts:
+            self._twice(
+                card, self._pip(suit, size), self._inks[suit], (across + index.right) / 2, index.top + index.height / 2
+            )
+        if dice.chance(0.5):
+            bars = np.tile((dice.arrays.random((16, 1)) < 0.55).astype(np.uint8) * 255, (1, 4))
+            bars = resized(bars if dice.chance(0.5) else bars.T.copy(), dice.uniform(30, 60), dice.uniform(30, 55))
+            stamp(card, bars, self._inks["S"], self.width / 2, HEIGHT / 2)
+            for _ in range(dice.randint(0, 10)):
+                self._twice(
+                    card,
+                    np.full((4, 4), 255, np.uint8),
+                    self._inks["S"],
+                    dice.uniform(0, across),
+                    dice.uniform(0.36, 0.6),
+                )
+        elif number > 10:
+            stamp(card, np.full((70, 50), 255, np.uint8), figure(dice, 50, 70, self._paper), self.width / 2, HEIGHT / 2)
+        else:
+            stamp(card, self._pip(suit, dice.uniform(0.12, 0.24)), self._inks[suit], self.width / 2, HEIGHT / 2)
+
+    def _box(self, card: Picture, inset: float, top: float, fill: Colour | None = None) -> None:
+        corners = (
+            (round(inset * HEIGHT), round(top * HEIGHT)),
+            (self.width - round(inset * HEIGHT), round((1 - top) * HEIGHT)),
+        )
+        if fill:
+            cv2.rectangle(card, *corners, fill, -1)
+        cv2.rectangle(card, *corners, self._dice.choice([self._inks["S"], (130, 70, 40)]), self._dice.randint(1, 2))
+
+    def _number(self, card: Picture, number: int, suit: str, inset: float) -> None:
+        half = self.width / HEIGHT / 2
+        size, rows = self._pip_height, self._pip_rows
+        if self.index.kind == "jumbo":
+            size, rows = size * 0.62, rows * 0.68
+            if self._panel:
+                self._box(card, inset, 0.5 - rows - size * 0.7, (190, 240, 250) if self._frame else None)
+        size = min(size, (half - inset + 0.02) / self._pip_shape / 1.25, rows * 0.64)
+        columns = max(half - inset - self._pip_gap - size * self._pip_shape / 2, size * self._pip_shape * 0.72)
+        pip = self._pip(suit, size)
+        for x, y in self._layouts[number]:
+            stamp(
+                card,
+                upside_down(pip) if y > 0 else pip,
+                self._inks[suit],
+                (half + x * columns) * HEIGHT,
+                (0.5 + y * rows) * HEIGHT,
+            )
+
+    def _ace(self, card: Picture, suit: str, inset: float) -> None:
+        dice, ink = self._dice, self._inks[suit]
+        if self._art.photos and dice.chance(0.07):  # Dutch and Portuguese aces carry landscapes
+            view = resized(dice.choice(self._art.photos), self.width - 2 * inset * HEIGHT, HEIGHT * 0.4)
+            for y in (0.28, 0.72):
+                stamp(card, np.full(view.shape[:2], 220, np.uint8), view, self.width / 2, y * HEIGHT)
+            if dice.chance(0.5):
+                return
+        ornate = dice.chance(0.75 if suit == "S" else 0.12)
+        pip = self._pip(suit, dice.uniform(0.3, 0.56) if ornate else self._pip_height * dice.uniform(1, 1.5))
+        design = blank(pip.shape[1], pip.shape[0], ink)
+        if ornate:
+            doodle(
+                dice,
+                design,
+                [self._paper, self._paper, ink],
+                dice.choice([0, 15, 60, 200]),
+                dice.uniform(5, 20),
+                dice.randint(1, 2),
+            )
+            design[:, design.shape[1] // 2 :] = design[:, : (design.shape[1] + 1) // 2][:, ::-1]
+            if dice.chance(0.4):
+                doodle(dice, card[70:200, 45:-45], [ink], dice.randint(10, 70), 11)
+            for line in range(dice.randint(0, 4)):
+                text = "".join(dice.choices("ABCDEGHIKLMNOPRSTUY  .0189", k=dice.randint(6, 14)))
+                cv2.putText(
+                    card, text, (self.width // 2 - 3 * len(text), 222 + 11 * line), 0, 0.33, ink, 1, cv2.LINE_AA
+                )
+        stamp(card, pip, design, self.width / 2, HEIGHT * (dice.uniform(0.44, 0.5) if ornate else 0.5))
+
+    def _court(self, card: Picture, number: int, suit: str, inset: float) -> None:
+        dice, top = self._dice, self._dice.uniform(0.05, 0.11) + (0.07 if self.index.kind == "jumbo" else 0)
+        width, height = round(self.width - 2 * inset * HEIGHT), round((1 - 2 * top) * HEIGHT)
+        own_pip = False
+        if self._courts and dice.chance(0.93):
+            # Half of the figures belong to another rank, so that a reader learns the letter and not the face.
+            cell = self._courts.cell("CDHS".index(suit), number - 1 if self._true_courts else dice.randint(10, 12))
+            y, x = (
+                round(0.08 * cell.shape[0]),
+                round((0.27 if self._courts.name == "ornamental" else 0.2) * cell.shape[1]),
+            )
+            art, own_pip = resized(cell[y:-y, x:-x], width, height), True
+            if dice.chance(0.3):
+                art = cv2.flip(art, 1)
+            grey = cv2.cvtColor(cv2.cvtColor(art, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+            vivid = dice.uniform(0.6, 1.5)
+            art = cv2.multiply(
+                cv2.addWeighted(art, vivid, grey, 1 - vivid, 0), blank(width, height, self._paper), scale=1 / 255
+            )
+        else:
+            art = figure(dice, width, height, self._paper)
+        stamp(card, np.full((height, width), 255, np.uint8), art, self.width / 2, HEIGHT / 2)
+        if self._frame:
+            self._box(card, inset, top)
+        if not own_pip or dice.chance(0.5):
+            size = self._pip_height * dice.uniform(0.7, 0.95) * (0.6 if self.index.kind == "jumbo" else 1)
+            for grow, ink in ((1.35, self._paper), (1, self._inks[suit])):
+                self._twice(card, self._pip(suit, size * grow), ink, inset + size * 0.55, top + size * 0.65)
+
+    def _joker(self) -> Picture:
+        dice, card, index = self._dice, blank(self.width, HEIGHT, self._paper), self.index
+        ink, width, height = (
+            self._inks[dice.choice("SH")],
+            round(self.width * 0.66),
+            round(HEIGHT * dice.uniform(0.5, 0.75)),
+        )
+        if self._art.things and dice.chance(0.4):
+            thing = resized(dice.choice(self._art.things), width, height)
+            art, mask = thing[..., :3].copy(), thing[..., 3]
+        elif self._art.sheets:
+            art = resized(dice.choice(self._art.sheets).cell(4, dice.randrange(2))[35:-35, 32:-32], width, height)
+            mask = np.full((height, width), 255, np.uint8)
+        else:
+            art, mask = blank(width, height, self._paper), np.zeros((height, width), np.uint8)
+            doodle(dice, art, [ink, dice.colour(), dice.colour()], 70, 20, 2)
+            cv2.ellipse(mask, (width // 2, height // 2), (width // 3, height // 2), 0, 0, 360, (255,), -1)
+        stamp(card, mask, art, self.width / 2, HEIGHT / 2)
+        size, star = dice.uniform(0.045, 0.08), np.zeros((64, 64), np.uint8)
+        turns = np.arange(10) * np.pi / 5
+        points = 32 + np.column_stack([np.sin(turns), -np.cos(turns)]) * np.tile([28, 11], 5)[:, None]
+        cv2.fillPoly(star, [points.astype(np.int32)], (255,), cv2.LINE_AA)
+        cv2.circle(star, (32, 32), 29, (255 * dice.randrange(2),), 3, cv2.LINE_AA)
+        marks = [self._lettering[letter] for letter in "JOKER"] if dice.chance(0.75) else [resized(star, 64, 64)]
+        size *= 1.5 if len(marks) == 1 else 1
+        for x in (min(index.x, 0.08), self.width / HEIGHT - min(index.x, 0.08))[: max(1, index.corners // 2)]:
+            for i, mark in enumerate(marks):
+                self._twice(
+                    card, resized(mark, size * HEIGHT * 0.9, size * HEIGHT), ink, x, index.top + size * (0.5 + 1.15 * i)
+                )
+        return card
+
+
+def _number(code: str) -> int:
+    return "A23456789TJQK".index(code[0]) + 1

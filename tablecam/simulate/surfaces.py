@@ -1,0 +1,106 @@
+"""Tables and what lies about on them."""
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Picture
+from tablecam.simulate.art import Art
+from tablecam.simulate.dice import Colour, Dice
+from tablecam.simulate.paint import blank, resized
+from tablecam.simulate.patterns import doodle, repeated
+
+SURFACES = ("wood", "felt", "marble", "plain", "white", "dark", "skin", "stripes", "cloth", "tiles", "photo")
+_WEIGHTS = (22, 13, 7, 7, 8, 12, 3, 6, 10, 4, 8)
+
+
+def _shaded(colour: Colour, shade: Picture) -> Picture:
+    return cv2.merge([cv2.convertScaleAbs(np.maximum(shade, 0), None, channel) for channel in colour])
+
+
+def draw_surface(dice: Dice, art: Art, width: int, height: int, kind: str = "") -> Picture:
+    kind = kind or dice.choices(SURFACES, _WEIGHTS)[0]
+    grain = dice.uniform(1, 4)
+    speckle = dice.clouds(width, height, round(width / grain), round(height / grain))
+    if kind == "photo" and art.photos:
+        photo, zoom = dice.choice(art.photos), dice.uniform(0.15, 0.9)
+        rows, columns = round(photo.shape[0] * zoom), round(photo.shape[0] * zoom)
+        y, x = dice.randint(0, photo.shape[0] - rows), dice.randint(0, max(0, photo.shape[1] - columns))
+        return resized(photo[y : y + rows, x : x + columns, dice.sample(range(3), 3)], width, height)
+    if kind in ("wood", "skin"):
+        rings = dice.clouds(width, height, 3, dice.randint(3, 14)) * dice.uniform(2, 14)
+        fibres = dice.clouds(width, height, dice.randint(3, 30), height // dice.randint(1, 5))
+        strength = 0.2 if kind == "skin" else dice.uniform(0.4, 2)
+        shade = 1 + strength * (
+            np.sin(rings) * dice.uniform(0, 0.1) + fibres * dice.uniform(0.02, 0.1) + speckle * 0.015
+        )
+        if kind == "wood" and dice.chance(0.4):
+            plank = dice.randint(40, 200)
+            for y in range(dice.randrange(plank), height, plank):
+                shade[y : y + plank] *= dice.uniform(0.8, 1.15)
+                shade[y : y + dice.randint(1, 5)] *= dice.uniform(0.3, 0.8)
+        colour = dice.colour(
+            (0.03, 0.11), *([(0.3, 0.55), (0.55, 0.9)] if kind == "skin" else [(0.1, 0.9), (0.18, 0.95)])
+        )
+        return _shaded(colour, shade)
+    if kind == "marble":
+        veins = dice.clouds(width, height, 5, 4) + dice.clouds(width, height, 24, 24) * 0.2 + speckle * 0.03
+        shade = 1 - np.exp(-np.abs(veins) * dice.uniform(5, 25)) * dice.uniform(0.1, 0.4)
+        return _shaded(dice.colour(saturation=(0, 0.1), value=(0.7, 1)), shade)
+    if kind in ("stripes", "cloth", "tiles"):
+        inks = [dice.colour(saturation=(0, 0.9)) for _ in range(dice.randint(1, 3))]
+        if kind == "cloth":
+            ground = dice.colour() if dice.chance(0.6) else (235.0, 235.0, 235.0)
+            cloth = repeated(dice, width, height, ground, inks, round(dice.ratio(4, 90)))
+        else:
+            colours = np.array([*inks, dice.colour(saturation=(0, 0.3))], np.uint8)
+            shape = dice.randint(5, 60), 1
+            picks = dice.arrays.integers(len(colours), size=shape if kind == "stripes" else (dice.randint(3, 12),) * 2)
+            cloth = cv2.resize(colours[picks], (width, height), interpolation=cv2.INTER_NEAREST)
+        return cv2.multiply(cloth, _shaded((200, 200, 200), 1 + speckle * dice.uniform(0, 0.2)), scale=1 / 200)
+    colours_by_kind = {
+        "felt": dice.colour(
+            dice.choice([(0.28, 0.48), (0.28, 0.48), (0.96, 1.02), (0.55, 0.66)]), (0.5, 1), (0.25, 0.75)
+        ),
+        "white": dice.colour(saturation=(0, 0.12), value=(0.75, 1)),
+        "dark": dice.colour(saturation=(0, 0.4), value=(0.03, 0.25)),
+    }
+    shade = 1 + speckle * dice.ratio(0.005, 0.04 if kind == "white" else 0.25) + dice.clouds(width, height, 6, 6) * 0.03
+    return _shaded(colours_by_kind.get(kind, dice.colour()), shade)
+
+
+def draw_thing(dice: Dice, art: Art, kind: str = "") -> Picture:
+    """A sprite of something that is no card: a `chip`, `mug`, `phone`, `paper`, `words`, or a cut-out `photo`."""
+    kind = kind or dice.choice(["chip", "chip", "mug", "phone", "paper", "words", "photo", "photo", "photo"])
+    if kind == "photo" and art.things:
+        return dice.choice(art.things)
+    colour, white = dice.colour(), (235.0, 235.0, 235.0)
+    width, height = {"phone": (78, 160), "paper": (160, dice.choice([60, 150, 160, 170])), "words": (320, 70)}.get(
+        kind, (160, 160)
+    )
+    sprite, alpha = blank(width, height, colour), np.zeros((height, width), np.uint8)
+    if kind == "words":
+        text = "".join(dice.choices("ABCDEJKLNPQRSTY2345678910", k=dice.randint(3, 8)))
+        cv2.putText(alpha, text, (4, 56), dice.choice([0, 2, 3]), 1.9, (255,), dice.randint(2, 8), cv2.LINE_AA)
+        sprite[:] = white if dice.chance(0.6) else colour
+    elif kind == "phone":
+        cv2.rectangle(alpha, (8, 8), (width - 9, height - 9), (255,), -1)
+        cv2.rectangle(alpha, (8, 8), (width - 9, height - 9), (255,), 14, cv2.LINE_AA)
+        sprite[:] = dice.colour(saturation=(0, 0.3), value=(0.05, 0.6))
+        sprite[5:-5, 4:-4] = dice.colour(saturation=(0, 0.3), value=(0.02, 0.2))
+    elif kind == "paper":
+        alpha[1:-1, 1:-1], sprite[:] = 255, white if dice.chance(0.7) else colour
+        if dice.chance(0.3):
+            marks = (dice.arrays.random((5, 5, 1)) < 0.3).astype(np.uint8).repeat(3, 2) * 220
+            sprite[20:-20, 20:-20] = cv2.resize(marks, (width - 40, height - 40), interpolation=cv2.INTER_NEAREST)
+        else:
+            doodle(dice, sprite, [dice.colour(value=(0, 0.5))], dice.randint(0, 30), 9)
+    else:
+        cv2.circle(alpha, (80, 80), 64 if kind == "mug" else 78, (255,), -1, cv2.LINE_AA)
+        if kind == "mug":
+            cv2.line(alpha, (80, 80), (152, 80), (255,), 16)
+            cv2.circle(sprite, (80, 80), 54, dice.colour((0.04, 0.1), (0.4, 0.9), (0.1, 0.6)), -1, cv2.LINE_AA)
+        else:
+            for start in range(0, 360, 60):
+                cv2.ellipse(sprite, (80, 80), (72, 72), start, 0, 22, white, 16)
+            cv2.circle(sprite, (80, 80), 46, white, dice.choice([-1, 2, 3]), cv2.LINE_AA)
+    return np.dstack([sprite, alpha])

@@ -1,0 +1,1 @@
+"""From frames over time to changes on the table."""

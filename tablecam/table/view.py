@@ -1,0 +1,34 @@
+"""What the watcher has found on the table, for people to check and to correct. Places are fractions of the picture."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from tablecam.rules.seats import Seat
+
+Point: TypeAlias = tuple[float, float]
+Outline: TypeAlias = tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Advice:
+    topic: Literal["no_cards", "small", "dark", "glare", "blur", "slow", "flat", "out_of_view", "deck"]
+    words: str
+    """What to change, as a whole sentence."""
+
+
+@dataclass(frozen=True)
+class TableView:
+    piles: tuple[Outline, ...] = ()
+    """The top card of each centre pile, face up or not, in the order of the calls."""
+    side_piles: tuple[Outline, ...] = ()
+    seats: tuple[Seat, ...] = ()
+    advice: tuple[Advice, ...] = ()
+    mirrored: bool = False
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a person has put right. Whatever is left empty is found from the picture."""
+
+    piles: tuple[Point, ...] = ()
+    seats: tuple[Seat, ...] = ()

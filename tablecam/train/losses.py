@@ -1,0 +1,66 @@
+"""How wrong each network is. Every loss comes back in named parts, for the progress lines."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as yes_or_no
+from torch.nn.functional import cross_entropy
+
+from tablecam.train.samples import UNKNOWN
+from tablecam.vision.crops import CARD_RANKS, CORNER_UNIT, GLYPHS, KINDS, SUITS
+
+
+def _mean(losses: Tensor, weights: Tensor) -> Tensor:
+    return (losses * weights).sum() / weights.sum().clamp(min=1)
+
+
+def _which(logits: Tensor, truth: Tensor) -> Tensor:
+    return _mean(
+        cross_entropy(logits, truth.long(), ignore_index=UNKNOWN, reduction="none", label_smoothing=0.004), truth >= 0
+    )
+
+
+def _whether(logits: Tensor, truth: Tensor, weights: Tensor | float = 1) -> Tensor:
+    return _mean(yes_or_no(logits, truth.clamp(min=0), reduction="none"), (truth >= 0) * weights)
+
+
+def locator_loss(cells: Tensor, truth: Tensor) -> dict[str, Tensor]:
+    """A card in perspective is no oriented box and has no first corner, so no stock Ultralytics loss fits it."""
+    cells, truth = cells.float().reshape(-1, 12), truth.reshape(-1, 13)
+    on = truth[:, 0] > 0
+    central, corners = truth[on, 0], truth[on, 5:].view(-1, 4, 2)
+    found = cells[on, 4:].view(-1, 4, 2) * CORNER_UNIT
+    errors = torch.stack([(found - corners.roll(turn, 1) + 1e-3).norm(dim=2).mean(1) for turn in range(4)])
+    error = errors.min(0).values / truth[on, 4]
+    # A cell should be sure only where its corners are good, so that the best cells speak for a card.
+    wanted = truth[:, 0].clamp(min=0)
+    wanted[on] = central * (0.25 + 0.75 * torch.exp(-((error.detach() / 0.12) ** 2)))
+    focus = (cells[:, 0].sigmoid().detach() - wanted).abs() + 0.05
+    card = (yes_or_no(cells[:, 0], wanted, reduction="none") * focus * (truth[:, 0] >= 0)).sum() / central.sum().clamp(
+        min=1
+    )
+    return {
+        "card": card * 2,
+        "corners": _mean(torch.log1p(error / 0.08), central) * 1.5,
+        "back": _whether(cells[on, 1], truth[on, 1], central) * 0.5,
+        "covered": _whether(cells[on, 2], truth[on, 2], central) * 0.7,
+        "hand": _whether(cells[:, 3], truth[:, 3]),
+    }
+
+
+def card_loss(answers: tuple[Tensor, Tensor], truth: Tensor) -> dict[str, Tensor]:
+    kind, rank, suit, covered, fingers, corners = answers[0].split(
+        [len(KINDS), len(CARD_RANKS), len(SUITS), 1, 1, 8], 1
+    )
+    return {
+        "kind": _which(kind, truth[:, 0]),
+        "rank": _which(rank, truth[:, 1]),
+        "suit": _which(suit, truth[:, 2]),
+        "covered": _whether(covered[:, 0], truth[:, 3]) * 1.5,
+        "fingers": _whether(fingers[:, 0], truth[:, 4]),
+        "corners": _mean((corners / 20 - truth[:, 6:]).abs().mean(1), truth[:, 5]) * 30,
+    }
+
+
+def index_loss(answers: tuple[Tensor, Tensor], truth: Tensor) -> dict[str, Tensor]:
+    glyph, suit = answers[0].split([len(GLYPHS), len(SUITS)], 1)
+    return {"glyph": _which(glyph, truth[:, 0]), "suit": _which(suit, truth[:, 1]) * 0.7}

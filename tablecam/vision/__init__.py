@@ -1,0 +1,1 @@
+"""From a picture to the cards and backs in it."""
