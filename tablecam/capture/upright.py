@@ -1,0 +1,102 @@
+"""Turns whatever a decoder gives into the one kind of `Frame` that the rest of tablecam reads."""
+
+import struct
+from functools import cache
+
+import av
+import cv2
+import numpy as np
+from av.video.reformatter import VideoReformatter
+
+from tablecam.capture.frame import Frame
+from tablecam.picture import Array, Picture
+
+LONGEST_SIDE = 1920
+"""Pixels beyond full HD make no card easier to read, and every later step slower."""
+
+# FFmpeg's numbers for a picture's colour tags.
+FULL_RANGE, PQ, HLG = 2, 16, 18
+
+KNEE = 0.7
+"""Light up to this share of diffuse white is kept as it is. Brighter light is squeezed into what remains."""
+
+BT2020_TO_BT709 = np.array([[1.119, -0.101, -0.018], [-0.008, 1.133, -0.125], [-0.073, -0.587, 1.660]])
+"""For blue, green and red, in that order."""
+
+
+class Upright:
+    """Reads the tags of a video's first picture. Later pictures get the same size, even if the video's changes."""
+
+    def __init__(self, first: av.VideoFrame, pixel_aspect: float = 1.0) -> None:
+        width, height = first.width * pixel_aspect, first.height
+        shrink = min(1.0, LONGEST_SIDE / max(width, height))
+        self._size = max(2, round(width * shrink) // 2 * 2), max(2, round(height * shrink) // 2 * 2)
+        self._transpose, self._flip = _orientation(first)
+        self._reformatter = VideoReformatter()
+        self._tones = _tone_curve(first.color_trc) if getattr(first, "color_trc", None) in (PQ, HLG) else None
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._size[::-1] if self._transpose else self._size
+
+    def frame(self, t: float, picture: av.VideoFrame) -> Frame:
+        planes = self._planes(picture) if self._tones is None else self._tone_mapped(picture, self._tones)
+        if self._transpose:
+            planes = [cv2.transpose(plane) for plane in planes]
+        if self._flip is not None:
+            planes = [cv2.flip(plane, self._flip) for plane in planes]
+        return Frame(t, *planes)
+
+    def _planes(self, picture: av.VideoFrame) -> list[Picture]:
+        width, height = self._size
+        fits = (picture.width // 2 * 2, picture.height // 2 * 2) == self._size
+        full_range = picture.color_range == FULL_RANGE
+        if not fits or full_range or picture.format.name != "yuv420p":
+            picture = self._reformatter.reformat(
+                picture,
+                width,
+                height,
+                "yuv420p",
+                dst_colorspace="ITU601" if picture.format.is_rgb else None,
+                interpolation="AREA",
+                src_color_range="JPEG" if full_range else None,
+                dst_color_range="MPEG",
+            )
+        return [
+            np.ndarray((height // step, width // step), np.uint8, memoryview(plane), strides=(plane.line_size, 1))
+            for plane, step in zip(picture.planes, (1, 2, 2), strict=True)
+        ]
+
+    def _tone_mapped(self, picture: av.VideoFrame, tones: Array) -> list[Picture]:
+        coded = self._reformatter.reformat(picture, *self._size, "bgr24", interpolation="AREA").to_ndarray()
+        # The gamut is changed on gamma-coded bytes: exact for greys, near enough for suits, and far quicker.
+        frame = Frame.of(0.0, cv2.transform(cv2.LUT(coded, tones), BT2020_TO_BT709))
+        return [frame.luma, frame.u, frame.v]
+
+
+def _orientation(picture: av.VideoFrame) -> tuple[bool, int | None]:
+    """Whether to transpose, and then OpenCV's flip code. The display matrix takes (x, y) to (ax + cy, bx + dy)."""
+    matrix = picture.side_data.get("DISPLAYMATRIX")
+    if matrix is None:
+        return False, None
+    a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))
+    transpose = abs(b) > abs(a)
+    across, down = (c, b) if transpose else (a, d)
+    return transpose, {(True, True): -1, (True, False): 1, (False, True): 0}.get((across < 0, down < 0))
+
+
+@cache
+def _tone_curve(transfer: int) -> Array:
+    """From HDR bytes to ordinary ones. The constants are those of ITU-R BT.2100, with diffuse white at 203 nits."""
+    signal = np.linspace(0, 1, 256)
+    if transfer == PQ:
+        root = signal ** (1 / 78.84375)
+        nits = 10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
+    else:
+        scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
+        nits = 1000 * scene**1.2
+    light = nits / 203
+    excess = np.maximum(light - KNEE, 0)
+    shown = np.minimum(light, KNEE) + (1 - KNEE) * excess / (excess + 1 - KNEE)
+    curve: Array = np.round(255 * shown ** (1 / 2.4)).astype(np.uint8)
+    return curve

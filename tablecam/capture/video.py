@@ -1,0 +1,196 @@
+"""A video file as upright frames with true times, read as far as it goes."""
+
+import math
+import queue
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+from typing import Self
+
+import av
+
+from tablecam.capture.frame import Frame
+from tablecam.capture.upright import Upright
+from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
+from tablecam.errors import BadInputError
+
+QUEUED_FRAMES = 12
+"""Enough for decoding to go on while a card is read, and few enough to keep memory flat."""
+GAP = 1.5
+"""Seconds without a picture that are worth a warning: a play can hide in them. Dropped frames are far shorter."""
+MOST_WARNINGS = 10
+"""A file that is damaged all over should not bury the result."""
+ONE_THREAD_PIXELS = 1280 * 720
+"""Up to this size one thread decodes faster than the table is watched, and more would only add work."""
+
+
+class Video:
+    """Iterating decodes on a second thread, from the start. One iteration at a time, please."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.warnings: list[str] = []
+        self._reading: Generator[Frame, None, None] | None = None
+        self._container, self._stream = open_video(path)
+        try:
+            self._pictures = self._decode()
+            self._ahead = list(islice(self._pictures, 2))
+            self._check_start()
+        except BaseException:
+            self._container.close()
+            raise
+        first = self._ahead[0][0]
+        self._origin = first.time or 0.0
+        self._upright = Upright(first, float(self._stream.sample_aspect_ratio or 1))
+        self.size = self._upright.size
+        self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 30)
+        """Frames a second as the file states it: a hint, since the times of the frames are the truth."""
+        self.duration = stated_duration(self._container, self._stream, self._origin)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop_reading()
+        self._container.close()
+
+    def __iter__(self) -> Iterator[Frame]:
+        return self.between(0.0, math.inf)
+
+    def between(self, start: float, end: float) -> Iterator[Frame]:
+        """The frames of one stretch, in seconds from the first frame."""
+        self._stop_reading()
+        if start > 0 or not self._ahead:
+            self._seek(start)
+        ahead, self._ahead = self._ahead, []
+        self._reading = _read_ahead(self._frames(chain(ahead, self._pictures), start, end))
+        return self._reading
+
+    def _check_start(self) -> None:
+        if not self._ahead:
+            raise BadInputError(f"No picture in {self.path} can be decoded. Copy it from the camera again.")
+        if len(self._ahead) == 1:
+            raise BadInputError(f"{self.path} holds one picture, not a video. For a photo, try `tablecam read`.")
+        refuse_oversize(self.path, self._ahead[0][0].width, self._ahead[0][0].height)
+
+    def _stop_reading(self) -> None:
+        if self._reading:
+            self._reading.close()
+
+    def _seek(self, t: float) -> None:
+        with suppress(av.FFmpegError):
+            self._container.seek(int((self._origin + t) / (self._stream.time_base or 1)), stream=self._stream)
+            self._pictures = self._decode()
+            self._ahead = list(islice(self._pictures, 1))
+            landed = self._ahead[0][0].time if self._ahead else None
+            if landed is not None and landed - self._origin <= t:
+                return
+        # Files without an index may refuse to seek, or overshoot.
+        self._container.close()
+        self._container, self._stream = open_video(self.path)
+        self._pictures, self._ahead = self._decode(), []
+
+    def _decode(self) -> Iterator[tuple[av.VideoFrame, bool]]:
+        """Each sound picture, and whether damage came before it. `_broken` tells of damage after the last."""
+        codec = self._stream.codec_context
+        if not codec.is_open and codec.width * codec.height > ONE_THREAD_PIXELS:
+            codec.thread_type = "AUTO"
+        self._broken = False
+        for packet in self._packets():
+            try:
+                pictures = codec.decode(packet)
+            except av.FFmpegError:
+                self._broken = True
+                continue
+            for picture in pictures:
+                # Until the next key frame a decoder patches damage with old pixels, which show cards that have gone.
+                if picture.is_corrupt:
+                    self._broken = True
+                elif picture.key_frame or not self._broken:
+                    picture.time_base = self._stream.time_base
+                    yield picture, self._broken
+                    self._broken = False
+
+    def _packets(self) -> Iterator["av.Packet[av.VideoStream] | None"]:
+        try:
+            for packet in self._container.demux(self._stream):
+                if packet.is_corrupt:
+                    self._broken = True
+                elif packet.size:
+                    yield packet
+        except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream.
+            self._broken = True
+        yield None
+
+    def _frames(self, pictures: Iterator[tuple[av.VideoFrame, bool]], start: float, end: float) -> Iterator[Frame]:
+        origin, last = self._origin, None
+        for picture, after_damage in pictures:
+            expected = 0.0 if last is None else last + 1 / self.rate
+            t = expected if picture.pts is None else picture.time - origin
+            if last is None:
+                if after_damage and start == 0:
+                    self._warn("The start of the video is damaged. Times count from its first sound picture.")
+            elif t <= last:
+                # Joined recordings start their clock again. Anything less is two frames with one stamp.
+                if last - t > GAP:
+                    origin -= expected - t
+                t = expected if last - t > GAP else last + 0.001
+            elif after_damage:
+                self._warn(f"The video is damaged from {_clock(last)} to {_clock(t)}. That stretch was skipped.")
+            elif t - last > GAP:
+                self._warn(f"The video has no picture from {_clock(last)} to {_clock(t)}.")
+            if t > end:
+                return
+            last = t
+            if t >= start:
+                yield self._upright.frame(t, picture)
+        self._check_end(last or 0.0)
+
+    def _check_end(self, t: float) -> None:
+        if self.duration and self.duration - t > GAP:
+            self.warnings.append(f"The video breaks off at {_clock(t)} of {_clock(self.duration)}.")
+        elif self._broken:
+            self.warnings.append(f"The video breaks off at {_clock(t)}.")
+
+    def _warn(self, warning: str) -> None:
+        if len(self.warnings) < MOST_WARNINGS:
+            self.warnings.append(warning)
+        elif len(self.warnings) == MOST_WARNINGS:
+            self.warnings.append("The video has more damage or gaps after that.")
+
+
+def _read_ahead(frames: Iterator[Frame]) -> Generator[Frame, None, None]:
+    """The same frames, made on a second thread. Closing the generator ends that thread."""
+    ready: queue.Queue[Frame | Exception | None] = queue.Queue(QUEUED_FRAMES)
+    stop = threading.Event()
+
+    def fill() -> None:
+        ending: Exception | None = None
+        try:
+            for frame in frames:
+                ready.put(frame)
+                if stop.is_set():
+                    return
+        except Exception as error:
+            ending = error
+        ready.put(ending)
+
+    thread = threading.Thread(target=fill, name="decoder", daemon=True)
+    thread.start()
+    try:
+        while (item := ready.get()) is not None:
+            if isinstance(item, Exception):
+                raise item
+            yield item
+    finally:
+        stop.set()
+        while not ready.empty():
+            ready.get()
+        thread.join()
+
+
+def _clock(t: float) -> str:
+    minutes, tenths = divmod(round(t * 10), 600)
+    return f"{minutes}:{tenths / 10:04.1f}"

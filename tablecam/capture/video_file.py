@@ -1,0 +1,88 @@
+"""Opens a file as a video, or says what it is instead."""
+
+import re
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+
+from tablecam.errors import BadInputError
+
+LARGEST_SIDE, LARGEST_AREA = 8192, 8192 * 4320
+"""8K. No camera films a card game in more, and decoding it would take gigabytes."""
+
+TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}
+"""FFmpeg is willing to play text files as films of a terminal."""
+
+
+def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
+    head = _head(path)
+    try:
+        # With other protocols, a playlist could make FFmpeg fetch from the network.
+        container = av.open(f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+    except av.FFmpegError as error:
+        if head[4:8] == b"ftyp":
+            raise BadInputError(
+                f"{path} is cut off or damaged: the index that ends an MP4 or MOV file is missing, and no picture "
+                "can be read without it. Copy it from the camera again."
+            ) from error
+        raise _no_video(path) from error
+    try:
+        return container, _picture_stream(path, container)
+    except BadInputError:
+        container.close()
+        raise
+
+
+def refuse_oversize(path: Path, width: int, height: int) -> None:
+    if max(width, height) > LARGEST_SIDE or width * height > LARGEST_AREA:
+        raise BadInputError(f"{path} is {width}×{height}, which is above 8K. Export it at 4K or less; 720p is enough.")
+
+
+def stated_duration(container: InputContainer, stream: av.VideoStream, origin: float) -> float | None:
+    """How long the file says that its pictures last. `origin` is the timestamp of the first."""
+    if "matroska" in container.format.name:
+        # Matroska states when a track ends, not how long it is.
+        if tag := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", stream.metadata.get("DURATION", "")):
+            return int(tag[1]) * 3600 + int(tag[2]) * 60 + float(tag[3]) - origin
+        return container.duration / av.time_base - origin if container.duration else None
+    # FFmpeg shortens the duration of a cut-off AVI to fit the file. The count in its header stays true.
+    ticks = stream.frames if container.format.name == "avi" else stream.duration
+    return float(ticks * stream.time_base) if ticks and stream.time_base else None
+
+
+def _head(path: Path) -> bytes:
+    if path.is_dir():
+        raise BadInputError(f"{path} is a folder. Name a video file.")
+    try:
+        with path.open("rb") as file:
+            head = file.read(12)
+    except FileNotFoundError as error:
+        raise BadInputError(f"{path} does not exist. Check the name, and put quotes round one with spaces.") from error
+    except OSError as error:
+        raise BadInputError(f"Cannot read {path}: {error.strerror}. Check its permissions and the disk.") from error
+    if not head:
+        raise BadInputError(f"{path} is empty. Copy it from the camera again.")
+    return head
+
+
+def _picture_stream(path: Path, container: InputContainer) -> av.VideoStream:
+    kind = container.format.name
+    if kind in TEXT_FORMATS:
+        raise _no_video(path)
+    films = [each for each in container.streams.video if not each.disposition & av.stream.Disposition.attached_pic]
+    if not films:
+        if container.streams.audio:
+            raise BadInputError(f"{path} has sound but no picture. Name a video of the table.")
+        raise _no_video(path)
+    stream = films[0]
+    if stream.codec_context is None:
+        raise BadInputError(f"{path} uses a video codec that cannot be decoded. Export it as H.264 in MP4.")
+    if kind.startswith("image2") or (kind.endswith("_pipe") and kind != "jpeg_pipe"):
+        raise BadInputError(f"{path} is a photo, not a video. To read the cards in it, try `tablecam read`.")
+    refuse_oversize(path, stream.codec_context.width, stream.codec_context.height)
+    return stream
+
+
+def _no_video(path: Path) -> BadInputError:
+    return BadInputError(f"{path} is not a video, or its start is damaged. Name an MP4, MOV, MKV, WebM or AVI file.")
