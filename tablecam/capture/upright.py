@@ -6,7 +6,7 @@ from functools import cache
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
@@ -57,7 +57,7 @@ class Upright:
                 width,
                 height,
                 "yuv420p",
-                dst_colorspace="ITU601" if picture.format.is_rgb else None,
+                dst_colorspace=Colorspace.ITU601 if picture.format.is_rgb else None,
                 interpolation="AREA",
                 src_color_range="JPEG" if full_range else None,
                 dst_color_range="MPEG",
