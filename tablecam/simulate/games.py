@@ -1,0 +1,70 @@
+"""Whole seeded games, played by bots. Plain Python, and independent of the referee that they test."""
+
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tablecam.rules.cards import DECK
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.simulate.script import Habits, Script
+from tablecam.simulate.speed import DeadlockError, SpeedRound
+from tablecam.simulate.spit import SpitRound, away
+from tablecam.simulate.stage import Stage
+
+SEATS = (Seat.BOTTOM, Seat.TOP, Seat.RIGHT, Seat.LEFT)
+SIDEWAYS = (Seat.LEFT, Seat.RIGHT, Seat.BOTTOM, Seat.TOP)
+"""With the centre piles in a column."""
+AFTERMATH = 1.5
+"""Seconds for which the camera runs on after the last hand has finished."""
+
+
+def script_game(
+    seed: int,
+    house: HouseRules | None = None,
+    habits: Habits | None = None,
+    *,
+    sideways: bool = False,
+    rounds: int | None = None,
+) -> Script:
+    """A match of Speed or a game of Spit, to its end or for at most so many `rounds`."""
+    house, dice = house or HouseRules(), random.Random(seed)
+    seats = (SIDEWAYS if sideways else SEATS)[: house.players]
+    while True:
+        stage = Stage(dice, house, habits or Habits(), seats)
+        try:
+            winner = (_spit if house.game == "spit" else _speed)(stage, rounds)
+        except DeadlockError:
+            continue
+        break
+    if winner:
+        stage.call("match_won", stage.calls[-1].t, player=winner)
+    calls = [replace(call, id=i) for i, call in enumerate(sorted(stage.calls, key=lambda call: call.t), 1)]
+    moves = sorted(stage.moves, key=lambda move: move.t)
+    return Script(seed, house, seats, tuple(moves), tuple(calls), stage.quiet() + AFTERMATH)
+
+
+def _numbers(rounds: int | None) -> Iterator[int]:
+    return itertools.islice(itertools.count(1), rounds)
+
+
+def _speed(stage: Stage, rounds: int | None) -> Seat | None:
+    won: Counter[Seat] = Counter()
+    for number in _numbers(rounds):
+        winner = SpeedRound(stage, number).run()
+        won[winner] += 1
+        if won[winner] > stage.house.best_of // 2:
+            return winner
+    return None
+
+
+def _spit(stage: Stage, rounds: int | None) -> Seat | None:
+    pack = stage.dice.sample(DECK, len(DECK))
+    for i, seat in enumerate(stage.seats):
+        stage.cards[away(seat)] = pack[i::2]
+    for number in _numbers(rounds):
+        if winner := SpitRound(stage, number).run():
+            return winner
+    return None
