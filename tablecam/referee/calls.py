@@ -12,6 +12,16 @@ CallType: TypeAlias = Literal[
     "round_start", "play", "take_back", "stall", "flip", "reshuffle", "foul", "round_won", "match_won", "camera", "withdrawn"
 ]  # fmt: skip
 
+ALWAYS = {
+    "play": ("card", "pile", "player", "on", "verdict"),
+    "take_back": ("card", "pile", "player"),
+    "flip": ("card", "pile"),
+    "foul": ("player", "reason"),
+    "round_won": ("round", "player", "slap"),
+    "match_won": ("player",),
+    "camera": ("reason",),
+}
+
 
 @dataclass(frozen=True)
 class Call:
@@ -20,7 +30,7 @@ class Call:
     id: int
     type: CallType
     t: float
-    called: float
+    called: float = field(compare=False)
     round: int | None = None
     card: Card | None = None
     pile: int | None = None
@@ -33,21 +43,76 @@ class Call:
     slap: bool | None = None
     taken_by: Seat | None = None
     corrected: bool = False
+    """A person has set or changed it."""
+    beaten_by: Seat | None = None
+    """Who won the race that this play lost."""
+    stalled_at: float | None = None
+    """When the stall began that this foul proves false."""
 
     def to_json(self) -> dict[str, Any]:
-        raise NotImplementedError
+        """The line that `--json` prints. A field that the type always has is null where it is not known."""
+        line: dict[str, Any] = {
+            "id": self.id,
+            "type": self.type,
+            "t": round(self.t, 3),
+            "called": round(self.called, 3),
+        }
+        fields = {
+            "round": self.round,
+            "tops": [top and top.code for top in self.tops] or None,
+            "card": self.card and self.card.code,
+            "pile": self.pile,
+            "player": self.player and self.player.value,
+            "on": self.on and self.on.code,
+            "verdict": self.verdict,
+            "reason": self.reason,
+            "slap": self.slap,
+            "taken_by": self.taken_by and self.taken_by.value,
+            "beaten_by": self.beaten_by and self.beaten_by.value,
+            "stalled_at": self.stalled_at and round(self.stalled_at, 3),
+            "corrected": self.corrected or None,
+        }
+        always = ALWAYS.get(self.type, ())
+        return line | {name: value for name, value in fields.items() if value is not None or name in always}
 
     @classmethod
     def from_json(cls, line: dict[str, Any]) -> "Call":
-        raise NotImplementedError
+        return cls(
+            line["id"],
+            line["type"],
+            line["t"],
+            line["called"],
+            round=line.get("round"),
+            card=card_of(line.get("card")),
+            pile=line.get("pile"),
+            player=seat_of(line.get("player")),
+            on=card_of(line.get("on")),
+            verdict=line.get("verdict"),
+            reason=line.get("reason"),
+            tops=tuple(card_of(top) for top in line.get("tops") or ()),
+            slap=line.get("slap"),
+            taken_by=seat_of(line.get("taken_by")),
+            corrected=line.get("corrected", False),
+            beaten_by=seat_of(line.get("beaten_by")),
+            stalled_at=line.get("stalled_at"),
+        )
+
+
+def card_of(code: str | None) -> Card | None:
+    return None if code is None else Card.parse(code)
+
+
+def seat_of(name: str | None) -> Seat | None:
+    return None if name is None else Seat(name)
 
 
 @dataclass(frozen=True)
 class Correction:
     """`amend` sets the given fields of call `id`, and `remove` takes it out. `add` puts in a missed play at time `t`,
-    `winner` gives the round at `t` to `player`, and `undo` cancels the latest correction that stands."""
+    `flip` says that play `id` was a flip, `winner` gives the round at `t` to `player`, and `undo` cancels the latest
+    correction that stands."""
 
-    action: Literal["amend", "remove", "add", "winner", "undo"]
+    action: Literal["amend", "remove", "add", "flip", "winner", "undo"]
     t: float
     id: int | None = None
     card: Card | None = None
@@ -65,7 +130,9 @@ class Score:
     stalled: bool = False
     tops: tuple[Card | None, ...] = ()
     cards_left: dict[Seat, int | None] = field(default_factory=dict)
+    """In Spit, stock cards."""
     side_piles: tuple[int | None, ...] = ()
+    """In Spit, each player's spit cards, in the order of `cards_left`."""
     rounds_won: dict[Seat, int] = field(default_factory=dict)
     """In the match being played, or just ended."""
     matches_won: dict[Seat, int] = field(default_factory=dict)

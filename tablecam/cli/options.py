@@ -1,0 +1,57 @@
+"""The options that every command which referees has in common."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from tablecam.settings import load_settings
+
+T = TypeVar("T")
+
+
+def _option(
+    name: str, kind: Any, text: str, metavar: str | None = None, panel: str = "House rules"
+) -> inspect.Parameter:
+    flag = name.replace("_", "-")
+    spelled = f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}"
+    option = typer.Option(spelled, help=text, metavar=metavar, show_default=False, rich_help_panel=panel)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+    )
+
+
+OPTIONS = (
+    _option("game", str, "speed (the default), or spit, also called slam.", "GAME"),
+    _option("doubles", bool, "A card may go on one of the same rank."),
+    _option("runs", bool, "Speed: cards in sequence may be laid in one motion."),
+    _option("jokers", bool, "Speed: two wild jokers join the deck."),
+    _option("stacking", bool, "Spit: a stock top may go on another of its rank."),
+    _option("side_pile", int, "Speed: cards in each side pile. Default 5.", "N"),
+    _option("players", int, "Speed: 2 (the default), 3 or 4.", "N"),
+    _option("decks", int, "Speed: 1 or 2. Default 1, or 2 for four players.", "N"),
+    _option("best_of", int, "Speed: rounds in a match. Default 3.", "N"),
+    _option("on_foul", str, "call (the default), or forfeit: a foul left standing loses the round.", "RULING"),
+    _option("names", str, "Ana,Sam clockwise from the bottom of the picture, or top=Sam,bottom=Ana.", "NAMES", "Table"),
+    _option("deck", str, "A deck learned with tablecam calibrate.", "NAME", "Table"),
+    _option("config", Path, "A TOML file of these settings. Options win over it.", "FILE", "Table"),
+)
+
+
+def with_settings(command: Callable[..., T]) -> Callable[..., T]:
+    """Gives a Typer command the options above, in place of its parameter `settings`."""
+    signature = inspect.signature(command, eval_str=True)
+    own = [parameter for name, parameter in signature.parameters.items() if name != "settings"]
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> T:
+        flags = {option.name: arguments.pop(option.name, None) for option in OPTIONS}
+        return command(settings=load_settings(**flags), **arguments)
+
+    parameters = [*own, *OPTIONS]
+    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

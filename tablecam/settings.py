@@ -1,0 +1,189 @@
+"""House rules, names, deck and camera: from a TOML file, with flags that win over it."""
+
+import codecs
+import difflib
+import json
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from tablecam.errors import BadInputError
+from tablecam.home import home, replacing
+from tablecam.rules.house import SPEED_ONLY, HouseRules
+from tablecam.rules.seats import Seat
+
+VERSION = 1
+MAX_BYTES = 64 * 1024
+"""Far more than any settings need, so that a video given by mistake is not read."""
+MAX_NAME = 40
+"""Letters in a name that still fits a scoreboard."""
+SEATING = (Seat.BOTTOM, Seat.LEFT, Seat.TOP, Seat.RIGHT)
+"""Names without seats go clockwise from the bottom of the picture."""
+HOUSE_KEYS = tuple(f.name for f in fields(HouseRules))
+KINDS: dict[str, type] = {
+    **dict.fromkeys(("doubles", "runs", "jokers", "stacking"), bool),
+    **dict.fromkeys(("version", "side_pile", "players", "decks", "best_of"), int),
+    **dict.fromkeys(("game", "on_foul", "deck", "camera"), str),
+    "names": object,
+}
+EXAMPLES = {bool: "true or false", int: "a whole number", str: "text in quotes"}
+
+
+@dataclass(frozen=True)
+class Settings:
+    house: HouseRules = field(default_factory=HouseRules)
+    names: Mapping[Seat, str] = field(default_factory=dict)
+    deck: str | None = None
+    camera: str | None = None
+    unseated: tuple[str, ...] = ()
+    """Names that were given without seats."""
+
+    def names_for(self, seats: Iterable[Seat]) -> dict[Seat, str]:
+        """Everybody's name, once it is known which seats are taken."""
+        taken = set(seats)
+        free = [seat for seat in SEATING if seat in taken and seat not in self.names]
+        return dict(zip(free, self.unseated, strict=False)) | dict(self.names)
+
+
+def settings_path() -> Path:
+    return home() / "settings.toml"
+
+
+def load_settings(config: Path | None = None, **flags: Any) -> Settings:
+    """Reads `config`, or else the file in the data folder if there is one. A flag of None was not given."""
+    path = config or settings_path()
+    stored = _read(path) if config or path.exists() else {}
+    given = _checked({key: value for key, value in flags.items() if value is not None}, "the options")
+    if given.get("game", stored.get("game", "speed")) != stored.get("game", "speed"):
+        # The rules kept for one game must not stand in the way of an evening of the other.
+        stored = {key: value for key, value in stored.items() if key not in (*SPEED_ONLY, "stacking")}
+    values = stored | given
+    house = HouseRules(**{key: values[key] for key in HOUSE_KEYS if key in values})
+    try:
+        house.check()
+        names, unseated = _names(values.get("names", ()))
+        if "names" in given and len(unseated) + len(names) > house.players:
+            raise BadInputError(f"--names has more names than the {house.players} players. Set --players too.")
+    except BadInputError as error:
+        if stored.keys() - given.keys() - {"version"}:
+            raise BadInputError(f"{error} Settings were read from {path}.") from error
+        raise
+    return Settings(house, names, values.get("deck") or None, values.get("camera") or None, unseated)
+
+
+def save_settings(settings: Settings) -> None:
+    """Keeps them in the data folder, for the next game."""
+    values = {"version": VERSION, **asdict(settings.house), "deck": settings.deck, "camera": settings.camera}
+    values["names"] = [*(f"{seat}={name}" for seat, name in settings.names.items()), *settings.unseated]
+    # JSON spells these values as TOML does, but for the one control character that it leaves bare.
+    lines = [
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n".replace("\x7f", "")
+        for key, value in values.items()
+        if value is not None
+    ]
+    with replacing(settings_path()) as partial:
+        partial.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_text("".join(lines), encoding="utf-8", errors="replace")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        hint = f"Notepad may have saved it as {path.name}.txt." if Path(f"{path}.txt").exists() else "Check the path."
+        raise BadInputError(f"Cannot read the settings in {path}: {error.strerror}. {hint}") from error
+    text = _decoded(data)
+    if len(data) > MAX_BYTES or "\0" in text:
+        raise BadInputError(f"{path} is no settings file. Give a text file with lines such as: doubles = true")
+    try:
+        values = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        found = re.search(r"line (\d+)", str(error))
+        line = text.rstrip().split("\n")[: int(found[1]) if found else None][-1].strip()
+        raise BadInputError(
+            f"Cannot read the settings in {path}: {error}: {line[:80]!r}. "
+            'Write lines such as doubles = true, side_pile = 10 or game = "spit", with straight quotes.'
+        ) from error
+    if isinstance(version := values.get("version"), int) and version > VERSION:
+        raise BadInputError(f"{path} has settings of version {version}, from a newer tablecam. Upgrade tablecam.")
+    return _checked(values, str(path))
+
+
+def _decoded(data: bytes) -> str:
+    """Notepad saves UTF-8 with or without a mark, UTF-16 either way round, and the Windows code page."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:
+    checked: dict[str, Any] = {}
+    for spelled, value in values.items():
+        key = spelled.lower().replace("-", "_")
+        if key not in KINDS:
+            close = difflib.get_close_matches(key, KINDS, 1)
+            hint = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(sorted(KINDS))}."
+            raise BadInputError(f"There is no setting {spelled!r}, in {source}. {hint}")
+        if key in checked:
+            raise BadInputError(f"{key} is set twice in {source}. Keep one.")
+        if key == "camera" and type(value) is int:
+            value = str(value)
+        if key != "names" and type(value) is not KINDS[key]:
+            raise BadInputError(f"{spelled} in {source} must be {EXAMPLES[KINDS[key]]}, not {value!r}.")
+        if key in ("game", "on_foul"):
+            value = value.strip().lower()
+        checked[key] = "spit" if key == "game" and value == "slam" else value
+    return checked
+
+
+def _names(value: object) -> tuple[dict[Seat, str], tuple[str, ...]]:
+    """From `Ana,Sam`, `bottom=Ana,top=Sam`, a list of such names, or a table of seats."""
+    entries: list[object]
+    if isinstance(value, Mapping):
+        entries = [f"{seat}={name}" if isinstance(name, str) else name for seat, name in value.items()]
+        for key in value:
+            if key in KINDS:
+                raise BadInputError(f"{key} stands under [names]. Move it above that line.")
+            _seat(key)
+    elif isinstance(value, str):
+        entries = [*value.split(",")]
+    else:
+        entries = [*value] if isinstance(value, list | tuple) else [value]
+    seated: dict[Seat, str] = {}
+    unseated: list[str] = []
+    for entry in entries:
+        if not isinstance(entry, str):
+            raise BadInputError(f'names must be text, as in names = ["Ana", "Sam"], not {entry!r}.')
+        found = re.fullmatch(r"\s*([A-Za-z]+)\s*=(.*)", entry, re.DOTALL)
+        if not (name := _name(found[2] if found else entry)):
+            continue
+        if not found:
+            unseated.append(name)
+        elif seated.setdefault(_seat(found[1]), name) != name:
+            raise BadInputError(f"--names puts two players at the {found[1]}. Give each their own seat.")
+    return seated, tuple(unseated)
+
+
+def _seat(name: str) -> Seat:
+    try:
+        return Seat(name.lower())
+    except ValueError:
+        raise BadInputError(f"{name!r} in the names is no seat. Use top, bottom, left or right.") from None
+
+
+def _name(text: str) -> str:
+    """Control characters would break a line of output, or drive the terminal."""
+    name = " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
+    if len(name) > MAX_NAME:
+        raise BadInputError(f"The name {name[:MAX_NAME]!r}… is too long. Use at most {MAX_NAME} letters.")
+    return unicodedata.normalize("NFC", name)
