@@ -1,5 +1,6 @@
 """The referee's calls, the corrections that people make to them, and the score that follows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -9,7 +10,8 @@ from tablecam.rules.seats import Seat
 
 Verdict: TypeAlias = Literal["legal", "illegal", "unsure"]
 CallType: TypeAlias = Literal[
-    "round_start", "play", "take_back", "stall", "flip", "reshuffle", "foul", "round_won", "match_won", "camera", "withdrawn"
+    "round_start", "play", "take_back", "stall", "flip", "reshuffle", "foul", "round_won", "match_won",
+    "camera", "withdrawn",
 ]  # fmt: skip
 
 ALWAYS = {
@@ -48,6 +50,8 @@ class Call:
     """Who won the race that this play lost."""
     stalled_at: float | None = None
     """When the stall began that this foul proves false."""
+    cards_left: Mapping[Seat, int | None] = field(default_factory=dict, hash=False)
+    """What each player has to shed as a round starts; None where the recording began later."""
 
     def to_json(self) -> dict[str, Any]:
         """The line that `--json` prints. A field that the type always has is null where it is not known."""
@@ -70,6 +74,7 @@ class Call:
             "taken_by": self.taken_by and self.taken_by.value,
             "beaten_by": self.beaten_by and self.beaten_by.value,
             "stalled_at": self.stalled_at and round(self.stalled_at, 3),
+            "cards_left": {seat.value: n for seat, n in self.cards_left.items()} or None,
             "corrected": self.corrected or None,
         }
         always = ALWAYS.get(self.type, ())
@@ -95,6 +100,7 @@ class Call:
             corrected=line.get("corrected", False),
             beaten_by=seat_of(line.get("beaten_by")),
             stalled_at=line.get("stalled_at"),
+            cards_left={Seat(seat): n for seat, n in line.get("cards_left", {}).items()},
         )
 
 
