@@ -117,8 +117,9 @@ class Race(ABC):
         on = self.top(option.pile)
         move = self.stage.move("play", option.seat, option.source, centre(option.pile), cards, t, hold)
         for card in cards:
-            fields = {"card": card, "pile": option.pile, "player": option.seat, "on": on}
-            self.stage.call("play", move.t, verdict=verdict, reason=reason, **fields)
+            self.stage.call(
+                "play", move.t, card=card, pile=option.pile, player=option.seat, on=on, verdict=verdict, reason=reason
+            )
             on = card
         self._now = self._landed[option.pile] = move.t
         return move
@@ -159,7 +160,7 @@ class Race(ABC):
             stage.free[spot] = back.t + 0.3
 
     def _forfeit(self, foul: Option) -> bool:
-        """The opponent plays on over the foul, which loses it the round. The rules name no winner among more players."""
+        """The opponent plays on over the foul, which loses the round. Among more players, the rules name no winner."""
         if self.house.game != "speed" or len(self.stage.seats) > 2:
             return False
         other = next(seat for seat in self.stage.seats if seat != foul.seat)

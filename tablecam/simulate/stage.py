@@ -1,5 +1,6 @@
 """The table on which bots play: it books their hands' time, keeps the cards, and writes down the truth."""
 
+import math
 import random
 from collections import defaultdict
 from collections.abc import Sequence
@@ -33,7 +34,7 @@ class Stage:
         self.filming = habits.idle > 0
         # One player is a little quicker, or a game of Spit could swing to and fro for hours.
         self.wits = {seat: habits.pace * dice.uniform(0.75, 1.3) for seat in seats}
-        self.reach, self.carry = REACH / habits.pace**0.5, CARRY / habits.pace**0.5
+        self.reach, self.carry = REACH / math.sqrt(habits.pace), CARRY / math.sqrt(habits.pace)
         self._arms = {seat: [0.0, 0.0][: 1 + habits.two_handed] for seat in seats}
 
     def chance(self, rate: float) -> bool:
