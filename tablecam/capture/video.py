@@ -42,12 +42,13 @@ class Video:
             self._container.close()
             raise
         first = self._ahead[0][0]
-        self._origin = first.time or 0.0
+        self.origin = first.time or 0.0
+        """The timestamp of the first frame, from which all times count."""
         self._upright = Upright(first, float(self._stream.sample_aspect_ratio or 1))
         self.size = self._upright.size
         self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 30)
         """Frames a second as the file states it: a hint, since the times of the frames are the truth."""
-        self.duration = stated_duration(self._container, self._stream, self._origin)
+        self.duration = stated_duration(self._container, self._stream, self.origin)
 
     def __enter__(self) -> Self:
         return self
@@ -81,11 +82,11 @@ class Video:
 
     def _seek(self, t: float) -> None:
         with suppress(av.FFmpegError):
-            self._container.seek(int((self._origin + t) / (self._stream.time_base or 1)), stream=self._stream)
+            self._container.seek(int((self.origin + t) / (self._stream.time_base or 1)), stream=self._stream)
             self._pictures = self._decode()
             self._ahead = list(islice(self._pictures, 1))
             landed = self._ahead[0][0].time if self._ahead else None
-            if landed is not None and landed - self._origin <= t:
+            if landed is not None and landed - self.origin <= t:
                 return
         # Files without an index may refuse to seek, or overshoot.
         self._container.close()
@@ -125,7 +126,7 @@ class Video:
         yield None
 
     def _frames(self, pictures: Iterator[tuple[av.VideoFrame, bool]], start: float, end: float) -> Iterator[Frame]:
-        origin, last = self._origin, None
+        origin, last = self.origin, None
         for picture, after_damage in pictures:
             expected = 0.0 if last is None else last + 1 / self.rate
             t = expected if picture.pts is None else picture.time - origin
@@ -159,6 +160,11 @@ class Video:
             self.warnings.append(warning)
         elif len(self.warnings) == MOST_WARNINGS:
             self.warnings.append("The video has more damage or gaps after that.")
+
+
+def tells_of_damage(warning: str) -> bool:
+    """Whether one of a video's warnings is of broken data, and not of a mere gap."""
+    return "video is damaged" in warning or "video breaks off" in warning
 
 
 def _read_ahead(frames: Iterator[Frame]) -> Generator[Frame, None, None]:

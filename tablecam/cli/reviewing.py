@@ -1,0 +1,211 @@
+"""What `tablecam review` does with one game, with several, and with `--open`."""
+
+import shlex
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from tablecam.capture.video import Video
+from tablecam.cli.output import CallPrinter, progress, say, show
+from tablecam.cli.review_files import Outputs, is_record
+from tablecam.errors import BadInputError
+from tablecam.record import reviewed
+from tablecam.record.game import Game
+from tablecam.record.log import Log, Record
+from tablecam.record.tones import tone
+from tablecam.record.viewing import Viewing
+from tablecam.referee.calls import Call
+from tablecam.referee.words import Names, clock
+from tablecam.settings import Settings, load_settings
+
+DONE, STOPPED, BAD_INPUT = 0, 1, 2
+"""Exit statuses."""
+
+
+class StoppedError(Exception):
+    """Ctrl-C came before the end of the video."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+
+class Reviewer:
+    def __init__(self, settings: Settings, json: bool, outputs: Outputs) -> None:
+        self._settings = settings
+        self._json = json
+        self._outputs = outputs
+        self._tell = say if json else show
+
+    def one(self, source: Path) -> int:
+        try:
+            game = self._game(source)
+        except StoppedError as stopped:
+            return self._stopped(stopped.game)
+        self._conclude(source, game)
+        if not is_record(source) and (kept := reviewed.find(source, self._settings)) and kept.corrections:
+            say(f"\nYour corrections to this video are in its record: tablecam review {_quoted(kept.folder)}")
+        elif not (self._json or "report" in self._outputs.targets):
+            say(f"\nFor a report with pictures and replays: tablecam review {_quoted(source)} --report game.html")
+            say("To watch the calls and correct them, use --open.")
+        return DONE
+
+    def several(self, sources: list[Path]) -> int:
+        games: list[Game] = []
+        rows: list[tuple[str, ...]] = [("Video", "Length", "Result", "Rounds won", "Plays", "Fouls", "Unsure")]
+        status = DONE
+        for source in sources:
+            try:
+                games.append(game := self._game(source))
+                rows.append(_row(source.name, game))
+                for note in game.notes:
+                    say(f"Warning: {source.name}: {note}")
+                self._outputs.write(source, game)
+            except BadInputError as error:
+                say(f"tablecam: {error}")
+                status = BAD_INPUT
+                if len(rows) == sources.index(source) + 1:
+                    rows.append((source.name, "", "Not reviewed: see above"))
+            except StoppedError as stopped:
+                rows.append(_row(f"{source.name} (stopped)", stopped.game))
+                status = STOPPED
+                break
+            except KeyboardInterrupt:
+                status = STOPPED
+                break
+        if status != STOPPED:
+            self._outputs.write_together(games)
+        for line in _table(rows):
+            self._tell(line)
+        if games and status != STOPPED and not (self._json or "report" in self._outputs.targets):
+            say("\nFor a report of each game, add: --report FOLDER")
+        return status
+
+    def opened(self, source: Path, port: int | None, browser: bool) -> int:
+        from tablecam.web.review import review_app
+        from tablecam.web.review_desk import Desk
+        from tablecam.web.server import Server, open_browser
+
+        try:
+            record = self._record(source)
+        except StoppedError as stopped:
+            return self._stopped(stopped.game)
+        self._conclude(source, Game.of(record))
+        with progress("A copy for the browser", 1) as done:
+            desk = Desk(record, done)
+        with suppress(KeyboardInterrupt), Server(review_app(desk), port) as server:
+            say(f"\nThe review is at {server.url}  (Ctrl-C ends it; corrections are kept as you make them.)")
+            if browser:
+                open_browser(server.url)
+            while True:
+                time.sleep(1)
+        desk.close()
+        if desk.game.folder:
+            say(f"\nFor the corrected report: tablecam review {_quoted(desk.game.folder)} --report game.html")
+        return DONE
+
+    def _game(self, source: Path) -> Game:
+        return self._recorded(source, Record.open(source)) if is_record(source) else self._watch(source).game
+
+    def _record(self, source: Path) -> Record:
+        record = Record.open(source) if is_record(source) else reviewed.find(source, self._settings)
+        if record is None:
+            return reviewed.keep(self._watch(source))
+        if (settings := self._recorded(source, record).settings) != record.settings:
+            with reviewed.writing(record.folder), Log(record.folder) as log:
+                log.settings(settings)
+        return replace(record, settings=settings)
+
+    def _recorded(self, source: Path, record: Record) -> Game:
+        """A record keeps its own rules and names. Only names that were asked for just now replace them."""
+        asked, usual = self._settings, load_settings()
+        if (asked.names, asked.unseated) != (usual.names, usual.unseated):
+            record = replace(record, settings=replace(record.settings, names=asked.names, unseated=asked.unseated))
+        if asked.house not in (usual.house, record.settings.house):
+            say(f"{source} keeps the rules that it was played by. To use others, review its video.")
+        game = Game.of(record)
+        self._print(CallPrinter(self._json, game.names), source, list(game.calls), game.names)
+        return game
+
+    def _watch(self, path: Path) -> Viewing:
+        printer = CallPrinter(self._json, {})
+        with _ctrl_c() as stop, Video(path) as video, progress(path.name, video.duration) as done:
+            viewing = Viewing(video, self._settings)
+            for calls in viewing:
+                if calls:
+                    self._print(printer, path, calls, viewing.names)
+                if stop.is_set():
+                    raise StoppedError(viewing.game)
+                done(viewing.t)
+        return viewing
+
+    def _print(self, printer: CallPrinter, source: Path, calls: list[Call], names: Names) -> None:
+        """Of several games people get only the table, and programs get each line's video."""
+        printer.names = names
+        for call in calls:
+            if not self._outputs.several:
+                printer.print(call)
+            elif self._json:
+                printer.print(call, video=str(source))
+
+    def _conclude(self, source: Path, game: Game) -> None:
+        for note in game.notes:
+            say(f"Warning: {note}")
+        self._tell("\n".join(["", *game.result]))
+        self._outputs.write(source, game)
+
+    def _stopped(self, game: Game) -> int:
+        self._tell("\n".join(["", f"Stopped at {clock(game.duration)}. The result so far:", *game.result]))
+        if self._outputs.targets:
+            say("No file was written.")
+        return STOPPED
+
+
+@contextmanager
+def _ctrl_c() -> Iterator[threading.Event]:
+    """Ctrl-C only sets this, so that the referee is never caught half-way through a call. A second one ends all."""
+    stop = threading.Event()
+
+    def pressed(*_: object) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    before = signal.signal(signal.SIGINT, pressed)
+    try:
+        yield stop
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _row(name: str, game: Game) -> tuple[str, ...]:
+    wins = [call.player for call in game.calls if call.type == "round_won"]
+    tones = [tone(call) for call in game.calls]
+    return (
+        name,
+        clock(game.duration),
+        game.headline,
+        ", ".join(f"{game.name(seat)} {wins.count(seat)}" for seat in game.seats),
+        str(sum(call.type == "play" for call in game.calls)),
+        str(tones.count("foul")),
+        str(tones.count("unsure")),
+    )
+
+
+def _table(rows: list[tuple[str, ...]]) -> Iterator[str]:
+    from rich.cells import cell_len
+
+    widths = [max(cell_len(row[column]) for row in rows if column < len(row)) for column in range(len(rows[0]))]
+    for row in rows:
+        yield "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)
+        ).rstrip()
+
+
+def _quoted(path: Path) -> str:
+    return subprocess.list2cmdline([path]) if sys.platform == "win32" else shlex.quote(str(path))

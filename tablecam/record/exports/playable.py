@@ -1,0 +1,54 @@
+"""A video as a browser can play it, with the same times as the calls."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import av
+
+from tablecam.capture.video import Video
+from tablecam.capture.video_file import open_video
+from tablecam.home import replacing
+from tablecam.record.exports.film import Film
+
+PLAYABLE = "playable.mp4"
+
+
+def playable(path: Path, folder: Path, damaged: bool, done: Callable[[float], None] = lambda share: None) -> Path:
+    """The video itself if it will do, or else a copy that is made once and kept in the record's `folder`.
+
+    A browser stops for good at the first damage, so a `damaged` video is always copied.
+    """
+    copy = folder / PLAYABLE
+    if copy.is_file():
+        return copy
+    with Video(path) as video:
+        if not damaged and _plays_everywhere(video):
+            return path
+        # A key frame every second keeps stepping backwards quick.
+        quality = {"preset": "superfast", "crf": "25", "g": "30"}
+        with replacing(copy) as partial, Film(partial, video.size, video.rate, quality, sound_of=video) as film:
+            for frame in video:
+                film.add(frame, frame.t)
+                done(frame.t / video.duration if video.duration else 0.0)
+    return copy
+
+
+def frame_times(path: Path) -> list[float]:
+    """Of a playable video, without decoding it. A browser cannot tell where the next frame is."""
+    container, stream = open_video(path)
+    times = []
+    with container, suppress(av.FFmpegError, IndexError):
+        for packet in container.demux(stream):
+            if packet.pts is not None and packet.pts >= 0 and packet.time_base:
+                times.append(round(float(packet.pts * packet.time_base), 4))
+    return sorted(times)
+
+
+def _plays_everywhere(video: Video) -> bool:
+    """8-bit H.264 in MP4 or MOV that starts at zero: browsers differ on what a later start means."""
+    container, stream = open_video(video.path)
+    with container:
+        codec = stream.codec_context
+        usual = "mp4" in container.format.name and codec.name == "h264" and codec.pix_fmt in ("yuv420p", "yuvj420p")
+    return usual and abs(video.origin) < 0.001

@@ -1,0 +1,40 @@
+"""The calls as CSV, one row each."""
+
+import csv
+from collections.abc import Iterable
+from pathlib import Path
+
+from tablecam.home import replacing
+from tablecam.record.game import Game
+from tablecam.record.report.figures import rounds
+from tablecam.referee.words import clock, written
+
+COLUMNS = (
+    "video", "id", "t", "time", "round", "type", "player", "name",
+    "card", "on", "pile", "verdict", "reason", "corrected", "words",
+)  # fmt: skip
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
+
+
+def write_csv(games: Iterable[Game], path: Path) -> None:
+    # Excel takes a file for UTF-8 only if it begins with the byte-order mark.
+    with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        table = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
+        table.writeheader()
+        for game in games:
+            round_of = {call.id: played.start.round for played in rounds(game.calls) for call in played.calls}
+            for call in game.calls:
+                row = call.to_json() | {
+                    "video": game.title,
+                    "time": clock(call.t),
+                    "round": round_of.get(call.id),
+                    "name": call.player and game.name(call.player),
+                    "corrected": "yes" if call.corrected else None,
+                    "words": written(call, game.names),
+                }
+                table.writerow({column: _inert(value) for column, value in row.items()})
+
+
+def _inert(value: object) -> object:
+    """A leading apostrophe makes a spreadsheet take the cell as text, and not run it."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip(" ").startswith(FORMULA_STARTS) else value

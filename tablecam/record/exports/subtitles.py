@@ -1,0 +1,41 @@
+"""The calls as WebVTT subtitles."""
+
+import html
+from collections.abc import Sequence
+from pathlib import Path
+
+from tablecam.home import replacing
+from tablecam.record.game import Game
+from tablecam.record.tones import tone
+from tablecam.referee.calls import Call
+from tablecam.referee.words import written
+
+PASSING, LASTING = 2.0, 4.0
+"""Seconds on screen for a routine call, which also gives way to the next, and for one that people must not miss."""
+SHORTEST = 0.5
+"""Two cards can land together, and neither line should be lost."""
+
+
+def write_subtitles(game: Game, path: Path) -> None:
+    cues = [
+        f"{_stamp(call.t)} --> {_stamp(end)}\n{html.escape(written(call, game.names), quote=False)}\n"
+        for call, end in shown_until(game.calls)
+    ]
+    with replacing(path) as partial:
+        partial.write_text("\n".join(["WEBVTT\n", *cues]), encoding="utf-8", errors="replace", newline="\n")
+
+
+def shown_until(calls: Sequence[Call]) -> list[tuple[Call, float]]:
+    """Each call with the time at which it leaves the screen."""
+    shown = []
+    for call, following in zip(calls, [*calls[1:], None], strict=False):
+        seconds = LASTING
+        if tone(call) in ("legal", "plain"):
+            seconds = max(SHORTEST, min(PASSING, following.t - call.t)) if following else PASSING
+        shown.append((call, call.t + seconds))
+    return shown
+
+
+def _stamp(t: float) -> str:
+    minutes, milliseconds = divmod(round(max(t, 0) * 1000), 60_000)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"

@@ -1,0 +1,86 @@
+"""All that is known of one game once it is over: what the report, the exports and the review page are made from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from tablecam.record.log import Record
+from tablecam.referee import words
+from tablecam.referee.calls import Call, Score
+from tablecam.rules.seats import Seat
+from tablecam.settings import SEATING, Settings
+from tablecam.table.view import TableView
+
+
+@dataclass(frozen=True)
+class Game:
+    title: str
+    settings: Settings
+    calls: Sequence[Call]
+    """Those that stand, in time order."""
+    score: Score
+    duration: float
+    video: Path | None = None
+    folder: Path | None = None
+    """Its record, if it has one."""
+    views: Sequence[tuple[float, TableView]] = ()
+    """Where the piles lay, from each of these times on."""
+    notes: Sequence[str] = ()
+    """What could not be seen, and what was wrong with the video."""
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        title = record.source if record.reviewed else f"Game of {record.started:%d %B %Y, %H:%M}"
+        return cls(
+            title,
+            record.settings,
+            record.calls,
+            record.referee().score,
+            record.end,
+            record.video,
+            record.folder,
+            record.views,
+            record.notes,
+        )
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        taken = {*self.score.cards_left, *(call.player for call in self.calls)}
+        return [seat for seat in SEATING if seat in taken]
+
+    @cached_property
+    def names(self) -> words.Names:
+        return self.settings.names_for(self.score.cards_left)
+
+    @property
+    def piles(self) -> int:
+        return max((len(call.tops) for call in self.calls), default=0) or self.settings.house.players
+
+    @property
+    def result(self) -> list[str]:
+        return words.result(self.calls, self.score, self.names)
+
+    @property
+    def headline(self) -> str:
+        """The result in one line."""
+        rounds = [call for call in self.calls if call.type == "round_won"]
+        matches = [call for call in self.calls if call.type == "match_won"]
+        if len(matches) == 1 and self.score.match_winner:
+            return f"{self.name(matches[0].player)} wins the match"
+        if len(rounds) == 1:
+            return f"{self.name(rounds[0].player)} wins the round" if rounds[0].player else "The round is a tie"
+        if not rounds:
+            return "No round was finished"
+        won, unit = (self.score.matches_won, "matches") if matches else (self.score.rounds_won, "rounds")
+        most = max(won.values(), default=0)
+        leaders = [seat for seat in won if won[seat] == most]
+        return f"{self.name(leaders[0])} leads on {unit}" if len(leaders) == 1 else f"Level on {unit}"
+
+    def name(self, seat: Seat | None) -> str:
+        return words.name_of(seat, self.names)
+
+    def view_at(self, t: float) -> TableView:
+        seen = [(since, view) for since, view in self.views if view.piles]
+        return next((view for since, view in reversed(seen) if since <= t), seen[0][1] if seen else TableView())

@@ -1,0 +1,155 @@
+"""The evidence for a call: its pile before and after, and a slow replay."""
+
+import io
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tablecam.capture.frame import Frame
+from tablecam.capture.video import Video
+from tablecam.errors import BadInputError
+from tablecam.picture import Picture
+from tablecam.record import evidence
+from tablecam.record.exports.film import Film
+from tablecam.record.game import Game
+from tablecam.record.strip import jpeg, shrunk
+from tablecam.referee.calls import Call
+from tablecam.table.view import Outline
+
+LEAD, TAIL = 1.2, 0.8
+"""Seconds replayed before and after a call: the reach, the landing, and the hand leaving."""
+SLOWER = 4
+LOOK = 2.0
+"""Seconds each way in which to look for a clear view of the pile. Fingers stay on a card for up to 1.5 s."""
+IN_FLIGHT = 0.3
+"""A card is over its pile for about this long before it rests."""
+REPLAY_RATE = 30
+STILL_SIDE, REPLAY_SIDE = 360, 480
+"""Pixels along the longer side."""
+PILE_MARGIN, TABLE_MARGIN = 0.3, 0.7
+"""Card heights round one pile, and round them all. Little enough to keep out the cards that players hold."""
+ROOMY = 20
+"""Up to this many moments a minute fit a report at full quality, in under 5 MB. Beyond that, pictures shrink."""
+
+Box = tuple[int, int, int, int]
+
+
+@dataclass(frozen=True)
+class Moment:
+    before: bytes | None = None
+    after: bytes | None = None
+    """JPEG."""
+    replay: bytes | None = None
+    """H.264 in MP4."""
+
+
+def find_moments(
+    game: Game, calls: Sequence[Call], replay: bool = True, done: Callable[[float], None] = lambda share: None
+) -> dict[int, Moment]:
+    """By call id. They come from the video, or where that fails from the pictures that a live record keeps."""
+    moments = {call.id: _kept(game, call) for call in calls}
+    if not (calls and game.video):
+        return moments
+    scale = min(1.0, ROOMY * max(1.0, game.duration / 60) / len(calls)) ** 0.5
+    # A game that was killed in its first second has a video file with nothing in it yet.
+    with suppress(BadInputError), Video(game.video) as video:
+        for number, call in enumerate(calls):
+            done(number / len(calls))
+            if (filmed := _filmed(game, call, video, scale, replay)).after:
+                moments[call.id] = filmed
+    return moments
+
+
+def _kept(game: Game, call: Call) -> Moment:
+    before, after = evidence.pictures(game.folder, call.id) if game.folder else (None, None)
+    return Moment(before.read_bytes() if before else None, after.read_bytes() if after else None)
+
+
+def _filmed(game: Game, call: Call, video: Video, scale: float, replay: bool) -> Moment:
+    piles = game.view_at(call.called).piles
+    # A stock pile is the evidence for a foul in Spit, and it may lie anywhere.
+    everything = call.type == "foul" and game.settings.house.game == "spit"
+    own = piles[call.pile : call.pile + 1] if call.pile is not None else ()
+    close = _box(() if everything else own or piles, PILE_MARGIN, video.size)
+    wide = _box(() if everything else piles, TABLE_MARGIN, video.size)
+    card = _box(own or piles, -0.1, video.size)
+    earlier, later = _neighbours(game, call)
+    before = _Clearest(earlier, max(earlier + 0.05, call.t - IN_FLIGHT), card)
+    after = _Clearest(call.t, max(call.t + 0.05, later - IN_FLIGHT), card)
+    if call.stalled_at is not None:
+        before = _Clearest(call.stalled_at, call.stalled_at + IN_FLIGHT, card)
+        for frame in video.between(before.start, before.end):
+            before.offer(frame)
+    shown: list[Frame] = []
+    for frame in video.between(call.t - LOOK, call.t + LOOK):
+        before.offer(frame)
+        after.offer(frame)
+        due = not shown or frame.t - shown[-1].t > 0.75 / REPLAY_RATE
+        if replay and due and -LEAD <= frame.t - call.t <= TAIL:
+            shown.append(Frame.of(frame.t, shrunk(frame.window(*wide), round(REPLAY_SIDE * scale))))
+    side = round(STILL_SIDE * scale * (2 if everything else 1))
+    return Moment(before.still(close, side), after.still(close, side), _replay(shown, scale) if shown else None)
+
+
+class _Clearest:
+    """Of the frames in a stretch, the one in which the card is stillest and least covered."""
+
+    def __init__(self, start: float, end: float, card: Box) -> None:
+        self.start, self.end = start, end
+        self._card = card
+        self._best: tuple[float, Frame] | None = None
+        self._previous: Picture | None = None
+
+    def offer(self, frame: Frame) -> None:
+        if frame.t > self.end and self._best:
+            return
+        patch = cv2.resize(frame.window(*self._card), (24, 24), interpolation=cv2.INTER_AREA)
+        motion = 0.0 if self._previous is None else float(cv2.absdiff(patch, self._previous).mean())
+        self._previous = patch
+        # Paper is bright in all three channels, as no hand, sleeve or shadow is.
+        clearness = float(patch.min(axis=2).mean()) - 2 * motion
+        if frame.t >= self.start and (self._best is None or clearness > self._best[0]):
+            self._best = clearness, frame
+
+    def still(self, box: Box, side: int) -> bytes | None:
+        return jpeg(shrunk(self._best[1].window(*box), side)) if self._best else None
+
+
+def _neighbours(game: Game, call: Call) -> tuple[float, float]:
+    """When the pile last changed before this call, and when it next did."""
+    changes = [
+        other.t
+        for other in game.calls
+        if other.type in ("round_start", "reshuffle") or (other.pile == call.pile and other.type != "foul")
+    ]
+    earlier = max((t for t in changes if t < call.t), default=0.0)
+    later = min((t for t in changes if t > call.t), default=call.t + LOOK)
+    return max(earlier, call.t - LOOK), later
+
+
+def _box(outlines: Sequence[Outline], margin: float, size: tuple[int, int]) -> Box:
+    """Even bounds round the outlines, or the whole picture if there are none. The margin is in card heights."""
+    if not outlines:
+        return 0, 0, *size
+    corners = np.concatenate([np.array(outline) for outline in outlines]) * size
+    card = np.ptp(np.array(outlines[0]) * size, axis=0).max()
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    reach = (high - low) / 2 + margin * card
+    if margin > 0 and len(outlines) == 1:
+        reach[:] = reach.max()
+    left, top = np.clip((low + high) / 2 - reach, 0, np.subtract(size, 2)).astype(int) // 2 * 2
+    right, bottom = np.clip((low + high) / 2 + reach, (left + 2, top + 2), size).astype(int) // 2 * 2
+    return int(left), int(top), int(right), int(bottom)
+
+
+def _replay(frames: list[Frame], scale: float) -> bytes:
+    file = io.BytesIO()
+    # The cap on the rate bounds the size of a noisy video's replays.
+    cap = f"{max(10, round(70 * scale**2))}k"
+    with Film(file, frames[0].size, REPLAY_RATE / SLOWER, {"crf": "25", "maxrate": cap, "bufsize": cap}) as film:
+        for frame in frames:
+            film.add(frame, (frame.t - frames[0].t) * SLOWER)
+    return file.getvalue()

@@ -1,0 +1,24 @@
+"""The kinds of call that people tell apart. Each has its own colour, sign and sound."""
+
+from typing import Literal, TypeAlias
+
+from tablecam.referee.calls import Call
+
+Tone: TypeAlias = Literal["legal", "foul", "race", "unsure", "stall", "win", "camera", "plain"]
+TONES: dict[str | None, Tone] = {
+    "legal": "legal",
+    "illegal": "foul",
+    "unsure": "unsure",
+    "foul": "foul",
+    "stall": "stall",
+    "round_won": "win",
+    "match_won": "win",
+}
+
+
+def tone(call: Call) -> Tone:
+    if call.type == "camera" and call.reason:
+        return "camera"
+    if call.verdict == "illegal" and call.reason == "beaten":
+        return "race"
+    return TONES.get(call.verdict if call.type == "play" else call.type, "plain")
