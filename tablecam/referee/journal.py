@@ -23,7 +23,7 @@ def from_json(line: dict[str, Any]) -> Change | Correction:
     """Raises ValueError for a line that `to_json` did not write."""
     try:
         values = {name: READERS[name](value) if name in READERS else value for name, value in line.items()}
-        return KINDS[values.pop("kind")](**values)
+        return KINDS[str(values.pop("kind"))](**values)
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"no change or correction: {line!r}") from error
 

@@ -14,7 +14,7 @@ RANK_NAMES = (
 )  # fmt: skip
 PLAY_REASONS = {
     "bundle": "several cards at once",
-    "joker_last": "a joker cannot be the last card",
+    "last_joker": "a joker cannot be the last card",
     "unread": "a card was hard to read",
     "unseen": "a card may have come or gone unseen",
     "maybe_flip": "it may have been a flip",

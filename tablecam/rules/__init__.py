@@ -1,1 +1,1 @@
-"""Cards, seats and house rules. Plain Python."""
+"""Cards, seats, house rules, Speed, Spit and the match. Plain Python, with undo."""
