@@ -1,0 +1,102 @@
+"""The last minute of the piles, from which each call gets its replay and its pictures of before and after."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tablecam.capture.frame import Frame
+from tablecam.capture.video import Video
+from tablecam.record.footage import LEAST_STEP
+from tablecam.record.strip import Strip, jpeg
+from tablecam.referee.calls import Call
+from tablecam.table.view import TableView
+
+REMEMBERED = 60.0
+"""Seconds. Older replays come from the video."""
+BEFORE, AFTER = 1.2, 1.2
+"""Seconds of a replay on each side of its call."""
+APPROACH = 0.35
+"""Seconds for which a card may be over the pile before it is at rest."""
+PICTURED = ("play", "flip", "take_back", "foul", "round_won")
+
+
+@dataclass(frozen=True)
+class Shot:
+    t: float
+    jpeg: bytes
+    whiteness: list[float]
+
+
+def picture_paths(folder: Path, call_id: int) -> tuple[Path, Path]:
+    return folder / "evidence" / f"{call_id}-before.jpg", folder / "evidence" / f"{call_id}-after.jpg"
+
+
+def pictures(folder: Path, call_id: int) -> tuple[Path | None, Path | None]:
+    """The piles before and after a call, where the record has them."""
+    before, after = (path if path.is_file() else None for path in picture_paths(folder, call_id))
+    return before, after
+
+
+class Evidence:
+    def __init__(self) -> None:
+        self.strip: Strip | None = None
+        self._shots: deque[Shot] = deque()
+        self._waiting: dict[int, Call] = {}
+        self._strips: dict[int, Strip] = {}
+
+    @property
+    def newest(self) -> bytes | None:
+        return self._shots[-1].jpeg if self._shots and self.strip else None
+
+    def see(self, frame: Frame, view: TableView) -> None:
+        if view.piles:
+            found = Strip.around(view.piles, frame.size)
+            self.strip = self.strip if self.strip and self.strip.holds(found) else found
+        elif self.strip and self.strip.size != frame.size:
+            self.strip = None
+        if self.strip and not (self._shots and frame.t - self._shots[-1].t < LEAST_STEP):
+            self._shots.append(_shot(self.strip, frame))
+            while frame.t - self._shots[0].t > REMEMBERED:
+                self._shots.popleft()
+
+    def note(self, call: Call) -> None:
+        if call.type in PICTURED and call.id not in self._strips and self.strip:
+            self._strips[call.id] = self.strip
+            self._waiting[call.id] = call
+
+    def ripe(self, now: float) -> list[Call]:
+        """The calls whose aftermath has now been seen, each once."""
+        ripe = [call for call in self._waiting.values() if call.t + AFTER <= now]
+        return [self._waiting.pop(call.id) for call in ripe]
+
+    def shots(self, call: Call) -> list[Shot]:
+        """The replay of a call, if it is still remembered."""
+        return [shot for shot in self._shots if -BEFORE <= shot.t - call.t <= AFTER]
+
+    def filmed_shots(self, call: Call, video: Path) -> Iterator[Shot]:
+        """The replay of an older call. This is slow, and any thread may do it."""
+        if strip := self._strips.get(call.id):
+            with Video(video) as film:
+                # In a video of another shape the strip would fall on other things than the piles.
+                if abs(film.size[0] / film.size[1] - strip.size[0] / strip.size[1]) < 0.01:
+                    yield from (_shot(strip, frame) for frame in film.between(call.t - BEFORE, call.t + AFTER))
+
+
+def stills(call: Call, shots: list[Shot], calls: list[Call]) -> tuple[Shot, Shot]:
+    """The clearest views of a call's pile before and after it, while no other call changed that pile."""
+    others = [other.t for other in calls if other.pile == call.pile and other.id != call.id]
+    since = max((t for t in others if t < call.t), default=0.0)
+    until = min((t for t in others if t > call.t), default=call.t + AFTER + APPROACH)
+    piles = slice(None) if call.pile is None else slice(call.pile, call.pile + 1)
+
+    def clearest(start: float, end: float) -> Shot:
+        within = [shot for shot in shots if start <= shot.t <= end] or [min(shots, key=lambda s: abs(s.t - start))]
+        return max(within, key=lambda shot: sum(shot.whiteness[piles]))
+
+    return clearest(since, call.t - APPROACH), clearest(call.t, until - APPROACH)
+
+
+def _shot(strip: Strip, frame: Frame) -> Shot:
+    picture, whiteness = strip.cut(frame)
+    return Shot(frame.t, jpeg(picture), whiteness)

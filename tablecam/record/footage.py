@@ -1,0 +1,171 @@
+"""A record's video: H.264 in fragments, each of which plays without the ones after it."""
+
+import errno
+import io
+import math
+import queue
+import shutil
+import struct
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import BinaryIO
+
+import av
+import cv2
+import numpy as np
+
+from tablecam.capture.frame import Frame
+
+MOST_PIXELS = 1280 * 720
+LEAST_STEP = 1 / 45
+"""Seconds between frames, so that a camera at 60 frames a second is recorded at 30."""
+QUEUED_FRAMES = 15
+"""If the encoder or the disk falls further behind, frames are left out: the calls must not wait."""
+RESERVE = 100_000_000
+"""Bytes of the disk that the video leaves free, for the log and for everything else on the computer."""
+TIME_BASE = Fraction(1, 1000)
+MUXING = {
+    # With `frag_discont` each fragment states its own time, so those of a resumed game can follow in the same file.
+    "movflags": "empty_moov+default_base_moof+frag_discont+skip_trailer",
+    "frag_duration": "500000",
+    "flush_packets": "1",
+    "use_editlist": "0",
+    "avoid_negative_ts": "disabled",
+}
+ENCODING = {"preset": "ultrafast", "tune": "zerolatency", "crf": "27", "g": "60", "maxrate": "3M", "bufsize": "6M"}
+
+
+@dataclass(frozen=True)
+class Filmed:
+    """What an earlier sitting left in the file."""
+
+    size: tuple[int, int]
+    end: float
+
+
+def mend(path: Path) -> Filmed | None:
+    """Cut off a fragment that was being written when the program died. None if no whole one is left."""
+    if not path.is_file():
+        return None
+    with path.open("r+b") as file:
+        whole = max((end for kind, _, end in _boxes(file) if kind == b"mdat"), default=0)
+        file.truncate(whole)
+    if not whole:
+        return None
+    with av.open(str(path)) as container:
+        codec = container.streams.video[0].codec_context
+        return Filmed((codec.width, codec.height), (container.duration or 0) / av.time_base)
+
+
+class Footage:
+    """Encodes on a thread of its own. If that fails, `failure` says why, and later frames are ignored."""
+
+    def __init__(self, path: Path, earlier: Filmed | None = None) -> None:
+        self.failure: str | None = None
+        self._path = path
+        self._earlier = earlier
+        self._latest = -math.inf
+        self._frames: queue.SimpleQueue[Frame | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=self._run, name="footage", daemon=True)
+        self._thread.start()
+
+    def add(self, frame: Frame) -> None:
+        if frame.t - self._latest >= LEAST_STEP and self._frames.qsize() < QUEUED_FRAMES and not self.failure:
+            self._latest = frame.t
+            self._frames.put(frame)
+
+    def close(self) -> None:
+        self._frames.put(None)
+        self._thread.join()
+
+    def _run(self) -> None:
+        try:
+            if first := self._frames.get():
+                with self._path.open("ab") as file:
+                    for fragment in self._fragments(first):
+                        if shutil.disk_usage(self._path).free < RESERVE:
+                            raise OSError(errno.ENOSPC, "the disk is almost full")
+                        file.write(fragment)
+                        file.flush()
+        except (OSError, av.FFmpegError) as error:
+            self.failure = error.strerror or str(error)
+
+    def _fragments(self, first: Frame) -> Iterator[bytes]:
+        size = self._earlier.size if self._earlier else _fitted(first.size)
+        muxed = _Muxed(headless=self._earlier is not None)
+        with av.open(muxed, "w", format="mp4", options=MUXING) as container:
+            stream = container.add_stream("libx264", rate=30, options=ENCODING)
+            stream.width, stream.height = size
+            stream.time_base = stream.codec_context.time_base = TIME_BASE
+            stream.codec_context.thread_count = 1
+            if not self._earlier and first.t >= LEAST_STEP:
+                # Readers count from the first frame, and the video's time must be that of the calls.
+                container.mux(stream.encode(_picture(first, size, 0.0)))
+            frame: Frame | None = first
+            while frame:
+                container.mux(stream.encode(_picture(frame, size, frame.t)))
+                yield from muxed.take()
+                frame = self._frames.get()
+            container.mux(stream.encode())
+        yield from muxed.take()
+
+
+class _Muxed:
+    """Collects FFmpeg's output, so that a failing disk fails in our code and not in the middle of its."""
+
+    def __init__(self, headless: bool) -> None:
+        self._bytes = bytearray()
+        self._unwanted = (b"ftyp", b"moov") if headless else ()
+
+    def write(self, data: bytes) -> int:
+        self._bytes += data
+        return len(data)
+
+    def take(self) -> Iterator[bytes]:
+        data = bytes(self._bytes)
+        boxes = list(_boxes(io.BytesIO(data)))
+        if any(kind == b"mdat" for kind, _, _ in boxes):
+            del self._bytes[: boxes[-1][2]]
+            yield b"".join(data[start:end] for kind, start, end in boxes if kind not in self._unwanted)
+
+
+def _boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, int]]:
+    """The kind, start and end of each whole box at the top of an MP4 file."""
+    length, start = file.seek(0, io.SEEK_END), 0
+    while start + 8 <= length:
+        file.seek(start)
+        size, kind = struct.unpack(">I4s", file.read(8))
+        if size < 8 or start + size > length:
+            return
+        yield kind, start, start + size
+        start += size
+
+
+def _fitted(size: tuple[int, int]) -> tuple[int, int]:
+    return _scaled(size, min(1.0, math.sqrt(MOST_PIXELS / (size[0] * size[1]))))
+
+
+def _scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
+    return round(size[0] * scale) // 2 * 2, round(size[1] * scale) // 2 * 2
+
+
+def _picture(frame: Frame, size: tuple[int, int], t: float) -> av.VideoFrame:
+    """A frame of another shape, from a phone that was turned, gets black bars."""
+    width, height = size
+    planes = np.empty((height * 3 // 2, width), np.uint8)
+    targets = planes[:height], *planes[height:].reshape(2, height // 2, width // 2)
+    inner = _scaled(frame.size, min(width / frame.size[0], height / frame.size[1]))
+    for target, plane, step, black in zip(
+        targets, (frame.luma, frame.u, frame.v), (1, 2, 2), (16, 128, 128), strict=True
+    ):
+        if frame.size == size:
+            target[:] = plane
+        else:
+            target[:] = black
+            target[: inner[1] // step, : inner[0] // step] = cv2.resize(plane, (inner[0] // step, inner[1] // step))
+    picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+    picture.pts, picture.time_base = round(t / TIME_BASE), TIME_BASE
+    return picture

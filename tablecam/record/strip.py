@@ -1,0 +1,99 @@
+"""Pictures that show the centre piles and nothing else, so that nobody sees another player's hand."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+
+from tablecam.capture.frame import Frame
+from tablecam.picture import Array, Picture
+from tablecam.table.view import Outline, TableView
+
+MARGIN = 0.68
+"""Card heights from a pile's centre to the edge of the picture: room for a card that lands askew."""
+CARD_HEIGHT = 200
+"""The most pixels that a card gets."""
+DRIFT = 0.3
+"""Card heights by which a top card may lie off before the picture follows it. It would jump with every play."""
+OVERVIEW_WIDTH = 960
+FROST = 3
+"""Cells to a card's height in the frosted part of an overview: too few to tell a rank."""
+LARGEST_CARD = 0.4
+"""The share of the picture's height that a card is taken to have while no pile shows its size."""
+QUALITY = 78
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """The part of the picture that holds the row of centre piles. A column is turned to lie as a row."""
+
+    size: tuple[int, int]
+    """Of the whole picture."""
+    centres: Array
+    card: float
+    """A card's height, in pixels as the centres are."""
+
+    @classmethod
+    def around(cls, piles: tuple[Outline, ...], size: tuple[int, int]) -> Self:
+        corners = [np.array(outline, np.float32) * np.array(size, np.float32) for outline in piles]
+        card = float(np.median([max(cv2.minAreaRect(outline)[1]) for outline in corners]))
+        return cls(size, np.array([outline.mean(axis=0) for outline in corners]), max(card, 8.0))
+
+    def holds(self, other: "Strip") -> bool:
+        if (self.size, len(self.centres)) != (other.size, len(other.centres)):
+            return False
+        return max(float(np.abs(self.centres - other.centres).max()), abs(self.card - other.card)) < DRIFT * self.card
+
+    def cut(self, frame: Frame) -> tuple[Picture, list[float]]:
+        """The picture, and how white each pile is in it: one that no hand covers is whiter."""
+        matrix, size = self._placing()
+        corners = cv2.transform(
+            np.array([[(0, 0), (size[0], 0), size, (0, size[1])]], float), cv2.invertAffineTransform(matrix)
+        )
+        zoom = frame.size[0] / self.size[0]
+        left, top = np.clip(corners[0].min(axis=0) * zoom // 2 * 2, 0, np.subtract(frame.size, 2)).astype(int)
+        right, bottom = np.clip(corners[0].max(axis=0) * zoom // 2 * 2 + 2, (left + 2, top + 2), frame.size).astype(int)
+        from_window = matrix @ np.array([[1 / zoom, 0, left / zoom], [0, 1 / zoom, top / zoom], [0, 0, 1]])
+        picture = cv2.warpAffine(frame.window(left, top, right, bottom), from_window, size)
+        reach = round(size[1] / MARGIN / 5)
+        middles = cv2.transform(self.centres[None], matrix)[0].astype(int)
+        cells = (picture[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach] for x, y in middles)
+        return picture, [min(cv2.mean(cell)[:3]) if cell.size else 0.0 for cell in cells]
+
+    def _placing(self) -> tuple[Array, tuple[int, int]]:
+        across, down = self.centres[-1] - self.centres[0]
+        scale = min(1.0, CARD_HEIGHT / self.card)
+        size = round((math.hypot(across, down) + 2 * MARGIN * self.card) * scale), round(2 * MARGIN * self.card * scale)
+        x, y = map(float, (self.centres[0] + self.centres[-1]) / 2)
+        matrix: Array = cv2.getRotationMatrix2D((x, y), math.degrees(math.atan2(down, across)), scale)
+        matrix[:, 2] += size[0] / 2 - x, size[1] / 2 - y
+        return matrix, size
+
+
+def overview(frame: Frame, view: TableView, dealt: bool) -> Picture:
+    """The whole picture, for aiming the camera. Once cards are `dealt` or found, all but the piles is frosted."""
+    picture = shrunk(frame.picture, OVERVIEW_WIDTH)
+    if not (dealt or view.piles):
+        return picture
+    height, width = picture.shape[:2]
+    card = Strip.around(view.piles, (width, height)).card if view.piles else LARGEST_CARD * height
+    cells = max(1, round(width / card * FROST)), max(1, round(height / card * FROST))
+    coarse = cv2.resize(picture, cells, interpolation=cv2.INTER_AREA)
+    frosted = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
+    clear = np.zeros((height, width), np.uint8)
+    for outline in (*view.piles, *view.side_piles):
+        corners = (np.array(outline) * (width, height)).astype(np.int32)
+        cv2.fillPoly(clear, [corners], 255)
+        cv2.polylines(clear, [corners], True, 255, max(1, round(card / 4)))
+    return cv2.copyTo(picture, clear, frosted)
+
+
+def shrunk(picture: Picture, width: int) -> Picture:
+    scale = width / max(picture.shape[:2])
+    return picture if scale >= 1 else cv2.resize(picture, None, fx=scale, fy=scale)
+
+
+def jpeg(picture: Picture) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()

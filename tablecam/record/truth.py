@@ -1,0 +1,59 @@
+"""A corrected record as a test case: its video, and beside it the calls that a perfect referee would make."""
+
+import json
+import shutil
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from tablecam.errors import BadInputError
+from tablecam.home import replacing
+from tablecam.record.log import Record
+from tablecam.referee.calls import Call
+from tablecam.rules.house import HouseRules
+
+VERSION = 1
+
+
+def export(record: Record, folder: Path) -> tuple[Path, Path]:
+    """Returns the video and the truth. Neither holds a name."""
+    video = record.video
+    if video is None:
+        raise BadInputError(
+            f"{record.folder.name} has no video, so it makes no test case. Record one without --no-video."
+        )
+    copy, truth = folder / f"{record.folder.name}{video.suffix}", folder / f"{record.folder.name}.json"
+    calls = [call for call in record.calls if call.type != "camera"]
+    case = {
+        "version": VERSION,
+        "options": _options(record.settings.house) + (["--deck", record.settings.deck] if record.settings.deck else []),
+        "cards_from": record.settings.deck,
+        "calibrate": False,
+        "calls": [_truth(call, calls[number + 1 :], record.end) for number, call in enumerate(calls)],
+    }
+    with replacing(copy) as partial_copy, replacing(truth) as partial_truth:
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(video, partial_copy)
+        partial_truth.write_text(json.dumps(case, indent=1) + "\n", encoding="utf-8")
+    return copy, truth
+
+
+def _options(house: HouseRules) -> list[str]:
+    options = []
+    for rule in fields(house):
+        if (value := getattr(house, rule.name)) != rule.default:
+            options += [f"--{rule.name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return options
+
+
+def _truth(call: Call, later: list[Call], end: float) -> dict[str, Any]:
+    kept = ("type", "t", "round", "tops", "card", "pile", "player", "on", "verdict", "slap", "taken_by")
+    line = {key: value for key, value in call.to_json().items() if key in kept}
+    if call.type == "foul" or call.reason == "beaten":
+        line["reason"] = call.reason
+    if call.type in ("play", "flip"):
+        covered = next((other.t for other in later if other.pile == call.pile), end)
+        line |= {"seen": line["t"], "in_view": 0.0 if call.reason == "run" else round(max(covered - call.t, 0.0), 3)}
+    if call.type == "stall":
+        line["until"] = round(later[0].t if later else end, 3)
+    return line
