@@ -1,0 +1,86 @@
+"""`tablecam live`, `demo` and `cameras`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tablecam.cli.options import with_settings
+from tablecam.cli.output import say, show
+from tablecam.settings import Settings
+
+DEMO = Path(__file__).parents[1] / "demo" / "game.mp4"
+DEMO_NAMES = ("Ana", "Sam")
+
+Json = Annotated[bool, typer.Option("--json", help="Print the calls as JSON Lines, and open no browser.")]
+Browser = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")]
+Port = Annotated[
+    int | None,
+    typer.Option(
+        min=0, max=65534, metavar="N", help="The page's port. Default 8752, or any free one.", show_default=False
+    ),
+]
+
+
+@with_settings
+def live(
+    settings: Settings,
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SOURCE]",
+            help="A camera's number, device or name, phone, a stream's URL, or a video. Default: last time's camera.",
+            show_default=False,
+        ),
+    ] = None,
+    json: Json = False,
+    browser: Browser = True,
+    port: Port = None,
+    video: Annotated[bool, typer.Option("--video/--no-video", help="Keep the video in the game's record.")] = True,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the last match, under its rules.")] = False,
+    address: Annotated[
+        str | None,
+        typer.Option(metavar="IP", help="This computer's address for a phone, if the wrong network was guessed."),
+    ] = None,
+) -> None:
+    """Referee a game as it is played, with a scoreboard and spoken calls in the browser."""
+    from tablecam.capture.choose import open_source, usual_source
+    from tablecam.cli.sitting import Serving, resumed, sit
+    from tablecam.record.catalog import last_live_record
+    from tablecam.web.session import Options
+
+    earlier = last_live_record() if resume else None
+    if earlier:
+        settings = resumed(settings, earlier)
+    wanted = source or usual_source(settings.camera)
+    with open_source(wanted) as frames:
+        sit(frames, settings, Serving(json, browser, port, address), Options(video=video, linger=not json), earlier)
+
+
+def demo(json: Json = False, browser: Browser = True, port: Port = None) -> None:
+    """Watch tablecam referee a short filmed game. It needs no camera."""
+    from tablecam.capture.playback import Playback
+    from tablecam.cli.sitting import Serving, sit
+    from tablecam.rules.house import HouseRules
+    from tablecam.web.session import Options
+
+    settings = Settings(HouseRules(best_of=1), unseated=DEMO_NAMES)
+    with Playback(DEMO) as frames:
+        sit(frames, settings, Serving(json, browser, port), Options(demo=True))
+
+
+def cameras(json: Annotated[bool, typer.Option("--json", help="Print a JSON line for each camera.")] = False) -> None:
+    """List the cameras of this computer."""
+    from dataclasses import asdict
+    from json import dumps
+
+    from tablecam.capture.camera import list_cameras
+
+    found = list_cameras()
+    for camera in found:
+        device = f"  ({camera.path})" if camera.path.startswith("/dev/") else ""
+        show(dumps(asdict(camera)) if json else f"{camera.index}  {camera.name}{device}")
+    if found:
+        say(f"Use one with `tablecam live {found[0].index}`, or a phone with `tablecam live phone`.")
+    else:
+        say("No camera was found. Plug one in, or use a phone with `tablecam live phone`.")

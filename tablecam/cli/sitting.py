@@ -1,0 +1,129 @@
+"""Runs a live session from the terminal: its servers, its browser, its printed calls and its ending."""
+
+import io
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+
+import segno
+
+from tablecam.capture.phone import Phone
+from tablecam.capture.playback import Playback
+from tablecam.capture.source import Source
+from tablecam.cli.output import CallPrinter, say, show
+from tablecam.errors import BadInputError
+from tablecam.record.log import Record
+from tablecam.referee.calls import Call
+from tablecam.referee.words import Names, result
+from tablecam.settings import Settings
+from tablecam.web.game import Game
+from tablecam.web.guard import Guard
+from tablecam.web.live_app import live_app
+from tablecam.web.phone_link import PhoneLink
+from tablecam.web.server import Server, open_browser
+from tablecam.web.session import Options, Session
+
+PAGE_WAIT = 10.0
+"""Seconds that a browser may take to start, while a video waits so as to be seen from its beginning."""
+PHONE_STEPS = """\
+Scan this code with the phone, which must be on the same Wi-Fi, or type: {url}
+The phone will warn that the connection is not private, because the certificate was made just now on this computer.
+  iPhone: Show Details, then "visit this website". Android: Advanced, then Proceed.
+If the page does not load, let Python through this computer's firewall. Guest networks often keep devices apart."""
+
+
+@dataclass(frozen=True)
+class Serving:
+    json: bool
+    browser: bool
+    port: int | None
+    address: str | None = None
+
+
+class Terminal:
+    def __init__(self, json: bool) -> None:
+        self._printer = CallPrinter(json, {})
+        self._used_ids = self._highest_id = 0
+
+    def call(self, call: Call, names: Names) -> None:
+        self._printer.names = names
+        self._highest_id = max(self._highest_id, call.id + self._used_ids)
+        self._printer.print(replace(call, id=call.id + self._used_ids))
+
+    def warning(self, words: str) -> None:
+        say(words)
+
+    def result(self, game: Game) -> None:
+        if game.under_way:
+            for line in ["", *result(game.referee.calls, game.referee.score, game.names)]:
+                (say if self._printer.json else show)(line)
+
+    def new_game(self) -> None:
+        """Its calls count from the start again, but to a reader of our lines the same id means the same call."""
+        self._used_ids = self._highest_id + 1
+
+
+def resumed(settings: Settings, record: Record) -> Settings:
+    """A match keeps its rules, names and deck."""
+    say(f"Going on with the match of {record.started:%d %B, %H:%M}, under its own rules and names.")
+    return replace(record.settings, camera=settings.camera)
+
+
+def sit(source: Source, settings: Settings, serving: Serving, options: Options, earlier: Record | None = None) -> None:
+    session = Session(source, settings, Terminal(serving.json), options, earlier)
+    guard = Guard()
+    link = PhoneLink(guard, serving.address, serving.port and serving.port + 1)
+    app = live_app(session, guard, link)
+    # The session closes before the servers, so that the pages are told the result.
+    with _stopped_by_signals(session), closing(link), ExitStack() as servers, closing(session):
+        if isinstance(source, Phone):
+            _invite_phone(link.open(app))
+        server = servers.enter_context(Server(app, serving.port))
+        url = f"{server.url}/" + (f"?token={guard.token}" if guard.token else "")
+        say(f"The table is at {url} (Ctrl-C stops).")
+        opened = serving.browser and not serving.json and open_browser(url)
+        session.run(PAGE_WAIT if opened and isinstance(source, Playback) else 0.0)
+    _sign_off(session)
+
+
+def _sign_off(session: Session) -> None:
+    game, source = session.game, session.source
+    if isinstance(source, Playback):
+        for warning in source.video.warnings:
+            say(warning)
+    if source.ended and not any(call.type == "round_start" for call in game.referee.calls):
+        advice = " ".join(advice.words for advice in game.view.advice)
+        raise BadInputError(
+            f"No game was found in {source.name}. "
+            + (advice or "Film the centre piles from above, and check --game and --players.")
+        )
+    if not game.under_way:
+        say("Nothing was played.")
+    elif game.recorder.folder:
+        say(f'For a report: tablecam review "{game.recorder.folder}" --report game.html')
+    elif session.options.demo:
+        say("To referee a game of your own: tablecam live")
+
+
+def _invite_phone(url: str) -> None:
+    drawing = io.StringIO()
+    segno.make(url).terminal(drawing, compact=(sys.stderr.encoding or "").lower() == "utf-8", border=2)
+    say(drawing.getvalue() + PHONE_STEPS.format(url=url))
+
+
+@contextmanager
+def _stopped_by_signals(session: Session) -> Iterator[None]:
+    """Ctrl-C ends the session between two frames, never in the middle of a call. A second one does not wait."""
+
+    def stop(number: int, _: object) -> None:
+        session.stopping = True
+        signal.signal(number, signal.SIG_DFL)
+
+    earlier = {number: signal.signal(number, stop) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in earlier.items():
+            signal.signal(number, handler)

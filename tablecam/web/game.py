@@ -1,0 +1,171 @@
+"""One live game, or an evening of them under the same rules: the pipeline, its record and its clock."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from tablecam.capture.frame import Frame
+from tablecam.changes import Opened, Sight
+from tablecam.pipeline import Pipeline, Step
+from tablecam.record.evidence import Evidence, stills
+from tablecam.record.log import Record
+from tablecam.record.recorder import Recorder
+from tablecam.record.strip import Strip
+from tablecam.referee.calls import Call, Correction
+from tablecam.referee.words import Names
+from tablecam.rules.seats import Seat
+from tablecam.settings import SEATING, Settings
+from tablecam.table.view import Marks, TableView
+from tablecam.web.news import News
+
+BREAK = 1.0
+"""Seconds that the clock moves on for a pause, a change of camera or a restart, however long that took."""
+INSTANT = 0.001
+USUAL_SEATS = {2: (Seat.BOTTOM, Seat.TOP), 3: SEATING[:3], 4: SEATING}
+
+
+class Game:
+    """Only the main thread may use it."""
+
+    def __init__(self, settings: Settings, tell: Callable[[Call, Names], None], earlier: Record | None = None) -> None:
+        """`tell` hears of each call once it is in the record. The game goes on from an `earlier` one."""
+        self.settings = settings
+        self.pipeline = Pipeline(settings.house, settings.deck, earlier and earlier.referee())
+        self.referee = self.pipeline.referee
+        self.recorder = Recorder()
+        self.evidence = Evidence()
+        self.news = News()
+        self.marks = Marks()
+        self.corrections = len(earlier.corrections) if earlier else 0
+        self.dealt = bool(earlier)
+        """Whether players may be holding cards, which no picture may then show. Any thread may read it."""
+        self.t = -BREAK
+        self._frame: Frame | None = None
+        self._tell = tell
+        self._offset: float | None = None
+        self._recorded_strip: Strip | None = None
+        self._notes = earlier.notes if earlier else []
+        if earlier and earlier.marks != self.marks:
+            self.marks = earlier.marks
+            self.pipeline.table.mark(self.marks)
+
+    @property
+    def view(self) -> TableView:
+        return self.pipeline.table.view
+
+    @property
+    def seats(self) -> list[Seat]:
+        """Clockwise from the bottom. Until the table shows who sits where, they are the usual ones."""
+        score, players = self.referee.score, self.settings.house.players
+        known = (tuple(score.cards_left) if score.playing else (), self.view.seats, self.marks.seats, score.cards_left)
+        seats = next((seats for seats in known if len(seats) >= players), USUAL_SEATS[players])
+        return sorted(seats, key=SEATING.index)
+
+    @property
+    def names(self) -> Names:
+        return self.settings.names_for(self.seats)
+
+    @property
+    def under_way(self) -> bool:
+        """Whether anything has been played. A card that lies face up while the camera is aimed is no game yet."""
+        return any(call.type not in ("round_start", "camera", "stall") for call in self.referee.calls)
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the camera has yet to send its first picture."""
+        return self._offset is None
+
+    def see(self, frame: Frame) -> bool:
+        """Returns whether the referee has had anything to say. `keep` must follow."""
+        if self._offset is None:
+            self._offset = self.t + BREAK - frame.t
+            if self.referee.score.trouble:
+                # A new watcher does not know that there was trouble, so it would never say that it is over.
+                back = Sight(self.t + BREAK, None)
+                self._take([Step(back, self.referee.judge(back))])
+        self.t = max(self.t + INSTANT, frame.t + self._offset)
+        self._frame = replace(frame, t=self.t)
+        return self._take(self.pipeline.see(self._frame))
+
+    def keep(self) -> None:
+        """Record the frame just seen. It comes apart from `see` so that no call waits for it."""
+        if not self._frame:
+            return
+        self.recorder.film(self._frame)
+        self.evidence.see(self._frame, self.view)
+        if self.evidence.strip is not self._recorded_strip and self.view.piles:
+            self._recorded_strip = self.evidence.strip
+            self.recorder.write(lambda log: log.view(self.view))
+        self._keep_pictures(self.t)
+
+    def miss(self, now: float) -> bool:
+        if self._offset is None or not (steps := self.pipeline.miss(now + self._offset)):
+            return False
+        self.t = max(self.t, now + self._offset)
+        return self._take(steps)
+
+    def look_afresh(self, settings: Settings | None = None, moved: bool = False) -> None:
+        """Go on with the same match after a break in which anything may have been played, or the camera `moved`."""
+        settings = settings or self.settings
+        pipeline = Pipeline(settings.house, settings.deck, self.referee)
+        self._notes = self._all_notes()
+        self.pipeline, self._offset = pipeline, None
+        if moved:
+            self._frame = self.evidence.strip = None
+            self.mark(Marks())
+        elif self.marks != Marks():
+            self.pipeline.table.mark(self.marks)
+
+    def change(self, settings: Settings) -> None:
+        """Other names or another deck, under the same rules."""
+        if settings.deck != self.settings.deck:
+            self.look_afresh(settings)
+        self.settings = settings
+        self.recorder.write(lambda log: log.settings(settings))
+
+    def mark(self, marks: Marks) -> None:
+        self.marks = marks
+        self.pipeline.table.mark(marks)
+        self.recorder.write(lambda log: log.marks(marks))
+
+    def correct(self, correction: Correction) -> None:
+        calls = self.referee.correct(correction)
+        self.corrections += -1 if correction.action == "undo" else 1
+        self.recorder.write(lambda log: log.correction(correction, calls))
+        self._announce(calls, by_hand=True)
+
+    def finish(self) -> None:
+        """There will be no more frames."""
+        if calls := self.referee.finish(max(self.t, 0.0)):
+            self.recorder.write(lambda log: log.finish(self.t, calls))
+            self._announce(calls)
+        self._keep_pictures(math.inf)
+
+    def close(self) -> None:
+        if notes := self._all_notes():
+            self.recorder.write(lambda log: log.notes(notes))
+        self.recorder.close(keep=any(call.type != "camera" for call in self.referee.calls))
+
+    def _all_notes(self) -> list[str]:
+        return list(dict.fromkeys([*self._notes, *self.pipeline.table.notes]))
+
+    def _take(self, steps: list[Step]) -> bool:
+        self.recorder.write(lambda log: log.steps(steps))
+        calls = [call for step in steps for call in step.calls]
+        self._announce(calls)
+        return bool(calls) or any(isinstance(step.change, Opened) for step in steps)
+
+    def _announce(self, calls: list[Call], by_hand: bool = False) -> None:
+        if not calls:
+            return
+        names, self.dealt = self.names, self.referee.score.playing
+        for call in calls:
+            self.news.hear(call, names, by_hand)
+            self.evidence.note(call)
+            self._tell(call, names)
+
+    def _keep_pictures(self, now: float) -> None:
+        for call in self.evidence.ripe(now):
+            if shots := self.evidence.shots(call):
+                before, after = stills(call, shots, self.referee.calls)
+                self.recorder.keep_pictures(call.id, before.jpeg, after.jpeg)

@@ -1,0 +1,97 @@
+"""Keeps other web sites and other machines away from the camera and the game."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+UPLOAD_LIMIT = 2_000_000
+"""Bytes in one request. A phone's picture takes about a tenth of that."""
+TOO_LARGE = f"That is too large. The limit is {UPLOAD_LIMIT // 1_000_000} MB."
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+@dataclass
+class Guard:
+    hosts: set[str] = field(default_factory=lambda: {"127.0.0.1", "localhost"})
+    """Any other name that leads here belongs to a site which has pointed its DNS at this machine."""
+    token: str | None = None
+    """Once set, every request needs it: in its address, or in the cookie that such a request earns."""
+
+    def refusal(self, request: Request) -> Response | None:
+        host = request.headers.get("host", "")
+        name, _, port = host.partition(":")
+        if name not in self.hosts or not (port or "0").isdecimal():
+            return _refuse(403, "Open the address that tablecam printed.")
+        own = f"{request.scope['scheme']}://{host}"
+        foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        visit = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
+        if request.headers.get("origin", own) != own or (foreign and not visit):
+            return _refuse(403, "Other web sites may not use tablecam.")
+        if self.token and not (self.offered(request) or self._is_token(request.cookies.get(_cookie_name(request)))):
+            return _refuse(403, "Scan the QR code again, or open the whole address that tablecam printed.")
+        length = request.headers.get("content-length", "")
+        return _refuse(413, TOO_LARGE) if length.isdecimal() and int(length) > UPLOAD_LIMIT else None
+
+    def offered(self, request: Request) -> bool:
+        return self._is_token(request.query_params.get("token"))
+
+    def _is_token(self, given: str | None) -> bool:
+        return bool(given and self.token and secrets.compare_digest(given.encode(), self.token.encode()))
+
+
+class Guarded:
+    """The middleware that puts a `Guard` in front of everything, static files included."""
+
+    def __init__(self, app: ASGIApp, guard: Guard) -> None:
+        self._app = app
+        self._guard = guard
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return
+        request, guard = Request(scope), self._guard
+        refusal, was_open, received = guard.refusal(request), guard.token is None, 0
+
+        async def limited() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > UPLOAD_LIMIT:
+                raise HTTPException(413, TOO_LARGE)
+            return message
+
+        async def headed(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                # The page that asks for a phone brings the token into force, and must not lock itself out.
+                if guard.token and not refusal and (was_open or guard.offered(request)):
+                    secure = "; Secure" if scope["scheme"] == "https" else ""
+                    cookie = f"{_cookie_name(request)}={guard.token}; Path=/; HttpOnly; SameSite=Lax{secure}"
+                    headers.append("Set-Cookie", cookie)
+            await send(message)
+
+        await (refusal or self._app)(scope, limited, headed)
+
+
+def _cookie_name(request: Request) -> str:
+    """Browsers share cookies between the ports of one host, and two tables may be running."""
+    return f"tablecam-{request.scope['server'][1]}"
+
+
+def _refuse(status: int, words: str) -> Response:
+    return JSONResponse({"detail": words}, status)

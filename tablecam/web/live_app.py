@@ -1,0 +1,95 @@
+"""The live page and what it asks for during a game. A further page is a router that is given the session."""
+
+from base64 import b64encode
+from contextlib import suppress
+from typing import Any
+
+from fastapi import APIRouter, FastAPI
+from fastapi.responses import Response, StreamingResponse
+from pydantic import BaseModel
+
+from tablecam.errors import BadInputError
+from tablecam.record.evidence import Shot, pictures, stills
+from tablecam.record.log import VIDEO
+from tablecam.referee.calls import Call
+from tablecam.web.guard import Guard
+from tablecam.web.phone_link import PhoneLink
+from tablecam.web.server import jpeg_response, new_app, page
+from tablecam.web.session import Session
+from tablecam.web.setup_routes import camera_routes, phone_routes, settings_routes
+from tablecam.web.shapes import CorrectionBody
+
+
+class PauseBody(BaseModel):
+    paused: bool
+
+
+def live_app(session: Session, guard: Guard, link: PhoneLink) -> FastAPI:
+    app = new_app(guard)
+    app.include_router(game_routes(session))
+    app.include_router(settings_routes(session))
+    app.include_router(camera_routes(session, lambda: link.open(app)))
+    app.include_router(phone_routes(session, link))
+    return app
+
+
+def game_routes(session: Session) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/")
+    async def live_page() -> Response:
+        return page("live.html")
+
+    @router.get("/api/events")
+    async def events() -> Response:
+        return StreamingResponse(session.broadcast.events(), media_type="text/event-stream")
+
+    @router.get("/api/piles")
+    async def piles() -> Response:
+        return jpeg_response(session.game.evidence.newest)
+
+    @router.post("/api/correct")
+    def correct(body: CorrectionBody) -> bool:
+        session.ask(lambda: session.game.correct(body.correction(now=max(session.game.t, 0.0)))).result()
+        return True
+
+    @router.post("/api/pause")
+    def pause(body: PauseBody) -> bool:
+        session.ask(lambda: session.pause(body.paused)).result()
+        return True
+
+    @router.post("/api/new-game")
+    def new_game() -> bool:
+        session.ask(lambda: session.new_game(session.game.settings)).result()
+        return True
+
+    @router.get("/api/replay/{call_id}")
+    def replay(call_id: int) -> dict[str, Any]:
+        game = session.game
+
+        def remembered() -> tuple[Call, list[Shot], list[Call]]:
+            calls = game.referee.calls
+            call = next((call for call in calls if call.id == call_id), None)
+            if call is None:
+                raise BadInputError("That call has been withdrawn.")
+            return call, game.evidence.shots(call), calls
+
+        call, shots, calls = session.ask(remembered).result()
+        folder = game.recorder.folder
+        if folder and not shots:
+            with suppress(BadInputError):
+                shots = list(game.evidence.filmed_shots(call, folder / VIDEO))
+        if shots:
+            before, after = (shot.jpeg for shot in stills(call, shots, calls))
+        elif folder and len(kept := [path for path in pictures(folder, call_id) if path]) == 2:
+            before, after = (path.read_bytes() for path in kept)
+        else:
+            raise BadInputError("There are no pictures of that call.")
+        frames = [{"t": shot.t - call.t, "picture": _data_url(shot.jpeg)} for shot in shots]
+        return {"before": _data_url(before), "after": _data_url(after), "frames": frames}
+
+    return router
+
+
+def _data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"

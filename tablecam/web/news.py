@@ -1,0 +1,39 @@
+"""Which calls the page says aloud. Each is said once, however often the referee touches it up."""
+
+from collections import deque
+from dataclasses import dataclass
+from itertools import count
+
+from tablecam.record.tones import Tone, tone
+from tablecam.referee.calls import Call
+from tablecam.referee.words import Names, name_of, spoken
+
+KEPT = 8
+"""More than can happen between two states that reach a page."""
+SERIALS = count(1)
+
+
+@dataclass(frozen=True)
+class Item:
+    serial: int
+    id: int
+    tone: Tone
+    words: str
+
+
+class News:
+    def __init__(self) -> None:
+        self.items: deque[Item] = deque(maxlen=KEPT)
+        self._said: dict[int, Call] = {}
+
+    def hear(self, call: Call, names: Names, by_hand: bool) -> None:
+        """People who correct a call need not be buzzed at for it, but a winner is always named."""
+        earlier, words = self._said.pop(call.id, None), spoken(call, names)
+        if words:
+            self._said[call.id] = call
+            known = earlier and (tone(earlier), earlier.player) == (tone(call), call.player)
+            if not known and (tone(call) == "win" or not by_hand):
+                self.items.append(Item(next(SERIALS), call.id, tone(call), words))
+        elif earlier and not by_hand and tone(earlier) in ("foul", "win"):
+            what = "no foul by" if tone(earlier) == "foul" else "no win yet for"
+            self.items.append(Item(next(SERIALS), call.id, "plain", f"Sorry, {what} {name_of(earlier.player, names)}"))

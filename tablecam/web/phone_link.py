@@ -1,0 +1,96 @@
+"""The way in for a phone: HTTPS on the home network, since browsers lend their camera to no other kind of page."""
+
+import ipaddress
+import secrets
+import socket
+import tempfile
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import psutil
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+from fastapi import FastAPI
+
+from tablecam.errors import BadInputError
+from tablecam.web.guard import Guard
+from tablecam.web.server import Server
+
+VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "tun", "tap", "utun",
+           "wg", "tailscale", "zt")  # fmt: skip
+"""How the names begin of interfaces that lead to containers, virtual machines and VPNs, and to no phone."""
+CERTIFICATE_DAYS = 7
+
+
+class PhoneLink:
+    """Nothing listens beyond loopback until `open`."""
+
+    def __init__(self, guard: Guard, address: str | None = None, port: int | None = None) -> None:
+        self.url: str | None = None
+        self._guard = guard
+        self._address = address
+        self._port = port
+        self._running = ExitStack()
+
+    def open(self, app: FastAPI) -> str:
+        """The address for the QR code. From now on every request needs the token in it."""
+        if self.url is None:
+            address = self._address or home_address()
+            with tempfile.TemporaryDirectory() as folder:
+                certificate = Path(folder) / "phone.pem"
+                certificate.write_bytes(self_signed(address))
+                server = Server(app, self._port, address, certificate)
+            self._guard.token = secrets.token_urlsafe(16)
+            self._guard.hosts.add(address)
+            self._running.enter_context(server)
+            self.url = f"{server.url}/phone?token={self._guard.token}"
+        return self.url
+
+    def close(self) -> None:
+        self._running.close()
+
+
+def home_address() -> str:
+    """This computer's address on the network that a phone most likely shares."""
+    stats = psutil.net_if_stats()
+    found = [
+        (name.lower().startswith(VIRTUAL), not ip.is_private, not str(ip).startswith("192.168."), str(ip))
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if address.family == socket.AF_INET and name in stats and stats[name].isup
+        if not (ip := ipaddress.IPv4Address(address.address)).is_loopback and not ip.is_link_local
+    ]
+    if not found:
+        raise BadInputError("This computer is on no network. Join the same Wi-Fi as the phone, or the phone's hotspot.")
+    return min(found)[-1]
+
+
+def self_signed(address: str) -> bytes:
+    """A new key and its certificate, in PEM."""
+    try:
+        ip = ipaddress.IPv4Address(address)
+    except ValueError as error:
+        raise BadInputError(
+            f"--address {address} is no address of this computer. One looks like 192.168.1.20."
+        ) from error
+    key = ec.generate_private_key(ec.SECP256R1())
+    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "tablecam")])
+    now = datetime.now(UTC)
+    certificate = (
+        x509.CertificateBuilder()
+        .subject_name(name)
+        .issuer_name(name)
+        .public_key(key.public_key())
+        .serial_number(x509.random_serial_number())
+        .not_valid_before(now - timedelta(days=1))
+        .not_valid_after(now + timedelta(days=CERTIFICATE_DAYS))
+        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip)]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    return secret + certificate.public_bytes(pem)

@@ -1,0 +1,114 @@
+"""The local web server that every page of tablecam is built on."""
+
+import mimetypes
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Self
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.staticfiles import StaticFiles
+
+from tablecam.errors import BadInputError
+from tablecam.web.guard import Guard, Guarded
+
+STATIC = Path(__file__).with_name("static")
+LOOPBACK = "127.0.0.1"
+USUAL_PORT = 8752
+"""A steady address lets a tab that was left open find the next game, and the browser keep its permissions."""
+CLOSING = 1
+"""Seconds for which answers under way may go on when the server stops."""
+
+
+def new_app(guard: Guard) -> FastAPI:
+    """An app with the guard and the static files. A BadInputError becomes status 400, its words in `detail`."""
+    # The registry of some Windows machines calls scripts plain text, and browsers then refuse them as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app = FastAPI(openapi_url=None)
+    app.add_middleware(Guarded, guard=guard)
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.exception_handler(BadInputError)
+    async def bad_input(_: Request, error: BadInputError) -> Response:
+        return JSONResponse({"detail": str(error)}, 400)
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_shape(_: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}"}, 400)
+
+    return app
+
+
+def page(name: str) -> Response:
+    return FileResponse(STATIC / name, media_type="text/html")
+
+
+def jpeg_response(jpeg: bytes | None) -> Response:
+    return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
+
+
+class Server:
+    """Serves an app on a thread of its own while it is entered. The main thread stays free for the camera."""
+
+    def __init__(self, app: FastAPI, port: int | None, host: str = LOOPBACK, certificate: Path | None = None) -> None:
+        """With no `port` it takes the usual one, or any that is free. A `certificate` file holds its key too."""
+        self._socket = _listen(host, port, USUAL_PORT + bool(certificate))
+        self.port: int = self._socket.getsockname()[1]
+        self.url = f"{'https' if certificate else 'http'}://{host}:{self.port}"
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=CLOSING,
+            ssl_certfile=certificate,
+        )
+        config.load()
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=[[self._socket]], name="server", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._server.should_exit = True
+        self._thread.join(CLOSING + 1)
+        self._socket.close()
+
+
+def open_browser(url: str) -> bool:
+    """Whether there is a browser to show the page. With no desktop, Python would start a text browser in our place."""
+    desktop = sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if not desktop:
+        return False
+    try:
+        webbrowser.get()
+    except webbrowser.Error:
+        return False
+    # Some browsers do not return until they are closed.
+    threading.Thread(target=webbrowser.open, args=[url], name="browser", daemon=True).start()
+    return True
+
+
+def _listen(host: str, port: int | None, usual: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, usual if port is None else port))
+    except (OSError, OverflowError) as error:
+        if port is None:
+            return _listen(host, 0, usual)
+        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
+        raise BadInputError(f"Cannot listen on port {port} of {host}: {cause}. Try another --port.") from error
+    # Connections inherit this. Without it a small answer waits 40 ms for the acknowledgement of its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,156 @@
+"""What the page asks for before a game: rules and names, piles and seats, a camera or a phone."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any
+
+import segno
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import Response
+from pydantic import BaseModel
+from starlette.requests import ClientDisconnect
+
+from tablecam.capture.camera import Camera, CameraName, list_cameras, preview
+from tablecam.capture.choose import PHONE
+from tablecam.capture.phone import Phone
+from tablecam.errors import BadInputError
+from tablecam.record.strip import jpeg, overview, shrunk
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.vision.decks import deck_names
+from tablecam.web.phone_link import PhoneLink
+from tablecam.web.seating import moved, seated
+from tablecam.web.server import jpeg_response, page
+from tablecam.web.session import Session
+from tablecam.web.shapes import MarksBody
+
+PREVIEW_WIDTH = 320
+
+
+class SettingsBody(BaseModel):
+    """What is left out stays as it was. The empty deck is the ordinary one."""
+
+    house: HouseRules | None = None
+    names: dict[Seat, str] | None = None
+    deck: str | None = None
+
+
+class CameraBody(BaseModel):
+    index: int | None
+    """None is a phone."""
+
+
+def settings_routes(session: Session) -> APIRouter:
+    router = APIRouter()
+
+    def change(body: SettingsBody) -> None:
+        settings = session.game.settings
+        if body.house:
+            body.house.check()
+            settings = replace(settings, house=body.house)
+        if body.deck is not None:
+            settings = replace(settings, deck=body.deck or None)
+        session.change(settings if body.names is None else seated(settings, body.names))
+
+    def mark(body: MarksBody) -> None:
+        game = session.game
+        marks = body.marks(game.marks)
+        if body.seats:
+            settings, with_seats = moved(game, body.seats)
+            marks = replace(marks, seats=with_seats.seats)
+            session.change(settings)
+        if marks != game.marks:
+            game.mark(marks)
+
+    @router.post("/api/settings")
+    def post_settings(body: SettingsBody) -> bool:
+        session.ask(lambda: change(body)).result()
+        return True
+
+    @router.post("/api/marks")
+    def post_marks(body: MarksBody) -> bool:
+        session.ask(lambda: mark(body)).result()
+        return True
+
+    @router.get("/api/decks")
+    def decks() -> list[str]:
+        return deck_names()
+
+    return router
+
+
+def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRouter:
+    router = APIRouter()
+
+    def listed(index: int) -> CameraName:
+        for camera in list_cameras():
+            if camera.index == index:
+                return camera
+        raise BadInputError("That camera is no longer there. Plug it in again, or pick another.")
+
+    def pick(index: int | None) -> None:
+        if index is None:
+            open_phone_link()
+            if not isinstance(session.source, Phone):
+                session.use(Phone(), PHONE)
+        elif not session.is_using(camera := listed(index)):
+            unique = [other.name for other in list_cameras()].count(camera.name) == 1
+            session.use(Camera(camera), camera.name if unique else camera.path or str(index))
+
+    def look_through(index: int) -> bytes | None:
+        game, picture = session.game, None
+        if session.is_using(camera := listed(index)):
+            picture = overview(session.frame, game.view, game.dealt) if session.frame else None
+        elif not game.dealt:  # Opening a camera would hold up the referee, and that one may see somebody's hand.
+            picture = preview(camera)
+        return None if picture is None else jpeg(shrunk(picture, PREVIEW_WIDTH))
+
+    @router.get("/api/cameras")
+    def cameras() -> list[dict[str, Any]]:
+        found = session.ask(list_cameras).result()
+        return [{"index": camera.index, "name": camera.name, "in_use": session.is_using(camera)} for camera in found]
+
+    @router.get("/api/cameras/{index}/preview")
+    def camera_preview(index: int) -> Response:
+        return jpeg_response(session.ask(lambda: look_through(index)).result())
+
+    @router.post("/api/camera")
+    def pick_camera(body: CameraBody) -> bool:
+        session.ask(lambda: pick(body.index)).result()
+        return True
+
+    @router.get("/api/overview")
+    def whole_picture() -> Response:
+        frame, game = session.frame, session.game
+        return jpeg_response(jpeg(overview(frame, game.view, game.dealt)) if frame else None)
+
+    return router
+
+
+def phone_routes(session: Session, link: PhoneLink) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/phone")
+    async def phone_page() -> Response:
+        return page("phone.html")
+
+    @router.get("/api/phone")
+    def invitation() -> dict[str, str]:
+        if link.url is None:
+            raise BadInputError("No phone has been asked for. Pick it as the camera first.")
+        return {"url": link.url, "code": segno.make(link.url).svg_data_uri(light="white", omitsize=True)}
+
+    @router.post("/api/phone/picture")
+    async def receive(request: Request, t: Annotated[float, Query(ge=0, lt=1e9)]) -> dict[str, Any]:
+        """The answer is the camera check's advice, for whoever is holding the phone."""
+        phone = session.source
+        if not isinstance(phone, Phone):
+            raise BadInputError("The laptop is using another camera. Pick the phone on its page.")
+        try:
+            await run_in_threadpool(phone.receive, await request.body(), t)
+        except ClientDisconnect as error:
+            raise BadInputError("The picture was cut off.") from error
+        return {"advice": [advice.words for advice in session.game.view.advice], "dealt": session.game.dealt}
+
+    return router

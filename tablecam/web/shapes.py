@@ -1,0 +1,63 @@
+"""The JSON that pages send and get."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from tablecam.errors import BadInputError
+from tablecam.record.tones import tone
+from tablecam.referee.calls import Call, Correction, Verdict
+from tablecam.referee.words import Names, clock, written
+from tablecam.rules.cards import Card
+from tablecam.rules.seats import Seat
+from tablecam.table.view import Marks, Outline, TableView
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+class CorrectionBody(BaseModel):
+    action: Literal["amend", "remove", "add", "flip", "winner", "undo"]
+    t: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    id: int | None = None
+    card: str | None = None
+    pile: int | None = None
+    player: Seat | None = None
+    verdict: Verdict | None = None
+
+    def correction(self, now: float = 0.0) -> Correction:
+        try:
+            card = Card.parse(self.card) if self.card else None
+        except ValueError as error:
+            raise BadInputError(str(error)) from error
+        t = now if self.t is None else self.t
+        return Correction(self.action, t, self.id, card, self.pile, self.player, self.verdict)
+
+
+class MarksBody(BaseModel):
+    """What is left out stays as it was. An empty list leaves it to the watcher again."""
+
+    piles: Annotated[list[tuple[Fraction, Fraction]], Field(max_length=4)] | None = None
+    seats: Annotated[list[Seat], Field(max_length=4)] | None = None
+
+    def marks(self, before: Marks | None = None) -> Marks:
+        before = before or Marks()
+        if self.seats and len(set(self.seats)) < len(self.seats):
+            raise BadInputError("Two players cannot share a seat.")
+        piles = before.piles if self.piles is None else tuple(self.piles)
+        return Marks(piles, before.seats if self.seats is None else tuple(self.seats))
+
+
+def call_json(call: Call, names: Names) -> dict[str, Any]:
+    return call.to_json() | {"words": written(call, names), "clock": clock(call.t), "tone": tone(call)}
+
+
+def view_json(view: TableView) -> dict[str, Any]:
+    return {
+        "piles": [_rounded(outline) for outline in view.piles],
+        "side_piles": [_rounded(outline) for outline in view.side_piles],
+        "advice": [{"topic": advice.topic, "words": advice.words} for advice in view.advice],
+    }
+
+
+def _rounded(outline: Outline) -> list[list[float]]:
+    return [[round(float(x), 3), round(float(y), 3)] for x, y in outline]

@@ -1,0 +1,52 @@
+"""All that the live page shows of a game."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from tablecam.referee.words import CAMERA, name_of
+from tablecam.rules.seats import Seat
+from tablecam.web.game import Game
+from tablecam.web.shapes import call_json, view_json
+
+LISTED = 120
+"""Calls. That is more than a round has; the record has them all."""
+
+
+def game_json(game: Game, earlier_matches: Mapping[Seat, int]) -> dict[str, Any]:
+    score, names, house, seats = game.referee.score, game.names, game.settings.house, game.seats
+    spit_cards = dict(zip(score.cards_left, score.side_piles, strict=False)) if house.game == "spit" else {}
+    players = [
+        {
+            "seat": seat,
+            "name": name_of(seat, names),
+            "named": seat in names,
+            "cards_left": score.cards_left.get(seat),
+            "spit_cards": spit_cards.get(seat),
+            "rounds": score.rounds_won.get(seat, 0),
+            "matches": score.matches_won.get(seat, 0) + earlier_matches.get(seat, 0),
+        }
+        for seat in seats
+    ]
+    return {
+        "house": asdict(house),
+        "deck": game.settings.deck,
+        "deal": {"to_shed": house.to_shed, "side_piles": house.side_piles, "rounds_to_win": house.rounds_to_win},
+        "players": players,
+        "round": score.round,
+        "playing": score.playing,
+        "stalled": score.stalled,
+        "tops": [top and top.code for top in score.tops],
+        "side_piles": score.side_piles,
+        "round_winner": score.round_winner,
+        "match_winner": score.match_winner,
+        "trouble": score.trouble and {"kind": score.trouble, "words": CAMERA[score.trouble]},
+        "calls": [call_json(call, names) for call in game.referee.calls[-LISTED:]],
+        "news": [asdict(item) for item in game.news.items],
+        "can_undo": game.corrections > 0,
+        "under_way": game.under_way,
+        "waiting": game.waiting,
+        "filming": game.recorder.filming,
+        "view": view_json(game.view) | {"marked": game.marks.piles},
+        "is_marked": bool(game.marks.piles or game.marks.seats),
+    }

@@ -1,0 +1,116 @@
+// The dialog in which calls are put right. One tap on the right answer sends it.
+
+import { RANKS, SUITS, cardName, isRed, rankSign } from "./cards.js";
+import { Sheet, button, el } from "./dom.js";
+
+const WITH_CARD = ["play", "flip"];
+const WITH_PLAYER = ["play", "take_back", "foul"];
+const REMOVABLE = ["play", "flip", "take_back", "stall", "foul", "round_won"];
+const VERDICTS = [["legal", "Legal"], ["illegal", "Foul"], ["unsure", "Not sure"]];
+
+export const canCorrect = (call) => REMOVABLE.includes(call.type);
+
+/** `send` gets a correction as the server takes it. A `table` is `{players: [{seat, name}], piles, jokers}`. */
+export class CorrectionDialog {
+  #sheet = new Sheet("correct");
+  #send;
+
+  constructor(send) {
+    this.#send = send;
+    this.#sheet.dialog.addEventListener("keydown", (event) => {
+      if (event.ctrlKey || event.metaKey || event.altKey || event.key.length > 1) return;
+      const rank = "01".includes(event.key) ? "T" : event.key.toUpperCase();
+      this.#sheet.body.querySelector(`[data-rank="${CSS.escape(rank)}"]`)?.click();
+    });
+  }
+
+  amend(call, table) {
+    if (call.type === "round_won") return this.winner(call.t, table, call);
+    const amend = (field) => (value) => this.#finish({ action: "amend", t: call.t, id: call.id, [field]: value });
+    this.#sheet.open(
+      "Correct this call",
+      el("p", { class: "quoted" }, el("time", {}, call.clock), el("bdi", {}, call.words)),
+      call.type === "play" && choices("Verdict", VERDICTS, call.verdict, amend("verdict")),
+      WITH_PLAYER.includes(call.type) && choices("Player", playerOptions(table), call.player, amend("player")),
+      WITH_CARD.includes(call.type) && choices("Pile", pileOptions(table), call.pile, amend("pile")),
+      WITH_CARD.includes(call.type) && cardChoices(call.card, table.jokers, amend("card")),
+      this.#removal(call),
+    );
+  }
+
+  /** `moments` are `[time, words]` to choose from, for a play that was missed some time before `t`. */
+  add(t, table, moments = []) {
+    const play = { action: "add", t, player: table.players[0].seat, pile: 0 };
+    const times = [[t, "Just now"], ...moments];
+    const when = el("select", { onchange: () => (play.t = times[when.selectedIndex][0]) });
+    when.append(...times.map(([, words]) => el("option", {}, words)));
+    this.#sheet.open(
+      "Add a missed play",
+      moments.length > 0 && el("label", { class: "field" }, el("span", {}, "When"), when),
+      choices("Player", playerOptions(table), play.player, (seat) => (play.player = seat)),
+      choices("Pile", pileOptions(table), play.pile, (pile) => (play.pile = pile)),
+      cardChoices(null, table.jokers, (card) => this.#finish({ ...play, card })),
+    );
+  }
+
+  winner(t, table, call) {
+    const name = (player) => this.#finish({ action: "winner", t, player });
+    this.#sheet.open(
+      "Name the winner",
+      choices("This round goes to", playerOptions(table), call?.player, name),
+      call && this.#removal(call),
+    );
+  }
+
+  #removal(call) {
+    const remove = () => this.#finish({ action: "remove", t: call.t, id: call.id });
+    const flip = () => this.#finish({ action: "flip", t: call.t, id: call.id });
+    return el(
+      "footer",
+      {},
+      call.type === "play" && button("It was a flip", flip),
+      button("Remove: it never happened", remove, { class: "danger" }),
+    );
+  }
+
+  #finish(correction) {
+    this.#sheet.close();
+    this.#send(correction);
+  }
+}
+
+const playerOptions = (table) => table.players.map(({ seat, name }) => [seat, name]);
+const pileOptions = (table) => Array.from({ length: table.piles }, (_, pile) => [pile, `Pile ${pile + 1}`]);
+
+function choices(legend, options, current, choose) {
+  return el("fieldset", {}, el("legend", {}, legend), buttons(options, current, choose));
+}
+
+function buttons(options, current, choose) {
+  const all = options.map(([value, label, attributes]) => {
+    const press = () => {
+      for (const other of all) other.setAttribute("aria-pressed", other === own);
+      choose(value);
+    };
+    const own = button(label, press, { "aria-pressed": String(value === current), ...attributes });
+    return own;
+  });
+  return el("div", { class: "choices" }, all);
+}
+
+function cardChoices(card, jokers, choose) {
+  let suit = card?.length === 2 ? card[1] : "?";
+  const suits = Object.entries(SUITS).map(([code, name]) => {
+    return [code, null, { icon: code, "aria-label": name, class: isRed(code) && "red" }];
+  });
+  const ranks = RANKS.map((rank) => [rank, rankSign(rank), { "data-rank": rank, "aria-label": cardName(`${rank}?`) }]);
+  if (jokers) ranks.push(["JOKER", "Joker"]);
+  const pick = (rank) => choose(rank === "JOKER" ? rank : rank + suit);
+  return el(
+    "fieldset",
+    { class: "card-choices" },
+    el("legend", {}, "Card: the suit if you like, then the rank"),
+    buttons(suits, suit, (code) => (suit = code)),
+    buttons(ranks, card === "JOKER" ? card : card?.[0], pick),
+  );
+}

@@ -1,0 +1,98 @@
+// Makes this phone the camera. It posts plain JPEGs, since Safari may refuse a WebSocket on a home-made certificate.
+
+import { byId, draw, el, icon } from "./dom.js";
+
+const LONGEST_SIDE = 1280;
+const QUALITY = 0.75;
+const MOST_UNDER_WAY = 3; // enough to hide Wi-Fi's round trip; more would only queue
+const LEAST_STEP = 25; // milliseconds between pictures
+const PATIENCE = 4000;
+const REST = 1000; // after a failure
+const CAMERA = { facingMode: { ideal: "environment" }, width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
+const REFUSALS = {
+  NotAllowedError: "The camera is not allowed. Allow it in the browser's settings for this site, then try again.",
+  NotFoundError: "This device has no camera.",
+};
+
+const video = byId("camera");
+const canvas = document.createElement("canvas");
+let underWay = 0;
+let nextAt = 0;
+let wakeLock;
+
+function report(...notes) {
+  draw(byId("report"), notes, () =>
+    notes.map(([tone, words]) => el("p", { class: "notice", "data-tone": tone }, icon(tone === "win" ? "legal" : "warning"), words)),
+  );
+}
+
+async function start() {
+  byId("begin").hidden = true;
+  try {
+    video.srcObject?.getTracks().forEach((track) => track.stop());
+    video.srcObject = await navigator.mediaDevices.getUserMedia({ video: CAMERA });
+    video.srcObject.getVideoTracks()[0].addEventListener("ended", () => stopped("The camera has stopped."));
+    video.hidden = false;
+    await video.play();
+    stayAwake();
+  } catch (error) {
+    stopped(REFUSALS[error.name] ?? "The camera will not start. Close other apps that use it, then try again.");
+  }
+}
+
+function stopped(words) {
+  report(["foul", words]);
+  byId("begin").hidden = false;
+}
+
+async function stayAwake() {
+  if (wakeLock?.released === false) return;
+  wakeLock = await navigator.wakeLock?.request("screen").catch(() => undefined);
+}
+
+function eachFrame(now) {
+  if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(eachFrame);
+  else requestAnimationFrame(eachFrame);
+  if (!video.videoWidth || !video.srcObject.active || underWay >= MOST_UNDER_WAY || now < nextAt) return;
+  nextAt = now + LEAST_STEP;
+  const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
+  const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  canvas.getContext("2d").drawImage(video, 0, 0, width, height);
+  underWay += 1;
+  canvas.toBlob((jpeg) => send(jpeg, now / 1000).finally(() => (underWay -= 1)), "image/jpeg", QUALITY);
+}
+
+async function send(jpeg, t) {
+  let trouble = "The computer is not answering. Is tablecam running, and is this phone on its Wi-Fi?";
+  try {
+    const response = await fetch(`/api/phone/picture?t=${t}`, { method: "POST", body: jpeg, signal: AbortSignal.timeout(PATIENCE) });
+    const answer = await response.json();
+    if (response.ok) return sent(answer);
+    trouble = answer.detail;
+  } catch {
+    // The message above says it.
+  }
+  report(["foul", trouble]);
+  nextAt = performance.now() + REST;
+}
+
+function sent({ advice, dealt }) {
+  video.classList.toggle("frosted", dealt);
+  const sleepy = wakeLock?.released !== false && ["camera", "Tap the screen to keep it awake, or turn off the phone's auto-lock."];
+  report(
+    ["win", dealt ? "Refereeing. The picture here is blurred, so that it gives no hand away." : "Sending the picture to the computer."],
+    ...advice.map((words) => ["camera", words]),
+    ...(sleepy ? [sleepy] : []),
+  );
+}
+
+byId("begin").addEventListener("click", start);
+addEventListener("click", stayAwake);
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  if (video.srcObject?.active) video.play().then(stayAwake, start);
+  else start();
+});
+requestAnimationFrame(eachFrame);
+start();

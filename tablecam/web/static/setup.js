@@ -1,0 +1,92 @@
+// Before the game: the camera, its check, the names and the rules.
+
+import { ask, button, byId, draw, el, icon, post } from "./dom.js";
+import { MarksOverlay } from "./marks.js";
+import { RulesForm } from "./rules.js";
+
+const LOOK_EVERY = 3000; // milliseconds between looks for a camera that has been plugged in
+const WAITING = "Waiting for the camera's first picture…";
+const GOOD = "The piles are found, and the picture is good.";
+const SEARCHING = "Deal as usual. The piles are outlined as soon as they are found.";
+
+export class Setup {
+  #form;
+  #marks = new MarksOverlay(byId("overview"), (marks) => post("/api/marks", marks));
+  #cameras = [];
+  #state;
+  #visible = false;
+  #invited;
+
+  /** `start` is called when the players are ready. */
+  constructor(start) {
+    this.#form = new RulesForm(start);
+    byId("unmark").addEventListener("click", () => post("/api/marks", { piles: [], seats: [] }));
+    setInterval(() => this.#visible && !document.hidden && this.#listCameras(), LOOK_EVERY);
+  }
+
+  show(state, visible) {
+    const opened = visible && !this.#visible;
+    [this.#state, this.#visible] = [state, visible];
+    if (!visible) return;
+    if (opened) this.#listCameras();
+    this.#form.show(state, opened);
+    this.#showCameras();
+    this.#marks.show(state.view, state.players, state.house.game === "spit" ? state.view.piles.length || 2 : state.house.players);
+    byId("unmark").hidden = !state.is_marked;
+
+    const inviting = state.source.kind === "phone" && (state.waiting || state.trouble?.kind === "lost");
+    byId("invitation").hidden = !inviting;
+    byId("check").hidden = inviting;
+    if (inviting && this.#invited !== state.id) this.#invite(state.id);
+
+    const trouble = state.trouble && state.trouble.kind !== "poor" && { words: `${state.trouble.words}.` };
+    const advice = trouble ? [trouble] : state.view.advice;
+    const calm = state.waiting ? WAITING : state.view.piles.length ? GOOD : SEARCHING;
+    draw(byId("advice"), [advice, calm], () =>
+      advice.length
+        ? advice.map(this.advice)
+        : el("p", { class: "notice", "data-tone": calm === GOOD ? "win" : "plain" }, icon(calm === GOOD ? "legal" : "camera"), calm),
+    );
+  }
+
+  advice({ topic, words }) {
+    const parts = words.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
+    const link = topic === "deck" && [" ", el("a", { href: "/calibrate" }, "Calibrate it now")];
+    return el("p", { class: "notice", "data-tone": "camera" }, icon("warning"), el("span", {}, parts, link));
+  }
+
+  async #invite(id) {
+    this.#invited = id;
+    const invitation = await ask("/api/phone");
+    if (!invitation) return;
+    byId("code").src = invitation.code;
+    byId("address").textContent = invitation.url;
+  }
+
+  async #listCameras() {
+    // This runs unasked, so a server that has gone is left for the page's own notice to tell.
+    const response = await fetch("/api/cameras").catch(() => null);
+    if (response?.ok) this.#cameras = await response.json();
+    this.#showCameras();
+  }
+
+  #showCameras() {
+    const { source, demo } = this.#state;
+    const listed = source.kind === "phone" || this.#cameras.some((camera) => camera.in_use);
+    const pick = async (index) => (await post("/api/camera", { index })) && this.#listCameras();
+    const tile = (name, sign, inUse, onclick, preview) => {
+      const choice = button(name, onclick, { "aria-pressed": String(inUse), "data-key": name, title: name });
+      choice.prepend(el("span", { class: "preview" }, icon(sign), preview));
+      return choice;
+    };
+    const preview = (index) =>
+      el("img", { src: `/api/cameras/${index}/preview?${Date.now()}`, alt: "", onerror: (event) => event.target.remove() });
+    draw(byId("cameras"), [source, this.#cameras], () => [
+      !listed && tile(source.name, source.kind === "playback" ? "play" : "camera", true),
+      !demo && [
+        this.#cameras.map(({ index, name, in_use }) => tile(name, "camera", in_use, () => pick(index), preview(index))),
+        tile("Phone", "phone", source.kind === "phone", () => pick(null)),
+      ],
+    ]);
+  }
+}
