@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from tablecam.capture.frame import Frame
 from tablecam.changes import Change
+from tablecam.decks.store import reader_for
 from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.table.watcher import Watcher
-from tablecam.vision.reader import Reader
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,11 @@ class Step:
 class Pipeline:
     def __init__(self, house: HouseRules, deck: str | None = None, referee: Referee | None = None) -> None:
         """Give a `referee` that has replayed a record to go on with its match."""
-        self.table = Watcher(house, Reader.load(deck))
+        self.table = Watcher(house, reader_for(deck))
         self.referee = referee or Referee(house)
 
     def see(self, frame: Frame) -> list[Step]:
-        return [Step(change, self.referee.judge(change)) for change in self.table.watch(frame)]
+        return [Step(change, self.referee.judge(change, frame.t)) for change in self.table.watch(frame)]
 
     def miss(self, t: float) -> list[Step]:
         """The camera has sent nothing, and it is now `t`."""

@@ -22,10 +22,29 @@ SHEETS = {
     "ancient_french": "1VDR",
     "slavic_costumes": "ТBДK",
 }
-FONT_FOLDERS = (
-    "b612 bebas-neue courier-prime dosis gemunu-libre league-spartan ocr-b play roboto urw-base35 yanone-kaffeesatz "
-    "crosextra dejavu fonts-oldstandard freefont liberation2 open-sans opendin paratype quicksand routed-gothic"
-).split()
+FONT_FOLDERS = [
+    "b612",
+    "bebas-neue",
+    "courier-prime",
+    "dosis",
+    "gemunu-libre",
+    "league-spartan",
+    "ocr-b",
+    "play",
+    "roboto",
+    "urw-base35",
+    "yanone-kaffeesatz",
+    "crosextra",
+    "dejavu",
+    "fonts-oldstandard",
+    "freefont",
+    "liberation2",
+    "open-sans",
+    "opendin",
+    "paratype",
+    "quicksand",
+    "routed-gothic",
+]
 UNLIKE_AN_INDEX = ("ital", "obli", "light", "thin", "math", "symbol", "d050", "z003", "hair", "ocrb", "-it.")
 
 

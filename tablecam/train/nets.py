@@ -7,9 +7,7 @@ from torch import Tensor, nn
 from ultralytics.nn.modules import Conv
 from ultralytics.nn.tasks import BaseModel, parse_model, yaml_model_load
 
-from tablecam.vision.crops import CARD_RANKS, GLYPHS, KINDS, SUITS
-
-EMBEDDING = 128
+from tablecam.vision.crops import CARD_RANKS, EMBEDDING, GLYPHS, KINDS, SUITS
 
 
 def _scaled(pixels: Tensor) -> Tensor:

@@ -18,11 +18,20 @@ GLYPH_RANKS = {
     **{glyph: glyph for glyph in "A23456789JQK"},
     "10": "T",
     "JOKER": "JOKER",
-    **{"B": "J", "Kn": "J", "D": "Q", "Д": "Q", "R": "K", "H": "K", "E": "A", "1": "A", "Т": "A"},
+    "B": "J",
+    "Kn": "J",
+    "D": "Q",
+    "Д": "Q",
+    "R": "K",
+    "H": "K",
+    "E": "A",
+    "1": "A",
+    "Т": "A",
     "V": "JQ",  # a jack in France and a queen in the Netherlands
 }
 GLYPHS = (*GLYPH_RANKS, "none", "mirrored")
 CARD_RANKS = (*RANKS, "JQ")
+EMBEDDING = 128
 
 CARD_SIZE, CARD_WINDOW = (72, 96), (-0.11, -0.085, 1.11, 1.085)
 INDEX_SIZE = (48, 64)

@@ -1,0 +1,137 @@
+"""`tablecam read`: the cards in photos, or the cards that land in a video."""
+
+import json
+from contextlib import nullcontext
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tablecam.cli.output import progress, say, show
+from tablecam.errors import BadInputError
+from tablecam.referee.words import clock
+
+if TYPE_CHECKING:
+    from tablecam.picture import Picture, Quad
+    from tablecam.vision.reader import Reader
+
+
+def read(
+    files: Annotated[list[Path], typer.Argument(help="Photos, or a video.", show_default=False)],
+    deck: Annotated[str | None, typer.Option(help="A deck that `tablecam calibrate` has learned.")] = None,
+    save: Annotated[
+        Path | None, typer.Option(help="Draw what was seen: to this picture file, or for several into this folder.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
+) -> None:
+    """Name the cards in photos, or each card that lands in a video."""
+    from tablecam.capture.photo import is_photo
+    from tablecam.decks.store import reader_for
+
+    for path in files:
+        if not path.is_file():
+            cause = (
+                "is a folder. Name the photos in it"
+                if path.is_dir()
+                else "does not exist. Check the name and the folder"
+            )
+            raise BadInputError(f"{path} {cause}.")
+    if save and save.suffix and not save.is_dir() and (len(files) > 1 or not is_photo(files[0])):
+        raise BadInputError(f"--save {save} holds one picture, and there will be several. Give a folder.")
+    reader, used = reader_for(deck), {path.resolve() for path in files}
+    with progress("Reading", len(files)) if len(files) > 9 else nullcontext(lambda _: None) as advance:
+        for done, path in enumerate(files, 1):
+            (_read_photo if is_photo(path) else _read_video)(reader, path, as_json, _Drawings(save, used))
+            advance(done)
+
+
+class _Drawings:
+    def __init__(self, target: Path | None, used: set[Path]) -> None:
+        self._target, self._used = target, used
+
+    def save(self, name: str, picture: "Picture", found: list[tuple["Quad", str | None]]) -> None:
+        from tablecam.vision.drawing import outlined, save_picture
+
+        if (path := self._target) is None:
+            return
+        if path.is_dir() or not path.suffix:
+            try:
+                path.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise BadInputError(f"Cannot make the folder {path}: {error.strerror}. Choose another.") from error
+            names = (path / f"{name}-read{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
+            path = next(free for free in names if free.resolve() not in self._used)
+        elif path.resolve() in self._used:
+            raise BadInputError(f"--save {path} would overwrite the photo itself. Choose another name.")
+        self._used.add(path.resolve())
+        save_picture(outlined(picture, found), path)
+        say(f"Saved {path}")
+
+
+def _place(quad: "Quad", picture_size: tuple[int, ...]) -> list[float]:
+    return [round(min(1.0, max(0.0, float(value))), 4) for value in quad.mean(0) / picture_size]
+
+
+def _read_photo(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings) -> None:
+    from tablecam.capture.photo import read_photo
+    from tablecam.vision.survey import survey
+
+    picture = read_photo(path)
+    found, size = survey(reader, picture), picture.shape[1::-1]
+    faces = [(seen, card.code if (card := seen.belief.card) else None) for seen in found if seen.face_up]
+    backs = [seen for seen in found if not seen.face_up]
+    if as_json:
+        cards = [
+            {"card": code, "at": _place(seen.quad, size), "confidence": round(seen.belief.confidence, 4)}
+            for seen, code in faces
+        ]
+        show(
+            json.dumps(
+                {"image": str(path), "cards": cards, "backs": [{"at": _place(seen.quad, size)} for seen in backs]}
+            )
+        )
+    else:
+        parts = [
+            f"{seen.belief.card or 'an unreadable card'}{' (unsure)' * (bool(code) and seen.belief.confidence < 0.9)}"
+            for seen, code in faces
+        ]
+        parts += [f"{len(backs)} face down"] * bool(backs)
+        show(f"{path}: {', '.join(parts) or 'no cards'}")
+    drawings.save(
+        path.stem, picture, [*((seen.quad, code) for seen, code in faces), *((seen.quad, "BACK") for seen in backs)]
+    )
+
+
+def _read_video(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings) -> None:
+    from tablecam.capture.video import Video
+    from tablecam.table.landings import LandingWatcher
+
+    watcher, landed = LandingWatcher(reader), 0
+    with Video(path) as video, progress(path.name, video.duration) as advance:
+        for frame in video:
+            advance(frame.t)
+            for landing in watcher.watch(frame):
+                code, landed = landing.card.code if landing.card else None, landed + 1
+                if as_json:
+                    at = _place(landing.quad, frame.size)
+                    show(
+                        json.dumps(
+                            {
+                                "type": "landing",
+                                "t": round(landing.t, 3),
+                                "card": code,
+                                "at": at,
+                                "player": landing.player,
+                            }
+                        )
+                    )
+                else:
+                    show(
+                        f"{clock(landing.t)}  {landing.card or 'an unreadable card'}{f' from the {landing.player}' * bool(landing.player)}"
+                    )
+                drawings.save(f"{path.stem}-{landed:03}", frame.picture, [(landing.quad, code)])
+    for warning in video.warnings:
+        say(warning)
+    if not landed:
+        say(f"No card landed in {path}.")

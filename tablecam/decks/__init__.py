@@ -1,0 +1,1 @@
+"""Learned decks: taking in pictures of cards, learning from them, and storing the result."""

@@ -1,0 +1,119 @@
+"""The camera check: how well the cards can be seen, and what to change. docs/accuracy.md measures these limits."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+from statistics import median
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Quad
+from tablecam.table.shot import Shot, moved
+from tablecam.table.view import Advice
+from tablecam.vision import quads
+from tablecam.vision.crops import card_to_picture
+
+SMALLEST = 70
+"""Pixels of card height. This limit is in pixels because it is about the pixels."""
+HOPELESS = 42
+DARKEST = 50
+"""Brightness of a card's paper, from 0 to 255."""
+BLURRIEST = 0.055
+"""The width of a printed edge, in card heights."""
+PALEST = 0.25
+"""The least by which ink must be darker than paper, as a share of the paper's brightness."""
+FLATTEST = 56
+"""Degrees of tilt from straight down."""
+SLOWEST = 9
+"""Frames a second."""
+WORDS = {
+    "no_cards": "No cards are in view. Point the camera down at the middle of the table, and deal.",
+    "small": "The cards are too small to read. Move the camera closer, until the row of piles fills most of the picture.",
+    "dark": "The picture is too dark. Turn on a light over the table.",
+    "glare": "Glare is washing out the cards. Move the lamp or the camera a little to one side.",
+    "blur": "The picture is blurred. Wipe the lens, add light, or move the camera back until it can focus.",
+    "slow": "The camera sends too few frames for a fast game. Add light, or close other programs that use it.",
+    "flat": "The camera's angle is too flat. Raise it so that it looks down on the table; a phone on a shelf will do.",
+    "out_of_view": "A pile is at the edge of the picture or beyond it. Move the camera until the whole row is in view.",
+    "deck": "This deck is hard to read. Teach it to tablecam with `tablecam calibrate`, which takes under a minute.",
+}
+
+
+@dataclass(frozen=True)
+class _Measure:
+    height: float
+    paper: float
+    ink: float
+    blur: float
+    tilt: float
+
+
+def _measure(shot: Shot, quad: Quad) -> _Measure:
+    height = quads.height(quad)
+    rows = round(min(height, 140))
+    columns = round(rows * quads.ASPECT)
+    inner = card_to_picture(moved(quad, shot.place)) @ np.array(
+        [[0.9 / columns, 0, 0.05], [0, 0.9 / rows, 0.05], [0, 0, 1]]
+    )
+    card = cv2.warpPerspective(
+        shot.frame.luma,
+        inner,
+        (columns, rows),
+        flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    card = (card.astype(np.float32) - 16) * (255 / 219)
+    ink, paper = map(float, np.percentile(card, [1, 85]))
+    slope = float(np.percentile(np.hypot(*np.gradient(card)), 99.5))
+    axes = np.array([(quad[1] + quad[2] - quad[0] - quad[3]) / quads.ASPECT, quad[2] + quad[3] - quad[0] - quad[1]])
+    longest, shortest = np.linalg.svd(axes, compute_uv=False)
+    return _Measure(
+        height,
+        paper,
+        1 - ink / max(paper, 1),
+        (paper - ink) / max(slope, 1e-3) / rows * 0.9,
+        math.degrees(math.acos(shortest / longest)),
+    )
+
+
+class CameraCheck:
+    def __init__(self) -> None:
+        self._measures: deque[_Measure] = deque(maxlen=5)
+        self._times: deque[float] = deque(maxlen=30)
+        self._read: deque[bool] = deque(maxlen=20)
+
+    def count_frame(self, t: float) -> None:
+        self._times.append(t)
+
+    def measure(self, shot: Shot, quad: Quad) -> None:
+        """Take the measure of a card in plain view."""
+        self._measures.append(_measure(shot, quad))
+
+    def count_reading(self, sure: bool) -> None:
+        self._read.append(sure)
+
+    def _typical(self, name: str) -> float:
+        return float(median(getattr(measure, name) for measure in self._measures))
+
+    @property
+    def hopeless(self) -> bool:
+        return len(self._measures) >= 3 and self._typical("height") < HOPELESS
+
+    def limits_passed(self) -> list[str]:
+        """The topics on which the picture is past what the referee can be trusted with."""
+        passed = {"slow": len(self._times) >= 10 and float(np.median(np.diff(self._times))) > 1 / SLOWEST}
+        if self._measures:
+            passed |= {
+                "small": self._typical("height") < SMALLEST,
+                "dark": self._typical("paper") < DARKEST,
+                "glare": self._typical("ink") < PALEST,
+                "blur": self._typical("blur") > BLURRIEST,
+                "flat": self._typical("tilt") > FLATTEST,
+            }
+        return [topic for topic, past in passed.items() if past]
+
+    def advice(self, *topics: str) -> tuple[Advice, ...]:
+        passed = self.limits_passed()
+        strange_deck = not passed and self._read.count(False) >= 3
+        return tuple(Advice(topic, WORDS[topic]) for topic in (*topics, *passed, *["deck"] * strange_deck))  # type: ignore[arg-type]

@@ -1,0 +1,112 @@
+"""Cards that come to rest anywhere on the table, in any game or none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tablecam.capture.frame import Frame
+from tablecam.picture import Quad
+from tablecam.rules.cards import Card
+from tablecam.rules.seats import Seat
+from tablecam.table.arms import TOWARDS, Arms
+from tablecam.table.motion import Motion
+from tablecam.table.search import Resting, Search
+from tablecam.table.shot import Shot, moved
+from tablecam.table.steady import Steadier
+from tablecam.vision import quads
+from tablecam.vision.reader import Reader
+from tablecam.vision.sighting import Belief
+
+REST = 0.2
+"""Seconds for which a card must lie free of fingers."""
+HELD_DOWN = 1.5
+UNREAD_AFTER = 1.0
+"""Seconds after which a card in plain view is told of though it cannot be read."""
+SAME_PLACE = 0.2
+PUSHED = 3.0
+"""Seconds within which a card that vanished and then shows elsewhere was only pushed."""
+SURE = 0.85
+
+
+@dataclass(frozen=True, eq=False)
+class Landing:
+    t: float
+    card: Card | None
+    player: Seat | None
+    quad: Quad
+    """In the pixels of the frame with which it was told."""
+
+
+@dataclass(eq=False)
+class _Told:
+    quad: Quad
+    belief: Belief
+    track: Resting
+    on_top: bool = True
+
+
+class LandingWatcher:
+    def __init__(self, reader: Reader, every_card: bool = False) -> None:
+        """`every_card` is for learning a deck: it tells of backs too, and of no card while fingers are on it."""
+        self._reader, self._every_card = reader, every_card
+        self._size: tuple[int, int] | None = None
+        self._told: list[_Told] = []
+        self._players: dict[Resting, Seat | None] = {}
+        self._done: set[Resting] = set()
+
+    def watch(self, frame: Frame) -> list[Landing]:
+        if frame.size != self._size:
+            self._size, self._steadier, self._began = frame.size, Steadier(), frame.t
+            self._motion = Motion(self._steadier.shot(frame))
+            self._search = Search(self._reader, self._motion)
+            self._arms = Arms(self._reader, self._motion, {seat: np.array(way) for seat, way in TOWARDS.items()})
+        shot = self._steadier.shot(frame)
+        self._motion.update(shot)
+        waiting = any(card not in self._done and card.seen_at - card.since < 2 * HELD_DOWN for card in self._wanted())
+        if not self._search.update(shot, insist=waiting):
+            return []
+        faces = self._wanted()
+        self._done &= set(faces)
+        self._players = {
+            card: self._players[card] if card in self._players else self._player(card)
+            for card in faces
+            if card.count > 1
+        }
+        return [landing for card in faces if card not in self._done and (landing := self._landing(shot, card))]
+
+    def _wanted(self) -> list[Resting]:
+        return [card for card in self._search.cards if card.sighting.face_up or self._every_card]
+
+    def _player(self, card: Resting) -> Seat | None:
+        if card.since - self._began < REST or self._search.look is None:
+            return None
+        return self._arms.card(self._search.look, card.outline, card.since, [told.quad for told in self._told]).seat
+
+    def _landing(self, shot: Shot, card: Resting) -> Landing | None:
+        seen, belief, rested = card.sighting, card.looks.belief, shot.t - card.since
+        place = moved(seen.quad, shot.place)
+        size = np.array(shot.frame.size)
+        cut_off = ((place < -0.15 * seen.height) | (place > size + 0.15 * seen.height)).any()
+        read = belief.confidence > SURE or (card.free and rested > UNREAD_AFTER and max(seen.face, seen.back) > 0.98)
+        read &= card.free or not self._every_card
+        if (
+            card.seen_at < shot.t
+            or cut_off
+            or seen.covered > 0.6
+            or not read
+            or rested < (REST if card.free else HELD_DOWN)
+        ):
+            return None
+        self._done.add(card)
+        for told in reversed(self._told):
+            here = quads.apart(seen.quad, told.quad) < SAME_PLACE
+            vanished = told.track.seen_at <= card.since and told.on_top
+            pushed = vanished and (card.since - told.track.seen_at < PUSHED or quads.overlap(seen.quad, told.quad) > 0)
+            same = told.belief.same(belief)
+            if (here and same > 0.02) or (pushed and same > 0.3):
+                told.quad, told.track, told.on_top = seen.quad, card, True
+                return None
+        for told in self._told:
+            told.on_top &= quads.overlap(seen.quad, told.quad) < 0.5
+        self._told = [*self._told[-120:], _Told(seen.quad, belief, card)]
+        return Landing(card.since, belief.card, self._players.get(card), place)

@@ -1,0 +1,65 @@
+"""One look at part of the table, with everything found given in the table's coordinates."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from tablecam.changes import Reading
+from tablecam.picture import Array, Quad
+from tablecam.table.shot import Shot, Window, moved
+from tablecam.vision import quads
+from tablecam.vision.locator import BEST_HEIGHT, Outline, locate
+from tablecam.vision.reader import Reader
+from tablecam.vision.sighting import Belief, Sighting
+from tablecam.vision.survey import sighted
+
+AROUND = 80 / BEST_HEIGHT
+"""Card heights that a look at one pile takes in on each side. It makes the locator's input 160 pixels square."""
+WORTH_NAMING = 0.02
+_SPOTS = np.array([(x, y) for x in np.linspace(-1, 1, 5) for y in np.linspace(-1, 1, 7)])
+
+
+class Look:
+    def __init__(self, reader: Reader, window: Window, card_height: float) -> None:
+        self._reader, self.window = reader, window
+        longest = max(window.picture.shape[:2])
+        located = locate(
+            reader.networks, window.picture, max(1, round(longest * BEST_HEIGHT / card_height / 32)) * 32 / longest
+        )
+        self._hands = located.hands
+        self.outlines = [replace(outline, quad=moved(outline.quad, window.outward)) for outline in located.outlines]
+
+    @classmethod
+    def at(cls, reader: Reader, shot: Shot, centre: Array, card_height: float) -> "Look":
+        return cls(reader, shot.window(centre - AROUND * card_height, centre + AROUND * card_height), card_height)
+
+    def read(self, outline: Outline, mirrored: bool = False) -> Sighting | None:
+        inner = replace(outline, quad=moved(outline.quad, self.window.inward))
+        seen = sighted(self._reader, self.window.picture, inner, mirrored)
+        return replace(seen, quad=moved(seen.quad, self.window.outward)) if seen else None
+
+    def hands_at(self, points: Array) -> Array:
+        cells = moved(points, self.window.inward) / self.window.picture.shape[1::-1] * self._hands.shape[::-1] - 0.5
+        places = cells.astype(np.float32)[None]
+        return cv2.remap(
+            self._hands, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )[0]
+
+    def hand_on(self, quad: Quad, grow: float = 0.85) -> float:
+        """The share of an outline that is under a hand."""
+        return float(self.hands_at(spots(quad, grow)).mean())
+
+
+def spots(quad: Quad, grow: float) -> Array:
+    """Points spread evenly over an outline, grown or shrunk about its centre."""
+    axes = np.array([quad[1] + quad[2] - quad[0] - quad[3], quad[2] + quad[3] - quad[0] - quad[1]]) / 4
+    return np.asarray(quads.centre(quad) + grow * _SPOTS @ axes)
+
+
+def reading(belief: Belief) -> Reading:
+    """A belief as the referee takes it. Probabilities are rounded down, so that none is overstated."""
+    if belief.card is None:
+        return Reading()
+    likeliest = [rank for rank in np.argsort(-belief.ranks)[:3] if belief.ranks[rank] >= WORTH_NAMING]
+    return Reading(tuple((belief.guess(int(rank)), int(belief.ranks[rank] * 200) / 200) for rank in likeliest))

@@ -1,0 +1,102 @@
+"""The middle of the table while a round is on: its centre piles, side piles and, in Spit, the stock rows."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tablecam.changes import Change, FaceDown, Landed, Reaching
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.table.arms import Arms
+from tablecam.table.facedown import FaceDownPile
+from tablecam.table.layout import Layout
+from tablecam.table.motion import Motion
+from tablecam.table.pile import Pile, Surroundings
+from tablecam.table.search import Resting
+from tablecam.table.shot import Shot
+from tablecam.table.stocks import StockRow
+from tablecam.vision.reader import Reader
+
+REACH = 0.85
+"""Card heights around a pile within which movement is somebody reaching in."""
+REACH_LINGERS = 0.2
+DRAW_PILE_REST = 0.8
+"""Seconds for which a back must have lain untouched to be a draw pile, and no fan in a hand."""
+
+
+class Middle:
+    def __init__(
+        self,
+        reader: Reader,
+        motion: Motion,
+        house: HouseRules,
+        layout: Layout,
+        seats: tuple[Seat, ...],
+        numbers: Iterator[int],
+        t: float,
+    ) -> None:
+        self.layout, self._motion = layout, motion
+        # With three players, only play shows at which end the third one sits.
+        ways = {seat: layout.towards(seat) for seat in (Seat if house.players == 3 else seats)}
+        self.piles: list[Pile] = []
+        around = Surroundings(
+            reader, motion, Arms(reader, motion, ways), self.piles, numbers, self._from_side, layout.mirrored
+        )
+        self.piles += [Pile(number, first, around, t) for number, first in enumerate(layout.piles)]
+        self.sides = [FaceDownPile(reader, motion, side.sighting.quad) if side else None for side in layout.sides]
+        spit = house.game == "spit"
+        self._rows = [StockRow(reader, motion, layout, seat) for seat in seats if spit]
+        self._draws = {
+            seat: FaceDownPile(reader, motion, pile.sighting.quad)
+            for seat in seats
+            if len(seats) == 2 and not spit and (pile := self._draw_pile(seat))
+        }
+        self._landed = [t] * len(self.piles)
+        self._face_down: tuple[object, ...] = ()
+        self._reaching = False
+
+    def _draw_pile(self, seat: Seat) -> Resting | None:
+        layout = self.layout
+        backs = [
+            card
+            for card in layout.others
+            if not card.sighting.face_up
+            and card.free
+            and card.seen_at - card.since > DRAW_PILE_REST
+            and (card.sighting.centre - layout.middle) @ layout.towards(seat) > 0.7 * layout.card_height
+        ]
+        return backs[0] if len(backs) == 1 else None
+
+    def _from_side(self, pile: int, t: float) -> float:
+        ends = [
+            side for side, end in zip(self.sides, (0, len(self.piles) - 1), strict=True) if pile == end or self._rows
+        ]
+        return max((side.gave(t, self._landed[pile]) if side else 0.5 for side in ends), default=0.0)
+
+    def watch(self, shot: Shot) -> list[Change]:
+        t, changes = shot.t, []
+        for side in self.sides:
+            if side:
+                side.feel(t)
+        for pile in self.piles:
+            changes += pile.watch(shot)
+        for change in changes:
+            if isinstance(change, Landed):
+                self._landed[change.pile] = max(self._landed[change.pile], change.t)
+        for row in self._rows:
+            changes += row.watch(shot)
+        for face_down in (*self.sides, *self._draws.values()):
+            if face_down:
+                face_down.watch(shot)
+        first, last = (side.present if side else None for side in self.sides)
+        draws = tuple((seat, pile.present) for seat, pile in self._draws.items())
+        if (first, last, draws) != self._face_down:
+            self._face_down = first, last, draws
+            changes.append(FaceDown(t, (first, last), draws))
+        motion = self._motion
+        regions = (motion.region(pile.centre, np.float32(REACH * pile.height)) for pile in self.piles)
+        reaching = any(motion.stirred(region, t - REACH_LINGERS) > 0.06 for region in regions)
+        if reaching != self._reaching:
+            self._reaching = reaching
+            changes.append(Reaching(t, reaching))
+        return changes

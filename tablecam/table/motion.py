@@ -1,0 +1,109 @@
+"""What moves, and what stands between the camera and the table. It goes by change alone, never by skin colour."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Array, Picture, Quad
+from tablecam.table.shot import Shot
+
+DIFFERENT = 15
+"""Levels of brightness and colour, on a well-lit table, by which a pixel must differ to have changed."""
+PART_OF_THE_TABLE = 1.6
+"""Seconds of stillness after which a thing is no arm. Fingers stay on a card for up to 1.4 s."""
+MEMORY = 0.7
+"""Seconds of frames kept, to look back along a card's flight."""
+_SUM = np.array([[0.7, 1.3, 1.3]], np.float32)
+_LEVEL = np.array([0, 128, 128])
+
+
+@dataclass(frozen=True, eq=False)
+class Moment:
+    shot: Shot
+    foreground: Picture
+
+
+class Motion:
+    def __init__(self, shot: Shot) -> None:
+        self._step = shot.thumbnail.step
+        self.restart(shot)
+
+    def restart(self, shot: Shot) -> None:
+        """Take this shot as the bare table."""
+        self.picture = shot.small
+        """The newest thumbnail, in the light of the first."""
+        self._table, self._earlier_table, self._anchor = (shot.small.copy() for _ in range(3))
+        self._moved_at = np.full(shot.small.shape[:2], shot.t - PART_OF_THE_TABLE, np.float64)
+        self._threshold = DIFFERENT * float(np.clip(np.percentile(shot.small[..., 0], 98) / 200, 0.5, 1))
+        self.foreground: Picture = np.zeros(shot.small.shape[:2], bool)
+        self.moments: deque[Moment] = deque()
+
+    def update(self, shot: Shot, learn: bool = True) -> None:
+        now, then = shot.small[::6, ::6].reshape(-1, 3).astype(np.float32), self._table[::6, ::6].reshape(-1, 3)
+        middle = len(now) // 2
+        gain = float(np.clip(np.partition((then[:, 0] + 1.0) / (now[:, 0] + 1), middle)[middle], 0.3, 3))
+        tint = np.partition(then - (now - _LEVEL) * gain, middle, axis=0)[middle] * (0, 1, 1)
+        self.picture = cv2.transform(shot.small, np.column_stack([np.eye(3) * gain, tint - _LEVEL * gain]))
+        moving = self.differs(self.picture, self._anchor)
+        cv2.copyTo(self.picture, moving.view(np.uint8), self._anchor)
+        self._moved_at[moving] = shot.t
+        new = self.differs(self.picture, self._table)
+        # Without the earlier table, a hand that had rested would leave a ghost of itself behind.
+        self.foreground = new & self.differs(self.picture, self._earlier_table)
+        if learn:
+            settled = self._moved_at < shot.t - PART_OF_THE_TABLE
+            cv2.copyTo(self._table, (settled & new).view(np.uint8), self._earlier_table)
+            cv2.copyTo(self.picture, settled.view(np.uint8), self._table)
+        self.moments.append(Moment(shot, self.foreground))
+        while self.moments[0].shot.t < shot.t - MEMORY:
+            self.moments.popleft()
+
+    def differs(self, one: Picture, other: Picture) -> Picture:
+        return np.asarray(cv2.transform(cv2.absdiff(one, other), _SUM) > self._threshold)
+
+    def region(self, centre: Array, reach: float | Array) -> tuple[slice, slice]:
+        """The thumbnail's pixels within `reach` of a point. There is always at least one."""
+        size = np.array(self._moved_at.shape[::-1])
+        low = np.clip((centre - reach) / self._step, 0, size - 1).astype(int)
+        high = np.clip((centre + reach) / self._step + 1, low + 1, size).astype(int)
+        return np.s_[low[1] : high[1], low[0] : high[0]]
+
+    def stirred(self, region: tuple[slice, slice], since: float) -> float:
+        """The share of a region that has moved after `since`."""
+        part = self._moved_at[region]
+        return int(np.count_nonzero(part > since)) / part.size
+
+    def accept(self, quad: Quad) -> None:
+        """A card lies here in plain view: it is part of the table from now on."""
+        mask = np.zeros(self._moved_at.shape, np.uint8)
+        cv2.fillConvexPoly(mask, np.round(quad / self._step - 0.5).astype(np.int32), (1,))
+        cv2.copyTo(self.picture, cv2.dilate(mask, np.ones((3, 3), np.uint8)), self._table)
+
+    def sample(self, mask: Picture, points: Array) -> Array:
+        """A mask's values at points of the table; NaN outside the picture."""
+        x, y = np.moveaxis(np.floor(points / self._step).astype(int), -1, 0)
+        inside = (x >= 0) & (y >= 0) & (x < mask.shape[1]) & (y < mask.shape[0])
+        return np.where(inside, mask[y * inside, x * inside], np.nan)
+
+
+class Patch:
+    """Tells whether one part of the table has changed since it was last looked at."""
+
+    def __init__(self, least: float) -> None:
+        self._least = least
+        self._region: tuple[slice, slice] = np.s_[:, :]
+        self._seen: Picture | None = None
+
+    def remember(self, motion: Motion, region: tuple[slice, slice]) -> None:
+        self._region, self._seen = region, motion.picture[region].copy()
+
+    def change(self, motion: Motion) -> float:
+        if self._seen is None:
+            return 1.0
+        different = motion.differs(motion.picture[self._region], self._seen)
+        return int(np.count_nonzero(different)) / different.size
+
+    def changed(self, motion: Motion) -> bool:
+        return self.change(motion) > self._least

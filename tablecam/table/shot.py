@@ -1,0 +1,85 @@
+"""A frame in the table's own coordinates, which stay put when the camera sways or is knocked."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from tablecam.capture.frame import Frame
+from tablecam.picture import Array, Picture
+
+THUMBNAIL = 200
+"""The most pixels along a thumbnail. Motion is found there: an arm is still a dozen pixels wide."""
+STILL_CAMERA = np.eye(2, 3)
+
+
+def moved(points: Array, move: Array) -> Array:
+    return np.asarray(points @ move[:, :2].T + move[:, 2], np.float32)
+
+
+def _halved(plane: Picture) -> Picture:
+    even = plane[: plane.shape[0] // 2 * 2, : plane.shape[1] // 2 * 2]
+    return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) if even.size else plane
+
+
+@dataclass(frozen=True, eq=False)
+class Thumbnail:
+    grey: Picture
+    """At twice the size of `colour`."""
+    colour: Picture
+    """Y, U and V."""
+    step: int
+    """Pixels of the frame to one of `colour`."""
+
+    @classmethod
+    def of(cls, frame: Frame) -> "Thumbnail":
+        grey, u, v, step = frame.luma, frame.u, frame.v, 2
+        while max(grey.shape) > 2 * THUMBNAIL and min(grey.shape) >= 8:
+            grey, u, v, step = _halved(grey), _halved(u), _halved(v), step * 2
+        return cls(grey, cv2.merge([_halved(grey), u, v]), step)
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """Part of a frame, in colour and at full size."""
+
+    picture: Picture
+    inward: Array
+    """From the table's coordinates to this picture's."""
+
+    @cached_property
+    def outward(self) -> Array:
+        return cv2.invertAffineTransform(self.inward)
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    frame: Frame
+    thumbnail: Thumbnail
+    place: Array
+    """From the table's coordinates to the frame's pixels."""
+
+    @property
+    def t(self) -> float:
+        return self.frame.t
+
+    @cached_property
+    def small(self) -> Picture:
+        """The colour thumbnail, moved back to the table's coordinates."""
+        colour = self.thumbnail.colour
+        if self.place is STILL_CAMERA:
+            return colour
+        move = self.place * (1, 1, 1 / self.thumbnail.step)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(colour, move, colour.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def window(self, low: Array, high: Array) -> Window:
+        """The part of the table between two corners, as far as the frame shows it."""
+        middle, size = moved((low + high) / 2, self.place), np.array(self.frame.size)
+        left, top = np.clip(middle - (high - low) / 2, 0, size - 2).astype(int) // 2 * 2
+        right, bottom = np.clip(middle + (high - low) / 2, (left + 2, top + 2), size).astype(int) // 2 * 2
+        return Window(self.frame.window(left, top, right, bottom), self.place - [[0, 0, left], [0, 0, top]])
+
+    def whole(self) -> Window:
+        return Window(self.frame.picture, self.place)

@@ -1,0 +1,49 @@
+"""Noticing a picture that shows nothing of the table: frozen, dark or covered."""
+
+import cv2
+import numpy as np
+
+from tablecam.changes import Trouble
+from tablecam.picture import Picture
+from tablecam.table.motion import Motion
+from tablecam.table.shot import Shot
+
+FROZEN_AFTER = 1.2
+"""Seconds of identical frames. It is well short of a stall, and a working sensor always has some noise."""
+BLACK = 34
+"""The brightness, on video's scale from 16 to 235, under which nothing in a picture is a card."""
+FLAT = 2.0
+"""The spread of brightness under which a picture shows nothing at all."""
+HIDDEN = 0.7
+"""The share of the table that must be out of sight. Four arms hide less than half."""
+LASTS = 0.3
+
+
+class TroubleWatch:
+    def __init__(self) -> None:
+        self._last: Picture | None = None
+        self._changed = self._fine = -np.inf
+
+    def check(self, shot: Shot, motion: Motion, playing: bool) -> Trouble | None:
+        t, grey = shot.t, shot.thumbnail.grey
+        grain = shot.frame.luma[::7, ::7]
+        if self._last is None or not np.array_equal(grain, self._last):
+            self._changed = t
+        self._last = grain
+        trouble = None
+        if np.count_nonzero(grey > BLACK) < 0.003 * grey.size:
+            trouble = Trouble.DARK
+        elif playing and (
+            cv2.meanStdDev(grey)[1].item() < FLAT
+            or np.count_nonzero(motion.foreground) > HIDDEN * motion.foreground.size
+        ):
+            trouble = Trouble.COVERED
+        elif t - self._changed > FROZEN_AFTER:
+            return Trouble.FROZEN
+        if trouble is None:
+            self._fine = t
+        return trouble
+
+    def lasting(self, t: float) -> bool:
+        """Whether the trouble is more than a blink, and so worth telling."""
+        return t - self._fine > LASTS or t - self._changed > FROZEN_AFTER

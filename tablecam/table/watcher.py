@@ -1,0 +1,206 @@
+"""The table watcher: finds the piles, follows them through a round, and finds them again after a deal or a knock."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from tablecam.capture.frame import Frame
+from tablecam.changes import Change, Landed, Opened, Sight, Tick, Trouble
+from tablecam.picture import Quad
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.table.check import CameraCheck
+from tablecam.table.layout import Layout, arranged, speed_layout, spit_layout
+from tablecam.table.look import reading
+from tablecam.table.middle import Middle
+from tablecam.table.motion import Motion
+from tablecam.table.search import Resting, Search
+from tablecam.table.shot import Shot, moved
+from tablecam.table.steady import Steadier
+from tablecam.table.trouble import TroubleWatch
+from tablecam.table.view import Marks, Outline, TableView
+from tablecam.vision.reader import Reader
+
+LOST_AFTER = 1.0
+"""Seconds without a frame after which the camera counts as lost."""
+SKIPPED = 0.35
+"""Seconds between frames in which a card could land and be covered."""
+ALREADY_THERE = 0.6
+"""Piles that are face up within so many seconds of the first frame were in play before it."""
+UNFLANKED = 0.5
+"""Seconds for which face-up cards must rest to count as centre piles, where no side piles vouch for them."""
+CHECK_EVERY = 0.5
+SURE = 0.9
+
+
+class Watcher:
+    def __init__(self, house: HouseRules, reader: Reader) -> None:
+        self._house, self._reader = house, reader
+        self._marks = Marks()
+        self._check = CameraCheck()
+        self._size: tuple[int, int] | None = None
+        self._numbers: Iterator[int] | None = None
+        self._trouble: Trouble | None = None
+        self._seats: tuple[Seat, ...] = ()
+        self._middle: Middle | None = None
+        self._t = self._checked = self._began = -np.inf
+        self._poor = False
+        self._notes: dict[str, None] = {}
+        self.view = TableView()
+
+    @property
+    def notes(self) -> list[str]:
+        """What could not be seen well."""
+        return list(self._notes)
+
+    @property
+    def too_small(self) -> bool:
+        return self._check.hopeless
+
+    def mark(self, marks: Marks) -> None:
+        self._marks, self._middle, self._began = marks, None, self._t
+
+    def miss(self, t: float) -> list[Change]:
+        """No frame has come, and it is now `t`."""
+        return [*self._tell(t, Trouble.LOST), Tick(t)] if t - self._t > LOST_AFTER else []
+
+    def watch(self, frame: Frame) -> list[Change]:
+        t = frame.t
+        if frame.size != self._size:
+            self._size, self._steadier, self._troubles, self._middle = frame.size, Steadier(), TroubleWatch(), None
+            self._begin(self._steadier.shot(frame))
+        shot = self._steadier.shot(frame)
+        blind = self._trouble in (Trouble.DARK, Trouble.COVERED)
+        self._motion.update(shot, learn=not blind)
+        self._check.count_frame(t)
+        trouble = self._troubles.check(shot, self._motion, self._middle is not None)
+        if trouble is Trouble.COVERED and blind and self._search.update(shot, CHECK_EVERY) and self._resting(t):
+            self._motion.restart(shot)  # nothing covers the camera: it shows the table from somewhere else
+            trouble = None
+        changes: list[Change] = []
+        if self._middle and (trouble or t - self._t > SKIPPED):
+            for pile in self._middle.piles:
+                pile.lose_sight()
+        if trouble is None:
+            changes += self._tell(t, Trouble.POOR if self._poor else None)
+            changes += self._play(shot, self._middle) if self._middle else self._find(shot)
+            if t - self._checked >= CHECK_EVERY or any(isinstance(change, Opened) for change in changes):
+                self._look_over(shot)
+                changes += self._tell(t, Trouble.POOR if self._poor else None)
+        elif self._troubles.lasting(t):
+            changes += self._tell(t, trouble)
+        self._t = t
+        return [*changes, Tick(t)]
+
+    def _begin(self, shot: Shot) -> None:
+        self._motion = Motion(shot)
+        self._search = Search(self._reader, self._motion)
+        self._began = shot.t
+        # A resumed match has a new watcher and an old referee, so ids follow the clock.
+        self._numbers = self._numbers or count(round(shot.t * 1000))
+
+    def _tell(self, t: float, trouble: Trouble | None) -> list[Change]:
+        if trouble is self._trouble:
+            return []
+        self._trouble = trouble
+        if trouble and trouble is not Trouble.POOR and len(self._notes) < 50:
+            self._notes[f"At {t // 60:.0f}:{int(t % 60):02} the picture was {trouble}."] = None
+        return [Sight(t, trouble)]
+
+    def _resting(self, t: float) -> list[Resting]:
+        return [
+            card
+            for card in self._search.cards
+            if card.count > 1 and card.missing_since is None and t - card.seen_at < 2
+        ]
+
+    def _layout(self, shot: Shot, face_up: bool = True) -> Layout | None:
+        cards, size = self._resting(shot.t), np.array(shot.frame.size)
+        if self._marks.piles:
+            tops = [card for card in cards if card.sighting.face_up == face_up]
+            points = (np.array(self._marks.piles) * size - shot.place[:, 2]) @ np.linalg.inv(shot.place[:, :2]).T
+            marked = [
+                card for card in tops if np.hypot(*(points - card.sighting.centre).T).min() < 0.6 * card.sighting.height
+            ]
+            if len(marked) != len(points):
+                return None
+            return arranged(marked, cards, None if len(marked) > 1 else np.array([1.0, 0]))
+        if self._house.game == "spit":
+            return spit_layout(cards) if face_up else None
+        return speed_layout(cards, self._house.players, size, face_up)
+
+    def _find(self, shot: Shot) -> list[Change]:
+        if not self._search.update(shot) or (layout := self._layout(shot)) is None:
+            return []
+        t = max(pile.since for pile in layout.piles)
+        vouched = all(layout.sides) if self._house.game == "speed" else len(layout.piles) == 2
+        read = all(pile.looks.belief.confidence > SURE or pile.free for pile in layout.piles)
+        if shot.t - t < (0 if vouched and read else UNFLANKED * (1 + (not read))):
+            return []
+        self._seats = self._marks.seats or layout.seats(self._house.players)
+        assert self._numbers
+        self._middle = Middle(self._reader, self._motion, self._house, layout, self._seats, self._numbers, shot.t)
+        if layout.mirrored:
+            self._notes["The picture is a mirror image. Left and right are given as they were on the table."] = None
+        fresh = min(pile.since for pile in layout.piles) - self._began > ALREADY_THERE
+        self._search.cards = []
+        return [Opened(t, tuple(reading(pile.looks.belief) for pile in layout.piles), self._seats, fresh)]
+
+    def _play(self, shot: Shot, middle: Middle) -> list[Change]:
+        changes = middle.watch(shot)
+        for change in changes:
+            if isinstance(change, Landed) and change.released:
+                self._check.count_reading(change.reading.confidence > SURE)
+        if any(pile.missing_since is not None for pile in middle.piles):
+            self._search.update(shot)
+            for pile in middle.piles:
+                if pile.is_gone(shot.t):
+                    top = pile.cards[-1].looks.belief
+                    same = [
+                        card
+                        for card in self._resting(shot.t)
+                        if card.sighting.face_up and card.free and card.looks.belief.same(top) > 0.5
+                    ]
+                    if same:
+                        pile.move_to(same[0].sighting.quad)
+                    else:
+                        changes += pile.clear()
+        if not any(pile.cards for pile in middle.piles):
+            self._middle, self._search.cards = None, []
+        return changes
+
+    def _look_over(self, shot: Shot) -> None:
+        """Bring the camera check and the view up to date."""
+        self._checked = shot.t
+        size, seats, mirrored = np.array(shot.frame.size), self._marks.seats or self._seats, self.view.mirrored
+        if self._middle:
+            piles = [pile.outline for pile in self._middle.piles]
+            sides = [side.quad for side in self._middle.sides if side and side.present]
+            plain = [pile.outline for pile in self._middle.piles if pile.in_plain_view]
+            mirrored = self._middle.layout.mirrored
+        else:
+            cards = self._resting(shot.t)
+            layout = self._layout(shot, face_up=False)
+            piles = [pile.sighting.quad for pile in layout.piles] if layout else []
+            sides = [side.sighting.quad for side in layout.sides if side] if layout else []
+            seats = self._marks.seats or (layout.seats(self._house.players) if layout else seats)
+            plain = [card.sighting.quad for card in sorted(cards, key=lambda card: -card.sighting.face) if card.free][
+                :2
+            ]
+        for quad in plain:
+            self._check.measure(shot, quad)
+
+        def outline(quad: Quad) -> Outline:
+            return tuple((round(float(x), 4), round(float(y), 4)) for x, y in moved(quad, shot.place) / size)
+
+        view = TableView(tuple(map(outline, piles)), tuple(map(outline, sides)), seats, (), mirrored)
+        cut = any(
+            not -0.01 < value < 1.01 for pile in view.piles + view.side_piles for point in pile for value in point
+        )
+        topics = ["out_of_view"] * cut + ["no_cards"] * (not self._middle and not self._search.cards)
+        self.view = replace(view, advice=self._check.advice(*topics))
+        self._poor = self._middle is not None and bool(self._check.limits_passed())
+        if self._middle:
+            self._notes.update(dict.fromkeys(advice.words for advice in self.view.advice))

@@ -1,0 +1,81 @@
+"""Finding outlines of cards, without reading them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Array, Picture, Quad
+from tablecam.vision import quads
+from tablecam.vision.crops import CORNER_UNIT, PADDING, STRIDE
+from tablecam.vision.networks import Networks, sigmoid
+
+BEST_HEIGHT = 72
+"""Pixels of card height that the locator is shown, where the size is known."""
+HEIGHTS = (34, 150)
+"""The card heights that it was trained on, with a little to spare."""
+FAINTEST = 0.15
+SAME_CARD = 0.16
+"""Card heights between the corners of two cells' outlines for them to count as votes for one card."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    quad: Quad
+    score: float
+    back: float
+    covered: float
+
+
+@dataclass(frozen=True, eq=False)
+class Located:
+    outlines: list[Outline]
+    hands: Array
+    """How much of each cell is hand."""
+
+
+def shrunk(picture: Picture, scale: float) -> Picture:
+    size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
+    while picture.shape[1] > 1.6 * size[0] and min(picture.shape[:2]) > 1:  # halving is much the quickest way down
+        even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
+        picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return cv2.resize(picture, size)
+
+
+def locate(networks: Networks, picture: Picture, scale: float) -> Located:
+    """Outlines in the picture's own pixels, best first, for cards that `scale` brings within `HEIGHTS`."""
+    small = shrunk(picture, scale)
+    rows, columns = small.shape[:2]
+    cells = networks.cells(
+        cv2.copyMakeBorder(small, 0, -rows % 32, 0, -columns % 32, cv2.BORDER_CONSTANT, value=PADDING)
+    )
+    chances = sigmoid(cells[..., :4])
+    y, x = np.nonzero(chances[..., 0] > FAINTEST / 2)
+    outlines: list[Outline] = []
+    if len(x):
+        centres = np.column_stack([x, y]) * STRIDE + (STRIDE - 1) / 2
+        votes = quads.clockwise(cells[y, x, 4:].reshape(-1, 4, 2) * CORNER_UNIT + centres[:, None]).astype(np.float32)
+        stretch = np.array([picture.shape[1] / columns, picture.shape[0] / rows], np.float32)
+        outlines = [
+            Outline(quads.portrait((found.quad + 0.5) * stretch - 0.5), found.score, found.back, found.covered)
+            for found in _tallied(votes, chances[y, x])
+        ]
+    return Located(outlines, chances[: -(-rows // STRIDE), : -(-columns // STRIDE), 3])
+
+
+def _tallied(votes: Array, chances: Array) -> list[Outline]:
+    outlines: list[Outline] = []
+    scores, middles = chances[:, 0].copy(), votes.mean(1)
+    while scores[best := scores.argmax()] > FAINTEST:
+        size = quads.height(votes[best])
+        near = np.nonzero((scores > 0) & (np.abs(middles - middles[best]).max(1) < 0.3 * size))[0]
+        turned = quads.aligned(votes[near], votes[best])
+        distances = np.linalg.norm(turned - votes[best], axis=2).mean(1) / size
+        weights = scores[near] ** 2 * (distances < SAME_CARD)
+        weights /= weights.sum()
+        quad = (turned * weights[:, None, None]).sum(0).astype(np.float32)
+        _, back, covered, _ = weights @ chances[near]
+        if HEIGHTS[0] < size < HEIGHTS[1] and cv2.isContourConvex(quad):
+            outlines.append(Outline(quad, float(scores[best]), float(back), float(covered)))
+        scores[near[distances < 1.6 * SAME_CARD]] = 0
+    return outlines

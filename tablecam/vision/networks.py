@@ -1,0 +1,61 @@
+"""The shipped networks, in ONNX Runtime."""
+
+import hashlib
+import os
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+
+from tablecam.picture import Array, Picture
+
+NAMES = ("locator", "card", "index")
+
+
+class Networks:
+    def __init__(self, folder: Path) -> None:
+        self._files = [folder / f"{name}.onnx" for name in NAMES]
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # The networks are too small to gain from more threads, and decoding needs the other core.
+        options.intra_op_num_threads = 1
+        self._locator, self._card, self._index = (
+            onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"]) for file in self._files
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(b"".join(file.read_bytes() for file in self._files)).hexdigest()[:16]
+
+    def cells(self, picture: Picture) -> Array:
+        """The locator's answer for each cell of a picture whose sides are multiples of 32."""
+        return np.asarray(self._locator.run(None, {"pixels": picture[None]})[0][0])
+
+    def cards(self, crops: list[Picture]) -> tuple[Array, Array]:
+        """Answers and embeddings for crops of whole cards."""
+        answers, embeddings = self._card.run(None, {"pixels": np.stack(crops)})
+        return answers, embeddings
+
+    def indices(self, crops: list[Picture]) -> tuple[Array, Array]:
+        """Answers and embeddings for crops of corners."""
+        answers, embeddings = self._index.run(None, {"pixels": np.stack(crops)})
+        return answers, embeddings
+
+
+@cache
+def shipped() -> Networks:
+    """The models in `$TABLECAM_MODELS`, or else the wheel's, or else the checkout's."""
+    package = Path(__file__).parents[1]
+    installed = package / "models"
+    default = installed if installed.is_dir() else package.parent / "models"
+    return Networks(Path(os.environ.get("TABLECAM_MODELS") or default))
+
+
+def softmax(logits: Array) -> Array:
+    weights = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(weights / weights.sum(-1, keepdims=True))
+
+
+def sigmoid(logits: Array) -> Array:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))

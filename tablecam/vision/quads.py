@@ -1,0 +1,55 @@
+"""Measures of a card's outline."""
+
+import math
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Array, Quad
+
+ASPECT = 0.69
+"""Width over height, between a bridge card and a poker card."""
+_TURNS = np.array([np.roll(np.arange(4), -turn) for turn in range(4)])
+
+
+def height(quad: Quad) -> float:
+    """The card's height in pixels, from its area, so that it changes little with the camera's tilt."""
+    return math.sqrt(max(1.0, cv2.contourArea(quad)) / ASPECT)
+
+
+def centre(quad: Quad) -> Array:
+    return np.asarray((quad[0] + quad[1] + quad[2] + quad[3]) / 4)
+
+
+def clockwise(quads: Array) -> Array:
+    """Each of several quads, in clockwise order on the screen."""
+    a, b = quads[:, 2] - quads[:, 0], quads[:, 3] - quads[:, 1]
+    return np.where((a[:, 0] * b[:, 1] > a[:, 1] * b[:, 0])[:, None, None], quads, quads[:, ::-1])
+
+
+def aligned(quads: Array, model: Quad) -> Array:
+    """Each of several quads, started at the corner that is nearest to the model's first."""
+    turned = quads[:, _TURNS]
+    return np.asarray(turned[np.arange(len(quads)), np.square(turned - model).sum((2, 3)).argmin(1)])
+
+
+def apart(one: Quad, other: Quad) -> float:
+    """How far the corners of two outlines lie from each other, in card heights."""
+    return float(np.sqrt(np.square(one[_TURNS] - other).sum(2)).sum(1).min()) / 4 / height(other)
+
+
+def overlap(one: Quad, other: Quad) -> float:
+    """The share of the smaller outline that the two have in common."""
+    shared, _ = cv2.intersectConvexConvex(one, other)
+    return max(0.0, shared) / max(1.0, min(cv2.contourArea(one), cv2.contourArea(other)))
+
+
+def sides(quad: Quad) -> tuple[float, float]:
+    """The lengths across and down."""
+    a, b, c, d = np.hypot(*(quad - quad[[1, 2, 3, 0]]).T)
+    return float(a + c) / 2, float(b + d) / 2
+
+
+def portrait(quad: Quad) -> Quad:
+    across, down = sides(quad)
+    return quad if across <= down else quad[[1, 2, 3, 0]]

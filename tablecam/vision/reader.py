@@ -1,0 +1,98 @@
+"""Reading a card whose outline is known. The whole card and each corner index are read apart, and then weighed."""
+
+from dataclasses import dataclass, field, replace
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Array, Picture, Quad
+from tablecam.vision import crops
+from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, RANKS, SUITS, UNIT
+from tablecam.vision.networks import shipped, sigmoid, softmax
+from tablecam.vision.sighting import Belief, Sighting
+
+KIND = slice(0, len(KINDS))
+RANK = slice(KIND.stop, KIND.stop + len(CARD_RANKS))
+SUIT = slice(RANK.stop, RANK.stop + len(SUITS))
+COVERED, FINGERS = SUIT.stop, SUIT.stop + 1
+GLYPH, INDEX_SUIT = slice(0, len(GLYPHS)), slice(len(GLYPHS), None)
+MIRROR = [1, 0, 3, 2]
+DOUBT = 0.01
+"""The chance, left to every reading, that it is plain wrong. Two sure readings that disagree then cancel out."""
+ASKEW = 0.035
+"""A correction to the outline, in card sizes, past which the whole card is worth a second look."""
+
+
+def meanings(labels: list[str]) -> Array:
+    """From labels such as `7` or `JQ` to shares of `RANKS`."""
+    table = np.array([[rank == label or (label == "JQ" and rank in "JQ") for rank in RANKS] for label in labels], float)
+    return np.asarray(table / table.sum(1, keepdims=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Lessons:
+    """What a learned deck changes: the last step of each classifier, and what its letters mean."""
+
+    card: Array | None = None
+    index: Array | None = None
+    letters: dict[str, str] = field(default_factory=dict)
+
+
+class Reader:
+    def __init__(self, lessons: Lessons | None = None) -> None:
+        self.networks, self.lessons = shipped(), lessons or Lessons()
+        letters = GLYPH_RANKS | self.lessons.letters
+        self.glyph_ranks = meanings(list(letters.values()))
+        self.card_ranks = meanings([*RANKS, letters["V"]])
+
+    def examine(self, picture: Picture, quad: Quad, mirrored: bool = False) -> Sighting:
+        """Read the card at about `quad`. `mirrored` says which way round to try first."""
+        turn = MIRROR if mirrored else [0, 1, 2, 3]
+        sighting = self._examine(picture, quad[turn])
+        if sighting.mirrored > 0.3:
+            other = self._examine(picture, sighting.quad[MIRROR])
+            if other.mirrored < 0:
+                sighting = replace(other, quad=other.quad[MIRROR], mirrored=-other.mirrored)
+        return replace(sighting, quad=sighting.quad[turn], mirrored=-sighting.mirrored) if mirrored else sighting
+
+    def _whole(self, picture: Picture, quad: Quad) -> tuple[Array, Quad]:
+        """The answers for the whole card, and its outline as they correct it."""
+        (answers,), (embedding,) = self.networks.cards([crops.levelled(crops.card_crop(picture, quad))])
+        if self.lessons.card is not None:
+            answers[: SUIT.stop] += embedding @ self.lessons.card
+        corners = UNIT + answers[-8:].reshape(4, 2) / 20
+        return answers, cv2.perspectiveTransform(corners[None], crops.card_to_picture(quad))[0]
+
+    def _examine(self, picture: Picture, quad: Quad) -> Sighting:
+        answers, better = self._whole(picture, quad)
+        kinds = softmax(answers[KIND])
+        if kinds[KINDS.index("sideways")] > 0.4:
+            answers, better = self._whole(picture, better[[1, 2, 3, 0]])
+        elif kinds[0] < 0.9 and np.abs(answers[-8:]).mean() / 20 > ASKEW:
+            answers, better = self._whole(picture, better)
+        _, back, face, sideways = map(float, softmax(answers[KIND]))
+        covered, fingers = map(float, sigmoid(answers[[COVERED, FINGERS]]))
+        if face < 0.2:
+            return Sighting(better, face + sideways, back, covered, fingers)
+        corners, embeddings = self.networks.indices(
+            [crops.levelled(crops.index_crop(picture, better, i)) for i in range(4)]
+        )
+        if self.lessons.index is not None:
+            corners += embeddings @ self.lessons.index
+        glyphs = softmax(corners[:, GLYPH])
+        shown = glyphs[:, :-2].sum(1)
+        ranks = _weighed(softmax(answers[RANK]) @ self.card_ranks, glyphs[:, :-2] @ self.glyph_ranks, shown)
+        suits = _weighed(softmax(answers[SUIT]), softmax(corners[:, INDEX_SUIT]) * shown[:, None], shown)
+        # An index that stands only at the top right is mirrored too, even if its letter looks the same both ways.
+        flipped = glyphs[:, -1].sum() + shown[1::2].sum() / 2 - shown[::2].sum() - shown[1::2].min() / 2
+        return Sighting(
+            better, face + sideways, back, covered, fingers, Belief(ranks, suits), float(np.clip(flipped, -1, 1))
+        )
+
+
+def _weighed(whole: Array, corners: Array, shown: Array) -> Array:
+    """Join the whole card's probabilities with the corners', each of which sums to how surely it shows an index."""
+    even = 1 / len(whole)
+    said = np.log((corners + (1 - shown[:, None]) * even) * (1 - DOUBT) + DOUBT * even).sum(0)
+    # The corners of a card are printed alike and so are misread alike: all of them count for little more than one.
+    return softmax(np.log(whole * (1 - DOUBT) + DOUBT * even) * 0.9 + said / max(1.0, float(shown.sum())) ** 0.8)

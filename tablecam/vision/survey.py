@@ -1,0 +1,86 @@
+"""Finding and reading every uncovered card in a picture."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Picture
+from tablecam.vision import quads
+from tablecam.vision.crops import PADDING
+from tablecam.vision.locator import BEST_HEIGHT, Outline, locate
+from tablecam.vision.reader import Reader
+from tablecam.vision.sighting import Sighting
+
+LONG_SIDES = (128, 224, 384, 640, 1088)
+"""Sizes at which a picture is searched, for cards from a close-up down to a twenty-fifth of its length."""
+SAME_PLACE = 0.2
+"""Card heights between the corners of two outlines of one card."""
+CLASH = 0.04
+"""Two cards that share more of their area than this cannot both be uncovered."""
+
+
+def outlines_at_any_size(reader: Reader, picture: Picture, long_sides: tuple[int, ...] = LONG_SIDES) -> list[Outline]:
+    longest = max(picture.shape[:2])
+    found = [
+        outline
+        for side in long_sides
+        if side < 1.5 * longest or side == long_sides[0]
+        for outline in locate(reader.networks, picture, side / longest).outlines
+    ]
+    kept: list[Outline] = []
+    for outline in sorted(found, key=lambda outline: -outline.score):
+        if all(quads.apart(outline.quad, other.quad) > SAME_PLACE for other in kept):
+            kept.append(outline)
+    return kept
+
+
+def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
+    """Locate a card again at the best size, turned four ways, since errors of single looks tend to cancel."""
+    size, (x, y) = quads.height(outline.quad), quads.centre(outline.quad)
+    side, again = 320, []
+    scale = 2.4 * BEST_HEIGHT / size
+    source = picture if scale > 0.6 else cv2.GaussianBlur(picture, (0, 0), 0.35 / scale)
+    for angle in (0, 45, 90, 225):
+        move = cv2.getRotationMatrix2D((float(x), float(y)), angle, scale)
+        move[:, 2] += side / 2 - np.array([x, y])
+        undo = cv2.invertAffineTransform(move)
+        found = locate(reader.networks, cv2.warpAffine(source, move, (side, side), borderValue=PADDING), 0.5).outlines
+        placed = [replace(each, quad=cv2.transform(each.quad[None], undo)[0]) for each in found]
+        again += [each for each in placed if quads.apart(each.quad, outline.quad) < 1.5 * SAME_PLACE][:1]
+    if not again:
+        return replace(outline, score=0)
+    weights = np.array([each.score for each in again])
+    corners = quads.aligned(np.array([each.quad for each in again]), again[weights.argmax()].quad)
+    back, covered = np.average([(each.back, each.covered) for each in again], 0, weights)
+    return Outline(np.average(corners, 0, weights).astype(np.float32), float(weights.sum() / 4), back, covered)
+
+
+def sighted(reader: Reader, picture: Picture, outline: Outline, mirrored: bool = False) -> Sighting | None:
+    """The card at an outline, if the locator and the reader between them believe in one."""
+    seen = reader.examine(picture, outline.quad, mirrored)
+    # A face shows itself by being readable. A back is only a pattern, as cloth and coasters are, so it needs more.
+    real = seen.face * outline.score**0.5 > 0.45 if seen.face_up else seen.back * outline.back * outline.score > 0.5
+    return replace(seen, covered=(seen.covered + outline.covered) / 2) if real else None
+
+
+def uncovered(sightings: list[Sighting]) -> list[Sighting]:
+    """Those that no other card covers. Where two overlap, the likelier one is on top."""
+    kept: list[Sighting] = []
+    for seen in sorted(sightings, key=lambda seen: seen.covered - max(seen.face, seen.back)):
+        shared = [quads.overlap(seen.quad, other.quad) for other in sightings if other is not seen]
+        # With nothing found that could be covering it, it takes stronger evidence to leave a card out.
+        limit = 0.5 if any(share > 0 for share in shared) else 0.85
+        if seen.covered < limit and all(quads.overlap(seen.quad, other.quad) < CLASH for other in kept):
+            kept.append(seen)
+    return kept
+
+
+def survey(reader: Reader, picture: Picture) -> list[Sighting]:
+    """Every uncovered card and back in a still picture, from left to right."""
+    sightings: list[Sighting] = []
+    for outline in outlines_at_any_size(reader, picture):
+        seen = sighted(reader, picture, _closer(reader, picture, outline)) if outline.score > 0.25 else None
+        if seen and all(quads.apart(seen.quad, other.quad) > SAME_PLACE for other in sightings):
+            sightings.append(seen)
+    return sorted(uncovered(sightings), key=lambda seen: float(seen.centre[0]))
