@@ -87,5 +87,5 @@ class Camera:
             x, y = x + moved * KNOCK * math.cos(self._knock_way), y + moved * KNOCK * math.sin(self._knock_way)
             degrees += 1.5 * moved
         shake = cv2.getRotationMatrix2D((width / 2 + self._margin, height / 2 + self._margin), degrees, 1)
-        shake[:, 2] += x * height - self._margin, y * height - self._margin
+        shake[:, 2] += np.array([x, y]) * height - self._margin
         return shake

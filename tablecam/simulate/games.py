@@ -31,6 +31,7 @@ def script_game(
 ) -> Script:
     """A match of Speed or a game of Spit, to its end or for at most so many `rounds`."""
     house, dice = house or HouseRules(), random.Random(seed)
+    house.check()
     seats = (SIDEWAYS if sideways else SEATS)[: house.players]
     while True:
         stage = Stage(dice, house, habits or Habits(), seats)
@@ -55,7 +56,7 @@ def _speed(stage: Stage, rounds: int | None) -> Seat | None:
     for number in _numbers(rounds):
         winner = SpeedRound(stage, number).run()
         won[winner] += 1
-        if won[winner] > stage.house.best_of // 2:
+        if won[winner] == stage.house.rounds_to_win:
             return winner
     return None
 

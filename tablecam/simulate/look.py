@@ -53,6 +53,8 @@ class Look:
     index: str = ""
     """`standard`, `jumbo` or `giant`."""
     letters: tuple[str, ...] = ENGLISH
+    people: tuple[int, ...] = ()
+    """The seed of each player's hands."""
     surface: str = ""
     """One of `surfaces.SURFACES`."""
     hardships: frozenset[Hardship] = frozenset()

@@ -36,6 +36,7 @@ class Props:
         cast = dice.gauss(0.02, 0.05)
         self._gains = (*(np.exp([-cast, 0, cast] - np.abs(cast)) * dice.uniform(0.86, 1) * look.light), 1.0)
         self._people = {seat: dice.getrandbits(32) for seat in layout.edge}
+        self._people.update(zip(layout.edge, look.people, strict=False))
         self._cards: dict[tuple[str, bool], Sprite] = {}
         self._hands: dict[tuple[Seat, str, bool], Sprite] = {}
 

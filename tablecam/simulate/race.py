@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from tablecam.rules.cards import Card
+from tablecam.rules.fit import fits
 from tablecam.rules.seats import Seat
 from tablecam.simulate.script import Move, Spot, centre
 from tablecam.simulate.stage import Stage
@@ -48,10 +49,6 @@ class Race(ABC):
     def shed(self, option: Option, move: Move) -> None:
         """A card has left its player for good."""
 
-    def fits(self, card: Card, top: Card) -> bool:
-        gap = (card.rank - top.rank) % 13
-        return card.is_joker or top.is_joker or gap in (1, 12) or (self.house.doubles and gap == 0)
-
     def top(self, pile: int) -> Card:
         return self.stage.cards[centre(pile)][-1]
 
@@ -61,7 +58,7 @@ class Race(ABC):
             Option(seat, source, card, pile)
             for source, card in self.playable(seat)
             for pile, top in enumerate(tops)
-            if self.fits(card, top)
+            if fits(card, top, self.house)
         ]
 
     def may_foul(self, seat: Seat) -> bool:
@@ -131,7 +128,7 @@ class Race(ABC):
         for seat in self.stage.seats:
             if seat != winner.seat and self.may_foul(seat):
                 for option in self.options(seat):
-                    if option.pile == winner.pile and not self.fits(option.card, winner.card):
+                    if option.pile == winner.pile and not fits(option.card, winner.card, self.house):
                         return option
         return None
 
@@ -141,7 +138,7 @@ class Race(ABC):
         for source, card in self.playable(meant.seat):
             gap = (card.rank - recent[-1].rank) % 13
             bridged = self.house.runs and min(gap, 13 - gap) < UNBRIDGEABLE
-            if not bridged and not any(self.fits(card, top) for top in recent):
+            if not bridged and not any(fits(card, top, self.house) for top in recent):
                 self.misplay(Option(meant.seat, source, card, meant.pile), t)
                 return True
         return False

@@ -63,7 +63,8 @@ class Scene:
 
     def _settle(self, t: float) -> list[Box]:
         """Lay and lift the cards whose time has come. Returns what has changed of the still table."""
-        changed, bared, regrouped = [], {}, set()
+        changed, regrouped = [], set()
+        bared: dict[Spot, Box] = {}
         while self._coming and self._coming[0][0] <= t:
             _, arrives, card = self._coming.popleft()
             if card.spot.kind == "fan" and card.spot.seat:

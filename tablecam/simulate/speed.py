@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from tablecam.rules.cards import DECK, JOKER, Card
+from tablecam.rules.fit import fits
+from tablecam.rules.house import HAND, halves
 from tablecam.rules.seats import Seat
 from tablecam.simulate.race import Option, Race
 from tablecam.simulate.script import Move, Spot, centre, side
 from tablecam.simulate.stage import Stage
 
-HAND = 5
 MOST_STALLS = 80
 """A round with this many stalls is going nowhere: the cards that the players need are in each other's hands."""
 
@@ -107,19 +108,18 @@ class SpeedRound(Race):
         away, start = Spot("away", 0, dealer), stage.quiet() + 2
         for spot in [spot for spot, cards in stage.cards.items() if cards and spot != away]:
             stage.gather(dealer, spot, start)
-        decks = house.decks or (2 if house.players == 4 else 1)
-        pack = stage.cards[away] = list(DECK) * decks + [JOKER] * 2 * house.jokers
+        pack = stage.cards[away] = list(DECK) * house.deck_count + [JOKER] * 2 * house.jokers
         stage.shuffle(dealer, self.habits.idle if self.number == 1 else 2)
-        each, over = divmod(len(pack) - len(self.piles) - 2 * house.side_pile, len(self.piles))
+        drawn = house.to_shed - HAND
         seats = sorted(stage.seats, key=lambda seat: seat != self._hoarder)
         if self._hoarder and house.jokers:  # the lowest card of the first draw pile
             pack.remove(JOKER)
-            pack.insert(len(pack) - (each - HAND) + 1, JOKER)
+            pack.insert(len(pack) - drawn + 1, JOKER)
         for seat in seats:
-            stage.shift("deal", dealer, away, self._draws[seat], max(0, each - HAND))
-            stage.shift("deal", dealer, away, self._fans[seat], min(each, HAND))
-        for pile, extra in enumerate(((over + 1) // 2, over // 2)):
-            stage.shift("deal", dealer, away, side(pile), house.side_pile + extra)
+            stage.shift("deal", dealer, away, self._draws[seat], drawn)
+            stage.shift("deal", dealer, away, self._fans[seat], HAND)
+        for pile, count in enumerate(house.side_piles):
+            stage.shift("deal", dealer, away, side(pile), count)
         for pile in self.piles:
             stage.shift("deal", dealer, away, centre(pile), 1)
         stage.filming = True
@@ -144,7 +144,7 @@ class SpeedRound(Race):
         # With a draw pile left, only the first card after the flip proves anything, so there is just one foul.
         if self.left(seat) <= HAND or len(stage.cards[self._fans[seat]]) < HAND or not reserve:
             return None
-        cards = [option.card for option in options if self.fits(option.card, reserve[-1])]
+        cards = [option.card for option in options if fits(option.card, reserve[-1], self.house)]
         return _Holdout(seat, cards[0]) if cards and stage.chance(self.habits.false_stalls) else None
 
     def _stall(self) -> None:
@@ -154,7 +154,7 @@ class SpeedRound(Race):
         flips = [flip for flip in ends if stage.cards[flip[1]]]
         if not flips:
             self._reshuffle(t)
-            t, flips = stage.quiet() + 1.2, ends + [(seats[pile + 1], side(pile % 2), pile) for pile in range(1, last)]
+            t, flips = stage.quiet() + 1.2, ends + [(seats[pile + 1], side(pile - 1), pile) for pile in range(1, last)]
         self.flip(flips, t)
         stage.call("stall", began, stage.last)
 
@@ -165,9 +165,8 @@ class SpeedRound(Race):
             stage.gather(dealer, centre(pile), t)
         stage.call("reshuffle", stage.moves[-1].grab)
         stage.shuffle(dealer, 1.5)
-        half = len(stage.cards[away]) // 2
-        stage.shift("deal", dealer, away, side(0), half)
-        stage.shift("deal", dealer, away, side(1), len(stage.cards[away]))
+        for pile, count in enumerate(halves(len(stage.cards[away]))):
+            stage.shift("deal", dealer, away, side(pile), count)
 
     def _finish(self) -> Seat:
         stage = self.stage

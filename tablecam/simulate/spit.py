@@ -117,8 +117,8 @@ class SpitRound(Race):
         """Nobody can play, and nobody has a spit card."""
         stage = self.stage
         ahead, behind = sorted(stage.seats, key=self.left)
-        if self.left(ahead) < self.left(behind):
-            stage.call("round_won", stage.last, round=self.number, player=ahead, slap=False)
+        winner, reason = (ahead, None) if self.left(ahead) < self.left(behind) else (None, "tie")
+        stage.call("round_won", stage.last, round=self.number, player=winner, slap=False, reason=reason)
         self._share(ahead if len(self.piles) > 1 else behind, self._smaller(), stage.quiet() + 4)
 
     def _finish(self, out: Move) -> Seat | None:
