@@ -99,7 +99,7 @@ class Reviewer:
         with progress("A copy for the browser", 1) as done:
             desk = Desk(record, done)
         with suppress(KeyboardInterrupt), Server(review_app(desk), port) as server:
-            say(f"\nThe review is at {server.url}  (Ctrl-C ends it; corrections are kept as you make them.)")
+            say(f"\nThe review is at {server.url}/\nCorrections are kept as you make them. Ctrl-C ends it.")
             if browser:
                 open_browser(server.url)
             while True:

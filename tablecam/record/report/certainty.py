@@ -47,7 +47,7 @@ def _judge(game: Game, played: Round) -> tuple[Level, str]:
     if doubts:
         return "Fairly sure", f"{game.name(win.player)} was seen to go out, but {' and '.join(doubts)}."
     ending = "a slap was seen" if win.slap else "nobody else went out"
-    return "Sure", f"Every card of {game.name(win.player)} was counted, and {ending}."
+    return "Sure", f"All of {game.name(win.player)}'s cards were counted, and {ending}."
 
 
 def _doubts(played: Round, win: Call) -> list[str]:

@@ -13,6 +13,8 @@ from tablecam.rules.seats import Seat
 
 SHORTEST_REACTION = 0.15
 """Nobody sees a card and lands another on it sooner. That card was already on its way."""
+CLEAR_LEAD = 0.05
+"""Seconds. Landings are timed to a frame, so a smaller difference between two medians says nothing."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,12 @@ def figures(game: Game) -> list[Figures]:
             )
         )
     return players
+
+
+def quickest(players: Iterable[Figures]) -> Figures | None:
+    """Nobody, unless one median is clearly below the others."""
+    timed = sorted((each.median_reaction, n, each) for n, each in enumerate(players) if each.median_reaction)
+    return timed[0][2] if len(timed) > 1 and timed[1][0] - timed[0][0] >= CLEAR_LEAD else None
 
 
 def _reactions(calls: Iterable[Call]) -> dict[Seat, list[float]]:

@@ -31,7 +31,7 @@ STILL_SIDE, REPLAY_SIDE = 360, 480
 """Pixels along the longer side."""
 PILE_MARGIN, TABLE_MARGIN = 0.3, 0.7
 """Card heights round one pile, and round them all. Little enough to keep out the cards that players hold."""
-ROOMY = 20
+ROOMY = 16
 """Up to this many moments a minute fit a report at full quality, in under 5 MB. Beyond that, pictures shrink."""
 
 Box = tuple[int, int, int, int]
@@ -41,7 +41,8 @@ Box = tuple[int, int, int, int]
 class Moment:
     before: bytes | None = None
     after: bytes | None = None
-    """JPEG."""
+    poster: bytes | None = None
+    """These three are JPEG. Without a poster, phones show a replay as a black box."""
     replay: bytes | None = None
     """H.264 in MP4."""
 
@@ -91,7 +92,10 @@ def _filmed(game: Game, call: Call, video: Video, scale: float, replay: bool) ->
         if replay and due and -LEAD <= frame.t - call.t <= TAIL:
             shown.append(Frame.of(frame.t, shrunk(frame.window(*wide), round(REPLAY_SIDE * scale))))
     side = round(STILL_SIDE * scale * (2 if everything else 1))
-    return Moment(before.still(close, side), after.still(close, side), _replay(shown, scale) if shown else None)
+    stills = before.still(close, side), after.still(close, side)
+    if not shown:
+        return Moment(*stills)
+    return Moment(*stills, after.still(wide, side), _replay(shown, scale))
 
 
 class _Clearest:
@@ -148,8 +152,9 @@ def _box(outlines: Sequence[Outline], margin: float, size: tuple[int, int]) -> B
 def _replay(frames: list[Frame], scale: float) -> bytes:
     file = io.BytesIO()
     # The cap on the rate bounds the size of a noisy video's replays.
-    cap = f"{max(10, round(70 * scale**2))}k"
-    with Film(file, frames[0].size, REPLAY_RATE / SLOWER, {"crf": "25", "maxrate": cap, "bufsize": cap}) as film:
+    cap = max(10_000, round(70_000 * scale**2))
+    quality = {"crf": "25", "maxrate": str(cap), "bufsize": str(2 * cap)}
+    with Film(file, frames[0].size, REPLAY_RATE / SLOWER, quality) as film:
         for frame in frames:
             film.add(frame, (frame.t - frames[0].t) * SLOWER)
     return file.getvalue()

@@ -12,7 +12,7 @@ from tablecam.home import replacing
 from tablecam.record.game import Game
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.chart import chart
-from tablecam.record.report.figures import figures, rounds
+from tablecam.record.report.figures import figures, quickest, rounds
 from tablecam.record.report.moments import SLOWER, Moment, find_moments
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
@@ -47,6 +47,7 @@ def disputed(game: Game) -> list[Call]:
 
 
 def _render(template: str, game: Game, moments: Mapping[int, Moment], served: bool) -> str:
+    players = figures(game)
     return (
         _environment()
         .get_template(template)
@@ -55,7 +56,8 @@ def _render(template: str, game: Game, moments: Mapping[int, Moment], served: bo
             served=served,
             house=_house_words(game.settings.house),
             certainty=certainty(game),
-            players=figures(game),
+            players=players,
+            quickest=quickest(players),
             rounds=[(played, chart(game, played)) for played in rounds(game.calls)],
             disputed=disputed(game),
             moments=moments,
