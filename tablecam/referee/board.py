@@ -44,6 +44,10 @@ class Note:
     odd: bool = False
     """It was not plainly a flip or plainly a legal play."""
     released: bool = True
+    seated: bool = True
+    """Whose card it was is known."""
+    gap: bool = False
+    """Another card may lie unseen beneath it."""
     proves: tuple[Key, ...] = ()
     """The false stalls that it gave away."""
 

@@ -64,7 +64,8 @@ class Call:
         fields = {
             "round": self.round,
             "tops": [top and top.code for top in self.tops] or None,
-            "card": self.card and self.card.code,
+            # A foul is no play of a card: it names one that was held back.
+            "held" if self.type == "foul" else "card": self.card and self.card.code,
             "pile": self.pile,
             "player": self.player and self.player.value,
             "on": self.on and self.on.code,
@@ -88,7 +89,7 @@ class Call:
             line["t"],
             line["called"],
             round=line.get("round"),
-            card=card_of(line.get("card")),
+            card=card_of(line.get("card") or line.get("held")),
             pile=line.get("pile"),
             player=seat_of(line.get("player")),
             on=card_of(line.get("on")),

@@ -35,6 +35,8 @@ PAIRED = {AT_ONCE: 5.0, SOON: 0.8}
 """How much likelier a card on another pile is within that time, after a flip than after a play."""
 SECOND_FLIP = {AT_ONCE: 20.0, SOON: 3.0, TOGETHER: 0.7}
 """Odds that a card is a flip, that long after one on another pile."""
+BOTH_STUCK = 300.0
+"""The same where play had stopped: nobody finds a card for the old top in the very moment of the other flip."""
 ALONE = 0.08
 """The share of stalls that end with one flip only, while both side piles last."""
 
@@ -45,10 +47,19 @@ def flip_odds(board: Board, index: int, landed: Landed) -> float:
     if any(flip.pile == landed.pile for flip in flips):
         return signs * WHILE_PLAYING
     if flips:
-        return signs * next(odds for span, odds in SECOND_FLIP.items() if landed.t - flips[-1].t <= span)
+        apart = landed.t - flips[-1].t
+        if apart <= AT_ONCE and _after_silence(board, flips[0]):
+            return signs * BOTH_STUCK
+        return signs * next(odds for span, odds in SECOND_FLIP.items() if apart <= span)
     prior = _prior(board, landed)
     alone = 0.5 if prior <= WHILE_IDLE or _one_side_pile(board, landed.t) else ALONE
     return signs * prior * (alone + (1 - alone) * _partner(board, index, landed, signs * prior))
+
+
+def _after_silence(board: Board, flip: Flip) -> bool:
+    if board.house.game == "spit" and _one_side_pile(board, flip.t):
+        return False
+    return not any(0 < flip.t - move.t < BRISK for move in board.game.moves[-6:])
 
 
 def _partner(board: Board, index: int, landed: Landed, odds: float) -> float:

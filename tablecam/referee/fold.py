@@ -79,8 +79,7 @@ class Fold:
     def reshuffled(self) -> bool:
         """Whether piles that have been gathered are to become side piles."""
         board = self.board
-        speed = board.house.game == "speed" and bool(self.evidence.clears) and not self.outcome and not self.void
-        return speed and stalls.sides_used_up(board, speed_ending.MISSED_FLIPS)
+        return board.house.game == "speed" and not (self.outcome or self.void) and speed_ending.reshuffling(board)
 
     def seems_over(self) -> bool:
         return self._ending()[0] is not None

@@ -25,7 +25,8 @@ def landing(board: Board, index: int, ref: int, landed: Landed) -> Drafts:
     fix = board.evidence.fixes.amended.get(Key("card", ref))
     pile, by_hand = board.game.position.piles[landed.pile], fix is not None or ref in board.evidence.fixes.added
     card = landed.reading.card
-    if card and card.suit and board.house.deck_count == 1 and not by_hand:
+    clear = landed.reading.confidence >= SURE and not by_hand
+    if card and card.suit and clear and board.house.deck_count == 1 and board.note(pile[-1]).sure:
         # A deck has each card once: the top was only nudged, or it has gone back and uncovered the one beneath.
         if card == pile[-1].card and not (board.house.doubles and landed.seat_sure and landed.seat):
             return {}
@@ -56,8 +57,10 @@ def lifting(board: Board, ref: int, lifted: Lifted) -> Drafts:
         return {}
     top = pile[-1]
     # People take back cards that do not fit. If this one did, what went back may be a card that was never seen.
-    odd = not (isinstance(top, Play) and board.note(top).odd)
-    board.push(TakeBack(lifted.t, lifted.pile, top.card, ref), Note(Reading(), True, doubt=odd, odd=odd))
+    note = board.note(top)
+    odd = note.gap or not (isinstance(top, Play) and note.odd)
+    doubt = 1 if odd else -note.doubt
+    board.push(TakeBack(lifted.t, lifted.pile, top.card, ref), Note(Reading(), True, doubt, odd))
     owner = top.seat if isinstance(top, Play) else None
     call = Call(0, "take_back", lifted.t, 0, card=top.card, pile=lifted.pile, player=owner or lifted.seat)
     return {Key("card", ref): call}
@@ -93,7 +96,7 @@ def _flip(board: Board, ref: int, landed: Landed, card: Card | None, odds: float
     drafts[Key("card", ref)] = Call(0, "flip", landed.t, 0, card=card, pile=landed.pile, corrected=by_hand)
     if first and plain and landed.released and board.house.game == "spit" and _may_charge(board, landed):
         drafts |= stocks.overlooked(board, ref, landed.t) | spit_ending.wrong_pile(board, flip)
-    note = Note(landed.reading, _sure(landed, card), doubt=not plain, odd=not plain, released=landed.released)
+    note = Note(landed.reading, _sure(landed, card), doubt=not plain, odd=not plain, gap=landed.gap)
     board.push(flip, note)
     return drafts
 
@@ -127,12 +130,13 @@ def _play(
     play = Play(t, pile, card, ref, seat, tuple(under), illegal, illegal and ruling.reason == "beaten")
     # A run that ends or starts on a joker, or one of a single rank, hides cards that cannot be worked out.
     uncounted = not under and (landed.bundle or (board.house.runs and bool(top.card and top.card.is_joker)))
-    doubts = (seat is None or not landed.seat_sure, landed.gap, ruling.verdict == "unsure", uncounted)
+    seated = seat is not None and landed.seat_sure
+    doubts = (not seated, landed.gap, ruling.verdict == "unsure", uncounted, ruling.guessed)
     doubt, sure = sum(doubts) + (odds >= NO_FLIP and landed.from_side > 0), _sure(landed, card)
     proofs: Drafts = {}
-    if board.house.game == "speed" and sure and landed.released and not doubt:
+    if board.house.game == "speed" and sure and landed.released and not doubt and odds < NO_FLIP:
         proofs = stalls.false_stalls(board, play)
-    board.push(play, Note(landed.reading, sure, doubt, not legal, landed.released, tuple(proofs)))
+    board.push(play, Note(landed.reading, sure, doubt, not legal, landed.released, seated, landed.gap, tuple(proofs)))
     return drafts | proofs
 
 

@@ -1,6 +1,7 @@
-"""Who has won a round of Speed. A count can be out, so it is weighed with the slap, the draw pile and the end of play.
+"""Who has won a round of Speed.
 
-The weaker the grounds, the longer the table has to stay quiet: if play goes on, nobody had won.
+On a sound count the rules decide. Otherwise the count is weighed with the slap, the draw pile and the end of play,
+and the weaker the grounds, the longer the table has to stay quiet: if play goes on, nobody had won.
 """
 
 import math
@@ -9,6 +10,7 @@ from tablecam.changes import Touched
 from tablecam.referee.board import Board, Outcome
 from tablecam.referee.pace import BRISK, patience
 from tablecam.referee.stalls import sides_used_up
+from tablecam.rules.house import HAND
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import SLAP, goes_out
@@ -18,58 +20,65 @@ AFTER_SLAP = 0.8
 AFTER_DOUBTFUL_SLAP = 2.5
 LONGEST_STALL = 6.0
 """Seconds within which players who are only stuck will have flipped."""
-NEARLY_OUT = 2
-"""Cards that may have been missed without a sign."""
-OWN_SLAP = 2.0
-"""Seconds within which a slap follows the player's own last card."""
 IN_THE_AIR = 0.3
 """Seconds after a slap in which a card that was on its way may still land."""
 MISSED_FLIPS = 2
 
+# What each sign multiplies a player's claim by.
+COUNTED_OUT, OVERCOUNTED, UNCOUNTED = 0.9, 0.5, 0.05
+SLIPS = 0.05
+"""Cards of a player's that go missing in a round without any sign."""
+LAST_CARD, NEAR_THE_END, EARLIER = 1.0, 0.25, 0.05
+OWN_SLAP, SOME_SLAP, LATE_SLAP = 15.0, 4.0, 0.4
+DRAW_PILE_LEFT = 0.05
+
+# The claim that it takes to be named.
+PLAIN, WITH_NO_SIDE_PILES, LIKELY, VIDEO_ENDED, DEALING_AGAIN = 4.0, 2.0, 0.25, 0.1, 0.002
+LEAD = 2.0
+"""How many times stronger than any other the winning claim must be."""
+
 
 def ending(board: Board) -> tuple[Outcome | None, float]:
     """How the round seems to have ended, if it has, and the time from which that may be announced."""
-    shed = board.game.position.shed
     touched = board.evidence.touches_from(board.last.t - IN_THE_AIR)
-    if not (board.final or touched or max(shed.values(), default=0) >= board.house.to_shed):
+    if not (board.final or touched or max(board.game.position.shed.values(), default=0) >= board.house.to_shed):
         return None, math.inf
-    doubt = board.doubt()
-    lasts = {seat: play for seat in board.seats if (play := _last_card(board, seat))}
-    out = {seat: play for seat, play in lasts.items() if (left := board.left(seat)) is not None and left <= 0}
-    slap = _slap(board, out) if out else None
-    quiet, stall = board.last.t, LONGEST_STALL + patience(board) - BRISK
-    if slap:
-        seat, touch = slap
-        if out[seat].illegal:
-            return Outcome(touch.t, seat, slap=True), quiet + stall
-        sound = not doubt and touch.seat is not None and not _draw_pile(board, seat, touch.t)
-        return Outcome(touch.t, seat, slap=True), max(quiet, touch.t) + (AFTER_SLAP if sound else AFTER_DOUBTFUL_SLAP)
-    if nearly := _slap_by_count_unsure(board, lasts, out, doubt):
-        return nearly, max(quiet, nearly.t) + stall
-    if out:
-        seat, play = min(out.items(), key=lambda item: item[1].t)
-        sound = not doubt and not play.illegal and not _draw_pile(board, seat, play.t) and quiet - play.t < stall
-        if sound or not _reshuffling(board):
-            return Outcome(play.t, seat), quiet + stall * (1 if sound else 2)
-    return (_by_end_of_play(board, lasts, doubt) if board.final else None), math.inf
+    stall = LONGEST_STALL + patience(board) - BRISK
+    return (None if board.doubt() else _by_the_rules(board, stall)) or _by_weight(board, stall)
 
 
-def _last_card(board: Board, seat: Seat) -> Play | None:
-    """The player's latest card, unless there has been a flip since: nobody flips once the round is won."""
-    play = board.game.last_play(seat)
-    if play is None or not goes_out(play) or (not board.note(play).released and not _touched_since(board, play)):
+def reshuffling(board: Board) -> bool:
+    """Whether centre piles that have gone are becoming side piles. Only a new deal gives a draw pile back."""
+    evidence = board.evidence
+    if not evidence.clears or not sides_used_up(board, MISSED_FLIPS):
+        return False
+    then, now = (dict(evidence.face_down(t).draws) for t in (board.last.t, math.inf))
+    emptied = [seat for seat, there in then.items() if there is False and (board.left(seat) or 0) <= HAND]
+    return not any(now.get(seat) for seat in emptied)
+
+
+def _by_the_rules(board: Board, stall: float) -> tuple[Outcome, float] | None:
+    plays, quiet = _since_the_last_flip(board), board.last.t
+    lasts = {play.seat: play for play in plays if play.seat and board.left(play.seat) == 0}
+    out = {seat: play for seat, play in lasts.items() if goes_out(play)}
+    if not out:
         return None
-    for move in reversed(board.game.moves):
-        if move is play:
-            break
-        if isinstance(move, Flip | Reshuffle):
-            return None
-    return play
+    seat, touch = _slap(board, out) or (min(out, key=lambda seat: out[seat].t), None)
+    play = out[seat]
+    if touch is None:
+        sound = not (play.illegal or _draw_pile(board, seat, play.t)) and quiet - play.t < stall
+        return Outcome(play.t, seat), quiet + stall * (1 if sound else 2)
+    sound = touch.seat is not None and board.note(play).released and not _draw_pile(board, seat, touch.t)
+    wait = stall if play.illegal else AFTER_SLAP if sound else AFTER_DOUBTFUL_SLAP
+    return Outcome(touch.t, seat, slap=True), max(quiet, touch.t) + wait
 
 
-def _touched_since(board: Board, play: Play) -> bool:
-    """The hand that lays a last card often stays down, as the slap."""
-    return board.final or bool(board.evidence.touches_from(play.t))
+def _since_the_last_flip(board: Board) -> list[Play]:
+    """Nobody flips once the round is won, so the winning card is one of these."""
+    moves = board.game.moves
+    flipped = next((move.t for move in reversed(moves) if isinstance(move, Flip | Reshuffle)), -math.inf)
+    plays = [laid for pile in board.game.position.piles for laid in pile if isinstance(laid, Play)]
+    return sorted((play for play in plays if play.t > flipped), key=lambda play: play.t)
 
 
 def _slap(board: Board, out: dict[Seat, Play]) -> tuple[Seat, Touched] | None:
@@ -88,44 +97,53 @@ def _slap(board: Board, out: dict[Seat, Play]) -> tuple[Seat, Touched] | None:
     return next(iter(stopped_play or slaps), None)
 
 
-def _slap_by_count_unsure(board: Board, lasts: dict[Seat, Play], out: dict[Seat, Play], doubt: int) -> Outcome | None:
-    """A player who slaps straight after their own card, and so ends all play, was out if the count allows it at all."""
-    for touch in board.evidence.touches_from(board.last.t - IN_THE_AIR):
-        seat = touch.seat or (board.last.seat if isinstance(board.last, Play) else None)
-        if seat not in lasts or not 0 <= touch.t - lasts[seat].t <= OWN_SLAP or _draw_pile(board, seat, touch.t):
-            continue
-        left = board.left(seat)
-        # Against a player who is out by the count, it takes a known gap in the count to overrule it.
-        allowed = min(doubt, NEARLY_OUT) if out else doubt + (0 if sides_used_up(board, 0) else NEARLY_OUT)
-        if (left is None and not _reshuffling(board)) or (left is not None and left <= allowed):
-            return Outcome(touch.t, seat, slap=True, reason="inferred")
-    return None
-
-
-def _by_end_of_play(board: Board, lasts: dict[Seat, Play], doubt: int) -> Outcome | None:
-    """Nobody slapped and nobody is out by the count, but the players have stopped, or are dealing again."""
-    last = board.last
-    if not isinstance(last, Play) or _reshuffling(board):
-        return None
+def _by_weight(board: Board, stall: float) -> tuple[Outcome | None, float]:
+    plays, quiet = _since_the_last_flip(board), board.last.t
+    claims = sorted((_claim(board, seat, plays) for seat in board.seats), key=lambda claim: -claim[0])
+    if len(claims) < 2 or not claims[0][0] or claims[0][0] < LEAD * claims[1][0]:
+        return None, math.inf
+    weight, outcome = claims[0]
     if board.evidence.clears:
-        allowed = doubt + NEARLY_OUT
-    elif board.now - last.t >= LONGEST_STALL:
-        allowed = min(doubt, NEARLY_OUT)
-    else:
-        return None
-    near = []
-    for seat, play in lasts.items():
-        left = board.left(seat)
-        emptied = dict(board.evidence.face_down(play.t).draws).get(seat) is False
-        if left is None and emptied and play is last and board.evidence.clears:
-            return Outcome(play.t, seat, reason="inferred")
-        if left is not None and left <= allowed and last.t - play.t <= SLAP and not _draw_pile(board, seat, play.t):
-            near.append((left, -play.t, seat))
-    return Outcome(last.t, min(near)[2], reason="inferred") if near else None
+        least = WITH_NO_SIDE_PILES if reshuffling(board) else DEALING_AGAIN
+        return outcome if weight >= least and (board.final or weight >= LIKELY) else None, quiet + stall
+    if board.final:
+        return outcome if weight >= VIDEO_ENDED and (outcome.slap or board.now - quiet >= SLAP) else None, quiet
+    if outcome.slap and weight >= (WITH_NO_SIDE_PILES if sides_used_up(board, 0) else LIKELY):
+        return outcome, max(quiet, outcome.t) + (AFTER_DOUBTFUL_SLAP if weight >= PLAIN else stall)
+    return (outcome, quiet + 2 * stall) if weight >= LIKELY and not outcome.reason else (None, math.inf)
 
 
-def _reshuffling(board: Board) -> bool:
-    return bool(board.evidence.clears) and sides_used_up(board, MISSED_FLIPS)
+def _claim(board: Board, seat: Seat, plays: list[Play]) -> tuple[float, Outcome]:
+    """How strong the grounds are that this player has won, and the win."""
+    end, left = board.last.t, board.left(seat)
+    own = next((play for play in reversed(plays) if play.seat == seat or not board.note(play).seated), None)
+    if own and not goes_out(own) and left is not None and left <= 0:
+        return 0.0, Outcome(end, seat)
+    behind = end - own.t if own else math.inf
+    weight = _out_by_count(board, seat, left) * (DRAW_PILE_LEFT if _draw_pile(board, seat, end) else 1)
+    weight *= LAST_CARD if behind <= IN_THE_AIR else NEAR_THE_END if behind <= SLAP else EARLIER
+    since = max(end - IN_THE_AIR, own.t if own else -math.inf)
+    touches = [touch for touch in board.evidence.touches_from(since) if touch.t <= end + SLAP]
+    slap = next((touch for whose in (seat, None) for touch in touches if touch.seat == whose), None)
+    if slap:
+        weight *= OWN_SLAP if slap.seat else SOME_SLAP
+        # Of two who are out, the first to slap wins.
+        if any(t.seat not in (seat, None) and t.t < slap.t and t.seat and board.left(t.seat) == 0 for t in touches):
+            weight *= LATE_SLAP
+    t = slap.t if slap else own.t if own and behind <= SLAP else end
+    return weight, Outcome(
+        t, seat, slap=slap is not None, reason=None if left is not None and left <= 0 else "inferred"
+    )
+
+
+def _out_by_count(board: Board, seat: Seat, left: int | None) -> float:
+    if left is None:
+        return UNCOUNTED
+    plays = [move for move in board.game.moves if isinstance(move, Play)]
+    if left <= 0:
+        return OVERCOUNTED if left or any(p.seat == seat and board.note(p).doubt for p in plays) else COUNTED_OUT
+    missing = SLIPS + board.doubt() / board.house.players
+    return (missing / (1 + missing)) ** left
 
 
 def _draw_pile(board: Board, seat: Seat, t: float) -> bool:

@@ -7,7 +7,7 @@ from tablecam.referee import stocks
 from tablecam.referee.board import Board, Drafts, Outcome
 from tablecam.referee.calls import Call
 from tablecam.referee.evidence import Key, when
-from tablecam.referee.speed_ending import AFTER_DOUBTFUL_SLAP, LONGEST_STALL, NEARLY_OUT
+from tablecam.referee.speed_ending import AFTER_DOUBTFUL_SLAP, LONGEST_STALL
 from tablecam.rules.round import Flip, Play
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import SLAP, ends_stall
@@ -15,6 +15,8 @@ from tablecam.rules.spit import FULL_STOCK, HALF_DECK, Holding, fewer_stock_card
 
 AFTER_SLAP = 0.4
 """Seconds to wait in case the other player's slap, seen later, came first."""
+NEARLY_OUT = 2
+"""Cards that may have been missed without a sign."""
 
 
 def dealt(board: Board) -> dict[Seat, int] | None:

@@ -6,6 +6,7 @@ from tablecam.changes import Landed, Stocks
 from tablecam.referee.board import SURE, Board, Drafts
 from tablecam.referee.calls import Call
 from tablecam.referee.evidence import Key
+from tablecam.rules.cards import Card
 from tablecam.rules.round import Play
 from tablecam.rules.seats import Seat
 from tablecam.rules.spit import STOCK_PILES
@@ -71,30 +72,32 @@ def in_nobodys(board: Board, landed: Landed) -> bool:
 
 
 def vanished(board: Board, start: float, end: float) -> set[int]:
-    """Ranks that left a stock between these times and were not seen to land: plays that were missed."""
-    ranks: set[int] = set()
+    """The ranks of cards that left a stock between these times and were not seen to land: plays that were missed."""
+    gone: set[Card] = set()
     for seat in board.evidence.stocks:
-        for before, after in pairwise(board.evidence.snapshots(seat, end)):
-            if after.t > start:
-                landed = [seen.reading for t, _, seen in board.evidence.events
-                          if isinstance(seen, Landed) and before.t - LAG < t < after.t + LAG]  # fmt: skip
-                known = {reading.card.rank for reading in (*after.tops, *landed) if reading.card}
-                ranks |= {top.card.rank for top in before.tops if top.card} - known
-    return ranks
+        snapshots = board.evidence.snapshots(seat, end)
+        showing = {top.card for stock in snapshots[-1:] for top in stock.tops}
+        stacked = {card.rank for card in showing if card and board.house.stacking}
+        for before, after in pairwise(snapshots):
+            if after.t > start - CARRY:
+                gone |= {top.card for top in before.tops if top.card and top.card.rank not in stacked} - showing
+    landings = [seen.reading for _, _, seen in board.evidence.events if isinstance(seen, Landed)]
+    return {card.rank for card in gone - {card for reading in landings for card, _ in reading.guesses}}
 
 
 def overlooked(board: Board, ref: int, t: float) -> Drafts:
     """The fouls of a flip made at `t`: one for each player who had a top that fitted."""
     position, fouls = board.game.position, {}
     tops = [pile[-1] for pile in position.piles]
-    if not all(board.note(top).sure for top in tops) or vanished(board, min(top.t for top in tops), t + 1):
+    gap = any(isinstance(seen, Landed) and seen.gap and t <= at <= t + CARRY for at, _, seen in board.evidence.events)
+    if gap or not all(board.note(top).sure for top in tops) or vanished(board, min(top.t for top in tops), t):
         return {}
+    played = {laid.card for pile in position.piles for laid in pile}
     for seat in board.seats:
-        stock = current(board, seat, t - CARRY)
-        since = board.evidence.snapshots(seat, t + 1)[-1:]
+        stock, latest = current(board, seat, t - CARRY), board.evidence.snapshots(seat, t)[-1:]
         for top in stock.tops if stock else ():
             on = top.card and top.confidence >= SURE and position.fitted_by(top.card, board.house)
-            if on and any(later.card == top.card for later in since[0].tops):
+            if on and top.card not in played and any(later.card == top.card for later in latest[0].tops):
                 call = Call(0, "foul", t, 0, card=top.card, player=seat, on=on, reason="false_stall")
                 fouls[Key("false_stall", ref, seat)] = call
     return fouls

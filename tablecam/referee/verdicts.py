@@ -10,7 +10,6 @@ from tablecam.referee.flips import NO_FLIP
 from tablecam.referee.readings import copies, guesses
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits, run_under
-from tablecam.rules.house import HAND
 from tablecam.rules.round import RACE, Laid, Play, TakeBack
 from tablecam.rules.seats import Seat
 
@@ -26,6 +25,8 @@ class Ruling:
     reason: str | None = None
     under: tuple[Card, ...] = ()
     beaten_by: Seat | None = None
+    guessed: bool = False
+    """The cards `under` it may not be there."""
 
 
 LEGAL = Ruling("legal")
@@ -45,13 +46,18 @@ def rule_on(board: Board, landed: Landed, card: Card | None, odds: float, after:
         return LEGAL if top.card and top.card.is_joker else Ruling("unsure", "unread")
     if fits(card, top.card, house):
         return LEGAL
-    under = run_under(card, top.card, left if left and left > 1 else HAND)
+    under = run_under(card, top.card)
+    if left is not None and len(under) >= left and not board.doubt():
+        under = ()
     first = board.game.beaten_by(card, landed.pile, _rival_of(board, landed, top), landed.t)
     if house.runs and under and (landed.bundle or not isinstance(after, Lifted)):
-        if first and not landed.bundle:
-            return Ruling("unsure", "maybe_beaten")
         clear = min(landed.reading.confidence, _confidence(board, top)) >= CLEAR_RUN
-        return Ruling("legal", under=under) if clear else Ruling("unsure", "unread")
+        # It may also be a lost race, which shows only if the card goes back.
+        return (
+            Ruling("legal", under=under, guessed=bool(first) and not landed.bundle)
+            if clear
+            else Ruling("unsure", "unread")
+        )
     if landed.bundle and under:
         return _accuse(board, landed, card, odds, after, Ruling("illegal", "bundle", under))
     if first:
@@ -110,7 +116,7 @@ def _missed(board: Board, landed: Landed, card: Card, top: Laid) -> bool:
         suspects.append(pile[-2].card)  # it may have been taken back
     latest = next((move for move in reversed(board.game.moves) if move.pile == landed.pile), None)
     if isinstance(latest, TakeBack) and board.note(latest).odd:
-        suspects.append(latest.card)  # what went back may have been an unseen card on top of this one
+        return True  # nobody knows what went back, or what it uncovered
     for hover in evidence.hovers:
         if hover.pile == landed.pile and top.t < hover.t < landed.t and top.card:
             stayed = [guess for guess, _ in guesses(hover.reading, house) if fits(guess, top.card, house)]
@@ -120,7 +126,7 @@ def _missed(board: Board, landed: Landed, card: Card, top: Laid) -> bool:
     if any(top.t + APART < touch.t < landed.t - APART for touch in touches):
         suspects += bridges  # the hand may have brought a card after all
     if house.game == "spit":
-        gone = stocks.vanished(board, top.t, landed.t + 1)
+        gone = stocks.vanished(board, top.t, landed.t)
         suspects += [bridge for bridge in bridges if bridge.rank in gone]
     return any(suspect and fits(card, suspect, house) for suspect in suspects)
 

@@ -18,7 +18,6 @@ PLAY_REASONS = {
     "unread": "a card was hard to read",
     "unseen": "a card may have come or gone unseen",
     "maybe_flip": "it may have been a flip",
-    "maybe_beaten": "a run, or a lost race",
     "maybe_last": "a joker, and perhaps the last card",
     "held": "the fingers have not left it",
     "whose": "it does not fit, but whose card it was is not clear",

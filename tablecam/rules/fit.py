@@ -11,8 +11,8 @@ def fits(card: Card, top: Card, house: HouseRules) -> bool:
     return gap in (1, 12) or (house.doubles and gap == 0)
 
 
-def run_under(card: Card, top: Card, most: int = HAND) -> tuple[Card, ...]:
-    """The ranks, lowest in the pile first, that lead from `top` to `card` in a run of at most `most` cards.
+def run_under(card: Card, top: Card) -> tuple[Card, ...]:
+    """The ranks, lowest in the pile first, that lead from `top` to `card` in a run from one hand.
 
     A hand cannot hold the long way round the ring, so there is one answer. It is empty if there is no such run.
     """
@@ -20,6 +20,6 @@ def run_under(card: Card, top: Card, most: int = HAND) -> tuple[Card, ...]:
         return ()
     for step in (1, -1):
         length = (card.rank - top.rank) * step % 13
-        if 1 < length <= min(most, HAND):
+        if 1 < length <= HAND:
             return tuple(Card((top.rank - 1 + step * i) % 13 + 1) for i in range(1, length))
     return ()

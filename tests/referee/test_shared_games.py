@@ -76,8 +76,8 @@ def stocks_of(calls):
             elif following["type"] == "round_won" and following["player"] == seat:
                 changes.append(Stocks(call["t"], seat, ()))
             elif following["type"] != "flip":
-                mine = following["type"] == "play" and following["player"] == seat
-                changes.append(Stocks(call["t"] + 0.1, seat, (reading(following["card"]),) * mine, face_down=1))
+                mine = [following["card"]] if following["type"] == "play" and following["player"] == seat else []
+                changes.append(Stocks(call["t"] + 0.1, seat, tuple(map(reading, mine)), face_down=1))
     return changes
 
 

@@ -54,7 +54,7 @@ def watched(changes, seed, flaws=None):
         else:
             change, true = replace(change, gap=change.pile in gaps), change.reading.card
             gaps.discard(change.pile)
-            other = Card((true.rank + dice.randrange(12)) % 13 + 1, true.suit)
+            other = Card((true.rank + dice.randrange(12)) % 13 + 1, true.suit or "S")
             if chance(flaws.misread):
                 change = replace(change, reading=Reading(((other, 0.6), (true, 0.35))))
             if chance(flaws.no_seat):
