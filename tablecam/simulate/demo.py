@@ -23,4 +23,4 @@ def demo_script() -> Script:
 
 def film_demo(art: Art, path: Path = VIDEO) -> None:
     printed = Art(sheets=[sheet for sheet in art.sheets if sheet.name == SHEET])
-    Film(demo_script(), Look(deck=2, people=(3, 4), surface="wood", noise=0.5), printed).save(path, QUALITY, "slow")
+    Film(demo_script(), Look(deck=2, people=(3, 7), surface="wood", noise=0.5), printed).save(path, QUALITY, "slow")

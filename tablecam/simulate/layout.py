@@ -43,7 +43,8 @@ class Layout:
         self._spit, self._piles = script.house.game == "spit", len(script.seats)
         self._facing = dict(zip(script.seats, FACING, strict=False))
         self.pitch = 1.18 if self._piles == 2 else 1.06
-        (width, height), sideways = look.size, script.seats[0] == Seat.LEFT
+        width, height = look.size
+        sideways = self._sideways = script.seats[0] == Seat.LEFT
         row = 5.5 if self._spit else (self._piles + 2) * self.pitch + (1.3 if self._piles > 2 else 0)
         across, down = (4.1, row) if sideways else (row, 4.1)
         self.card = look.card or min(width / across, height / down)
@@ -67,6 +68,10 @@ class Layout:
         """How far from the middle this player holds their cards."""
         row_end = (self._piles + 1) / 2 * self.pitch if self._facing[seat] in FACING[2:] else 0
         return max(min(self.edge[seat], FURTHEST_SEAT + row_end / 2), row_end + 1.15, 1.8)
+
+    def corner(self, way: int) -> Pose:
+        """A free place in view, to the left of the first player (`way` -1) or of the second (1)."""
+        return Pose(way * 1.6, -way * 2.0) if self._sideways else Pose(way * 2.9, -way * 1.25)
 
     def place(self, spot: Spot) -> Pose:
         if spot.seat is None:

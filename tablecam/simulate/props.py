@@ -80,7 +80,9 @@ class Props:
             for way, (kind, length) in zip(dice.sample([-1, 1], 2), THINGS.items(), strict=True):
                 drawn = self._lit(draw_thing(dice, self._art, kind))
                 sprite = Sprite.of(drawn, length * layout.card / len(drawn), (0.5, 0.5), layout.card, LIFTED)
-                pose = Pose(way * dice.uniform(2.85, 3.1), -way * dice.uniform(1.1, 1.4), dice.uniform(-0.4, 0.4))
+                pose = layout.corner(way).moved(
+                    dice.uniform(-0.1, 0.1), dice.uniform(-0.1, 0.1), dice.uniform(-0.4, 0.4)
+                )
                 if layer := sprite.layer(layout.view, pose, whole):
                     layer.paste(table, whole)
         return table
