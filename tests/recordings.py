@@ -15,10 +15,15 @@ from tablecam.capture.video import Video
 from tablecam.pipeline import Step
 from tablecam.record.log import Log
 from tablecam.referee.referee import Referee
+from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO, demo_script
+from tablecam.simulate.film import Film
+from tablecam.simulate.games import script_game
+from tablecam.simulate.look import Look
 from tablecam.simulate.perfect import changes_of
+from tablecam.simulate.script import FAULTLESS
 from tablecam.table.view import TableView
 
 X264 = {"preset": "ultrafast", "crf": "20"}
@@ -134,6 +139,7 @@ class Kind:
         stream.width, stream.height, stream.pix_fmt = frame.width, frame.height, self.pixels
         codec = stream.codec_context
         stream.time_base = codec.time_base = self.tick
+        codec.thread_count = 1
         if self.transfer:
             codec.color_trc, codec.color_primaries, codec.colorspace = self.transfer, 9, 9
         if self.turn or self.flip:
@@ -177,6 +183,33 @@ KINDS = [
     MIRRORED,
     Kind("A hand-held camera that sways", change=swaying),
 ]
+
+SAME_TIME = 0.2
+"""Seconds by which a call may move: when frames are missing, a landing can only be timed from the next one."""
+
+
+def differences(clean, calls):
+    """The calls that only one of the two has, and the most seconds by which the others lie apart."""
+
+    def said(call):
+        return call.type, call.card, call.on, call.pile, call.player, call.verdict, call.reason, call.tops, call.slap
+
+    wrong, extra, apart = [], list(calls), 0.0
+    for call in clean:
+        twins = [other for other in extra if said(other) == said(call) and abs(other.t - call.t) < 1]
+        if twins:
+            extra.remove(twins[0])
+            apart = max(apart, abs(twins[0].t - call.t))
+        else:
+            wrong.append(f"missing: {call.to_json()}")
+    return wrong + [f"extra: {call.to_json()}" for call in extra], apart
+
+
+def shuffling(seconds, rate=30):
+    """A simulated round that is filmed from the shuffle on: its script, and its (time, picture) pairs."""
+    script = script_game(672, HouseRules(best_of=1), replace(FAULTLESS, idle=seconds))
+    return script, ((frame.t, frame.picture) for frame in Film(script, Look(rate=rate)).frames())
+
 
 PILES = tuple(((x - 0.055, 0.36), (x + 0.055, 0.36), (x + 0.055, 0.64), (x - 0.055, 0.64)) for x in (0.42, 0.58))
 """About where the bundled game's centre piles lie."""

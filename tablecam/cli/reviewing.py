@@ -156,6 +156,8 @@ class Reviewer:
     def _conclude(self, source: Path, game: Game) -> None:
         for note in game.notes:
             say(f"Warning: {note}")
+        if any(call.reason == "mid_round" for call in game.calls):
+            say("Warning: The recording starts in mid-round, so the counts are unknown in that round.")
         self._tell("\n".join(["", *game.result]))
         self._outputs.write(source, game)
 

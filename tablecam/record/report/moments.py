@@ -1,7 +1,8 @@
 """The evidence for a call: its pile before and after, and a slow replay."""
 
 import io
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -26,6 +27,8 @@ LOOK = 2.0
 """Seconds each way in which to look for a clear view of the pile. Fingers stay on a card for up to 1.5 s."""
 IN_FLIGHT = 0.3
 """A card is over its pile for about this long before it rests."""
+WORTH_A_SEEK = 8.0
+"""Seconds. A seek goes back to a key frame, which can be this far, so a shorter way is just decoded."""
 REPLAY_RATE = 30
 STILL_SIDE, REPLAY_SIDE = 360, 480
 """Pixels along the longer side."""
@@ -57,10 +60,11 @@ def find_moments(
     scale = min(1.0, ROOMY * max(1.0, game.duration / 60) / len(calls)) ** 0.5
     # A game that was killed in its first second has a video file with nothing in it yet.
     with suppress(BadInputError), Video(game.video) as video:
-        for number, call in enumerate(calls):
+        gatherers = (_Gatherer(game, call, video.size, scale, replay) for call in calls)
+        for number, gatherer in enumerate(_gather(video, gatherers)):
             done(number / len(calls))
-            if (filmed := _filmed(game, call, video, scale, replay)).after:
-                moments[call.id] = filmed
+            if (filmed := gatherer.moment()).after:
+                moments[gatherer.call.id] = filmed
     return moments
 
 
@@ -69,37 +73,61 @@ def _kept(game: Game, call: Call) -> Moment:
     return Moment(before.read_bytes() if before else None, after.read_bytes() if after else None)
 
 
-def _filmed(game: Game, call: Call, video: Video, scale: float, replay: bool) -> Moment:
-    piles = game.view_at(call.called).piles
-    # A stock pile is the evidence for a foul in Spit, and it may lie anywhere.
-    everything = call.type == "foul" and game.settings.house.game == "spit"
-    own = piles[call.pile : call.pile + 1] if call.pile is not None else ()
-    close = _box(() if everything else own or piles, PILE_MARGIN, video.size)
-    wide = _box(() if everything else piles, TABLE_MARGIN, video.size)
-    card = _box(own or piles, -0.1, video.size)
-    earlier, later = _neighbours(game, call)
-    before = _Clearest(earlier, max(earlier + 0.05, call.t - IN_FLIGHT), card)
-    after = _Clearest(call.t, max(call.t + 0.05, later - IN_FLIGHT), card)
-    if call.stalled_at is not None:
-        before = _Clearest(call.stalled_at, call.stalled_at + IN_FLIGHT, card)
-        for frame in video.between(before.start, before.end):
-            before.offer(frame)
-    shown: list[Frame] = []
-    for frame in video.between(call.t - LOOK, call.t + LOOK):
-        before.offer(frame)
-        after.offer(frame)
-        due = not shown or frame.t - shown[-1].t > 0.75 / REPLAY_RATE
-        if replay and due and -LEAD <= frame.t - call.t <= TAIL:
-            shown.append(Frame.of(frame.t, shrunk(frame.window(*wide), round(REPLAY_SIDE * scale))))
-    side = round(STILL_SIDE * scale * (2 if everything else 1))
-    stills = before.still(close, side), after.still(close, side)
-    if not shown:
-        return Moment(*stills)
-    return Moment(*stills, after.still(wide, side), _replay(shown, scale))
+class _Gatherer:
+    """Takes what one call needs from the frames between `start` and `end`."""
+
+    def __init__(self, game: Game, call: Call, size: tuple[int, int], scale: float, replay: bool) -> None:
+        self.call, self._scale, self._replay = call, scale, replay
+        piles = game.view_at(call.called).piles
+        own = (piles[call.pile : call.pile + 1] if call.pile is not None else ()) or piles
+        # A stock pile is the evidence for a foul in Spit, and it may lie anywhere.
+        everything = call.type == "foul" and game.settings.house.game == "spit"
+        self._close = _box(() if everything else own, PILE_MARGIN, size)
+        self._wide = _box(() if everything else piles, TABLE_MARGIN, size)
+        self._side = round(STILL_SIDE * scale * (2 if everything else 1))
+        card = _box(own, -0.1, size)
+        earlier, later = _neighbours(game, call)
+        self._before = _Clearest(earlier, call.t - IN_FLIGHT, card)
+        if call.stalled_at is not None:
+            self._before = _Clearest(call.stalled_at, call.stalled_at + LOOK, card)
+        self._after = _Clearest(call.t, later - IN_FLIGHT, card)
+        self._shown: list[Frame] = []
+        self.start, self.end = min(self._before.start, call.t - LOOK), call.t + LOOK
+
+    def offer(self, frame: Frame) -> None:
+        self._before.offer(frame)
+        self._after.offer(frame)
+        due = not self._shown or frame.t - self._shown[-1].t > 0.75 / REPLAY_RATE
+        if self._replay and due and -LEAD <= frame.t - self.call.t <= TAIL:
+            picture = shrunk(frame.window(*self._wide), round(REPLAY_SIDE * self._scale))
+            self._shown.append(Frame.of(frame.t, picture))
+
+    def moment(self) -> Moment:
+        stills = self._before.still(self._close, self._side), self._after.still(self._close, self._side)
+        if not self._shown:
+            return Moment(*stills)
+        return Moment(*stills, self._after.still(self._wide, self._side), _replay(self._shown, self._scale))
+
+
+def _gather(video: Video, gatherers: Iterable[_Gatherer]) -> Iterator[_Gatherer]:
+    """Each as soon as it has had its frames. None is held after that, so memory does not grow with their number."""
+    waiting = sorted(gatherers, key=lambda each: each.start, reverse=True)
+    while waiting:
+        active = [waiting.pop()]
+        for frame in video.between(active[0].start, math.inf):
+            while waiting and waiting[-1].start <= frame.t:
+                active.append(waiting.pop())
+            for gatherer in active:
+                gatherer.offer(frame)
+            yield from (each for each in active if each.end < frame.t)
+            active = [each for each in active if each.end >= frame.t]
+            if not active and (not waiting or waiting[-1].start - frame.t > WORTH_A_SEEK):
+                break
+        yield from active
 
 
 class _Clearest:
-    """Of the frames in a stretch, the one in which the card is stillest and least covered."""
+    """The frame of a stretch in which the card is stillest and least covered; of an empty stretch, the next."""
 
     def __init__(self, start: float, end: float, card: Box) -> None:
         self.start, self.end = start, end

@@ -1,0 +1,161 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from tablecam.changes import Landed, Opened, Reading, Sight, Trouble
+from tablecam.errors import BadInputError
+from tablecam.record import evidence
+from tablecam.record.game import Game
+from tablecam.record.log import Record
+from tablecam.record.report import page
+from tablecam.record.report.certainty import certainty
+from tablecam.record.report.chart import chart
+from tablecam.record.report.figures import figures, quickest, rounds
+from tablecam.record.report.moments import find_moments
+from tablecam.record.report.page import disputed, report_page, write_report
+from tablecam.referee.calls import Call, Score
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.settings import Settings
+from tablecam.simulate.games import script_game
+from tests.recordings import scripted_record
+
+TOP, BOTTOM = Seat.TOP, Seat.BOTTOM
+
+
+def recorded(**how):
+    return Game.of(Record.open(scripted_record(**how)))
+
+
+def game_of(*plays):
+    """Each play is (t, player, pile, verdict), after a start at 1 s."""
+    calls = [Call(0, "round_start", 1, 1, round=1, tops=(None, None), cards_left={TOP: 20, BOTTOM: 20})]
+    for t, player, pile, verdict in plays:
+        race = {"reason": "beaten", "beaten_by": BOTTOM} if verdict == "beaten" else {}
+        calls.append(
+            Call(len(calls), "play", t, t, pile=pile, player=player, verdict="illegal" if race else verdict, **race)
+        )
+    return Game("game", Settings(), calls, Score(cards_left={TOP: 0, BOTTOM: 0}), 60)
+
+
+def test_each_players_figures():
+    bottom, top = players = figures(
+        game_of(
+            (2.0, BOTTOM, 0, "legal"),
+            (2.2, BOTTOM, 0, "legal"),
+            (2.6, BOTTOM, 1, "legal"),
+            (2.9, TOP, 1, "beaten"),
+            (4.2, TOP, 0, "legal"),
+            (5.0, TOP, 0, "illegal"),
+            (5.4, BOTTOM, 0, "legal"),
+            (6.0, TOP, 1, "unsure"),
+        )
+    )
+    assert (bottom.plays, bottom.fouls, bottom.longest_streak, bottom.races_won, bottom.races_lost) == (4, 0, 3, 1, 0)
+    assert (top.plays, top.fouls, top.unsure, top.longest_streak, top.races_won, top.races_lost) == (4, 1, 1, 1, 0, 1)
+    assert (bottom.median_reaction, bottom.best_reaction, top.best_reaction) == pytest.approx((1.0, 0.4, 2.0))
+    assert quickest(players) is bottom
+
+
+def test_the_chart_runs_from_the_deal_to_the_referees_count():
+    game = recorded(video=None)
+    [played] = rounds(game.calls)
+    for seat in game.seats:
+        assert (played.counts(seat)[0][1], played.counts(seat)[-1][1]) == (20, game.score.cards_left[seat])
+    drawn = chart(game, played)
+    assert [mark.call for mark in drawn.fouls] == disputed(game)
+    assert [mark.width > 5 for mark in drawn.stalls] == [True]
+
+
+def late(changes):
+    return [replace(change, fresh=False) if isinstance(change, Opened) else change for change in changes]
+
+
+def dark(changes):
+    return sorted([*changes, Sight(17.2, Trouble.DARK), Sight(17.6, None)], key=lambda change: change.t)
+
+
+def unread(changes):
+    return [replace(c, reading=Reading()) if isinstance(c, Landed) and 4 < c.t < 4.1 else c for c in changes]
+
+
+@pytest.mark.parametrize(
+    ("edit", "level", "words"),
+    [
+        (iter, "Sure", "All of Ana's cards were counted"),
+        (late, "Not sure", "the counts are unknown"),
+        (dark, "Fairly sure", "too dark: from 0:17.2 to 0:17.6"),
+        (unread, "Fairly sure", "could not be read: at 0:04.1"),
+        (lambda changes: [change for change in changes if change.t < 20], "Not sure", "does not show the end"),
+    ],
+)
+def test_it_says_how_sure_it_is_and_what_it_missed(edit, level, words):
+    found = certainty(recorded(video=None, edit=edit))
+    assert found.level == level
+    assert words in " ".join([*found.reasons, *found.unseen])
+
+
+@pytest.mark.parametrize(
+    "house", [HouseRules(), HouseRules(game="spit"), HouseRules(players=4), HouseRules(runs=True, jokers=True)]
+)
+def test_every_game_has_a_report(house):
+    game = recorded(video=None, script=script_game(3, house, rounds=3))
+    html = report_page(game).decode()
+    assert html.count('class="plot"') == len(rounds(game.calls)) > 1
+    assert html.count("<tr class=") == len(game.calls)
+    assert html.index("</h1>") < html.index("<h2>")
+
+
+def test_before_and_after_show_the_two_cards():
+    game = recorded()
+    race, foul = disputed(game)
+    moments = find_moments(game, [race, foul], replay=False)
+
+    def ink(jpeg):
+        """The shares of red and of black on the card."""
+        picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
+        third = len(picture) // 3
+        _, green, red = picture[third:-third, third:-third].astype(int).T
+        return ((red > 150) & (green < 80)).mean(), (red < 90).mean()
+
+    assert (foul.on.code, foul.card.code, race.card.code) == ("TS", "6S", "TD")
+    assert ink(moments[foul.id].before)[1] > ink(moments[foul.id].after)[1] > 0.03
+    assert ink(moments[race.id].after)[0] > 0.05
+
+
+def test_a_record_with_no_video_uses_the_pictures_that_it_kept():
+    game = recorded(video=None)
+    for path in evidence.picture_paths(game.folder, disputed(game)[0].id):
+        path.parent.mkdir(exist_ok=True)
+        cv2.imwrite(str(path), np.zeros((40, 60, 3), np.uint8))
+    html = report_page(game).decode()
+    assert (html.count("<img"), html.count("<video"), html.count("No picture of this call")) == (2, 0, 1)
+
+
+def test_a_minute_in_which_every_play_is_doubted_stays_under_5_mb():
+    game = recorded()
+    doubted = [replace(call, verdict="unsure") if call.type == "play" else call for call in game.calls]
+    game = replace(game, calls=doubted)
+    calls = disputed(game)
+    assert len(calls) > 35
+    html = report_page(game)
+    assert html.count(b"<video") == len(calls)
+    assert len(html) < 5_000_000
+
+
+def test_a_failed_write_leaves_the_old_report(tmp_path, monkeypatch):
+    report = tmp_path / "out" / "game.html"
+    report.parent.mkdir()
+    report.write_text("the old report")
+    game = recorded(video=None)
+
+    def full_disk(path, data):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(page.Path, "write_bytes", full_disk)
+    with pytest.raises(BadInputError, match="No space left"):
+        write_report(game, report)
+    assert [path.read_text() for path in report.parent.iterdir()] == ["the old report"]

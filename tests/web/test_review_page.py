@@ -1,0 +1,130 @@
+"""The report and `review --open`, in real Chromium."""
+
+import re
+from contextlib import ExitStack, closing
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tablecam.record import reviewed
+from tablecam.record.game import Game
+from tablecam.record.log import Record
+from tablecam.record.report.page import write_report
+from tablecam.rules.seats import Seat
+from tablecam.settings import Settings
+from tablecam.web.review import review_app
+from tablecam.web.review_desk import Desk
+from tablecam.web.server import Server
+from tests.live_table import Command
+from tests.recordings import MJPEG, scripted_record
+
+NAMES = "=1+1", "<b>Sam</b>"
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as stack:
+
+        def start(folder):
+            desk = stack.enter_context(closing(Desk(Record.open(folder))))
+            return stack.enter_context(Server(review_app(desk), 0)).url
+
+        yield start
+
+
+def video_time(page):
+    page.wait_for_function("() => !video.seeking && video.readyState >= 2")
+    return page.evaluate("video.currentTime")
+
+
+def test_the_report_works_offline_on_a_phone_and_names_stay_text(page, tmp_path):
+    write_report(Game.of(Record.open(scripted_record(names=NAMES))), tmp_path / "game.html")
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.context.set_offline(True)
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto((tmp_path / "game.html").as_uri())
+    expect(page.locator("h1")).to_have_text("=1+1 wins the match")
+    foul = page.locator(".moment").last
+    expect(foul.locator("h3")).to_have_text("<b>Sam</b> played 6♠ on 10♠: illegal")
+    assert page.locator("b", has_text="Sam").count() == 0
+    assert foul.locator("img").evaluate_all("images => images.map(image => image.naturalWidth > 100)") == [True, True]
+    assert foul.locator("video").evaluate("async video => { await video.play(); return video.duration; }") > 6
+    expect(page.locator(".plot path")).to_have_count(2)
+    expect(page.get_by_role("row", name="Races lost")).to_have_text(re.compile("0.*1"))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert [url for url in asked if not url.startswith("data:")] == [page.url]
+
+
+def test_jump_step_correct_and_undo(page, serve):
+    folder = scripted_record(names=NAMES)
+    page.goto(serve(folder))
+    expect(page.locator("#now")).to_contain_text("has not begun")
+    page.locator(".moment .when").last.click()
+    expect(page.locator("#now")).to_contain_text("<b>Sam</b> played 6♠ on 10♠: illegal")
+    landing = video_time(page)
+    assert landing == pytest.approx(14.6, abs=0.1)
+    for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.keyboard.press(key)
+    assert video_time(page) - landing == pytest.approx(2 / 30, abs=0.001)
+
+    page.keyboard.press("c")
+    page.get_by_role("button", name="Legal", exact=True).click()
+    expect(page.locator(".lines")).to_contain_text("0 fouls")
+    assert [call.verdict for call in Record.open(folder).calls if call.corrected] == ["legal"]
+    page.reload()
+    expect(page.locator(".lines")).to_contain_text("0 fouls")
+    page.locator("#undo").click()
+    expect(page.locator(".lines")).to_contain_text("1 foul,")
+
+    page.locator("#mark").click()
+    page.locator(".seat-mark.bottom").press("ArrowUp")
+    expect(page.locator(".seat-mark.top")).to_have_text(NAMES[0])
+    page.locator("#apply").click()
+    expect(page.locator("h1")).to_have_text("<b>Sam</b> wins the match")
+    assert Record.open(folder).settings.names[Seat.TOP] == NAMES[0]
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save the report").click()
+    assert "&lt;b&gt;Sam&lt;/b&gt; wins the match" in saved.value.path().read_text(encoding="utf-8")
+
+
+def test_a_record_with_no_video_can_be_corrected(page, serve):
+    page.goto(serve(scripted_record(video=None)))
+    expect(page.locator("#no-video")).to_be_visible()
+    page.locator("#winner").click()
+    page.locator("#correct").get_by_role("button", name="Sam").click()
+    expect(page.locator("h1")).to_have_text("Sam wins the match")
+
+
+def test_the_server_refuses_other_sites_and_senseless_corrections(serve):
+    with httpx.Client(base_url=serve(scripted_record(video=None)), trust_env=False) as client:
+        assert client.get("/state", headers={"Origin": "http://elsewhere.invalid"}).status_code == 403
+        assert client.post("/correct", json={"action": "remove", "id": 999}).status_code == 400
+        assert client.post("/marks", json={"piles": [[0.5, 0.5]]}).status_code == 400
+        assert "no video" in client.post("/marks", json={"piles": [[0.4, 0.5], [0.6, 0.5]]}).json()["detail"]
+
+
+def test_corrections_outlive_a_new_pass_and_are_found_again_for_a_moved_video(page, tmp_path):
+    video = MJPEG.make(tmp_path, start=1, end=4.5)
+    untouched = video.read_bytes()
+    with Command("review", video, "--open", "--no-browser") as command:
+        page.goto(command.url)
+        page.locator(".timeline .legal .fix").first.click()
+        assert video_time(page) == pytest.approx(1.85, abs=0.15)
+        page.get_by_role("button", name="Not sure").click()
+        expect(page.locator(".lines")).to_contain_text("1 unsure")
+        page.locator("#mark").click()
+        page.locator(".pile-mark").first.press("ArrowDown")
+        page.locator("#apply").click()
+        expect(page.locator(".toast")).to_have_text("The video was refereed again.")
+        expect(page.locator(".lines")).to_contain_text("3 plays, 0 fouls, 0 lost races, 1 unsure")
+        assert command.interrupt() == 0
+    assert video.read_bytes() == untouched
+
+    moved = video.rename(tmp_path / "renamed.avi")
+    assert len(reviewed.find(moved, Settings()).marks.piles) == 2
+    with Command("review", moved, "--open", "--no-browser", "--names", "Ana,Sam") as command:
+        page.goto(command.url)
+        expect(page.locator(".moment h3")).to_contain_text(["Ana played Q♠ on K♥: unsure"])
+        assert video_time(page) == 0
