@@ -27,6 +27,8 @@ from tablecam.rules.seats import Seat
 
 HINDSIGHT = 1.5
 """Seconds for which a later card can change the ruling on one that landed on another pile."""
+GATHERING = 5.0
+"""Seconds from the first pile's going to the last one's."""
 
 when = attrgetter("t")
 
@@ -92,6 +94,7 @@ class Evidence:
         """Rulings on events from this time on are out of date."""
         self._seen: dict[int, Sighting] = {}
         self._refs: dict[int, int] = {}
+        self._amid_gathering: set[int] = set()
         self._last_ref = 0
 
     @property
@@ -107,7 +110,7 @@ class Evidence:
                 self.reaching = change
             case Landed():
                 self._landed(change)
-            case Lifted() if not self.clears:
+            case Lifted() if change.pile not in self.clears:
                 self._store(self._new_ref(), change)
             case Retracted() if isinstance(hover := self._seen.pop(self._refs.pop(change.id, 0), None), Landed):
                 self.hovers.append(hover)
@@ -116,7 +119,7 @@ class Evidence:
                 insort(self.touches, change, key=when)
                 self._outdate(change.t)
             case Cleared():
-                self.clears.setdefault(change.pile, change)
+                self._cleared(change)
             case FaceDown():
                 insort(self.face_downs, change, key=when)
                 self._outdate(change.t - HINDSIGHT)
@@ -182,9 +185,25 @@ class Evidence:
             if self.gathered is not None or landed.t < self.opened.t - HINDSIGHT:
                 return
             self._refs[landed.id] = self._new_ref()
-            if self.clears.pop(landed.pile, None):
-                landed = replace(landed, gap=True)
-        self._store(self._refs[landed.id], landed)
+            if self.clears:
+                self._amid_gathering.add(landed.id)
+                self.clears = {
+                    pile: clear
+                    for pile, clear in self.clears.items()
+                    if pile != landed.pile and landed.t - clear.t < GATHERING
+                }
+        self._store(self._refs[landed.id], replace(landed, gap=True) if landed.id in self._amid_gathering else landed)
+
+    def _cleared(self, cleared: Cleared) -> None:
+        """Piles are often gathered by putting one on another, which looks like a play."""
+        self.clears.setdefault(cleared.pile, cleared)
+        if self.gathered is not None:
+            first = max(min(map(when, self.clears.values())), cleared.t - GATHERING)
+            for _, ref, seen in self.events:
+                if seen.t >= first and not isinstance(seen, Restart) and ref in self._seen:
+                    del self._seen[ref]
+                    self._reorder(seen)
+            self._refs = {landing: ref for landing, ref in self._refs.items() if ref in self._seen}
 
     def _new_ref(self) -> int:
         self._last_ref += 1

@@ -19,7 +19,7 @@ ROUND_START, ROUND_WON, MATCH_WON = Key("round_start"), Key("round_won"), Key("m
 STRAY_MOVES = 2
 """Piles that are gathered after no more moves than this were never a round."""
 PLAYING_ON = 2
-"""Fitting cards from an announced winner which show that the round was not over."""
+"""Flips, or fitting cards from an announced winner, that show that the round was not over."""
 COVER_STAYS = 0.5
 """Seconds for which a card must lie on a foul before that forfeits the round."""
 
@@ -184,7 +184,9 @@ class Fold:
         if fixes.winner:
             if outcome and outcome.player == fixes.winner.player:
                 return outcome, False
-            return Outcome(outcome.t if outcome else fixes.winner.t, fixes.winner.player, reason="named"), False
+            t, seat = outcome.t if outcome else fixes.winner.t, fixes.winner.player
+            no_cards = board.house.game == "spit" and spit_ending.short_handed(board, seat)
+            return Outcome(t, seat, reason="named", no_cards=no_cards), False
         if outcome is None or outcome.t <= fixes.not_won_by:
             return None, False
         return (outcome, False) if board.final or not board.before(due) else (None, True)
@@ -244,13 +246,13 @@ class Fold:
         outcome = self.outcome
         if outcome is None or outcome.reason in ("forfeit", "named") or self.evidence.clears:
             return False
-        tops, fitted = list(self.board.game.position.tops), 0
+        tops, signs = list(self.board.game.position.tops), 0
         for landed in self.evidence.after_win():
             card, top = landed.reading.card, tops[landed.pile]
-            theirs = landed.released and outcome.player in (landed.seat, None)
-            fitted += bool(theirs and card and top and fits(card, top, self.board.house))
+            played = outcome.player in (landed.seat, None) and card and top and fits(card, top, self.board.house)
+            signs += landed.released and bool(played or landed.from_side > 0.5)
             tops[landed.pile] = card
-        return fitted >= PLAYING_ON
+        return signs >= PLAYING_ON
 
     def _reopen(self) -> None:
         self.evidence.won_at = None

@@ -6,7 +6,7 @@ from tablecam.changes import Landed, Lifted, Reading
 from tablecam.referee import spit_ending, stalls, stocks
 from tablecam.referee.board import SURE, Board, Drafts, Note
 from tablecam.referee.calls import Call, Correction
-from tablecam.referee.evidence import Key, Restart
+from tablecam.referee.evidence import HINDSIGHT, Key, Restart
 from tablecam.referee.flips import NO_FLIP, PLAIN_FLIP, flip_odds
 from tablecam.referee.readings import likeliest
 from tablecam.referee.verdicts import Ruling, rule_on
@@ -102,9 +102,9 @@ def _flip(board: Board, ref: int, landed: Landed, card: Card | None, odds: float
 
 
 def _may_charge(board: Board, landed: Landed) -> bool:
-    """The stocks are seen late, so they must have had time to catch up, before the flip and after it."""
+    """The stocks are seen late, so they must have caught up before the flip, which must itself be past doubt."""
     quiet = landed.t - board.last.t >= stalls.STOCKS_SETTLE and not board.evidence.troubles(board.last.t, landed.t)
-    return quiet and board.under_way() and not board.before(landed.t + stocks.CARRY)
+    return quiet and board.under_way() and not board.before(landed.t + HINDSIGHT)
 
 
 def _play(

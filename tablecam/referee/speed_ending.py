@@ -33,7 +33,7 @@ OWN_SLAP, SOME_SLAP, LATE_SLAP = 15.0, 4.0, 0.4
 DRAW_PILE_LEFT = 0.05
 
 # The claim that it takes to be named.
-PLAIN, WITH_NO_SIDE_PILES, LIKELY, VIDEO_ENDED, DEALING_AGAIN = 4.0, 2.0, 0.25, 0.1, 0.002
+WITH_NO_SIDE_PILES, LIKELY, VIDEO_ENDED, DEALING_AGAIN = 2.0, 0.25, 0.1, 0.002
 LEAD = 2.0
 """How many times stronger than any other the winning claim must be."""
 
@@ -109,7 +109,7 @@ def _by_weight(board: Board, stall: float) -> tuple[Outcome | None, float]:
     if board.final:
         return outcome if weight >= VIDEO_ENDED and (outcome.slap or board.now - quiet >= SLAP) else None, quiet
     if outcome.slap and weight >= (WITH_NO_SIDE_PILES if sides_used_up(board, 0) else LIKELY):
-        return outcome, max(quiet, outcome.t) + (AFTER_DOUBTFUL_SLAP if weight >= PLAIN else stall)
+        return outcome, max(quiet, outcome.t) + (stall if outcome.reason else AFTER_DOUBTFUL_SLAP)
     return (outcome, quiet + 2 * stall) if weight >= LIKELY and not outcome.reason else (None, math.inf)
 
 

@@ -40,6 +40,14 @@ def holdings(board: Board) -> dict[Seat, Holding] | None:
     return {seat: Holding.dealt(n).after(game.position.shed.get(seat, 0), stalls) for seat, n in cards.items()}
 
 
+def short_handed(board: Board, seat: Seat | None) -> bool:
+    """Whether there is one centre pile, and this player would have no card left but for their stock."""
+    held, position = holdings(board), board.game.position
+    if len(position.piles) > 1 or seat is None:
+        return False
+    return not held[seat].spit if held and seat in held else position.shed.get(seat, 0) < FULL_STOCK - NEARLY_OUT
+
+
 def counted(board: Board) -> bool:
     return board.start.exact and board.start.cards in (None, dealt(board)) and not board.doubt()
 
@@ -50,7 +58,7 @@ def ending(board: Board) -> tuple[Outcome | None, float]:
     finishers = [found for seat in board.seats if (found := _stock_gone(board, seat, held))]
     if finishers:
         play, plain = min(finishers, key=lambda found: (not found[1], found[0].t))
-        outcome = _cleared_stock(board, play, held)
+        outcome = _cleared_stock(board, play)
         quiet = max(board.last.t, outcome.t)
         if not plain:
             return outcome, quiet + (AFTER_DOUBTFUL_SLAP if outcome.slap else LONGEST_STALL)
@@ -61,7 +69,7 @@ def ending(board: Board) -> tuple[Outcome | None, float]:
     last = board.last
     near = isinstance(last, Play) and held and last.seat in held and held[last.seat].stock <= NEARLY_OUT + board.doubt()
     if near and isinstance(last, Play) and board.evidence.gathered is not None:
-        return replace(_cleared_stock(board, last, held), reason="inferred"), math.inf
+        return replace(_cleared_stock(board, last), reason="inferred"), math.inf
     return None, math.inf
 
 
@@ -113,20 +121,19 @@ def _stock_gone(board: Board, seat: Seat, held: dict[Seat, Holding] | None) -> t
         return None
     if stock and not bare:
         return None if stocks.current(board, seat, until) else (play, False)
-    if stock and stock.t > play.t + SLAP and left != 0:
+    if stock and abs(stock.t - play.t) > SLAP and left != 0:
         return None
     plain = bare and (left == 0 or (left is None and bool(board.evidence.touches_from(play.t))))
-    if not plain and left and left > NEARLY_OUT + board.doubt() and board.start.exact and not board.final:
+    dealt_in_full = board.start.exact or len(board.game.position.piles) > 1
+    if left and left > NEARLY_OUT + board.doubt() and dealt_in_full and not board.evidence.clears:
         return None
     return play, plain and not play.illegal
 
 
-def _cleared_stock(board: Board, play: Play, held: dict[Seat, Holding] | None) -> Outcome:
+def _cleared_stock(board: Board, play: Play) -> Outcome:
     evidence, seat = board.evidence, play.seat
     if len(board.game.position.piles) == 1:
-        shed = board.game.position.shed.get(seat, 0)
-        no_cards = not held[seat].spit if held and seat else shed < FULL_STOCK - NEARLY_OUT
-        return Outcome(play.t, seat, no_cards=no_cards)
+        return Outcome(play.t, seat, no_cards=short_handed(board, seat))
     for touch in evidence.touches_from(play.t):
         clear = evidence.clears.get(touch.pile)
         if clear is None or touch.t < clear.t:

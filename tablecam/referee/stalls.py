@@ -27,13 +27,15 @@ REAL_PAUSE = 2.0
 """Seconds of quiet before a flip that show that everybody claimed to be stuck."""
 
 
-def stall(board: Board, t: float) -> Drafts:
-    """The call for the stall that has followed the last move, and lasted until `t`."""
+def stall(board: Board, ended: float | None = None) -> Drafts:
+    """The call for the stall that follows the last move: a prompt, unless the players have already `ended` it."""
     key = Key("stall", board.last.ref)
-    if key in board.announced:
+    if key in board.announced and (ended is not None or board.announced[key].reason != "unprompted"):
         return {key: board.announced[key]}
+    if ended is not None:
+        return {key: Call(0, "stall", _began(board, ended), 0, reason="unprompted")}
     empty = board.house.game == "speed" and sides_used_up(board, 0)
-    return {key: Call(0, "stall", _began(board, t), 0, reason="no_side_piles" if empty else None)}
+    return {key: Call(0, "stall", _began(board, math.inf), 0, reason="no_side_piles" if empty else None)}
 
 
 def prompt(board: Board, waiting: bool) -> Drafts:
@@ -42,8 +44,9 @@ def prompt(board: Board, waiting: bool) -> Drafts:
     No new one is given while the referee is `waiting` to see what a card was, or whether the round is won.
     """
     evidence, last = board.evidence, board.last
-    if Key("stall", last.ref) in board.announced:
-        return stall(board, board.now)
+    called = board.announced.get(Key("stall", last.ref))
+    if called and called.reason != "unprompted":
+        return stall(board)
     if waiting or board.final or evidence.clears or evidence.sights[-1].trouble or not board.under_way():
         return {}
     if board.house.game == "speed":
@@ -64,7 +67,7 @@ def prompt(board: Board, waiting: bool) -> Drafts:
         due += ARRIVAL
     else:
         return {}
-    return {} if board.before(due) else stall(board, board.now)
+    return {} if board.before(due) else stall(board)
 
 
 def sides_used_up(board: Board, missed: int) -> bool:

@@ -125,4 +125,4 @@ def sixth_piles(board: Board) -> Drafts:
 
 def _has_played(board: Board, seat: Seat, t: float) -> bool:
     """Six piles from the very start are more likely the spit pile, or something else on the table."""
-    return any(isinstance(move, Play) and move.seat == seat and move.t < t for move in board.game.moves)
+    return any(isinstance(move, Play) and move.seat == seat and move.t <= t for move in board.game.moves)

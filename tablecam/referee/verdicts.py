@@ -95,7 +95,8 @@ def _excuse(board: Board, landed: Landed, card: Card, odds: float, after: Landed
         return "unseen"
     if Trouble.POOR in evidence.troubles(top.t, landed.t):
         return "poor_picture"
-    if landed.seat not in board.seats or not landed.seat_sure:
+    stranger = landed.seat not in board.seats and len(board.seats) == board.house.players
+    if landed.seat is None or not landed.seat_sure or stranger:
         return "whose"
     if not board.under_way() or _round_over(board, landed):
         return "round_over"

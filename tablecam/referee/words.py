@@ -33,6 +33,7 @@ CAMERA = {
     "poor": "The picture is too poor to call fouls",
     None: "The picture is back",
 }
+STALLS = {"no_side_piles": "stall: shuffle the centre piles", "unprompted": "stall"}
 WINS = {
     "forfeit": " by forfeit: a foul was left standing",
     "fewer_cards": " with fewer stock cards: nobody has a spit card left",
@@ -71,7 +72,7 @@ def spoken(call: Call, names: Names) -> str | None:
             return f"Foul, {who}: keep to the same pile"
         case "foul":
             return f"{who} was not stuck: the {_said(call.card)} could have been played"
-        case "stall":
+        case "stall" if call.reason != "unprompted":
             return "Shuffle the centre piles" if call.reason == "no_side_piles" else "Nobody can play: flip"
         case "round_won" if call.player is None:
             return "The round is a tie"
@@ -136,7 +137,7 @@ def _line(call: Call, names: Names) -> str:
         case "take_back":
             return f"{who} took back {_shown(call.card)}"
         case "stall":
-            return "stall: " + ("shuffle the centre piles" if call.reason == "no_side_piles" else "time to flip")
+            return STALLS.get(call.reason or "", "stall: time to flip")
         case "flip":
             return f"{_shown(call.card)} was flipped onto pile {(call.pile or 0) + 1}"
         case "reshuffle":

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -64,9 +65,9 @@ def changes_of(calls):
 
 
 def stocks_of(calls):
-    """The truth does not list the stocks. In a stall each shows a card that fits nothing, and otherwise the next play."""
+    """The truth lists no stocks. In a stall each shows a card that fits nothing, and otherwise the next play."""
     tops, changes = [Card.parse(code) for code in calls[0]["tops"]], []
-    for call, following in zip(calls, calls[1:], strict=False):
+    for call, following in pairwise(calls):
         if call["type"] in ("play", "flip"):
             tops[call["pile"]] = Card.parse(call["card"])
         for seat in (Seat.TOP, Seat.BOTTOM) if call["type"] != "stall" else ():

@@ -1,0 +1,144 @@
+from dataclasses import replace
+
+import pytest
+
+from tablecam.changes import Cleared, Retracted, Sight, Trouble
+from tests.referee.table import BOTTOM, TOP, Table, reading
+
+
+@pytest.mark.parametrize(
+    ("house", "plays", "verdicts"),
+    [
+        ({}, ["bottom AS 0", "top 2D 0", "top 2C 0"], ["legal", "legal", "illegal"]),
+        ({}, ["top 5D 1", "bottom 6C 1"], ["illegal", "legal"]),
+        ({"doubles": True}, ["top KS 0"], ["legal"]),
+        ({"jokers": True}, ["top JOKER 0", "bottom 7C 0"], ["legal", "legal"]),
+        ({}, ["top JOKER 0"], ["unsure unread"]),
+        ({"runs": True}, ["top 3C 0"], ["legal run", "legal run", "legal"]),
+        ({"runs": True}, ["top 6C 0"], ["illegal"]),
+        ({"runs": True}, ["top KC 0"], ["illegal"]),
+        ({}, ["top 5D:.6/TD:.3 1"], ["legal"]),
+        ({}, ["top 5D:.98/TD:.02 1"], ["illegal"]),
+        ({}, ["top 5D:.9/3D:.1 1"], ["unsure unread"]),
+        ({}, ["top - 1", "bottom 4C 1", "top 5C 1"], ["unsure unread", "unsure unread", "legal"]),
+        ({}, ["top TD:.9 1", "bottom 4C 1"], ["legal", "unsure unread"]),
+        ({}, ["top KH 1"], ["unsure unread"]),
+        ({"decks": 2}, ["top KH 1"], ["illegal"]),
+        ({}, ["? 5D 1"], ["unsure whose"]),
+        ({}, ["left 5D 1"], ["unsure whose"]),
+        ({}, ["top TD 1", "top TD 1"], ["legal"]),
+        ({}, ["top 5D 1", "bottom 8C 1"], ["illegal", "unsure unseen"]),
+    ],
+)
+def test_verdicts(house, plays, verdicts):
+    table = Table("KH 9S", **house)
+    table.play(*plays)
+    assert table.verdicts() == verdicts
+
+
+@pytest.mark.parametrize(
+    ("seen", "verdict"),
+    [
+        ({"gap": True}, "unsure unseen"),
+        ({"seat_sure": False}, "unsure whose"),
+        ({"released": False}, "unsure held"),
+        ({"from_side": 0.5}, "unsure maybe_flip"),
+        ({"bundle": True}, "illegal bundle"),
+    ],
+)
+def test_a_misfit_with_more_to_it(seen, verdict):
+    table = Table("KH 9S")
+    table.play("top JD 1", **seen)
+    assert table.verdicts() == [verdict]
+
+
+@pytest.mark.parametrize(
+    ("seat", "after", "verdict"),
+    [("bottom", 0.5, "illegal beaten"), ("bottom", 1.1, "illegal"), ("top", 0.5, "illegal")],
+)
+def test_a_lost_race_is_another_players_card_within_a_second(seat, after, verdict):
+    table = Table("KH 9S")
+    table.play("top TD 1")
+    table.play(f"{seat} 8C 1", after=after)
+    assert table.verdicts() == ["legal", verdict]
+
+
+def test_a_fitting_card_is_called_at_once_and_a_misfit_only_when_let_go():
+    table = Table("KH 9S")
+    table.play("top TD 1", released=False)
+    assert table.lines[-1].verdict == "legal"
+    misfit = table.play("top 4C 0", released=False)
+    table.wait(1)
+    assert len(table.said("play")) == 1
+    assert [line.verdict for line in table.tell(replace(misfit, released=True))] == ["illegal"]
+
+
+def test_a_card_that_only_hovered_is_withdrawn():
+    table = Table("KH 9S")
+    hover = table.play("top TD 1", released=False)
+    assert [line.type for line in table.tell(Retracted(hover.id, table.t))] == ["withdrawn"]
+    assert table.score.cards_left[TOP] == 20
+
+
+def test_a_better_reading_changes_the_call_under_its_id():
+    table = Table("KH 9S")
+    landed = table.play("top TD:.7 1", released=False)
+    table.tell(replace(landed, reading=reading("8D"), released=True))
+    assert [(line.id, line.card.code) for line in table.said("play")] == [(2, "TD"), (2, "8D")]
+
+
+def test_the_next_card_settles_a_doubtful_one():
+    table = Table("KH 9S")
+    table.play("top TD:.5/8D:.45 1", "bottom 7C 1")
+    assert [call.card.code for call in table.calls("play")] == ["8D", "7C"]
+
+
+def test_a_take_back_restores_the_pile_and_the_count():
+    table = Table("KH 9S")
+    table.play("top 5D 1")
+    table.lift(1)
+    table.play("bottom 8C 1")
+    assert table.verdicts() == ["illegal", "legal"]
+    assert [(call.card.code, call.player) for call in table.calls("take_back")] == [("5D", TOP)]
+    assert table.score.cards_left == {BOTTOM: 19, TOP: 20}
+
+
+def test_a_run_goes_the_way_that_a_hand_allows_and_is_counted():
+    table = Table("2H 9S", runs=True)
+    table.play("top QD 0")
+    assert [call.card.code for call in table.calls("play")] == ["A?", "K?", "QD"]
+    assert table.score.cards_left[TOP] == 17
+
+
+def test_what_looked_like_a_run_was_a_lost_race_if_it_goes_back():
+    table = Table("KH 9S", runs=True)
+    table.play("top TD 1", "bottom 8C 1", after=0.5)
+    table.lift(1)
+    assert table.verdicts() == ["legal", "illegal beaten"]
+
+
+@pytest.mark.parametrize(("trouble", "verdict"), [(Trouble.FROZEN, "unseen"), (Trouble.POOR, "poor_picture")])
+def test_nobody_is_accused_across_camera_trouble(trouble, verdict):
+    table = Table("KH 9S")
+    table.tell(Sight(0.2, trouble))
+    table.tell(Sight(0.9, None))
+    table.play("top 5D 1", "top 6D 1")
+    assert table.verdicts() == [f"unsure {verdict}", "legal"]
+    assert [call.reason for call in table.calls("camera")] == [trouble, None]
+
+
+def test_a_hand_on_the_pile_may_have_brought_the_missing_card():
+    table = Table("KH 9S")
+    table.slap(BOTTOM, 1)
+    table.play("top JD 1", after=0.7)
+    assert table.verdicts() == ["unsure unseen"]
+
+
+def test_a_pile_put_on_the_other_while_gathering_is_no_play():
+    table = Table("KH 9S", decks=2)
+    table.shed(TOP, 3)
+    table.tell(Cleared(table.t + 0.5, 0, TOP))
+    table.play("top 3D 1")
+    table.tell(Cleared(table.t + 0.5, 1, TOP))
+    assert len(table.calls("play")) == 3
+    assert not table.accused()

@@ -1,0 +1,168 @@
+import pytest
+
+from tablecam.changes import FaceDown
+from tests.referee.table import BOTTOM, RIGHT, TOP, Table
+
+
+def win(table, seat):
+    table.shed(seat, table.score.cards_left[seat])
+    table.slap(seat)
+    table.wait(1)
+
+
+def test_the_player_who_is_out_and_slaps_wins():
+    table = Table(best_of=1)
+    table.shed(TOP, 20)
+    table.slap(BOTTOM, after=0.3)
+    table.slap(TOP)
+    table.wait(1)
+    assert (table.wins(), table.score.match_winner) == ([(TOP, True)], TOP)
+
+
+def test_of_two_who_are_out_the_first_to_slap_wins():
+    table = Table()
+    table.shed(BOTTOM, 19)
+    table.shed(TOP, 20, pile=1)
+    table.shed(BOTTOM, 1)
+    table.slap(BOTTOM)
+    table.slap(TOP, after=0.2)
+    table.wait(1)
+    assert table.wins() == [(BOTTOM, True)]
+
+
+def test_with_no_slap_the_win_waits_for_quiet_or_the_end_of_the_video():
+    quiet, cut = Table(), Table()
+    for table in (quiet, cut):
+        table.shed(TOP, 20)
+    quiet.wait(7)
+    cut.lines += cut.referee.finish(cut.t)
+    assert quiet.wins() == cut.wins() == [(TOP, False)]
+    assert not quiet.said("stall")
+
+
+def test_a_video_that_ends_in_mid_round_has_no_winner():
+    table = Table()
+    table.shed(TOP, 19)
+    table.wait(4)
+    assert not table.referee.finish(table.t)
+
+
+@pytest.mark.parametrize("fresh", [True, False])
+def test_a_slap_that_ends_play_makes_up_for_a_missed_card_or_a_missing_count(fresh):
+    table = Table(fresh=fresh)
+    table.shed(TOP, 19)
+    table.slap(TOP)
+    table.wait(7)
+    assert table.wins() == [(TOP, True)]
+    assert table.score.cards_left[BOTTOM] == (20 if fresh else None)
+
+
+def test_a_touch_before_a_stall_wins_nothing():
+    table = Table()
+    table.shed(TOP, 19)
+    table.slap(TOP)
+    table.flip("JC 3D", after=4.5)
+    table.wait(20)
+    assert not table.wins()
+
+
+def test_a_draw_pile_that_is_still_there_outweighs_a_touch():
+    table = Table(fresh=False)
+    table.tell(FaceDown(0, (True, True), ((TOP, True),)))
+    table.shed(TOP, 3)
+    table.slap(TOP)
+    table.wait(20)
+    assert not table.wins()
+
+
+def test_a_wrongly_seated_card_does_not_hand_the_round_to_the_loser():
+    table = Table()
+    table.shed(TOP, 19)
+    table.shed(BOTTOM, 19, pile=1)
+    table.play("top 3? 1", seat_sure=False)
+    table.slap(BOTTOM)
+    table.wait(7)
+    assert table.wins() == [(BOTTOM, True)]
+
+
+def test_cards_thrown_in_after_the_win_are_no_plays():
+    table = Table()
+    win(table, TOP)
+    table.play("bottom 2C 0", "bottom JD 1")
+    assert (len(table.calls("play")), table.accused()) == (20, [])
+
+
+def test_a_win_is_withdrawn_if_the_winner_plays_on():
+    table = Table()
+    win(table, TOP)
+    table.play("top TD 1", "top JD 1")
+    table.flip("3C 3D")
+    assert (table.calls("round_won"), table.score.playing) == ([], True)
+
+
+def test_an_evening_goes_from_round_to_round_and_match_to_match():
+    table = Table()
+    for seat in (TOP, BOTTOM, TOP, BOTTOM):
+        win(table, seat)
+        table.gather()
+        table.open("KH 9S")
+    assert [call.round for call in table.calls("round_start")] == [1, 2, 3, 1, 2]
+    assert [call.player for call in table.said("match_won")] == [TOP]
+    assert (table.score.rounds_won, table.score.matches_won) == ({BOTTOM: 1, TOP: 0}, {BOTTOM: 0, TOP: 1})
+
+
+def test_a_new_deal_names_the_winner_that_was_missed():
+    table = Table()
+    table.shed(TOP, 18)
+    table.gather()
+    table.open("4H 4S")
+    assert (table.wins(), table.score.round, table.calls("reshuffle")) == ([(TOP, False)], 2, [])
+
+
+def test_cards_that_show_while_dealing_are_no_round():
+    table = Table()
+    win(table, TOP)
+    table.gather(after=1)
+    table.open("3C 3D")
+    table.gather(after=1)
+    table.open("4H 4S")
+    assert [(call.round, call.tops[0].code) for call in table.calls("round_start")] == [(1, "KH"), (2, "4H")]
+
+
+@pytest.mark.parametrize("fresh", [True, False])
+def test_the_round_goes_on_under_a_new_camera(fresh):
+    table = Table()
+    table.shed(TOP, 5)
+    table.open("7C 9S", fresh)
+    table.play("bottom 8C 0")
+    assert table.verdicts()[-1] == "legal"
+    assert (table.score.round, table.score.cards_left) == (1, {BOTTOM: 19, TOP: 15})
+
+
+def test_a_joker_is_illegal_as_a_last_card_and_wins_nothing():
+    table = Table(jokers=True)
+    table.shed(TOP, 20)
+    table.play("top JOKER 0")
+    table.slap(TOP)
+    table.wait(20)
+    assert (table.verdicts()[-1], table.wins()) == ("illegal last_joker", [])
+
+
+@pytest.mark.parametrize(("ending", "winners"), [("covered", [BOTTOM]), ("taken back", []), ("beaten", [])])
+def test_only_a_foul_that_stands_forfeits(ending, winners):
+    table = Table(on_foul="forfeit")
+    table.play("bottom TD 1")
+    table.play("top 8C 1", after=0.5 if ending == "beaten" else 1.2)
+    if ending == "taken back":
+        table.lift(1)
+    table.play("bottom 9D 1")
+    table.wait(1)
+    assert [call.player for call in table.said("round_won")] == winners
+
+
+def test_among_three_a_forfeit_passes_the_round_to_whoever_is_closest():
+    table = Table("KH 9S 4D", players=3, on_foul="forfeit")
+    table.play("top 7C 0", "right 8C 0")
+    win(table, TOP)
+    table.wait(6)
+    assert [(call.player, call.reason) for call in table.said("round_won")] == [(RIGHT, "forfeit")]

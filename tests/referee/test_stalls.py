@@ -1,0 +1,107 @@
+import pytest
+
+from tablecam.changes import Reaching, Sight, Trouble
+from tests.referee.table import BOTTOM, TOP, Table
+
+
+def prompts(table):
+    return [round(line.called - line.t, 2) for line in table.said("stall")]
+
+
+@pytest.mark.parametrize("from_side", [1.0, 0.5, 0.0])
+def test_two_misfits_after_a_pause_are_flips_wherever_they_seemed_to_come_from(from_side):
+    table = Table("KH 9S")
+    table.flip("5C 2D", from_side=from_side)
+    table.wait(1)
+    assert [call.card.code for call in table.calls("flip")] == ["5C", "2D"]
+    assert (len(table.calls("stall")), table.score.side_piles, table.accused()) == (1, (4, 4), [])
+
+
+@pytest.mark.parametrize(("from_side", "flips"), [(1.0, 1), (0.5, 1), (0.0, 0)])
+def test_a_flip_on_one_pile_is_never_a_foul(from_side, flips):
+    table = Table("KH 9S")
+    table.flip(". 2D", from_side=from_side)
+    table.wait(2)
+    assert (len(table.calls("flip")), table.accused()) == (flips, [])
+
+
+def test_a_flip_while_the_other_is_playing_beats_their_card():
+    table = Table("KH 9S")
+    table.shed(BOTTOM, 4)
+    table.flip(". 2D", after=0.5)
+    table.play("bottom TC 1", after=0.4)
+    assert table.verdicts()[-1] == "illegal beaten"
+    assert (len(table.calls("flip")), table.calls("foul")) == (1, [])
+
+
+def test_a_fitting_card_becomes_a_flip_when_its_partner_lands():
+    table = Table("KH 9S")
+    table.flip("QC 2D", from_side=0.5)
+    assert (len(table.calls("flip")), table.calls("play")) == (2, [])
+
+
+@pytest.mark.parametrize(("reach", "expected"), [(None, [2.45]), (2.3, [2.8]), (1.0, [])])
+def test_the_prompt_comes_once_and_within_three_seconds_unless_a_hand_hovers(reach, expected):
+    table = Table("KH 9S")
+    if reach:
+        table.wait(reach)
+        table.tell(Reaching(table.t, True))
+    table.wait(9)
+    assert prompts(table) == pytest.approx(expected, abs=0.06)
+    assert table.score.stalled == bool(expected)
+
+
+def test_a_prompt_is_withdrawn_if_somebody_plays_after_all():
+    table = Table("KH 9S")
+    table.play("top TD 1", after=3)
+    assert table.verdicts() == ["legal"]
+    assert (len(table.said("stall")), table.calls("stall")) == (1, [])
+
+
+def test_slow_players_are_soon_left_in_peace():
+    table = Table("KH 9S")
+    table.play(*(f"top {rank}? 0" for rank in "A23456789"), after=3.5)
+    assert len(table.said("stall")) == 3
+
+
+def test_no_prompt_while_a_foul_may_go_back_or_the_camera_is_covered():
+    table = Table("KH 9S")
+    table.play("top 5D 1")
+    table.lift(1, after=3.5)
+    table.tell(Sight(table.t, Trouble.COVERED))
+    table.wait(10)
+    table.tell(Sight(table.t, None))
+    table.wait(2)
+    assert not table.said("stall")
+
+
+def test_a_reshuffle_keeps_the_round_and_the_counts():
+    table = Table("KH 9S", side_pile=1)
+    table.shed(TOP, 4)
+    table.flip("8C 2D")
+    table.gather()
+    table.open("5H 5S")
+    assert [call.type for call in table.referee.calls[-4:]] == ["stall", "reshuffle", "flip", "flip"]
+    assert table.calls("stall")[-1].reason == "no_side_piles"
+    assert (table.score.round, table.score.cards_left[TOP], table.score.side_piles) == (1, 20, (3, 3))
+
+
+@pytest.mark.parametrize(
+    ("shed", "plays", "guilty"),
+    [
+        (0, ["top TD 0"], True),
+        (0, ["top QD 0"], True),
+        (0, ["top 4D 1"], False),
+        (0, ["top 4D 1", "top TD 0"], False),
+        (16, ["top 4D 1", "top TD 0"], True),
+        (0, ["top JOKER 0"], True),
+        (0, ["top TD:.9 0"], False),
+        (0, ["top TD 0", "top 9D 0", "top 8D 0"], True),
+    ],
+)
+def test_false_stalls_are_proved_by_a_card_that_was_in_the_hand(shed, plays, guilty):
+    table = Table("KH 9S" if not shed else "KH 6S", jokers=True)
+    table.shed(TOP, shed, pile=1)
+    table.flip("JC 3D")
+    table.play(*plays)
+    assert [(call.player, call.reason) for call in table.calls("foul")] == [(TOP, "false_stall")] * guilty
