@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import av
 import cv2
@@ -107,10 +107,10 @@ class Kind:
     heavy: bool = False
     """Slow to encode, so tests make less of it."""
 
-    def make(self, folder, end=math.inf, start=0.0):
+    def make(self, folder, end=math.inf, start=0.0, every=1):
         with Video(VIDEO) as video:
-            shots = ((frame.t - start, frame.picture) for frame in video.between(start, end))
-            return self.write(folder, shots)
+            frames = islice(video.between(start, end), 0, None, every)
+            return self.write(folder, ((frame.t - start, frame.picture) for frame in frames))
 
     def write(self, folder, shots):
         path = folder / self.file

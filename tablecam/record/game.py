@@ -68,18 +68,21 @@ class Game:
         rounds = [call for call in self.calls if call.type == "round_won"]
         matches = [call for call in self.calls if call.type == "match_won"]
         if len(matches) == 1 and self.score.match_winner:
-            return f"{self.name(matches[0].player)} wins the match"
+            return f"{self._called(matches[0].player)} wins the match"
         if len(rounds) == 1:
-            return f"{self.name(rounds[0].player)} wins the round" if rounds[0].player else "The round is a tie"
+            return f"{self._called(rounds[0].player)} wins the round" if rounds[0].player else "The round is a tie"
         if not rounds:
             return "No round was finished"
         won, unit = (self.score.matches_won, "matches") if matches else (self.score.rounds_won, "rounds")
         most = max(won.values(), default=0)
         leaders = [seat for seat in won if won[seat] == most]
-        return f"{self.name(leaders[0])} leads on {unit}" if len(leaders) == 1 else f"Level on {unit}"
+        return f"{self._called(leaders[0])} leads on {unit}" if len(leaders) == 1 else f"Level on {unit}"
 
     def name(self, seat: Seat | None) -> str:
         return words.name_of(seat, self.names)
+
+    def _called(self, seat: Seat | None) -> str:
+        return self.name(seat) if seat is None or self.names.get(seat) else f"The {seat} player"
 
     def view_at(self, t: float) -> TableView:
         seen = [(since, view) for since, view in self.views if view.piles]

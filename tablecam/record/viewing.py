@@ -16,6 +16,8 @@ from tablecam.table.view import Marks, TableView
 
 SMALL_FOR = 4.0
 """Seconds of unreadably small cards after which there is no point in going on. Setting a phone down takes less."""
+NARROWEST = 200
+"""Pixels along a picture's longer side. In fewer, a row of piles is too small even to be found."""
 
 
 @dataclass(frozen=True)
@@ -38,22 +40,25 @@ class Viewing:
             self._pipeline.table.mark(marks)
         self._seen: list[Seen] = []
         self._closing: list[Call] = []
-        self._begun = False
+        self._begun = self._legible = False
         self._small_since: float | None = None
 
     def __iter__(self) -> Iterator[list[Call]]:
         """The calls of each frame, which are mostly none. Nothing is said of a video until it shows a game."""
+        if max(self.video.size) < NARROWEST:
+            raise self._too_small()
         held: list[Call] = []
         for frame in self.video:
             steps = self._pipeline.miss(self.t + GAP) if frame.t - self.t > GAP else []
             steps += self._pipeline.see(frame)
             self.t = frame.t
             held += self._keep(steps)
+            if not self._legible:
+                self._check_size()
             if self._begun:
                 yield held
                 held = []
             else:
-                self._check_size()
                 yield []
         if not self._begun:
             raise self._too_small() if self._pipeline.table.too_small else self._no_game()
@@ -89,6 +94,7 @@ class Viewing:
             self._seen.append(Seen(self.t, told, self._pipeline.table.view))
         calls = [call for step in told for call in step.calls]
         self._begun = self._begun or any(call.type == "round_start" for call in calls)
+        self._legible = self._legible or any(call.verdict == "legal" for call in calls)
         return calls
 
     def _check_size(self) -> None:
@@ -101,8 +107,8 @@ class Viewing:
 
     def _too_small(self) -> BadInputError:
         return BadInputError(
-            f"The cards in {self.video.path} are too small to read. Film from nearer, or use the camera's own file: "
-            "messaging apps shrink videos."
+            f"No game can be followed in {self.video.path}: at {'×'.join(map(str, self.video.size))} the cards are too "
+            "small to read. Film from nearer, or use the camera's own file: messaging apps shrink videos."
         )
 
     def _no_game(self) -> BadInputError:
@@ -112,7 +118,7 @@ class Viewing:
                 [
                     f"No game of {game} was found in {self.video.path}.",
                     *self.video.warnings[-1:],
-                    "The centre piles must lie face up and in view. Check --game and --players;",
+                    "The centre piles must lie face up, in view, and not too small to read. Check --game and --players;",
                     "`tablecam read` shows which cards can be seen.",
                 ]
             )

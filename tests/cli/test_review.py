@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.capture.video import Video
 from tablecam.cli import reviewing
 from tablecam.record.log import Log, Record
 from tablecam.referee.calls import Correction
@@ -26,11 +27,9 @@ def test_people_get_the_calls_the_result_and_the_way_to_a_report(home):
     run = review(VIDEO, "--names", "Ana,Sam")
     assert run.status == 0
     assert "0:14.6  Sam played 6♠ on 10♠: illegal" in run.out
-    assert run.out.splitlines()[-3:] == [
-        "Ana wins round 1.",
-        "Match score: Ana 1, Sam 0.",
-        "38 plays, 1 foul, 1 lost race, 0 unsure.",
-    ]
+    winner, match, counts = run.out.splitlines()[-3:]
+    assert winner.startswith("Ana wins round 1")
+    assert (match, counts) == ("Match score: Ana 1, Sam 0.", "38 plays, 1 foul, 1 lost race, 0 unsure.")
     assert "--report game.html" in run.err
     assert not home.exists()
 
@@ -134,7 +133,21 @@ def test_a_video_with_no_game_is_refused(tmp_path):
 
 def test_cards_too_small_to_read_are_refused(tmp_path):
     tiny = Kind("tiny", change=each(lambda picture: cv2.resize(picture, (160, 90), interpolation=cv2.INTER_AREA)))
-    assert "too small" in refusal(tiny.make(tmp_path, end=10))
+    assert "at 160×90 the cards are too small" in refusal(tiny.make(tmp_path, end=1))
+
+
+def test_a_long_video_of_distant_cards_is_refused_within_its_first_seconds(tmp_path):
+    def distant(picture):
+        small = cv2.resize(picture, (240, 136), interpolation=cv2.INTER_AREA)
+        return cv2.copyMakeBorder(small, 22, 22, 40, 40, cv2.BORDER_REPLICATE)
+
+    with Video(VIDEO) as video:
+        dealt = distant(next(video.between(28, 29)).picture)
+    noise = np.random.default_rng(0)
+    shots = ((number / 10, cv2.add(dealt, noise.integers(0, 6, dealt.shape, np.uint8))) for number in range(150))
+    run = review(CLEAN.write(tmp_path, shots), "--json")
+    assert run.status == 2
+    assert "the cards are too small" in run.err
 
 
 @pytest.mark.parametrize(

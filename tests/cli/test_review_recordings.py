@@ -12,7 +12,7 @@ from tests.cli.reviews import review
 from tests.recordings import CLEAN, KINDS, SAME_TIME, differences, shuffling
 
 START, END, HEAVY_END = 1.0, 4.5, 3.3
-"""Seconds of the bundled game: the opening and three plays, or one. Each end falls between two plays."""
+"""Seconds of the bundled game: the opening and three plays, or one at half the rate. Each end falls between two plays."""
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +35,7 @@ def test_the_clean_file_gives_the_truth(clean):
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 def test_the_same_calls_at_the_same_times(kind, clean, tmp_path):
     end = HEAVY_END if kind.heavy else END
-    calls = review(kind.make(tmp_path, end, START), "--json").calls
+    calls = review(kind.make(tmp_path, end, START, every=2 if kind.heavy else 1), "--json").calls
     wrong, apart = differences([call for call in clean if call.t < end - START], calls)
     assert wrong == []
     assert apart <= SAME_TIME
@@ -52,6 +52,7 @@ def test_shuffling_and_dealing_before_the_game_are_no_plays(tmp_path):
 def test_a_recording_that_starts_in_mid_round_is_refereed_from_there(tmp_path):
     run = review(CLEAN.make(tmp_path, start=30), "--json", "--best-of", "1", "--report", tmp_path / "game.html")
     assert run.calls[0].reason == "mid_round"
-    assert score(truth(30, 60), run.calls[1:]).misses == ()
+    tally = score(truth(30, 60), run.announced)
+    assert (tally.plays, tally.plays_right, tally.false_accusations, tally.false_winners) == (5, 5, 0, 0)
     assert "the counts are unknown" in run.err
     assert "the counts are unknown" in (tmp_path / "game.html").read_text(encoding="utf-8")

@@ -38,6 +38,11 @@ def video_time(page):
     return page.evaluate("video.currentTime")
 
 
+def on_first_pile(page):
+    box = page.locator("#picture").bounding_box()
+    return {"x": box["width"] * 0.42, "y": box["height"] * 0.55}
+
+
 def test_the_report_works_offline_on_a_phone_and_names_stay_text(page, tmp_path):
     write_report(Game.of(Record.open(scripted_record(names=NAMES))), tmp_path / "game.html")
     asked = []
@@ -115,7 +120,9 @@ def test_corrections_outlive_a_new_pass_and_are_found_again_for_a_moved_video(pa
         page.get_by_role("button", name="Not sure").click()
         expect(page.locator(".lines")).to_contain_text("1 unsure")
         page.locator("#mark").click()
-        page.locator(".pile-mark").first.press("ArrowDown")
+        page.locator(".pile-mark").first.drag_to(
+            page.locator("#picture"), target_position=on_first_pile(page), force=True
+        )
         page.locator("#apply").click()
         expect(page.locator(".toast")).to_have_text("The video was refereed again.")
         expect(page.locator(".lines")).to_contain_text("3 plays, 0 fouls, 0 lost races, 1 unsure")

@@ -1,4 +1,4 @@
-"""The video with the score and the calls in a band beneath it, and each disputed card outlined."""
+"""The video with the score and the calls in a band beneath it, and a ring round each disputed card."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -34,8 +34,8 @@ COLOURS: dict[Tone, tuple[int, int, int]] = {
 }
 INK, SOFT, GROUND = (236, 240, 236), (162, 174, 167), (16, 21, 19)
 CALL_LINES = 2
-OUTLINED = 1.0
-"""Seconds for which a disputed card is outlined. After that it may be gone or covered."""
+RINGED = 1.0
+"""Seconds for which a disputed card is ringed. After that it may be gone or covered."""
 
 Line = tuple[str, tuple[int, int, int]]
 
@@ -51,7 +51,7 @@ def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lamb
             for frame in video:
                 shown = [call for call, end in cues if call.t <= frame.t < end]
                 band = _band(width, _lines(game, played, shown, frame.t))
-                table = _outlined(game, shown, frame)
+                table = _ringed(game, shown, frame)
                 planes = zip((table.luma, table.u, table.v), (band.luma, band.u, band.v), strict=True)
                 film.add(Frame(frame.t, *map(np.vstack, planes)), frame.t)
                 done(frame.t / max(game.duration, 1))
@@ -71,15 +71,15 @@ def _lines(game: Game, played: list[Round], shown: list[Call], t: float) -> tupl
     return ((score, SOFT), *reversed(lines))
 
 
-def _outlined(game: Game, shown: list[Call], frame: Frame) -> Frame:
+def _ringed(game: Game, shown: list[Call], frame: Frame) -> Frame:
     for call in shown:
-        if tone(call) not in ("foul", "race", "unsure") or call.pile is None or frame.t - call.t > OUTLINED:
+        if tone(call) not in ("foul", "race", "unsure") or call.pile is None or frame.t - call.t > RINGED:
             continue
         for outline in game.view_at(call.called).piles[call.pile : call.pile + 1]:
-            corners = np.array(outline) * frame.size
-            around = (corners - corners.mean(axis=0)) * 1.2 + corners.mean(axis=0)
+            (x, y), radius = cv2.minEnclosingCircle((np.array(outline) * frame.size).astype(np.float32))
             picture, thickness = frame.picture.copy(), max(2, frame.size[0] // 300)
-            cv2.polylines(picture, [around.astype(np.int32)], True, COLOURS[tone(call)][::-1], thickness, cv2.LINE_AA)
+            colour = COLOURS[tone(call)][::-1]
+            cv2.circle(picture, (round(x), round(y)), round(1.1 * radius), colour, thickness, cv2.LINE_AA)
             frame = Frame.of(frame.t, picture)
     return frame
 

@@ -61,7 +61,7 @@ function showNow() {
   draw(byId("now"), call ?? null, () => [
     el("time"),
     el("bdi", {}, call?.words ?? "The game has not begun."),
-    call && canCorrect(call) && button("Correct", () => amend(call), { "data-key": "correct" }),
+    call && canCorrect(call) && button("Edit", () => amend(call), { "data-key": "correct" }),
   ]);
   byId("now").querySelector("time").textContent = clock(now());
   for (const row of document.querySelectorAll("[data-call]")) {
