@@ -22,7 +22,7 @@ from tablecam.changes import (
     Touched,
     Trouble,
 )
-from tablecam.referee.calls import Correction
+from tablecam.referee.calls import Call, Correction
 from tablecam.rules.seats import Seat
 
 HINDSIGHT = 1.5
@@ -86,6 +86,8 @@ class Evidence:
         self.stocks: dict[Seat, list[Stocks]] = {}
         self.reaching = Reaching(opened.t, False)
         self.fixes = Fixes()
+        self.prompts: dict[Key, Call] = {}
+        """The stalls that were called before any flip."""
         self.over = False
         """Nothing more will be seen: the video has ended, or the next round has begun."""
         self.won_at: float | None = None

@@ -72,9 +72,11 @@ class Fold:
         return match.won_by(outcome.player, self.board.house, outcome.no_cards) if outcome else match
 
     def shows(self, opened: Opened) -> bool:
-        """Whether these are the tops that were last seen."""
-        seen = [top.card and top.card.rank for top in opened.tops]
-        return seen == [top and top.rank for top in self.board.game.position.tops]
+        """Whether these are the tops that were last seen. Once piles have gone, like ranks may be mere chance."""
+        seen, tops = tuple(top.card for top in opened.tops), self.board.game.position.tops
+        if self.evidence.clears:
+            return seen == tops
+        return [card and card.rank for card in seen] == [card and card.rank for card in tops]
 
     def reshuffled(self) -> bool:
         """Whether piles that have been gathered are to become side piles."""
@@ -133,13 +135,15 @@ class Fold:
             drafts |= landings.reshuffle(board, evidence.gathered)
         else:
             prompt = stalls.prompt(board, waiting=pending)
-            self._stalled = bool(prompt.keys() - evidence.fixes.removed)
+            given = {key: call for key, call in prompt.items() if key not in evidence.fixes.removed}
+            self._stalled = bool(given)
+            evidence.prompts |= given
             drafts |= prompt | self._held_prompt()
         return self._corrected(drafts) if evidence.fixes.amended or evidence.fixes.removed else drafts
 
     def _rewind(self, now: float) -> None:
         steps, board, since = self._steps, self.board, self.evidence.changed_from
-        keep = 0 if self.evidence.over else len(steps)
+        keep = len(steps)
         for index in range(keep - 1, -1, -1):
             step = steps[index]
             if step.t >= since or step.provisional or step.waited > now:

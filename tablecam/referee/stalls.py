@@ -30,8 +30,8 @@ REAL_PAUSE = 2.0
 def stall(board: Board, ended: float | None = None) -> Drafts:
     """The call for the stall that follows the last move: a prompt, unless the players have already `ended` it."""
     key = Key("stall", board.last.ref)
-    if key in board.announced and (ended is not None or board.announced[key].reason != "unprompted"):
-        return {key: board.announced[key]}
+    if key in board.evidence.prompts:
+        return {key: board.evidence.prompts[key]}
     if ended is not None:
         return {key: Call(0, "stall", _began(board, ended), 0, reason="unprompted")}
     empty = board.house.game == "speed" and sides_used_up(board, 0)

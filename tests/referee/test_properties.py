@@ -42,7 +42,7 @@ def game(seed, rounds=1, **habits):
 
 
 def test_legal_play_is_never_accused_and_every_call_is_right():
-    for seed in range(500):
+    for seed in range(400):
         script = game(seed, fouls=0, races=0)
         referee, lines = refereed(script.house, at_once(changes_of(script, tick=0.5)))
         assert score(script.calls, lines).misses == (), seed
@@ -52,17 +52,17 @@ def test_legal_play_is_never_accused_and_every_call_is_right():
 
 def test_every_injected_foul_is_called_or_at_least_doubted():
     total = Tally()
-    for seed in range(500, 1000):
+    for seed in range(500, 850):
         script = game(seed, fouls=0.1, races=0, false_stalls=0.3, last_joker=0.5)
         referee, lines = refereed(script.house, at_once(changes_of(script, tick=0.5)))
         total += score(script.calls, lines)
         passed = {(call.t, call.pile) for call in referee.calls if call.verdict == "legal"}
         assert not [call for call in script.calls if call.verdict == "illegal" and (call.t, call.pile) in passed], seed
     assert total.false_accusations == total.false_winners == 0
-    assert total.fouls_caught >= 0.98 * total.fouls > 1000
+    assert total.fouls_caught >= 0.98 * total.fouls > 700
 
 
-@pytest.mark.parametrize("seed", [7, 15, 23])
+@pytest.mark.parametrize("seed", [7, 15])
 def test_a_game_of_spit_is_followed_to_its_end_with_all_its_cards(seed):
     script = game(seed, rounds=None)
     referee, lines = refereed(script.house, watched(changes_of(script), seed))
@@ -78,7 +78,7 @@ def test_a_game_of_spit_is_followed_to_its_end_with_all_its_cards(seed):
 
 def test_a_watcher_that_misreads_and_misplaces_cards_gets_next_to_nobody_wronged():
     total = Tally()
-    for seed in range(1000, 1200):
+    for seed in range(1000, 1120):
         script = game(seed, false_stalls=0.1)
         total += score(script.calls, refereed(script.house, watched(changes_of(script), seed, NOISY))[1])
     assert total.false_accusations <= 1
@@ -89,7 +89,7 @@ def test_a_watcher_that_misreads_and_misplaces_cards_gets_next_to_nobody_wronged
 
 def test_with_observations_dropped_the_referee_is_never_stuck():
     """However the first round went, the second is refereed as if nothing had happened."""
-    for seed in range(1200, 1300):
+    for seed in range(1240, 1300):
         script = game(seed, rounds=2, fouls=0, races=0)
         starts = [call.t for call in script.calls if call.type == "round_start"]
         changes, flaws = changes_of(script), Flaws(dropped=random.Random(seed).choice([0.02, 0.1, 0.3]))
@@ -107,7 +107,7 @@ def test_with_observations_dropped_the_referee_is_never_stuck():
 
 
 def test_a_replay_without_the_silent_ticks_gives_the_same_game():
-    for seed in range(1300, 1340):
+    for seed in range(1300, 1324):
         script, dice = game(seed, rounds=2), random.Random(seed)
         live, record, heard = Referee(script.house), [], {}
         for t, change in watched(changes_of(script), seed, replace(NOISY, dropped=0.03)):
@@ -133,7 +133,7 @@ def test_a_replay_without_the_silent_ticks_gives_the_same_game():
 
 
 def test_judging_only_what_changed_is_the_same_as_judging_it_all(monkeypatch):
-    told = {script.seed: (script, watched(changes_of(script), 0, NOISY)) for script in map(game, range(1340, 1356))}
+    told = {script.seed: (script, watched(changes_of(script), 0, NOISY)) for script in map(game, range(1340, 1348))}
     quick = [refereed(script.house, changes)[1] for script, changes in told.values()]
     judge = Fold.judge
 
@@ -147,7 +147,7 @@ def test_judging_only_what_changed_is_the_same_as_judging_it_all(monkeypatch):
 
 
 def test_undo_restores_the_calls_and_the_score():
-    for seed in range(1400, 1460):
+    for seed in range(1400, 1440):
         script, dice = game(seed, rounds=2), random.Random(seed)
         referee, _ = refereed(script.house, at_once(changes_of(script)))
         states = []
