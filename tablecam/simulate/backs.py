@@ -38,7 +38,7 @@ def draw_back(dice: Dice, art: Art, width: int, height: int, paper: Colour) -> P
     elif art.things and dice.chance(0.15):
         thing = resized(dice.choice(art.things), width * 0.55, width * 0.55)
         stamp(design, thing[..., 3], thing[..., :3].copy(), width / 2, height / 2)
-    if dice.chance(0.25):
+    if dice.chance(0.25) and not 0.2 <= kind < 0.25:  # a photo with no border could be anything
         return design
     back, border = blank(width, height, paper), round(width * dice.uniform(0.035, 0.1))
     back[border:-border, border:-border] = design[border:-border, border:-border]

@@ -84,12 +84,14 @@ class DrawnDeck:
         self._pip_shape = dice.uniform(0.76, 1)
         self._pip_rows = dice.uniform(0.27, 0.345)
         self._pip_gap = dice.uniform(-0.012, 0.03)
-        self._edge = dice.uniform(0.55, 1)
+        self.edge = min(1.0, dice.uniform(0.55, 1.25))
+        """How light the cut edge is."""
         self._radius = round(HEIGHT * dice.uniform(0.025, 0.06))
         self.printed = dice.choice(sheets) if sheets and not index and dice.chance(0.14) else None
         if self.printed:
             self.letters = tuple(self.printed.letters)
             self.index = Index("printed", 0, 0.06, 0.03, 0.11, 0.08, 0.07)
+        self._worn = np.array([0.1, 0.08, 0.06], np.float32) * dice.random() if dice.chance(0.25) else None
         self._sprites: dict[str, Picture] = {}
 
     def glyph(self, code: str) -> str:
@@ -119,7 +121,13 @@ class DrawnDeck:
             for y in (r, HEIGHT - 1 - r):
                 cv2.circle(alpha, (x, y), r, (255,), -1, cv2.LINE_AA)
         rim = cv2.erode(alpha, np.ones((3, 3), np.uint8), borderValue=(0,)) < 128
-        card[rim] = card[rim] * self._edge
+        card[rim] = card[rim] * self.edge
+        if self._worn is not None:
+            stains = (
+                1 - np.abs(self._dice.clouds(self.width, HEIGHT, self._dice.randint(2, 7), 5))[..., None] * self._worn
+            )
+            card = np.clip(card * stains, 0, 255).astype(np.uint8)
+            doodle(self._dice, card, [self._paper, self._paper, (90, 100, 110)], self._dice.randint(0, 14), 2.5)
         return np.dstack([card, alpha])
 
     def _pip(self, suit: str, height: float) -> Picture:

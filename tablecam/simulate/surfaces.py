@@ -6,7 +6,7 @@ import numpy as np
 from tablecam.picture import Picture
 from tablecam.simulate.art import Art
 from tablecam.simulate.dice import Colour, Dice
-from tablecam.simulate.paint import blank, resized
+from tablecam.simulate.paint import blank, resized, stamp
 from tablecam.simulate.patterns import doodle, repeated
 
 SURFACES = ("wood", "felt", "marble", "plain", "white", "dark", "skin", "stripes", "cloth", "tiles", "photo")
@@ -68,9 +68,44 @@ def draw_surface(dice: Dice, art: Art, width: int, height: int, kind: str = "") 
     return _shaded(colours_by_kind.get(kind, dice.colour()), shade)
 
 
+def _box(dice: Dice, art: Art) -> Picture:
+    """A tray, book or packet: oblong like a card's back, but square-cornered and without its symmetry."""
+    width = dice.randint(70, 200)
+    box = draw_surface(dice, art, width, 160, dice.choice(["photo", "dark", "dark", "plain", "wood", "felt", "tiles"]))
+    for _ in range(dice.randint(1, 6)):
+        thing = draw_thing(dice, art, dice.choice(["photo", "photo", "words", "chip"]))
+        thing = resized(thing, dice.uniform(20, 120), dice.uniform(20, 120))
+        stamp(box, thing[..., 3], thing[..., :3].copy(), dice.uniform(0, width), dice.uniform(0, 160))
+    if dice.chance(0.6):
+        cv2.rectangle(box, (0, 0), (width - 1, 159), dice.colour(), dice.randint(3, 16))
+    return cv2.cvtColor(box, cv2.COLOR_BGR2BGRA)
+
+
+def _keys(dice: Dice) -> Picture:
+    """Rows of dots or squares, as on a keyboard, a remote control, a die or a domino."""
+    columns, rows, step = dice.randint(2, 7), dice.randint(2, 9), 22
+    light, dark = dice.colour(saturation=(0, 0.4), value=(0.7, 1)), dice.colour(value=(0, 0.45))
+    ground, ink = (light, dark) if dice.chance(0.4) else (dark, light)
+    keys, radius, square = blank(columns * step, rows * step, ground), dice.randint(4, 11), dice.chance(0.4)
+    for x in range(step // 2, columns * step, step):
+        for y in range(step // 2, rows * step, step):
+            if square:
+                cv2.rectangle(keys, (x - radius, y - radius), (x + radius - 2, y + radius - 2), ink, -1)
+            elif dice.chance(0.93):
+                cv2.circle(keys, (x, y), radius, ink, -1, cv2.LINE_AA)
+    rim = dice.randint(0, 10)
+    return cv2.cvtColor(
+        cv2.copyMakeBorder(keys, rim, rim, rim, rim, cv2.BORDER_CONSTANT, value=ground), cv2.COLOR_BGR2BGRA
+    )
+
+
 def draw_thing(dice: Dice, art: Art, kind: str = "") -> Picture:
-    """A sprite of something that is no card: a `chip`, `mug`, `phone`, `paper`, `words`, or a cut-out `photo`."""
-    kind = kind or dice.choice(["chip", "chip", "mug", "phone", "paper", "words", "photo", "photo", "photo"])
+    """A sprite of something that is no card: `chip`, `mug`, `phone`, `paper`, `words`, `box`, `keys` or `photo`."""
+    kind = kind or dice.choice(
+        ["chip", "mug", "phone", "paper", "words", "photo", "photo", "box", "box", "keys", "keys"]
+    )
+    if kind in ("box", "keys"):
+        return _box(dice, art) if kind == "box" else _keys(dice)
     if kind == "photo" and art.things:
         return dice.choice(art.things)
     colour, white = dice.colour(), (235.0, 235.0, 235.0)

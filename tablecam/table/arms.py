@@ -6,21 +6,17 @@ import numpy as np
 
 from tablecam.picture import Array, Quad
 from tablecam.rules.seats import Seat
-from tablecam.table.look import Look, spots
 from tablecam.table.motion import Motion
 from tablecam.vision import quads
-from tablecam.vision.reader import Reader
 
 TOWARDS = {Seat.TOP: (0, -1), Seat.BOTTOM: (0, 1), Seat.LEFT: (-1, 0), Seat.RIGHT: (1, 0)}
+NOWHERE = np.zeros(2)
 _ANGLES = np.linspace(0, 2 * np.pi, 36, endpoint=False)
 _RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _REACH = np.linspace(0.6, 2.4, 13)
 """Card heights along each ray: from the card's edge to about the wrist and forearm."""
-ARRIVAL = (-0.12, 0.1)
+ARRIVAL = (-0.07, 0.05)
 """Seconds around a landing in which the arm that brought the card is sure to be there."""
-FLIGHT = 0.25
-PLAIN = 3.0
-"""A lead in evidence past which the card's flight need not be traced."""
 SURE = 2.0
 ARM = 0.45
 """The strength of a ray along which an arm certainly lies."""
@@ -35,9 +31,9 @@ class Arrival:
 
 
 class Arms:
-    def __init__(self, reader: Reader, motion: Motion, seats: dict[Seat, Array]) -> None:
+    def __init__(self, motion: Motion, seats: dict[Seat, Array]) -> None:
         """`seats` gives the direction in which each player sits."""
-        self._reader, self._motion, self._seats = reader, motion, list(seats)
+        self._motion, self._seats = motion, list(seats)
         self._ways = np.array(list(seats.values()), float)
         # Two players who face each other own half of all directions each. With more, each owns a quarter.
         facing = len(seats) == 2 and self._ways[0] @ self._ways[1] < -0.5
@@ -49,7 +45,7 @@ class Arms:
 
     def _strengths(self, centre: Array, height: float, start: float, end: float) -> Array:
         """For each seat, how far an unbroken arm runs from a point towards it."""
-        moments = [moment for moment in self._motion.moments if start <= moment.shot.t <= end]
+        moments = [moment for moment in self._motion.moments if start <= moment.t <= end]
         points = centre + _RAYS[:, None] * _REACH[:, None] * height
         masks = [moment.foreground for moment in moments or [self._motion.moments[-1]]]
         along = np.array([self._motion.sample(mask, points) for mask in masks])
@@ -60,31 +56,10 @@ class Arms:
         rays = (rays + np.roll(rays, 1) / 2 + np.roll(rays, -1) / 2) / 2
         return np.asarray((rays[:, None] * self._owned(_RAYS)).max(0))
 
-    def flight(self, quad: Quad, t: float, lying: list[Quad]) -> Array:
-        """Where the card was shortly before it came to rest, in card heights from there. `lying` cards are not it."""
-        home, height = quads.centre(quad), quads.height(quad)
-        place = home
-        for moment in reversed(self._motion.moments):
-            if t - FLIGHT <= moment.shot.t < t and np.hypot(*(place - home)) < 0.5 * height:
-                look = Look.at(self._reader, moment.shot, place, height)
-                flying = [
-                    quads.centre(outline.quad)
-                    for outline in look.outlines
-                    if outline.covered < 0.6 and all(quads.apart(outline.quad, other) > 0.08 for other in lying)
-                ]
-                place = min(flying, key=lambda point: float(np.hypot(*(point - place))), default=place)
-        return np.asarray((place - home) / height)
-
-    def card(self, look: Look, quad: Quad, t: float, lying: list[Quad]) -> Arrival:
-        """Who laid the card that came to rest at time `t`."""
-        centre, height = quads.centre(quad), quads.height(quad)
-        strengths = self._strengths(centre, height, t + ARRIVAL[0], t + ARRIVAL[1])
-        points = spots(quad, 1.1)
-        grip = look.hands_at(points) @ (points - centre) / height / len(points)
-        evidence = 6 * strengths + 2 * self._pull(grip, 0.04)
-        if _lead(evidence) < PLAIN or np.sort(strengths)[-2] > ARM:
-            evidence += 3.5 * self._pull(self.flight(quad, t, lying), 0.2)
-        return self._named(evidence, strengths)
+    def card(self, quad: Quad, t: float, origin: Array = NOWHERE, grip: Array = NOWHERE) -> Arrival:
+        """Who laid the card that arrived at time `t`, from `origin`, with fingers on the side towards `grip`."""
+        strengths = self._strengths(quads.centre(quad), quads.height(quad), t + ARRIVAL[0], t + ARRIVAL[1])
+        return self._named(6 * strengths + 4 * self._pull(origin, 0.25) + 2 * self._pull(grip, 0.03), strengths)
 
     def hand(self, quad: Quad, start: float, end: float) -> Arrival:
         """Whose hand was on a pile between two times."""

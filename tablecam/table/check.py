@@ -66,7 +66,7 @@ def _measure(shot: Shot, quad: Quad) -> _Measure:
     card = (card.astype(np.float32) - 16) * (255 / 219)
     ink, paper = map(float, np.percentile(card, [1, 85]))
     slope = float(np.percentile(np.hypot(*np.gradient(card)), 99.5))
-    axes = np.array([(quad[1] + quad[2] - quad[0] - quad[3]) / quads.ASPECT, quad[2] + quad[3] - quad[0] - quad[1]])
+    axes = quads.axes(quad) / [[quads.ASPECT], [1]]
     longest, shortest = np.linalg.svd(axes, compute_uv=False)
     return _Measure(
         height,

@@ -59,7 +59,7 @@ class LandingWatcher:
             self._size, self._steadier, self._began = frame.size, Steadier(), frame.t
             self._motion = Motion(self._steadier.shot(frame))
             self._search = Search(self._reader, self._motion)
-            self._arms = Arms(self._reader, self._motion, {seat: np.array(way) for seat, way in TOWARDS.items()})
+            self._arms = Arms(self._motion, {seat: np.array(way) for seat, way in TOWARDS.items()})
         shot = self._steadier.shot(frame)
         self._motion.update(shot)
         waiting = any(card not in self._done and card.seen_at - card.since < 2 * HELD_DOWN for card in self._wanted())
@@ -78,9 +78,7 @@ class LandingWatcher:
         return [card for card in self._search.cards if card.sighting.face_up or self._every_card]
 
     def _player(self, card: Resting) -> Seat | None:
-        if card.since - self._began < REST or self._search.look is None:
-            return None
-        return self._arms.card(self._search.look, card.outline, card.since, [told.quad for told in self._told]).seat
+        return self._arms.card(card.outline, card.since).seat if card.since - self._began > REST else None
 
     def _landing(self, shot: Shot, card: Resting) -> Landing | None:
         seen, belief, rested = card.sighting, card.looks.belief, shot.t - card.since

@@ -12,17 +12,16 @@ from tablecam.vision import quads
 from tablecam.vision.locator import BEST_HEIGHT, Outline, locate
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Belief, Sighting
-from tablecam.vision.survey import sighted
+from tablecam.vision.survey import clearest, second_opinions, sighted
 
 AROUND = 80 / BEST_HEIGHT
 """Card heights that a look at one pile takes in on each side. It makes the locator's input 160 pixels square."""
 WORTH_NAMING = 0.02
-_SPOTS = np.array([(x, y) for x in np.linspace(-1, 1, 5) for y in np.linspace(-1, 1, 7)])
 
 
 class Look:
-    def __init__(self, reader: Reader, window: Window, card_height: float) -> None:
-        self._reader, self.window = reader, window
+    def __init__(self, reader: Reader, shot: Shot, window: Window, card_height: float) -> None:
+        self._reader, self._shot, self.window = reader, shot, window
         longest = max(window.picture.shape[:2])
         located = locate(
             reader.networks, window.picture, max(1, round(longest * BEST_HEIGHT / card_height / 32)) * 32 / longest
@@ -32,12 +31,24 @@ class Look:
 
     @classmethod
     def at(cls, reader: Reader, shot: Shot, centre: Array, card_height: float) -> "Look":
-        return cls(reader, shot.window(centre - AROUND * card_height, centre + AROUND * card_height), card_height)
+        return cls(reader, shot, shot.window(centre - AROUND * card_height, centre + AROUND * card_height), card_height)
 
     def read(self, outline: Outline, mirrored: bool = False) -> Sighting | None:
-        inner = replace(outline, quad=moved(outline.quad, self.window.inward))
-        seen = sighted(self._reader, self.window.picture, inner, mirrored)
-        return replace(seen, quad=moved(seen.quad, self.window.outward)) if seen else None
+        margin = 0.22 * quads.height(outline.quad)  # the card may reach past this look's window
+        window = self._shot.window(outline.quad.min(0) - margin, outline.quad.max(0) + margin)
+        seen = sighted(
+            self._reader, window.picture, replace(outline, quad=moved(outline.quad, window.inward)), mirrored
+        )
+        return replace(seen, quad=moved(seen.quad, window.outward)) if seen else None
+
+    def read_hard(self, outline: Outline, mirrored: bool = False) -> Sighting | None:
+        """Read a card whose outline may be wrong, as white on white it often is: try others, and keep the clearest."""
+        centre, height = quads.centre(outline.quad), quads.height(outline.quad)
+        window = self._shot.window(centre - AROUND * height, centre + AROUND * height)
+        inner = replace(outline, quad=moved(outline.quad, window.inward))
+        others = second_opinions(self._reader, window.picture, inner)
+        seen = clearest(self._reader, window.picture, [inner, *others], mirrored)
+        return replace(seen, quad=moved(seen.quad, window.outward)) if seen else None
 
     def hands_at(self, points: Array) -> Array:
         cells = moved(points, self.window.inward) / self.window.picture.shape[1::-1] * self._hands.shape[::-1] - 0.5
@@ -48,13 +59,7 @@ class Look:
 
     def hand_on(self, quad: Quad, grow: float = 0.85) -> float:
         """The share of an outline that is under a hand."""
-        return float(self.hands_at(spots(quad, grow)).mean())
-
-
-def spots(quad: Quad, grow: float) -> Array:
-    """Points spread evenly over an outline, grown or shrunk about its centre."""
-    axes = np.array([quad[1] + quad[2] - quad[0] - quad[3], quad[2] + quad[3] - quad[0] - quad[1]]) / 4
-    return np.asarray(quads.centre(quad) + grow * _SPOTS @ axes)
+        return float(self.hands_at(quads.spots(quad, grow)).mean())
 
 
 def reading(belief: Belief) -> Reading:

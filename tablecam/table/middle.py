@@ -39,15 +39,13 @@ class Middle:
         # With three players, only play shows at which end the third one sits.
         ways = {seat: layout.towards(seat) for seat in (Seat if house.players == 3 else seats)}
         self.piles: list[Pile] = []
-        around = Surroundings(
-            reader, motion, Arms(reader, motion, ways), self.piles, numbers, self._from_side, layout.mirrored
-        )
+        around = Surroundings(reader, motion, Arms(motion, ways), self.piles, numbers, self._from_side, layout.mirrored)
         self.piles += [Pile(number, first, around, t) for number, first in enumerate(layout.piles)]
-        self.sides = [FaceDownPile(reader, motion, side.sighting.quad) if side else None for side in layout.sides]
+        self.sides = [FaceDownPile(reader, motion, side.sighting.quad, True) if side else None for side in layout.sides]
         spit = house.game == "spit"
         self._rows = [StockRow(reader, motion, layout, seat) for seat in seats if spit]
         self._draws = {
-            seat: FaceDownPile(reader, motion, pile.sighting.quad)
+            seat: FaceDownPile(reader, motion, pile.sighting.quad, False)
             for seat in seats
             if len(seats) == 2 and not spit and (pile := self._draw_pile(seat))
         }
@@ -75,9 +73,6 @@ class Middle:
 
     def watch(self, shot: Shot) -> list[Change]:
         t, changes = shot.t, []
-        for side in self.sides:
-            if side:
-                side.feel(t)
         for pile in self.piles:
             changes += pile.watch(shot)
         for change in changes:

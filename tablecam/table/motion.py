@@ -8,20 +8,25 @@ import numpy as np
 
 from tablecam.picture import Array, Picture, Quad
 from tablecam.table.shot import Shot
+from tablecam.vision import quads
 
 DIFFERENT = 15
 """Levels of brightness and colour, on a well-lit table, by which a pixel must differ to have changed."""
 PART_OF_THE_TABLE = 1.6
 """Seconds of stillness after which a thing is no arm. Fingers stay on a card for up to 1.4 s."""
-MEMORY = 0.7
-"""Seconds of frames kept, to look back along a card's flight."""
+MEMORY = 1.2
+"""Seconds for which movement is remembered, to look back at how a card came."""
+TELLING = 0.08
+"""The least share of a card's pixels that differ from the card under it."""
+ALIKE = 0.45
 _SUM = np.array([[0.7, 1.3, 1.3]], np.float32)
 _LEVEL = np.array([0, 128, 128])
 
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    shot: Shot
+    t: float
+    picture: Picture
     foreground: Picture
 
 
@@ -56,8 +61,8 @@ class Motion:
             settled = self._moved_at < shot.t - PART_OF_THE_TABLE
             cv2.copyTo(self._table, (settled & new).view(np.uint8), self._earlier_table)
             cv2.copyTo(self.picture, settled.view(np.uint8), self._table)
-        self.moments.append(Moment(shot, self.foreground))
-        while self.moments[0].shot.t < shot.t - MEMORY:
+        self.moments.append(Moment(shot.t, self.picture, self.foreground))
+        while self.moments[0].t < shot.t - MEMORY:
             self.moments.popleft()
 
     def differs(self, one: Picture, other: Picture) -> Picture:
@@ -80,6 +85,34 @@ class Motion:
         mask = np.zeros(self._moved_at.shape, np.uint8)
         cv2.fillConvexPoly(mask, np.round(quad / self._step - 0.5).astype(np.int32), (1,))
         cv2.copyTo(self.picture, cv2.dilate(mask, np.ones((3, 3), np.uint8)), self._table)
+
+    def arrival(self, quad: Quad, after: float, over: list[Quad]) -> float | None:
+        """When what lies at this outline came to rest there; None if it was there already at the time `after`.
+
+        It goes by the pixels in which the card differs from what lay there before, so it holds though a hand or
+        another card hid most of them for a while. What lies `over` it now is left out.
+        """
+        points = quads.spots(quad, 0.9, 9, 13)
+        for other in over:
+            points = points[~quads.within(points, other, 1.15)]
+        if not len(points):
+            return None
+        x, y = np.floor(points / self._step).astype(int).clip(0, np.array(self.picture.shape[1::-1]) - 1).T
+        moments = [moment for moment in self.moments if moment.t > after] or [self.moments[-1]]
+        earlier = self.moments[-len(moments) - 1].picture if len(moments) < len(self.moments) else self._table
+        telling = self.differs(self.picture[None, y, x], earlier[None, y, x])[0]
+        if np.count_nonzero(telling) < TELLING * len(telling):
+            return None
+        x, y = x[telling], y[telling]
+        history = np.array([moment.picture[y, x] for moment in moments])
+        alike = 1 - self.differs(history, np.repeat(history[-1:], len(history), 0)).mean(1)
+        # A card in flight may match by chance in one frame, but not in two running.
+        steady = np.minimum(alike, np.append(alike[1:], 1))
+        return moments[int(np.argmax(steady > ALIKE))].t
+
+    def hidden(self, quad: Quad) -> float:
+        """The share of an outline that something is in front of."""
+        return float(np.nan_to_num(self.sample(self.foreground, quads.spots(quad, 0.85))).mean())
 
     def sample(self, mask: Picture, points: Array) -> Array:
         """A mask's values at points of the table; NaN outside the picture."""

@@ -7,11 +7,14 @@ import numpy as np
 
 from tablecam.changes import Change, Cleared, Landed, Lifted, Retracted, Touched
 from tablecam.picture import Quad
-from tablecam.table.arms import Arms, Arrival
+from tablecam.table.arms import Arms
 from tablecam.table.look import Look, reading
 from tablecam.table.motion import Motion, Patch
 from tablecam.table.search import FREE, Looks, Resting
 from tablecam.table.shot import Shot
+from tablecam.table.stack import SAME_PLACE, SHOWING, STILL, Laid, Stack
+from tablecam.table.touch import Touch
+from tablecam.table.trail import Trail
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
 from tablecam.vision.reader import Reader
@@ -19,41 +22,28 @@ from tablecam.vision.sighting import Sighting
 
 FASTEST = 0.03
 """Seconds between looks at the least, so that a fast camera costs no more than an ordinary one."""
-STILL = 0.03
-"""Card heights that the outline of a card at rest may wander as fingers move over it."""
 REST = 0.06
 """Seconds of stillness that make a landing. It may yet be retracted, until the fingers leave."""
-SAME_PLACE = 0.05
 ON_THE_PILE = 0.85
 """Card heights from a pile's centre within which a card belongs to it."""
-READ_UNDER_FINGERS = 0.8
-UNREAD_AFTER = 0.3
-"""Seconds in plain view after which a card that cannot be read is told of all the same."""
+MOSTLY = 0.6
+"""Of two outlines that share this much, the fainter is no card: the locator finds only cards that mostly show."""
+SQUARELY = 0.4
+LIFTED = 1.05
+"""A held card that is further than `SQUARELY` from the centre, or looks this much too large, may be hovering."""
+READ_UNDER_FINGERS = 0.95
+"""It takes an index to be this sure."""
+ALONE = 0.3
+"""Seconds without fingers on it after which a card is laid, though it be unreadable or a hand be beside it."""
 HELD_DOWN = 1.5
 """Seconds without moving after which a card counts as laid though fingers are still on it. Nobody hovers so still."""
 OUT_OF_SIGHT = 1.0
 """Seconds for which a pile must be hidden before a card could have been laid and covered unseen."""
-HAND_DOWN = 0.3
-"""The share of the top card that a hand covers when it is on the pile."""
-TOUCH = 0.1
-"""Seconds for which a hand must stop on a pile. An arm that passes over does not stop."""
+SHADOW = 0.15
+WITHDRAWN = 0.12
+"""Seconds for which a held card must be missing from its place, with nothing in the way."""
 EMPTY = 0.45
 """Seconds for which a pile's place must be seen bare before it counts as gathered."""
-REMEMBERED = 4
-"""Cards from the top that may still show, or come to the top again."""
-
-
-@dataclass(eq=False)
-class Laid:
-    quad: Quad
-    looks: Looks
-    told: Landed | None = None
-    """None for a card that was there when the pile was found."""
-    released: bool = True
-    rested_at: float = 0
-    seen_at: float = 0
-    shifted: bool = False
-    """It lay under a card that was pushed, so it may no longer be where it was."""
 
 
 @dataclass(frozen=True)
@@ -71,259 +61,311 @@ class Surroundings:
 
 class Pile:
     def __init__(self, number: int, first: Resting, table: Surroundings, t: float) -> None:
-        self.number, self.table = number, table
-        self.centre, self.height = first.sighting.centre, first.sighting.height
-        self.outline = first.sighting.quad
-        self.cards = [Laid(first.sighting.quad, first.looks, seen_at=t)]
-        self.hand = 0.0
+        self.number, self._table = number, table
+        self.centre, self.height, self.outline = first.sighting.centre, first.sighting.height, first.sighting.quad
+        self.cards = Stack([Laid(first.sighting.quad, first.looks, seen_at=t)])
         self.missing_since: float | None = None
-        self._patch, self._plain = Patch(0.012), Patch(0.03)
-        self._still: list[tuple[Quad, float]] = []
-        self._looked = self._in_view = t
+        self._hand = 0.0
+        self._touch = Touch(table.motion, table.arms, t)
+        self._looked_like, self._top_looked_like = Patch(0.012), Patch(0.03)
+        self._trail = Trail()
+        self._t = self._in_view = self._read = t
         self._again = True
         self._doubt = False
-        self._least_hand = 1.0
-        self._hand_since: float | None = None
-        self._touched = False
-        self._last_hand = Arrival(None, False)
-        self._last_hand_at = t
+        self._unread: Quad | None = None
+        self._changes: list[Change] = []
 
     @property
     def in_plain_view(self) -> bool:
-        return bool(self.cards) and self._in_view == self._looked and self.hand < FREE and self.cards[-1].released
-
-    def lose_sight(self) -> None:
-        self._doubt, self._again, self.missing_since, self._still = True, True, None, []
-
-    def move_to(self, quad: Quad) -> None:
-        self.centre, self.height, self.outline = quads.centre(quad), quads.height(quad), quad
-        self.missing_since, self._again = None, True
-        for card in self.cards:
-            card.shifted = True
-        if self.cards:
-            self.cards[-1].quad = quad
-
-    def watch(self, shot: Shot) -> list[Change]:
-        t, motion = shot.t, self.table.motion
-        if t - self._looked < FASTEST:
-            return []
-        if not (self._again or self._patch.changed(motion)):
-            if self._in_view == self._looked:
-                self._in_view = t
-            self._looked = t
-            return []
-        before, self._looked, self._again = self._looked, t, False
-        self._patch.remember(motion, motion.region(self.centre, 0.62 * self.height))
-        look = Look.at(self.table.reader, shot, self.centre, self.height)
-        self.hand = look.hand_on(self.outline)
-        near = [outline for outline in look.outlines if self._is_mine(outline)]
-        self._still = [(outline.quad, t) if (was := self._rest_of(outline)) is None else was for outline in near]
-        changes: list[Change] = []
-        for outline, (_, since) in zip(near, self._still, strict=True):
-            if outline.back < 0.5 and (found := self._consider(look, outline, since, t)) is not None:
-                changes, self._in_view, self.missing_since = found, t, None
-                break
-        else:
-            changes = self._nothing_on_top(look, near, t)
-        return changes + self._feel(t, before)
-
-    def _is_mine(self, outline: Outline) -> bool:
-        centre = quads.centre(outline.quad)
-        nearest = min(self.table.piles, key=lambda pile: float(np.hypot(*(pile.centre - centre))))
-        fits = 0.7 < quads.height(outline.quad) / self.height < 1.35
-        return (
-            nearest is self
-            and fits
-            and outline.score > 0.25
-            and np.hypot(*(self.centre - centre)) < ON_THE_PILE * self.height
-        )
-
-    def _rest_of(self, outline: Outline) -> tuple[Quad, float] | None:
-        return next((still for still in self._still if quads.apart(outline.quad, still[0]) < STILL), None)
-
-    def _consider(self, look: Look, outline: Outline, since: float, t: float) -> list[Change] | None:
-        """What an outline says has happened, or None if it is not the top card at rest."""
-        top = self.cards[-1] if self.cards else None
-        if top and quads.apart(outline.quad, top.quad) < SAME_PLACE:
-            if top.released and (self.hand > 0.1 or not self._plain.changed(self.table.motion)):
-                top.seen_at = t
-                return []
-        elif outline.covered > 0.75 and not self._under_neighbour(outline.quad):
-            return None
-        elif t - since < REST:
-            self._again = True
-            return None
-        seen = look.read(outline, self.table.mirrored)
-        if seen is None or not seen.face_up:
-            return None
-        known = self._recognise(seen)
-        if known is top and top:
-            return self._still_there(look, top, seen, t)
-        if (seen.covered > 0.5 and not self._under_neighbour(seen.quad)) or self._is_neighbours(seen):
-            return None
-        if known:
-            return self._uncovered(look, known, seen, t)
-        if seen.belief.confidence > READ_UNDER_FINGERS or (seen.fingers < FREE and t - since > UNREAD_AFTER):
-            return self._landed(look, seen, since, t)
-        self._again = True
-        self._doubt |= t - since > 2 * REST and seen.fingers < 0.5 and seen.covered < 0.2
-        return None
-
-    def _neighbours(self) -> list[Laid]:
-        return [card for pile in self.table.piles if pile is not self for card in pile.cards[-2:]]
-
-    def _under_neighbour(self, quad: Quad) -> bool:
-        top = self.cards[-1] if self.cards else None
-        buried = any(quads.apart(quad, card.quad) < 2 * SAME_PLACE for card in self.cards[-8:] if card is not top)
-        return not buried and any(quads.overlap(quad, card.quad) > 0.01 for card in self._neighbours())
-
-    def _is_neighbours(self, seen: Sighting) -> bool:
-        return any(
-            quads.apart(seen.quad, card.quad)
-            < (0.5 if card.looks.belief.same(seen.belief) > 0.5 and card.released else SAME_PLACE)
-            for card in self._neighbours()
-        )
-
-    def _recognise(self, seen: Sighting) -> Laid | None:
-        for depth, card in enumerate(reversed(self.cards[-REMEMBERED:])):
-            distance, same = quads.apart(seen.quad, card.quad), card.looks.belief.same(seen.belief)
-            if distance < SAME_PLACE:
-                # Where two readings of one place clash, a misread is likelier than a card laid so exactly,
-                # unless both readings are sure and this one is of the whole card.
-                sure = min(seen.belief.confidence, card.looks.belief.confidence) > 0.9 and card.released
-                if same > 0.01 or not (sure and (seen.fingers < FREE or distance > STILL)):
-                    return card
-            elif (same > 0.3 and (depth == 0 or (depth == 1 and (card.shifted or distance < 0.25)))) or (
-                depth == 0 and distance < 2.5 * SAME_PLACE and same > 0.03
-            ):
-                return card
-        return None
-
-    def _still_there(self, look: Look, top: Laid, seen: Sighting, t: float) -> list[Change]:
-        if quads.apart(seen.quad, top.quad) > STILL:
-            top.quad = self.outline = seen.quad
-            top.rested_at = t
-            if top.released:
-                self.centre = (self.centre + seen.centre) / 2
-                for card in self.cards:
-                    card.shifted = True
-        top.seen_at = t
-        top.looks.add(seen)
-        if seen.fingers < FREE and (look.hand_on(seen.quad, 1.2) < FREE or t - top.rested_at > UNREAD_AFTER):
-            top.released = True
-            self.table.motion.accept(seen.quad)
-            self._plain.remember(self.table.motion, self.table.motion.region(seen.centre, 0.5 * self.height))
-        top.released |= t - top.rested_at > HELD_DOWN
-        self._again = not top.released
-        if top.told is None:
-            return []
-        now = replace(top.told, reading=reading(top.looks.belief), released=top.released)
-        was, top.told = top.told, now
-        news = (now.released, now.reading.card) != (was.released, was.reading.card)
-        if news or (now.released and abs(now.reading.confidence - was.reading.confidence) > 0.004):
-            return [now]
-        top.told = was
-        return []
-
-    def _landed(self, look: Look, seen: Sighting, since: float, t: float) -> list[Change]:
-        changes: list[Change] = []
-        gap = self._doubt or since - self._in_view > OUT_OF_SIGHT
-        if self.cards and not (under := self.cards[-1]).released and under.told:
-            gap = True
-            if under.seen_at - under.rested_at < 2 * REST:
-                changes.append(Retracted(self.cards.pop().told.id, t))  # type: ignore[union-attr]
-            else:
-                under.released = True
-                changes.append(replace(under.told, reading=reading(under.looks.belief), released=True, seat_sure=False))
-        lying = [card.quad for card in self.cards[-REMEMBERED:] + self._neighbours()]
-        arrival = self.table.arms.card(look, seen.quad, since, lying)
-        side = self.table.from_side(self.number, since)
-        told = Landed(
-            next(self.table.numbers),
-            since,
-            self.number,
-            reading(seen.belief),
-            arrival.seat,
-            arrival.sure,
-            side,
-            False,
-            gap,
-        )
-        self.cards = [*self.cards[-2 * REMEMBERED :], Laid(seen.quad, Looks(seen), told, False, since, t)]
-        self.outline, self.centre = seen.quad, 0.75 * self.centre + 0.25 * seen.centre
-        self._doubt, self._least_hand, self._hand_since = False, 1.0, None
-        self.hand = look.hand_on(seen.quad)
-        return changes + (self._still_there(look, self.cards[-1], seen, t) or [told])
-
-    def _uncovered(self, look: Look, card: Laid, seen: Sighting, t: float) -> list[Change] | None:
-        """A card that was under others shows whole again."""
-        above = self.cards[self.cards.index(card) + 1 :]
-        if card.looks.belief.same(seen.belief) < 0.3 or seen.covered > 0.3:
-            return None
-        if any(over.released for over in above):
-            # The card above may only be hidden by the hand, or lie so far aside that it never covered this one.
-            if seen.fingers > 0.2 or look.hand_on(above[-1].quad) > 0.25:
-                self._again = True
-                return None
-            if any(
-                quads.apart(outline.quad, above[-1].quad) < SAME_PLACE < quads.apart(outline.quad, seen.quad)
-                for outline in look.outlines
-            ):
-                return None
-        changes: list[Change] = []
-        for over in reversed(above):
-            self.cards.pop()
-            if over.released or over.told is None:
-                changes.append(Lifted(min(t, self._last_hand_at), self.number, self._last_hand.seat))
-            else:
-                changes.append(Retracted(over.told.id, t))
-        self.outline = card.quad
-        return changes + self._still_there(look, card, seen, t)
-
-    def _nothing_on_top(self, look: Look, near: list[Outline], t: float) -> list[Change]:
-        motion = self.table.motion
-        bare = (
-            all(outline.back > 0.5 or outline.score < 0.3 for outline in near)
-            and look.hand_on(self.outline, 1.1) < 0.15
-        )
-        if not (self.cards and bare and motion.stirred(motion.region(self.centre, 0.4 * self.height), t - 0.1) < 0.15):
-            self.missing_since = None
-            return []
-        if self._plain.change(motion) < 0.3:  # it looks as it did, so it is the locator that has lost it
-            return []
-        self.missing_since, self._again = self.missing_since or t, True
-        return []
+        return bool(self.cards) and self._in_view == self._t and self._hand < FREE and not self.cards.held
 
     def is_gone(self, t: float) -> bool:
         return self.missing_since is not None and t - self.missing_since > EMPTY
 
+    def lose_sight(self) -> None:
+        self._doubt, self._again, self.missing_since, self._trail = True, True, None, Trail()
+
+    def move_to(self, quad: Quad) -> None:
+        self.centre, self.height, self.outline = quads.centre(quad), quads.height(quad), quad
+        self.missing_since, self._again, self.cards[-1].quad = None, True, quad
+        for card in self.cards:
+            card.shifted = True
+
     def clear(self) -> list[Change]:
-        changes: list[Change] = [
-            Retracted(card.told.id, self._looked) for card in self.cards if card.told and not card.released
-        ]
-        self.cards, self.missing_since, self._doubt = [], None, False
-        return [*changes, Cleared(self._last_hand_at, self.number, self._last_hand.seat)]
+        self.cards, self.missing_since, self._doubt = Stack(), None, False
+        return [Cleared(self._touch.last, self.number, self._touch.seat)]
 
-    def _feel(self, t: float, before: float) -> list[Change]:
-        """Notice a hand that comes down and stops. The one that has just laid a card must leave first."""
-        motion = self.table.motion
-        self._least_hand = min(self._least_hand, self.hand)
-        if self.hand < HAND_DOWN / 2:
-            self._touched = False
-        if self.hand < HAND_DOWN / 2 or motion.stirred(motion.region(self.centre, 0.5 * self.height), before) > 0.35:
-            self._hand_since = None
+    def watch(self, shot: Shot) -> list[Change]:
+        motion, before = self._table.motion, self._t
+        if shot.t - before < FASTEST:
             return []
-        if self._hand_since is None:
-            self._hand_since = before
-            self._last_hand = self.table.arms.hand(self.outline, before, t)
-        self._last_hand_at = t
-        if self._touched or self.hand - self._least_hand < HAND_DOWN * 0.8 or not self.cards:
+        self._t, self._changes = shot.t, []
+        if not (self._again or self._looked_like.changed(motion)):
+            self._in_view = shot.t if self._in_view == before else self._in_view
             return []
-        self._again = True
-        if t - self._hand_since < TOUCH or self._unknown_card():
-            return []
-        self._touched, self._least_hand = True, self.hand
-        return [Touched(self._hand_since, self.number, self._last_hand.seat)]
+        self._again = False
+        self._looked_like.remember(motion, motion.region(self.centre, 0.62 * self.height))
+        look = Look.at(self._table.reader, shot, self.centre, self.height)
+        self._hand = look.hand_on(self.outline)
+        faces = self._faces(look)
+        self._trail.add(
+            shot.t,
+            [outline.quad for outline in look.outlines if outline.back < 0.5 and self._offset(outline.quad) < 1.1],
+        )
+        for face, since in zip(faces, self._trail.rests(shot.t, [face.quad for face in faces]), strict=True):
+            self._consider(look, face, since)
+        self._follow_held(look, faces)
+        self._notice_bare(look, faces)
+        # Not every hand is known for one, so anything counts that hides the top card and is no card.
+        newcomer = any(face.score > 0.7 and not self.cards.at(face.quad) for face in faces) or self.cards.held
+        hidden = self._hand if newcomer else max(self._hand, motion.hidden(self.outline) - SHADOW)
+        touched = self._touch.feel(hidden, self.outline, before, shot.t)
+        if touched is not None and self.cards and not self.cards.held:
+            self._changes.append(Touched(touched, self.number, self._touch.seat))
+        self._again |= self._touch.undecided
+        return self._changes
 
-    def _unknown_card(self) -> bool:
-        return any(all(quads.apart(quad, card.quad) > 2 * SAME_PLACE for card in self.cards) for quad, _ in self._still)
+    def _faces(self, look: Look) -> list[Outline]:
+        """The face-up cards that show on this pile, the lowest first."""
+        faces: list[Outline] = []
+        for outline in filter(self._is_mine, look.outlines):
+            if all(quads.overlap(outline.quad, better.quad) < MOSTLY for better in faces):
+                faces.append(outline)
+        return sorted(faces, key=lambda face: -face.covered)
+
+    def _is_mine(self, outline: Outline) -> bool:
+        centre = quads.centre(outline.quad)
+        nearest = min(self._table.piles, key=lambda pile: float(np.hypot(*(pile.centre - centre))))
+        card_like = (
+            outline.score > 0.25 and outline.back < 0.5 and 0.7 < quads.height(outline.quad) / self.height < 1.35
+        )
+        return nearest is self and card_like and self._offset(outline.quad) < ON_THE_PILE
+
+    def _offset(self, quad: Quad) -> float:
+        return float(np.hypot(*(self.centre - quads.centre(quad)))) / self.height
+
+    def _consider(self, look: Look, outline: Outline, since: float) -> None:
+        there, top, motion = self.cards.at(outline.quad), self.cards.top, self._table.motion
+        if there is top and top:
+            if outline.covered > 0.5 or self._hand > 0.1 or not self._top_looked_like.changed(motion):
+                self._seen(top, outline.covered, self._top_looked_like.change(motion) < 0.1)
+                if self._hand <= 0.1 or outline.covered > 0.5 or self._t - self._read < REST:
+                    return
+        elif outline.covered > 0.6 and (there.released if there else not self._under_newcomer(look, outline)):
+            return
+        elif there is None and not self._trail.slow(outline.quad):
+            self._again = True
+            return
+        self._read, seen = self._t, look.read(outline, self._table.mirrored)
+        if self._hand < FREE and outline.covered < 0.5 and since < self._t and (seen is None or not _plain(seen)):
+            seen = look.read_hard(outline, self._table.mirrored)
+        if seen is None or not seen.face_up:
+            return
+        replaced = self._hand < FREE and self._top_looked_like.change(motion) > 0.08
+        known = self.cards.recognise(seen, replaced)
+        if known and (known is top or not known.released):
+            self._still_there(look, known, seen, since)
+        elif known:
+            self._uncovered(look, known, seen, since)
+        else:
+            self._newcomer(look, outline, seen, since)
+
+    def _newcomer(self, look: Look, outline: Outline, seen: Sighting, since: float) -> None:
+        over = [other.quad for other in look.outlines if other.covered < outline.covered - 0.3]
+        arrived = self._table.motion.arrival(seen.quad, self._in_view, over)
+        if not self._is_news(look, outline, seen, arrived is not None):
+            return
+        rested = self._t - since
+        alone = seen.fingers < FREE and seen.covered < 0.5 and outline.covered < 0.3 and rested > ALONE / 2
+        if seen.belief.ranks.max() > READ_UNDER_FINGERS or alone:
+            self._landed(look, seen, min(since, arrived or since))
+        else:
+            self._again = True
+            if (
+                rested > 2 * REST
+                and seen.face > 0.95
+                and seen.fingers < 0.4
+                and seen.covered < 0.3
+                and not self._may_hover(seen.quad)
+            ):
+                self._unread = seen.quad
+
+    def _seen(self, card: Laid, covered: float, for_sure: bool = True) -> None:
+        card.seen_at = self._t
+        if for_sure and covered < 0.5 and (card.released or card.told):
+            self._in_view, self._unread = self._t, None
+        if covered < 0.35:
+            self._retract(
+                [
+                    over
+                    for over in self.cards.above(card)
+                    if over.seen_at < self._t - FASTEST
+                    and quads.overlap(over.quad, card.quad) > 0.15
+                    and quads.apart(over.quad, card.quad) > 2 * SAME_PLACE
+                ]
+            )
+
+    def _under_newcomer(self, look: Look, outline: Outline) -> bool:
+        """Whether what covers it may have come after it: a held card, or one of the next pile."""
+        return any(
+            other is not outline and other.covered < outline.covered and quads.overlap(other.quad, outline.quad) > 0.01
+            and not ((card := self.cards.at(other.quad)) and card.released)
+            for other in look.outlines
+        )  # fmt: skip
+
+    def _neighbours(self) -> list[Laid]:
+        return [card for pile in self._table.piles if pile is not self for card in pile.cards[-3:]]
+
+    def _is_news(self, look: Look, outline: Outline, seen: Sighting, arrived: bool) -> bool:
+        for card in self._neighbours():
+            if quads.apart(seen.quad, card.quad) < (
+                0.5 if card.released and card.resembles(seen) > 0.5 else SAME_PLACE
+            ):
+                return False
+        if seen.covered < 0.5:
+            return True
+        buried = any(card.resembles(seen) > 0.1 for card in self.cards)
+        return not buried and arrived and self._under_newcomer(look, outline)
+
+    def _still_there(self, look: Look, card: Laid, seen: Sighting, since: float) -> None:
+        if (distance := quads.apart(seen.quad, card.quad)) > STILL:
+            if card.released and (self._t - since < REST or seen.fingers > FREE):
+                self._again = True  # it may be on its way back to a hand
+                return
+            card.quad, card.free_looks = seen.quad, 0
+            if card.released:
+                self.outline, self.centre = seen.quad, (self.centre + seen.centre) / 2
+                for each in self.cards:
+                    each.shifted = True
+            elif distance > SAME_PLACE and card.landing and seen.covered < 0.5:
+                card.rested_at = since
+                card.landing = replace(card.landing, t=since) if distance > 3 * SAME_PLACE else card.landing
+        self._seen(card, seen.covered)
+        if not card.released or seen.fingers < FREE:
+            card.looks.add(seen)
+        card.free_looks = card.free_looks + 1 if seen.fingers < FREE else 0
+        rested = self._t - card.rested_at
+        beside = look.hand_on(seen.quad, 1.25) > FREE / 2
+        alone = card.free_looks > 1 and not (
+            beside and (rested < ALONE or seen.fingers > FREE / 2 or self._may_hover(seen.quad))
+        )
+        if not card.released and (alone or (rested > HELD_DOWN and not self._may_hover(seen.quad))):
+            self._release(card)
+        if alone and card is self.cards[-1]:
+            self._table.motion.accept(seen.quad)
+            self._top_looked_like.remember(
+                self._table.motion, self._table.motion.region(seen.centre, 0.5 * self.height)
+            )
+        self._again |= card.free_looks == 1
+        self._tell(card)
+
+    def _may_hover(self, quad: Quad) -> bool:
+        return self._offset(quad) > SQUARELY or quads.height(quad) > LIFTED * self.height
+
+    def _release(self, card: Laid) -> None:
+        """Held cards that it now covers were either laid just before it, or never laid."""
+        for under in self.cards.held:
+            if card in self.cards.above(under) and under.landing and card.landing:
+                outlived = under.seen_at > card.rested_at + REST and quads.overlap(under.quad, card.quad) < MOSTLY
+                if outlived or (
+                    under.told and card.rested_at - under.seen_at < ALONE and card.rested_at - under.rested_at > REST
+                ):
+                    under.released, under.landing = (
+                        True,
+                        replace(under.landing, seat_sure=under.landing.seat_sure and under.free_looks > 0),
+                    )
+                    self._tell(under)
+                else:
+                    self._retract([under])
+                card.landing = replace(card.landing, gap=card.landing.gap or not (under.released and under.free_looks))
+        card.released, self._doubt = True, False
+        self.outline, self.centre = card.quad, 0.8 * self.centre + 0.2 * quads.centre(card.quad)
+        self.height += 0.3 * (quads.height(card.quad) - self.height)
+
+    def _tell(self, card: Laid) -> None:
+        if card.landing is None or not (
+            card.told or card.released or (self._t - card.rested_at >= REST and not self._may_hover(card.quad))
+        ):
+            return
+        was, now = card.landing, replace(card.landing, reading=reading(card.looks.belief), released=card.released)
+        surer = now.released and abs(now.reading.confidence - was.reading.confidence) > 0.004
+        if not card.told or surer or (now.released, now.reading.card) != (was.released, was.reading.card):
+            card.landing, card.told = now, True
+            self._changes.append(now)
+
+    def _landed(self, look: Look, seen: Sighting, since: float) -> None:
+        table = self._table
+        t, origin = self._trail.flight(
+            seen.quad, since, self._in_view, [card.quad for card in self.cards[-SHOWING:] + self._neighbours()]
+        )
+        points = quads.spots(seen.quad, 1.1)
+        grip = look.hands_at(points) @ (points - seen.centre) / self.height / len(points) * (self._t - t < ALONE)
+        arrival, side = table.arms.card(seen.quad, t, origin, grip), table.from_side(self.number, t)
+        passed_over = self._unread is not None and quads.apart(self._unread, seen.quad) > 0.3
+        gap = self._doubt or passed_over or t - self._in_view > OUT_OF_SIGHT
+        landing = Landed(
+            next(table.numbers), t, self.number, reading(seen.belief), arrival.seat, arrival.sure, side, False, gap
+        )
+        card = Laid(seen.quad, Looks(seen), landing, released=False, rested_at=since)
+        over = [held for held in self.cards.held if held.rested_at > since or seen.covered > 0.5]
+        self.cards.insert(len(self.cards) - len(over), card)
+        self._touch.card_landed()
+        self._still_there(look, card, seen, since)
+
+    def _retract(self, cards: list[Laid]) -> None:
+        for card in cards:
+            if not card.released:
+                self.cards.remove(card)
+                if card.told and card.landing:
+                    self._changes.append(Retracted(card.landing.id, self._t))
+
+    def _follow_held(self, look: Look, faces: list[Outline]) -> None:
+        for card in self.cards.held:
+            self._again = True
+            hidden = look.hand_on(card.quad) > 0.15 or any(
+                quads.overlap(face.quad, card.quad) > 0.3 and not ((there := self.cards.at(face.quad)) and there.released) for face in faces
+            )  # fmt: skip
+            if self._t - card.seen_at > WITHDRAWN and not hidden and not self.cards.above(card):
+                self._retract([card])
+
+    def _uncovered(self, look: Look, card: Laid, seen: Sighting, since: float) -> None:
+        """A card that was under others may show whole again."""
+        above = [over for over in self.cards.above(card) if over.released]
+        if card.resembles(seen) < 0.3 or seen.covered > 0.6:
+            return
+        # The card above may only be hidden by the hand, or lie so far aside that it never covered this one.
+        if self._t - since < REST or seen.fingers > 0.2 or look.hand_on(above[-1].quad) > 0.25:
+            self._again = True
+            return
+        if any(
+            quads.apart(other.quad, above[-1].quad) < SAME_PLACE < quads.apart(other.quad, seen.quad)
+            for other in look.outlines
+        ):
+            return
+        # Cards go back one at a time, in a hand. Anything else is the pile being pushed, or a misread.
+        if len(above) > 1 + (self._t - self._in_view > OUT_OF_SIGHT) or self._touch.last < self._in_view - OUT_OF_SIGHT:
+            return
+        self._retract(self.cards.held)
+        for over in above:
+            self.cards.remove(over)
+            self._changes.append(
+                Lifted(max(self._touch.last, self._t - OUT_OF_SIGHT / 2), self.number, self._touch.seat)
+            )
+        card.quad = self.outline = seen.quad
+        self._still_there(look, card, seen, self._t)
+
+    def _notice_bare(self, look: Look, faces: list[Outline]) -> None:
+        motion = self._table.motion
+        bare = self.cards.top and not faces and look.hand_on(self.outline, 1.1) < 0.15
+        calm = bare and motion.stirred(motion.region(self.centre, 0.4 * self.height), self._t - 0.1) < 0.15
+        # If the place looks as it did, it is only the locator that has lost the card.
+        if calm and self._top_looked_like.change(motion) > 0.2:
+            self.missing_since = self.missing_since or self._t
+        else:
+            self.missing_since = None
+        self._again |= bool(bare) and (not calm or self.missing_since is not None)
+
+
+def _plain(seen: Sighting) -> bool:
+    """Whether a sighting is so clear that its outline must be right."""
+    return seen.face > 0.95 and seen.covered < 0.4 and seen.belief.ranks.max() > 0.99

@@ -68,7 +68,6 @@ class Search:
         self._unsettled = True
         self.card_height: float | None = None
         self.cards: list[Resting] = []
-        self.look: Look | None = None
 
     def update(self, shot: Shot, every: float = EVERY, insist: bool = False) -> bool:
         """Search if it is worth it, and say whether it was. `insist` searches a still table too."""
@@ -83,8 +82,7 @@ class Search:
         if self.card_height is None:
             self._unsettled = False
             return False
-        self.look = Look(self._reader, shot.whole(), self.card_height)
-        self._track(shot.t, self.look)
+        self._track(shot.t, Look(self._reader, shot, shot.whole(), self.card_height))
         if heights := [card.sighting.height for card in self.cards if card.count > 1]:
             self.card_height = float(np.median(heights))
         self._unsettled = any(card.count < 3 or card.missing_since is not None for card in self.cards)

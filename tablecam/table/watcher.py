@@ -105,8 +105,6 @@ class Watcher:
         if trouble is self._trouble:
             return []
         self._trouble = trouble
-        if trouble and trouble is not Trouble.POOR and len(self._notes) < 50:
-            self._notes[f"At {t // 60:.0f}:{int(t % 60):02} the picture was {trouble}."] = None
         return [Sight(t, trouble)]
 
     def _resting(self, t: float) -> list[Resting]:

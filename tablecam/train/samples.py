@@ -10,7 +10,7 @@ import numpy as np
 from tablecam.picture import Array, Picture, Quad
 from tablecam.simulate.dice import Dice
 from tablecam.simulate.paint import project, rectangle
-from tablecam.train.scenes import SIZE, Scene
+from tablecam.train.scenes import DECOY, SIZE, Scene
 from tablecam.vision import crops
 from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, STRIDE, UNIT
 
@@ -88,7 +88,7 @@ def card_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
         unseen = card["covered"] + card["hidden"]
         if card["covered"] > 0.7 or unseen > 0.92:
             # The quad of a buried card must not be taken for the top one, unless the two all but coincide.
-            if dice.chance(0.05) and all(
+            if dice.chance(0.5 if card["glyph"] == DECOY else 0.04) and all(
                 np.abs(np.sort(quad, 0) - np.sort(top["quad"], 0)).mean() > 22
                 for top in scene.cards
                 if top["covered"] < 0.5
@@ -106,8 +106,8 @@ def card_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
                 [kind, rank, suit, _is_covered(card["covered"]), card["fingers"], 1, *corners.ravel()], np.float32
             )
             yield crops.levelled(_recoloured(dice, crops.card_crop(picture, guess))), answers
-    if dice.chance(0.2 if len(scene.cards) else 1):
-        height, (x, y) = dice.ratio(50, 230), dice.arrays.uniform(50, SIZE - 50, 2)
+    if dice.chance(0.2 if len(scene.cards) else 0.6):
+        height, (x, y) = dice.ratio(25, 230), dice.arrays.uniform(50, SIZE - 50, 2)
         quad = rectangle(x, y, height * dice.uniform(0.6, 0.9), height, dice.uniform(0, math.tau))
         if all(np.hypot(*(card["quad"].mean(0) - (x, y))) > 0.4 * height for card in scene.cards):
             yield crops.levelled(_recoloured(dice, crops.card_crop(picture, quad))), nothing

@@ -15,11 +15,14 @@ from tablecam.simulate.hands import POSES, draw_hand, hand_quad
 from tablecam.simulate.lens import photographed, tilted
 from tablecam.simulate.paint import Shadow, lay, project, rectangle
 from tablecam.simulate.surfaces import draw_surface, draw_thing
+from tablecam.vision import quads
 from tablecam.vision.crops import GLYPHS, SUITS, card_to_picture
 
 SIZE = 320
 SCENES_A_DECK = 5
 HAND = 255
+DECOY = -2
+"""The glyph of a thing that is no card, whose outline is kept so that the card network learns to refuse it."""
 LABEL = np.dtype([
     ("quad", "f4", (4, 2)),
     ("back", "?"),
@@ -44,21 +47,25 @@ class Scene:
     """Where hands are, at an eighth of the size."""
 
 
-def _places(dice: Dice, height: float, width: float) -> Iterator[tuple[float, float, float, bool]]:
+def _places(dice: Dice, height: float, width: float, piles: bool) -> Iterator[tuple[float, float, float, bool]]:
     """Centre, angle and face-down or not, for the cards of one to three groups."""
     x, y = (SIZE / 2 + dice.gauss(0, 0.11 * SIZE) for _ in "xy")
     angle = dice.uniform(0, math.tau) if dice.chance(0.6) else dice.randrange(4) * math.pi / 2 + dice.gauss(0, 0.08)
     for _ in range(dice.choice([1, 2, 2, 3, 3, 4] if height < 170 else [1, 1, 2])):
-        kind = dice.choices(["single", "pile", "pair", "fan", "column", "backs"], [22, 36, 15, 6, 6, 15])[0]
+        kind = dice.choices(
+            ["single", "pile", "pair", "fan", "column", "backs"],
+            [5, 80, 8, 1, 4, 2] if piles else [22, 36, 15, 6, 6, 15],
+        )[0]
         if kind == "single":
             yield x, y, angle, False
         elif kind in ("pile", "backs"):
-            mess = dice.ratio(0.02, 0.2) if kind == "pile" else dice.ratio(0.004, 0.06)
+            mess = dice.ratio(0.06 if piles else 0.02, 0.2) if kind == "pile" else dice.ratio(0.004, 0.06)
+            twist = dice.choice([0.6, 2.5, 2.5])
             for _ in range(dice.randint(2, 7) if kind == "pile" else dice.randint(1, 4)):
                 yield (
                     x + dice.gauss(0, mess * height),
                     y + dice.gauss(0, mess * height),
-                    angle + dice.gauss(0, mess * 2.5),
+                    angle + dice.gauss(0, mess * twist),
                     kind == "backs",
                 )
         elif kind == "pair":
@@ -125,6 +132,19 @@ def _label(
     )
 
 
+def _bowed(dice: Dice, sprite: Picture) -> Picture:
+    """A bent card: its edges curve, and a band of it catches the light."""
+    rows, columns = sprite.shape[:2]
+    y, x = np.indices((rows, columns), np.float32)
+    arch = 1 - (2 * y / rows - 1) ** 2
+    bent = cv2.remap(sprite, x + (arch * dice.uniform(0, 7)) * (x / columns * 2 - 1), y, cv2.INTER_LINEAR)
+    shine = np.exp(-(((y[:, :1] / rows - dice.random()) / dice.uniform(0.05, 0.25)) ** 2))[..., None] * dice.uniform(
+        0, 0.6
+    )
+    bent[..., :3] += ((255 - bent[..., :3]) * shine).astype(np.uint8)
+    return bent
+
+
 def _draw(dice: Dice, art: Art, deck: DrawnDeck, hands: list[Picture], surface: Picture) -> Scene:
     height = dice.ratio(92, 225)
     width = height * deck.width / 280 * (dice.uniform(0.9, 1.35) if dice.chance(0.04) else 1)
@@ -138,18 +158,23 @@ def _draw(dice: Dice, art: Art, deck: DrawnDeck, hands: list[Picture], surface: 
         lay(picture, mat, rectangle(dice.uniform(-100, 420), dice.uniform(-100, 420), size, size, dice.uniform(0, 3)))
     way = dice.uniform(0, math.tau)
     reach, depth = dice.ratio(0.002, 0.015) * height, dice.uniform(0.05, 0.55)
-    flat = Shadow(reach * math.cos(way), reach * math.sin(way), dice.ratio(0.5, 4), depth)
+    # Clean cards in flat light show no edge on each other. Only the print then tells which is on top.
+    seamless = deck.edge > 0.93
+    flat = Shadow(
+        reach * math.cos(way), reach * math.sin(way), dice.ratio(0.5, 4), dice.uniform(0, 0.13) if seamless else depth
+    )
     high = Shadow(flat.dx * 9, flat.dy * 9, dice.uniform(4, 16), dice.uniform(0.1, 0.5))
-    empty = dice.chance(0.08)
+    empty, decoys = dice.chance(0.12) and not seamless, []
     for _ in range(dice.randint(1, 6) if empty or dice.chance(0.3) else 0):
         thing, size = draw_thing(dice, art), dice.ratio(0.35, 1.7) * height
         aspect = thing.shape[1] / thing.shape[0]
         place = rectangle(
             dice.uniform(0, SIZE), dice.uniform(0, SIZE), size * aspect**0.5, size / aspect**0.5, dice.uniform(0, 7)
         )
-        lay(picture, thing, project(place, view), flat)
+        if lay(picture, thing, project(place, view), flat):
+            decoys.append((quads.portrait(project(place, view)), False, DECOY, -1, 1, 0, 0, [0] * 4, False))
     cards, laid = np.zeros((SIZE, SIZE), np.uint8), []
-    places = [] if empty else list(_places(dice, height, width))
+    places = [] if empty else list(_places(dice, height, width, seamless))
     flying = dice.chance(0.06)
     for i, (x, y, angle, down) in enumerate(places):
         rank = dice.choice("A23456789TJQKAJQK")
@@ -158,8 +183,11 @@ def _draw(dice: Dice, art: Art, deck: DrawnDeck, hands: list[Picture], surface: 
         quad += dice.arrays.normal(0, 0.005 * height, (4, 2))  # no card lies quite flat
         moving = flying and i == len(places) - 1
         smear = (dice.gauss(0, 0.1) * height, dice.gauss(0, 0.1) * height) if moving else (0.0, 0.0)
-        sprite = cv2.multiply(deck[code], (*[dice.uniform(0.93, 1)] * 3, 1))
-        if patch := lay(picture, sprite, quad, high if moving else flat, smear):
+        sprite = cv2.multiply(deck[code], (*[dice.uniform(0.98 if seamless else 0.93, 1)] * 3, 1))
+        if dice.chance(0.12):
+            sprite = _bowed(dice, sprite)
+        lifted = i == len(places) - 1 and dice.chance(0.1)
+        if patch := lay(picture, sprite, quad, high if moving or lifted else flat, smear):
             laid.append((code, quad, moving))
             cards[patch.window][patch.alpha > 127] = len(laid)
     owner = cards.copy()
@@ -178,7 +206,7 @@ def _draw(dice: Dice, art: Art, deck: DrawnDeck, hands: list[Picture], surface: 
         1
     ]
     hand_map = cv2.resize((owner == HAND).astype(np.uint8) * 255, (SIZE // 8, SIZE // 8), interpolation=cv2.INTER_AREA)
-    return Scene(jpeg.tobytes(), np.array(labels, LABEL), hand_map)
+    return Scene(jpeg.tobytes(), np.array([*decoys, *labels], LABEL), hand_map)
 
 
 def draw_scenes(seed: int, count: int, art: Art) -> Iterator[Scene]:

@@ -1,6 +1,7 @@
 """Measures of a card's outline."""
 
 import math
+from functools import cache
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ from tablecam.picture import Array, Quad
 
 ASPECT = 0.69
 """Width over height, between a bridge card and a poker card."""
+_AXES = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]]) / 4
 _TURNS = np.array([np.roll(np.arange(4), -turn) for turn in range(4)])
 
 
@@ -53,3 +55,22 @@ def sides(quad: Quad) -> tuple[float, float]:
 def portrait(quad: Quad) -> Quad:
     across, down = sides(quad)
     return quad if across <= down else quad[[1, 2, 3, 0]]
+
+
+@cache
+def _grid(columns: int, rows: int) -> Array:
+    return np.array([(x, y) for x in np.linspace(-1, 1, columns) for y in np.linspace(-1, 1, rows)])
+
+
+def spots(quad: Quad, grow: float, columns: int = 5, rows: int = 7) -> Array:
+    """Points spread evenly over an outline, grown or shrunk about its centre."""
+    return np.asarray(centre(quad) + grow * _grid(columns, rows) @ axes(quad))
+
+
+def within(points: Array, quad: Quad, grow: float) -> Array:
+    return np.asarray(np.abs((points - centre(quad)) @ np.linalg.inv(axes(quad))).max(1) < grow)
+
+
+def axes(quad: Quad) -> Array:
+    """From the centre to the middle of the right side, and to the middle of the lower one."""
+    return np.asarray(_AXES @ quad)

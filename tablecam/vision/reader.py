@@ -19,6 +19,8 @@ GLYPH, INDEX_SUIT = slice(0, len(GLYPHS)), slice(len(GLYPHS), None)
 MIRROR = [1, 0, 3, 2]
 DOUBT = 0.01
 """The chance, left to every reading, that it is plain wrong. Two sure readings that disagree then cancel out."""
+WHOLE_DOUBT = 0.1
+"""Pips can be counted wrongly across two cards, so without an index no reading is sure."""
 ASKEW = 0.035
 """A correction to the outline, in card sizes, past which the whole card is worth a second look."""
 
@@ -95,4 +97,4 @@ def _weighed(whole: Array, corners: Array, shown: Array) -> Array:
     even = 1 / len(whole)
     said = np.log((corners + (1 - shown[:, None]) * even) * (1 - DOUBT) + DOUBT * even).sum(0)
     # The corners of a card are printed alike and so are misread alike: all of them count for little more than one.
-    return softmax(np.log(whole * (1 - DOUBT) + DOUBT * even) * 0.9 + said / max(1.0, float(shown.sum())) ** 0.8)
+    return softmax(np.log(whole * (1 - WHOLE_DOUBT) + WHOLE_DOUBT * even) + said / max(1.0, float(shown.sum())) ** 0.8)

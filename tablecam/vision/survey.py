@@ -8,7 +8,7 @@ import numpy as np
 from tablecam.picture import Picture
 from tablecam.vision import quads
 from tablecam.vision.crops import PADDING
-from tablecam.vision.locator import BEST_HEIGHT, Outline, locate
+from tablecam.vision.locator import Outline, locate
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 
@@ -16,6 +16,9 @@ LONG_SIDES = (128, 224, 384, 640, 1088)
 """Sizes at which a picture is searched, for cards from a close-up down to a twenty-fifth of its length."""
 SAME_PLACE = 0.2
 """Card heights between the corners of two outlines of one card."""
+CLEAR = 0.97
+SIZES_DIFFER = 1.5
+"""The most by which perspective makes one card larger than its like."""
 CLASH = 0.04
 """Two cards that share more of their area than this cannot both be uncovered."""
 
@@ -35,19 +38,42 @@ def outlines_at_any_size(reader: Reader, picture: Picture, long_sides: tuple[int
     return kept
 
 
-def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
-    """Locate a card again at the best size, turned four ways, since errors of single looks tend to cancel."""
+def second_opinions(reader: Reader, picture: Picture, outline: Outline) -> list[Outline]:
+    """Outlines found around one, with the picture turned and scaled several ways. Single looks err differently."""
     size, (x, y) = quads.height(outline.quad), quads.centre(outline.quad)
     side, again = 320, []
-    scale = 2.4 * BEST_HEIGHT / size
-    source = picture if scale > 0.6 else cv2.GaussianBlur(picture, (0, 0), 0.35 / scale)
-    for angle in (0, 45, 90, 225):
-        move = cv2.getRotationMatrix2D((float(x), float(y)), angle, scale)
+    source = picture if size < 300 else cv2.GaussianBlur(picture, (0, 0), size / 500)
+    for angle, height in ((0, 175), (45, 150), (90, 200), (205, 175)):
+        move = cv2.getRotationMatrix2D((float(x), float(y)), angle, height / size)
         move[:, 2] += side / 2 - np.array([x, y])
         undo = cv2.invertAffineTransform(move)
         found = locate(reader.networks, cv2.warpAffine(source, move, (side, side), borderValue=PADDING), 0.5).outlines
         placed = [replace(each, quad=cv2.transform(each.quad[None], undo)[0]) for each in found]
-        again += [each for each in placed if quads.apart(each.quad, outline.quad) < 1.5 * SAME_PLACE][:1]
+        again += [each for each in placed if quads.overlap(each.quad, outline.quad) > 0.5][:1]
+    return again
+
+
+def clearest(reader: Reader, picture: Picture, outlines: list[Outline], mirrored: bool) -> Sighting | None:
+    """Of several tries at one card's outline, the one that reads best as an uncovered card."""
+    distinct = [
+        each
+        for i, each in enumerate(outlines)
+        if all(quads.apart(each.quad, other.quad) > 0.04 for other in outlines[:i])
+    ]
+    sightings = [seen for each in distinct if (seen := sighted(reader, picture, each, mirrored))]
+    return max(
+        sightings,
+        key=lambda seen: seen.face * (1 - seen.covered) / (1.003 - seen.belief.ranks.max()) ** 0.4,
+        default=None,
+    )
+
+
+def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
+    again = [
+        each
+        for each in second_opinions(reader, picture, outline)
+        if quads.apart(each.quad, outline.quad) < 1.5 * SAME_PLACE
+    ]
     if not again:
         return replace(outline, score=0)
     weights = np.array([each.score for each in again])
@@ -76,6 +102,24 @@ def uncovered(sightings: list[Sighting]) -> list[Sighting]:
     return kept
 
 
+def _of_one_deck(sightings: list[Sighting], picture: Picture) -> list[Sighting]:
+    """Leave out what only looks like a card: a pip, a key, a tray at the picture's edge.
+
+    A card that reads clearly vouches for itself. Anything else must be about as large as those are.
+    """
+    clear = [seen for seen in sightings if seen.face_up and seen.belief.confidence > CLEAR]
+    size = np.array(picture.shape[1::-1])
+
+    def credible(seen: Sighting) -> bool:
+        ratios = [abs(np.log(seen.height / other.height)) for other in clear]
+        whole = seen.quad.min() > -0.02 * seen.height and (size - seen.quad).min() > -0.02 * seen.height
+        return min(ratios, default=0) < np.log(SIZES_DIFFER) and (
+            whole or (seen.face_up and seen.belief.card is not None)
+        )
+
+    return [seen for seen in sightings if seen in clear or credible(seen)]
+
+
 def survey(reader: Reader, picture: Picture) -> list[Sighting]:
     """Every uncovered card and back in a still picture, from left to right."""
     sightings: list[Sighting] = []
@@ -83,4 +127,4 @@ def survey(reader: Reader, picture: Picture) -> list[Sighting]:
         seen = sighted(reader, picture, _closer(reader, picture, outline)) if outline.score > 0.25 else None
         if seen and all(quads.apart(seen.quad, other.quad) > SAME_PLACE for other in sightings):
             sightings.append(seen)
-    return sorted(uncovered(sightings), key=lambda seen: float(seen.centre[0]))
+    return sorted(uncovered(_of_one_deck(sightings, picture)), key=lambda seen: float(seen.centre[0]))
