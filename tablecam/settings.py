@@ -123,7 +123,8 @@ def _decoded(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
+    # Text pasted from a web page brings no-break spaces, which look like any other.
+    return re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:

@@ -14,6 +14,7 @@ TEXT = '# ours\r\ndoubles = true\r\nside-pile = 10\r\n\r\n[names]\r\ntop = "Zoë
     "data",
     [
         TEXT.encode(),
+        TEXT.replace(" ", "\N{NO-BREAK SPACE}").encode(),
         TEXT.encode("utf-8-sig"),
         TEXT.encode("cp1252"),
         codecs.BOM_UTF16_LE + TEXT.encode("utf-16-le"),
