@@ -43,3 +43,12 @@ class Frame:
         return cv2.cvtColorTwoPlane(
             np.ascontiguousarray(self.luma[top:bottom, left:right]), chroma, cv2.COLOR_YUV2BGR_NV12
         )
+
+    def half_window(self, left: int, top: int, right: int, bottom: int) -> Picture:
+        """The same at half size, which is quicker than shrinking it afterwards. The bounds are multiples of four."""
+        half = np.s_[top // 2 : bottom // 2, left // 2 : right // 2]
+        luma, chroma = (
+            cv2.resize(plane, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            for plane in (self.luma[top:bottom, left:right], cv2.merge([self.u[half], self.v[half]]))
+        )
+        return cv2.cvtColorTwoPlane(luma, chroma, cv2.COLOR_YUV2BGR_NV12)

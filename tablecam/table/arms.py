@@ -1,16 +1,17 @@
 """Whose card or hand it is, from where the arm and the card came."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from tablecam.picture import Array, Quad
 from tablecam.rules.seats import Seat
+from tablecam.table.look import Look
 from tablecam.table.motion import Motion
 from tablecam.vision import quads
 
 TOWARDS = {Seat.TOP: (0, -1), Seat.BOTTOM: (0, 1), Seat.LEFT: (-1, 0), Seat.RIGHT: (1, 0)}
-NOWHERE = np.zeros(2)
 _ANGLES = np.linspace(0, 2 * np.pi, 36, endpoint=False)
 _RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _REACH = np.linspace(0.6, 2.4, 13)
@@ -18,8 +19,8 @@ _REACH = np.linspace(0.6, 2.4, 13)
 ARRIVAL = (-0.07, 0.05)
 """Seconds around a landing in which the arm that brought the card is sure to be there."""
 SURE = 2.0
-ARM = 0.45
-"""The strength of a ray along which an arm certainly lies."""
+ARM = 0.25
+"""The strength of a ray along which an arm may well lie."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,17 @@ class Arrival:
     seat: Seat | None
     sure: bool
     contested: bool = False
-    """Another player's arm was at the pile too."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clues:
+    hidden_since: float
+    arrived: float
+    origin: Array = field(default_factory=lambda: np.zeros(2))
+    """Where the card flew in from, in card heights."""
+    grip: Array = field(default_factory=lambda: np.zeros(2))
+    """Towards the side on which fingers hold it."""
+    hovering: Sequence[Seat | None] = ()
 
 
 class Arms:
@@ -54,29 +65,50 @@ class Arms:
         unbroken = np.cumprod(0.6 + 0.4 * along, axis=2) * along
         rays = (unbroken.sum(2) / np.maximum(inside.sum(2), 4)).mean(0)
         rays = (rays + np.roll(rays, 1) / 2 + np.roll(rays, -1) / 2) / 2
+        rays -= 0.4 * np.minimum(
+            rays, np.roll(rays, len(rays) // 2)
+        )  # an arm that goes on past the pile is only crossing it
         return np.asarray((rays[:, None] * self._owned(_RAYS)).max(0))
 
-    def card(self, quad: Quad, t: float, origin: Array = NOWHERE, grip: Array = NOWHERE) -> Arrival:
-        """Who laid the card that arrived at time `t`, from `origin`, with fingers on the side towards `grip`."""
-        strengths = self._strengths(quads.centre(quad), quads.height(quad), t + ARRIVAL[0], t + ARRIVAL[1])
-        return self._named(6 * strengths + 4 * self._pull(origin, 0.25) + 2 * self._pull(grip, 0.03), strengths)
+    def card(self, quad: Quad, clues: Clues) -> Arrival:
+        """Who laid a card."""
+        traced = 4 * self._pull(clues.origin, 0.25) + 3 * self._pull(clues.grip, 0.04)
+        # A card that nobody was seen to bring may have landed at any time since the pile was last in view.
+        start = clues.arrived if traced.max() > 1 else clues.hidden_since
+        strengths = self._strengths(
+            quads.centre(quad), quads.height(quad), start + ARRIVAL[0], clues.arrived + ARRIVAL[1]
+        )
+        # Whoever held another card over the pile meanwhile had lost the race for it.
+        beaten = np.array([seat in clues.hovering for seat in self._seats]) * (2 if traced.max() > 2 else 4)
+        arrival = self._named(6 * strengths + traced - beaten, sure=not beaten.any() or traced.max() > 2)
+        return replace(arrival, contested=bool(np.sort(strengths)[-2] > ARM or beaten.any()))
+
+    def beside(self, look: Look, quad: Quad, seat: Seat | None) -> bool:
+        """Whether that player's hand is still at the edge of a card."""
+        centre = quads.centre(quad)
+        ring = _RAYS / np.abs(_RAYS).max(1, keepdims=True) @ quads.axes(quad)
+        if seat in self._seats:
+            ring = ring[ring @ self._ways[self._seats.index(seat)] > -0.1 * quads.height(quad)]
+        in_front = np.nan_to_num(self._motion.sample(self._motion.foreground, centre + 1.4 * ring))
+        hand = look.hands_at(centre + 1.2 * ring)
+        return bool(hand.max() > 0.4 or (in_front.mean() > 0.25 and hand.max() > 0.1))
+
+    def opposite(self, seat: Seat | None) -> Seat | None:
+        """The other player, where there are two."""
+        others = [other for other in self._seats if other != seat]
+        return others[0] if len(others) == 1 else None
 
     def hand(self, quad: Quad, start: float, end: float) -> Arrival:
         """Whose hand was on a pile between two times."""
         strengths = self._strengths(quads.centre(quad), quads.height(quad), start, end)
-        return self._named(8 * strengths, strengths)
+        return self._named(8 * strengths)
 
     def _pull(self, vector: Array, full: float) -> Array:
         length = float(np.hypot(*vector)) + 1e-9
         return np.asarray(self._owned(vector[None] / length)[0] * np.tanh(length / full))
 
-    def _named(self, evidence: Array, strengths: Array) -> Arrival:
-        lead = _lead(evidence)
+    def _named(self, evidence: Array, sure: bool = True) -> Arrival:
+        second, first = np.sort(evidence)[-2:]
         return Arrival(
-            self._seats[evidence.argmax()] if lead > 0.3 else None, lead > SURE, bool(np.sort(strengths)[-2] > ARM)
+            self._seats[evidence.argmax()] if first - second > 0.1 else None, bool(sure and first - second > SURE)
         )
-
-
-def _lead(evidence: Array) -> float:
-    second, first = np.sort(evidence)[-2:]
-    return float(first - second)

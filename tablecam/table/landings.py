@@ -8,7 +8,7 @@ from tablecam.capture.frame import Frame
 from tablecam.picture import Quad
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.table.arms import TOWARDS, Arms
+from tablecam.table.arms import TOWARDS, Arms, Clues
 from tablecam.table.motion import Motion
 from tablecam.table.search import Resting, Search
 from tablecam.table.shot import Shot, moved
@@ -78,7 +78,11 @@ class LandingWatcher:
         return [card for card in self._search.cards if card.sighting.face_up or self._every_card]
 
     def _player(self, card: Resting) -> Seat | None:
-        return self._arms.card(card.outline, card.since).seat if card.since - self._began > REST else None
+        return (
+            self._arms.card(card.outline, Clues(card.since - REST, card.since)).seat
+            if card.since - self._began > REST
+            else None
+        )
 
     def _landing(self, shot: Shot, card: Resting) -> Landing | None:
         seen, belief, rested = card.sighting, card.looks.belief, shot.t - card.since

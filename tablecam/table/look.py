@@ -7,7 +7,7 @@ import numpy as np
 
 from tablecam.changes import Reading
 from tablecam.picture import Array, Quad
-from tablecam.table.shot import Shot, Window, moved
+from tablecam.table.shot import Shot, moved
 from tablecam.vision import quads
 from tablecam.vision.locator import BEST_HEIGHT, Outline, locate
 from tablecam.vision.reader import Reader
@@ -20,18 +20,18 @@ WORTH_NAMING = 0.02
 
 
 class Look:
-    def __init__(self, reader: Reader, shot: Shot, window: Window, card_height: float) -> None:
-        self._reader, self._shot, self.window = reader, shot, window
+    def __init__(self, reader: Reader, shot: Shot, low: Array, high: Array, card_height: float) -> None:
+        half = card_height > 1.6 * BEST_HEIGHT
+        self._reader, self._shot, self.window = reader, shot, (window := shot.window(low, high, half))
         longest = max(window.picture.shape[:2])
-        located = locate(
-            reader.networks, window.picture, max(1, round(longest * BEST_HEIGHT / card_height / 32)) * 32 / longest
-        )
+        wanted = longest * (1 + half) * BEST_HEIGHT / card_height
+        located = locate(reader.networks, window.picture, max(1, round(wanted / 32)) * 32 / longest)
         self._hands = located.hands
         self.outlines = [replace(outline, quad=moved(outline.quad, window.outward)) for outline in located.outlines]
 
     @classmethod
     def at(cls, reader: Reader, shot: Shot, centre: Array, card_height: float) -> "Look":
-        return cls(reader, shot, shot.window(centre - AROUND * card_height, centre + AROUND * card_height), card_height)
+        return cls(reader, shot, centre - AROUND * card_height, centre + AROUND * card_height, card_height)
 
     def read(self, outline: Outline, mirrored: bool = False) -> Sighting | None:
         margin = 0.22 * quads.height(outline.quad)  # the card may reach past this look's window

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from tablecam.changes import Change, FaceDown, Landed, Reaching
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -89,7 +87,7 @@ class Middle:
             self._face_down = first, last, draws
             changes.append(FaceDown(t, (first, last), draws))
         motion = self._motion
-        regions = (motion.region(pile.centre, np.float32(REACH * pile.height)) for pile in self.piles)
+        regions = (motion.region(pile.centre, REACH * pile.height) for pile in self.piles)
         reaching = any(motion.stirred(region, t - REACH_LINGERS) > 0.06 for region in regions)
         if reaching != self._reaching:
             self._reaching = reaching

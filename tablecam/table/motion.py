@@ -70,10 +70,13 @@ class Motion:
 
     def region(self, centre: Array, reach: float | Array) -> tuple[slice, slice]:
         """The thumbnail's pixels within `reach` of a point. There is always at least one."""
-        size = np.array(self._moved_at.shape[::-1])
-        low = np.clip((centre - reach) / self._step, 0, size - 1).astype(int)
-        high = np.clip((centre + reach) / self._step + 1, low + 1, size).astype(int)
-        return np.s_[low[1] : high[1], low[0] : high[0]]
+        (left, top), (right, bottom) = (centre - reach).tolist(), (centre + reach).tolist()
+        rows, columns = self._moved_at.shape
+        return self._span(top, bottom, rows), self._span(left, right, columns)
+
+    def _span(self, low: float, high: float, size: int) -> slice:
+        start = min(max(int(low / self._step), 0), size - 1)
+        return slice(start, max(int(high / self._step) + 1, start + 1))
 
     def stirred(self, region: tuple[slice, slice], since: float) -> float:
         """The share of a region that has moved after `since`."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from tablecam.changes import Change, Cleared, Landed, Lifted, Retracted, Touched
 from tablecam.picture import Quad
-from tablecam.table.arms import Arms
+from tablecam.table.arms import Arms, Clues
 from tablecam.table.look import Look, reading
 from tablecam.table.motion import Motion, Patch
 from tablecam.table.search import FREE, Looks, Resting
@@ -34,7 +34,9 @@ LIFTED = 1.05
 READ_UNDER_FINGERS = 0.95
 """It takes an index to be this sure."""
 ALONE = 0.3
-"""Seconds without fingers on it after which a card is laid, though it be unreadable or a hand be beside it."""
+"""Seconds for which to wait for a better look at a card."""
+BESIDE = 0.9
+"""Seconds at rest after which a card with no fingers on it is laid, though its player's hand is next to it."""
 HELD_DOWN = 1.5
 """Seconds without moving after which a card counts as laid though fingers are still on it. Nobody hovers so still."""
 OUT_OF_SIGHT = 1.0
@@ -73,11 +75,17 @@ class Pile:
         self._again = True
         self._doubt = False
         self._unread: Quad | None = None
+        self._hovered: list[Laid] = []
         self._changes: list[Change] = []
 
     @property
     def in_plain_view(self) -> bool:
         return bool(self.cards) and self._in_view == self._t and self._hand < FREE and not self.cards.held
+
+    @property
+    def _last_without(self) -> float:
+        """The last time at which a new card was certainly not on the pile."""
+        return max(self._in_view, top.rested_at + REST if (top := self.cards.top) else 0)
 
     def is_gone(self, t: float) -> bool:
         return self.missing_since is not None and t - self.missing_since > EMPTY
@@ -110,7 +118,11 @@ class Pile:
         faces = self._faces(look)
         self._trail.add(
             shot.t,
-            [outline.quad for outline in look.outlines if outline.back < 0.5 and self._offset(outline.quad) < 1.1],
+            [
+                outline.quad
+                for outline in look.outlines
+                if outline.back < 0.5 and outline.score > 0.5 and self._offset(outline.quad) < 1
+            ],
         )
         for face, since in zip(faces, self._trail.rests(shot.t, [face.quad for face in faces]), strict=True):
             self._consider(look, face, since)
@@ -146,14 +158,20 @@ class Pile:
 
     def _consider(self, look: Look, outline: Outline, since: float) -> None:
         there, top, motion = self.cards.at(outline.quad), self.cards.top, self._table.motion
+        gripped = look.hand_on(outline.quad) > 2 * FREE
         if there is top and top:
-            if outline.covered > 0.5 or self._hand > 0.1 or not self._top_looked_like.changed(motion):
+            if outline.covered > 0.5 or gripped or not self._top_looked_like.changed(motion):
                 self._seen(top, outline.covered, self._top_looked_like.change(motion) < 0.1)
-                if self._hand <= 0.1 or outline.covered > 0.5 or self._t - self._read < REST:
+                if gripped and self._t - self._touch.last < 2.5 * REST and outline.covered < 0.4:
+                    top.gripped_at = self._t
+                if not gripped or outline.covered > 0.5 or self._t - self._read < 2 * REST:
                     return
+        elif there and not there.released and gripped and there.told and self._t - self._read < 2 * REST:
+            self._seen(there, outline.covered)
+            return
         elif outline.covered > 0.6 and (there.released if there else not self._under_newcomer(look, outline)):
             return
-        elif there is None and not self._trail.slow(outline.quad):
+        elif there is None and since == self._t and not self._trail.slow(outline.quad):
             self._again = True
             return
         self._read, seen = self._t, look.read(outline, self._table.mirrored)
@@ -172,13 +190,28 @@ class Pile:
 
     def _newcomer(self, look: Look, outline: Outline, seen: Sighting, since: float) -> None:
         over = [other.quad for other in look.outlines if other.covered < outline.covered - 0.3]
-        arrived = self._table.motion.arrival(seen.quad, self._in_view, over)
+        arrived = self._table.motion.arrival(seen.quad, self._last_without, over)
         if not self._is_news(look, outline, seen, arrived is not None):
             return
         rested = self._t - since
         alone = seen.fingers < FREE and seen.covered < 0.5 and outline.covered < 0.3 and rested > ALONE / 2
         if seen.belief.ranks.max() > READ_UNDER_FINGERS or alone:
-            self._landed(look, seen, min(since, arrived or since))
+            since, top = min(since, arrived or since), self.cards.top
+            if top and top.landing and top.contested and since - top.gripped_at < ALONE and not self.cards.held:
+                if seen.fingers > FREE and self._t - since < ALONE:
+                    self._again = True
+                    return
+            if (
+                top
+                and top.landing
+                and top.contested
+                and since - top.gripped_at < ALONE
+                and seen.fingers < FREE
+                and not self.cards.held
+            ):
+                self._revealed(seen, top, top.landing)
+            else:
+                self._landed(look, seen, since)
         else:
             self._again = True
             if (
@@ -241,14 +274,16 @@ class Pile:
                 card.rested_at = since
                 card.landing = replace(card.landing, t=since) if distance > 3 * SAME_PLACE else card.landing
         self._seen(card, seen.covered)
-        if not card.released or seen.fingers < FREE:
+        if seen.fingers < FREE or (
+            not card.released and (card.resembles(seen) > 0.05 or card.looks.belief.confidence < 0.9)
+        ):
             card.looks.add(seen)
         card.free_looks = card.free_looks + 1 if seen.fingers < FREE else 0
         rested = self._t - card.rested_at
-        beside = look.hand_on(seen.quad, 1.25) > FREE / 2
-        alone = card.free_looks > 1 and not (
-            beside and (rested < ALONE or seen.fingers > FREE / 2 or self._may_hover(seen.quad))
-        )
+        alone = card.free_looks > 1
+        if alone and not card.released and card.landing:
+            # A card held by its very edge shows no fingers, but the hand that brought it is still beside it.
+            alone = rested > BESIDE or not self._table.arms.beside(look, seen.quad, card.landing.seat)
         if not card.released and (alone or (rested > HELD_DOWN and not self._may_hover(seen.quad))):
             self._release(card)
         if alone and card is self.cards[-1]:
@@ -296,26 +331,43 @@ class Pile:
     def _landed(self, look: Look, seen: Sighting, since: float) -> None:
         table = self._table
         t, origin = self._trail.flight(
-            seen.quad, since, self._in_view, [card.quad for card in self.cards[-SHOWING:] + self._neighbours()]
+            seen.quad, since, self._last_without, [card.quad for card in self.cards[-SHOWING:] + self._neighbours()]
         )
         points = quads.spots(seen.quad, 1.1)
         grip = look.hands_at(points) @ (points - seen.centre) / self.height / len(points) * (self._t - t < ALONE)
-        arrival, side = table.arms.card(seen.quad, t, origin, grip), table.from_side(self.number, t)
+        hovering = [
+            card.landing.seat
+            for card in self._hovered + self.cards.held
+            if card.landing and card.seen_at > self._last_without
+        ]
+        clues = Clues(min(t, self._last_without), t, origin, grip, hovering)
+        arrival, side = table.arms.card(seen.quad, clues), table.from_side(self.number, t)
         passed_over = self._unread is not None and quads.apart(self._unread, seen.quad) > 0.3
         gap = self._doubt or passed_over or t - self._in_view > OUT_OF_SIGHT
         landing = Landed(
             next(table.numbers), t, self.number, reading(seen.belief), arrival.seat, arrival.sure, side, False, gap
         )
-        card = Laid(seen.quad, Looks(seen), landing, released=False, rested_at=since)
+        card = Laid(seen.quad, Looks(seen), landing, released=False, rested_at=since, contested=arrival.contested)
         over = [held for held in self.cards.held if held.rested_at > since or seen.covered > 0.5]
         self.cards.insert(len(self.cards) - len(over), card)
         self._touch.card_landed()
         self._still_there(look, card, seen, since)
 
+    def _revealed(self, seen: Sighting, top: Laid, over: Landed) -> None:
+        """An empty hand has taken the top card, and under it lies one that was never seen: the two came at once."""
+        seat = self._table.arms.opposite(over.seat)
+        landing = Landed(
+            next(self._table.numbers), over.t - REST, self.number, reading(seen.belief), seat, False, gap=True
+        )
+        self.cards[-1] = Laid(seen.quad, Looks(seen), landing, told=True, rested_at=self._t, seen_at=self._t)
+        self.outline, self._in_view = seen.quad, self._t
+        self._changes += [replace(over, gap=True), landing, Lifted(top.gripped_at, self.number, self._touch.seat)]
+
     def _retract(self, cards: list[Laid]) -> None:
         for card in cards:
             if not card.released:
                 self.cards.remove(card)
+                self._hovered = [card]
                 if card.told and card.landing:
                     self._changes.append(Retracted(card.landing.id, self._t))
 
@@ -331,16 +383,18 @@ class Pile:
     def _uncovered(self, look: Look, card: Laid, seen: Sighting, since: float) -> None:
         """A card that was under others may show whole again."""
         above = [over for over in self.cards.above(card) if over.released]
-        if card.resembles(seen) < 0.3 or seen.covered > 0.6:
+        if card.resembles(seen) < 0.6 or seen.covered > 0.6 or self._top_looked_like.change(self._table.motion) < 0.03:
             return
-        # The card above may only be hidden by the hand, or lie so far aside that it never covered this one.
-        if self._t - since < REST or seen.fingers > 0.2 or look.hand_on(above[-1].quad) > 0.25:
+        in_the_way = (
+            any(self._t - held.seen_at < REST for held in self.cards.held) or look.hand_on(above[-1].quad) > 0.15
+        )
+        if self._t - since < REST or seen.fingers > 2 * FREE or in_the_way:
             self._again = True
             return
-        if any(
-            quads.apart(other.quad, above[-1].quad) < SAME_PLACE < quads.apart(other.quad, seen.quad)
-            for other in look.outlines
-        ):
+        # The card above may lie so far aside that it never covered much of this one.
+        if (still := look.read(Outline(above[-1].quad, 1, 0, 0), self._table.mirrored)) and above[-1].resembles(
+            still
+        ) > 0.5:
             return
         # Cards go back one at a time, in a hand. Anything else is the pile being pushed, or a misread.
         if len(above) > 1 + (self._t - self._in_view > OUT_OF_SIGHT) or self._touch.last < self._in_view - OUT_OF_SIGHT:

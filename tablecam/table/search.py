@@ -82,7 +82,7 @@ class Search:
         if self.card_height is None:
             self._unsettled = False
             return False
-        self._track(shot.t, Look(self._reader, shot, shot.whole(), self.card_height))
+        self._track(shot.t, Look(self._reader, shot, np.zeros(2), np.array(shot.frame.size), self.card_height))
         if heights := [card.sighting.height for card in self.cards if card.count > 1]:
             self.card_height = float(np.median(heights))
         self._unsettled = any(card.count < 3 or card.missing_since is not None for card in self.cards)

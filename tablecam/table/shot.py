@@ -23,6 +23,11 @@ def _halved(plane: Picture) -> Picture:
     return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) if even.size else plane
 
 
+def _quartered(plane: Picture) -> Picture:
+    """It reads only a quarter of the pixels. That aliases a little, but alike in every frame."""
+    return cv2.resize(plane[: plane.shape[0] // 4 * 4, : plane.shape[1] // 4 * 4], None, fx=0.25, fy=0.25)
+
+
 @dataclass(frozen=True, eq=False)
 class Thumbnail:
     grey: Picture
@@ -35,6 +40,8 @@ class Thumbnail:
     @classmethod
     def of(cls, frame: Frame) -> "Thumbnail":
         grey, u, v, step = frame.luma, frame.u, frame.v, 2
+        if max(grey.shape) > 4 * THUMBNAIL and min(grey.shape) >= 16:
+            (grey, u, v), step = (_quartered(plane) for plane in (grey, u, v)), 8
         while max(grey.shape) > 2 * THUMBNAIL and min(grey.shape) >= 8:
             grey, u, v, step = _halved(grey), _halved(u), _halved(v), step * 2
         return cls(grey, cv2.merge([_halved(grey), u, v]), step)
@@ -42,7 +49,7 @@ class Thumbnail:
 
 @dataclass(frozen=True, eq=False)
 class Window:
-    """Part of a frame, in colour and at full size."""
+    """Part of a frame, in colour."""
 
     picture: Picture
     inward: Array
@@ -74,12 +81,13 @@ class Shot:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(colour, move, colour.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
-    def window(self, low: Array, high: Array) -> Window:
-        """The part of the table between two corners, as far as the frame shows it."""
+    def window(self, low: Array, high: Array, half: bool = False) -> Window:
+        """The part of the table between two corners, as far as the frame shows it, at full size or `half`."""
         middle, size = moved((low + high) / 2, self.place), np.array(self.frame.size)
-        left, top = np.clip(middle - (high - low) / 2, 0, size - 2).astype(int) // 2 * 2
-        right, bottom = np.clip(middle + (high - low) / 2, (left + 2, top + 2), size).astype(int) // 2 * 2
-        return Window(self.frame.window(left, top, right, bottom), self.place - [[0, 0, left], [0, 0, top]])
-
-    def whole(self) -> Window:
-        return Window(self.frame.picture, self.place)
+        left, top = np.clip(middle - (high - low) / 2, 0, np.maximum(0, size - 4)).astype(int) // 4 * 4
+        right, bottom = np.clip(middle + (high - low) / 2, (left + 4, top + 4), size).astype(int) // 2 * 2
+        inward = self.place - [[0, 0, left], [0, 0, top]]
+        if half and min(right - left, bottom - top) >= 4:
+            right, bottom = right // 4 * 4, bottom // 4 * 4
+            return Window(self.frame.half_window(left, top, right, bottom), (inward - [0, 0, 0.5]) / 2)
+        return Window(self.frame.window(left, top, right, bottom), inward)

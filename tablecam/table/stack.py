@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tablecam.changes import Landed
 from tablecam.picture import Quad
-from tablecam.table.search import FREE, Looks
+from tablecam.table.search import Looks
 from tablecam.vision import quads
 from tablecam.vision.sighting import Sighting
 
@@ -13,7 +13,7 @@ STILL = 0.03
 SAME_PLACE = 0.055
 SHOWING = 5
 """Cards from the top that may still show, or come to the top again."""
-SURE = 0.9
+SURE, SUREST = 0.9, 0.98
 
 
 @dataclass(eq=False)
@@ -27,6 +27,10 @@ class Laid:
     rested_at: float = 0
     seen_at: float = 0
     free_looks: int = 0
+    contested: bool = False
+    """Two players were at the pile as it landed, so another card may lie unseen beneath it."""
+    gripped_at: float = -1
+    """When fingers last came back to it, after it had been let go of."""
     shifted: bool = False
     """It lay under a card that was pushed, so it may no longer be where it was."""
 
@@ -69,9 +73,8 @@ class Stack(list[Laid]):
             # Where two readings of one place clash, a misread is likelier than a card laid so exactly,
             # unless both readings are sure.
             sure = min(seen.belief.confidence, card.looks.belief.confidence) > SURE
-            another = (
-                sure and card.resembles(seen) < 0.01 and (distance > STILL or (card.released and seen.fingers < FREE))
-            )
+            surest = min(seen.belief.confidence, card.looks.belief.confidence) > SUREST
+            another = sure and card.resembles(seen) < 0.01 and (surest or distance > STILL)
             if replaced and card is top and seen.belief.confidence > 0.8:
                 continue
             if (distance < SAME_PLACE and not another) or (distance < 2.5 * SAME_PLACE and card.resembles(seen) > 0.03):

@@ -7,7 +7,7 @@ from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
 from tablecam.table.shot import STILL_CAMERA, Shot, Thumbnail, moved
 
-CHECK_EVERY = 0.2
+CHECK_EVERY = 0.33
 """Seconds between checks of a camera that stands still. One that has just moved is followed in every frame."""
 RESTLESS = 1.0
 NEW_LANDMARKS = 1.5

@@ -50,7 +50,7 @@ class StockRow:
         self._looked = shot.t
         self._patch.remember(motion, region)
         margin = self._reach + 0.2 * self._height
-        look = Look(self._reader, shot, shot.window(self._middle - margin, self._middle + margin), self._height)
+        look = Look(self._reader, shot, self._middle - margin, self._middle + margin, self._height)
         if look.hands_at(self._line()).max() > 0.6:
             return []
         tops = sorted(uncovered(self._read(look)), key=lambda top: self._layout.offset(top.centre)[0])

@@ -187,8 +187,8 @@ class Watcher:
             plain = [card.sighting.quad for card in sorted(cards, key=lambda card: -card.sighting.face) if card.free][
                 :2
             ]
-        for quad in plain:
-            self._check.measure(shot, quad)
+        if plain:
+            self._check.measure(shot, plain[int(shot.t / CHECK_EVERY) % len(plain)])
 
         def outline(quad: Quad) -> Outline:
             return tuple((round(float(x), 4), round(float(y), 4)) for x, y in moved(quad, shot.place) / size)

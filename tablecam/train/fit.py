@@ -36,9 +36,9 @@ class Course:
 
 
 COURSES = {
-    "locator": Course(nets.Locator, samples.locator_samples, losses.locator_loss, 32, 30_000),
-    "card": Course(nets.CardNet, samples.card_samples, losses.card_loss, 64, 24_000),
-    "index": Course(nets.IndexNet, samples.index_samples, losses.index_loss, 96, 16_000),
+    "locator": Course(nets.Locator, samples.locator_samples, losses.locator_loss, 32, 19_000),
+    "card": Course(nets.CardNet, samples.card_samples, losses.card_loss, 64, 18_000),
+    "index": Course(nets.IndexNet, samples.index_samples, losses.index_loss, 96, 9_000),
 }
 
 

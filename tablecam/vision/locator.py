@@ -14,7 +14,7 @@ BEST_HEIGHT = 72
 """Pixels of card height that the locator is shown, where the size is known."""
 HEIGHTS = (34, 150)
 """The card heights that it was trained on, with a little to spare."""
-FAINTEST = 0.15
+FAINTEST = 0.22
 SAME_CARD = 0.16
 """Card heights between the corners of two cells' outlines for them to count as votes for one card."""
 
@@ -36,7 +36,7 @@ class Located:
 
 def shrunk(picture: Picture, scale: float) -> Picture:
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
-    while picture.shape[1] > 1.6 * size[0] and min(picture.shape[:2]) > 1:  # halving is much the quickest way down
+    while picture.shape[1] > 1.62 * size[0] and min(picture.shape[:2]) > 1:  # halving is much the quickest way down
         even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
         picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     return cv2.resize(picture, size)
@@ -50,7 +50,7 @@ def locate(networks: Networks, picture: Picture, scale: float) -> Located:
         cv2.copyMakeBorder(small, 0, -rows % 32, 0, -columns % 32, cv2.BORDER_CONSTANT, value=PADDING)
     )
     chances = sigmoid(cells[..., :4])
-    y, x = np.nonzero(chances[..., 0] > FAINTEST / 2)
+    y, x = np.nonzero(chances[..., 0] > FAINTEST)
     outlines: list[Outline] = []
     if len(x):
         centres = np.column_stack([x, y]) * STRIDE + (STRIDE - 1) / 2
@@ -65,17 +65,15 @@ def locate(networks: Networks, picture: Picture, scale: float) -> Located:
 
 def _tallied(votes: Array, chances: Array) -> list[Outline]:
     outlines: list[Outline] = []
-    scores, middles = chances[:, 0].copy(), votes.mean(1)
+    scores, turned = chances[:, 0].copy(), quads.turned(votes)
     while scores[best := scores.argmax()] > FAINTEST:
-        size = quads.height(votes[best])
-        near = np.nonzero((scores > 0) & (np.abs(middles - middles[best]).max(1) < 0.3 * size))[0]
-        turned = quads.aligned(votes[near], votes[best])
-        distances = np.linalg.norm(turned - votes[best], axis=2).mean(1) / size
-        weights = scores[near] ** 2 * (distances < SAME_CARD)
+        size, gaps = quads.height(votes[best]), turned - votes[best]
+        distances = np.hypot(gaps[..., 0], gaps[..., 1]).sum(2) / (4 * size)
+        weights = (scores**2)[:, None] * (distances < SAME_CARD)
         weights /= weights.sum()
-        quad = (turned * weights[:, None, None]).sum(0).astype(np.float32)
-        _, back, covered, _ = weights @ chances[near]
+        quad = (weights.ravel() @ turned.reshape(-1, 8)).reshape(4, 2)
+        _, back, covered, _ = (weights.sum(1) @ chances).tolist()
         if HEIGHTS[0] < size < HEIGHTS[1] and cv2.isContourConvex(quad):
-            outlines.append(Outline(quad, float(scores[best]), float(back), float(covered)))
-        scores[near[distances < 1.6 * SAME_CARD]] = 0
+            outlines.append(Outline(quad, float(scores[best]), back, covered))
+        scores[distances.min(1) < 1.6 * SAME_CARD] = 0
     return outlines

@@ -11,6 +11,7 @@ from tablecam.picture import Array, Quad
 ASPECT = 0.69
 """Width over height, between a bridge card and a poker card."""
 _AXES = np.array([[-1, 1, 1, -1], [-1, -1, 1, 1]]) / 4
+_MEAN = np.full(4, 0.25, np.float32)
 _TURNS = np.array([np.roll(np.arange(4), -turn) for turn in range(4)])
 
 
@@ -20,7 +21,7 @@ def height(quad: Quad) -> float:
 
 
 def centre(quad: Quad) -> Array:
-    return np.asarray((quad[0] + quad[1] + quad[2] + quad[3]) / 4)
+    return np.asarray(_MEAN @ quad)
 
 
 def clockwise(quads: Array) -> Array:
@@ -29,15 +30,24 @@ def clockwise(quads: Array) -> Array:
     return np.where((a[:, 0] * b[:, 1] > a[:, 1] * b[:, 0])[:, None, None], quads, quads[:, ::-1])
 
 
+def turned(quads: Array) -> Array:
+    """Each of several quads, started at each of its corners."""
+    return np.asarray(quads[:, _TURNS])
+
+
 def aligned(quads: Array, model: Quad) -> Array:
     """Each of several quads, started at the corner that is nearest to the model's first."""
-    turned = quads[:, _TURNS]
-    return np.asarray(turned[np.arange(len(quads)), np.square(turned - model).sum((2, 3)).argmin(1)])
+    ways = turned(quads)
+    return np.asarray(ways[np.arange(len(quads)), np.square(ways - model).sum((2, 3)).argmin(1)])
 
 
 def apart(one: Quad, other: Quad) -> float:
     """How far the corners of two outlines lie from each other, in card heights."""
-    return float(np.sqrt(np.square(one[_TURNS] - other).sum(2)).sum(1).min()) / 4 / height(other)
+    a, b, c, d = one.tolist()
+    p, q, r, s = other.tolist()
+    far = math.dist  # plain Python is quicker than NumPy on eight numbers, and this is asked very often
+    turns = ((a, b, c, d), (b, c, d, a), (c, d, a, b), (d, a, b, c))
+    return min(far(e, p) + far(f, q) + far(g, r) + far(h, s) for e, f, g, h in turns) / 4 / height(other)
 
 
 def overlap(one: Quad, other: Quad) -> float:
@@ -46,15 +56,9 @@ def overlap(one: Quad, other: Quad) -> float:
     return max(0.0, shared) / max(1.0, min(cv2.contourArea(one), cv2.contourArea(other)))
 
 
-def sides(quad: Quad) -> tuple[float, float]:
-    """The lengths across and down."""
-    a, b, c, d = np.hypot(*(quad - quad[[1, 2, 3, 0]]).T)
-    return float(a + c) / 2, float(b + d) / 2
-
-
 def portrait(quad: Quad) -> Quad:
-    across, down = sides(quad)
-    return quad if across <= down else quad[[1, 2, 3, 0]]
+    a, b, c, d = quad.tolist()
+    return quad if math.dist(a, b) + math.dist(c, d) <= math.dist(b, c) + math.dist(d, a) else quad[[1, 2, 3, 0]]
 
 
 @cache

@@ -8,7 +8,7 @@ import numpy as np
 from tablecam.picture import Array, Picture, Quad
 from tablecam.vision import crops
 from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, RANKS, SUITS, UNIT
-from tablecam.vision.networks import shipped, sigmoid, softmax
+from tablecam.vision.networks import Networks, shipped, sigmoid, softmax
 from tablecam.vision.sighting import Belief, Sighting
 
 KIND = slice(0, len(KINDS))
@@ -41,8 +41,8 @@ class Lessons:
 
 
 class Reader:
-    def __init__(self, lessons: Lessons | None = None) -> None:
-        self.networks, self.lessons = shipped(), lessons or Lessons()
+    def __init__(self, lessons: Lessons | None = None, networks: Networks | None = None) -> None:
+        self.networks, self.lessons = networks or shipped(), lessons or Lessons()
         letters = GLYPH_RANKS | self.lessons.letters
         self.glyph_ranks = meanings(list(letters.values()))
         self.card_ranks = meanings([*RANKS, letters["V"]])
