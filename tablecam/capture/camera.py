@@ -46,7 +46,7 @@ def find_camera(wanted: str) -> CameraName | None:
         if wanted.casefold() in (str(camera.index), camera.path.casefold(), camera.name.casefold()):
             return camera
     if wanted.isascii() and wanted.isdecimal() and len(wanted) < 4:
-        return CameraName(int(wanted), f"number {wanted}", "")
+        return CameraName(int(wanted), wanted, "")
     return CameraName(-1, wanted, wanted) if wanted.startswith("/dev/") else None
 
 

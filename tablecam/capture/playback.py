@@ -1,5 +1,6 @@
 """A video file, delivered at its own pace as a camera would."""
 
+import math
 import time
 from pathlib import Path
 
@@ -40,6 +41,14 @@ class Playback(Source):
         if self._origin is None:
             return self._next.t if self._next else 0.0
         return time.perf_counter() - self._origin
+
+    def skip_to(self, t: float) -> bool:
+        """Returns whether it did. A video that was played to its end starts again."""
+        if t > (self.video.duration or 0.0) - MOST_LAG:
+            return False
+        self._frames = self.video.between(t, math.inf)
+        self._next, self._origin = next(self._frames, None), None
+        return True
 
     def hold(self) -> None:
         """Stand still until the next `read`, as no camera can."""

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 
 import segno
 
+from tablecam.capture.camera import find_camera
+from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
@@ -56,7 +58,7 @@ class Terminal:
         say(words)
 
     def result(self, game: Game) -> None:
-        if game.under_way:
+        if game.begun:
             for line in ["", *result(game.referee.calls, game.referee.score, game.names)]:
                 (say if self._printer.json else show)(line)
 
@@ -66,9 +68,11 @@ class Terminal:
 
 
 def resumed(settings: Settings, record: Record) -> Settings:
-    """A match keeps its rules, names and deck."""
+    """A match keeps its rules, names and deck, and its camera if that is still there."""
     say(f"Going on with the match of {record.started:%d %B, %H:%M}, under its own rules and names.")
-    return replace(record.settings, camera=settings.camera)
+    if record.source == Phone.name:
+        return replace(record.settings, camera=PHONE)
+    return replace(record.settings, camera=record.source if find_camera(record.source) else settings.camera)
 
 
 def sit(source: Source, settings: Settings, serving: Serving, options: Options, earlier: Record | None = None) -> None:
@@ -93,14 +97,14 @@ def _sign_off(session: Session) -> None:
     if isinstance(source, Playback):
         for warning in source.video.warnings:
             say(warning)
-    if source.ended and not any(call.type == "round_start" for call in game.referee.calls):
+    if source.ended and not game.begun:
         advice = " ".join(advice.words for advice in game.view.advice)
         raise BadInputError(
             f"No game was found in {source.name}. "
             + (advice or "Film the centre piles from above, and check --game and --players.")
         )
-    if not game.under_way:
-        say("Nothing was played.")
+    if not game.begun:
+        say("No round was played.")
     elif game.recorder.folder:
         say(f'For a report: tablecam review "{game.recorder.folder}" --report game.html')
     elif session.options.demo:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tablecam.errors import BadInputError
-from tablecam.record.log import LOG, Record, games_folder
+from tablecam.record.log import LOG, Log, Record, games_folder
 
 
 def record_folders() -> list[Path]:
@@ -45,6 +45,7 @@ def delete(folder: Path) -> None:
     if folder.resolve().parent != games_folder().resolve():
         raise BadInputError(f"{folder} is not in {games_folder()}, so tablecam leaves it alone. Delete it yourself.")
     try:
+        Log(folder).close()  # It refuses a game that is still being played.
         shutil.rmtree(folder)
     except OSError as error:
         raise BadInputError(f"Cannot delete {folder}: {error.strerror}. Close any program that uses it.") from error

@@ -2,13 +2,14 @@
 
 import json
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, BinaryIO, Self
 
 from tablecam.changes import Tick
 from tablecam.errors import BadInputError
@@ -20,6 +21,11 @@ from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, Outline, TableView
+
+if sys.platform == "win32":
+    import msvcrt
+else:
+    import fcntl
 
 if TYPE_CHECKING:
     from tablecam.pipeline import Step
@@ -132,9 +138,12 @@ class Log:
     """Appends to a record. Calls are on the disk when a method returns; one that cannot write raises OSError."""
 
     def __init__(self, folder: Path) -> None:
-        """Go on with the log in `folder`, after its last whole line."""
+        """Go on with the log in `folder`, after its last whole line. BadInputError if another program writes it."""
         self.folder = folder
         self._file = (folder / LOG).open("a+b", buffering=0)
+        if not _claim(self._file):
+            self._file.close()
+            raise BadInputError(f"The game {folder.name} is still being played. Stop that tablecam first.")
         self._file.seek(0)
         self._file.truncate(self._file.read().rfind(b"\n") + 1)
 
@@ -207,6 +216,21 @@ class Log:
             raise
         if any("call" in line for line in lines):
             os.fsync(self._file.fileno())
+
+
+def _claim(file: BinaryIO) -> bool:
+    """Whether nobody else is writing. The system lifts the lock when the file is closed or its program dies."""
+    try:
+        if sys.platform == "win32":
+            # A locked byte cannot be read there, so it is one that no log reaches.
+            file.seek(2**31 - 2)
+            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        # Some network folders have no locks at all.
+        return not isinstance(error, BlockingIOError | PermissionError)
+    return True
 
 
 def _plain(number: Any) -> Any:

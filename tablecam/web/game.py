@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tablecam.capture.frame import Frame
+from tablecam.capture.playback import Playback
+from tablecam.capture.source import Source
 from tablecam.changes import Opened, Sight
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.evidence import Evidence, stills
@@ -45,9 +47,6 @@ class Game:
         self._offset: float | None = None
         self._recorded_strip: Strip | None = None
         self._notes = earlier.notes if earlier else []
-        if earlier and earlier.marks != self.marks:
-            self.marks = earlier.marks
-            self.pipeline.table.mark(self.marks)
 
     @property
     def view(self) -> TableView:
@@ -66,6 +65,10 @@ class Game:
         return self.settings.names_for(self.seats)
 
     @property
+    def begun(self) -> bool:
+        return any(call.type == "round_start" for call in self.referee.calls)
+
+    @property
     def under_way(self) -> bool:
         """Whether anything has been played. A card that lies face up while the camera is aimed is no game yet."""
         return any(call.type not in ("round_start", "camera", "stall") for call in self.referee.calls)
@@ -74,6 +77,15 @@ class Game:
     def waiting(self) -> bool:
         """Whether the camera has yet to send its first picture."""
         return self._offset is None
+
+    def resume(self, earlier: Record, source: Source, video: bool) -> None:
+        """Go on writing the record that this game was made from."""
+        self.t = self.recorder.resume(earlier, video)
+        self.change(self.settings)
+        if source.name == earlier.source:
+            self.mark(earlier.marks)
+            if isinstance(source, Playback) and source.skip_to(self.t + INSTANT):
+                self.t = source.now() - BREAK
 
     def see(self, frame: Frame) -> bool:
         """Returns whether the referee has had anything to say. `keep` must follow."""
@@ -136,15 +148,16 @@ class Game:
 
     def finish(self) -> None:
         """There will be no more frames."""
-        if calls := self.referee.finish(max(self.t, 0.0)):
-            self.recorder.write(lambda log: log.finish(self.t, calls))
-            self._announce(calls)
+        t = max(self.t, 0.0)
+        calls = self.referee.finish(t)
+        self.recorder.write(lambda log: log.finish(t, calls))
+        self._announce(calls)
         self._keep_pictures(math.inf)
 
-    def close(self) -> None:
+    def close(self, keep: bool) -> None:
         if notes := self._all_notes():
             self.recorder.write(lambda log: log.notes(notes))
-        self.recorder.close(keep=any(call.type != "camera" for call in self.referee.calls))
+        self.recorder.close(keep)
 
     def _all_notes(self) -> list[str]:
         return list(dict.fromkeys([*self._notes, *self.pipeline.table.notes]))

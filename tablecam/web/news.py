@@ -1,15 +1,19 @@
 """Which calls the page says aloud. Each is said once, however often the referee touches it up."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 from itertools import count
 
+from tablecam.changes import Trouble
 from tablecam.record.tones import Tone, tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, name_of, spoken
 
 KEPT = 8
 """More than can happen between two states that reach a page."""
+NAGGING = 120.0
+"""Seconds before a poor picture is mentioned again. One at the very limit comes and goes all the time."""
 SERIALS = count(1)
 
 
@@ -25,9 +29,13 @@ class News:
     def __init__(self) -> None:
         self.items: deque[Item] = deque(maxlen=KEPT)
         self._said: dict[int, Call] = {}
+        self._nagged = -math.inf
+        self._blind = False
 
     def hear(self, call: Call, names: Names, by_hand: bool) -> None:
         """People who correct a call need not be buzzed at for it, but a winner is always named."""
+        if call.type == "camera" and not self._worth_saying(call):
+            return
         earlier, words = self._said.pop(call.id, None), spoken(call, names)
         if words:
             self._said[call.id] = call
@@ -37,3 +45,10 @@ class News:
         elif earlier and not by_hand and tone(earlier) in ("foul", "win"):
             what = "no foul by" if tone(earlier) == "foul" else "no win yet for"
             self.items.append(Item(next(SERIALS), call.id, "plain", f"Sorry, {what} {name_of(earlier.player, names)}"))
+
+    def _worth_saying(self, camera: Call) -> bool:
+        was_blind, self._blind = self._blind, camera.reason not in (None, Trouble.POOR)
+        if camera.reason == Trouble.POOR and camera.t - self._nagged > NAGGING:
+            self._nagged = camera.t
+            return True
+        return was_blind or self._blind

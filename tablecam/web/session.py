@@ -76,8 +76,7 @@ class Session:
         self._ended = False
         self.game = Game(settings, audience.call, earlier)
         if earlier:
-            self.game.t = self.game.recorder.resume(earlier, options.video)
-            self.game.change(settings)
+            self.game.resume(earlier, source, options.video)
         else:
             self._record()
         self._publish()
@@ -103,7 +102,7 @@ class Session:
         try:
             self._end()
         finally:
-            self.game.close()
+            self.game.close(keep=self.game.begun)
             self.source.close()
             self._publish()
             self.broadcast.close()
@@ -151,8 +150,9 @@ class Session:
         """A file starts again from its beginning."""
         old, new = self.game, Game(settings, self._audience.call)
         source = Playback(self.source.video.path) if isinstance(self.source, Playback) else self.source
-        self._end()
-        old.close()
+        if old.under_way:
+            self._end()
+        old.close(keep=old.under_way)
         self._audience.new_game()
         if source is self.source:
             self._earlier_matches.update(old.referee.score.matches_won)

@@ -14,18 +14,19 @@ from starlette.requests import ClientDisconnect
 from tablecam.capture.camera import Camera, CameraName, list_cameras, preview
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
+from tablecam.decks.store import deck_names
 from tablecam.errors import BadInputError
 from tablecam.record.strip import jpeg, overview, shrunk
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.vision.decks import deck_names
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.seating import moved, seated
 from tablecam.web.server import jpeg_response, page
 from tablecam.web.session import Session
 from tablecam.web.shapes import MarksBody
 
-PREVIEW_WIDTH = 320
+PREVIEW_WIDTH = 160
+"""Pixels: enough to know a camera by its view, and too few to read anybody's hand."""
 
 
 class SettingsBody(BaseModel):
@@ -102,7 +103,7 @@ def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRo
         game, picture = session.game, None
         if session.is_using(camera := listed(index)):
             picture = overview(session.frame, game.view, game.dealt) if session.frame else None
-        elif not game.dealt:  # Opening a camera would hold up the referee, and that one may see somebody's hand.
+        elif not (game.dealt and game.under_way):  # Opening a camera would hold up the referee.
             picture = preview(camera)
         return None if picture is None else jpeg(shrunk(picture, PREVIEW_WIDTH))
 

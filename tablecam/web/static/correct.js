@@ -5,10 +5,11 @@ import { Sheet, button, el } from "./dom.js";
 
 const WITH_CARD = ["play", "flip"];
 const WITH_PLAYER = ["play", "take_back", "foul"];
-const REMOVABLE = ["play", "flip", "take_back", "stall", "foul", "round_won"];
+const CORRECTABLE = ["round_start", "play", "flip", "take_back", "stall", "foul", "round_won"];
 const VERDICTS = [["legal", "Legal"], ["illegal", "Foul"], ["unsure", "Not sure"]];
 
-export const canCorrect = (call) => REMOVABLE.includes(call.type);
+export const canCorrect = (call) => CORRECTABLE.includes(call.type);
+export const quoted = (call) => el("p", { class: "quoted" }, el("time", {}, call.clock), el("bdi", {}, call.words));
 
 /** `send` gets a correction as the server takes it. A `table` is `{players: [{seat, name}], piles, jokers}`. */
 export class CorrectionDialog {
@@ -26,10 +27,11 @@ export class CorrectionDialog {
 
   amend(call, table) {
     if (call.type === "round_won") return this.winner(call.t, table, call);
+    if (call.type === "round_start") return this.#firstCards(call, table);
     const amend = (field) => (value) => this.#finish({ action: "amend", t: call.t, id: call.id, [field]: value });
     this.#sheet.open(
       "Correct this call",
-      el("p", { class: "quoted" }, el("time", {}, call.clock), el("bdi", {}, call.words)),
+      quoted(call),
       call.type === "play" && choices("Verdict", VERDICTS, call.verdict, amend("verdict")),
       WITH_PLAYER.includes(call.type) && choices("Player", playerOptions(table), call.player, amend("player")),
       WITH_CARD.includes(call.type) && choices("Pile", pileOptions(table), call.pile, amend("pile")),
@@ -59,6 +61,16 @@ export class CorrectionDialog {
       "Name the winner",
       choices("This round goes to", playerOptions(table), call?.player, name),
       call && this.#removal(call),
+    );
+  }
+
+  #firstCards(call, table) {
+    const first = { action: "amend", t: call.t, id: call.id, pile: 0 };
+    this.#sheet.open(
+      "Correct a first card",
+      quoted(call),
+      choices("Pile", pileOptions({ piles: call.tops.length }), first.pile, (pile) => (first.pile = pile)),
+      cardChoices(null, table.jokers, (card) => this.#finish({ ...first, card })),
     );
   }
 

@@ -26,7 +26,7 @@ export function showKeys() {
 
 export function listenForKeys(actions, active) {
   // A button that was clicked would otherwise keep the focus, and take the space bar for itself.
-  addEventListener("click", (event) => event.detail && document.activeElement.matches("button") && document.activeElement.blur());
+  addEventListener("click", (event) => event.detail && document.activeElement.matches("button:not(dialog *)") && document.activeElement.blur());
   addEventListener("keydown", (event) => {
     if (!active() || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target.closest("dialog") || document.querySelector("dialog[open]")) return;

@@ -13,6 +13,8 @@ import { Voice } from "./voice.js";
 const DONE = { amend: "Corrected", remove: "Removed", add: "Added", flip: "Corrected", winner: "Winner named" };
 const MOMENTS = 12; // earlier plays offered as the place of a missed one
 const JUST_BEFORE = 0.05;
+const NO_ANSWER = "tablecam is not answering, so nothing is being refereed. Trying again…";
+const SHUT_OUT = "This page is from an earlier game. Open the address that tablecam printed in the terminal.";
 
 let state;
 let heard;
@@ -68,7 +70,9 @@ function receive(next) {
   const before = state;
   state = next;
   const sameGame = before?.id === state.id;
-  const news = sameGame ? state.news.filter((item) => item.serial > heard) : [];
+  // A card that was laid to aim the camera must not set off calls.
+  const aiming = location.hash === "#setup" && !state.under_way;
+  const news = sameGame && !aiming ? state.news.filter((item) => item.serial > heard) : [];
   heard = state.news.at(-1)?.serial ?? 0;
   for (const item of news) {
     voice.announce(item);
@@ -116,8 +120,8 @@ function showControls() {
 
 function showNotices(settingUp) {
   const notices = [
-    state.stopped && "tablecam has stopped. Start it again in the terminal; with --resume it goes on with this match.",
-    !state.stopped && !connected && "tablecam is not answering, so nothing is being refereed. Trying again…",
+    state.stopped && `tablecam has stopped.${state.demo ? "" : " To go on with this match: tablecam live --resume"}`,
+    !state.stopped && !connected && (events.readyState === events.CLOSED ? SHUT_OUT : NO_ANSWER),
     state.warning,
     !settingUp && state.view.advice.find((advice) => advice.topic !== "no_cards"),
   ].filter(Boolean);

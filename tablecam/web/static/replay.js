@@ -1,7 +1,7 @@
 // A call in slow motion, with the piles before and after.
 
 import { cardFace } from "./cards.js";
-import { canCorrect } from "./correct.js";
+import { canCorrect, quoted } from "./correct.js";
 import { Sheet, ask, button, el, icon } from "./dom.js";
 
 const SLOWDOWN = 4;
@@ -36,7 +36,7 @@ export class Replay {
     };
     this.#sheet.open(
       "Replay",
-      el("p", { class: "quoted" }, el("time", {}, call.clock), el("bdi", {}, call.words)),
+      quoted(call),
       el(
         "div",
         { class: "reel" },

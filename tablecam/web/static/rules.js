@@ -39,7 +39,7 @@ export class RulesForm {
         el(
           "label",
           { class: "field" },
-          el("span", {}, `At the ${seat} of the picture`),
+          el("span", {}, `Sits at the ${seat}`),
           el("input", { type: "text", maxlength: 40, placeholder: "Name", autocomplete: "off", "data-key": seat }),
         ),
       ),
@@ -57,7 +57,7 @@ export class RulesForm {
 
   async #listDecks() {
     const decks = (await ask("/api/decks")) ?? [];
-    const options = [new Option("Any ordinary deck", ""), ...decks.map((deck) => new Option(deck, deck))];
+    const options = [new Option("Ordinary", ""), ...decks.map((deck) => new Option(deck, deck))];
     this.#fields.deck.replaceChildren(...options);
     this.#fields.deck.value = this.#state.deck ?? "";
   }

@@ -82,7 +82,7 @@ export class Setup {
     const preview = (index) =>
       el("img", { src: `/api/cameras/${index}/preview?${Date.now()}`, alt: "", onerror: (event) => event.target.remove() });
     draw(byId("cameras"), [source, this.#cameras], () => [
-      !listed && tile(source.name, source.kind === "playback" ? "play" : "camera", true),
+      !listed && tile(/^\d+$/.test(source.name) ? `Camera ${source.name}` : source.name, source.kind === "playback" ? "play" : "camera", true),
       !demo && [
         this.#cameras.map(({ index, name, in_use }) => tile(name, "camera", in_use, () => pick(index), preview(index))),
         tile("Phone", "phone", source.kind === "phone", () => pick(null)),
