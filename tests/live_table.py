@@ -1,0 +1,300 @@
+"""Live tables for tests: the real command in a process of its own, sessions in this one, and cameras for them."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import ExitStack, closing, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import chain, cycle
+
+import av
+import cv2
+import httpx
+import numpy as np
+
+from tablecam.capture.frame import Frame
+from tablecam.capture.source import Feed
+from tablecam.capture.video import Video
+from tablecam.changes import Landed, Opened, Reading, Tick
+from tablecam.cli.live import DEMO
+from tablecam.rules.cards import Card
+from tablecam.rules.seats import Seat
+from tablecam.settings import Settings
+from tablecam.table.view import TableView
+from tablecam.web.guard import Guard
+from tablecam.web.live_app import live_app
+from tablecam.web.phone_link import PhoneLink
+from tablecam.web.server import Server
+from tablecam.web.session import Options, Session
+
+PATIENCE = 45
+STEP = 0.25
+PILES = tuple(((x, 0.35), (x + 0.12, 0.35), (x + 0.12, 0.65), (x, 0.65)) for x in (0.35, 0.53))
+SEATS = (Seat.BOTTOM, Seat.TOP)
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return found
+
+
+def reading(code):
+    return Reading.of(Card.parse(code))
+
+
+def table_picture(size=(320, 180)):
+    """Green, with two white piles, and a black and white hand of cards at the top edge."""
+    width, height = size
+    picture = np.full((height, width, 3), (60, 110, 30), np.uint8)
+    for (left, top), _, (right, bottom), _ in PILES:
+        picture[int(top * height) : int(bottom * height), int(left * width) : int(right * width)] = 240
+    hand = picture[: height // 5, width * 2 // 5 : width * 3 // 5]
+    hand[:], hand[:, ::4] = 240, 0
+    return picture
+
+
+class Camera(Feed):
+    name = "Test camera"
+
+    def __init__(self):
+        super().__init__()
+        self.taken = threading.Event()
+
+    def read(self, wait):
+        if frame := super().read(min(wait, 0.005)):
+            self.taken.set()
+        return frame
+
+    def now(self):
+        return max(self._latest_time, 0.0)
+
+
+class Heard:
+    def __init__(self):
+        self.calls, self.warnings, self.results = [], [], []
+
+    def call(self, call, names):
+        self.calls.append(call)
+
+    def warning(self, words):
+        self.warnings.append(words)
+
+    def result(self, game):
+        self.results.append(game.referee.score)
+
+    def new_game(self):
+        self.calls = []
+
+
+class Table:
+    """A real session with its server, whose camera waits for each frame to be seen, however busy the machine is."""
+
+    def __init__(self, settings=None, options=None, earlier=None):
+        self.heard, self.camera, self.guard = Heard(), Camera(), Guard()
+        settings = settings or Settings(unseated=("Ana", "Sam"))
+        self.session = Session(self.camera, settings, self.heard, options or Options(), earlier)
+        self._stack = stack = ExitStack()
+        self.link = stack.enter_context(closing(PhoneLink(self.guard, "127.0.0.1", 0)))
+        self.url = stack.enter_context(Server(live_app(self.session, self.guard, self.link), 0)).url
+        self.client = stack.enter_context(
+            httpx.Client(base_url=self.url, trust_env=False, verify=False, timeout=PATIENCE)
+        )
+        stack.callback(self.session.close)
+        self.thread = threading.Thread(target=self.session.run, daemon=True)
+        self.thread.start()
+        stack.callback(self.thread.join)
+
+    def close(self):
+        self.session.stopping = True
+        self._stack.close()
+
+    @property
+    def state(self):
+        self._settle()
+        self._settle()
+        return json.loads(self.session.broadcast.state)
+
+    @property
+    def folder(self):
+        return self.session.game.recorder.folder
+
+    def show(self, frames):
+        for frame in frames:
+            self.camera.taken.clear()
+            self.camera.put(frame)
+            assert self.camera.taken.wait(PATIENCE)
+        self._settle()
+
+    def post(self, path, **body):
+        return self.client.post(f"/api/{path}", json=body)
+
+    def _settle(self):
+        self.session.ask(lambda: None).result(PATIENCE)
+
+
+class ScriptedWatcher:
+    notes = ()
+
+    def __init__(self):
+        self.view, self.marks, self.changes = TableView(PILES, seats=SEATS), [], []
+
+    def watch(self, frame):
+        changes, self.changes = self.changes, []
+        return [*(change(frame.t) for change in changes), Tick(frame.t)]
+
+    def miss(self, t):
+        return []
+
+    def mark(self, marks):
+        self.marks.append(marks)
+
+
+class ScriptedTable(Table):
+    """Only its watcher is not the real one."""
+
+    def __init__(self, monkeypatch, *arguments, **named):
+        self.watcher, self.picture, self.clock = ScriptedWatcher(), table_picture(), 0.0
+        monkeypatch.setattr("tablecam.pipeline.Watcher", lambda house, reader: self.watcher)
+        monkeypatch.setattr("tablecam.pipeline.reader_for", lambda deck: None)
+        super().__init__(*arguments, **named)
+
+    def tell(self, *changes):
+        """Show one frame. Each change is a function of that frame's time."""
+        self.watcher.changes = list(changes)
+        self.wait(STEP)
+
+    def wait(self, seconds):
+        start, steps = self.clock, round(seconds / STEP)
+        self.clock += steps * STEP
+        self.show(Frame.of(start + (step + 1) * STEP, self.picture) for step in range(steps))
+
+    def open(self, *tops):
+        self.tell(lambda t: Opened(t, tuple(map(reading, tops)), self.watcher.view.seats))
+
+    def play(self, seat, card, pile, after=1.25):
+        self.wait(after - STEP)
+        self.tell(lambda t: Landed(round(t * 1000), t, pile, reading(card), Seat(seat)))
+
+    def follow(self, changes):
+        """Changes that bring their own times, as the simulator's do."""
+        self.tell(*(lambda t, change=change: change for change in changes))
+
+
+class Command:
+    """`tablecam …` as a user runs it."""
+
+    def __init__(self, *arguments):
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "tablecam", *map(str, arguments), "--port", "0"],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+        )
+        self.out, self.err = [], []
+        self._readers = [
+            threading.Thread(target=lines.extend, args=[pipe])
+            for lines, pipe in ((self.out, self.process.stdout), (self.err, self.process.stderr))
+        ]
+        for reader in self._readers:
+            reader.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self.process.__exit__(None, None, None)
+
+    def said(self, pattern):
+        def found():
+            running = self._readers[1].is_alive()
+            match = re.search(pattern, "".join(self.err))
+            assert match or running, "".join(self.err)
+            return match
+
+        return until(found)[0]
+
+    @property
+    def url(self):
+        return self.said(r"http://127\.0\.0\.1:\d+/\S*")
+
+    @property
+    def calls(self):
+        return [json.loads(line) for line in list(self.out)]
+
+    def called(self, **fields):
+        return until(lambda: [call for call in self.calls if fields.items() <= call.items()])
+
+    def interrupt(self):
+        self.process.send_signal(signal.SIGINT)
+        return self.wait()
+
+    def kill(self):
+        self.process.kill()
+        return self.wait()
+
+    def wait(self):
+        status = self.process.wait(PATIENCE * 2)
+        for reader in self._readers:
+            reader.join()
+        return status
+
+
+def demo_jpegs(end):
+    with Video(DEMO) as video:
+        return [cv2.imencode(".jpg", frame.picture)[1].tobytes() for frame in video.between(0, end)]
+
+
+def demo_clip(path, end):
+    """The demo's first seconds."""
+    with av.open(str(DEMO)) as whole, av.open(str(path), "w") as clip:
+        stream = clip.add_stream_from_template(whole.streams.video[0])
+        for packet in whole.demux(video=0):
+            if packet.dts is None or packet.dts * packet.time_base > end:
+                break
+            packet.stream = stream
+            clip.mux(packet)
+    return path
+
+
+class MjpegServer(ThreadingHTTPServer):
+    """A network camera on loopback. It plays its pictures once, then sways between the last few."""
+
+    def __init__(self, jpegs):
+        super().__init__(("127.0.0.1", 0), MjpegHandler)
+        self.url = f"http://127.0.0.1:{self.server_port}/video"
+        self.pictures = chain(jpegs, cycle(jpegs[-3:]))
+        self.plugged = True
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+
+    def __exit__(self, *_):
+        self.plugged = False
+        self.shutdown()
+        self.server_close()
+
+
+class MjpegHandler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        if self.path != "/video" or not self.server.plugged:
+            return self.send_error(404)
+        self.send_response(200)
+        self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+        self.end_headers()
+        with suppress(OSError):
+            while self.server.plugged:
+                jpeg = next(self.server.pictures)
+                self.wfile.write(
+                    b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (len(jpeg), jpeg)
+                )
+                time.sleep(1 / 30)
+        return None
+
+    def log_message(self, *_):
+        pass

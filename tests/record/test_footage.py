@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from tablecam.capture.frame import Frame
+from tablecam.capture.video import Video
+from tablecam.record.evidence import Shot, stills
+from tablecam.record.footage import Footage, mend
+from tablecam.record.strip import Strip
+from tablecam.referee.calls import Call
+from tests.live_table import PILES, table_picture
+
+
+@pytest.fixture(autouse=True)
+def patient_encoder(monkeypatch):
+    monkeypatch.setattr("tablecam.record.footage.QUEUED_FRAMES", 1000)
+
+
+def film(path, times, size=(320, 180)):
+    footage = Footage(path, mend(path))
+    for t in times:
+        footage.add(Frame.of(t, table_picture(size)))
+    footage.close()
+    assert footage.failure is None
+    with Video(path) as video:
+        return [frame.t for frame in video], video.size
+
+
+def test_a_torn_video_is_mended_and_goes_on_at_its_own_size(tmp_path):
+    path = tmp_path / "video.mp4"
+    film(path, np.arange(0, 3, 0.1))
+    path.write_bytes(path.read_bytes()[:-20])
+    assert 2 < mend(path).end < 3
+    times, size = film(path, [10, 10.1], size=(180, 320))
+    assert (times[-2:], size) == (pytest.approx([10, 10.1]), (320, 180))
+
+
+def test_a_video_that_begins_late_keeps_the_time_of_the_calls(tmp_path):
+    assert film(tmp_path / "video.mp4", [7, 7.1])[0] == pytest.approx([0, 7, 7.1])
+
+
+def test_a_large_fast_camera_is_recorded_at_720p_and_30_frames(tmp_path):
+    times, size = film(tmp_path / "video.mp4", np.arange(8) / 60, size=(1920, 1080))
+    assert (len(times), size) == (4, (1280, 720))
+
+
+def test_a_column_of_piles_is_shown_as_a_row_with_the_first_on_the_left():
+    picture = table_picture().swapaxes(0, 1).copy()
+    picture[165:] //= 2
+    column = tuple(tuple((y, x) for x, y in pile) for pile in PILES)
+    shown, (first, second) = Strip.around(column, (180, 320)).cut(Frame.of(0, picture))
+    assert shown.shape[1] > shown.shape[0]
+    assert first > 200 > second
+
+
+def test_the_stills_are_the_clearest_views_between_the_neighbouring_plays():
+    calls = [Call(number, "play", t, t, pile=0) for number, t in enumerate([4.2, 5.0, 6.0])]
+    whiteness = {4.0: 250, 4.3: 90, 4.5: 200, 4.9: 240, 5.1: 90, 5.5: 200, 6.1: 250}
+    before, after = stills(calls[1], [Shot(t, b"", [white, 0]) for t, white in whiteness.items()], calls)
+    assert (before.t, after.t) == (4.5, 5.5)

@@ -1,0 +1,79 @@
+import pytest
+
+from tablecam.errors import BadInputError
+from tablecam.pipeline import Step
+from tablecam.record.log import LOG, Log, Record
+from tablecam.referee.calls import Correction
+from tablecam.referee.referee import Referee
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.settings import Settings
+from tablecam.simulate.games import script_game
+from tablecam.simulate.perfect import changes_of
+
+SETTINGS = Settings(HouseRules(doubles=True), {Seat.TOP: "سام"}, unseated=("Ana",))
+
+
+def lines(calls):
+    return sorted((call.to_json() | {"called": 0} for call in calls), key=lambda line: line["id"])
+
+
+@pytest.fixture
+def played():
+    referee = Referee(SETTINGS.house)
+    with Log.create(SETTINGS, "Overhead") as log:
+        for change in changes_of(script_game(1, SETTINGS.house, rounds=1)):
+            log.steps([Step(change, referee.judge(change))])
+        play = next(call for call in referee.calls if call.type == "play")
+        for correction in (
+            Correction("amend", 0, play.id, verdict="unsure"),
+            Correction("remove", 0, play.id),
+            Correction("undo", 0),
+        ):
+            log.correction(correction, referee.correct(correction))
+        log.finish(500, referee.finish(500))
+    return log.folder, referee
+
+
+def test_a_record_gives_back_its_settings_its_corrected_calls_and_the_same_referee(played):
+    folder, referee = played
+    record = Record.open(folder)
+    assert (record.settings, record.source, record.end, record.video) == (SETTINGS, "Overhead", 500, None)
+    assert [correction.action for correction in record.corrections] == ["amend"]
+    assert lines(record.calls) == lines(referee.calls) == lines(record.referee().calls)
+    assert record.referee().score == referee.score
+
+
+def test_a_log_cut_off_anywhere_opens_and_can_be_added_to(played):
+    folder, _ = played
+    whole = (folder / LOG).read_bytes()
+    for length in range(whole.index(b"\n") + 1, len(whole), 1777):
+        (folder / LOG).write_bytes(whole[:length])
+        calls = Record.open(folder).calls
+        with Log(folder) as log:
+            log.notes(["cut"])
+        assert (Record.open(folder).calls, Record.open(folder).notes) == (calls, ["cut"])
+        assert whole.startswith((folder / LOG).read_bytes().removesuffix(b'{"notes":["cut"]}\n'))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (lambda log: b"", "damaged"),
+        (lambda log: b"[1]\n", "damaged"),
+        (lambda log: log.replace(b'{"call":{', b'{"call":\xff{', 1), "damaged"),
+        (lambda log: log.replace(b'"version":1', b'"version":7'), "version 7. Update"),
+    ],
+)
+def test_a_spoilt_log_gets_a_clear_error(played, spoil, words):
+    path = played[0] / LOG
+    path.write_bytes(spoil(path.read_bytes()))
+    with pytest.raises(BadInputError, match=words):
+        Record.open(path.parent)
+
+
+def test_records_begun_in_the_same_second_have_their_own_folders(tmp_path):
+    with Log.create(SETTINGS, "a") as first, Log.create(SETTINGS, "b") as second:
+        assert first.folder != second.folder
+    with pytest.raises(BadInputError, match="no game record"):
+        Record.open(tmp_path)

@@ -1,0 +1,70 @@
+import socket
+
+import httpx
+import pytest
+
+from tablecam.errors import BadInputError
+from tablecam.web.guard import UPLOAD_LIMIT, Guard
+from tablecam.web.server import Server, new_app, open_browser
+
+OWN = "http://127.0.0.1:8752"
+
+
+@pytest.fixture(scope="module")
+def client():
+    app = new_app(Guard())
+    app.api_route("/thing", methods=["GET", "POST"])(lambda: "done")
+    with (
+        Server(app, 0) as server,
+        httpx.Client(base_url=server.url, headers={"Host": "127.0.0.1:8752"}, trust_env=False) as client,
+    ):
+        yield client
+
+
+@pytest.mark.parametrize(
+    ("method", "headers", "status"),
+    [
+        ("POST", {}, 200),
+        ("POST", {"Origin": OWN, "Sec-Fetch-Site": "same-origin"}, 200),
+        ("GET", {"Host": "localhost:8752"}, 200),
+        ("GET", {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}, 200),
+        ("GET", {"Host": "other.example:8752"}, 403),
+        ("GET", {"Host": "127.0.0.1.other.example"}, 403),
+        ("POST", {"Origin": "http://other.example"}, 403),
+        ("POST", {"Origin": "http://127.0.0.1:9999"}, 403),
+        ("POST", {"Origin": "null"}, 403),
+        ("GET", {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "image"}, 403),
+        ("GET", {"Sec-Fetch-Site": "same-site", "Sec-Fetch-Dest": "iframe"}, 403),
+    ],
+)
+def test_only_our_own_pages_are_answered(client, method, headers, status):
+    assert client.request(method, "/thing", headers=headers).status_code == status
+
+
+def test_answers_cannot_be_framed_or_embedded(client):
+    headers = client.get("/static/dom.js").headers
+    assert "frame-ancestors 'none'" in headers["content-security-policy"]
+    assert headers["cross-origin-resource-policy"] == "same-origin"
+
+
+def test_the_upload_limit_is_stated(client):
+    answer = client.post("/thing", content=bytes(UPLOAD_LIMIT + 1))
+    assert (answer.status_code, answer.json()["detail"]) == (413, "That is too large. The limit is 2 MB.")
+
+
+def test_a_port_in_use_is_an_error_only_if_it_was_asked_for(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(BadInputError, match=f"port {port}.*--port"):
+            Server(new_app(Guard()), port)
+        monkeypatch.setattr("tablecam.web.server.USUAL_PORT", port)
+        with Server(new_app(Guard()), None) as server:
+            assert server.url.startswith("http://127.0.0.1:")
+            assert server.port != port
+
+
+def test_no_browser_is_started_without_a_desktop(monkeypatch):
+    monkeypatch.setattr("sys.platform", "linux")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
+        monkeypatch.delenv(name, raising=False)
+    assert not open_browser(OWN)

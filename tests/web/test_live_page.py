@@ -1,0 +1,255 @@
+"""The live page in real Chromium."""
+
+import re
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from tablecam.capture.video import Video
+from tablecam.changes import Sight, Trouble
+from tablecam.cli.live import DEMO
+from tablecam.record.log import Record
+from tablecam.referee.words import spoken, written
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.settings import Settings, load_settings
+from tablecam.simulate.games import script_game
+from tablecam.simulate.perfect import changes_of
+from tablecam.simulate.script import Habits
+from tablecam.table.view import Advice
+from tests.live_table import Table, until
+
+LISTEN = """
+    window.said = [];
+    window.notes = 0;
+    speechSynthesis.speak = (utterance) => utterance.text && said.push(utterance.text);
+    const start = OscillatorNode.prototype.start;
+    OscillatorNode.prototype.start = function (when) { notes += 1; start.call(this, when); };
+"""
+
+
+def visit(page, table, view="table"):
+    page.add_init_script(LISTEN)
+    page.goto(f"{table.url}/#{view}")
+    expect(page.locator(f"#{view}")).to_be_visible()
+
+
+def counts(page):
+    return page.locator(".count")
+
+
+def press(page, name, within=None):
+    (page.locator(within) if within else page).get_by_role("button", name=name, exact=True).click()
+
+
+def test_the_demo_game_from_set_up_to_winner_with_a_correction_and_a_reload(page):
+    with closing(Table(Settings())) as table, Video(DEMO) as video:
+        page.add_init_script(LISTEN)
+        page.goto(table.url)
+        page.get_by_label("Sits at the bottom", exact=True).fill("Ana")
+        page.get_by_label("Sits at the top", exact=True).fill("Sam")
+        page.get_by_label("Match: best of").fill("1")
+        page.keyboard.press("Tab")
+        until(lambda: table.state["house"]["best_of"] == 1)
+        table.show(video.between(0, 1.0))
+        expect(page.locator("#overview-picture")).to_be_visible()
+        press(page, "Start")
+        expect(page.locator("#banner")).to_contain_text("Ready when you are")
+
+        table.show(video.between(1.01, 15.5))
+        expect(page.locator("#banner")).to_contain_text("Foul, Sam")
+        assert "Foul, Sam: six on ten" in page.evaluate("said")
+        press(page, "Replay", "#banner")
+        expect(page.get_by_alt_text("The call in slow motion")).to_be_visible()
+        expect(page.get_by_alt_text("The piles before the call")).to_be_visible()
+        press(page, "Correct this call")
+        press(page, "Not sure")
+        expect(page.locator("#calls li", has_text="(corrected)")).to_contain_text("6♠ on 10♠: unsure")
+
+        shown = page.locator("#score").inner_text(), page.locator("#calls").inner_text()
+        page.reload()
+        expect(page.locator("#piles-picture")).to_be_visible()
+        assert (page.locator("#score").inner_text(), page.locator("#calls").inner_text()) == shown
+        assert page.evaluate("said") == []
+
+        table.show(video.between(15.51, 1000))
+        expect(page.locator("#banner")).to_contain_text("Ana wins the match")
+        expect(page.locator("#tally")).to_contain_text("Ana 1")
+        assert {"Nobody can play: flip", "Ana wins the round", "Ana wins the match"} <= set(page.evaluate("said"))
+        folder = table.folder
+    record = Record.open(folder)
+    assert [call.verdict for call in record.calls if call.corrected] == ["unsure"]
+    assert record.referee().calls[-1].type == "match_won"
+    assert (load_settings().unseated, load_settings().house.best_of) == (("Ana", "Sam"), 1)
+
+
+def test_only_fouls_and_lost_races_are_heard_and_mute_silences_them(page, table):
+    visit(page, table)
+    page.locator("#score").click()
+    table.open("7H", "KS")
+    table.play("bottom", "8S", 0)
+    expect(counts(page)).to_have_text(["19", "20"])
+    assert page.evaluate("[said, notes]") == [[], 0]
+    table.play("top", "6D", 0, after=0.5)
+    expect(page.locator("#banner")).to_contain_text("Too late, Sam")
+    assert page.evaluate("[said, notes]") == [["Ana was first: take it back"], 2]
+    page.keyboard.press("m")
+    table.play("top", "5C", 1)
+    expect(page.locator("#banner")).to_contain_text("Foul, Sam")
+    expect(page.locator("#said")).to_have_text("Foul, Sam: five on king")
+    assert page.evaluate("[said.length, notes]") == [1, 2]
+    page.reload()
+    expect(page.get_by_role("button", name="Muted")).to_be_visible()
+
+
+def test_keys_and_taps_make_every_kind_of_correction(page, table):
+    visit(page, table)
+    table.open("7H", "KS")
+    table.play("bottom", "8S", 0)
+    table.play("top", "5C", 0)
+    newest = page.locator("#calls li").first
+    expect(newest).to_contain_text("Sam played 5♣ on 8♠: illegal")
+
+    page.get_by_role("button", name="Correct: Ana played 8♠").click()
+    page.keyboard.press("6")
+    expect(newest).to_contain_text("Sam played 5♣ on 6♠: legal")
+    for key, words in [
+        ("f", "6♠: illegal"),
+        ("l", "6♠: legal"),
+        ("p", "Ana played 5♣"),
+        ("x", "Ana played 6♠"),
+        ("u", "Ana played 5♣"),
+    ]:
+        page.keyboard.press(key)
+        expect(newest).to_contain_text(words)
+
+    table.wait(2)
+    page.keyboard.press("a")
+    for choice in ("Sam", "Pile 2", "hearts", "queen"):
+        press(page, choice, "#correct")
+    expect(newest).to_contain_text("Sam played Q♥ on K♠: legal")
+    expect(counts(page)).to_have_text(["18", "19"])
+
+    page.get_by_role("button", name="Correct: round 1 starts").click()
+    for choice in ("Pile 2", "clubs", "jack"):
+        press(page, choice, "#correct")
+    expect(newest).to_contain_text("Q♥ on J♣")
+
+    page.keyboard.press("w")
+    press(page, "Sam", "#correct")
+    expect(page.locator("#banner")).to_contain_text("Sam wins round 1")
+    page.keyboard.press("s")
+    expect(page.locator("#banner")).to_contain_text("Ana wins round 1")
+    page.locator("#score").click()
+    page.keyboard.press("Space")
+    expect(page.locator("#banner")).to_contain_text("Paused")
+
+
+def test_every_house_rule_is_chosen_on_the_page_and_remembered(page, table):
+    visit(page, table, "setup")
+    page.get_by_text("House rules").click()
+    for rule in ("Doubles", "Runs", "Jokers", "Forfeit"):
+        page.get_by_label(rule).check()
+    page.locator("[name=players]").select_option("3")
+    page.locator("[name=decks]").select_option("2")
+    page.get_by_label("Cards in a side pile").fill("70")
+    press(page, "Start")
+    expect(page.locator(".toast")).to_contain_text("70 cannot be dealt")
+    page.get_by_label("Cards in a side pile").fill("10")
+    press(page, "Start")
+    expect(counts(page)).to_have_text(["27"] * 3)
+    chosen = HouseRules(doubles=True, runs=True, jokers=True, side_pile=10, players=3, decks=2, on_foul="forfeit")
+    assert load_settings().house == chosen
+
+    press(page, "Set up")
+    page.locator("[name=game]").select_option("spit")
+    page.get_by_label("Stacking").check()
+    press(page, "Start")
+    expect(page.locator("#round")).to_have_text("Spit")
+    assert load_settings().house == HouseRules("spit", doubles=True, stacking=True, on_foul="forfeit")
+
+
+def test_other_rules_do_not_end_a_game_until_that_is_asked_for(page, table):
+    table.open("7H", "KS")
+    table.play("bottom", "8S", 0)
+    visit(page, table, "setup")
+    page.locator("[name=game]").select_option("spit")
+    expect(page.locator("#start")).to_have_text("Start a new game with these rules")
+    assert table.state["under_way"]
+    page.locator("#start").click()
+    expect(page.locator("#banner")).to_contain_text("Ready when you are")
+
+
+def test_the_camera_check_advises_and_its_marks_can_be_dragged(page, table):
+    table.watcher.view = replace(table.watcher.view, advice=(Advice("dark", "Too dark."), Advice("deck", "Odd deck.")))
+    table.wait(0.25)
+    visit(page, table, "setup")
+    expect(page.locator("#advice")).to_contain_text("Too dark.")
+    expect(page.get_by_role("link", name="Calibrate it now")).to_have_attribute("href", "/calibrate")
+    expect(page.locator(".marks polygon")).to_have_count(2)
+
+    def drag(handle, x, y):
+        handle.hover()
+        box = page.locator("#overview").bounding_box()
+        page.mouse.down()
+        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=3)
+        page.mouse.up()
+
+    drag(page.locator(".pile-mark").first, 0.25, 0.5)
+    assert [*until(lambda: table.watcher.marks)[0].piles] == [
+        pytest.approx(at, abs=0.01) for at in [(0.25, 0.5), (0.59, 0.5)]
+    ]
+    drag(page.locator(".seat-mark", has_text="Ana"), 0.5, 0.05)
+    expect(page.locator(".seat-mark.top")).to_have_text("Ana")
+    page.locator(".seat-mark.bottom").press("ArrowLeft")
+    until(lambda: set(table.watcher.marks[-1].seats) == {Seat.LEFT, Seat.TOP})
+    press(page, "Find them again")
+    until(lambda: not table.watcher.marks[-1].piles)
+
+
+def test_camera_trouble_and_a_stopped_server_are_announced(page, table):
+    visit(page, table)
+    table.open("7H", "KS")
+    table.tell(lambda t: Sight(t, Trouble.COVERED))
+    expect(page.locator("#banner")).to_contain_text("The camera is covered")
+    table.tell(lambda t: Sight(t, None))
+    expect(page.locator("#banner")).to_contain_text("Round 1 starts")
+    assert page.evaluate("said") == ["The camera is covered", "The picture is back"]
+    table.close()
+    expect(page.locator("#notices")).to_contain_text("tablecam has stopped")
+
+
+@pytest.mark.parametrize(
+    "house",
+    [HouseRules(players=4, best_of=1), HouseRules("spit"), HouseRules(side_pile=1)],
+    ids=["four", "spit", "match"],
+)
+def test_the_whole_rule_book_is_shown_and_spoken(page, sit, house):
+    table = sit(Settings(house, unseated=("Ana", "Sam", "Kim", "Jo")[: house.players]))
+    visit(page, table)
+    script = script_game(4, house, Habits(false_stalls=0.5), rounds=2)
+    changes = changes_of(script, tick=1.0)
+    for start in range(0, len(changes), 25):
+        table.follow(changes[start : start + 25])
+        page.evaluate("0")
+    calls, names = table.session.game.referee.calls, table.session.game.names
+    assert {"foul", "round_won"} <= {call.type for call in calls}
+    expect(page.locator("#calls bdi")).to_have_text([written(call, names) for call in calls[:-121:-1]])
+    expect(counts(page)).to_have_count(house.players)
+    assert {spoken(call, names) for call in calls} - {None} <= set(page.evaluate("said"))
+
+
+@pytest.mark.parametrize("width", [340, 1280])
+def test_names_stay_text_and_nothing_overflows(page, sit, width):
+    name = "<img src=x onerror=alert(1)>WWWWWWWWWWW"
+    table = sit(Settings(unseated=(name, "=1+1")))
+    page.set_viewport_size({"width": width, "height": 720})
+    table.open("7H", "KS")
+    table.play("bottom", "2S", 0)
+    for view in ("table", "setup"):
+        visit(page, table, view)
+        expect(page.locator(f"#{view}")).to_contain_text(re.compile(re.escape(name)))
+        assert page.locator("img[src=x]").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= width

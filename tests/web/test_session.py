@@ -1,0 +1,205 @@
+import errno
+import threading
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from tablecam.capture.camera import CameraName
+from tablecam.capture.video import Video
+from tablecam.changes import Retracted, Sight, Trouble
+from tablecam.record.catalog import last_live_record, record_folders
+from tablecam.record.evidence import pictures
+from tablecam.record.log import Record
+from tablecam.settings import load_settings
+from tablecam.table.view import TableView
+from tablecam.web.session import Options
+from tests.live_table import Camera, until
+
+
+def begin(table):
+    table.open("7H", "KS")
+    table.play("bottom", "8S", 0)
+    return table.heard.calls[-1]
+
+
+def said(table):
+    return [item["words"] for item in table.state["news"]]
+
+
+def test_each_call_is_on_the_disk_before_it_is_announced(table):
+    found = []
+    table.session.game._tell = lambda call, names: found.append(
+        call.id in [c.id for c in Record.open(table.folder).calls]
+    )
+    table.open("7H", "KS")
+    table.play("bottom", "8S", 0)
+    assert found == [True, True]
+
+
+@pytest.mark.parametrize("video", [True, False])
+def test_a_record_has_evidence_and_a_video_unless_it_is_left_out(sit, video):
+    table = sit(options=Options(video=video))
+    play = begin(table)
+    table.wait(2)
+    table.close()
+    assert all(pictures(table.folder, play.id))
+    assert bool(Record.open(table.folder).video) == video
+
+
+def test_a_sitting_with_no_round_leaves_no_record(table):
+    table.wait(1)
+    table.close()
+    assert record_folders() == []
+
+
+@pytest.mark.parametrize("video", [True, False])
+def test_an_old_play_is_replayed_from_the_video_or_else_shown_as_stills(sit, monkeypatch, video):
+    monkeypatch.setattr("tablecam.record.evidence.REMEMBERED", 3)
+    table = sit(options=Options(video=video))
+    play = begin(table)
+    table.wait(6)
+    replay = until(
+        lambda: (got := table.client.get(f"/api/replay/{play.id}").json()) and bool(got["frames"]) == video and got
+    )
+    assert replay["before"].startswith("data:image/jpeg")
+    assert "withdrawn" in table.client.get("/api/replay/999").text
+
+
+def test_no_picture_shows_a_held_card_once_cards_are_dealt(table):
+    def shows_ink(path):
+        picture = cv2.imdecode(np.frombuffer(table.client.get(f"/api/{path}").content, np.uint8), cv2.IMREAD_GRAYSCALE)
+        return picture.min() < 30
+
+    found, table.watcher.view = table.watcher.view, TableView()
+    table.wait(0.25)
+    assert shows_ink("overview")
+    table.open("7H", "KS")
+    assert not shows_ink("overview")
+    table.watcher.view = found
+    table.wait(0.25)
+    assert not shows_ink("overview")
+    assert not shows_ink("piles")
+
+
+def test_a_resumed_match_goes_on_in_the_same_record_and_video(sit):
+    first = sit()
+    play = begin(first)
+    first.post("correct", action="amend", id=play.id, card="6S")
+    first.wait(2)
+    first.close()
+    second = sit(last_live_record().settings, earlier=last_live_record())
+    assert second.state["can_undo"]
+    second.open("6S", "KS")
+    second.play("top", "5D", 0)
+    second.wait(1)
+    assert [(player["name"], player["cards_left"]) for player in second.state["players"]] == [("Ana", 19), ("Sam", 19)]
+    second.close()
+    (record,) = map(Record.open, record_folders())
+    assert [str(call.card) for call in record.calls if call.type == "play"] == ["6♠", "5♦"]
+    with Video(record.video) as video:
+        assert record.calls[-1].t in [pytest.approx(frame.t, abs=0.002) for frame in video]
+
+
+def test_a_full_disk_stops_the_video_and_then_the_log_but_not_the_game(table, monkeypatch):
+    begin(table)
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
+    until(lambda: table.wait(0.5) or table.state["warning"])
+    assert "The video has stopped" in table.heard.warnings[0]
+    table.play("top", "9S", 0)
+
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full)
+    table.play("top", "TS", 0)
+    table.play("top", "JS", 0)
+    assert "no space left" in table.state["warning"]
+    assert table.state["tops"] == ["JS", "KS"]
+    assert "9♠" in [str(call.card) for call in Record.open(table.folder).calls]
+
+
+def test_a_data_folder_that_cannot_be_written_is_a_warning(sit, home):
+    home.write_text("a file is in the way")
+    table = sit()
+    begin(table)
+    assert table.post("settings", names={"top": "Jo"}).is_success
+    assert ["Recording in" in table.heard.warnings[0], "not remembered" in table.heard.warnings[1]] == [True, True]
+
+
+def test_a_pause_is_not_watched_and_takes_no_time(table):
+    begin(table)
+    table.post("pause", paused=True)
+    table.wait(30)
+    table.post("pause", paused=False)
+    table.open("8S", "KS")
+    table.play("top", "9S", 0)
+    assert [call.type for call in table.heard.calls] == ["round_start", "play", "play"]
+
+
+def test_the_tally_outlasts_a_new_game(table):
+    table.post("settings", house={"best_of": 1})
+    begin(table)
+    table.post("correct", action="winner", player="top")
+    table.post("new-game")
+    assert [player["matches"] for player in table.state["players"]] == [0, 1]
+    assert table.state["calls"] == []
+
+
+def test_a_foul_is_said_once_and_taken_back_aloud(table):
+    table.open("7H", "KS")
+    table.play("top", "2S", 0)
+    table.wait(0.5)
+    table.tell(lambda t: Retracted(round(table.heard.calls[-1].t * 1000), t))
+    assert said(table) == ["Foul, Sam: two on seven", "Sorry, no foul by Sam"]
+
+
+def test_a_picture_at_the_limit_is_mentioned_once(table):
+    for trouble in [Trouble.POOR, None] * 3:
+        table.tell(lambda t, trouble=trouble: Sight(t, trouble))
+    assert said(table) == ["The picture is too poor to call fouls"]
+
+
+def test_a_camera_picked_on_the_page_is_opened_on_the_sessions_thread(table, monkeypatch):
+    threads = []
+    monkeypatch.setattr("tablecam.web.setup_routes.list_cameras", lambda: [CameraName(2, "Overhead", "")])
+    monkeypatch.setattr(
+        "tablecam.web.setup_routes.preview", lambda _: threads.append(threading.current_thread()) or table.picture
+    )
+    monkeypatch.setattr(
+        "tablecam.web.setup_routes.Camera", lambda _: threads.append(threading.current_thread()) or Camera()
+    )
+    assert table.client.get("/api/cameras").json() == [{"index": 2, "name": "Overhead", "in_use": False}]
+    assert table.client.get("/api/cameras/2/preview").headers["content-type"] == "image/jpeg"
+    assert "no longer there" in table.post("camera", index=5).text
+    assert table.post("camera", index=2).is_success
+    assert threads == [table.thread] * 2
+    assert load_settings().camera == "Overhead"
+
+
+@pytest.mark.parametrize("names", [{"bottom": "", "top": "Sam"}, {"bottom": "a=b", "top": "Sam, Jr."}])
+def test_odd_names_keep_their_seats_when_remembered(table, names):
+    assert table.post("settings", names=names).is_success
+    assert load_settings().names_for(["bottom", "top"]) == {seat: name for seat, name in names.items() if name}
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "words"),
+    [
+        ("correct", {"action": "amend", "id": 2, "card": "ZZ"}, "no card"),
+        ("correct", {"action": "remove", "id": 99}, "no call 99"),
+        ("correct", {"action": "cheat"}, "action"),
+        ("correct", {"action": "undo"}, "no correction"),
+        ("marks", {"piles": [[2, 0]]}, "less than or equal to 1"),
+        ("marks", {"seats": ["top"]}, "seat of their own"),
+        ("settings", {"house": {"players": 9}}, "cannot be seated"),
+        ("settings", {"names": {"top": "x" * 99}}, "too long"),
+    ],
+)
+def test_a_bad_request_is_explained_and_changes_nothing(table, path, body, words):
+    begin(table)
+    before = table.state
+    answer = table.post(path, **body)
+    assert (answer.status_code, table.state) == (400, before)
+    assert words in answer.json()["detail"]
