@@ -9,6 +9,7 @@ from tablecam.picture import Array
 from tablecam.rules.seats import Seat
 from tablecam.table.arms import TOWARDS
 from tablecam.table.search import Resting
+from tablecam.vision import quads
 
 NEIGHBOURS = (0.55, 2.3)
 """Card heights between the centres of piles that are next to each other in a row."""
@@ -124,15 +125,20 @@ def speed_layout(cards: list[Resting], piles: int, size: Array, face_up: bool = 
     return max(filter(plausible, layouts), key=merit, default=None)
 
 
-def spit_layout(cards: list[Resting]) -> Layout | None:
-    """One or two face-up piles between two rows of stock piles."""
+def spit_layout(cards: list[Resting], before: Array | None) -> Layout | None:
+    """One or two face-up piles between two rows of stock piles, which run as they did `before` if that is known."""
     faces = [card for card in cards if card.sighting.face_up]
     if len(faces) < 3:
         return None
     centres = np.array([card.sighting.centre for card in faces]) / np.median([card.sighting.height for card in faces])
+    lengthwise = np.array([quads.axes(card.sighting.quad)[1] for card in faces])
+    lengthwise /= np.linalg.norm(lengthwise, axis=1, keepdims=True)
     best: tuple[float, list[Resting], Array] | None = None
     for angle in np.radians(np.arange(0, 180, 3)):
         along = np.array([np.cos(angle), np.sin(angle)])
+        # Players lay their stock piles upright before them, and stay in their seats.
+        if (abs(along @ before) < 0.85) if before is not None else (np.median(np.abs(lengthwise @ along)) > 0.6):
+            continue
         depth = centres @ (-along[1], along[0])
         order = np.argsort(depth)
         rows = np.split(order, np.nonzero(np.diff(depth[order]) > ROW_GAP)[0] + 1)

@@ -9,9 +9,11 @@ from tablecam.table.arms import Arms
 from tablecam.table.facedown import FaceDownPile
 from tablecam.table.layout import Layout
 from tablecam.table.motion import Motion
-from tablecam.table.pile import Pile, Surroundings
+from tablecam.table.newcomer import Surroundings
+from tablecam.table.pile import Pile
 from tablecam.table.search import Resting
 from tablecam.table.shot import Shot
+from tablecam.table.stack import Laid, Stack
 from tablecam.table.stocks import StockRow
 from tablecam.vision.reader import Reader
 
@@ -20,6 +22,24 @@ REACH = 0.85
 REACH_LINGERS = 0.2
 DRAW_PILE_REST = 0.8
 """Seconds for which a back must have lain untouched to be a draw pile, and no fan in a hand."""
+
+
+def draw_piles(layout: Layout, seats: tuple[Seat, ...]) -> dict[Seat, Resting]:
+    """Each of two players' draw piles, where it is the only back that lies on their side."""
+    lying = [
+        card
+        for card in layout.others
+        if not card.sighting.face_up and card.free and card.seen_at - card.since > DRAW_PILE_REST
+    ]
+    sides = {
+        seat: [
+            card
+            for card in lying
+            if (card.sighting.centre - layout.middle) @ layout.towards(seat) > 0.7 * layout.card_height
+        ]
+        for seat in seats
+    }
+    return {seat: backs[0] for seat, backs in sides.items() if len(backs) == 1 and len(seats) == 2}
 
 
 class Middle:
@@ -33,35 +53,28 @@ class Middle:
         numbers: Iterator[int],
         t: float,
     ) -> None:
-        self.layout, self._motion = layout, motion
+        self.layout, self.seats, self._motion = layout, seats, motion
         # With three players, only play shows at which end the third one sits.
         ways = {seat: layout.towards(seat) for seat in (Seat if house.players == 3 else seats)}
-        self.piles: list[Pile] = []
-        around = Surroundings(reader, motion, Arms(motion, ways), self.piles, numbers, self._from_side, layout.mirrored)
-        self.piles += [Pile(number, first, around, t) for number, first in enumerate(layout.piles)]
+        stacks = [
+            Stack([Laid(first.sighting.quad, first.looks, seen_at=t)] * first.sighting.face_up, house.deck_count > 1)
+            for first in layout.piles
+        ]
+        around = Surroundings(motion, Arms(motion, ways), stacks, numbers, self._from_side, layout.mirrored)
+        self.piles = [Pile(number, reader, around, first.sighting.quad, t) for number, first in enumerate(layout.piles)]
+        for pile in self.piles:
+            pile.others = [other for other in self.piles if other is not pile]
         self.sides = [FaceDownPile(reader, motion, side.sighting.quad, True) if side else None for side in layout.sides]
         spit = house.game == "spit"
         self._rows = [StockRow(reader, motion, layout, seat) for seat in seats if spit]
-        self._draws = {
+        self.draws = {
             seat: FaceDownPile(reader, motion, pile.sighting.quad, False)
-            for seat in seats
-            if len(seats) == 2 and not spit and (pile := self._draw_pile(seat))
+            for seat, pile in draw_piles(layout, seats).items()
+            if not spit
         }
         self._landed = [t] * len(self.piles)
         self._face_down: tuple[object, ...] = ()
         self._reaching = False
-
-    def _draw_pile(self, seat: Seat) -> Resting | None:
-        layout = self.layout
-        backs = [
-            card
-            for card in layout.others
-            if not card.sighting.face_up
-            and card.free
-            and card.seen_at - card.since > DRAW_PILE_REST
-            and (card.sighting.centre - layout.middle) @ layout.towards(seat) > 0.7 * layout.card_height
-        ]
-        return backs[0] if len(backs) == 1 else None
 
     def _from_side(self, pile: int, t: float) -> float:
         ends = [
@@ -78,11 +91,11 @@ class Middle:
                 self._landed[change.pile] = max(self._landed[change.pile], change.t)
         for row in self._rows:
             changes += row.watch(shot)
-        for face_down in (*self.sides, *self._draws.values()):
+        for face_down in (*self.sides, *self.draws.values()):
             if face_down:
                 face_down.watch(shot)
         first, last = (side.present if side else None for side in self.sides)
-        draws = tuple((seat, pile.present) for seat, pile in self._draws.items())
+        draws = tuple((seat, pile.present) for seat, pile in self.draws.items())
         if (first, last, draws) != self._face_down:
             self._face_down = first, last, draws
             changes.append(FaceDown(t, (first, last), draws))

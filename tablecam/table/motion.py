@@ -113,6 +113,27 @@ class Motion:
         steady = np.minimum(alike, np.append(alike[1:], 1))
         return moments[int(np.argmax(steady > ALIKE))].t
 
+    def was_uncovered(self, card: Quad, top: Quad, before: Picture | None, then: Picture | None) -> bool | None:
+        """Whether `card` showed because `top` was taken off it, rather than being laid on it. None if nothing tells.
+
+        `before` is a thumbnail from before `top` came, and `then` one with it in plain view. Where only one of the
+        two cards lies, the picture has either gone back to what it was or moved on.
+        """
+        if before is None or then is None:
+            return None
+        as_before, as_then = (~self.differs(self.picture, earlier) for earlier in (before, then))
+        only_top, only_card = (
+            points[~quads.within(points, other, 1.1)]
+            for points, other in ((quads.spots(top, 1, 11, 15), card), (quads.spots(card, 1, 11, 15), top))
+        )
+        went = np.nansum(self.sample(as_before & ~as_then, only_top)) + np.nansum(
+            self.sample(as_then & ~as_before, only_card)
+        )
+        stayed = np.nansum(self.sample(as_then & ~as_before, only_top)) + np.nansum(
+            self.sample(as_before & ~as_then, only_card)
+        )
+        return None if went + stayed < 5 else bool(went > 3 * stayed)
+
     def hidden(self, quad: Quad) -> float:
         """The share of an outline that something is in front of."""
         return float(np.nan_to_num(self.sample(self.foreground, quads.spots(quad, 0.85))).mean())

@@ -1,9 +1,14 @@
-"""The cards known to be on one pile, and how to tell whether a sighting is one of them."""
+"""The cards known to be on one pile, and what the referee is told of them.
 
-from dataclasses import dataclass
+A card is *held* from when it is first read until the fingers leave it. A held card may be hovering, so it can be
+retracted; one that has been *released* can only be lifted.
+"""
 
-from tablecam.changes import Landed
-from tablecam.picture import Quad
+from dataclasses import dataclass, replace
+
+from tablecam.changes import Change, Landed, Retracted
+from tablecam.picture import Picture, Quad
+from tablecam.table.look import reading
 from tablecam.table.search import Looks
 from tablecam.vision import quads
 from tablecam.vision.sighting import Sighting
@@ -11,6 +16,12 @@ from tablecam.vision.sighting import Sighting
 STILL = 0.03
 """Card heights that the outline of a card at rest may wander as fingers move over it."""
 SAME_PLACE = 0.055
+REST = 0.06
+"""Seconds of stillness that make a landing."""
+AT_ONCE = 0.3
+"""Seconds within which a card that vanishes under another was covered by it, not withdrawn."""
+MOSTLY = 0.6
+"""Of two outlines that share this much, one is no card: the locator finds only cards that mostly show."""
 SHOWING = 5
 """Cards from the top that may still show, or come to the top again."""
 SURE, SUREST = 0.9, 0.98
@@ -21,16 +32,18 @@ class Laid:
     quad: Quad
     looks: Looks
     landing: Landed | None = None
-    """None for a card that was there when the pile was found."""
+    """None for a card that began the pile."""
     told: bool = False
     released: bool = True
     rested_at: float = 0
     seen_at: float = 0
     free_looks: int = 0
+    """Looks running in which no finger was on it."""
+    mirrored: float = 0
+    looked: Picture | None = None
+    """The thumbnail from when it last lay on top in plain view."""
     contested: bool = False
     """Two players were at the pile as it landed, so another card may lie unseen beneath it."""
-    gripped_at: float = -1
-    """When fingers last came back to it, after it had been let go of."""
     shifted: bool = False
     """It lay under a card that was pushed, so it may no longer be where it was."""
 
@@ -39,11 +52,18 @@ class Laid:
 
 
 class Stack(list[Laid]):
-    """The lowest card first. Cards that are still held come last, as they may yet go back."""
+    """The lowest card first. Held cards come last, as they may yet go back."""
+
+    def __init__(self, cards: list[Laid], twins: bool) -> None:
+        """With two decks, cards have `twins`, and only their place tells them apart."""
+        super().__init__(cards)
+        self._twins = twins
+        self.news: list[Change] = []
+        self.hovered: Laid | None = None
 
     @property
     def top(self) -> Laid | None:
-        """The highest card that has been let go of."""
+        """The highest card that has been released."""
         return next((card for card in reversed(self) if card.released), None)
 
     @property
@@ -53,31 +73,70 @@ class Stack(list[Laid]):
     def above(self, card: Laid) -> list[Laid]:
         return self[self.index(card) + 1 :]
 
+    def under(self, card: Laid) -> Laid | None:
+        return self[place - 1] if (place := self.index(card)) else None
+
     def at(self, quad: Quad) -> Laid | None:
         """The highest card that lies at this outline."""
         return next(
             (card for card in reversed(self[-2 * SHOWING :]) if quads.apart(quad, card.quad) < SAME_PLACE), None
         )
 
+    def settled_at(self, quad: Quad) -> bool:
+        return (card := self.at(quad)) is not None and card.released
+
     def recognise(self, seen: Sighting, replaced: bool) -> Laid | None:
         """`replaced` says that the top, in plain view, no longer looks as it did."""
-        top, showing = self.top, self[-SHOWING:][::-1]
-        for card in showing:
-            distance = quads.apart(seen.quad, card.quad)
-            movable = card is top or not card.released
-            next_up = top is not None and card.released and self.index(card) == self.index(top) - 1
-            if card.resembles(seen) > 0.3 and (movable or distance < 0.25 or (next_up and card.shifted)):
+        top = self.top
+        showing = [
+            (card, quads.apart(seen.quad, card.quad), card.resembles(seen)) for card in self[: -SHOWING - 1 : -1]
+        ]
+        for card, distance, same in showing:
+            anywhere = (
+                card is top or not card.released or (card.shifted and top is not None and card is self.under(top))
+            )
+            reach = 1.3 * STILL if self._twins and card.released and card is not top else 9 if anywhere else 0.25
+            if same > 0.3 and distance < reach:
                 return card
-        for card in showing:
-            distance = quads.apart(seen.quad, card.quad)
-            # Where two readings of one place clash, a misread is likelier than a card laid so exactly,
-            # unless both readings are sure.
-            sure = min(seen.belief.confidence, card.looks.belief.confidence) > SURE
-            surest = min(seen.belief.confidence, card.looks.belief.confidence) > SUREST
-            another = sure and card.resembles(seen) < 0.01 and (surest or distance > STILL)
-            if replaced and card is top and seen.belief.confidence > 0.8:
-                continue
-            if (distance < SAME_PLACE and not another) or (distance < 2.5 * SAME_PLACE and card.resembles(seen) > 0.03):
-                if card is top or not card.released or not sure:
-                    return card
+        # Where two readings of one place clash, a misread is likelier than a card laid so exactly, unless both are sure.
+        for card, distance, same in showing:
+            certainty = min(seen.belief.confidence, card.looks.belief.confidence)
+            another = same < 0.01 and certainty > (SURE if distance > STILL else SUREST)
+            another |= replaced and card is top and seen.belief.confidence > 0.8
+            near = distance < (2.5 if same > 0.03 and not self._twins else 1) * SAME_PLACE
+            if near and not another and (card is top or not card.released or certainty <= SURE):
+                return card
         return None
+
+    def tell(self, card: Laid) -> None:
+        """Tell of a card, or of what has changed about it."""
+        if card.landing is None:
+            return
+        was, now = card.landing, replace(card.landing, reading=reading(card.looks.belief), released=card.released)
+        surer = now.released and abs(now.reading.confidence - was.reading.confidence) > 0.004
+        if not card.told or surer or (now.released, now.reading.card) != (was.released, was.reading.card):
+            card.landing, card.told = now, True
+            self.news.append(now)
+
+    def retract(self, cards: list[Laid], t: float) -> None:
+        for card in cards:
+            if not card.released:
+                self.remove(card)
+                self.hovered = card
+                if card.told and card.landing:
+                    self.news.append(Retracted(card.landing.id, t))
+
+    def release(self, card: Laid, t: float) -> None:
+        """Held cards under a released one were either laid just before it, or never laid."""
+        for under in self.held:
+            if card in self.above(under) and under.landing and card.landing:
+                outlived = under.seen_at > card.rested_at + REST and quads.overlap(under.quad, card.quad) < MOSTLY
+                covered = under.told and under.rested_at + REST < card.rested_at < under.seen_at + AT_ONCE
+                if outlived or covered:
+                    under.released = True
+                    self.tell(under)
+                else:
+                    self.retract([under], t)
+                if not (outlived or (covered and under.free_looks)):
+                    card.landing = replace(card.landing, gap=True)
+        card.released = True

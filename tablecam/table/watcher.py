@@ -7,11 +7,12 @@ from itertools import count
 import numpy as np
 
 from tablecam.capture.frame import Frame
-from tablecam.changes import Change, Landed, Opened, Sight, Tick, Trouble
-from tablecam.picture import Quad
+from tablecam.changes import Change, Landed, Opened, Reading, Sight, Tick, Trouble
+from tablecam.picture import Array, Quad
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.table.check import CameraCheck
+from tablecam.table.deal import Deal
 from tablecam.table.layout import Layout, arranged, speed_layout, spit_layout
 from tablecam.table.look import reading
 from tablecam.table.middle import Middle
@@ -45,6 +46,8 @@ class Watcher:
         self._trouble: Trouble | None = None
         self._seats: tuple[Seat, ...] = ()
         self._middle: Middle | None = None
+        self._deal: Deal | None = None
+        self._along: Array | None = None
         self._t = self._checked = self._began = -np.inf
         self._poor = False
         self._notes: dict[str, None] = {}
@@ -60,7 +63,7 @@ class Watcher:
         return self._check.hopeless
 
     def mark(self, marks: Marks) -> None:
-        self._marks, self._middle, self._began = marks, None, self._t
+        self._marks, self._middle, self._deal, self._along, self._began = marks, None, None, None, self._t
 
     def miss(self, t: float) -> list[Change]:
         """No frame has come, and it is now `t`."""
@@ -97,7 +100,7 @@ class Watcher:
     def _begin(self, shot: Shot) -> None:
         self._motion = Motion(shot)
         self._search = Search(self._reader, self._motion)
-        self._began = shot.t
+        self._began, self._deal, self._along = shot.t, None, None
         # A resumed match has a new watcher and an old referee, so ids follow the clock.
         self._numbers = self._numbers or count(round(shot.t * 1000))
 
@@ -126,25 +129,43 @@ class Watcher:
                 return None
             return arranged(marked, cards, None if len(marked) > 1 else np.array([1.0, 0]))
         if self._house.game == "spit":
-            return spit_layout(cards) if face_up else None
+            return spit_layout(cards, self._along) if face_up else None
         return speed_layout(cards, self._house.players, size, face_up)
 
     def _find(self, shot: Shot) -> list[Change]:
-        if not self._search.update(shot) or (layout := self._layout(shot)) is None:
+        if self._deal and (turned := self._deal.watch(shot)):
+            return self._open(self._deal.middle, turned.t, turned.tops, True) + turned.since
+        if (self._deal and self._deal.turning(shot.t)) or not self._search.update(shot):
+            return []
+        if (dealt := self._layout(shot, face_up=False)) and not (self._deal and self._deal.lies_as(dealt)):
+            self._deal = Deal(self._watch_middle(dealt, shot.t))
+        if (layout := self._layout(shot)) is None:
             return []
         t = max(pile.since for pile in layout.piles)
         vouched = all(layout.sides) if self._house.game == "speed" else len(layout.piles) == 2
         read = all(pile.looks.belief.confidence > SURE or pile.free for pile in layout.piles)
         if shot.t - t < (0 if vouched and read else UNFLANKED * (1 + (not read))):
             return []
-        self._seats = self._marks.seats or layout.seats(self._house.players)
-        assert self._numbers
-        self._middle = Middle(self._reader, self._motion, self._house, layout, self._seats, self._numbers, shot.t)
-        if layout.mirrored:
-            self._notes["The picture is a mirror image. Left and right are given as they were on the table."] = None
         fresh = min(pile.since for pile in layout.piles) - self._began > ALREADY_THERE
-        self._search.cards = []
-        return [Opened(t, tuple(reading(pile.looks.belief) for pile in layout.piles), self._seats, fresh)]
+        tops = tuple(reading(pile.looks.belief) for pile in layout.piles)
+        return self._open(self._watch_middle(layout, shot.t), t, tops, fresh)
+
+    def _watch_middle(self, layout: Layout, t: float) -> Middle:
+        assert self._numbers
+        seats = self._marks.seats or layout.seats(self._house.players)
+        return Middle(self._reader, self._motion, self._house, layout, seats, self._numbers, t)
+
+    def _open(self, middle: Middle, t: float, tops: tuple[Reading, ...], fresh: bool) -> list[Change]:
+        self._middle, self._deal, self._seats, self._along, self._search.cards = (
+            middle,
+            None,
+            middle.seats,
+            middle.layout.along,
+            [],
+        )
+        if middle.layout.mirrored:
+            self._notes["The picture is a mirror image. Left and right are given as they were on the table."] = None
+        return [Opened(t, tops, middle.seats, fresh)]
 
     def _play(self, shot: Shot, middle: Middle) -> list[Change]:
         changes = middle.watch(shot)

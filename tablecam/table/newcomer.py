@@ -1,0 +1,138 @@
+"""A card that is new to a pile: whether it is really new, when it came, and from whom."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from tablecam.changes import Landed, Lifted
+from tablecam.picture import Quad
+from tablecam.table.arms import Arms, Clues
+from tablecam.table.look import Look, reading
+from tablecam.table.motion import Motion
+from tablecam.table.search import FREE, Looks
+from tablecam.table.stack import AT_ONCE, REST, SAME_PLACE, SHOWING, Laid, Stack
+from tablecam.table.trail import Trail
+from tablecam.vision import quads
+from tablecam.vision.locator import Outline
+from tablecam.vision.sighting import Sighting
+
+READ_UNDER_FINGERS = 0.95
+"""It takes an index to be this sure."""
+UNREAD_AFTER = 0.15
+"""Seconds in plain view after which a card that cannot be read counts all the same."""
+OUT_OF_SIGHT = 1.0
+"""Seconds for which a pile must be hidden before a card could have been laid and covered unseen."""
+SECOND_THOUGHTS = 4.0
+"""Seconds within which the loser of a race takes their card back."""
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a pile needs to know of the rest of the table."""
+
+    motion: Motion
+    arms: Arms
+    stacks: list[Stack]
+    numbers: Iterator[int]
+    from_side: Callable[[int, float], float]
+    mirrored: bool
+
+
+class Newcomers:
+    def __init__(self, pile: int, cards: Stack, table: Surroundings, t: float) -> None:
+        self._pile, self._cards, self._table = pile, cards, table
+        self.trail = Trail()
+        self.in_view = t
+        """When the top was last seen with nothing on it."""
+        self.doubt = False
+        """The pile may have changed unseen since its top was released."""
+        self.unread: Quad | None = None
+
+    @property
+    def _last_without(self) -> float:
+        """The last time at which a new card was certainly not on the pile."""
+        return max(self.in_view, top.rested_at + REST if (top := self._cards.top) else 0)
+
+    def _neighbours(self) -> list[Laid]:
+        return [card for stack in self._table.stacks if stack is not self._cards for card in stack[-3:]]
+
+    def under_newer(self, look: Look, outline: Outline) -> bool:
+        """Whether what covers an outline may have come after it: a held card, or one of the next pile."""
+        return any(
+            other.covered < outline.covered
+            and quads.overlap(other.quad, outline.quad) > 0.01
+            and not self._cards.settled_at(other.quad)
+            for other in look.outlines
+        )
+
+    def arrived(self, look: Look, outline: Outline, seen: Sighting, since: float) -> float | None:
+        """Since when an unknown card has lain there; None if it is only an old one, or the next pile's."""
+        for card in self._neighbours():
+            reach = 0.5 if card.released and card.resembles(seen) > 0.5 else SAME_PLACE
+            if quads.apart(seen.quad, card.quad) < reach:
+                return None
+        over = [other.quad for other in look.outlines if other.covered < outline.covered - 0.3]
+        arrived = self._table.motion.arrival(seen.quad, self._last_without, over)
+        if seen.covered >= 0.5:
+            buried = any(card.resembles(seen) > 0.1 for card in self._cards)
+            if buried or arrived is None or not self.under_newer(look, outline):
+                return None
+        return min(since, arrived or since)
+
+    @staticmethod
+    def convincing(outline: Outline, seen: Sighting, rested: float) -> bool:
+        alone = seen.fingers < FREE and seen.covered < 0.5 and outline.covered < 0.3 and rested > UNREAD_AFTER
+        return alone or seen.belief.ranks.max() > READ_UNDER_FINGERS
+
+    def admit(self, look: Look, seen: Sighting, since: float, now: float) -> Laid:
+        """Put the card on the stack, as held."""
+        table, cards, after = self._table, self._cards, self._last_without
+        lying = [card.quad for card in cards[-SHOWING:] + self._neighbours()]
+        t, origin = self.trail.flight(seen.quad, since, after, lying)
+        points = quads.spots(seen.quad, 1.1)
+        grip = look.hands_at(points) @ (points - seen.centre) / seen.height / len(points) * (now - t < AT_ONCE)
+        rivals = [
+            card.landing.seat for card in (cards.hovered, *cards.held) if card and card.landing and card.seen_at > after
+        ]
+        arrival = table.arms.card(seen.quad, Clues(min(t, after), t, origin, grip, rivals))
+        passed_over = self.unread is not None and quads.apart(self.unread, seen.quad) > 0.3
+        gap = self.doubt or passed_over or t - self.in_view > OUT_OF_SIGHT
+        side = table.from_side(self._pile, t)
+        landing = Landed(
+            next(table.numbers), t, self._pile, reading(seen.belief), arrival.seat, arrival.sure, side, False, gap
+        )
+        card = Laid(
+            seen.quad,
+            Looks(seen),
+            landing,
+            released=False,
+            rested_at=since,
+            mirrored=seen.mirrored,
+            contested=arrival.contested,
+        )
+        over = [held for held in cards.held if held.rested_at > since or seen.covered > 0.5]
+        cards.insert(len(cards) - len(over), card)
+        return card
+
+    def settle(self, card: Laid) -> None:
+        """A card has been released. It may not have been laid at all, but uncovered by a take-back.
+
+        That happens after a dead heat: two cards came at once, and the lower was never seen.
+        """
+        cards, self.doubt = self._cards, False
+        top = cards.under(card)
+        before = cards.under(top) if top else None
+        if not (card.landing and top and top.landing and before and card.rested_at - top.rested_at < SECOND_THOUGHTS):
+            return
+        uncovered = self._table.motion.was_uncovered(card.quad, top.quad, before.looked, top.looked)
+        if uncovered is None and top.contested and card.landing.seat == top.landing.seat:
+            card.landing = replace(card.landing, gap=True)
+        elif uncovered:
+            seat = self._table.arms.opposite(top.landing.seat)
+            lifted = Lifted(card.landing.t, self._pile, top.landing.seat)
+            card.landing = replace(
+                card.landing, t=top.landing.t - REST, seat=seat, seat_sure=False, from_side=0, gap=True
+            )
+            cards.remove(top)
+            cards.news.append(replace(top.landing, gap=True))
+            cards.tell(card)
+            cards.news.append(lifted)
