@@ -30,16 +30,16 @@ def is_photo(path: Path) -> bool:
         return False
 
 
-def read_photo(path: Path) -> Picture:
+def read_photo(path: Path, longest: int = LONGEST) -> Picture:
     if not path.exists():
         raise BadInputError(f"There is no file {path}. Check the name and the folder.")
     try:
-        return decode_photo(path.read_bytes(), str(path))
+        return decode_photo(path.read_bytes(), str(path), longest)
     except OSError as error:
         raise BadInputError(f"Cannot read {path}: {error.strerror}. Give a photo that you may open.") from error
 
 
-def decode_photo(data: bytes, name: str) -> Picture:
+def decode_photo(data: bytes, name: str, longest: int = LONGEST) -> Picture:
     """The upright picture. `name` is for messages."""
     if not data:
         raise BadInputError(f"{name} is empty. Copy the photo again.")
@@ -47,7 +47,7 @@ def decode_photo(data: bytes, name: str) -> Picture:
         with Image.open(io.BytesIO(data)) as image:
             if image.width * image.height > MOST_PIXELS:
                 raise Image.DecompressionBombError
-            image.thumbnail((LONGEST, LONGEST))
+            image.thumbnail((longest, longest))
             upright = ImageOps.exif_transpose(image)
             if upright.mode.startswith("I"):  # 16-bit grey, which convert() would clip to white
                 upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))

@@ -1,39 +1,42 @@
 """The `tablecam` command. Commands import what is heavy only when they run, so that `--help` is quick."""
 
-import importlib.util
+import os
 import sys
+from typing import Annotated
 
 import typer
 
+from tablecam.cli import calibrate, decks, games, live, read, review, rules
 from tablecam.errors import BadInputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (live.demo, live.live, review.review, read.read, calibrate.calibrate, rules.rules, live.cameras):
+    app.command()(command)
+app.add_typer(decks.decks, name="decks")
+app.add_typer(games.games, name="games")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"tablecam {version('tablecam')}")
+        raise typer.Exit
 
 
 @app.callback()
-def tablecam() -> None:
+def tablecam(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
     """A camera referee for the card games Speed and Spit."""
 
 
-for module, names in {
-    "live": "live demo cameras",
-    "review": "review",
-    "read": "read",
-    "calibrate": "calibrate",
-    "decks": "decks",
-    "games": "games",
-    "rules": "rules",
-}.items():
-    if importlib.util.find_spec(f"tablecam.cli.{module}"):
-        for name in names.split():
-            command = getattr(importlib.import_module(f"tablecam.cli.{module}"), name, None)
-            if isinstance(command, typer.Typer):
-                app.add_typer(command, name=name)
-            elif command:
-                app.command(name)(command)
-
-
 def main() -> None:
+    # Every picture and matrix here is small. Pools of threads would only spin, and take the decoder's core.
+    for library in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(library, "1")
     try:
         app()
     except BadInputError as error:

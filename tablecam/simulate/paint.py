@@ -53,7 +53,7 @@ def rectangle(x: float, y: float, width: float, height: float, angle: float) -> 
 
 
 def project(points: Array, view: Array) -> Array:
-    return cv2.perspectiveTransform(np.asarray(points, np.float32)[None], view)[0]
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32)[None], view)[0])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Whose card or hand it is, from where the arm and the card came."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -81,7 +81,11 @@ class Arms:
         # Whoever held another card over the pile meanwhile had lost the race for it.
         beaten = np.array([seat in clues.hovering for seat in self._seats]) * (2 if traced.max() > 2 else 4)
         arrival = self._named(6 * strengths + traced - beaten, sure=not beaten.any() or traced.max() > 2)
-        return replace(arrival, contested=bool(np.sort(strengths)[-2] > ARM or beaten.any()))
+        # Two cards that come at once leave the clues of both.
+        torn = bool(np.sort(traced)[-2] > SURE)
+        return Arrival(
+            arrival.seat, arrival.sure and not torn, bool(torn or np.sort(strengths)[-2] > ARM or beaten.any())
+        )
 
     def beside(self, look: Look, quad: Quad, seat: Seat | None) -> bool:
         """Whether that player's hand is still at the edge of a card."""

@@ -25,7 +25,7 @@ UNREAD_AFTER = 1.0
 SAME_PLACE = 0.2
 PUSHED = 3.0
 """Seconds within which a card that vanished and then shows elsewhere was only pushed."""
-SURE = 0.85
+SURE = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class LandingWatcher:
         place = moved(seen.quad, shot.place)
         size = np.array(shot.frame.size)
         cut_off = ((place < -0.15 * seen.height) | (place > size + 0.15 * seen.height)).any()
-        read = belief.confidence > SURE or (card.free and rested > UNREAD_AFTER and max(seen.face, seen.back) > 0.98)
+        read = belief.ranks.max() > SURE or (card.free and rested > UNREAD_AFTER and max(seen.face, seen.back) > 0.98)
         read &= card.free or not self._every_card
         if (
             card.seen_at < shot.t
@@ -105,7 +105,7 @@ class LandingWatcher:
             vanished = told.track.seen_at <= card.since and told.on_top
             pushed = vanished and (card.since - told.track.seen_at < PUSHED or quads.overlap(seen.quad, told.quad) > 0)
             same = told.belief.same(belief)
-            if (here and same > 0.02) or (pushed and same > 0.3):
+            if (here and (same > 0.02 or belief.ranks.max() < SURE)) or (pushed and same > 0.3):
                 told.quad, told.track, told.on_top = seen.quad, card, True
                 return None
         for told in self._told:

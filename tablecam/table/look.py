@@ -53,9 +53,10 @@ class Look:
     def hands_at(self, points: Array) -> Array:
         cells = moved(points, self.window.inward) / self.window.picture.shape[1::-1] * self._hands.shape[::-1] - 0.5
         places = cells.astype(np.float32)[None]
-        return cv2.remap(
+        hands = cv2.remap(
             self._hands, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-        )[0]
+        )
+        return np.asarray(hands[0])
 
     def hand_on(self, quad: Quad, grow: float = 0.85) -> float:
         """The share of an outline that is under a hand."""

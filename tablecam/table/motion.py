@@ -70,7 +70,7 @@ class Motion:
 
     def region(self, centre: Array, reach: float | Array) -> tuple[slice, slice]:
         """The thumbnail's pixels within `reach` of a point. There is always at least one."""
-        (left, top), (right, bottom) = (centre - reach).tolist(), (centre + reach).tolist()
+        left, top, right, bottom = np.concatenate([centre - reach, centre + reach]).tolist()
         rows, columns = self._moved_at.shape
         return self._span(top, bottom, rows), self._span(left, right, columns)
 

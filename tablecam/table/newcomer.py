@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from tablecam.changes import Landed, Lifted
 from tablecam.picture import Quad
+from tablecam.rules.seats import Seat
 from tablecam.table.arms import Arms, Clues
 from tablecam.table.look import Look, reading
 from tablecam.table.motion import Motion
@@ -113,7 +114,7 @@ class Newcomers:
         cards.insert(len(cards) - len(over), card)
         return card
 
-    def settle(self, card: Laid) -> None:
+    def settle(self, card: Laid, last_hand: Seat | None) -> None:
         """A card has been released. It may not have been laid at all, but uncovered by a take-back.
 
         That happens after a dead heat: two cards came at once, and the lower was never seen.
@@ -121,18 +122,20 @@ class Newcomers:
         cards, self.doubt = self._cards, False
         top = cards.under(card)
         before = cards.under(top) if top else None
-        if not (card.landing and top and top.landing and before and card.rested_at - top.rested_at < SECOND_THOUGHTS):
+        if not (card.landing and top and top.landing and before):
+            return
+        if not top.contested or card.rested_at - top.rested_at > SECOND_THOUGHTS:
             return
         uncovered = self._table.motion.was_uncovered(card.quad, top.quad, before.looked, top.looked)
-        if uncovered is None and top.contested and card.landing.seat == top.landing.seat:
+        if uncovered is None and card.landing.seat == top.landing.seat:
             card.landing = replace(card.landing, gap=True)
         elif uncovered:
-            seat = self._table.arms.opposite(top.landing.seat)
-            lifted = Lifted(card.landing.t, self._pile, top.landing.seat)
+            loser = last_hand or top.landing.seat
+            seat, lifted = self._table.arms.opposite(loser), Lifted(card.landing.t, self._pile, loser)
             card.landing = replace(
                 card.landing, t=top.landing.t - REST, seat=seat, seat_sure=False, from_side=0, gap=True
             )
             cards.remove(top)
-            cards.news.append(replace(top.landing, gap=True))
+            cards.news.append(replace(top.landing, seat=loser, gap=True))
             cards.tell(card)
             cards.news.append(lifted)

@@ -192,7 +192,7 @@ class Pile:
             alone = rested > BESIDE or not self._table.arms.beside(look, seen.quad, card.landing.seat)
         if not card.released and (alone or (rested > HELD_DOWN and not self._may_hover(seen.quad))):
             self.cards.release(card, self._t)
-            self._new.settle(card)
+            self._new.settle(card, self._touch.seat)
             self.outline, self.centre = card.quad, 0.8 * self.centre + 0.2 * seen.centre
             self.height += 0.3 * (seen.height - self.height)
         if alone and card is self.cards[-1]:

@@ -88,7 +88,7 @@ def fit(name: str, work: Path, steps: int) -> None:
     """Train until `steps` in all have been taken, going on from the checkpoint in `work` if there is one."""
     course, checkpoint = COURSES[name], work / f"{name}.pt"
     torch.manual_seed(0)
-    net = course.net().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    net = course.net().to(memory_format=torch.channels_last)
     optimiser, average, done = _Optimiser(net), ModelEMA(net, decay=0.995, tau=200), 0
     if checkpoint.exists():
         saved = torch.load(checkpoint)

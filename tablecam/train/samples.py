@@ -120,11 +120,12 @@ def index_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
         if card["covered"] > 0.75 or card["smeared"]:
             continue
         for corner, seen in enumerate(card["index"]):
-            blank = seen <= 0.2 and card["covered"] < 0.02 and dice.chance(0.05 if card["back"] else 0.2)
+            blank = seen <= 0.2 and card["covered"] < 0.02 and dice.chance(0.05 if card["back"] else 0.25)
             if not (blank or (seen >= 0.75 and dice.chance(1 if card["covered"] < 0.3 else 0.4))):
                 continue
             crop = crops.index_crop(picture, _jittered(dice, card["quad"], dice.ratio(0.004, 0.022)), corner)
-            glyph, suit = (GLYPHS.index("none"), UNKNOWN) if blank else (card["glyph"], card["suit"])
+            # A corner with no index often shows a pip, and on giant-index cards that is the only sign of the suit.
+            glyph, suit = GLYPHS.index("none") if blank else card["glyph"], card["suit"]
             if not blank and glyph not in SYMMETRIC and dice.chance(0.06):
                 crop, glyph = cv2.flip(crop, 1), GLYPHS.index("mirrored")
             yield crops.levelled(_recoloured(dice, crop)), np.array([glyph, suit], np.float32)

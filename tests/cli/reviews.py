@@ -35,9 +35,13 @@ class Run:
 
 
 def review(*arguments):
+    return tablecam("review", *arguments)
+
+
+def tablecam(*arguments):
     out, err = io.StringIO(), io.StringIO()
     with (
-        mock.patch.object(sys, "argv", ["tablecam", "review", *map(str, arguments)]),
+        mock.patch.object(sys, "argv", ["tablecam", *map(str, arguments)]),
         contextlib.redirect_stdout(out),
         contextlib.redirect_stderr(err),
         pytest.raises(SystemExit) as ended,

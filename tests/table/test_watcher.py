@@ -1,0 +1,109 @@
+"""The watcher and the referee together, on simulated games and on faults put into them."""
+
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from tablecam.capture.frame import Frame
+from tablecam.pipeline import Pipeline
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.simulate.film import Film
+from tablecam.simulate.games import script_game
+from tablecam.simulate.look import Hardship, Look, hardened
+from tablecam.simulate.script import Habits
+from tablecam.simulate.trial import referee_film
+from tablecam.table.view import Marks
+from tests.tables import table
+
+HOUSE = HouseRules(best_of=1, side_pile=10)
+BRISK = Habits(pace=1.4)
+SMALL = Look((600, 416), rate=15, card=102, deck=5, index="standard", surface="felt")
+SCRIPT = script_game(7, HOUSE, BRISK)
+
+
+@cache
+def opening():
+    frames = Film(SCRIPT, SMALL).frames()
+    return [next(frames) for _ in range(10 * SMALL.rate)]
+
+
+def refereed(frames, pipeline=None):
+    pipeline = pipeline or Pipeline(HOUSE)
+    return pipeline, [call for frame in frames for step in pipeline.see(frame) for call in step.calls]
+
+
+def plays(calls, start=0, end=9):
+    return [(call.card, call.pile, call.player) for call in calls if call.type == "play" and start < call.t < end]
+
+
+@pytest.mark.parametrize(
+    "hardships",
+    [
+        (Hardship.TWO_HANDED, Hardship.CROSSING, Hardship.CLUTTER),
+        (Hardship.THROWN, Hardship.BENT, Hardship.KNOCK),
+        (Hardship.SKIN_TABLE, Hardship.FLICKER, Hardship.TEN_FPS),
+        (Hardship.DEAD_HEATS, Hardship.STRAIGHTENED, Hardship.SWAY),
+    ],
+    ids="+".join,
+)
+def test_a_hard_table_gets_its_winner_and_no_false_accusation(hardships):
+    habits, look = hardened(BRISK, SMALL, hardships)
+    tally = referee_film(Film(script_game(11, HOUSE, habits), look)).tally
+    assert (tally.false_accusations, tally.false_winners, tally.rounds_right) == (0, 0, 1), tally.misses
+    assert tally.plays_right >= 0.85 * tally.plays, tally.misses
+
+
+@pytest.mark.parametrize(
+    ("trouble", "spoil"),
+    [
+        ("frozen", lambda _: opening()[44].picture),
+        ("dark", lambda picture: picture // 16),
+        ("covered", lambda picture: np.full_like(picture, 120)),
+    ],
+)
+def test_a_bad_picture_is_no_stall_and_the_game_goes_on_after_it(trouble, spoil):
+    spoilt = [Frame.of(3 + i / 15, spoil(opening()[44].picture)) for i in range(75)]
+    later = [replace(frame, t=frame.t + 5) for frame in opening()[45:]]
+    pipeline, lines = refereed([*opening()[:45], *spoilt, *later])
+    assert [call.reason for call in lines if call.type == "camera"] == [trouble, None]
+    assert not [call for call in lines if call.type == "stall" and call.called < 8.5]
+    assert plays(pipeline.referee.calls, 8.5, 14) == plays(SCRIPT.calls, 3.5, 9) != []
+
+
+def test_piles_are_outlined_before_they_are_turned_and_seats_can_be_put_right():
+    pipeline, _ = refereed(opening()[:12])
+    view = pipeline.table.view
+    assert (len(view.piles), len(view.side_piles), set(view.seats), view.advice) == (2, 2, set(SCRIPT.seats), ())
+    pipeline.table.mark(Marks(tuple(tuple(np.mean(pile, axis=0)) for pile in view.piles), (Seat.BOTTOM, Seat.TOP)))
+    refereed(opening()[12:], pipeline)
+    assert pipeline.table.view.seats == (Seat.BOTTOM, Seat.TOP)
+    assert plays(pipeline.referee.calls) == plays(SCRIPT.calls)
+
+
+def row(height=150, shift=0):
+    places = [(code, 360 + shift + (i - 1.5) * height, 240, 0) for i, code in enumerate(["BACK", "7H", "9S", "BACK"])]
+    return table(*places, height=height)
+
+
+@pytest.mark.parametrize(
+    ("topic", "picture", "rate"),
+    [
+        ("no_cards", table(), 15),
+        ("small", row(52), 15),
+        ("dark", row() // 6, 15),
+        ("blur", cv2.GaussianBlur(row(), (0, 0), 4), 15),
+        ("glare", cv2.addWeighted(row(), 0.2, row(), 0, 200), 15),
+        ("flat", cv2.resize(row(), None, fx=1.3, fy=0.6), 15),
+        ("out_of_view", row(shift=-105), 15),
+        ("slow", row(), 5),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_the_camera_check_names_what_to_change(topic, picture, rate):
+    noise = np.random.default_rng(0).integers(0, 3, (2, *picture.shape), np.uint8)
+    pipeline, _ = refereed(Frame.of(i / rate, cv2.add(picture, noise[i % 2])) for i in range(3 * rate))
+    assert topic in [advice.topic for advice in pipeline.table.view.advice]
