@@ -1,170 +1,199 @@
 """`tablecam calibrate`: teach tablecam a deck."""
 
+import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablecam.cli.decks import describe, shown
+from tablecam.cli.decks import describe, listed
 from tablecam.cli.output import progress, say, show
+from tablecam.decks.names import card_named, shown
 from tablecam.errors import BadInputError
 
 if TYPE_CHECKING:
-    from tablecam.capture.frame import Frame
-    from tablecam.decks.calibration import Calibration, Find
+    from tablecam.decks.calibration import Calibration, Outcome
+    from tablecam.decks.finds import Find
+
+ODD = 0.25
+"""The share of the photos that may be of no use and are only warned of. More means that something is wrong."""
+QUIET = 15.0
+"""Seconds without a new card that end a showing, where there is no terminal in which to press Enter."""
+WAIT = 0.2
+INTERRUPTED = 130
+DRAWN = (44, 60)
+"""Pixels of a card in the terminal, two to a character."""
 
 
 def calibrate(
     name: Annotated[str, typer.Argument(help="What to call the deck, for --deck.", show_default=False)],
     sources: Annotated[
         list[str] | None,
-        typer.Argument(
-            help="Photos, a folder of photos, a video or a camera. With none, the camera.", show_default=False
-        ),
+        typer.Argument(help="Photos, a folder of them, a video or a camera. Default: the camera.", show_default=False),
     ] = None,
     add: Annotated[bool, typer.Option("--add", help="Add to the stored deck instead of replacing it.")] = False,
 ) -> None:
     """Learn a deck from cards spread face up, dealt one by one, or photographed and named (QH.jpg)."""
-    from tablecam.capture.choose import usual_source
-    from tablecam.capture.photo import is_photo
     from tablecam.decks.calibration import Calibration
-    from tablecam.decks.store import stored_path
 
-    calibration, photos, others = Calibration(name), [], []
-    if add:
-        stored_path(name)
-    for source in sources or [usual_source(None)]:
-        path = Path(source)
-        if path.is_dir():
-            photos += _photos_in(path)
-        elif path.is_file() and is_photo(path):
-            photos.append(path)
-        else:
-            others.append(source)
-    _take_photos(calibration, photos)
-    for source in others:
-        _take_landings(calibration, source)
-    _ask(calibration)
-    say("Learning…")
-    outcome = calibration.finish(add)
-    for warning in calibration.warnings:
-        say(warning)
+    try:
+        calibration = Calibration(name, add)
+        photos, others = _sorted_out(sources or [_usual_camera()])
+        _take_photos(calibration, photos)
+        for source in others:
+            (_take_video if Path(source).is_file() else _take_camera)(calibration, source)
+        for warning in calibration.warnings:
+            say(f"Warning: {warning}")
+        if sys.stdin.isatty():
+            _ask(calibration)
+        with progress("Learning", None):
+            outcome = calibration.finish()
+    except (KeyboardInterrupt, typer.Abort):
+        say("\nStopped. No deck was changed.")
+        raise typer.Exit(INTERRUPTED) from None
+    _report(name, outcome)
+
+
+def _report(name: str, outcome: "Outcome") -> None:
     describe(name, outcome.deck)
     if outcome.doubled:
-        show(f"Shown more than once: {' '.join(map(shown, outcome.doubled))}")
+        show(f"Shown more than once: {listed(outcome.doubled)}")
     if outcome.left_out:
-        show(f"Left out, as they could not be named for sure: {outcome.left_out}")
-    trial = outcome.trial
-    show(
-        f"On {trial.views} views that it did not learn from: {trial.before / trial.views:.1%} right before, {trial.after / trial.views:.1%} after."
-    )
-    show(f'Use it with --deck "{name}".' if " " in name else f"Use it with --deck {name}.")
+        show(f"Left out for want of a sure name: {outcome.left_out}. Show them again with --add, or name their photos.")
+    views, before, after = outcome.trial.views, outcome.trial.before, outcome.trial.after
+    show(f"On {views} views that it did not learn from: {before / views:.1%} right before, {after / views:.1%} after.")
+    show(f"Use it with --deck {name}" if name.replace("-", "").isalnum() else f'Use it with --deck "{name}"')
 
 
-def _photos_in(folder: Path) -> list[Path]:
-    from tablecam.capture.photo import PHOTO_SUFFIXES
+def _usual_camera() -> str:
+    from tablecam.capture.choose import usual_source
+    from tablecam.settings import load_settings
 
-    photos = sorted(
-        path for path in folder.iterdir() if path.suffix.lower() in PHOTO_SUFFIXES and not path.name.startswith(".")
-    )
-    if not photos:
-        raise BadInputError(f"There are no photos in the folder {folder}. Give a folder of JPEG, PNG or HEIC files.")
-    return photos
+    return usual_source(load_settings(None).camera)
+
+
+def _sorted_out(sources: list[str]) -> tuple[list[Path], list[str]]:
+    """The photos, and the videos and cameras."""
+    from tablecam.capture.photo import PHOTO_SUFFIXES, is_photo
+
+    photos, others = [], []
+    for source in sources:
+        path = Path(source)
+        if path.is_dir():
+            inside = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in PHOTO_SUFFIXES)
+            if not inside:
+                raise BadInputError(f"There are no photos in the folder {path}. Give one with JPEG, PNG or HEIC files.")
+            photos += inside
+        elif path.is_file() and is_photo(path):
+            photos.append(path)
+        elif path.suffix.lower() in PHOTO_SUFFIXES and "://" not in source:
+            raise BadInputError(f"There is no file {path}. Check the name and the folder.")
+        else:
+            others.append(source)
+    return list(dict.fromkeys(photos)), others
 
 
 def _take_photos(calibration: "Calibration", photos: list[Path]) -> None:
-    from tablecam.capture.photo import read_photo
-    from tablecam.decks.names import card_named
-
-    empty = []
+    odd = []
     with progress("Looking at the photos", len(photos)) as advance:
         for done, path in enumerate(photos, 1):
-            picture, code = read_photo(path), card_named(path.stem)
-            if not (
-                calibration.add_named(picture, code, str(path)) if code else calibration.add_view(picture, str(path))
-            ):
-                empty.append(str(path))
+            if complaint := _take_photo(calibration, path):
+                odd.append(complaint)
+            if len(odd) > ODD * len(photos):
+                raise BadInputError(odd[0] + (f" {len(odd) - 1} more could not be used either." if odd[1:] else ""))
             advance(done)
-    if empty:
-        complaint = f"No card was found in {', '.join(empty[:5])}{f' or {len(empty) - 5} more' * (len(empty) > 5)}."
-        if len(empty) == len(photos):
-            raise BadInputError(f"{complaint} Photograph whole cards, apart from each other, in good light.")
-        calibration.warnings.append(complaint)
+    calibration.warnings += [f"{complaint} It is left out." for complaint in odd]
 
 
-def _take_landings(calibration: "Calibration", source: str) -> None:
+def _take_photo(calibration: "Calibration", path: Path) -> str | None:
+    """Returns what is wrong with it."""
+    from tablecam.capture.photo import LONGEST, read_photo
+    from tablecam.decks.photos import NAMED_SIDE, OddPhotoError
+
+    code = card_named(path.stem)
+    try:
+        picture = read_photo(path, NAMED_SIDE if code else LONGEST)
+    except BadInputError as error:
+        return str(error)
+    try:
+        calibration.add_photo(picture, str(path), code)
+    except OddPhotoError as error:
+        return str(error)
+    return None
+
+
+def _take_video(calibration: "Calibration", source: str) -> None:
     from tablecam.capture.video import Video
-
-    if Path(source).is_file():
-        with Video(Path(source)) as video, progress(source, video.duration) as advance:
-            _watch(calibration, (frame for frame in video if advance(frame.t) is None), source)
-        calibration.warnings += video.warnings
-    else:
-        _watch(calibration, _camera_frames(calibration, source), "the camera")
-
-
-def _camera_frames(calibration: "Calibration", wanted: str) -> Iterator["Frame"]:
-    from tablecam.capture.choose import PHONE, open_source
-
-    if wanted == PHONE:
-        raise BadInputError(
-            "To calibrate with a phone, run `tablecam live phone` and choose to teach a deck on the page."
-        )
-    with open_source(wanted) as camera:
-        say("Spread the cards face up under the camera, or deal them one by one. Press Enter when all have been shown.")
-        enter = threading.Thread(target=sys.stdin.readline, daemon=True)
-        enter.start()
-        while enter.is_alive() and not camera.ended:
-            if frame := camera.read(0.2):
-                yield frame
-
-
-def _watch(calibration: "Calibration", frames: Iterable["Frame"], source: str) -> None:
+    from tablecam.referee.words import clock
     from tablecam.table.landings import LandingWatcher
-    from tablecam.vision.reader import Reader
 
-    watcher = LandingWatcher(Reader(), every_card=True)
-    for frame in frames:
-        for landing in watcher.watch(frame):
-            find = calibration.add_card(frame.picture, landing.quad, f"{source} at {landing.t:.1f} s")
-            say(f"  {len(calibration.finds)}: {shown(find.seen.code)}")
+    watcher = LandingWatcher(calibration.reader, every_card=True)
+    with Video(Path(source)) as video, progress(source, video.duration) as advance:
+        for frame in video:
+            for landing in watcher.watch(frame):
+                calibration.add_card(frame.picture, landing.quad, f"{source} at {clock(landing.t)}")
+            advance(frame.t)
+    calibration.warnings += video.warnings
+
+
+def _take_camera(calibration: "Calibration", source: str) -> None:
+    from tablecam.capture.choose import PHONE, open_source
+    from tablecam.table.landings import LandingWatcher
+
+    if source == PHONE:
+        raise BadInputError("To calibrate with a phone, run `tablecam live phone` and choose “Teach a new deck”.")
+    watcher, attended = LandingWatcher(calibration.reader, every_card=True), sys.stdin.isatty()
+    with open_source(source) as camera:
+        ending = "Press Enter when all have been shown." if attended else f"It ends after {QUIET:.0f} s with none."
+        say(f"Spread the cards face up under {camera.name}, or deal them one by one. {ending}")
+        # Not sys.stdin, whose lock this thread would still hold when Ctrl-C ends the program.
+        enter = threading.Thread(target=lambda: os.read(sys.stdin.fileno(), 1024), daemon=True)
+        if attended:
+            enter.start()
+        last_card = time.monotonic()
+        while enter.is_alive() if attended else time.monotonic() - last_card < QUIET:
+            if frame := camera.read(WAIT):
+                for landing in watcher.watch(frame):
+                    find = calibration.add_card(frame.picture, landing.quad, camera.name)
+                    if len(find.glimpses) == 1:
+                        say(f"  {len(calibration.finds)}: {shown(find.code)}{'' if find.sure else ' (not sure)'}")
+                        last_card = time.monotonic()
 
 
 def _ask(calibration: "Calibration") -> None:
-    from tablecam.decks.names import card_named
-
-    while sys.stdin.isatty() and (doubts := calibration.doubts()):
+    """Each answer may settle other doubts, so they are worked out afresh."""
+    if calibration.doubts:
+        say("Press Enter to agree, or type a name (QH, 10s, joker, back), - to leave it out, or done to stop.")
+    while doubts := calibration.doubts:
         find = doubts[0]
         _draw(find)
-        hint = f"Enter for {shown(find.code)}, " if find.code else ""
+        question = f"({len(doubts)} to go) Is this card from {find.first.source} the {shown(find.code)}?"
         while True:
-            words = typer.prompt(
-                f"Which card is this, from {find.source}? ({hint}a name such as QH, or - to skip)",
-                "",
-                show_default=False,
-                err=True,
-            )
-            code = card_named(words) if words else find.code
-            if code or words.strip() == "-":
+            say(question)
+            words = typer.prompt(">", "", show_default=False, prompt_suffix=" ", err=True).strip().lower()
+            if words == "done":
+                return
+            code = find.code if words in ("", "y", "yes") else card_named(words)
+            if code or words == "-":
                 break
+            question = "Which card is it? Type a name such as QH, or - to leave it out."
         calibration.answer(find, code)
 
 
 def _draw(find: "Find") -> None:
-    """Show the card in the terminal, two pixels to a character."""
     import cv2
     from rich.console import Console
     from rich.text import Text
 
     from tablecam.decks.specimen import card_only
 
-    picture, console = cv2.resize(card_only(find.picture), (44, 60), interpolation=cv2.INTER_AREA), Console(stderr=True)
-    for upper, lower in zip(picture[::2], picture[1::2], strict=True):
-        cells = (
-            ("▀", f"#{bytes(top[::-1]).hex()} on #{bytes(low[::-1]).hex()}")
-            for top, low in zip(upper, lower, strict=True)
-        )
-        console.print(Text.assemble(*cells))
+    console = Console(stderr=True)
+    if not (console.color_system and console.encoding.startswith("utf")):
+        return
+    picture = cv2.resize(card_only(find.first.picture), DRAWN, interpolation=cv2.INTER_AREA)
+    colours = [[f"#{bytes(pixel[::-1]).hex()}" for pixel in row] for row in picture]
+    for upper, lower in zip(colours[::2], colours[1::2], strict=True):
+        console.print(Text.assemble(*(("▀", f"{top} on {low}") for top, low in zip(upper, lower, strict=True))))

@@ -5,41 +5,51 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablecam.cli.output import show
+from tablecam.cli.output import say, show
+from tablecam.decks.names import shown
 from tablecam.errors import BadInputError
-from tablecam.rules.cards import DECK, RANK_CODES, SUIT_SIGNS, Card
+from tablecam.rules.cards import DECK, RANK_CODES, SUIT_SIGNS
 
 if TYPE_CHECKING:
     from tablecam.decks.store import Deck
+
+LISTED = 13
+"""Cards that are named in one line. Of more, only the number is given."""
 
 decks = typer.Typer(help="List, show, add and delete learned decks.", invoke_without_command=True)
 Name = Annotated[str, typer.Argument(help="The deck's name.", show_default=False)]
 
 
-def shown(code: str | None) -> str:
-    return "unread" if code is None else "back" if code == "BACK" else str(Card.parse(code))
+def listed(codes: list[str]) -> str:
+    return " ".join(map(shown, codes)) if len(codes) <= LISTED else f"{len(codes)} cards"
 
 
 def describe(name: str, deck: "Deck") -> None:
     """Print which cards a deck has, and save its sheet beside it."""
     from tablecam.decks.specimen import card_only
-    from tablecam.decks.store import deck_path
+    from tablecam.decks.store import deck_path, sheet_path
     from tablecam.vision.drawing import deck_sheet, save_picture
 
-    pictures, path = deck.pictures, deck_path(name)
-    extras = "".join(f", the {shown(code)}" for code in ("JOKER", "BACK") if code in pictures)
-    show(f"{name}: {len(DECK) - len(deck.missing)} of {len(DECK)} cards{extras}")
+    pictures = {code: card_only(picture) for code, picture in deck.pictures.items()}
+    show(_headline(name, set(pictures)))
     for suit, sign in SUIT_SIGNS.items():
-        show(
-            f"  {sign} "
-            + " ".join(f"{rank.replace('T', '10') if rank + suit in pictures else '-':>2}" for rank in RANK_CODES)
-        )
+        ranks = (rank.replace("T", "10") if rank + suit in pictures else "-" for rank in RANK_CODES)
+        show(f"  {sign} " + " ".join(rank.rjust(2) for rank in ranks))
     if deck.missing:
-        show(f"Missing: {' '.join(map(shown, deck.missing))}. They are read by what the other cards taught.")
-    if deck.lessons.letters:
-        show("Letters: " + ", ".join(f"{letter} is {rank}" for letter, rank in sorted(deck.lessons.letters.items())))
-    save_picture(deck_sheet({code: card_only(picture) for code, picture in pictures.items()}), path.with_suffix(".jpg"))
-    show(f"A sheet of its pictures: {path.with_suffix('.jpg')}\nThe file to share: {path}")
+        show(f"Missing: {listed(deck.missing)}. A missing card is read by what the others taught.")
+    if letters := sorted(deck.lessons.letters.items()):
+        show("Letters: " + ", ".join(f"{letter} is {rank}" for letter, rank in letters))
+    try:
+        save_picture(deck_sheet(pictures), sheet_path(name))
+        show(f"A sheet of its pictures: {sheet_path(name)}")
+    except BadInputError as error:
+        say(str(error))
+    show(f"The file to share: {deck_path(name)}")
+
+
+def _headline(name: str, codes: set[str]) -> str:
+    extras = "".join(f", the {shown(code)}" for code in ("JOKER", "BACK") if code in codes)
+    return f"{name}: {sum(card.code in codes for card in DECK)} of {len(DECK)} cards{extras}"
 
 
 @decks.callback()
@@ -51,11 +61,11 @@ def _bare(context: typer.Context) -> None:
 @decks.command("list")
 def list_decks() -> None:
     """List the decks."""
-    from tablecam.decks.store import deck_names, load_deck
+    from tablecam.decks.store import deck_names, stored_specimens
 
     for name in deck_names():
         try:
-            show(f"{name}: {len(DECK) - len(load_deck(name).missing)} of {len(DECK)} cards")
+            show(_headline(name, {specimen.code for specimen in stored_specimens(name)}))
         except BadInputError as error:
             show(f"{name}: {error}")
     if not deck_names():
@@ -76,21 +86,22 @@ def add(
     name: Annotated[str | None, typer.Option(help="What to call it. The file's name if left out.")] = None,
 ) -> None:
     """Store a deck file from somebody else."""
-    from tablecam.decks.store import deck_path, read_deck, save_deck
+    from tablecam.decks.store import import_deck
 
     name = name or file.stem
-    if deck_path(name).exists():
-        raise BadInputError(f"There is already a deck called {name}. Delete it first, or give another --name.")
-    save_deck(name, deck := read_deck(file))
-    describe(name, deck)
+    describe(name, import_deck(file, name))
 
 
 @decks.command()
 def delete(name: Name) -> None:
     """Delete a deck."""
-    from tablecam.decks.store import stored_path
+    from dataclasses import replace
 
-    path = stored_path(name)
-    path.unlink()
-    path.with_suffix(".jpg").unlink(missing_ok=True)
+    from tablecam.decks.store import delete_deck
+    from tablecam.settings import load_settings, save_settings
+
+    delete_deck(name)
     show(f"Deleted the deck {name}.")
+    if (settings := load_settings(None)).deck == name:
+        save_settings(replace(settings, deck=None))
+        show("Games will use the ordinary deck again.")

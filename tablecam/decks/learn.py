@@ -1,151 +1,166 @@
-"""Learning a deck: a small correction to the last step of each classifier, and what the deck's letters mean.
+"""Learning a deck: what its letters mean, and a small correction to the last step of each classifier.
 
-The correction starts from nothing and is held small, so it changes only what the shipped models get wrong.
 An index is read without regard to its suit, so one suit teaches the letters for all four.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from tablecam.decks import stand_ins
+from tablecam.decks.fit import Example, correction
 from tablecam.decks.specimen import OUTLINE, Specimen, roughened
-from tablecam.picture import Array
+from tablecam.picture import Array, Picture, Quad
 from tablecam.vision import crops
 from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, SUITS
 from tablecam.vision.networks import shipped, softmax
 from tablecam.vision.reader import GLYPH, INDEX_SUIT, KIND, RANK, SUIT, Lessons, Reader
 
-VIEWS = 16
-"""Roughened views of each specimen to learn from."""
-TRIAL_VIEWS = 4
-FOLDS = 4
-RESTRAINT = 0.02
-STEPS = 120
-ENGLISH = "A23456789JQK"
-
-
-@dataclass(frozen=True, eq=False)
-class _Study:
-    """The shipped networks' answers and embeddings for the views of one specimen."""
-
-    code: str
-    card: tuple[Array, Array]
-    corners: tuple[Array, Array]
-
-    @property
-    def rank(self) -> str:
-        return self.code if self.code in ("JOKER", "BACK") else self.code[0]
-
-    @property
-    def glyphs(self) -> Array:
-        """Probabilities by view, corner and glyph."""
-        return softmax(self.corners[0][:, GLYPH]).reshape(VIEWS, 4, -1)
+VIEWS, ALL_VIEWS = 12, 700
+"""Views to learn from: of each picture, and in all, so that a deck of many pictures takes no longer."""
+TRIAL_VIEWS, ALL_TRIAL_VIEWS = 4, 220
+STAND_IN_VIEWS = 3
+FOLDS = 3
+FOREIGN = [glyph for glyph, rank in GLYPH_RANKS.items() if glyph != rank and glyph != "10"]
+LEGIBLE = 0.4
+"""The probability above which a letter is taken to be the one on the card."""
+NONE = GLYPHS.index("none")
 
 
 @dataclass(frozen=True)
 class Trial:
-    """How many views were read right, each by a deck that had learned neither from it nor from its photo."""
+    """How many views that it had not learned from were read right, without the deck and with it."""
 
     views: int
     before: int
     after: int
 
 
-def _study(specimen: Specimen, seed: int) -> _Study:
-    chance = np.random.default_rng(seed)
-    views = [(specimen.picture, OUTLINE), *(roughened(specimen.picture, chance) for _ in range(VIEWS - 1))]
+@dataclass(frozen=True, eq=False)
+class _Study:
+    """The shipped networks' answers for views of one specimen. Those of the corners come four to a view."""
+
+    specimen: Specimen
+    card: Array
+    card_embeddings: Array
+    corners: Array
+    corner_embeddings: Array
+    stand_in: bool
+
+    @property
+    def rank(self) -> str:
+        return self.specimen.rank
+
+    def whole(self, part: slice, allowed: list[bool]) -> Example:
+        return Example(self.card[:, part], self.card_embeddings, allowed, self.stand_in)
+
+    def index(self, part: slice, allowed: list[bool], rows: slice | Array, weight: float = 1.0) -> Example:
+        return Example(self.corners[rows, part], self.corner_embeddings[rows], allowed, self.stand_in, weight)
+
+
+def learn(specimens: list[Specimen]) -> tuple[Lessons, Trial]:
+    """If the correction does worse on trial than the shipped models, only the letters are kept."""
+    chance = np.random.default_rng(0)
+    ordered = sorted(specimens, key=lambda specimen: specimen.code)  # so that each rank is spread over the folds
+    studies = [_study(specimen, min(VIEWS, ALL_VIEWS // len(ordered)), chance) for specimen in ordered]
+    count = max(1, min(TRIAL_VIEWS, ALL_TRIAL_VIEWS // len(ordered)))
+    views = {study: [roughened(study.specimen.picture, chance) for _ in range(count)] for study in studies}
+
+    def right(lessons: Lessons, tried: list[_Study]) -> int:
+        reader = Reader(lessons)
+        return sum(_reads(reader, view, study.specimen) for study in tried for view in views[study])
+
+    lessons = _lessons(studies)
+    folds = [(studies[fold::FOLDS], _without(studies, studies[fold::FOLDS])) for fold in range(FOLDS)]
+    before = right(Lessons(), studies)
+    after = sum(right(lessons if rest == studies else _lessons(rest), tried) for tried, rest in folds)
+    if after < before:
+        lessons = Lessons(letters=lessons.letters)
+        after = sum(right(Lessons(letters=_letters(rest)), tried) for tried, rest in folds)
+    return lessons, Trial(count * len(studies), before, after)
+
+
+def _reads(reader: Reader, view: tuple[Picture, Quad], specimen: Specimen) -> bool:
+    seen = reader.examine(*view)
+    return seen.code == specimen.code and max(seen.face, seen.back) > 0.5
+
+
+def _without(studies: list[_Study], tried: list[_Study]) -> list[_Study]:
+    """A card on trial is left out of the learning altogether, unless no other card could teach its rank."""
+    taught = {study.rank for study in studies if study not in tried}
+    return [study for study in studies if study not in tried or study.rank not in taught]
+
+
+def _study(specimen: Specimen, count: int, chance: np.random.Generator, stand_in: bool = False) -> _Study:
+    views = [(specimen.picture, OUTLINE), *(roughened(specimen.picture, chance) for _ in range(count - 1))]
     card = shipped().cards([crops.levelled(crops.card_crop(*view)) for view in views])
-    corners = shipped().indices(
-        [crops.levelled(crops.index_crop(*view, corner)) for view in views for corner in range(4)]
-    )
-    return _Study(specimen.code, card, corners)
+    corners = shipped().indices([crops.levelled(crops.index_crop(*view, at)) for view in views for at in range(4)])
+    return _Study(specimen, *card, *corners, stand_in)
 
 
-def _correction(rows: list[tuple[Array, Array, list[bool]]], part: slice, like: tuple[Array, Array]) -> Array:
-    """Weights on the embedding that make the allowed answers likely, for each row's answers and embeddings."""
-    weights = np.zeros((like[1].shape[1], like[0][:, part].shape[1]), np.float32)
-    if not rows:
-        return weights
-    logits, embeddings = np.vstack([row[0][:, part] for row in rows]), np.vstack([row[1] for row in rows])
-    barred = np.vstack([np.tile(np.where(row[2], 0, -1e4).astype(np.float32), (len(row[0]), 1)) for row in rows])
-    restraint = RESTRAINT * float(np.square(embeddings).mean())
-    rate, speed = 1 / (0.25 * np.linalg.norm(embeddings, 2) ** 2 / len(logits) + restraint), np.zeros_like(weights)
-    for _ in range(STEPS):  # Nesterov's descent: the problem is small and all but convex
-        ahead = weights + 0.92 * speed
-        said = logits + embeddings @ ahead
-        slope = embeddings.T @ (softmax(said) - softmax(said + barred)) / len(logits) + restraint * ahead
-        speed = 0.92 * speed - np.float32(rate) * slope
-        weights += speed
-    return weights
+@cache
+def _stand_ins(kind: str) -> list[_Study]:
+    chance = np.random.default_rng(0)
+    return [_study(specimen, STAND_IN_VIEWS, chance, stand_in=True) for specimen in stand_ins.stand_ins(kind)]
 
 
 def _letters(studies: list[_Study]) -> dict[str, str]:
-    """What each foreign letter stands for in this deck."""
-    votes: dict[str, Counter[str]] = {}
+    """What each foreign letter stands for in this deck. One that was seen on several ranks needs a clear majority."""
+    votes: dict[str, Counter[str]] = defaultdict(Counter)
     for study in studies:
-        shown = study.glyphs[:, ::2, :-2].mean((0, 1))
-        glyph = GLYPHS[shown.argmax()]
-        if study.rank in "AJQK" and shown.max() > 0.4 and glyph not in (*ENGLISH, "10", "JOKER"):
-            votes.setdefault(glyph, Counter())[study.rank] += 1
-    return {glyph: ranks.most_common(1)[0][0] for glyph, ranks in votes.items() if len(ranks) == 1 or glyph == "V"}
+        shown = softmax(study.corners[::2, GLYPH])[:, :NONE].mean(0)
+        if study.rank in "AJQK" and shown.max() > LEGIBLE:
+            votes[GLYPHS[shown.argmax()]][study.rank] += 1
+    return {
+        glyph: rank
+        for glyph in FOREIGN
+        for rank, count in votes[glyph].most_common(1)
+        if count > votes[glyph].total() * 2 / 3
+    }
 
 
 def _lessons(studies: list[_Study]) -> Lessons:
-    if not studies:
-        return Lessons()
-    letters = _letters(studies)
+    letters, shown = _letters(studies), {study.rank for study in studies}
     meaning = GLYPH_RANKS | letters
-    faces = [study for study in studies if study.rank != "BACK"]
-    suited = [study for study in faces if study.rank != "JOKER"]
+    everything = studies + [study for kind in stand_ins.KINDS if kind not in shown for study in _stand_ins(kind)]
+    faces = [study for study in everything if study.rank in crops.RANKS]
+    suited = [study for study in studies if study.specimen.suit]
     # Shown only some suits, the cheapest way to be right is to favour them, which would harm the others.
-    every_suit = suited if {study.code[1] for study in suited} == set(SUITS) else []
-    kinds = [
-        (*study.card, [kind == ("back" if study.rank == "BACK" else "face") for kind in KINDS]) for study in studies
+    if {study.specimen.suit for study in suited} != set(SUITS):
+        suited = []
+    card = [
+        correction([_kind(study) for study in everything], len(KINDS)),
+        correction([_rank(study, meaning) for study in faces], len(CARD_RANKS)),
+        correction([study.whole(SUIT, _suit(study)) for study in suited], len(SUITS)),
     ]
-    ranks = [
-        (*study.card, [study.rank in (rank, rank == "JQ" and meaning["V"]) for rank in CARD_RANKS]) for study in faces
+    index = [
+        correction([example for study in faces for example in _glyphs(study, meaning)], len(GLYPHS)),
+        correction([_sign(study) for study in suited], len(SUITS)),
     ]
-    suits = [(*study.card, [suit == study.code[1] for suit in SUITS]) for study in every_suit]
-    # A corner may be under a finger or blank, so "none" is always allowed: what matters is that it tells no lie.
-    glyphs = [
-        (*study.corners, [meaning.get(glyph, glyph) in (study.rank, "none") for glyph in GLYPHS]) for study in faces
-    ]
-    glyphs += [
-        (
-            study.corners[0][[0, 2] * 4],
-            study.corners[1][[0, 2] * 4],
-            [meaning.get(glyph) == study.rank for glyph in GLYPHS],
-        )
-        for study in suited
-    ]
-    signs = [
-        (*(rows[shown] for rows in study.corners), [suit == study.code[1] for suit in SUITS])
-        for study in every_suit
-        for shown in [study.glyphs[..., -2].ravel() < 0.5]
-    ]
-    first = studies[0]
-    card = [_correction(rows, part, first.card) for rows, part in ((kinds, KIND), (ranks, RANK), (suits, SUIT))]
-    index = [_correction(rows, part, first.corners) for rows, part in ((glyphs, GLYPH), (signs, INDEX_SUIT))]
     return Lessons(np.hstack(card), np.hstack(index), letters)
 
 
-def learn(specimens: list[Specimen]) -> Lessons:
-    return _lessons([_study(specimen, seed) for seed, specimen in enumerate(specimens)])
+def _kind(study: _Study) -> Example:
+    true = {"BACK": "back", stand_ins.TABLE: "nothing"}.get(study.rank, "face")
+    return study.whole(KIND, [kind == true for kind in KINDS])
 
 
-def learn_and_try(specimens: list[Specimen]) -> tuple[Lessons, Trial]:
-    """Learn from all the specimens. To try the learning, leave a quarter of them out at a time."""
-    ordered = sorted(specimens, key=lambda specimen: specimen.code)  # so that each rank is spread over the quarters
-    studies = [_study(specimen, seed) for seed, specimen in enumerate(ordered)]
-    plain, chance, before, after = Reader(), np.random.default_rng(len(ordered)), 0, 0
-    for fold in range(min(FOLDS, len(ordered))):
-        taught = Reader(_lessons([study for i, study in enumerate(studies) if i % FOLDS != fold]))
-        for specimen in ordered[fold::FOLDS]:
-            for view in (
-                (specimen.picture, OUTLINE),
-                *(roughened(specimen.picture, chance) for _ in range(TRIAL_VIEWS - 1)),
-            ):
-                before += plain.examine(*view).code == specimen.code
-                after += taught.examine(*view).code == specimen.code
-    return _lessons(studies), Trial(TRIAL_VIEWS * len(ordered), before, after)
+def _rank(study: _Study, meaning: dict[str, str]) -> Example:
+    return study.whole(RANK, [study.rank == (meaning["V"] if rank == "JQ" else rank) for rank in CARD_RANKS])
+
+
+def _suit(study: _Study) -> list[bool]:
+    return [suit == study.specimen.suit for suit in SUITS]
+
+
+def _glyphs(study: _Study, meaning: dict[str, str]) -> list[Example]:
+    """Any corner may be blank or under a finger, but must tell no lie. In the clean view, two must name the rank."""
+    true = [meaning.get(glyph) == study.rank for glyph in GLYPHS]
+    honest = study.index(GLYPH, [is_true or at == NONE for at, is_true in enumerate(true)], np.s_[:], weight=2)
+    return [honest, study.index(GLYPH, true, np.s_[0:4:2], weight=0.5)] if study.specimen.suit else [honest]
+
+
+def _sign(study: _Study) -> Example:
+    return study.index(INDEX_SUIT, _suit(study), softmax(study.corners[:, GLYPH])[:, NONE] < 0.5)

@@ -2,21 +2,15 @@
 
 import re
 
+from tablecam.rules.cards import RANK_CODES, Card
+
+_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _RANKS = {
-    **{code.lower(): code for code in "A23456789TJQK"},
-    **dict(
-        zip(
-            ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king"],
-            "A23456789TJQK",
-            strict=True,
-        )
-    ),
-    "1": "A",
-    "01": "A",
-    "10": "T",
+    **{code.lower(): code for code in RANK_CODES},
+    **dict(zip(_WORDS, RANK_CODES, strict=True)),
+    **{f"{number:0{digits}}": code for number, code in enumerate(RANK_CODES, 1) for digits in (1, 2)},
     "deuce": "2",
     "knave": "J",
-    **{f"0{number}": str(number) for number in range(2, 10)},
 }
 _SUITS = {
     spelling: word[0].upper()
@@ -26,16 +20,20 @@ _SUITS = {
 _RANK, _SUIT = ("|".join(sorted(names, key=len, reverse=True)) for names in (_RANKS, _SUITS))
 _COPY = r"(?: (?:copy|\d{1,3}))*"
 """What file managers and people add to tell a second photo from the first."""
+_COLOUR = "(?:red|black|blue)"
 
 
 def card_named(words: str) -> str | None:
     """A card's code, `JOKER` or `BACK`; None if the words name no card."""
     plain = re.sub(r"[\s_.()\ufe0f-]+", " ", words.lower()).strip()
-    if match := re.fullmatch(
-        rf"(?:(?:red|black|blue|card) ?)?(joker|back)s?(?: ?(?:red|black|blue))?\d?{_COPY}", plain
-    ):
+    if match := re.fullmatch(rf"(?:{_COLOUR} ?|card ?)?(joker|back)s?(?: ?{_COLOUR})?\d?{_COPY}", plain):
         return match[1].upper()
     for pattern in (rf"(?P<rank>{_RANK}) ?(?:of ?)?(?P<suit>{_SUIT})\d?", rf"(?P<suit>{_SUIT}) ?(?P<rank>{_RANK})"):
         if match := re.fullmatch(pattern + _COPY, plain):
             return _RANKS[match["rank"]] + _SUITS[match["suit"]]
     return None
+
+
+def shown(code: str | None) -> str:
+    """As people are shown it: `10♠`, `joker`, `back`."""
+    return "unread" if code is None else "back" if code == "BACK" else str(Card.parse(code))

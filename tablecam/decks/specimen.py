@@ -8,6 +8,8 @@ import numpy as np
 from tablecam.picture import Picture, Quad
 from tablecam.vision import quads
 from tablecam.vision.crops import PADDING
+from tablecam.vision.reader import MIRROR
+from tablecam.vision.sighting import Sighting
 
 SIZE = (260, 340)
 OUTLINE: Quad = np.array([[40, 40], [220, 40], [220, 300], [40, 300]], np.float32)
@@ -20,8 +22,19 @@ class Specimen:
     """A card's code, `JOKER` or `BACK`."""
     picture: Picture
 
+    @property
+    def rank(self) -> str:
+        """A joker's or a back's is its whole code."""
+        return self.code[0] if self.suit else self.code
 
-def straightened(picture: Picture, quad: Quad) -> Picture:
+    @property
+    def suit(self) -> str | None:
+        return self.code[1] if len(self.code) == 2 else None
+
+
+def upright(picture: Picture, seen: Sighting) -> Picture:
+    """A specimen's picture of a card: straightened, and the right way round if a mirror showed it."""
+    quad = seen.quad[MIRROR] if seen.mirrored > 0.5 else seen.quad
     if (excess := quads.height(quad) / 260) > 1.4:
         picture = cv2.resize(picture, None, fx=1 / excess, fy=1 / excess, interpolation=cv2.INTER_AREA)
         quad = (quad + 0.5) / excess - 0.5
@@ -56,6 +69,7 @@ def roughened(picture: Picture, chance: np.random.Generator) -> tuple[Picture, Q
         finger = np.array([70, 100, 160]) * chance.uniform(0.4, 1.4)
         cv2.circle(small, tip.astype(int).tolist(), round(45 * scale), finger.tolist(), -1)
     small = cv2.GaussianBlur(small, (0, 0), chance.uniform(0.3, 1.1))
-    lit = small * chance.uniform(0.5, 1.15) * chance.uniform(0.9, 1.1, 3) + chance.uniform(0, 20)
-    noisy = np.clip(lit + chance.standard_normal((*small.shape[:2], 1), np.float32) * chance.uniform(0, 4), 0, 255)
-    return noisy.astype(np.uint8), np.roll(outline, 2 * chance.integers(2), 0).astype(np.float32)
+    lamp = np.diag(chance.uniform(0.5, 1.15) * chance.uniform(0.9, 1.1, 3))
+    lit = cv2.transform(small, np.column_stack([lamp, np.full(3, chance.uniform(0, 20))]))
+    noise = chance.standard_normal((*small.shape[:2], 1), np.float32) * chance.uniform(0, 4)
+    return np.clip(lit + noise, 0, 255).astype(np.uint8), np.roll(outline, 2 * chance.integers(2), 0).astype(np.float32)

@@ -1,0 +1,112 @@
+"""The cards that were shown, and their names. A deck has each card once, which settles most poor readings."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from tablecam.decks.specimen import likeness
+from tablecam.picture import Array, Picture
+from tablecam.rules.cards import DECK
+from tablecam.vision.crops import SUITS
+from tablecam.vision.sighting import Sighting
+
+PLACES = np.array([*(card.code for card in DECK), "JOKER", "JOKER", "JOKER"])
+SURE = 0.95
+UNNAMED = 7.0
+"""The cost, as a negative log probability, of leaving a card without a name rather than giving it an unlikely one."""
+BARRED = 99.0
+UNLIKE = 0.003
+"""Two readings that agree less than this are of two cards. An unread card agrees six times as much with any other."""
+TWIN, ALIKE, AKIN = 0.95, 0.8, 0.6
+"""Likenesses: of two copies of a card in one photo; of one card in two photos; and the least that those ever have."""
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    """One straightened picture of a card, with what the reader made of it."""
+
+    picture: Picture
+    seen: Sighting
+    source: str
+    view: int
+    """The same for cards that lay side by side."""
+
+    @property
+    def clear(self) -> bool:
+        return self.seen.face_up and self.seen.belief.confidence > SURE
+
+    def repeats(self, other: "Glimpse") -> bool:
+        """Whether both show the same card. To read alike is not enough, since either may be misread."""
+        if self.seen.face_up != other.seen.face_up:
+            return False
+        agree = self.seen.belief.same(other.seen.belief) if self.seen.face_up else 1.0
+        needed = TWIN if self.view == other.view else AKIN if agree > 0.9 else ALIKE
+        return agree > 0.2 and likeness(self.picture, other.picture) > needed
+
+    def contradicts(self, other: "Glimpse") -> bool:
+        return self.seen.belief.same(other.seen.belief) < (1 - SURE if self.clear and other.clear else UNLIKE)
+
+
+@dataclass(eq=False)
+class Find:
+    """A card that was shown, once or more."""
+
+    glimpses: list[Glimpse]
+    code: str | None = None
+    """Its name, or the best guess at it."""
+    told: bool = False
+    """A person gave `code`, by a file's name or an answer. With no code, they said to leave it out."""
+    sure: bool = False
+
+    @property
+    def first(self) -> Glimpse:
+        return self.glimpses[0]
+
+    def tell(self, code: str | None) -> None:
+        self.code, self.told, self.sure = code, True, code is not None
+
+    def costs(self) -> Array:
+        """For each of `PLACES`, the negative log probability that it belongs there."""
+        if self.told:
+            return np.where(self.code == PLACES, -BARRED, BARRED)
+        return np.asarray(np.mean([-np.log(_chances(glimpse.seen) + 1e-9) for glimpse in self.glimpses], 0))
+
+    def guesses(self, taken: set[str]) -> list[str]:
+        """Every name that is not `taken`, the likeliest first."""
+        free = [str(code) for code in PLACES[self.costs().argsort()] if code not in taken]
+        return list(dict.fromkeys([self.code, *free] if self.code else free))
+
+
+def name_all(finds: list[Find]) -> None:
+    """Name those that nobody has named, using each card's name once."""
+    for find in finds:
+        if not find.told and not find.first.seen.face_up:
+            find.code, find.sure = "BACK", find.first.seen.back > SURE
+    faces = [find for find in finds if (find.code in PLACES if find.told else find.first.seen.face_up)]
+    costs = np.full((len(faces), len(PLACES) + len(faces)), UNNAMED)
+    for row, find in enumerate(faces):
+        costs[row, : len(PLACES)] = find.costs()
+    rows, columns = linear_sum_assignment(costs)
+    best = costs[rows, columns].sum()
+    for row, column in zip(rows, columns, strict=True):
+        if (find := faces[row]).told:
+            continue
+        if column >= len(PLACES):
+            find.code, find.sure = str(PLACES[find.costs().argmin()]), False
+            continue
+        find.code = str(PLACES[column])
+        # A name is sure if the whole deck would fit much worse with the card named anything else.
+        otherwise = costs.copy()
+        otherwise[row, np.flatnonzero(find.code == PLACES)] = BARRED
+        margin = otherwise[linear_sum_assignment(otherwise)].sum() - best
+        # A deck need have no jokers, so being left over does not make a card one.
+        left_over = find.code == "JOKER" and costs[row, column] > math.log(2)
+        find.sure = bool(margin > -math.log(1 - SURE) and not left_over)
+
+
+def _chances(seen: Sighting) -> Array:
+    ranks, suits = seen.belief.ranks, seen.belief.suits
+    cards = [ranks[card.rank - 1] * suits[SUITS.index(card.code[1])] for card in DECK]
+    return np.array(cards + [ranks[-1]] * (len(PLACES) - len(DECK)))

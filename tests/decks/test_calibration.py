@@ -1,0 +1,85 @@
+"""Drawn decks through the real models."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tablecam.decks import learn
+from tablecam.decks.calibration import Calibration
+from tablecam.decks.specimen import OUTLINE, Specimen
+from tablecam.decks.stand_ins import stand_ins
+from tablecam.decks.store import CODES, add_specimens, reader_for
+from tablecam.vision.reader import Lessons, Reader
+from tablecam.vision.survey import survey
+from tests.decks.cards import DUTCH, FRENCH, spread, suit
+
+
+def names(calibration):
+    return sorted(find.code for find in calibration.finds if find.sure)
+
+
+def read(reader, codes, *look):
+    return [seen.code for seen in survey(reader, spread(codes, *look, columns=len(codes), seed=9))]
+
+
+def pictured(code):
+    calibration = Calibration("any")
+    calibration.add_photo(spread([code]), code, code)
+    return calibration.finds[0].first.picture
+
+
+def test_a_whole_deck_in_one_photo_is_named_and_learned_with_its_joker_and_back():
+    codes, calibration = np.random.default_rng(1).permutation(CODES).tolist(), Calibration("whole")
+    calibration.add_photo(spread(codes, DUTCH, columns=11), "all.jpg")
+    truth = {}
+    for find in calibration.finds:
+        x, y = find.first.seen.centre / 150
+        truth[find] = codes[round((y - 0.8) / 1.2) * 11 + round((x - 0.72) / 0.95)]
+    assert all(find.code == code for find, code in truth.items() if find.sure)
+    assert len(calibration.doubts) <= 3
+    while doubts := calibration.doubts:
+        calibration.answer(doubts[0], truth[doubts[0]])
+    outcome = calibration.finish()
+    assert set(outcome.deck.pictures) == set(CODES)
+    assert (outcome.doubled, outcome.left_out) == ([], 0)
+    assert outcome.trial.before < outcome.trial.after > 0.95 * outcome.trial.views
+
+
+def test_views_that_overlap_give_each_card_once_and_say_which_were_doubled():
+    calibration = Calibration("parts")
+    calibration.add_photo(spread(["2C", "9H", "KS", "4D", "4D"]), "image.jpg")
+    calibration.add_photo(cv2.flip(spread(["KS", "6D", "9H"], card=120, seed=1), -1), "image.jpg")
+    assert not calibration.doubts
+    assert set(names(calibration)) == {"2C", "4D", "6D", "9H", "KS"}
+    assert calibration.doubled == ["4D", "9H", "KS"]
+
+
+@pytest.mark.parametrize(("letters", "v"), [(DUTCH, "Q"), (FRENCH, "J")])
+def test_one_suit_teaches_the_letters_for_all_four(letters, v):
+    calibration = Calibration("foreign")
+    calibration.add_photo(spread(suit("H", "A29JQK"), letters), "hearts.jpg")
+    outcome = calibration.finish()
+    assert outcome.deck.lessons.letters["V"] == v
+    assert outcome.trial.after > outcome.trial.before
+    others = ["JC", "QC", "KD", "AD", "JS", "QS", "JD", "QD"]
+    assert read(reader_for("foreign"), others, letters) == others
+
+
+def test_one_card_that_is_taught_against_its_looks_leaves_the_others_alone():
+    add_specimens("odd", [Specimen("3S", pictured("5S"))])
+    others = ["2S", "4S", "6C", "8H", "KD"]
+    assert read(reader_for("odd"), others) == others
+
+
+def test_a_correction_that_does_harm_on_trial_is_dropped(monkeypatch):
+    def harmful(examples, classes):
+        return np.random.default_rng(0).normal(0, 9, (128, classes)).astype(np.float32)
+
+    monkeypatch.setattr(learn, "correction", harmful)
+    lessons, trial = learn.learn([Specimen("7S", pictured("7S"))])
+    assert (lessons.card, lessons.index) == (None, None)
+    assert trial.after == trial.before > 0
+
+
+def test_stand_ins_read_as_what_they_stand_for():
+    assert [Reader(Lessons()).examine(card.picture, OUTLINE).code for card in stand_ins("8")] == ["8H", "8S"]

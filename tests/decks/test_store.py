@@ -1,0 +1,99 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+from tablecam.decks import store
+from tablecam.decks.store import deck_path, load_deck
+from tablecam.errors import BadInputError
+from tablecam.settings import Settings, load_settings, save_settings
+
+
+def rewrite(path, change):
+    with zipfile.ZipFile(io.BytesIO(path.read_bytes())) as old, zipfile.ZipFile(path, "w") as new:
+        summary = json.loads(old.read("deck.json"))
+        change(summary)
+        for name in old.namelist():
+            new.writestr(name, json.dumps(summary) if name == "deck.json" else old.read(name))
+
+
+@pytest.mark.parametrize("name", ["../x", "a/b", "a\\b", "", ".hidden", "x.", "con", "NUL.x", "C:x", "x" * 41, "a\n"])
+def test_a_bad_name_is_refused(name):
+    with pytest.raises(BadInputError, match="cannot be a deck's name"):
+        deck_path(name)
+
+
+@pytest.mark.parametrize("name", ["a", "Oma's kaarten", "bicycle-2.0", "ورق"])
+def test_a_name_may_be_in_any_letters(name, home):
+    assert deck_path(name) == home / "decks" / f"{name}.deck"
+
+
+def test_a_deck_is_shared_as_one_file_of_json_and_jpegs(stored, run, tmp_path):
+    shared = stored.rename(tmp_path / "from Ana.deck")
+    with zipfile.ZipFile(shared) as archive:
+        assert archive.namelist() == ["deck.json", "pictures/000-QH.jpg", "pictures/001-7S.jpg"]
+    assert "No deck has been learned" in run("decks")[1]
+    assert run("decks", "add", shared)[0] == 0
+    assert run("decks", "list")[1] == "from Ana: 2 of 52 cards\n"
+    assert "Letters: V is Q" in run("decks", "show", "from Ana")[1]
+    status, _, message = run("decks", "add", shared)
+    assert (status, "already a deck" in message) == (2, True)
+
+
+def test_deleting_a_deck_takes_its_sheet_and_its_place_in_the_settings(stored, run):
+    save_settings(Settings(deck="dutch"))
+    run("decks", "show", "dutch")
+    assert run("decks", "delete", "dutch")[0] == 0
+    assert not list(stored.parent.iterdir())
+    assert load_settings(None).deck is None
+    assert "There is no deck called dutch" in run("decks", "delete", "dutch")[2]
+
+
+def test_other_models_learn_the_deck_again_from_its_pictures_once(stored, monkeypatch):
+    rewrite(stored, lambda deck: deck.update(learned={"models": "older", "card": "of another shape"}))
+    assert load_deck("dutch").lessons.letters == {"V": "Q"}
+    monkeypatch.delattr(store, "learn")
+    assert load_deck("dutch").lessons.letters == {"V": "Q"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda deck: deck.pop("version"),
+        lambda deck: deck.update(version="one"),
+        lambda deck: deck.update(pictures=[]),
+        lambda deck: deck.update(pictures=[7]),
+        lambda deck: deck["pictures"][0].update(card="ZZ"),
+        lambda deck: deck["pictures"][0].update(file="deck.json"),
+        lambda deck: deck["pictures"][0].update(file="../gone.jpg"),
+        lambda deck: deck["learned"].update(letters={"V": "7"}),
+        lambda deck: deck["learned"].update(card=[[0.0]]),
+        lambda deck: deck["learned"].update(index=[[float("nan")] * 30] * 128),
+        lambda deck: deck.update(padding=" " * store.LARGEST_PART),
+    ],
+)
+def test_a_deck_that_makes_no_sense_is_called_damaged(stored, change):
+    rewrite(stored, change)
+    with pytest.raises(BadInputError, match="is damaged"):
+        load_deck("dutch")
+
+
+def test_a_file_cut_off_or_with_a_wrong_byte_loads_whole_or_not_at_all(stored, deck_file):
+    places = [*range(0, len(deck_file), len(deck_file) // 20), *range(len(deck_file) - 220, len(deck_file), 3)]
+    complaints = []
+    for at in places:
+        for damaged in (deck_file[:at], deck_file[:at] + bytes([deck_file[at] ^ 0xFF]) + deck_file[at + 1 :]):
+            stored.write_bytes(damaged)
+            try:
+                assert sorted(load_deck("dutch").pictures) == ["7S", "QH"]
+            except BadInputError as error:
+                complaints.append(str(error))
+    assert len(complaints) > len(places)
+    assert all(str(stored) in complaint for complaint in complaints)
+
+
+def test_a_newer_deck_asks_for_an_upgrade_and_is_still_listed(stored, run):
+    rewrite(stored, lambda deck: deck.update(version=2))
+    status, listing, _ = run("decks")
+    assert (status, "Upgrade tablecam" in listing) == (0, True)
