@@ -112,14 +112,9 @@ class Viewing:
         )
 
     def _no_game(self) -> BadInputError:
-        game = self._settings.house.game.title()
-        return BadInputError(
-            " ".join(
-                [
-                    f"No game of {game} was found in {self.video.path}.",
-                    *self.video.warnings[-1:],
-                    "The centre piles must lie face up, in view, and not too small to read. Check --game and --players;",
-                    "`tablecam read` shows which cards can be seen.",
-                ]
-            )
+        found = f"No game of {self._settings.house.game.title()} was found in {self.video.path}."
+        advice = (
+            "The centre piles must lie face up, in view, and large enough to read. "
+            "Check --game and --players; `tablecam read` shows which cards can be seen."
         )
+        return BadInputError(" ".join([found, *self.video.warnings[-1:], advice]))

@@ -12,7 +12,7 @@ from tests.cli.reviews import review
 from tests.recordings import CLEAN, KINDS, SAME_TIME, differences, shuffling
 
 START, END, HEAVY_END = 1.0, 4.5, 3.3
-"""Seconds of the bundled game: the opening and three plays, or one at half the rate. Each end falls between two plays."""
+"""Seconds of the bundled game: the opening and three plays, or one at half the rate. Each ends between two plays."""
 
 
 @pytest.fixture(scope="module")
