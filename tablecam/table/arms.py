@@ -72,14 +72,16 @@ class Arms:
 
     def card(self, quad: Quad, clues: Clues) -> Arrival:
         """Who laid a card."""
-        traced = 4 * self._pull(clues.origin, 0.25) + 3 * self._pull(clues.grip, 0.04)
+        hovered, held = np.array([seat in clues.hovering for seat in self._seats]), self._pull(clues.grip, 0.04)
+        # A flight towards a player who only hovered, and has no finger on this card, is their own card going back.
+        traced = 4 * self._pull(clues.origin, 0.25) * ~(hovered & (held < 0.4)) + 3 * held
         # A card that nobody was seen to bring may have landed at any time since the pile was last in view.
         start = clues.arrived if traced.max() > 1 else clues.hidden_since
         strengths = self._strengths(
             quads.centre(quad), quads.height(quad), start + ARRIVAL[0], clues.arrived + ARRIVAL[1]
         )
         # Whoever held another card over the pile meanwhile had lost the race for it.
-        beaten = np.array([seat in clues.hovering for seat in self._seats]) * (2 if traced.max() > 2 else 4)
+        beaten = hovered * (2 if traced.max() > 2 else 4)
         arrival = self._named(6 * strengths + traced - beaten, sure=not beaten.any() or traced.max() > 2)
         # Two cards that come at once leave the clues of both.
         torn = bool(np.sort(traced)[-2] > SURE)

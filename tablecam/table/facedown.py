@@ -13,6 +13,8 @@ EVERY = 0.06
 """Seconds between looks while the place is changing."""
 SETTLED = 0.25
 """Seconds of stillness before the pile is judged to be there or gone."""
+RESTLESS = 1.5
+"""Seconds after which it is judged all the same, since something beside it may never keep still."""
 REACHED = 0.08
 """The share of the pile that a hand hides when it takes a card."""
 DWELL = 0.15
@@ -36,7 +38,7 @@ class FaceDownPile:
         t, changed = shot.t, self._patch.changed(self._motion)
         if (changed or self._unsettled) and t - self._looked >= EVERY:
             region = self._motion.region(quads.centre(self.quad), 0.4 * quads.height(self.quad))
-            self._unsettled = self._motion.stirred(region, t - SETTLED) > 0.05
+            self._unsettled = self._motion.stirred(region, t - SETTLED) > 0.05 and t - self._looked < RESTLESS
             if not self._unsettled or (changed and self._side_pile and self.present):
                 self._patch.remember(self._motion, region)
                 self._look(shot)

@@ -1,8 +1,9 @@
 """The middle of the table while a round is on: its centre piles, side piles and, in Spit, the stock rows."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from tablecam.changes import Change, FaceDown, Landed, Reaching
+from tablecam.changes import Change, FaceDown, Landed, Reaching, Touched
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.table.arms import Arms
@@ -15,11 +16,15 @@ from tablecam.table.search import Resting
 from tablecam.table.shot import Shot
 from tablecam.table.stack import Laid, Stack
 from tablecam.table.stocks import StockRow
+from tablecam.table.touch import SHADOW, Touch
+from tablecam.vision import quads
 from tablecam.vision.reader import Reader
 
 REACH = 0.85
 """Card heights around a pile within which movement is somebody reaching in."""
 REACH_LINGERS = 0.2
+LAYING = 0.2
+"""Seconds after a landing in which a hand at the piles is the one that laid the card."""
 DRAW_PILE_REST = 0.8
 """Seconds for which a back must have lain untouched to be a draw pile, and no fan in a hand."""
 
@@ -72,7 +77,10 @@ class Middle:
             for seat, pile in draw_piles(layout, seats).items()
             if not spit
         }
-        self._landed = [t] * len(self.piles)
+        self._gaps = (
+            [] if spit else [(one, other, Touch(motion, around.arms, t)) for one, other in pairwise(self.piles)]
+        )
+        self._t, self._landed = t, [t] * len(self.piles)
         self._face_down: tuple[object, ...] = ()
         self._reaching = False
 
@@ -82,6 +90,19 @@ class Middle:
         ]
         return max((side.gave(t, self._landed[pile]) if side else 0.5 for side in ends), default=0.0)
 
+    def _slaps_between(self, t: float) -> list[Change]:
+        """In Speed the slap is for all the piles, and often comes down between two of them."""
+        slaps: list[Change] = []
+        before, self._t = self._t, t
+        for one, other, touch in self._gaps:
+            between = one.outline - quads.centre(one.outline) + (one.centre + other.centre) / 2
+            touched = touch.feel(self._motion.hidden(between) - SHADOW, between, before, t)
+            if one.cards.held or other.cards.held or t - max(self._landed) < LAYING:
+                touch.card_landed()
+            elif touched is not None and not (one.busy and other.busy):
+                slaps.append(Touched(touched, one.number, touch.seat))
+        return slaps
+
     def watch(self, shot: Shot) -> list[Change]:
         t, changes = shot.t, []
         for pile in self.piles:
@@ -89,6 +110,7 @@ class Middle:
         for change in changes:
             if isinstance(change, Landed):
                 self._landed[change.pile] = max(self._landed[change.pile], change.t)
+        changes += self._slaps_between(t)
         for row in self._rows:
             changes += row.watch(shot)
         for face_down in (*self.sides, *self.draws.values()):
@@ -102,6 +124,7 @@ class Middle:
         motion = self._motion
         regions = (motion.region(pile.centre, REACH * pile.height) for pile in self.piles)
         reaching = any(motion.stirred(region, t - REACH_LINGERS) > 0.06 for region in regions)
+        reaching |= any(pile.under_a_hand for pile in self.piles)
         if reaching != self._reaching:
             self._reaching = reaching
             changes.append(Reaching(t, reaching))

@@ -16,6 +16,8 @@ PART_OF_THE_TABLE = 1.6
 """Seconds of stillness after which a thing is no arm. Fingers stay on a card for up to 1.4 s."""
 MEMORY = 1.2
 """Seconds for which movement is remembered, to look back at how a card came."""
+BANDS = 0.18
+"""The most by which flicker changes the brightness of a row."""
 TELLING = 0.08
 """The least share of a card's pixels that differ from the card under it."""
 ALIKE = 0.45
@@ -51,6 +53,7 @@ class Motion:
         gain = float(np.clip(np.partition((then[:, 0] + 1.0) / (now[:, 0] + 1), middle)[middle], 0.3, 3))
         tint = np.partition(then - (now - _LEVEL) * gain, middle, axis=0)[middle] * (0, 1, 1)
         self.picture = cv2.transform(shot.small, np.column_stack([np.eye(3) * gain, tint - _LEVEL * gain]))
+        self._even_out_bands()
         moving = self.differs(self.picture, self._anchor)
         cv2.copyTo(self.picture, moving.view(np.uint8), self._anchor)
         self._moved_at[moving] = shot.t
@@ -64,6 +67,13 @@ class Motion:
         self.moments.append(Moment(shot.t, self.picture, self.foreground))
         while self.moments[0].t < shot.t - MEMORY:
             self.moments.popleft()
+
+    def _even_out_bands(self) -> None:
+        """A mains lamp rolls bands of light and dark down the picture."""
+        ratios = (self._table[:, ::5, 0] + np.float32(1)) / (self.picture[:, ::5, 0] + np.float32(1))
+        rows = np.sort(ratios, axis=1)[:, ratios.shape[1] // 2].clip(1 - BANDS, 1 + BANDS)
+        if np.count_nonzero(np.abs(rows - 1) > BANDS / 6) > len(rows) / 3:
+            self.picture[..., 0] = np.minimum(self.picture[..., 0] * rows[:, None], 255)
 
     def differs(self, one: Picture, other: Picture) -> Picture:
         return np.asarray(cv2.transform(cv2.absdiff(one, other), _SUM) > self._threshold)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from tablecam.changes import Landed, Lifted
 from tablecam.picture import Quad
+from tablecam.rules.fit import fits
+from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.table.arms import Arms, Clues
+from tablecam.table.arms import Arms, Arrival, Clues
 from tablecam.table.look import Look, reading
 from tablecam.table.motion import Motion
 from tablecam.table.search import FREE, Looks
@@ -22,8 +24,8 @@ UNREAD_AFTER = 0.15
 """Seconds in plain view after which a card that cannot be read counts all the same."""
 OUT_OF_SIGHT = 1.0
 """Seconds for which a pile must be hidden before a card could have been laid and covered unseen."""
-SECOND_THOUGHTS = 4.0
-"""Seconds within which the loser of a race takes their card back."""
+REGRET, SECOND_THOUGHTS = 0.7, 4.0
+"""Seconds between which the loser of a race takes their card back."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class Newcomers:
         alone = seen.fingers < FREE and seen.covered < 0.5 and outline.covered < 0.3 and rested > UNREAD_AFTER
         return alone or seen.belief.ranks.max() > READ_UNDER_FINGERS
 
-    def admit(self, look: Look, seen: Sighting, since: float, now: float) -> Laid:
+    def admit(self, look: Look, seen: Sighting, since: float, now: float, last_hand: Seat | None) -> Laid:
         """Put the card on the stack, as held."""
         table, cards, after = self._table, self._cards, self._last_without
         lying = [card.quad for card in cards[-SHOWING:] + self._neighbours()]
@@ -97,6 +99,8 @@ class Newcomers:
         arrival = table.arms.card(seen.quad, Clues(min(t, after), t, origin, grip, rivals))
         passed_over = self.unread is not None and quads.apart(self.unread, seen.quad) > 0.3
         gap = self.doubt or passed_over or t - self.in_view > OUT_OF_SIGHT
+        if t - self.in_view > OUT_OF_SIGHT and not self.doubt and not origin.any():
+            t, arrival = after + REST, Arrival(last_hand, False)  # it came with the hand that has hidden it ever since
         side = table.from_side(self._pile, t)
         landing = Landed(
             next(table.numbers), t, self._pile, reading(seen.belief), arrival.seat, arrival.sure, side, False, gap
@@ -124,12 +128,14 @@ class Newcomers:
         before = cards.under(top) if top else None
         if not (card.landing and top and top.landing and before):
             return
-        if not top.contested or card.rested_at - top.rested_at > SECOND_THOUGHTS:
+        if card.carried or card.rested_at - top.rested_at > SECOND_THOUGHTS:
             return
         uncovered = self._table.motion.was_uncovered(card.quad, top.quad, before.looked, top.looked)
-        if uncovered is None and card.landing.seat == top.landing.seat:
+        same_hand = card.landing.seat in (top.landing.seat, None) or not card.landing.seat_sure
+        if uncovered is not False and same_hand:
             card.landing = replace(card.landing, gap=True)
-        elif uncovered:
+        raced = _fits(card, before) and not _fits(card, top) and card.rested_at - top.rested_at > REGRET
+        if raced and (same_hand and top.contested if uncovered is None else uncovered):
             loser = last_hand or top.landing.seat
             seat, lifted = self._table.arms.opposite(loser), Lifted(card.landing.t, self._pile, loser)
             card.landing = replace(
@@ -139,3 +145,8 @@ class Newcomers:
             cards.news.append(replace(top.landing, seat=loser, gap=True))
             cards.tell(card)
             cards.news.append(lifted)
+
+
+def _fits(one: Laid, other: Laid) -> bool:
+    mine, theirs = one.looks.belief.card, other.looks.belief.card
+    return bool(mine and theirs and fits(mine, theirs, HouseRules()))

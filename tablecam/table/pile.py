@@ -12,7 +12,7 @@ from tablecam.table.newcomer import OUT_OF_SIGHT, Newcomers, Surroundings
 from tablecam.table.search import FREE
 from tablecam.table.shot import Shot
 from tablecam.table.stack import MOSTLY, REST, SAME_PLACE, STILL, Laid, Stack
-from tablecam.table.touch import Touch
+from tablecam.table.touch import SHADOW, Touch
 from tablecam.table.trail import Trail
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
@@ -39,8 +39,6 @@ EMPTY = 0.45
 """Seconds for which a pile's place must be seen bare before it counts as gathered."""
 HAND = 0.12
 """The share of a card under a hand that holds it."""
-SHADOW = 0.15
-"""The share of a card that a hand's shadow adds to the hand."""
 
 
 class Pile:
@@ -55,12 +53,19 @@ class Pile:
         self._looked_like, self._top_looked_like = Patch(0.012), Patch(0.03)
         self._t = self._read = t
         self._hand = 0.0
+        self.busy = False
+        """A card is landing, or seems to be."""
         self._again = True
         """Whether to look at the next frame even if nothing changes."""
 
     @property
     def in_plain_view(self) -> bool:
         return bool(self.cards) and self._new.in_view == self._t and self._hand < FREE and not self.cards.held
+
+    @property
+    def under_a_hand(self) -> bool:
+        """A hand that rests on a pile may be hiding a card."""
+        return self._hand > 3 * HAND and self._t - self._new.in_view > REREAD
 
     def is_gone(self, t: float) -> bool:
         return self.missing_since is not None and t - self.missing_since > EMPTY
@@ -86,6 +91,8 @@ class Pile:
         self._t, self.cards.news = shot.t, []
         if not (self._again or self._looked_like.changed(self._motion)):
             self._new.in_view = shot.t if self._new.in_view == before else self._new.in_view
+            if self.in_plain_view:
+                self.cards[-1].looked = self._motion.picture
             return []
         self._again = False
         self._looked_like.remember(self._motion, self._motion.region(self.centre, 0.62 * self.height))
@@ -101,6 +108,7 @@ class Pile:
                 self._read_face(look, face, since)
         self._follow_held(look, faces)
         self._notice_bare(look, faces)
+        self._notice_strange(before)
         self._feel(faces, before)
         return self.cards.news
 
@@ -158,7 +166,7 @@ class Pile:
             return
         elif self._new.convincing(outline, seen, self._t - since):
             self._touch.card_landed()
-            self._still_there(look, self._new.admit(look, seen, arrived, self._t), seen, arrived)
+            self._still_there(look, self._new.admit(look, seen, arrived, self._t, self._touch.seat), seen, arrived)
         else:
             self._again = True
             card_like = seen.face > 0.95 and seen.fingers < 0.4 and seen.covered < 0.3
@@ -169,7 +177,7 @@ class Pile:
         card.seen_at = self._t
         if for_sure and covered < 0.5 and (card.released or card.told):
             self._new.in_view, self._new.unread = self._t, None
-        if covered < 0.35:
+        if for_sure and covered < 0.35:
             missing = [over for over in self.cards.above(card) if over.seen_at < self._t - FASTEST]
             gone = [
                 over
@@ -182,11 +190,12 @@ class Pile:
         if quads.apart(seen.quad, card.quad) > STILL and not self._moved(card, seen, since):
             return
         self._seen(card, seen.covered)
-        agrees = card.resembles(seen) > 0.05 or card.looks.belief.confidence < 0.9
-        if seen.fingers < FREE or (agrees and not card.released):
+        same, in_full_view = card.resembles(seen), seen.fingers < FREE and seen.covered < 0.5
+        if in_full_view or (not card.released and (same > 0.3 or card.looks.belief.confidence < 0.9)):
             card.looks.add(seen)
         card.free_looks = card.free_looks + 1 if seen.fingers < FREE else 0
         rested, alone = self._t - card.rested_at, card.free_looks > 1
+        card.carried |= rested > REST and seen.fingers > HAND
         if alone and not card.released and card.landing:
             # A card held by its very edge shows no fingers, but the hand that brought it is still beside it.
             alone = rested > BESIDE or not self._table.arms.beside(look, seen.quad, card.landing.seat)
@@ -223,7 +232,14 @@ class Pile:
     def _uncovered(self, look: Look, card: Laid, seen: Sighting, since: float) -> None:
         """A card that was under others may show whole again."""
         above = [over for over in self.cards.above(card) if over.released]
-        if card.resembles(seen) < 0.6 or seen.covered > 0.6 or not self._top_looked_like.changed(self._motion):
+        unread = (
+            card.looks.belief.confidence < 0.9 and seen.belief.confidence > 0.9 and card is self.cards.under(above[0])
+        )
+        if (
+            not (unread or card.resembles(seen) > 0.6)
+            or seen.covered > 0.6
+            or not self._top_looked_like.changed(self._motion)
+        ):
             return
         in_the_way = (
             any(self._t - held.seen_at < REST for held in self.cards.held) or look.hand_on(above[-1].quad) > HAND
@@ -265,10 +281,18 @@ class Pile:
         self.missing_since = (self.missing_since or self._t) if missing else None
         self._again |= missing or (bare and not calm)
 
+    def _notice_strange(self, before: float) -> None:
+        """A pile that lies still in plain view, and looks different, has a card on it that was not found."""
+        motion, unexplained = self._motion, self._new.in_view < before and not self.cards.held and self._hand < FREE / 2
+        if unexplained and self.cards and self._top_looked_like.change(motion) > 0.1:
+            calm = motion.stirred(motion.region(self.centre, 0.5 * self.height), self._t - REREAD) < 0.05
+            self._new.doubt |= calm
+            self._again |= not calm
+
     def _feel(self, faces: list[Outline], before: float) -> None:
         # Not every hand is known for one, so anything counts that hides the top card and is no card.
-        newcomer = self.cards.held or any(face.score > 0.7 and not self.cards.at(face.quad) for face in faces)
-        hidden = self._hand if newcomer else max(self._hand, self._motion.hidden(self.outline) - SHADOW)
+        self.busy = bool(self.cards.held) or any(face.score > 0.7 and not self.cards.at(face.quad) for face in faces)
+        hidden = self._hand if self.busy else max(self._hand, self._motion.hidden(self.outline) - SHADOW)
         touched = self._touch.feel(hidden, self.outline, before, self._t)
         if touched is not None and self.cards and not self.cards.held:
             self.cards.news.append(Touched(touched, self.number, self._touch.seat))

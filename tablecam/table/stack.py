@@ -4,12 +4,14 @@ A card is *held* from when it is first read until the fingers leave it. A held c
 retracted; one that has been *released* can only be lifted.
 """
 
+import math
 from dataclasses import dataclass, replace
 
 from tablecam.changes import Change, Landed, Retracted
 from tablecam.picture import Picture, Quad
+from tablecam.rules.cards import JOKER
 from tablecam.table.look import reading
-from tablecam.table.search import Looks
+from tablecam.table.search import FREE, Looks
 from tablecam.vision import quads
 from tablecam.vision.sighting import Sighting
 
@@ -24,7 +26,7 @@ MOSTLY = 0.6
 """Of two outlines that share this much, one is no card: the locator finds only cards that mostly show."""
 SHOWING = 5
 """Cards from the top that may still show, or come to the top again."""
-SURE, SUREST = 0.9, 0.98
+SURE, SUREST = 0.9, 0.97
 
 
 @dataclass(eq=False)
@@ -39,6 +41,8 @@ class Laid:
     seen_at: float = 0
     free_looks: int = 0
     """Looks running in which no finger was on it."""
+    carried: bool = False
+    """Fingers were seen to rest on it."""
     mirrored: float = 0
     looked: Picture | None = None
     """The thumbnail from when it last lay on top in plain view."""
@@ -92,17 +96,25 @@ class Stack(list[Laid]):
             (card, quads.apart(seen.quad, card.quad), card.resembles(seen)) for card in self[: -SHOWING - 1 : -1]
         ]
         for card, distance, same in showing:
-            anywhere = (
-                card is top or not card.released or (card.shifted and top is not None and card is self.under(top))
-            )
-            reach = 1.3 * STILL if self._twins and card.released and card is not top else 9 if anywhere else 0.25
+            next_up = top is not None and card is self.under(top)
+            if card is top or not card.released:
+                reach = math.inf
+            elif self._twins or card.looks.belief.card == JOKER:
+                reach = 1.3 * STILL * (next_up and seen.fingers < FREE)
+            else:
+                reach = math.inf if card.shifted and next_up else 0.25
             if same > 0.3 and distance < reach:
                 return card
         # Where two readings of one place clash, a misread is likelier than a card laid so exactly, unless both are sure.
         for card, distance, same in showing:
-            certainty = min(seen.belief.confidence, card.looks.belief.confidence)
-            another = same < 0.01 and certainty > (SURE if distance > STILL else SUREST)
-            another |= replaced and card is top and seen.belief.confidence > 0.8
+            mine, theirs = card.looks.belief, seen.belief
+            certainty = min(mine.confidence, theirs.confidence)
+            if mine.ranks.argmax() != theirs.ranks.argmax():
+                certainty = min(mine.ranks.max(), theirs.ranks.max())
+            another = same < 0.03 and certainty > (SURE if distance > STILL else SUREST)
+            another |= (
+                replaced and card is top and theirs.confidence > 0.8 and (mine.confidence > SURE or distance > STILL)
+            )
             near = distance < (2.5 if same > 0.03 and not self._twins else 1) * SAME_PLACE
             if near and not another and (card is top or not card.released or certainty <= SURE):
                 return card
@@ -131,12 +143,13 @@ class Stack(list[Laid]):
         for under in self.held:
             if card in self.above(under) and under.landing and card.landing:
                 outlived = under.seen_at > card.rested_at + REST and quads.overlap(under.quad, card.quad) < MOSTLY
-                covered = under.told and under.rested_at + REST < card.rested_at < under.seen_at + AT_ONCE
-                if outlived or covered:
-                    under.released = True
+                unseen_for = card.rested_at - under.seen_at
+                earlier = under.landing.t + REST < card.rested_at
+                certain = outlived or (earlier and unseen_for < AT_ONCE * (1 if under.free_looks else 0.5 * under.told))
+                if certain or (earlier and under.told):
+                    under.released, under.landing = True, replace(under.landing, gap=under.landing.gap or not certain)
                     self.tell(under)
                 else:
                     self.retract([under], t)
-                if not (outlived or (covered and under.free_looks)):
-                    card.landing = replace(card.landing, gap=True)
+                card.landing = replace(card.landing, gap=card.landing.gap or not certain)
         card.released = True

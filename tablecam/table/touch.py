@@ -9,6 +9,8 @@ from tablecam.vision import quads
 HAND_DOWN = 0.33
 """The share of the top card by which a hand covers it more than before."""
 HAND_NEAR = 0.1
+SHADOW = 0.15
+"""The share of a card that a hand's shadow adds to the hand."""
 STOP = 0.09
 """Seconds for which a hand must stop. An arm that passes over does not."""
 STIRRING = 0.35
