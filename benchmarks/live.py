@@ -27,7 +27,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-backgro
          "--disable-component-update", "--disable-sync"]  # fmt: skip
 WARM_UP = 120
 """Seconds of video after which the minute of replays is full, so that memory should grow no more."""
-NOTE_ROWS = """
+NOTE_CALLS = """
     window.shown = [];
     const { set } = Object.getOwnPropertyDescriptor(EventSource.prototype, "onmessage");
     const known = new Map();
@@ -37,7 +37,7 @@ NOTE_ROWS = """
             const calls = JSON.parse(event.data).calls.filter((call) => known.get(call.id) !== call.called);
             for (const call of calls) known.set(call.id, call.called);
             // The callback comes as the browser draws the frame that holds the change.
-            if (calls.length) requestAnimationFrame(() => shown.push(...calls.map((call) => [call.called, Date.now()])));
+            for (const call of calls) requestAnimationFrame(() => shown.push([call.called, Date.now()]));
         });
     } });
 """
@@ -109,7 +109,7 @@ def watched(video: Path, seconds: float = 0.0, fast: bool = False) -> Iterator[R
         folder = Path(name)
         (folder / "notes").touch()
         page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page()
-        page.add_init_script(NOTE_ROWS)
+        page.add_init_script(NOTE_CALLS)
         command = [
             sys.executable,
             __file__,
@@ -152,6 +152,8 @@ def measure_calls(video: Path) -> None:
         began = run.notes()[0]["began"]
         delays = sorted(drawn - (began + called) * 1000 for called, drawn in run.page.evaluate("shown"))
         live = standing((run.folder / "calls").read_text())
+    if not delays:
+        sys.exit(f"No call of {video} reached the page. Is there a game in it, and is the machine otherwise idle?")
     command = [sys.executable, "-m", "tablecam", "review", video, *options(video), "--json"]
     review = standing(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
     (_, start, used, _), (_, end, total, _) = samples[0], samples[-1]

@@ -10,6 +10,8 @@ from tablecam.capture.video import Video
 
 MOST_LAG = 1.0
 """Seconds that a slow reader may fall behind before frames are dropped. A short hitch then changes no call."""
+LAST_MOMENT = 1.0
+"""Seconds before its end from which a video counts as played."""
 
 
 class Playback(Source):
@@ -23,7 +25,8 @@ class Playback(Source):
     def read(self, wait: float) -> Frame | None:
         if self._origin is None:
             self._origin = time.perf_counter() - self.now()
-        while self._next and self.now() - self._next.t > MOST_LAG:
+        stale = self.now() - MOST_LAG
+        while self._next and self._next.t < stale:
             self._next = next(self._frames, None)
         frame = self._next
         if frame is None:
@@ -44,7 +47,7 @@ class Playback(Source):
 
     def skip_to(self, t: float) -> bool:
         """Returns whether it did. A video that was played to its end starts again."""
-        if t > (self.video.duration or 0.0) - MOST_LAG:
+        if t > (self.video.duration or 0.0) - LAST_MOMENT:
             return False
         self._frames = self.video.between(t, math.inf)
         self._next, self._origin = next(self._frames, None), None

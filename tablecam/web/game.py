@@ -32,7 +32,7 @@ class Game:
     def __init__(self, settings: Settings, tell: Callable[[Call, Names], None], earlier: Record | None = None) -> None:
         """`tell` hears of each call once it is in the record. The game goes on from an `earlier` one."""
         self.settings = settings
-        self.pipeline = Pipeline(settings.house, settings.deck, earlier and earlier.referee())
+        self.pipeline = Pipeline(settings.house, settings.deck, earlier.referee() if earlier else None)
         self.referee = self.pipeline.referee
         self.recorder = Recorder()
         self.evidence = Evidence()

@@ -229,7 +229,8 @@ def test_camera_trouble_and_a_stopped_server_are_announced(page, table):
 def test_the_whole_rule_book_is_shown_and_spoken(page, sit, house):
     table = sit(Settings(house, unseated=("Ana", "Sam", "Kim", "Jo")[: house.players]))
     visit(page, table)
-    script = script_game(4, house, Habits(false_stalls=0.5), rounds=2)
+    scripts = (script_game(seed, house, Habits(false_stalls=0.5), rounds=2) for seed in range(100))
+    script = next(script for script in scripts if any(call.type == "foul" for call in script.calls))
     changes = changes_of(script, tick=1.0)
     for start in range(0, len(changes), 25):
         table.follow(changes[start : start + 25])
