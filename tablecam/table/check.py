@@ -14,10 +14,10 @@ from tablecam.table.view import Advice
 from tablecam.vision import quads
 from tablecam.vision.crops import card_to_picture
 
-SMALLEST = 70
+SMALLEST = 65
 """Pixels of card height. This limit is in pixels because it is about the pixels."""
 HOPELESS = 42
-DARKEST = 50
+DARKEST = 42
 """Brightness of a card's paper, from 0 to 255."""
 BLURRIEST = 0.055
 """The width of a printed edge, in card heights."""

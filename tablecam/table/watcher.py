@@ -11,7 +11,7 @@ from tablecam.changes import Change, Landed, Opened, Reading, Sight, Tick, Troub
 from tablecam.picture import Array, Quad
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.table.check import CameraCheck
+from tablecam.table.check import WORDS, CameraCheck
 from tablecam.table.deal import Deal
 from tablecam.table.layout import Layout, arranged, speed_layout, spit_layout
 from tablecam.table.look import reading
@@ -21,7 +21,7 @@ from tablecam.table.search import Resting, Search
 from tablecam.table.shot import Shot, moved
 from tablecam.table.steady import Steadier
 from tablecam.table.trouble import TroubleWatch
-from tablecam.table.view import Marks, Outline, TableView
+from tablecam.table.view import Advice, Marks, Outline, TableView
 from tablecam.vision.reader import Reader
 
 LOST_AFTER = 1.0
@@ -93,6 +93,8 @@ class Watcher:
                 self._look_over(shot)
                 changes += self._tell(t, Trouble.POOR if self._poor else None)
         elif self._troubles.lasting(t):
+            if trouble is Trouble.DARK:
+                self.view = replace(self.view, advice=(Advice("dark", WORDS["dark"]),))
             changes += self._tell(t, trouble)
         self._t = t
         return [*changes, Tick(t)]

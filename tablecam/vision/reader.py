@@ -16,6 +16,7 @@ RANK = slice(KIND.stop, KIND.stop + len(CARD_RANKS))
 SUIT = slice(RANK.stop, RANK.stop + len(SUITS))
 COVERED, FINGERS = SUIT.stop, SUIT.stop + 1
 GLYPH, INDEX_SUIT = slice(0, len(GLYPHS)), slice(len(GLYPHS), None)
+SIDEWAYS = KINDS.index("sideways")
 MIRROR = [1, 0, 3, 2]
 DOUBT = 0.01
 """The chance, left to every reading, that it is plain wrong. Two sure readings that disagree then cancel out."""
@@ -68,13 +69,18 @@ class Reader:
     def _examine(self, picture: Picture, quad: Quad) -> Sighting:
         answers, better = self._whole(picture, quad)
         kinds = softmax(answers[KIND])
-        if kinds[KINDS.index("sideways")] > 0.4:
-            answers, better = self._whole(picture, better[[1, 2, 3, 0]])
-        elif kinds[0] < 0.9 and np.abs(answers[-8:]).mean() / 20 > ASKEW:
+        if kinds[SIDEWAYS] > 0.4:
+            turned = self._whole(picture, better[[1, 2, 3, 0]])
+            ways = [turned] if softmax(turned[0][KIND])[SIDEWAYS] < 0.4 else [turned, (answers, better)]
+            return max((self._read(picture, *way) for way in ways), key=lambda seen: seen.belief.confidence)
+        if kinds[0] < 0.9 and np.abs(answers[-8:]).mean() / 20 > ASKEW:
             answers, better = self._whole(picture, better)
+        return self._read(picture, answers, better)
+
+    def _read(self, picture: Picture, answers: Array, better: Quad) -> Sighting:
         _, back, face, sideways = map(float, softmax(answers[KIND]))
         covered, fingers = map(float, sigmoid(answers[[COVERED, FINGERS]]))
-        if face < 0.2:
+        if face + sideways < 0.2:
             return Sighting(better, face + sideways, back, covered, fingers)
         corners, embeddings = self.networks.indices(
             [crops.levelled(crops.index_crop(picture, better, i)) for i in range(4)]

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from tablecam.picture import Picture
+from tablecam.rules.cards import JOKER
 from tablecam.vision import quads
 from tablecam.vision.crops import PADDING
 from tablecam.vision.locator import Outline, locate
@@ -79,14 +80,22 @@ def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
     weights = np.array([each.score for each in again])
     corners = quads.aligned(np.array([each.quad for each in again]), again[weights.argmax()].quad)
     back, covered = np.average([(each.back, each.covered) for each in again], 0, weights)
-    return Outline(np.average(corners, 0, weights).astype(np.float32), float(weights.sum() / 4), back, covered)
+    return Outline(
+        np.average(corners, 0, weights).astype(np.float32),
+        float(weights.sum() / 4 * outline.score) ** 0.5,
+        float(back),
+        float(covered),
+    )
 
 
 def sighted(reader: Reader, picture: Picture, outline: Outline, mirrored: bool = False) -> Sighting | None:
     """The card at an outline, if the locator and the reader between them believe in one."""
     seen = reader.examine(picture, outline.quad, mirrored)
     # A face shows itself by being readable. A back is only a pattern, as cloth and coasters are, so it needs more.
-    real = seen.face * outline.score**0.5 > 0.45 if seen.face_up else seen.back * outline.back * outline.score > 0.5
+    if not seen.face_up:
+        return replace(seen, covered=outline.covered) if seen.back > 0.4 and outline.score > 0.5 else None
+    # Any picture on white might be a joker, so a joker needs more too.
+    real = seen.face * outline.score**0.5 > (0.72 if seen.belief.card == JOKER else 0.45)
     return replace(seen, covered=(seen.covered + outline.covered) / 2) if real else None
 
 
@@ -96,8 +105,9 @@ def uncovered(sightings: list[Sighting]) -> list[Sighting]:
     for seen in sorted(sightings, key=lambda seen: seen.covered - max(seen.face, seen.back)):
         shared = [quads.overlap(seen.quad, other.quad) for other in sightings if other is not seen]
         # With nothing found that could be covering it, it takes stronger evidence to leave a card out.
-        limit = 0.5 if any(share > 0 for share in shared) else 0.85
-        if seen.covered < limit and all(quads.overlap(seen.quad, other.quad) < CLASH for other in kept):
+        limit = 0.5 if any(share > 0 for share in shared) else 0.8
+        slack = CLASH / 4 if seen.covered > 0.25 else CLASH
+        if seen.covered < limit and all(quads.overlap(seen.quad, other.quad) < slack for other in kept):
             kept.append(seen)
     return kept
 
