@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from tablecam.decks.specimen import likeness
 from tablecam.picture import Array, Picture
 from tablecam.rules.cards import DECK
-from tablecam.vision.crops import SUITS
+from tablecam.vision.crops import RANKS, SUITS
 from tablecam.vision.sighting import Sighting
 
 PLACES = np.array([*(card.code for card in DECK), "JOKER", "JOKER", "JOKER"])
@@ -17,6 +17,7 @@ SURE = 0.95
 UNNAMED = 7.0
 """The cost, as a negative log probability, of leaving a card without a name rather than giving it an unlikely one."""
 BARRED = 99.0
+EVEN = 0.35
 UNLIKE = 0.003
 """Two readings that agree less than this are of two cards. An unread card agrees six times as much with any other."""
 TWIN, ALIKE, AKIN = 0.95, 0.8, 0.6
@@ -36,6 +37,11 @@ class Glimpse:
     @property
     def clear(self) -> bool:
         return self.seen.face_up and self.seen.belief.confidence > SURE
+
+    @property
+    def is_v(self) -> bool:
+        """The reader is torn evenly between jack and queen, as it is by that letter."""
+        return all(self.seen.belief.ranks[RANKS.index(rank)] > EVEN for rank in "JQ")
 
     def repeats(self, other: "Glimpse") -> bool:
         """Whether both show the same card. To read alike is not enough, since either may be misread."""
@@ -88,13 +94,25 @@ def name_all(finds: list[Find]) -> None:
     costs = np.full((len(faces), len(PLACES) + len(faces)), UNNAMED)
     for row, find in enumerate(faces):
         costs[row, : len(PLACES)] = find.costs()
+    _assign(faces, costs)
+    # What a V stands for in one suit, it stands for in all.
+    meanings = {find.code[0] for find in faces if find.first.is_v and find.sure and find.code}
+    if meanings in ({"J"}, {"Q"}):
+        rows = [row for row, find in enumerate(faces) if find.first.is_v and not find.told]
+        columns = [column for column, card in enumerate(DECK) if card.code[0] in {"J", "Q"} - meanings]
+        costs[np.ix_(rows, columns)] = BARRED
+        _assign(faces, costs)
+
+
+def _assign(faces: list[Find], costs: Array) -> None:
+    """`costs` has a row for each face, and a column for each place and for each way of having none."""
     rows, columns = linear_sum_assignment(costs)
     best = costs[rows, columns].sum()
     for row, column in zip(rows, columns, strict=True):
         if (find := faces[row]).told:
             continue
         if column >= len(PLACES):
-            find.code, find.sure = str(PLACES[find.costs().argmin()]), False
+            find.code, find.sure = str(PLACES[costs[row, : len(PLACES)].argmin()]), False
             continue
         find.code = str(PLACES[column])
         # A name is sure if the whole deck would fit much worse with the card named anything else.

@@ -12,6 +12,8 @@ from tablecam.errors import BadInputError
 from tablecam.record.evidence import Shot, pictures, stills
 from tablecam.record.log import VIDEO
 from tablecam.referee.calls import Call
+from tablecam.web.calibrate import calibrate_routes
+from tablecam.web.calibrate_card import corrected_card_routes
 from tablecam.web.guard import Guard
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.server import jpeg_response, new_app, page
@@ -30,6 +32,8 @@ def live_app(session: Session, guard: Guard, link: PhoneLink) -> FastAPI:
     app.include_router(settings_routes(session))
     app.include_router(camera_routes(session, lambda: link.open(app)))
     app.include_router(phone_routes(session, link))
+    app.include_router(calibrate_routes(session))
+    app.include_router(corrected_card_routes(session))
     return app
 
 

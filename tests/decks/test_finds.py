@@ -33,6 +33,12 @@ def test_a_v_is_the_queen_once_the_jack_is_taken():
     assert named(read("H", rJ=1, rQ=1), clear("JH")) == ["QH", "JH"]
 
 
+def test_one_v_that_is_settled_settles_the_others():
+    hearts, spades = read("H", rJ=1, rQ=1), read("S", rJ=1, rQ=1)
+    hearts.tell("JH")
+    assert named(hearts, spades) == ["JH", "JS"]
+
+
 def test_a_three_that_reads_as_a_five_is_named_by_what_is_left():
     rest = [clear(card.code) for card in DECK if card.code != "3S"]
     assert named(read("S", r5=0.9, r3=0.1), *rest)[0] == "3S"

@@ -11,7 +11,7 @@ const VERDICTS = [["legal", "Legal"], ["illegal", "Foul"], ["unsure", "Not sure"
 export const canCorrect = (call) => CORRECTABLE.includes(call.type);
 export const quoted = (call) => el("p", { class: "quoted" }, el("time", {}, call.clock), el("bdi", {}, call.words));
 
-/** `send` gets a correction as the server takes it. A `table` is `{players: [{seat, name}], piles, jokers}`. */
+/** `send` gets a correction as the server takes it. A `table` is `{players: [{seat, name}], piles, jokers, teach?}`. */
 export class CorrectionDialog {
   #sheet = new Sheet("correct");
   #send;
@@ -36,6 +36,7 @@ export class CorrectionDialog {
       WITH_PLAYER.includes(call.type) && choices("Player", playerOptions(table), call.player, amend("player")),
       WITH_CARD.includes(call.type) && choices("Pile", pileOptions(table), call.pile, amend("pile")),
       WITH_CARD.includes(call.type) && cardChoices(call.card, table.jokers, amend("card")),
+      table.teach && WITH_CARD.includes(call.type) && call.corrected && call.card && this.#teaching(call, table),
       this.#removal(call),
     );
   }
@@ -72,6 +73,14 @@ export class CorrectionDialog {
       choices("Pile", pileOptions({ piles: call.tops.length }), first.pile, (pile) => (first.pile = pile)),
       cardChoices(null, table.jokers, (card) => this.#finish({ ...first, card })),
     );
+  }
+
+  #teaching(call, table) {
+    const teach = () => {
+      this.#sheet.close();
+      table.teach(call);
+    };
+    return button("Add this card to the deck", teach, { icon: "add" });
   }
 
   #removal(call) {

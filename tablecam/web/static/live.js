@@ -1,5 +1,6 @@
 // The live page: follows the server's state, and sends it what people tap and type.
 
+import { leaveCalibration, teach } from "./calibrate-card.js";
 import { Banner, showCalls } from "./calls.js";
 import { CorrectionDialog, canCorrect } from "./correct.js";
 import { button, byId, draw, el, icon, post, toast } from "./dom.js";
@@ -25,7 +26,7 @@ const dialog = new CorrectionDialog(correct);
 const replay = new Replay((call) => actions.correct(call));
 const setup = new Setup(() => go("table"));
 
-const table = () => ({ players: state.players, piles: state.house.players, jokers: state.house.jokers });
+const table = () => ({ players: state.players, piles: state.house.players, jokers: state.house.jokers, teach });
 const lastPlay = () => (banner.call?.type === "play" ? banner.call : state.calls.findLast((call) => call.type === "play"));
 const amend = (call, fields) => call && correct({ action: "amend", t: call.t, id: call.id, ...fields });
 const shownOr = (fits) => (banner.call && fits(banner.call) ? banner.call : state.calls.findLast(fits));
@@ -57,8 +58,10 @@ const banner = new Banner(byId("banner"), actions);
 
 async function correct(correction) {
   if (!(await post("/api/correct", correction))) return;
+  const laid = correction.card && state.calls.some((call) => call.id === correction.id && "card" in call);
+  const toDeck = laid ? [button("Add to the deck", () => teach(correction))] : [];
   if (correction.action === "undo") toast("The last correction is undone.");
-  else toast(`${DONE[correction.action]}. Later calls were judged again.`, button("Undo", () => actions.undo()));
+  else toast(`${DONE[correction.action]}. Later calls were judged again.`, button("Undo", () => actions.undo()), ...toDeck);
 }
 
 function go(view) {
@@ -138,6 +141,7 @@ byId("additions").append(
 );
 listenForKeys(actions, () => state && location.hash !== "#setup");
 addEventListener("hashchange", show);
+addEventListener("pageshow", leaveCalibration);
 const running = () => connected && state && !state.stopped;
 follow(byId("piles-picture"), "/api/piles", () => running() && !byId("table").hidden);
 follow(byId("overview-picture"), "/api/overview", () => running() && !byId("setup").hidden);

@@ -1,0 +1,102 @@
+"""Adding a card that was corrected during a game to the deck."""
+
+import threading
+from base64 import b64encode
+from dataclasses import replace
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel
+
+from tablecam.capture.photo import decode_photo
+from tablecam.decks.specimen import Specimen, card_only, upright
+from tablecam.decks.store import CODES, add_specimens, deck_names
+from tablecam.errors import BadInputError
+from tablecam.picture import Picture
+from tablecam.record.evidence import pictures, stills
+from tablecam.record.strip import jpeg
+from tablecam.vision.reader import Reader
+from tablecam.vision.sighting import Sighting
+from tablecam.vision.survey import outlines_at_any_size
+from tablecam.web.game import Game
+from tablecam.web.session import Session
+
+NEW_DECK = "my-deck"
+ON_THE_PILE = 0.4
+"""How far a top card may lie from its pile's place, in heights of the picture of the piles."""
+LIKELY = 0.3
+UNSEEN = "That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck."
+
+
+class CardBody(BaseModel):
+    card: str
+
+
+def corrected_card_routes(session: Session) -> APIRouter:
+    """People first see the picture that would be learned, since a later card or a hand may have been in the way."""
+    router, lock = APIRouter(), threading.Lock()
+    offered: dict[int, Picture] = {}
+
+    @router.get("/api/calibrate/calls/{call_id}")
+    def offer(call_id: int) -> dict[str, Any]:
+        picture = _top_card(*session.ask(lambda: _piles_after(session.game, call_id)).result())
+        with lock:
+            offered.clear()
+            offered[call_id] = picture
+        deck = session.game.settings.deck
+        url = f"data:image/jpeg;base64,{b64encode(jpeg(card_only(picture))).decode()}"
+        return {"picture": url, "deck": deck or _unused_name(), "new": not deck}
+
+    @router.post("/api/calibrate/calls/{call_id}")
+    def add(call_id: int, body: CardBody) -> str:
+        """Answers with the deck's name."""
+        with lock:
+            if body.card not in CODES or call_id not in offered:
+                raise BadInputError("That card is no longer on offer. Open its call again.")
+            name = session.game.settings.deck or _unused_name()
+            add_specimens(name, [Specimen(body.card, offered.pop(call_id))])
+            session.ask(lambda: use(name)).result()
+        return name
+
+    def use(name: str) -> None:
+        if session.game.settings.deck == name:
+            session.game.look_afresh()
+        else:
+            session.change(replace(session.game.settings, deck=name))
+
+    return router
+
+
+def _unused_name() -> str:
+    known = {name.lower() for name in deck_names()}
+    names = [NEW_DECK, *(f"{NEW_DECK}-{number}" for number in range(2, len(known) + 2))]
+    return next(name for name in names if name not in known)
+
+
+def _piles_after(game: Game, call_id: int) -> tuple[bytes, float]:
+    """The clearest picture of the piles after a call, and how far along their row its pile is, from 0 to 1."""
+    calls = game.referee.calls
+    call = next((call for call in calls if call.id == call_id), None)
+    if call is None or call.pile is None:
+        raise BadInputError("That call has been withdrawn, or laid no card.")
+    piles = len(game.view.piles) or game.settings.house.players
+    along = call.pile / max(1, piles - 1)
+    if shots := game.evidence.shots(call):
+        return stills(call, shots, calls)[1].jpeg, along
+    if (folder := game.recorder.folder) and (kept := pictures(folder, call_id)[1]):
+        return kept.read_bytes(), along
+    raise BadInputError(UNSEEN)
+
+
+def _top_card(piles: bytes, along: float) -> Picture:
+    picture, reader = decode_photo(piles, "The picture of the piles"), Reader()
+    height, width = picture.shape[:2]
+    place = height / 2 + along * (width - height)  # The row has the same margin all round.
+    clearness: dict[Sighting, float] = {}
+    for outline in outlines_at_any_size(reader, picture):
+        seen = reader.examine(picture, outline.quad)
+        if abs(seen.centre[0] - place) < ON_THE_PILE * height and seen.height > height / 2:
+            clearness[seen] = outline.score * (1 - seen.covered) * (1 - seen.fingers)
+    if max(clearness.values(), default=0) < LIKELY:
+        raise BadInputError(UNSEEN)
+    return upright(picture, max(clearness, key=clearness.__getitem__))
