@@ -8,6 +8,7 @@ from statistics import median
 import cv2
 import numpy as np
 
+from tablecam.changes import Landed
 from tablecam.picture import Quad
 from tablecam.table.shot import Shot, moved
 from tablecam.table.view import Advice
@@ -27,6 +28,8 @@ FLATTEST = 56
 """Degrees of tilt from straight down."""
 SLOWEST = 9
 """Frames a second."""
+SURE, RECENT = 0.9, 30
+"""A deck is strange if two of the recent cards were read less surely than this in a good picture."""
 WORDS = {
     "no_cards": "No cards are in view. Point the camera down at the middle of the table, and deal.",
     "small": "The cards are too small to read. Move the camera closer, until the row of piles fills most of the picture.",
@@ -81,7 +84,7 @@ class CameraCheck:
     def __init__(self) -> None:
         self._measures: deque[_Measure] = deque(maxlen=5)
         self._times: deque[float] = deque(maxlen=30)
-        self._read: deque[bool] = deque(maxlen=20)
+        self._read: dict[int, bool] = {}
 
     def count_frame(self, t: float) -> None:
         self._times.append(t)
@@ -90,8 +93,9 @@ class CameraCheck:
         """Take the measure of a card in plain view."""
         self._measures.append(_measure(shot, quad))
 
-    def count_reading(self, sure: bool) -> None:
-        self._read.append(sure)
+    def count_reading(self, landed: Landed) -> None:
+        if landed.released and not self.limits_passed():
+            self._read = dict([*self._read.items()][-RECENT:]) | {landed.id: landed.reading.confidence > SURE}
 
     def _typical(self, name: str) -> float:
         return float(median(getattr(measure, name) for measure in self._measures))
@@ -115,5 +119,5 @@ class CameraCheck:
 
     def advice(self, *topics: str) -> tuple[Advice, ...]:
         passed = self.limits_passed()
-        strange_deck = not passed and self._read.count(False) >= 3
+        strange_deck = not passed and [*self._read.values()].count(False) >= 2
         return tuple(Advice(topic, WORDS[topic]) for topic in (*topics, *passed, *["deck"] * strange_deck))  # type: ignore[arg-type]

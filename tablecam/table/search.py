@@ -1,6 +1,7 @@
 """Searching the whole picture for cards at rest, at first with no idea how large they are."""
 
 from dataclasses import dataclass, field
+from itertools import cycle
 
 import numpy as np
 
@@ -65,6 +66,7 @@ class Search:
         self._reader, self._motion = reader, motion
         self._patch = Patch(0.002)
         self._searched = self._measured = -np.inf
+        self._sizes = cycle([(160, 352, 768), (160, 352, 768), (224, 512, 1280)])
         self._unsettled = True
         self.card_height: float | None = None
         self.cards: list[Resting] = []
@@ -91,7 +93,7 @@ class Search:
     def _measure(self, shot: Shot) -> float | None:
         picture = shot.frame.picture
         outlines = [
-            outline for outline in outlines_at_any_size(self._reader, picture, (160, 352, 768)) if outline.score > 0.5
+            outline for outline in outlines_at_any_size(self._reader, picture, next(self._sizes)) if outline.score > 0.5
         ]
         heights = [seen.height for outline in outlines[:5] if (seen := sighted(self._reader, picture, outline))]
         return float(np.median(heights)) if heights else None

@@ -17,6 +17,7 @@ from tablecam.table.layout import Layout, arranged, speed_layout, spit_layout
 from tablecam.table.look import reading
 from tablecam.table.middle import Middle
 from tablecam.table.motion import Motion
+from tablecam.table.pile import Pile
 from tablecam.table.search import Resting, Search
 from tablecam.table.shot import Shot, moved
 from tablecam.table.steady import Steadier
@@ -32,6 +33,8 @@ ALREADY_THERE = 0.6
 """Piles that are face up within so many seconds of the first frame were in play before it."""
 UNFLANKED = 0.5
 """Seconds for which face-up cards must rest to count as centre piles, where no side piles vouch for them."""
+ABANDONED = 4.0
+"""Seconds without a card after which the rest of the table is searched too."""
 CHECK_EVERY = 0.5
 SURE = 0.9
 
@@ -49,6 +52,9 @@ class Watcher:
         self._deal: Deal | None = None
         self._along: Array | None = None
         self._t = self._checked = self._began = -np.inf
+        self._active = -np.inf
+        self._at_first: list[Array] = []
+        """Where face-up cards lay as the picture began."""
         self._poor = False
         self._notes: dict[str, None] = {}
         self.view = TableView()
@@ -139,6 +145,8 @@ class Watcher:
             return self._open(self._deal.middle, turned.t, turned.tops, True) + turned.since
         if (self._deal and self._deal.turning(shot.t)) or not self._search.update(shot):
             return []
+        if shot.t - self._began <= ALREADY_THERE:
+            self._at_first += [card.sighting.centre for card in self._search.cards if card.sighting.face_up]
         if (dealt := self._layout(shot, face_up=False)) and not (self._deal and self._deal.lies_as(dealt)):
             self._deal = Deal(self._watch_middle(dealt, shot.t))
         if (layout := self._layout(shot)) is None:
@@ -149,6 +157,7 @@ class Watcher:
         if shot.t - t < (0 if vouched and read else UNFLANKED * (1 + (not read))):
             return []
         fresh = min(pile.since for pile in layout.piles) - self._began > ALREADY_THERE
+        fresh &= all(np.hypot(*(layout.middle - place)) > layout.card_height for place in self._at_first)
         tops = tuple(reading(pile.looks.belief) for pile in layout.piles)
         return self._open(self._watch_middle(layout, shot.t), t, tops, fresh)
 
@@ -158,13 +167,8 @@ class Watcher:
         return Middle(self._reader, self._motion, self._house, layout, seats, self._numbers, t)
 
     def _open(self, middle: Middle, t: float, tops: tuple[Reading, ...], fresh: bool) -> list[Change]:
-        self._middle, self._deal, self._seats, self._along, self._search.cards = (
-            middle,
-            None,
-            middle.seats,
-            middle.layout.along,
-            [],
-        )
+        self._middle, self._seats, self._along, self._active = middle, middle.seats, middle.layout.along, t
+        self._deal, self._search.cards, self._at_first = None, [], []
         if middle.layout.mirrored:
             self._notes["The picture is a mirror image. Left and right are given as they were on the table."] = None
         return [Opened(t, tops, middle.seats, fresh)]
@@ -172,25 +176,38 @@ class Watcher:
     def _play(self, shot: Shot, middle: Middle) -> list[Change]:
         changes = middle.watch(shot)
         for change in changes:
-            if isinstance(change, Landed) and change.released:
-                self._check.count_reading(change.reading.confidence > SURE)
+            if isinstance(change, Landed):
+                self._active = shot.t
+                self._check.count_reading(change)
         if any(pile.missing_since is not None for pile in middle.piles):
             self._search.update(shot)
-            for pile in middle.piles:
-                if pile.is_gone(shot.t):
-                    top = pile.cards[-1].looks.belief
-                    same = [
-                        card
-                        for card in self._resting(shot.t)
-                        if card.sighting.face_up and card.free and card.looks.belief.same(top) > 0.5
-                    ]
-                    if same:
-                        pile.move_to(same[0].sighting.quad)
-                    else:
-                        changes += pile.clear()
+            changes += [
+                change for pile in middle.piles if pile.is_gone(shot.t) for change in self._look_for(pile, shot)
+            ]
+        elif (
+            not any(middle.sides)
+            and shot.t - self._active > ABANDONED
+            and self._search.update(shot, CHECK_EVERY)
+            and self._dealt_elsewhere(shot)
+        ):
+            changes += [change for pile in middle.piles for change in pile.clear()]
         if not any(pile.cards for pile in middle.piles):
-            self._middle, self._search.cards = None, []
+            self._middle = None
+            self._search.cards = [card for card in self._search.cards if shot.t - card.seen_at < CHECK_EVERY]
         return changes
+
+    def _look_for(self, pile: Pile, shot: Shot) -> list[Change]:
+        """A pile that has left its place was either pushed or gathered."""
+        for card in self._resting(shot.t):
+            if card.sighting.face_up and card.free and card.looks.belief.same(pile.cards[-1].looks.belief) > 0.5:
+                pile.move_to(card.sighting.quad)
+                return []
+        return pile.clear()
+
+    def _dealt_elsewhere(self, shot: Shot) -> bool:
+        """Cards that were left lying face up must not hold the watcher's eye while a game is dealt beside them."""
+        dealt = self._layout(shot, face_up=False)
+        return dealt is not None and all(pile.free for pile in dealt.piles)
 
     def _look_over(self, shot: Shot) -> None:
         """Bring the camera check and the view up to date."""
@@ -207,9 +224,8 @@ class Watcher:
             piles = [pile.sighting.quad for pile in layout.piles] if layout else []
             sides = [side.sighting.quad for side in layout.sides if side] if layout else []
             seats = self._marks.seats or (layout.seats(self._house.players) if layout else seats)
-            plain = [card.sighting.quad for card in sorted(cards, key=lambda card: -card.sighting.face) if card.free][
-                :2
-            ]
+            free = sorted((card.sighting for card in cards if card.free), key=lambda seen: -seen.face)
+            plain = [seen.quad for seen in free[:2]]
         if plain:
             self._check.measure(shot, plain[int(shot.t / CHECK_EVERY) % len(plain)])
 

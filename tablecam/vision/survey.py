@@ -29,7 +29,7 @@ def outlines_at_any_size(reader: Reader, picture: Picture, long_sides: tuple[int
     found = [
         outline
         for side in long_sides
-        if side < 1.5 * longest or side == long_sides[0]
+        if side <= 2 * longest or side == long_sides[0]
         for outline in locate(reader.networks, picture, side / longest).outlines
     ]
     kept: list[Outline] = []

@@ -54,5 +54,6 @@ def test_a_recording_that_starts_in_mid_round_is_refereed_from_there(tmp_path):
     assert run.calls[0].reason == "mid_round"
     tally = score(truth(30, 60), run.announced)
     assert (tally.plays, tally.plays_right, tally.false_accusations, tally.false_winners) == (5, 5, 0, 0)
+    assert [call.player for call in run.calls if call.type == "round_won"] == ["bottom"]
     assert "the counts are unknown" in run.err
     assert "the counts are unknown" in (tmp_path / "game.html").read_text(encoding="utf-8")

@@ -107,3 +107,21 @@ def test_the_camera_check_names_what_to_change(topic, picture, rate):
     noise = np.random.default_rng(0).integers(0, 3, (2, *picture.shape), np.uint8)
     pipeline, _ = refereed(Frame.of(i / rate, cv2.add(picture, noise[i % 2])) for i in range(3 * rate))
     assert topic in [advice.topic for advice in pipeline.table.view.advice]
+
+
+def test_two_cards_left_lying_about_do_not_hide_the_game():
+    left = table(("2C", 250, 330, 0), ("KD", 350, 330, 0), height=102, size=SMALL.size)[::-1, ::-1]
+    noise = np.random.default_rng(0).integers(0, 3, (2, *left.shape), np.uint8)
+    bare = opening()[0].picture
+    stray = bare.copy()
+    stray[25:145, 200:400] = left[25:145, 200:400]
+    before = [cv2.add(left if i < 45 else stray, noise[i % 2]) for i in range(120)]
+    pipeline, _ = refereed(Frame.of(i / 15, picture) for i, picture in enumerate(before))
+    assert len(pipeline.table.view.side_piles) == 2
+    refereed((replace(frame, t=frame.t + 8) for frame in opening()), pipeline)
+    assert plays(pipeline.referee.calls, 8, 17) == plays(SCRIPT.calls)
+
+
+def test_a_deck_that_reads_badly_is_noticed():
+    film = Film(script_game(3, HouseRules(best_of=1), BRISK), replace(SMALL, letters=("A", "V", "V", "H")))
+    assert "deck" in referee_film(film).warnings
