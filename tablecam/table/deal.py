@@ -7,7 +7,7 @@ watched from before it is turned, and what happens meanwhile is kept until the r
 from dataclasses import dataclass
 
 from tablecam.changes import Change, Landed, Reading, Retracted, Touched
-from tablecam.table.layout import Layout
+from tablecam.table.layout import Layout, in_a_mirror
 from tablecam.table.look import reading
 from tablecam.table.middle import Middle, draw_piles
 from tablecam.table.shot import Shot
@@ -39,7 +39,7 @@ class Deal:
 
     @property
     def _mirrored(self) -> bool:
-        return sum(pile.cards[0].mirrored for pile in self.middle.piles if pile.cards) > 0.3
+        return in_a_mirror([pile.cards[0].looks for pile in self.middle.piles if pile.cards])
 
     def turning(self, t: float) -> bool:
         return not self._mirrored and any(

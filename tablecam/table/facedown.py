@@ -30,7 +30,9 @@ class FaceDownPile:
         self.quad = quad
         self.present = True
         self._patch = Patch(0.12)
-        self._looked = self._passed = self._stopped = -np.inf
+        self._looked = -np.inf
+        self._visit = -np.inf, -np.inf
+        """When a hand last came to the pile, and when it left."""
         self._hand_since: float | None = None
         self._unsettled = False
 
@@ -43,8 +45,7 @@ class FaceDownPile:
                 self._patch.remember(self._motion, region)
                 self._look(shot)
         if self._hand_since is not None:
-            self._passed = t
-            self._stopped = t if t - self._hand_since >= DWELL else self._stopped
+            self._visit = self._hand_since, t
 
     def _look(self, shot: Shot) -> None:
         self._looked = shot.t
@@ -62,5 +63,8 @@ class FaceDownPile:
 
     def gave(self, t: float, since: float) -> float:
         """Evidence that a card which landed at `t` came from here. The card before it landed at `since`."""
-        start = max(t - CARRY, since)
-        return 0.9 if self._stopped > start else 0.5 if self._passed > start else 0.0
+        came, left = self._visit
+        if left < max(t - CARRY, since):
+            return 0.0
+        # A hand that reaches the side pile only as it lays a card is just wide.
+        return 0.9 if min(left, t - DWELL) - came >= DWELL else 0.5 if came < t - 2 * DWELL else 0.0

@@ -89,7 +89,9 @@ class LandingWatcher:
         place = moved(seen.quad, shot.place)
         size = np.array(shot.frame.size)
         cut_off = ((place < -0.15 * seen.height) | (place > size + 0.15 * seen.height)).any()
-        read = belief.ranks.max() > SURE or (card.free and rested > UNREAD_AFTER and max(seen.face, seen.back) > 0.98)
+        read = belief.ranks.max() > SURE or (
+            card.free and rested > UNREAD_AFTER and (seen.face > 0.98 or seen.back > 0.6)
+        )
         read &= card.free or not self._every_card
         if (
             card.seen_at < shot.t

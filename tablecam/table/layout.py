@@ -8,7 +8,7 @@ import numpy as np
 from tablecam.picture import Array
 from tablecam.rules.seats import Seat
 from tablecam.table.arms import TOWARDS
-from tablecam.table.search import Resting
+from tablecam.table.search import Looks, Resting
 from tablecam.vision import quads
 
 NEIGHBOURS = (0.55, 2.3)
@@ -62,9 +62,15 @@ class Layout:
         return tuple([*facing, *ends][:players])
 
 
+def in_a_mirror(cards: list[Looks]) -> bool:
+    """It swaps the players left and right, so the cards must all but agree on it."""
+    votes = [card.mirrored for card in cards]
+    return sum(votes) > 0.7 and sum(vote for vote in votes if vote < 0) > -0.2 * sum(votes)
+
+
 def arranged(piles: list[Resting], cards: list[Resting], along: Array | None = None) -> Layout:
     """Put piles in the order of the calls, and find the face-down pile at each end."""
-    mirrored = sum(card.sighting.mirrored for card in cards) > 0.5
+    mirrored = in_a_mirror([card.looks for card in cards])
     if along is None:
         first, last = max(
             combinations([pile.sighting.centre for pile in piles], 2), key=lambda ends: np.hypot(*(ends[0] - ends[1]))

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 
 from tablecam.changes import Landed, Lifted
 from tablecam.picture import Quad
-from tablecam.rules.fit import fits
-from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.table.arms import Arms, Arrival, Clues
 from tablecam.table.look import Look, reading
@@ -84,6 +82,8 @@ class Newcomers:
     @staticmethod
     def convincing(outline: Outline, seen: Sighting, rested: float) -> bool:
         alone = seen.fingers < FREE and seen.covered < 0.5 and outline.covered < 0.3 and rested > UNREAD_AFTER
+        if seen.covered >= 0.5:  # its crop shows two cards, so it must be beyond doubt
+            return outline.score > 0.6 and seen.belief.confidence > 0.98
         return alone or seen.belief.ranks.max() > READ_UNDER_FINGERS
 
     def admit(self, look: Look, seen: Sighting, since: float, now: float, last_hand: Seat | None) -> Laid:
@@ -111,7 +111,6 @@ class Newcomers:
             landing,
             released=False,
             rested_at=since,
-            mirrored=seen.mirrored,
             contested=arrival.contested,
         )
         over = [held for held in cards.held if held.rested_at > since or seen.covered > 0.5]
@@ -134,7 +133,7 @@ class Newcomers:
         same_hand = card.landing.seat in (top.landing.seat, None) or not card.landing.seat_sure
         if uncovered is not False and same_hand:
             card.landing = replace(card.landing, gap=True)
-        raced = _fits(card, before) and not _fits(card, top) and card.rested_at - top.rested_at > REGRET
+        raced = card.fits(before) and not card.fits(top) and card.rested_at - top.rested_at > REGRET
         if raced and (same_hand and top.contested if uncovered is None else uncovered):
             loser = last_hand or top.landing.seat
             seat, lifted = self._table.arms.opposite(loser), Lifted(card.landing.t, self._pile, loser)
@@ -145,8 +144,3 @@ class Newcomers:
             cards.news.append(replace(top.landing, seat=loser, gap=True))
             cards.tell(card)
             cards.news.append(lifted)
-
-
-def _fits(one: Laid, other: Laid) -> bool:
-    mine, theirs = one.looks.belief.card, other.looks.belief.card
-    return bool(mine and theirs and fits(mine, theirs, HouseRules()))

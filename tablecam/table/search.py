@@ -11,7 +11,7 @@ from tablecam.table.motion import Motion, Patch
 from tablecam.table.shot import Shot
 from tablecam.vision import quads
 from tablecam.vision.reader import Reader
-from tablecam.vision.sighting import Belief, Sighting, pooled
+from tablecam.vision.sighting import Sighting, pooled
 from tablecam.vision.survey import outlines_at_any_size, sighted
 
 EVERY = 0.12
@@ -33,14 +33,15 @@ class Looks:
     KEPT = 6
 
     def __init__(self, first: Sighting) -> None:
-        self._looks: list[tuple[float, Belief]] = []
-        self.belief = first.belief
+        self._looks: list[tuple[float, Sighting]] = []
         self.add(first)
 
     def add(self, seen: Sighting) -> None:
         weight = float(seen.belief.ranks.max()) ** 2 * seen.face / (0.03 + seen.fingers) ** 1.5 / (1 + 3 * seen.covered)
-        self._looks = sorted([*self._looks, (weight + 1e-6, seen.belief)], key=lambda look: -look[0])[: self.KEPT]
-        self.belief = pooled([belief for _, belief in self._looks], [weight for weight, _ in self._looks])
+        self._looks = sorted([*self._looks, (weight + 1e-6, seen)], key=lambda look: -look[0])[: self.KEPT]
+        weights = [weight for weight, _ in self._looks]
+        self.belief = pooled([look.belief for _, look in self._looks], weights)
+        self.mirrored = float(np.average([look.mirrored for _, look in self._looks], weights=weights))
 
 
 @dataclass(eq=False)

@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from tablecam.changes import Change, Landed, Retracted
 from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import JOKER
+from tablecam.rules.fit import fits
+from tablecam.rules.house import HouseRules
 from tablecam.table.look import reading
 from tablecam.table.search import FREE, Looks
 from tablecam.vision import quads
@@ -43,7 +45,6 @@ class Laid:
     """Looks running in which no finger was on it."""
     carried: bool = False
     """Fingers were seen to rest on it."""
-    mirrored: float = 0
     looked: Picture | None = None
     """The thumbnail from when it last lay on top in plain view."""
     contested: bool = False
@@ -53,6 +54,10 @@ class Laid:
 
     def resembles(self, seen: Sighting) -> float:
         return self.looks.belief.same(seen.belief)
+
+    def fits(self, other: "Laid") -> bool:
+        mine, theirs = self.looks.belief.card, other.looks.belief.card
+        return bool(mine and theirs and fits(mine, theirs, HouseRules()))
 
 
 class Stack(list[Laid]):
@@ -146,10 +151,15 @@ class Stack(list[Laid]):
                 unseen_for = card.rested_at - under.seen_at
                 earlier = under.landing.t + REST < card.rested_at
                 certain = outlived or (earlier and unseen_for < AT_ONCE * (1 if under.free_looks else 0.5 * under.told))
-                if certain or (earlier and under.told):
+                below = self.under(under)
+                # Never seen free of fingers, fitting nothing, and played past as if it were not there: it hovered.
+                hovered = (
+                    below is not None and not (under.free_looks or outlived or under.fits(below)) and card.fits(below)
+                )
+                if (certain or (earlier and under.told)) and not hovered:
                     under.released, under.landing = True, replace(under.landing, gap=under.landing.gap or not certain)
                     self.tell(under)
                 else:
                     self.retract([under], t)
-                card.landing = replace(card.landing, gap=card.landing.gap or not certain)
+                card.landing = replace(card.landing, gap=card.landing.gap or hovered or not certain)
         card.released = True

@@ -22,6 +22,8 @@ DOUBT = 0.01
 """The chance, left to every reading, that it is plain wrong. Two sure readings that disagree then cancel out."""
 WHOLE_DOUBT = 0.1
 """Pips can be counted wrongly across two cards, so without an index no reading is sure."""
+PIP_ONLY = 0.8
+"""How far the suit in a corner with no index is trusted. On giant-index cards it is the only sign."""
 ASKEW = 0.035
 """A correction to the outline, in card sizes, past which the whole card is worth a second look."""
 
@@ -52,10 +54,12 @@ class Reader:
         """Read the card at about `quad`. `mirrored` says which way round to try first."""
         turn = MIRROR if mirrored else [0, 1, 2, 3]
         sighting = self._examine(picture, quad[turn])
-        if sighting.mirrored > 0.3:
-            other = self._examine(picture, sighting.quad[MIRROR])
-            if other.mirrored < 0:
+        if sighting.mirrored > 0:
+            other = self._examine(picture, sighting.quad[MIRROR]) if sighting.mirrored > 0.3 else None
+            if other and other.mirrored < -0.7 and other.belief.ranks.max() > 0.97:
                 sighting = replace(other, quad=other.quad[MIRROR], mirrored=-other.mirrored)
+            else:
+                sighting = replace(sighting, mirrored=0)
         return replace(sighting, quad=sighting.quad[turn], mirrored=-sighting.mirrored) if mirrored else sighting
 
     def _whole(self, picture: Picture, quad: Quad) -> tuple[Array, Quad]:
@@ -90,7 +94,8 @@ class Reader:
         glyphs = softmax(corners[:, GLYPH])
         shown = glyphs[:, :-2].sum(1)
         ranks = _weighed(softmax(answers[RANK]) @ self.card_ranks, glyphs[:, :-2] @ self.glyph_ranks, shown)
-        suits = _weighed(softmax(answers[SUIT]), softmax(corners[:, INDEX_SUIT]) * shown[:, None], shown)
+        signed = np.maximum(shown, PIP_ONLY * (1 - covered))
+        suits = _weighed(softmax(answers[SUIT]), softmax(corners[:, INDEX_SUIT]) * signed[:, None], signed)
         # An index that stands only at the top right is mirrored too, even if its letter looks the same both ways.
         flipped = glyphs[:, -1].sum() + shown[1::2].sum() / 2 - shown[::2].sum() - shown[1::2].min() / 2
         return Sighting(
