@@ -167,7 +167,7 @@ class ScriptedTable(Table):
     def __init__(self, monkeypatch, *arguments, **named):
         self.watcher, self.picture, self.clock = ScriptedWatcher(), table_picture(), 0.0
         monkeypatch.setattr("tablecam.pipeline.Watcher", lambda house, reader: self.watcher)
-        monkeypatch.setattr("tablecam.pipeline.reader_for", lambda deck: None)
+        monkeypatch.setattr("tablecam.decks.store.reader_for", lambda deck: None)
         super().__init__(*arguments, **named)
 
     def tell(self, *changes):

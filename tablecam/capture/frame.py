@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from tablecam.capture.thumbnail import Thumbnail
 from tablecam.picture import Picture
 
 
@@ -35,6 +36,10 @@ class Frame:
     @cached_property
     def picture(self) -> Picture:
         return self.window(0, 0, *self.size)
+
+    @cached_property
+    def thumbnail(self) -> Thumbnail:
+        return Thumbnail.of(self.luma, self.u, self.v)
 
     def window(self, left: int, top: int, right: int, bottom: int) -> Picture:
         """Part of the picture, in colour. The bounds are even, and inside the picture."""

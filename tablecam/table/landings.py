@@ -51,7 +51,8 @@ class LandingWatcher:
         self._reader, self._every_card = reader, every_card
         self._size: tuple[int, int] | None = None
         self._told: list[_Told] = []
-        self._players: dict[Resting, Seat | None] = {}
+        self._waiting: dict[Resting, Seat | None] = {}
+        """Cards at rest that have not been told of, with whose they seem to be."""
         self._done: set[Resting] = set()
 
     def watch(self, frame: Frame) -> list[Landing]:
@@ -67,12 +68,18 @@ class LandingWatcher:
             return []
         faces = self._wanted()
         self._done &= set(faces)
-        self._players = {
-            card: self._players[card] if card in self._players else self._player(card)
+        self._waiting = {card: player for card, player in self._waiting.items() if shot.t - card.seen_at < HELD_DOWN}
+        self._waiting |= {
+            card: self._player(card)
             for card in faces
-            if card.count > 1
+            if card.count > 1 and card not in self._waiting and card not in self._done
         }
-        return [landing for card in faces if card not in self._done and (landing := self._landing(shot, card))]
+        landed = [card for card in self._waiting if self._has_landed(shot, card)]
+        # In a fast game the next card may come before the fingers have left this one.
+        buried = [
+            card for card in self._waiting if card not in landed and any(self._buries(over, card) for over in landed)
+        ]
+        return [landing for card in buried + landed if (landing := self._tell(shot, card))]
 
     def _wanted(self) -> list[Resting]:
         return [card for card in self._search.cards if card.sighting.face_up or self._every_card]
@@ -84,23 +91,27 @@ class LandingWatcher:
             else None
         )
 
-    def _landing(self, shot: Shot, card: Resting) -> Landing | None:
-        seen, belief, rested = card.sighting, card.looks.belief, shot.t - card.since
-        place = moved(seen.quad, shot.place)
-        size = np.array(shot.frame.size)
-        cut_off = ((place < -0.15 * seen.height) | (place > size + 0.15 * seen.height)).any()
-        read = belief.ranks.max() > SURE or (
-            card.free and rested > UNREAD_AFTER and (seen.face > 0.98 or seen.back > 0.6)
+    def _has_landed(self, shot: Shot, card: Resting) -> bool:
+        seen, rested = card.sighting, shot.t - card.since
+        place, margin = moved(seen.quad, shot.place), 0.15 * seen.height
+        in_view = (
+            card.seen_at == shot.t
+            and seen.covered < 0.6
+            and place.min() > -margin
+            and (shot.frame.size - place).min() > -margin
         )
-        read &= card.free or not self._every_card
-        if (
-            card.seen_at < shot.t
-            or cut_off
-            or seen.covered > 0.6
-            or not read
-            or rested < (REST if card.free else HELD_DOWN)
-        ):
-            return None
+        unreadable = card.free and rested > UNREAD_AFTER and (seen.face > 0.98 or seen.back > 0.6)
+        at_rest = rested > REST if card.free else rested > HELD_DOWN and not self._every_card
+        return bool(in_view and at_rest and (unreadable or card.looks.belief.ranks.max() > SURE))
+
+    def _buries(self, over: Resting, card: Resting) -> bool:
+        read = card.looks.belief.confidence > SURE and card.looks.belief.same(over.looks.belief) < 0.02
+        at_once = card.since + REST < over.since < card.seen_at + 2 * REST
+        return read and at_once and quads.overlap(over.outline, card.outline) > 0.4 and not self._every_card
+
+    def _tell(self, shot: Shot, card: Resting) -> Landing | None:
+        """None if it is a card that was told of already, and has only been pushed or seen anew."""
+        seen, belief, player = card.sighting, card.looks.belief, self._waiting.pop(card)
         self._done.add(card)
         for told in reversed(self._told):
             here = quads.apart(seen.quad, told.quad) < SAME_PLACE
@@ -113,4 +124,4 @@ class LandingWatcher:
         for told in self._told:
             told.on_top &= quads.overlap(seen.quad, told.quad) < 0.5
         self._told = [*self._told[-120:], _Told(seen.quad, belief, card)]
-        return Landing(card.since, belief.card, self._players.get(card), place)
+        return Landing(card.since, belief.card, player, moved(seen.quad, shot.place))

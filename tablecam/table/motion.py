@@ -14,6 +14,7 @@ DIFFERENT = 15
 """Levels of brightness and colour, on a well-lit table, by which a pixel must differ to have changed."""
 PART_OF_THE_TABLE = 1.6
 """Seconds of stillness after which a thing is no arm. Fingers stay on a card for up to 1.4 s."""
+LEARN_EVERY = 0.12
 MEMORY = 1.2
 """Seconds for which movement is remembered, to look back at how a card came."""
 BANDS = 0.18
@@ -34,7 +35,7 @@ class Moment:
 
 class Motion:
     def __init__(self, shot: Shot) -> None:
-        self._step = shot.thumbnail.step
+        self._step = shot.frame.thumbnail.step
         self.restart(shot)
 
     def restart(self, shot: Shot) -> None:
@@ -45,6 +46,7 @@ class Motion:
         self._moved_at = np.full(shot.small.shape[:2], shot.t - PART_OF_THE_TABLE, np.float64)
         self._threshold = DIFFERENT * float(np.clip(np.percentile(shot.small[..., 0], 98) / 200, 0.5, 1))
         self.foreground: Picture = np.zeros(shot.small.shape[:2], bool)
+        self._learned = shot.t
         self.moments: deque[Moment] = deque()
 
     def update(self, shot: Shot, learn: bool = True) -> None:
@@ -60,7 +62,8 @@ class Motion:
         new = self.differs(self.picture, self._table)
         # Without the earlier table, a hand that had rested would leave a ghost of itself behind.
         self.foreground = new & self.differs(self.picture, self._earlier_table)
-        if learn:
+        if learn and shot.t - self._learned >= LEARN_EVERY:
+            self._learned = shot.t
             settled = self._moved_at < shot.t - PART_OF_THE_TABLE
             cv2.copyTo(self._table, (settled & new).view(np.uint8), self._earlier_table)
             cv2.copyTo(self.picture, settled.view(np.uint8), self._table)
@@ -145,8 +148,9 @@ class Motion:
         return None if went + stayed < 5 else bool(went > 3 * stayed)
 
     def hidden(self, quad: Quad) -> float:
-        """The share of an outline that something is in front of."""
-        return float(np.nan_to_num(self.sample(self.foreground, quads.spots(quad, 0.85))).mean())
+        """The share of the middle of an outline that something is in front of."""
+        part = self.foreground[self.region(quads.centre(quad), 0.35 * quads.height(quad))]
+        return int(np.count_nonzero(part)) / part.size
 
     def sample(self, mask: Picture, points: Array) -> Array:
         """A mask's values at points of the table; NaN outside the picture."""

@@ -84,7 +84,8 @@ class Newcomers:
         alone = seen.fingers < FREE and seen.covered < 0.5 and outline.covered < 0.3 and rested > UNREAD_AFTER
         if seen.covered >= 0.5:  # its crop shows two cards, so it must be beyond doubt
             return outline.score > 0.6 and seen.belief.confidence > 0.98
-        return alone or seen.belief.ranks.max() > READ_UNDER_FINGERS
+        jack_or_queen = seen.belief.ranks[10:12].sum()  # as sure as a V can be, in a deck that has not been learned
+        return alone or max(seen.belief.ranks.max(), jack_or_queen) > READ_UNDER_FINGERS
 
     def admit(self, look: Look, seen: Sighting, since: float, now: float, last_hand: Seat | None) -> Laid:
         """Put the card on the stack, as held."""

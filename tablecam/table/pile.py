@@ -21,6 +21,8 @@ from tablecam.vision.sighting import Sighting
 
 FASTEST = 0.03
 """Seconds between looks at the least, so that a fast camera costs no more than an ordinary one."""
+LEISURELY = 0.06
+"""The same while no card is on its way."""
 REREAD = 0.12
 """Seconds between readings of a known card that a hand is on."""
 ON_THE_PILE = 0.85
@@ -86,7 +88,7 @@ class Pile:
 
     def watch(self, shot: Shot) -> list[Change]:
         before = self._t
-        if shot.t - before < FASTEST:
+        if shot.t - before < (FASTEST if self.busy or self._again else LEISURELY):
             return []
         self._t, self.cards.news = shot.t, []
         if not (self._again or self._looked_like.changed(self._motion)):
@@ -140,12 +142,17 @@ class Pile:
             if outline.covered > 0.5 or gripped or change < 0.03:
                 self._seen(there, outline.covered, for_sure=change < 0.1)
                 return gripped and outline.covered <= 0.5 and not lately
-        elif there and there.told and not there.released and gripped and lately:
+            if lately and change < 0.1 and there.free_looks > 1:
+                self._again = True
+                return False
+        elif there and not there.released and gripped and lately and (there.told or self._may_hover(there.quad)):
             self._seen(there, outline.covered)
             return False
         elif outline.covered > 0.6 and (there.released if there else not self._new.under_newer(look, outline)):
             return False
-        elif there is None and since == self._t and not self._new.trail.slow(outline.quad):
+        elif (there is None and lately and look.hand_on(outline.quad) > 4 * HAND) or (
+            there is None and since == self._t and not self._new.trail.slow(outline.quad)
+        ):
             self._again = True
             return False
         return True

@@ -9,42 +9,11 @@ import numpy as np
 from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
 
-THUMBNAIL = 200
-"""The most pixels along a thumbnail. Motion is found there: an arm is still a dozen pixels wide."""
 STILL_CAMERA = np.eye(2, 3)
 
 
 def moved(points: Array, move: Array) -> Array:
     return np.asarray(points @ move[:, :2].T + move[:, 2], np.float32)
-
-
-def _halved(plane: Picture) -> Picture:
-    even = plane[: plane.shape[0] // 2 * 2, : plane.shape[1] // 2 * 2]
-    return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) if even.size else plane
-
-
-def _quartered(plane: Picture) -> Picture:
-    """It reads only a quarter of the pixels. That aliases a little, but alike in every frame."""
-    return cv2.resize(plane[: plane.shape[0] // 4 * 4, : plane.shape[1] // 4 * 4], None, fx=0.25, fy=0.25)
-
-
-@dataclass(frozen=True, eq=False)
-class Thumbnail:
-    grey: Picture
-    """At twice the size of `colour`."""
-    colour: Picture
-    """Y, U and V."""
-    step: int
-    """Pixels of the frame to one of `colour`."""
-
-    @classmethod
-    def of(cls, frame: Frame) -> "Thumbnail":
-        grey, u, v, step = frame.luma, frame.u, frame.v, 2
-        if max(grey.shape) > 4 * THUMBNAIL and min(grey.shape) >= 16:
-            (grey, u, v), step = (_quartered(plane) for plane in (grey, u, v)), 8
-        while max(grey.shape) > 2 * THUMBNAIL and min(grey.shape) >= 8:
-            grey, u, v, step = _halved(grey), _halved(u), _halved(v), step * 2
-        return cls(grey, cv2.merge([_halved(grey), u, v]), step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +32,6 @@ class Window:
 @dataclass(frozen=True, eq=False)
 class Shot:
     frame: Frame
-    thumbnail: Thumbnail
     place: Array
     """From the table's coordinates to the frame's pixels."""
 
@@ -74,10 +42,10 @@ class Shot:
     @cached_property
     def small(self) -> Picture:
         """The colour thumbnail, moved back to the table's coordinates."""
-        colour = self.thumbnail.colour
+        colour = self.frame.thumbnail.colour
         if self.place is STILL_CAMERA:
             return colour
-        move = self.place * (1, 1, 1 / self.thumbnail.step)
+        move = self.place * (1, 1, 1 / self.frame.thumbnail.step)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(colour, move, colour.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 

@@ -120,6 +120,7 @@ class Stack(list[Laid]):
             another |= (
                 replaced and card is top and theirs.confidence > 0.8 and (mine.confidence > SURE or distance > STILL)
             )
+            another |= replaced and card is top and same < 0.01
             near = distance < (2.5 if same > 0.03 and not self._twins else 1) * SAME_PLACE
             if near and not another and (card is top or not card.released or certainty <= SURE):
                 return card

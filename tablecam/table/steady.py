@@ -5,7 +5,7 @@ import numpy as np
 
 from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
-from tablecam.table.shot import STILL_CAMERA, Shot, Thumbnail, moved
+from tablecam.table.shot import STILL_CAMERA, Shot, moved
 
 CHECK_EVERY = 0.33
 """Seconds between checks of a camera that stands still. One that has just moved is followed in every frame."""
@@ -30,7 +30,7 @@ class Steadier:
         self._key_t = self._checked = self._moved = -np.inf
 
     def shot(self, frame: Frame) -> Shot:
-        thumbnail = Thumbnail.of(frame)
+        thumbnail = frame.thumbnail
         grey, t = thumbnail.grey, frame.t
         jolted = self._last is not None and np.count_nonzero(cv2.absdiff(grey, self._last) > 10) > JOLT * grey.size
         self._last = grey
@@ -40,7 +40,7 @@ class Steadier:
             if t - self._key_t > NEW_LANDMARKS * (1 if followed else 0.3):
                 self._key, self._key_t, self._key_place = grey, t, self._place
                 self._landmarks = cv2.goodFeaturesToTrack(grey, 60, 0.01, max(grey.shape) / 22)
-        return Shot(frame, thumbnail, self._place)
+        return Shot(frame, self._place)
 
     def _follow(self, grey: Picture, t: float, step: float) -> bool:
         if self._key is None or self._landmarks is None or len(self._landmarks) < FEWEST_LANDMARKS:

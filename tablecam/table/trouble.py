@@ -25,8 +25,8 @@ class TroubleWatch:
         self._changed = self._fine = -np.inf
 
     def check(self, shot: Shot, motion: Motion, playing: bool) -> Trouble | None:
-        t, grey = shot.t, shot.thumbnail.grey
-        grain = shot.frame.luma[::7, ::7]
+        t, grey = shot.t, shot.frame.thumbnail.grey
+        grain = shot.frame.luma[::13, ::13].copy()
         if self._last is None or not np.array_equal(grain, self._last):
             self._changed = t
         self._last = grain

@@ -185,7 +185,7 @@ class Watcher:
                 change for pile in middle.piles if pile.is_gone(shot.t) for change in self._look_for(pile, shot)
             ]
         elif (
-            not any(middle.sides)
+            not all(middle.sides)
             and shot.t - self._active > ABANDONED
             and self._search.update(shot, CHECK_EVERY)
             and self._dealt_elsewhere(shot)

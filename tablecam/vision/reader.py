@@ -24,6 +24,8 @@ WHOLE_DOUBT = 0.1
 """Pips can be counted wrongly across two cards, so without an index no reading is sure."""
 PIP_ONLY = 0.8
 """How far the suit in a corner with no index is trusted. On giant-index cards it is the only sign."""
+BEYOND_DOUBT = 0.998
+"""With two indices read and this much confidence, the other two corners can add nothing."""
 ASKEW = 0.035
 """A correction to the outline, in card sizes, past which the whole card is worth a second look."""
 
@@ -86,21 +88,27 @@ class Reader:
         covered, fingers = map(float, sigmoid(answers[[COVERED, FINGERS]]))
         if face + sideways < 0.2:
             return Sighting(better, face + sideways, back, covered, fingers)
-        corners, embeddings = self.networks.indices(
-            [crops.levelled(crops.index_crop(picture, better, i)) for i in range(4)]
-        )
-        if self.lessons.index is not None:
-            corners += embeddings @ self.lessons.index
+        corners = self._corners(picture, better, (0, 2))
+        belief, flipped = self._weigh(answers, corners, covered)
+        if flipped > -1.8 or belief.confidence < BEYOND_DOUBT:
+            corners = np.vstack([corners, self._corners(picture, better, (1, 3))])
+            belief, flipped = self._weigh(answers, corners, covered)
+        return Sighting(better, face + sideways, back, covered, fingers, belief, min(1.0, max(-1.0, flipped)))
+
+    def _corners(self, picture: Picture, quad: Quad, which: tuple[int, ...]) -> Array:
+        answers, embeddings = self.networks.indices([crops.levelled(crops.index_crop(picture, quad, i)) for i in which])
+        return answers if self.lessons.index is None else answers + embeddings @ self.lessons.index
+
+    def _weigh(self, whole: Array, corners: Array, covered: float) -> tuple[Belief, float]:
+        """The belief, and the evidence of a mirror. The two corners where every deck has an index come first."""
         glyphs = softmax(corners[:, GLYPH])
         shown = glyphs[:, :-2].sum(1)
-        ranks = _weighed(softmax(answers[RANK]) @ self.card_ranks, glyphs[:, :-2] @ self.glyph_ranks, shown)
         signed = np.maximum(shown, PIP_ONLY * (1 - covered))
-        suits = _weighed(softmax(answers[SUIT]), softmax(corners[:, INDEX_SUIT]) * signed[:, None], signed)
+        ranks = _weighed(softmax(whole[RANK]) @ self.card_ranks, glyphs[:, :-2] @ self.glyph_ranks, shown)
+        suits = _weighed(softmax(whole[SUIT]), softmax(corners[:, INDEX_SUIT]) * signed[:, None], signed)
         # An index that stands only at the top right is mirrored too, even if its letter looks the same both ways.
-        flipped = glyphs[:, -1].sum() + shown[1::2].sum() / 2 - shown[::2].sum() - shown[1::2].min() / 2
-        return Sighting(
-            better, face + sideways, back, covered, fingers, Belief(ranks, suits), float(np.clip(flipped, -1, 1))
-        )
+        flipped = glyphs[:, -1].sum() + shown[2:].max(initial=0) / 2 - shown[:2].sum()
+        return Belief(ranks, suits), float(flipped)
 
 
 def _weighed(whole: Array, corners: Array, shown: Array) -> Array:

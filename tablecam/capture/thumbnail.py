@@ -1,0 +1,39 @@
+"""A frame at a size where finding motion costs next to nothing."""
+
+from dataclasses import dataclass
+
+import cv2
+
+from tablecam.picture import Picture
+
+THUMBNAIL = 200
+"""The most pixels along a thumbnail. Motion is found there: an arm is still a dozen pixels wide."""
+
+
+def _halved(plane: Picture) -> Picture:
+    even = plane[: plane.shape[0] // 2 * 2, : plane.shape[1] // 2 * 2]
+    return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) if even.size else plane
+
+
+def _quartered(plane: Picture) -> Picture:
+    """It reads only a quarter of the pixels. That aliases a little, but alike in every frame."""
+    return cv2.resize(plane[: plane.shape[0] // 4 * 4, : plane.shape[1] // 4 * 4], None, fx=0.25, fy=0.25)
+
+
+@dataclass(frozen=True, eq=False)
+class Thumbnail:
+    grey: Picture
+    """At twice the size of `colour`."""
+    colour: Picture
+    """Y, U and V."""
+    step: int
+    """Pixels of the frame to one of `colour`."""
+
+    @classmethod
+    def of(cls, luma: Picture, u: Picture, v: Picture) -> "Thumbnail":
+        grey, step = luma, 2
+        if max(grey.shape) > 4 * THUMBNAIL and min(grey.shape) >= 16:
+            (grey, u, v), step = (_quartered(plane) for plane in (grey, u, v)), 8
+        while max(grey.shape) > 2 * THUMBNAIL and min(grey.shape) >= 8:
+            grey, u, v, step = _halved(grey), _halved(u), _halved(v), step * 2
+        return cls(grey, cv2.merge([_halved(grey), u, v]), step)
