@@ -31,8 +31,8 @@ class FaceDownPile:
         self.present = True
         self._patch = Patch(0.12)
         self._looked = -np.inf
-        self._visit = -np.inf, -np.inf
-        """When a hand last came to the pile, and when it left."""
+        self._visits: dict[float, float] = {}
+        """When a hand lately came to the pile, and when it left."""
         self._hand_since: float | None = None
         self._unsettled = False
 
@@ -45,7 +45,7 @@ class FaceDownPile:
                 self._patch.remember(self._motion, region)
                 self._look(shot)
         if self._hand_since is not None:
-            self._visit = self._hand_since, t
+            self._visits = dict([*self._visits.items()][-5:]) | {self._hand_since: t}
 
     def _look(self, shot: Shot) -> None:
         self._looked = shot.t
@@ -63,8 +63,13 @@ class FaceDownPile:
 
     def gave(self, t: float, since: float) -> float:
         """Evidence that a card which landed at `t` came from here. The card before it landed at `since`."""
-        came, left = self._visit
-        if left < max(t - CARRY, since):
-            return 0.0
+        visits = [(came, left) for came, left in self._visits.items() if left >= max(t - CARRY, since)]
         # A hand that reaches the side pile only as it lays a card is just wide.
-        return 0.9 if min(left, t - DWELL) - came >= DWELL else 0.5 if came < t - 2 * DWELL else 0.0
+        if any(min(left, t - DWELL) - came >= DWELL for came, left in visits):
+            return 0.9
+        return 0.5 if any(came < t - 2 * DWELL for came, _ in visits) else 0.0
+
+    def stirred(self, t: float) -> bool:
+        """Whether anything moved on the pile shortly before `t`, be it known for a hand or not."""
+        region = self._motion.region(quads.centre(self.quad), 0.4 * quads.height(self.quad))
+        return self._motion.stirred(region, t - CARRY) > 0.1

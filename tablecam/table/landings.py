@@ -6,7 +6,7 @@ import numpy as np
 
 from tablecam.capture.frame import Frame
 from tablecam.picture import Quad
-from tablecam.rules.cards import Card
+from tablecam.rules.cards import JOKER, Card
 from tablecam.rules.seats import Seat
 from tablecam.table.arms import TOWARDS, Arms, Clues
 from tablecam.table.motion import Motion
@@ -118,7 +118,12 @@ class LandingWatcher:
             vanished = told.track.seen_at <= card.since and told.on_top
             pushed = vanished and (card.since - told.track.seen_at < PUSHED or quads.overlap(seen.quad, told.quad) > 0)
             same = told.belief.same(belief)
-            if (here and (same > 0.02 or belief.ranks.max() < SURE)) or (pushed and same > 0.3):
+            exactly = quads.apart(seen.quad, told.quad) < SAME_PLACE / 5  # a card gone out of focus looks like a joker
+            if (
+                (exactly and belief.card == JOKER)
+                or (here and (same > 0.02 or belief.ranks.max() < SURE))
+                or (pushed and same > 0.3)
+            ):
                 told.quad, told.track, told.on_top = seen.quad, card, True
                 return None
         for told in self._told:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+import numpy as np
+
 from tablecam.changes import Change, FaceDown, Landed, Reaching, Touched
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -23,6 +25,8 @@ from tablecam.vision.reader import Reader
 REACH = 0.85
 """Card heights around a pile within which movement is somebody reaching in."""
 REACH_LINGERS = 0.2
+LULL, SECOND_FLIP = 2.2, 1.0
+"""Seconds without a card that may be a stall, and from the first flip after one to the second."""
 LAYING = 0.2
 """Seconds after a landing in which a hand at the piles is the one that laid the card."""
 DRAW_PILE_REST = 0.8
@@ -82,13 +86,19 @@ class Middle:
         )
         self._t, self._landed = t, [t] * len(self.piles)
         self._face_down: tuple[object, ...] = ()
-        self._reaching = False
+        self._reaching, self._lull_ended = False, -np.inf
 
     def _from_side(self, pile: int, t: float) -> float:
         ends = [
             side for side, end in zip(self.sides, (0, len(self.piles) - 1), strict=True) if pile == end or self._rows
         ]
-        return max((side.gave(t, self._landed[pile]) if side else 0.5 for side in ends), default=0.0)
+        evidence = max((side.gave(t, self._landed[pile]) if side else 0.5 for side in ends), default=0.0)
+        if t - max(self._landed) > LULL:
+            self._lull_ended = t
+        # A flip that is called a foul is the worst mistake, so after a lull no sign of a hand is no proof of none.
+        if abs(t - self._lull_ended) < SECOND_FLIP:
+            evidence = max(evidence, 0.6 if any(side and side.stirred(t) for side in ends) else 0.2)
+        return evidence
 
     def _slaps_between(self, t: float) -> list[Change]:
         """In Speed the slap is for all the piles, and often comes down between two of them."""

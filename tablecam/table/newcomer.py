@@ -11,6 +11,7 @@ from tablecam.table.look import Look, reading
 from tablecam.table.motion import Motion
 from tablecam.table.search import FREE, Looks
 from tablecam.table.stack import AT_ONCE, REST, SAME_PLACE, SHOWING, Laid, Stack
+from tablecam.table.touch import Touch
 from tablecam.table.trail import Trail
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
@@ -87,7 +88,7 @@ class Newcomers:
         jack_or_queen = seen.belief.ranks[10:12].sum()  # as sure as a V can be, in a deck that has not been learned
         return alone or max(seen.belief.ranks.max(), jack_or_queen) > READ_UNDER_FINGERS
 
-    def admit(self, look: Look, seen: Sighting, since: float, now: float, last_hand: Seat | None) -> Laid:
+    def admit(self, look: Look, seen: Sighting, since: float, now: float, touch: Touch) -> Laid:
         """Put the card on the stack, as held."""
         table, cards, after = self._table, self._cards, self._last_without
         lying = [card.quad for card in cards[-SHOWING:] + self._neighbours()]
@@ -100,8 +101,8 @@ class Newcomers:
         arrival = table.arms.card(seen.quad, Clues(min(t, after), t, origin, grip, rivals))
         passed_over = self.unread is not None and quads.apart(self.unread, seen.quad) > 0.3
         gap = self.doubt or passed_over or t - self.in_view > OUT_OF_SIGHT
-        if t - self.in_view > OUT_OF_SIGHT and not self.doubt and not origin.any():
-            t, arrival = after + REST, Arrival(last_hand, False)  # it came with the hand that has hidden it ever since
+        if t - self.in_view > OUT_OF_SIGHT and abs(touch.rested - after) < AT_ONCE and not origin.any():
+            t, arrival = after + REST, Arrival(touch.seat, False)  # it came with the hand that has hidden it ever since
         side = table.from_side(self._pile, t)
         landing = Landed(
             next(table.numbers), t, self._pile, reading(seen.belief), arrival.seat, arrival.sure, side, False, gap
@@ -112,6 +113,7 @@ class Newcomers:
             landing,
             released=False,
             rested_at=since,
+            came_free=seen.fingers < FREE,
             contested=arrival.contested,
         )
         over = [held for held in cards.held if held.rested_at > since or seen.covered > 0.5]

@@ -173,7 +173,7 @@ class Pile:
             return
         elif self._new.convincing(outline, seen, self._t - since):
             self._touch.card_landed()
-            self._still_there(look, self._new.admit(look, seen, arrived, self._t, self._touch.seat), seen, arrived)
+            self._still_there(look, self._new.admit(look, seen, arrived, self._t, self._touch), seen, arrived)
         else:
             self._again = True
             card_like = seen.face > 0.95 and seen.fingers < 0.4 and seen.covered < 0.3

@@ -43,6 +43,8 @@ class Laid:
     seen_at: float = 0
     free_looks: int = 0
     """Looks running in which no finger was on it."""
+    came_free: bool = False
+    """No finger was on it when it was first read."""
     carried: bool = False
     """Fingers were seen to rest on it."""
     looked: Picture | None = None
@@ -148,6 +150,9 @@ class Stack(list[Laid]):
         """Held cards under a released one were either laid just before it, or never laid."""
         for under in self.held:
             if card in self.above(under) and under.landing and card.landing:
+                if under.landing.seat == card.landing.seat and card.rested_at - under.rested_at < AT_ONCE / 2:
+                    self.retract([under], t)  # one hand lays one card: this was the same one, misread in its flight
+                    continue
                 outlived = under.seen_at > card.rested_at + REST and quads.overlap(under.quad, card.quad) < MOSTLY
                 unseen_for = card.rested_at - under.seen_at
                 earlier = under.landing.t + REST < card.rested_at
@@ -157,6 +162,9 @@ class Stack(list[Laid]):
                 hovered = (
                     below is not None and not (under.free_looks or outlived or under.fits(below)) and card.fits(below)
                 )
+                # A card that shows with no hand on it, where one was held, was under that one until it went back.
+                if card.came_free and not (under.free_looks or outlived):
+                    hovered, card.landing = True, replace(card.landing, seat_sure=False)
                 if (certain or (earlier and under.told)) and not hovered:
                     under.released, under.landing = True, replace(under.landing, gap=under.landing.gap or not certain)
                     self.tell(under)

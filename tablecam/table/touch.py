@@ -13,6 +13,7 @@ SHADOW = 0.15
 """The share of a card that a hand's shadow adds to the hand."""
 STOP = 0.09
 """Seconds for which a hand must stop. An arm that passes over does not."""
+RESTING = 0.6
 STIRRING = 0.35
 """The share of the pile that moves from one look to the next under a hand that has not stopped."""
 
@@ -25,6 +26,9 @@ class Touch:
         self.seat: Seat | None = None
         self.last = t
         """Whose hand last stopped on the pile, and when it was last there."""
+
+        self.rested = -1.0
+        """When a hand last came down to stay for a while."""
 
     def card_landed(self) -> None:
         """The hand that laid a card must leave before it can slap."""
@@ -44,6 +48,8 @@ class Touch:
         if self._since is None:
             self._since, self.seat = before, self._arms.hand(outline, before, t).seat
         self.last = t
+        if t - self._since > RESTING:
+            self.rested = self._since
         if hand - self._least < HAND_DOWN or t - self._since < STOP:
             return None
         self._least = hand

@@ -18,7 +18,7 @@ LONG_SIDES = (128, 224, 384, 640, 1088)
 SAME_PLACE = 0.2
 """Card heights between the corners of two outlines of one card."""
 CLEAR = 0.97
-SIZES_DIFFER = 1.5
+SIZES_DIFFER = 1.35
 """The most by which perspective makes one card larger than its like."""
 CLASH = 0.04
 """Two cards that share more of their area than this cannot both be uncovered."""
@@ -93,7 +93,8 @@ def sighted(reader: Reader, picture: Picture, outline: Outline, mirrored: bool =
     seen = reader.examine(picture, outline.quad, mirrored)
     # A face shows itself by being readable. A back is only a pattern, as cloth and coasters are, so it needs more.
     if not seen.face_up:
-        return replace(seen, covered=outline.covered) if seen.back > 0.4 and outline.score > 0.5 else None
+        real = outline.score > (0.5 if seen.back > 0.4 else 0.88) and max(seen.back, outline.back) > 0.4
+        return replace(seen, covered=outline.covered) if real else None
     # Any picture on white might be a joker, so a joker needs more too.
     real = seen.face * outline.score**0.5 > (0.72 if seen.belief.card == JOKER else 0.45)
     return replace(seen, covered=(seen.covered + outline.covered) / 2) if real else None
