@@ -51,7 +51,7 @@ class Landed:
     seat: Seat | None
     seat_sure: bool = True
     from_side: float = 0.0
-    """Evidence that it came from a side or spit pile: 0 nobody was near one, 0.5 cannot tell, 1 seen to come from it."""
+    """Evidence that it came from a side or spit pile: 0 nobody was near one, 0.5 cannot tell, 1 seen to."""
     released: bool = True
     """The fingers have left it, so it is no hovering card, and it has been read in full view."""
     gap: bool = False

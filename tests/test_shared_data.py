@@ -13,7 +13,9 @@ import pytest
 def score(shared):
     def run(*what):
         command = {"TABLECAM": shlex.join([sys.executable, "-m", "tablecam"])}
-        printed = subprocess.check_output([sys.executable, shared / "score.py", *what], env=os.environ | command, text=True)
+        printed = subprocess.check_output(
+            [sys.executable, shared / "score.py", *what], env=os.environ | command, text=True
+        )
         return json.loads(printed.splitlines()[-1])
 
     return run

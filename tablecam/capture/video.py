@@ -66,7 +66,9 @@ class Video:
         if start > 0 or not self._ahead:
             self._seek(start)
         ahead, self._ahead = self._ahead, []
-        self._reading = _read_ahead(self._frames(chain(ahead, self._pictures), start, end), max(12, QUEUED_PIXELS // math.prod(self.size)))
+        self._reading = _read_ahead(
+            self._frames(chain(ahead, self._pictures), start, end), max(12, QUEUED_PIXELS // math.prod(self.size))
+        )
         return self._reading
 
     def _check_start(self) -> None:

@@ -127,9 +127,8 @@ def _read_video(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings
                         )
                     )
                 else:
-                    show(
-                        f"{clock(landing.t)}  {landing.card or 'an unreadable card'}{f' from the {landing.player}' * bool(landing.player)}"
-                    )
+                    whose = f" from the {landing.player}" if landing.player else ""
+                    show(f"{clock(landing.t)}  {landing.card or 'an unreadable card'}{whose}")
                 drawings.save(f"{path.stem}-{landed:03}", frame.picture, [(landing.quad, code)])
     for warning in video.warnings:
         say(warning)

@@ -157,8 +157,10 @@ class DrawnDeck:
         for x in (index.x, across - index.x)[: index.corners // 2]:
             self._twice(card, mask, self._inks[suit], x, index.top + index.height / 2)
             if index.kind != "giant" or self._frame:
-                self._twice(card, self._pip(suit, index.pip * (0.6 if index.kind == "giant" else 1)), self._inks[suit], x,
-                            index.bottom - index.pip * (0.7 if index.kind == "giant" else 0.5))  # fmt: skip
+                size, rise = (0.6, 0.7) if index.kind == "giant" else (1, 0.5)
+                self._twice(
+                    card, self._pip(suit, index.pip * size), self._inks[suit], x, index.bottom - index.pip * rise
+                )
         return card
 
     def _giant_middle(self, card: Picture, number: int, suit: str) -> None:

@@ -18,7 +18,7 @@ def doodle(dice: Dice, paper: Picture, inks: list[Colour], marks: int, size: flo
             fill = -1 if kind < 0.12 else pen
             cv2.ellipse(paper, (x, y), axes, dice.uniform(0, 180), 0, dice.uniform(150, 420), ink, fill, cv2.LINE_AA)
         else:
-            points = (dice.arrays.uniform(-size, size, (dice.randint(2, 4), 2)) + (x, y)).astype(np.int32)
+            points = (dice.arrays.uniform(-size, size, (dice.randint(2, 4), 2)) + np.array([x, y])).astype(np.int32)
             if kind < 0.8:
                 cv2.polylines(paper, [points], False, ink, pen, cv2.LINE_AA)
             else:
@@ -61,7 +61,7 @@ def figure(dice: Dice, width: int, height: int, paper: Colour) -> Picture:
     cv2.ellipse(half, (x - 3, 36), (13, 17), 0, 0, 360, paper, -1, cv2.LINE_AA)
     for dx, dy in ((-9, 32), (2, 32), (-4, 44)):
         cv2.line(half, (x + dx - 2, dy), (x + dx + 3, dy), inks[3], 1, cv2.LINE_AA)
-    crown = np.array([[-17, 20], [-24, 2], [-9, 10], [0, 1], [9, 10], [24, 2], [17, 20]]) + (x, 0)
+    crown = np.array([[-17, 20], [-24, 2], [-9, 10], [0, 1], [9, 10], [24, 2], [17, 20]]) + np.array([x, 0])
     cv2.fillPoly(half, [crown], dice.choice(inks[:2]), cv2.LINE_AA)
     cv2.line(half, (108, 5), (104, 80), inks[2], 3, cv2.LINE_AA)
     return resized(np.vstack([half, half[::-1, ::-1]]), width, height)

@@ -32,7 +32,7 @@ SURE, RECENT = 0.9, 30
 """A deck is strange if two of the recent cards were read less surely than this in a good picture."""
 WORDS = {
     "no_cards": "No cards are in view. Point the camera down at the middle of the table, and deal.",
-    "small": "The cards are too small to read. Move the camera closer, until the row of piles fills most of the picture.",
+    "small": "The cards are too small to read. Move the camera closer, until the piles fill most of the picture.",
     "dark": "The picture is too dark. Turn on a light over the table.",
     "glare": "Glare is washing out the cards. Move the lamp or the camera a little to one side.",
     "blur": "The picture is blurred. Wipe the lens, add light, or move the camera back until it can focus.",

@@ -63,13 +63,13 @@ class FaceDownPile:
 
     def gave(self, t: float, since: float) -> float:
         """Evidence that a card which landed at `t` came from here. The card before it landed at `since`."""
-        visits = [(came, left) for came, left in self._visits.items() if left >= max(t - CARRY, since)]
-        # A hand that reaches the side pile only as it lays a card is just wide.
+        visits = [(came, left) for came, left in self._visits.items() if left >= t - CARRY and came > since + DWELL]
+        # A hand that is on the side pile only as it lays a card, this one or the last, is just wide.
         if any(min(left, t - DWELL) - came >= DWELL for came, left in visits):
             return 0.9
-        return 0.5 if any(came < t - 2 * DWELL for came, _ in visits) else 0.0
+        taken = self.present and self.stirred(max(t - CARRY / 2, since + 2 * DWELL)) > 0.6
+        return 0.5 if any(came < t - 2 * DWELL for came, _ in visits) else 0.3 * taken
 
-    def stirred(self, t: float) -> bool:
-        """Whether anything moved on the pile shortly before `t`, be it known for a hand or not."""
-        region = self._motion.region(quads.centre(self.quad), 0.4 * quads.height(self.quad))
-        return self._motion.stirred(region, t - CARRY) > 0.1
+    def stirred(self, since: float) -> float:
+        """The share of the pile on which anything has moved, be it known for a hand or not."""
+        return self._motion.stirred(self._motion.region(quads.centre(self.quad), 0.4 * quads.height(self.quad)), since)

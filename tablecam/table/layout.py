@@ -116,14 +116,8 @@ def speed_layout(cards: list[Resting], piles: int, size: Array, face_up: bool = 
 
     def plausible(layout: Layout) -> bool:
         flanked = sum(side is not None for side in layout.sides)
-        # A face-down card in line with the row is a centre card that is yet to be turned, not a side pile.
-        unturned = face_up and any(
-            not card.sighting.face_up and abs(layout.offset(card.sighting.centre)[1]) < 0.3 and card.free
-            and min(np.hypot(*(card.sighting.centre - side.sighting.centre)) for side in layout.sides if side) < 1.5 * layout.card_height
-            for card in layout.others if flanked and flanked < 2
-        )  # fmt: skip
         inside = all(off_centre(pile.sighting.centre) < 0.33 and pile.free for pile in layout.piles)
-        return _is_row(layout) and not unturned and (flanked == 2 or (inside and face_up))
+        return _is_row(layout) and (flanked == 2 or (inside and face_up))
 
     tops = [card for card in cards if card.sighting.face_up == face_up and card.sighting.covered < 0.8]
     nearest = sorted(tops, key=lambda card: off_centre(card.sighting.centre))[: piles + 3]

@@ -9,7 +9,7 @@ from tablecam.changes import Change, FaceDown, Landed, Reaching, Touched
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.table.arms import Arms
-from tablecam.table.facedown import FaceDownPile
+from tablecam.table.facedown import CARRY, FaceDownPile
 from tablecam.table.layout import Layout
 from tablecam.table.motion import Motion
 from tablecam.table.newcomer import Surroundings
@@ -84,8 +84,9 @@ class Middle:
         self._gaps = (
             [] if spit else [(one, other, Touch(motion, around.arms, t)) for one, other in pairwise(self.piles)]
         )
-        self._t, self._landed = t, [t] * len(self.piles)
+        self._t, self._landed = t, [t - LAYING] * len(self.piles)
         self._face_down: tuple[object, ...] = ()
+        self.played = False
         self._reaching, self._lull_ended = False, -np.inf
 
     def _from_side(self, pile: int, t: float) -> float:
@@ -93,12 +94,19 @@ class Middle:
             side for side, end in zip(self.sides, (0, len(self.piles) - 1), strict=True) if pile == end or self._rows
         ]
         evidence = max((side.gave(t, self._landed[pile]) if side else 0.5 for side in ends), default=0.0)
-        if t - max(self._landed) > LULL:
+        # Piles that were found face up may have been standing in a stall.
+        if t - max(self._landed) > LULL or (not self.played and self.layout.piles[0].sighting.face_up):
             self._lull_ended = t
         # A flip that is called a foul is the worst mistake, so after a lull no sign of a hand is no proof of none.
-        if abs(t - self._lull_ended) < SECOND_FLIP:
-            evidence = max(evidence, 0.6 if any(side and side.stirred(t) for side in ends) else 0.2)
+        if abs(t - self._lull_ended) < SECOND_FLIP and self._landed[pile] < self._lull_ended:
+            evidence = max(evidence, 0.6 if any(side and side.stirred(t - CARRY) > 0.1 for side in ends) else 0.2)
         return evidence
+
+    def lose_sight(self, t: float) -> None:
+        """Time in which nothing could be seen is no lull."""
+        self._landed = [t] * len(self.piles)
+        for pile in self.piles:
+            pile.lose_sight()
 
     def _slaps_between(self, t: float) -> list[Change]:
         """In Speed the slap is for all the piles, and often comes down between two of them."""
@@ -119,6 +127,7 @@ class Middle:
             changes += pile.watch(shot)
         for change in changes:
             if isinstance(change, Landed):
+                self.played = True
                 self._landed[change.pile] = max(self._landed[change.pile], change.t)
         changes += self._slaps_between(t)
         for row in self._rows:

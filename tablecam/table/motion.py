@@ -84,8 +84,7 @@ class Motion:
     def region(self, centre: Array, reach: float | Array) -> tuple[slice, slice]:
         """The thumbnail's pixels within `reach` of a point. There is always at least one."""
         left, top, right, bottom = np.concatenate([centre - reach, centre + reach]).tolist()
-        rows, columns = self._moved_at.shape
-        return self._span(top, bottom, rows), self._span(left, right, columns)
+        return self._span(top, bottom, self.picture.shape[0]), self._span(left, right, self.picture.shape[1])
 
     def _span(self, low: float, high: float, size: int) -> slice:
         start = min(max(int(low / self._step), 0), size - 1)

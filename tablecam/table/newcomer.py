@@ -21,6 +21,8 @@ READ_UNDER_FINGERS = 0.95
 """It takes an index to be this sure."""
 UNREAD_AFTER = 0.15
 """Seconds in plain view after which a card that cannot be read counts all the same."""
+HOVER = 0.55
+"""Seconds for which another player's card may hide one that has just landed."""
 OUT_OF_SIGHT = 1.0
 """Seconds for which a pile must be hidden before a card could have been laid and covered unseen."""
 REGRET, SECOND_THOUGHTS = 0.7, 4.0
@@ -78,7 +80,7 @@ class Newcomers:
             buried = any(card.resembles(seen) > 0.1 for card in self._cards)
             if buried or arrived is None or not self.under_newer(look, outline):
                 return None
-        return min(since, arrived or since)
+        return since if arrived is None or arrived < since - HOVER else min(since, arrived)
 
     @staticmethod
     def convincing(outline: Outline, seen: Sighting, rested: float) -> bool:
@@ -92,7 +94,7 @@ class Newcomers:
         """Put the card on the stack, as held."""
         table, cards, after = self._table, self._cards, self._last_without
         lying = [card.quad for card in cards[-SHOWING:] + self._neighbours()]
-        t, origin = self.trail.flight(seen.quad, since, after, lying)
+        t, origin = self.trail.flight(seen.quad, since, max(after, now - 2 * HOVER, since - HOVER), lying)
         points = quads.spots(seen.quad, 1.1)
         grip = look.hands_at(points) @ (points - seen.centre) / seen.height / len(points) * (now - t < AT_ONCE)
         rivals = [

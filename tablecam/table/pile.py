@@ -140,7 +140,7 @@ class Pile:
         if there and there is self.cards.top:
             change = self._top_looked_like.change(self._motion)
             if outline.covered > 0.5 or gripped or change < 0.03:
-                self._seen(there, outline.covered, for_sure=change < 0.1)
+                self._seen(there, outline.covered * (change >= 0.03 or bool(self.cards.held)), for_sure=change < 0.1)
                 return gripped and outline.covered <= 0.5 and not lately
             if lately and change < 0.1 and there.free_looks > 1:
                 self._again = True

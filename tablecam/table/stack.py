@@ -112,7 +112,7 @@ class Stack(list[Laid]):
                 reach = math.inf if card.shifted and next_up else 0.25
             if same > 0.3 and distance < reach:
                 return card
-        # Where two readings of one place clash, a misread is likelier than a card laid so exactly, unless both are sure.
+        # Where two readings of one place clash, a misread is likelier than so exact a play, unless both are sure.
         for card, distance, same in showing:
             mine, theirs = card.looks.belief, seen.belief
             certainty = min(mine.confidence, theirs.confidence)

@@ -90,8 +90,7 @@ class Watcher:
             trouble = None
         changes: list[Change] = []
         if self._middle and (trouble or t - self._t > SKIPPED):
-            for pile in self._middle.piles:
-                pile.lose_sight()
+            self._middle.lose_sight(t)
         if trouble is None:
             changes += self._tell(t, Trouble.POOR if self._poor else None)
             changes += self._play(shot, self._middle) if self._middle else self._find(shot)
@@ -154,7 +153,7 @@ class Watcher:
         t = max(pile.since for pile in layout.piles)
         vouched = all(layout.sides) if self._house.game == "speed" else len(layout.piles) == 2
         read = all(pile.looks.belief.confidence > SURE or pile.free for pile in layout.piles)
-        if shot.t - t < (0 if vouched and read else UNFLANKED * (1 + (not read))):
+        if (dealt and not vouched) or shot.t - t < (0 if vouched and read else UNFLANKED * (1 + (not read))):
             return []
         fresh = min(pile.since for pile in layout.piles) - self._began > ALREADY_THERE
         fresh &= all(np.hypot(*(layout.middle - place)) > layout.card_height for place in self._at_first)
@@ -185,7 +184,7 @@ class Watcher:
                 change for pile in middle.piles if pile.is_gone(shot.t) for change in self._look_for(pile, shot)
             ]
         elif (
-            not all(middle.sides)
+            not (middle.played and all(middle.sides))
             and shot.t - self._active > ABANDONED
             and self._search.update(shot, CHECK_EVERY)
             and self._dealt_elsewhere(shot)

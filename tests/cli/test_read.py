@@ -53,7 +53,12 @@ def test_save_draws_on_the_cards_and_never_over_the_photo(photo, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("gone.jpg", None, "does not exist"), ("empty.jpg", b"", "empty"), ("words.png", b"hello", "not a photo"), ("words.mp4", b"hello", "video")],
+    [
+        ("gone.jpg", None, "does not exist"),
+        ("empty.jpg", b"", "empty"),
+        ("words.png", b"hello", "not a photo"),
+        ("words.mp4", b"hello", "video"),
+    ],
 )
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
     if content is not None:

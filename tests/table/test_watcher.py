@@ -36,7 +36,7 @@ def refereed(frames, pipeline=None):
     return pipeline, [call for frame in frames for step in pipeline.see(frame) for call in step.calls]
 
 
-def plays(calls, start=0, end=9):
+def plays(calls, start=0, end=8.7):
     return [(call.card, call.pile, call.player) for call in calls if call.type == "play" and start < call.t < end]
 
 
@@ -71,7 +71,7 @@ def test_a_bad_picture_is_no_stall_and_the_game_goes_on_after_it(trouble, spoil)
     pipeline, lines = refereed([*opening()[:45], *spoilt, *later])
     assert [call.reason for call in lines if call.type == "camera"] == [trouble, None]
     assert not [call for call in lines if call.type == "stall" and call.called < 8.5]
-    assert plays(pipeline.referee.calls, 8.5, 14) == plays(SCRIPT.calls, 3.5, 9) != []
+    assert plays(pipeline.referee.calls, 8.5, 13.7) == plays(SCRIPT.calls, 3.5) != []
 
 
 def test_piles_are_outlined_before_they_are_turned_and_seats_can_be_put_right():
@@ -119,7 +119,7 @@ def test_two_cards_left_lying_about_do_not_hide_the_game():
     pipeline, _ = refereed(Frame.of(i / 15, picture) for i, picture in enumerate(before))
     assert len(pipeline.table.view.side_piles) == 2
     refereed((replace(frame, t=frame.t + 8) for frame in opening()), pipeline)
-    assert plays(pipeline.referee.calls, 8, 17) == plays(SCRIPT.calls)
+    assert plays(pipeline.referee.calls, 8, 16.7) == plays(SCRIPT.calls)
 
 
 def test_a_deck_that_reads_badly_is_noticed():

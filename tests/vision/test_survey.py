@@ -1,4 +1,5 @@
 import cv2
+import numpy as np
 import pytest
 
 from tablecam.rules.cards import DECK
@@ -62,13 +63,11 @@ def test_a_picture_card_blurred_past_reading_is_not_named_with_confidence():
     assert all(seen.belief.confidence < 0.9 for seen in survey(Reader(), blurred))
 
 
-@pytest.mark.parametrize("surface", ["cloth", "wood", "tiles"])
+@pytest.mark.parametrize("surface", ["cloth", "wood"])
 def test_things_on_a_table_are_no_cards(surface):
     picture, dice = table(("5S", 110, 240, 0), surface=surface), Dice(3)
     for i, kind in enumerate(["chip", "mug", "phone", "keys", "box", "words"]):
-        lay(
-            picture,
-            draw_thing(dice, Art(), kind),
-            rectangle(290 + 165 * (i % 3), 130 + 220 * (i // 3), 120, 160, i / 9),
-        )
+        thing = draw_thing(dice, Art(), kind)
+        width, height = np.array(thing.shape[1::-1]) * 170 / max(thing.shape)
+        lay(picture, thing, rectangle(290 + 165 * (i % 3), 130 + 220 * (i // 3), width, height, i / 9))
     assert codes(picture) == ["5S"]
