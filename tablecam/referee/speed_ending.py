@@ -25,7 +25,11 @@ IN_THE_AIR = 0.3
 MISSED_FLIPS = 2
 
 # What each sign multiplies a player's claim by.
-COUNTED_OUT, OVERCOUNTED, UNCOUNTED = 0.9, 0.5, 0.05
+COUNTED_OUT, OVERCOUNTED, UNCOUNTED = 0.9, 0.6, 0.05
+ANOTHER_OUT, ANOTHER_MAY_BE_OUT = 0.03, 0.15
+"""That somebody else's count ran out just as play stopped is seldom chance. The loser often slaps too."""
+BORNE_OUT = 0.25
+"""The share of doubts that turn out to be a card missed or given to the wrong player."""
 SLIPS = 0.05
 """Cards of a player's that go missing in a round without any sign."""
 LAST_CARD, NEAR_THE_END, EARLIER = 1.0, 0.25, 0.05
@@ -108,8 +112,9 @@ def _by_weight(board: Board, stall: float) -> tuple[Outcome | None, float]:
         return outcome if weight >= least and (board.final or weight >= LIKELY) else None, quiet + stall
     if board.final:
         return outcome if weight >= VIDEO_ENDED and (outcome.slap or board.now - quiet >= SLAP) else None, quiet
+    unseated = any(isinstance(move, Play) and not board.note(move).seated for move in board.game.moves)
     if outcome.slap and weight >= (WITH_NO_SIDE_PILES if sides_used_up(board, 0) else LIKELY):
-        return outcome, max(quiet, outcome.t) + (stall if outcome.reason else AFTER_DOUBTFUL_SLAP)
+        return outcome, max(quiet, outcome.t) + (stall if outcome.reason or unseated else AFTER_DOUBTFUL_SLAP)
     return (outcome, quiet + 2 * stall) if weight >= LIKELY and not outcome.reason else (None, math.inf)
 
 
@@ -142,8 +147,19 @@ def _out_by_count(board: Board, seat: Seat, left: int | None) -> float:
     plays = [move for move in board.game.moves if isinstance(move, Play)]
     if left <= 0:
         return OVERCOUNTED if left or any(p.seat == seat and board.note(p).doubt for p in plays) else COUNTED_OUT
-    missing = SLIPS + board.doubt() / board.house.players
-    return (missing / (1 + missing)) ** left
+    missing = SLIPS + BORNE_OUT * board.doubt() / board.house.players
+    weight = (missing / (1 + missing)) ** left
+    for other in board.seats:
+        last = board.game.last_play(other)
+        if (
+            board.left(other) == 0
+            and last
+            and goes_out(last)
+            and board.last.t - last.t <= SLAP
+            and board.note(last).seated
+        ):
+            weight *= ANOTHER_OUT if all(board.note(p).seated for p in plays if p.seat == other) else ANOTHER_MAY_BE_OUT
+    return weight
 
 
 def _draw_pile(board: Board, seat: Seat, t: float) -> bool:

@@ -83,6 +83,8 @@ class Arms:
         # Whoever held another card over the pile meanwhile had lost the race for it.
         beaten = hovered * (2 if traced.max() > 2 else 4)
         arrival = self._named(6 * strengths + traced - beaten, sure=not beaten.any() or traced.max() > 2)
+        if len(self._seats) > 2 and arrival.seat and traced[self._seats.index(arrival.seat)] < SURE:
+            arrival = Arrival(arrival.seat, False)  # arms from the ends lie along the row, over other players' cards
         # Two cards that come at once leave the clues of both.
         torn = bool(np.sort(traced)[-2] > SURE)
         return Arrival(

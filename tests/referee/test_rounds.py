@@ -166,3 +166,14 @@ def test_among_three_a_forfeit_passes_the_round_to_whoever_is_closest():
     win(table, TOP)
     table.wait(6)
     assert [(call.player, call.reason) for call in table.said("round_won")] == [(RIGHT, "forfeit")]
+
+
+def test_the_losers_slap_does_not_outweigh_a_count_that_ran_out_with_the_last_card():
+    table = Table()
+    table.shed(BOTTOM, 18, pile=1)
+    table.shed(TOP, 19)
+    table.play("bottom 2? 1", gap=True)
+    table.shed(TOP, 1)
+    table.slap(BOTTOM)
+    table.wait(14)
+    assert table.wins() == [(TOP, False)]
