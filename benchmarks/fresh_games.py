@@ -22,7 +22,7 @@ from tablecam.simulate.script import Habits
 from tablecam.simulate.trial import referee_film
 
 FIRST_SEED = 200_000
-"""Lower seeds are for tuning and for tests."""
+"""Lower seeds have been tuned on, or are in tests."""
 CARD = 104
 """Pixels: small, to keep the run cheap, and still inside the camera check's limit."""
 HOUSES = {
