@@ -16,8 +16,8 @@ from tablecam.capture.upright import Upright
 from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
 from tablecam.errors import BadInputError
 
-QUEUED_PIXELS = 48 * 1280 * 720
-"""Enough frames for decoding to go on through a flurry of cards, and few enough to keep memory low."""
+QUEUED_FRAMES = 12
+"""Enough for decoding to go on while a card is read, and few enough to keep memory flat."""
 GAP = 1.5
 """Seconds without a picture that are worth a warning: a play can hide in them. Dropped frames are far shorter."""
 MOST_WARNINGS = 10
@@ -66,9 +66,7 @@ class Video:
         if start > 0 or not self._ahead:
             self._seek(start)
         ahead, self._ahead = self._ahead, []
-        self._reading = _read_ahead(
-            self._frames(chain(ahead, self._pictures), start, end), max(12, QUEUED_PIXELS // math.prod(self.size))
-        )
+        self._reading = _read_ahead(self._frames(chain(ahead, self._pictures), start, end))
         return self._reading
 
     def _check_start(self) -> None:
@@ -169,9 +167,9 @@ def tells_of_damage(warning: str) -> bool:
     return "video is damaged" in warning or "video breaks off" in warning
 
 
-def _read_ahead(frames: Iterator[Frame], most: int) -> Generator[Frame, None, None]:
+def _read_ahead(frames: Iterator[Frame]) -> Generator[Frame, None, None]:
     """The same frames, made on a second thread. Closing the generator ends that thread."""
-    ready: queue.Queue[Frame | Exception | None] = queue.Queue(most)
+    ready: queue.Queue[Frame | Exception | None] = queue.Queue(QUEUED_FRAMES)
     stop = threading.Event()
 
     def fill() -> None:
