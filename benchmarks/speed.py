@@ -16,6 +16,10 @@ from pathlib import Path
 
 import av
 import cv2
+
+import tablecam  # noqa: F401 - it turns ONNX Runtime's telemetry off, and must come before it
+
+# isort: split
 import onnxruntime
 
 

@@ -1,1 +1,6 @@
 """tablecam: a camera referee for the card games Speed and Spit."""
+
+import os
+
+# ONNX Runtime starts reporting to its maker as it is imported, before `disable_telemetry_events` can be called.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -16,7 +16,7 @@ NAMES = ("locator", "card", "index")
 class Networks:
     def __init__(self, folder: Path) -> None:
         self._files = [folder / f"{name}.onnx" for name in NAMES]
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # for older Windows builds, which ignore the variable
         options = onnxruntime.SessionOptions()
         # The networks are too small to gain from more threads, and decoding needs the other core.
         options.intra_op_num_threads = 1
