@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from tablecam.capture.thumbnail import Thumbnail
+from tablecam.capture.thumbnail import Thumbnail, halved
 from tablecam.picture import Picture
 
 
@@ -52,8 +52,5 @@ class Frame:
     def half_window(self, left: int, top: int, right: int, bottom: int) -> Picture:
         """The same at half size, which is quicker than shrinking it afterwards. The bounds are multiples of four."""
         half = np.s_[top // 2 : bottom // 2, left // 2 : right // 2]
-        luma, chroma = (
-            cv2.resize(plane, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-            for plane in (self.luma[top:bottom, left:right], cv2.merge([self.u[half], self.v[half]]))
-        )
-        return cv2.cvtColorTwoPlane(luma, chroma, cv2.COLOR_YUV2BGR_NV12)
+        luma, u, v = map(halved, (self.luma[top:bottom, left:right], self.u[half], self.v[half]))
+        return cv2.cvtColorTwoPlane(luma, cv2.merge([u, v]), cv2.COLOR_YUV2BGR_NV12)

@@ -10,7 +10,7 @@ THUMBNAIL = 200
 """The most pixels along a thumbnail. Motion is found there: an arm is still a dozen pixels wide."""
 
 
-def _halved(plane: Picture) -> Picture:
+def halved(plane: Picture) -> Picture:
     even = plane[: plane.shape[0] // 2 * 2, : plane.shape[1] // 2 * 2]
     return cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) if even.size else plane
 
@@ -35,5 +35,5 @@ class Thumbnail:
         if max(grey.shape) > 4 * THUMBNAIL and min(grey.shape) >= 16:
             (grey, u, v), step = (_quartered(plane) for plane in (grey, u, v)), 8
         while max(grey.shape) > 2 * THUMBNAIL and min(grey.shape) >= 8:
-            grey, u, v, step = _halved(grey), _halved(u), _halved(v), step * 2
-        return cls(grey, cv2.merge([_halved(grey), u, v]), step)
+            grey, u, v, step = halved(grey), halved(u), halved(v), step * 2
+        return cls(grey, cv2.merge([halved(grey), u, v]), step)

@@ -16,8 +16,9 @@ from tablecam.capture.upright import Upright
 from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
 from tablecam.errors import BadInputError
 
-QUEUED_FRAMES = 12
-"""Enough for decoding to go on while a card is read, and few enough to keep memory flat."""
+QUEUED_FRAMES = 4
+QUEUED_BATCHES, BATCH_PIXELS, LARGEST_BATCH = 3, 6 * 1280 * 720, 12
+"""Play comes in bursts. With most of a second in hand, watching seldom waits for decoding between them."""
 GAP = 1.5
 """Seconds without a picture that are worth a warning: a play can hide in them. Dropped frames are far shorter."""
 MOST_WARNINGS = 10
@@ -62,12 +63,22 @@ class Video:
 
     def between(self, start: float, end: float) -> Iterator[Frame]:
         """The frames of one stretch, in seconds from the first frame."""
+        self._reading = _read_ahead(self._stretch(start, end), QUEUED_FRAMES)
+        return self._reading
+
+    def racing(self) -> Iterator[Frame]:
+        """Every frame, for watching as fast as can be: decoding runs far ahead, and makes the thumbnails too."""
+        frames = (frame for frame in self._stretch(0.0, math.inf) if frame.thumbnail)
+        batch = min(LARGEST_BATCH, BATCH_PIXELS // math.prod(self.size)) or 1
+        self._reading = _read_ahead(frames, QUEUED_BATCHES, batch)
+        return self._reading
+
+    def _stretch(self, start: float, end: float) -> Iterator[Frame]:
         self._stop_reading()
         if start > 0 or not self._ahead:
             self._seek(start)
         ahead, self._ahead = self._ahead, []
-        self._reading = _read_ahead(self._frames(chain(ahead, self._pictures), start, end))
-        return self._reading
+        return self._frames(chain(ahead, self._pictures), start, end)
 
     def _check_start(self) -> None:
         if not self._ahead:
@@ -167,16 +178,16 @@ def tells_of_damage(warning: str) -> bool:
     return "video is damaged" in warning or "video breaks off" in warning
 
 
-def _read_ahead(frames: Iterator[Frame]) -> Generator[Frame, None, None]:
-    """The same frames, made on a second thread. Closing the generator ends that thread."""
-    ready: queue.Queue[Frame | Exception | None] = queue.Queue(QUEUED_FRAMES)
+def _read_ahead(frames: Iterator[Frame], queued: int, batch: int = 1) -> Generator[Frame, None, None]:
+    """The same frames, made on a second thread, which a `batch` wakes less often. Closing the generator ends it."""
+    ready: queue.Queue[list[Frame] | Exception | None] = queue.Queue(queued)
     stop = threading.Event()
 
     def fill() -> None:
         ending: Exception | None = None
         try:
-            for frame in frames:
-                ready.put(frame)
+            while made := list(islice(frames, batch)):
+                ready.put(made)
                 if stop.is_set():
                     return
         except Exception as error:
@@ -189,7 +200,7 @@ def _read_ahead(frames: Iterator[Frame]) -> Generator[Frame, None, None]:
         while (item := ready.get()) is not None:
             if isinstance(item, Exception):
                 raise item
-            yield item
+            yield from item
     finally:
         stop.set()
         while not ready.empty():

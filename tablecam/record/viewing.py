@@ -48,7 +48,7 @@ class Viewing:
         if max(self.video.size) < NARROWEST:
             raise self._too_small()
         held: list[Call] = []
-        for frame in self.video:
+        for frame in self.video.racing():
             steps = self._pipeline.miss(self.t + GAP) if frame.t - self.t > GAP else []
             steps += self._pipeline.see(frame)
             self.t = frame.t

@@ -14,6 +14,7 @@ from tablecam.vision import quads
 TOWARDS = {Seat.TOP: (0, -1), Seat.BOTTOM: (0, 1), Seat.LEFT: (-1, 0), Seat.RIGHT: (1, 0)}
 _ANGLES = np.linspace(0, 2 * np.pi, 36, endpoint=False)
 _RAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_BEFORE, _AFTER, _OPPOSITE = (np.roll(np.arange(len(_RAYS)), turn) for turn in (1, -1, len(_RAYS) // 2))
 _REACH = np.linspace(0.6, 2.4, 13)
 """Card heights along each ray: from the card's edge to about the wrist and forearm."""
 ARRIVAL = (-0.07, 0.05)
@@ -49,6 +50,7 @@ class Arms:
         # Two players who face each other own half of all directions each. With more, each owns a quarter.
         facing = len(seats) == 2 and self._ways[0] @ self._ways[1] < -0.5
         self._edge = 0.1 if facing else 0.55
+        self._owners = self._owned(_RAYS)
 
     def _owned(self, directions: Array) -> Array:
         """How much each direction belongs to each seat."""
@@ -59,16 +61,13 @@ class Arms:
         moments = [moment for moment in self._motion.moments if start <= moment.t <= end]
         points = centre + _RAYS[:, None] * _REACH[:, None] * height
         masks = [moment.foreground for moment in moments or [self._motion.moments[-1]]]
-        along = np.array([self._motion.sample(mask, points) for mask in masks])
-        inside = ~np.isnan(along)
-        along = np.nan_to_num(along)
+        along = self._motion.sample(np.array(masks), points)
+        inside, along = ~np.isnan(along), along > 0
         unbroken = np.cumprod(0.6 + 0.4 * along, axis=2) * along
         rays = (unbroken.sum(2) / np.maximum(inside.sum(2), 4)).mean(0)
-        rays = (rays + np.roll(rays, 1) / 2 + np.roll(rays, -1) / 2) / 2
-        rays -= 0.4 * np.minimum(
-            rays, np.roll(rays, len(rays) // 2)
-        )  # an arm that goes on past the pile is only crossing it
-        return np.asarray((rays[:, None] * self._owned(_RAYS)).max(0))
+        rays = (rays + rays[_BEFORE] / 2 + rays[_AFTER] / 2) / 2
+        rays -= 0.4 * np.minimum(rays, rays[_OPPOSITE])  # an arm that goes on past the pile is only crossing it
+        return np.asarray((rays[:, None] * self._owners).max(0))
 
     def card(self, quad: Quad, clues: Clues) -> Arrival:
         """Who laid a card."""

@@ -37,12 +37,11 @@ class FaceDownPile:
         self._unsettled = False
 
     def watch(self, shot: Shot) -> None:
-        t, changed = shot.t, self._patch.changed(self._motion)
-        if (changed or self._unsettled) and t - self._looked >= EVERY:
-            region = self._motion.region(quads.centre(self.quad), 0.4 * quads.height(self.quad))
-            self._unsettled = self._motion.stirred(region, t - SETTLED) > 0.05 and t - self._looked < RESTLESS
+        t = shot.t
+        if t - self._looked >= EVERY and ((changed := self._patch.changed(self._motion)) or self._unsettled):
+            self._unsettled = self.stirred(t - SETTLED) > 0.05 and t - self._looked < RESTLESS
             if not self._unsettled or (changed and self._side_pile and self.present):
-                self._patch.remember(self._motion, region)
+                self._patch.remember(self._motion, self._region())
                 self._look(shot)
         if self._hand_since is not None:
             self._visits = dict([*self._visits.items()][-5:]) | {self._hand_since: t}
@@ -72,4 +71,7 @@ class FaceDownPile:
 
     def stirred(self, since: float) -> float:
         """The share of the pile on which anything has moved, be it known for a hand or not."""
-        return self._motion.stirred(self._motion.region(quads.centre(self.quad), 0.4 * quads.height(self.quad)), since)
+        return self._motion.stirred(self._region(), since)
+
+    def _region(self) -> tuple[slice, slice]:
+        return self._motion.region(quads.centre(self.quad), 0.4 * quads.height(self.quad))

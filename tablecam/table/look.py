@@ -27,7 +27,10 @@ class Look:
         wanted = longest * (1 + half) * BEST_HEIGHT / card_height
         located = locate(reader.networks, window.picture, max(1, round(wanted / 32)) * 32 / longest)
         self._hands = located.hands
-        self.outlines = [replace(outline, quad=moved(outline.quad, window.outward)) for outline in located.outlines]
+        cell = np.divide(self._hands.shape[::-1], window.picture.shape[1::-1])
+        self._to_cells = window.inward * cell[:, None] - (0, 0, 0.5)
+        self._hands_on: dict[tuple[bytes, float], float] = {}
+        self.outlines = [outline.at(moved(outline.quad, window.outward)) for outline in located.outlines]
 
     @classmethod
     def at(cls, reader: Reader, shot: Shot, centre: Array, card_height: float) -> "Look":
@@ -36,31 +39,28 @@ class Look:
     def read(self, outline: Outline, mirrored: bool = False) -> Sighting | None:
         margin = 0.22 * quads.height(outline.quad)  # the card may reach past this look's window
         window = self._shot.window(outline.quad.min(0) - margin, outline.quad.max(0) + margin)
-        seen = sighted(
-            self._reader, window.picture, replace(outline, quad=moved(outline.quad, window.inward)), mirrored
-        )
+        seen = sighted(self._reader, window.picture, outline.at(moved(outline.quad, window.inward)), mirrored)
         return replace(seen, quad=moved(seen.quad, window.outward)) if seen else None
 
     def read_hard(self, outline: Outline, mirrored: bool = False) -> Sighting | None:
         """Read a card whose outline may be wrong, as white on white it often is: try others, and keep the clearest."""
         centre, height = quads.centre(outline.quad), quads.height(outline.quad)
         window = self._shot.window(centre - AROUND * height, centre + AROUND * height)
-        inner = replace(outline, quad=moved(outline.quad, window.inward))
+        inner = outline.at(moved(outline.quad, window.inward))
         others = second_opinions(self._reader, window.picture, inner)
         seen = clearest(self._reader, window.picture, [inner, *others], mirrored)
         return replace(seen, quad=moved(seen.quad, window.outward)) if seen else None
 
     def hands_at(self, points: Array) -> Array:
-        cells = moved(points, self.window.inward) / self.window.picture.shape[1::-1] * self._hands.shape[::-1] - 0.5
-        places = cells.astype(np.float32)[None]
-        hands = cv2.remap(
-            self._hands, places[..., 0], places[..., 1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-        )
-        return np.asarray(hands[0])
+        cells = moved(points, self._to_cells)[None]
+        return np.asarray(cv2.remap(self._hands, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0])
 
     def hand_on(self, quad: Quad, grow: float = 0.85) -> float:
         """The share of an outline that is under a hand."""
-        return float(self.hands_at(quads.spots(quad, grow)).mean())
+        if (asked := (quad.tobytes(), grow)) not in self._hands_on:
+            hands = self.hands_at(quads.spots(quad, grow))
+            self._hands_on[asked] = float(hands.sum()) / len(hands)
+        return self._hands_on[asked]
 
 
 def reading(belief: Belief) -> Reading:

@@ -22,7 +22,8 @@ BANDS = 0.18
 TELLING = 0.08
 """The least share of a card's pixels that differ from the card under it."""
 ALIKE = 0.45
-_SUM = np.array([[0.7, 1.3, 1.3]], np.float32)
+_SUM = np.array([[0.7, 1.3, 1.3]] * 3, np.float32)
+"""One row would do, but OpenCV is four times as quick with three."""
 _LEVEL = np.array([0, 128, 128])
 
 
@@ -44,7 +45,7 @@ class Motion:
         """The newest thumbnail, in the light of the first."""
         self._table, self._earlier_table, self._anchor = (shot.small.copy() for _ in range(3))
         self._moved_at = np.full(shot.small.shape[:2], shot.t - PART_OF_THE_TABLE, np.float64)
-        self._threshold = DIFFERENT * float(np.clip(np.percentile(shot.small[..., 0], 98) / 200, 0.5, 1))
+        self._threshold = int(DIFFERENT * np.clip(np.percentile(shot.small[..., 0], 98) / 200, 0.5, 1))
         self.foreground: Picture = np.zeros(shot.small.shape[:2], bool)
         self._learned = shot.t
         self.moments: deque[Moment] = deque()
@@ -79,11 +80,11 @@ class Motion:
             self.picture[..., 0] = np.minimum(self.picture[..., 0] * rows[:, None], 255)
 
     def differs(self, one: Picture, other: Picture) -> Picture:
-        return np.asarray(cv2.transform(cv2.absdiff(one, other), _SUM) > self._threshold)
+        return np.asarray(cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), _SUM), 0) > self._threshold)
 
     def region(self, centre: Array, reach: float | Array) -> tuple[slice, slice]:
         """The thumbnail's pixels within `reach` of a point. There is always at least one."""
-        left, top, right, bottom = np.concatenate([centre - reach, centre + reach]).tolist()
+        (left, top), (right, bottom) = (centre - reach).tolist(), (centre + reach).tolist()
         return self._span(top, bottom, self.picture.shape[0]), self._span(left, right, self.picture.shape[1])
 
     def _span(self, low: float, high: float, size: int) -> slice:
@@ -152,10 +153,11 @@ class Motion:
         return int(np.count_nonzero(part)) / part.size
 
     def sample(self, mask: Picture, points: Array) -> Array:
-        """A mask's values at points of the table; NaN outside the picture."""
-        x, y = np.moveaxis(np.floor(points / self._step).astype(int), -1, 0)
-        inside = (x >= 0) & (y >= 0) & (x < mask.shape[1]) & (y < mask.shape[0])
-        return np.where(inside, mask[y * inside, x * inside], np.nan)
+        """The values of a mask, or of a stack of them, at points of the table; NaN outside the picture."""
+        places = np.floor(points / self._step).astype(int)
+        x, y, (rows, columns) = places[..., 0], places[..., 1], mask.shape[-2:]
+        inside = (x >= 0) & (y >= 0) & (x < columns) & (y < rows)
+        return np.where(inside, mask[..., y * inside, x * inside], np.nan)
 
 
 class Patch:

@@ -16,6 +16,12 @@ def moved(points: Array, move: Array) -> Array:
     return np.asarray(points @ move[:, :2].T + move[:, 2], np.float32)
 
 
+def _span(middle: float, reach: float, size: int) -> tuple[int, int]:
+    """Pixels around `middle` that are inside the frame, from a multiple of four to an even one."""
+    start = int(max(0, min(middle - reach, size - 4))) // 4 * 4
+    return start, int(min(max(middle + reach, start + 4), size)) // 2 * 2
+
+
 @dataclass(frozen=True, eq=False)
 class Window:
     """Part of a frame, in colour."""
@@ -51,9 +57,8 @@ class Shot:
 
     def window(self, low: Array, high: Array, half: bool = False) -> Window:
         """The part of the table between two corners, as far as the frame shows it, at full size or `half`."""
-        middle, size = moved((low + high) / 2, self.place), np.array(self.frame.size)
-        left, top = np.clip(middle - (high - low) / 2, 0, np.maximum(0, size - 4)).astype(int) // 4 * 4
-        right, bottom = np.clip(middle + (high - low) / 2, (left + 4, top + 4), size).astype(int) // 2 * 2
+        middle, reach = moved((low + high) / 2, self.place).tolist(), ((high - low) / 2).tolist()
+        (left, right), (top, bottom) = map(_span, middle, reach, self.frame.size)
         inward = self.place - [[0, 0, left], [0, 0, top]]
         if half and min(right - left, bottom - top) >= 4:
             right, bottom = right // 4 * 4, bottom // 4 * 4

@@ -77,10 +77,11 @@ class Watcher:
 
     def watch(self, frame: Frame) -> list[Change]:
         t = frame.t
-        if frame.size != self._size:
+        if resized := frame.size != self._size:
             self._size, self._steadier, self._troubles, self._middle = frame.size, Steadier(), TroubleWatch(), None
-            self._begin(self._steadier.shot(frame))
         shot = self._steadier.shot(frame)
+        if resized:
+            self._begin(shot)
         blind = self._trouble in (Trouble.DARK, Trouble.COVERED)
         self._motion.update(shot, learn=not blind)
         self._check.count_frame(t)

@@ -13,6 +13,7 @@ from tablecam.picture import Array
 from tablecam.simulate.dice import Dice
 from tablecam.train.fit import COURSES
 from tablecam.train.shards import read_shard
+from tablecam.train.shortcut import feed_bytes_directly
 
 RANGE_SAMPLES = 256
 
@@ -59,3 +60,4 @@ def export(name: str, work: Path, target: Path, quantise: bool = True) -> None:
                 per_channel=True,
                 reduce_range=True,  # full-range weights overflow on processors without VNNI
             )
+            feed_bytes_directly(target)

@@ -7,11 +7,12 @@ from torch import Tensor, nn
 from ultralytics.nn.modules import Conv
 from ultralytics.nn.tasks import BaseModel, parse_model, yaml_model_load
 
+from tablecam.train.shortcut import MIDDLE, SPREAD
 from tablecam.vision.crops import CARD_RANKS, EMBEDDING, GLYPHS, KINDS, SUITS
 
 
 def _scaled(pixels: Tensor) -> Tensor:
-    return (pixels.float().permute(0, 3, 1, 2) - 128) / 64
+    return (pixels.float().permute(0, 3, 1, 2) - MIDDLE) / SPREAD
 
 
 def _convolutions(*layers: tuple[int, int]) -> list[nn.Module]:

@@ -1,5 +1,7 @@
 """What the three networks are shown and what they answer. Training and reading share it."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -47,7 +49,7 @@ def card_to_picture(quad: Quad) -> Array:
 def _crop(picture: Picture, quad: Quad, window: tuple[float, float, float, float], size: tuple[int, int]) -> Picture:
     left, top, right, bottom = window
     # A big card is sampled at twice the size and then averaged, or its thin strokes would alias away.
-    fine = 2 if np.linalg.norm(quad[3] - quad[0]) * (bottom - top) > 1.4 * size[1] else 1
+    fine = 2 if math.dist(quad[3].tolist(), quad[0].tolist()) * (bottom - top) > 1.4 * size[1] else 1
     width, height = size[0] * fine, size[1] * fine
     dx, dy = (right - left) / width, (bottom - top) / height
     warp = card_to_picture(quad) @ np.array([[dx, 0, left + dx / 2], [0, dy, top + dy / 2], [0, 0, 1]])
@@ -63,7 +65,7 @@ def card_crop(picture: Picture, quad: Quad) -> Picture:
 
 def index_crop(picture: Picture, quad: Quad, corner: int) -> Picture:
     """One corner of the card, turned so that an index there stands upright."""
-    return _crop(picture, np.roll(quad, 2, 0) if corner >= 2 else quad, INDEX_WINDOWS[corner % 2], INDEX_SIZE)
+    return _crop(picture, quad[[2, 3, 0, 1]] if corner >= 2 else quad, INDEX_WINDOWS[corner % 2], INDEX_SIZE)
 
 
 def levelled(crop: Picture) -> Picture:

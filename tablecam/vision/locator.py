@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from tablecam.capture.thumbnail import halved
 from tablecam.picture import Array, Picture, Quad
 from tablecam.vision import quads
 from tablecam.vision.crops import CORNER_UNIT, PADDING, STRIDE
@@ -17,6 +18,7 @@ HEIGHTS = (34, 150)
 FAINTEST = 0.22
 SAME_CARD = 0.16
 """Card heights between the corners of two cells' outlines for them to count as votes for one card."""
+_QUARTERS = np.full(4, 0.25, np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,9 @@ class Outline:
     score: float
     back: float
     covered: float
+
+    def at(self, quad: Quad) -> "Outline":
+        return Outline(quad, self.score, self.back, self.covered)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +42,7 @@ class Located:
 def shrunk(picture: Picture, scale: float) -> Picture:
     size = max(1, round(picture.shape[1] * scale)), max(1, round(picture.shape[0] * scale))
     while picture.shape[1] > 1.62 * size[0] and min(picture.shape[:2]) > 1:  # halving is much the quickest way down
-        even = picture[: picture.shape[0] // 2 * 2, : picture.shape[1] // 2 * 2]
-        picture = cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        picture = halved(picture)
     return cv2.resize(picture, size)
 
 
@@ -46,9 +50,9 @@ def locate(networks: Networks, picture: Picture, scale: float) -> Located:
     """Outlines in the picture's own pixels, best first, for cards that `scale` brings within `HEIGHTS`."""
     small = shrunk(picture, scale)
     rows, columns = small.shape[:2]
-    cells = networks.cells(
-        cv2.copyMakeBorder(small, 0, -rows % 32, 0, -columns % 32, cv2.BORDER_CONSTANT, value=PADDING)
-    )
+    if rows % 32 or columns % 32:
+        small = cv2.copyMakeBorder(small, 0, -rows % 32, 0, -columns % 32, cv2.BORDER_CONSTANT, value=PADDING)
+    cells = networks.cells(small)
     chances = sigmoid(cells[..., :4])
     y, x = np.nonzero(chances[..., 0] > FAINTEST)
     outlines: list[Outline] = []
@@ -57,18 +61,18 @@ def locate(networks: Networks, picture: Picture, scale: float) -> Located:
         votes = quads.clockwise(cells[y, x, 4:].reshape(-1, 4, 2) * CORNER_UNIT + centres[:, None]).astype(np.float32)
         stretch = np.array([picture.shape[1] / columns, picture.shape[0] / rows], np.float32)
         outlines = [
-            Outline(quads.portrait((found.quad + 0.5) * stretch - 0.5), found.score, found.back, found.covered)
-            for found in _tallied(votes, chances[y, x])
+            found.at(quads.portrait((found.quad + 0.5) * stretch - 0.5)) for found in _tallied(votes, chances[y, x])
         ]
     return Located(outlines, chances[: -(-rows // STRIDE), : -(-columns // STRIDE), 3])
 
 
 def _tallied(votes: Array, chances: Array) -> list[Outline]:
     outlines: list[Outline] = []
-    scores, turned = chances[:, 0].copy(), quads.turned(votes)
+    scores, turned = chances[:, 0].copy(), np.ascontiguousarray(quads.turned(votes))
+    corners = turned.view(np.complex64)[..., 0]
     while scores[best := scores.argmax()] > FAINTEST:
-        size, gaps = quads.height(votes[best]), turned - votes[best]
-        distances = np.hypot(gaps[..., 0], gaps[..., 1]).sum(2) / (4 * size)
+        size = quads.height(votes[best])
+        distances = np.abs(corners - corners[best, 0]) @ _QUARTERS / size
         weights = (scores**2)[:, None] * (distances < SAME_CARD)
         weights /= weights.sum()
         quad = (weights.ravel() @ turned.reshape(-1, 8)).reshape(4, 2)

@@ -5,6 +5,7 @@ import os
 from functools import cache, cached_property
 from pathlib import Path
 
+import cv2
 import numpy as np
 import onnxruntime
 
@@ -13,16 +14,27 @@ from tablecam.picture import Array, Picture
 NAMES = ("locator", "card", "index")
 
 
+class _Network:
+    def __init__(self, file: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        # The networks are too small to gain from more threads, and decoding needs the other core.
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"])
+        self._padded = self._session.get_inputs()[0].shape[-1] == 4
+        """Quantised networks are quicker with a fourth channel, which they ignore."""
+
+    def answers(self, pictures: list[Picture]) -> list[Array]:
+        pictures = [cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA) for picture in pictures] if self._padded else pictures
+        return list(
+            self._session.run(None, {"pixels": pictures[0][None] if len(pictures) == 1 else np.array(pictures)})
+        )
+
+
 class Networks:
     def __init__(self, folder: Path) -> None:
         self._files = [folder / f"{name}.onnx" for name in NAMES]
         onnxruntime.disable_telemetry_events()  # for older Windows builds, which ignore the variable
-        options = onnxruntime.SessionOptions()
-        # The networks are too small to gain from more threads, and decoding needs the other core.
-        options.intra_op_num_threads = 1
-        self._locator, self._card, self._index = (
-            onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"]) for file in self._files
-        )
+        self._locator, self._card, self._index = map(_Network, self._files)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -30,16 +42,16 @@ class Networks:
 
     def cells(self, picture: Picture) -> Array:
         """The locator's answer for each cell of a picture whose sides are multiples of 32."""
-        return np.asarray(self._locator.run(None, {"pixels": picture[None]})[0][0])
+        return np.asarray(self._locator.answers([picture])[0][0])
 
     def cards(self, crops: list[Picture]) -> tuple[Array, Array]:
         """Answers and embeddings for crops of whole cards."""
-        answers, embeddings = self._card.run(None, {"pixels": np.stack(crops)})
+        answers, embeddings = self._card.answers(crops)
         return answers, embeddings
 
     def indices(self, crops: list[Picture]) -> tuple[Array, Array]:
         """Answers and embeddings for crops of corners."""
-        answers, embeddings = self._index.run(None, {"pixels": np.stack(crops)})
+        answers, embeddings = self._index.answers(crops)
         return answers, embeddings
 
 

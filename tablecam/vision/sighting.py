@@ -26,11 +26,11 @@ class Belief:
             return JOKER
         return Card(rank + 1, SUITS[self.suits.argmax()] if self.suits.max() >= READ else None)
 
-    @property
+    @cached_property
     def card(self) -> Card | None:
         return self.guess(int(self.ranks.argmax())) if self.ranks.max() >= READ else None
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         """The probability that `card` is right, in its suit too if it names one."""
         card = self.card

@@ -49,7 +49,7 @@ def second_opinions(reader: Reader, picture: Picture, outline: Outline) -> list[
         move[:, 2] += side / 2 - np.array([x, y])
         undo = cv2.invertAffineTransform(move)
         found = locate(reader.networks, cv2.warpAffine(source, move, (side, side), borderValue=PADDING), 0.5).outlines
-        placed = [replace(each, quad=cv2.transform(each.quad[None], undo)[0]) for each in found]
+        placed = [each.at(cv2.transform(each.quad[None], undo)[0]) for each in found]
         again += [each for each in placed if quads.overlap(each.quad, outline.quad) > 0.5][:1]
     return again
 
