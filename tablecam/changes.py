@@ -38,6 +38,8 @@ class Opened:
     """Where the players seem to sit. With three players a `Landed` may yet show another seat."""
     fresh: bool = True
     """False if the piles were in play when first seen, so that nobody's count is known."""
+    dealt: bool = False
+    """They were seen to lie face down between the side piles first, as they never do after a reshuffle."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class Landed:
     """The pile was out of sight for long enough that another card may lie unseen beneath this one."""
     bundle: bool = False
     """More than one card was seen to land in this motion."""
+    or_pile: int | None = None
+    """It lies between its pile and this one, and may have been meant for either."""
 
 
 @dataclass(frozen=True)

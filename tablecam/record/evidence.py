@@ -41,6 +41,7 @@ def pictures(folder: Path, call_id: int) -> tuple[Path | None, Path | None]:
 class Evidence:
     def __init__(self) -> None:
         self.strip: Strip | None = None
+        self._view: TableView | None = None
         self._shots: deque[Shot] = deque()
         self._waiting: dict[int, Call] = {}
         self._strips: dict[int, Strip] = {}
@@ -50,11 +51,11 @@ class Evidence:
         return self._shots[-1].jpeg if self._shots and self.strip else None
 
     def see(self, frame: Frame, view: TableView) -> None:
-        if view.piles:
-            found = Strip.around(view.piles, frame.size)
-            self.strip = self.strip if self.strip and self.strip.holds(found) else found
-        elif self.strip and self.strip.size != frame.size:
+        if self.strip and self.strip.size != frame.size:
             self.strip = None
+        if view.piles and (view is not self._view or not self.strip):
+            self._view, found = view, Strip.around(view.piles, frame.size)
+            self.strip = self.strip if self.strip and self.strip.holds(found) else found
         if self.strip and not (self._shots and frame.t - self._shots[-1].t < LEAST_STEP):
             self._shots.append(_shot(self.strip, frame))
             while frame.t - self._shots[0].t > REMEMBERED:

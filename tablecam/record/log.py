@@ -93,15 +93,17 @@ class Record:
 
     def referee(self) -> Referee:
         """A referee that has been told all that the first one was, and can go on from there."""
-        referee = Referee(self.settings.house)
         try:
+            recorded = (Call.from_json(line["call"]) for line in _lines(self.folder) if "call" in line)
+            referee = Referee(self.settings.house, recorded)
+            made: list[bool] = []
             for line in _lines(self.folder):
                 if "finish" in line:
                     referee.finish(line["finish"])
                 elif told := line.get("change") or line.get("correction"):
                     event = journal.from_json(told)
                     if isinstance(event, Correction):
-                        referee.correct(event)
+                        _correct_again(referee, event, made)
                     else:
                         referee.judge(event)
         except (KeyError, TypeError, ValueError) as error:
@@ -132,6 +134,19 @@ class Record:
                 self.marks = Marks(tuple((x, y) for x, y in piles), tuple(map(Seat, seats)))
             case {"notes": notes}:
                 self.notes = list(notes)
+
+
+def _correct_again(referee: Referee, correction: Correction, made: list[bool]) -> None:
+    """A newer referee may never make a call that was corrected. `made` says which standing corrections applied."""
+    if correction.action == "undo":
+        if made and made.pop():
+            referee.correct(correction)
+        return
+    try:
+        referee.correct(correction)
+        made.append(True)
+    except BadInputError:
+        made.append(False)
 
 
 class Log:

@@ -90,6 +90,8 @@ class Evidence:
         """The stalls that were called before any flip."""
         self.over = False
         """Nothing more will be seen: the video has ended, or the next round has begun."""
+        self.dealt_again = False
+        """The piles were gathered for a new deal, and not for a reshuffle."""
         self.won_at: float | None = None
         """When the winner was announced. Cards laid after that are no plays."""
         self.changed_from = -math.inf
@@ -134,7 +136,7 @@ class Evidence:
 
     def restart(self, opened: Opened, reshuffled: bool) -> None:
         gathered = max(map(when, self.clears.values())) if reshuffled else None
-        self.clears, self._refs = {}, {}
+        self.clears, self._refs, self.dealt_again = {}, {}, False
         self._store(self._new_ref(), Restart(opened.t, opened.tops, gathered))
 
     def drop_stray_restart(self) -> None:

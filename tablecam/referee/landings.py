@@ -11,6 +11,7 @@ from tablecam.referee.flips import NO_FLIP, PLAIN_FLIP, flip_odds
 from tablecam.referee.readings import likeliest
 from tablecam.referee.verdicts import Ruling, rule_on
 from tablecam.rules.cards import Card
+from tablecam.rules.fit import fits
 from tablecam.rules.round import Flip, Found, Play, Reshuffle, TakeBack
 from tablecam.rules.speed import ends_stall
 
@@ -23,6 +24,8 @@ BREAK = 3
 
 def landing(board: Board, index: int, ref: int, landed: Landed) -> Drafts:
     fix = board.evidence.fixes.amended.get(Key("card", ref))
+    if not (fix and fix.pile is not None):
+        landed = _on_the_pile_meant(board, index, landed)
     pile, by_hand = board.game.position.piles[landed.pile], fix is not None or ref in board.evidence.fixes.added
     card = landed.reading.card
     clear = landed.reading.confidence >= SURE and not by_hand
@@ -49,6 +52,16 @@ def landing(board: Board, index: int, ref: int, landed: Landed) -> Drafts:
     drafts = _play(board, ref, landed, card, ruling, odds, by_hand)
     hold = ruling.verdict == "unsure" and (ruling.reason in PASSING_DOUBTS or not landed.released) and not by_hand
     return {} if hold and Key("card", ref) not in board.announced and board.before(landed.t + HOLD) else drafts
+
+
+def _on_the_pile_meant(board: Board, index: int, landed: Landed) -> Landed:
+    """A card between two piles was played on the one that it fits, unless it came from a side pile or goes back."""
+    card, tops, other = landed.reading.card, board.game.position.tops, landed.or_pile
+    if other is None or card is None or flip_odds(board, index, landed) >= PLAIN_FLIP:
+        return landed
+    here, there = (top is not None and fits(card, top, board.house) for top in (tops[landed.pile], tops[other]))
+    stays = not isinstance(board.evidence.later(index, landed.pile), Lifted)
+    return replace(landed, pile=other, or_pile=landed.pile) if there and not here and stays else landed
 
 
 def lifting(board: Board, ref: int, lifted: Lifted) -> Drafts:

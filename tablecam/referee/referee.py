@@ -1,6 +1,7 @@
 """The referee of a whole evening: it finds the rounds, has each one judged, and takes corrections."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from tablecam.changes import Change, FaceDown, Opened, Reaching, Sight, Stocks, Tick
@@ -33,9 +34,10 @@ class _Chapter:
 class Referee:
     """Deterministic: the changes, without the ticks that gave no call, and the corrections replay to the same state."""
 
-    def __init__(self, house: HouseRules) -> None:
+    def __init__(self, house: HouseRules, recorded: Iterable[Call] = ()) -> None:
+        """For a replay, give the lines that were `recorded`: its corrections name calls by their ids."""
         self.house = house
-        self._ledger = Ledger()
+        self._ledger = Ledger(recorded)
         self._chapters: list[_Chapter] = []
         self._fold: Fold | None = None
         self._fixes: list[Fix] = []
@@ -139,6 +141,7 @@ class Referee:
         same_table = len(opened.tops) == len(evidence.opened.tops)
         if evidence.clears:
             evidence.drop_stray_restart()
+            evidence.dealt_again = opened.dealt
         lines = self._rule(self._now)
         if fold.shows(opened) and (fold.outcome or not evidence.clears):
             if not fold.outcome:

@@ -10,7 +10,6 @@ from tablecam.changes import Touched
 from tablecam.referee.board import Board, Outcome
 from tablecam.referee.pace import BRISK, patience
 from tablecam.referee.stalls import sides_used_up
-from tablecam.rules.house import HAND
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import SLAP, goes_out
@@ -22,17 +21,22 @@ LONGEST_STALL = 6.0
 """Seconds within which players who are only stuck will have flipped."""
 IN_THE_AIR = 0.3
 """Seconds after a slap in which a card that was on its way may still land."""
+FLIPPING = 0.7
+"""Seconds after a flip in which the hands on the piles are those that flipped."""
 MISSED_FLIPS = 2
 
 # What each sign multiplies a player's claim by.
 COUNTED_OUT, OVERCOUNTED, UNCOUNTED = 0.9, 0.6, 0.05
-ANOTHER_OUT, ANOTHER_MAY_BE_OUT = 0.03, 0.15
+ANOTHER_OUT, ANOTHER_MAY_BE_OUT, ANOTHER_OUT_EARLIER = 0.03, 0.15, 0.4
 """That somebody else's count ran out just as play stopped is seldom chance. The loser often slaps too."""
 BORNE_OUT = 0.25
 """The share of doubts that turn out to be a card missed or given to the wrong player."""
+STRAY = 0.6
+"""The chance that a card put down to a player who had none left was the other's."""
 SLIPS = 0.05
 """Cards of a player's that go missing in a round without any sign."""
-LAST_CARD, NEAR_THE_END, EARLIER = 1.0, 0.25, 0.05
+LAST_CARD = {IN_THE_AIR: 1.0, 0.7: 0.3, SLAP: 0.07, math.inf: 0.03}
+"""By the seconds for which others played on after this player's last card."""
 OWN_SLAP, SOME_SLAP, LATE_SLAP = 15.0, 4.0, 0.4
 DRAW_PILE_LEFT = 0.05
 
@@ -40,6 +44,8 @@ DRAW_PILE_LEFT = 0.05
 WITH_NO_SIDE_PILES, LIKELY, VIDEO_ENDED, DEALING_AGAIN = 2.0, 0.25, 0.1, 0.002
 LEAD = 2.0
 """How many times stronger than any other the winning claim must be."""
+FAINT, FAR_AHEAD = 0.03, 5.0
+"""A player who is counted out as play stops is likely to have won even on a faint claim, if it is so far ahead."""
 
 
 def ending(board: Board) -> tuple[Outcome | None, float]:
@@ -48,17 +54,15 @@ def ending(board: Board) -> tuple[Outcome | None, float]:
     if not (board.final or touched or max(board.game.position.shed.values(), default=0) >= board.house.to_shed):
         return None, math.inf
     stall = LONGEST_STALL + patience(board) - BRISK
-    return (None if board.doubt() else _by_the_rules(board, stall)) or _by_weight(board, stall)
+    outcome, due = (None if board.doubt() else _by_the_rules(board, stall)) or _by_weight(board, stall)
+    # With the side piles used up, only what is laid out next tells a quiet win from a stall.
+    weak = outcome and (outcome.reason or not outcome.slap) and board.evidence.won_at is None
+    return (None, math.inf) if weak and not board.evidence.over and reshuffling(board) else (outcome, due)
 
 
 def reshuffling(board: Board) -> bool:
-    """Whether centre piles that have gone are becoming side piles. Only a new deal gives a draw pile back."""
-    evidence = board.evidence
-    if not evidence.clears or not sides_used_up(board, MISSED_FLIPS):
-        return False
-    then, now = (dict(evidence.face_down(t).draws) for t in (board.last.t, math.inf))
-    emptied = [seat for seat, there in then.items() if there is False and (board.left(seat) or 0) <= HAND]
-    return not any(now.get(seat) for seat in emptied)
+    """Whether centre piles that have gone are becoming side piles."""
+    return bool(board.evidence.clears) and not board.evidence.dealt_again and sides_used_up(board, MISSED_FLIPS)
 
 
 def _by_the_rules(board: Board, stall: float) -> tuple[Outcome, float] | None:
@@ -107,11 +111,14 @@ def _by_weight(board: Board, stall: float) -> tuple[Outcome | None, float]:
     if len(claims) < 2 or not claims[0][0] or claims[0][0] < LEAD * claims[1][0]:
         return None, math.inf
     weight, outcome = claims[0]
+    if not outcome.reason and weight >= max(FAINT, FAR_AHEAD * claims[1][0]):
+        weight = max(weight, LIKELY)
     if board.evidence.clears:
         least = WITH_NO_SIDE_PILES if reshuffling(board) else DEALING_AGAIN
         return outcome if weight >= least and (board.final or weight >= LIKELY) else None, quiet + stall
     if board.final:
-        return outcome if weight >= VIDEO_ENDED and (outcome.slap or board.now - quiet >= SLAP) else None, quiet
+        stopped = outcome.slap or board.now - quiet >= (SLAP if outcome.reason else AFTER_SLAP)
+        return outcome if weight >= VIDEO_ENDED and stopped else None, quiet
     unseated = any(isinstance(move, Play) and not board.note(move).seated for move in board.game.moves)
     if outcome.slap and weight >= (WITH_NO_SIDE_PILES if sides_used_up(board, 0) else LIKELY):
         return outcome, max(quiet, outcome.t) + (stall if outcome.reason or unseated else AFTER_DOUBTFUL_SLAP)
@@ -126,8 +133,10 @@ def _claim(board: Board, seat: Seat, plays: list[Play]) -> tuple[float, Outcome]
         return 0.0, Outcome(end, seat)
     behind = end - own.t if own else math.inf
     weight = _out_by_count(board, seat, left) * (DRAW_PILE_LEFT if _draw_pile(board, seat, end) else 1)
-    weight *= LAST_CARD if behind <= IN_THE_AIR else NEAR_THE_END if behind <= SLAP else EARLIER
-    since = max(end - IN_THE_AIR, own.t if own else -math.inf)
+    weight *= next(share for seconds, share in LAST_CARD.items() if behind <= seconds)
+    since = end + (FLIPPING if isinstance(board.last, Flip) else -IN_THE_AIR)
+    if own:  # the hand that hid a card as it laid it was felt as a touch
+        since = max(since, own.t + IN_THE_AIR * board.note(own).gap)
     touches = [touch for touch in board.evidence.touches_from(since) if touch.t <= end + SLAP]
     slap = next((touch for whose in (seat, None) for touch in touches if touch.seat == whose), None)
     if slap:
@@ -148,17 +157,18 @@ def _out_by_count(board: Board, seat: Seat, left: int | None) -> float:
     if left <= 0:
         return OVERCOUNTED if left or any(p.seat == seat and board.note(p).doubt for p in plays) else COUNTED_OUT
     missing = SLIPS + BORNE_OUT * board.doubt() / board.house.players
-    weight = (missing / (1 + missing)) ** left
+    strays = min(left, sum(max(0, -(board.left(other) or 0)) for other in board.seats))
+    weight = STRAY**strays * (missing / (1 + missing)) ** (left - strays)
+    own = board.game.last_play(seat)
     for other in board.seats:
         last = board.game.last_play(other)
-        if (
-            board.left(other) == 0
-            and last
-            and goes_out(last)
-            and board.last.t - last.t <= SLAP
-            and board.note(last).seated
-        ):
-            weight *= ANOTHER_OUT if all(board.note(p).seated for p in plays if p.seat == other) else ANOTHER_MAY_BE_OUT
+        if board.left(other) != 0 or not (last and goes_out(last) and board.note(last).seated):
+            continue
+        if own is None or own.t - last.t <= IN_THE_AIR:
+            sound = all(board.note(play).seated for play in plays if play.seat == other)
+            weight *= 1 if board.last.t - last.t > SLAP else ANOTHER_OUT if sound else ANOTHER_MAY_BE_OUT
+        elif board.last.t - last.t <= SLAP:
+            weight *= ANOTHER_OUT_EARLIER
     return weight
 
 

@@ -23,6 +23,8 @@ STOCKS_SETTLE = 1.2
 """Seconds for which Spit's stocks must be unchanged, since they are seen late."""
 MAY_MOVE = 0.6
 """Seconds more where a stock top could move, and uncover another card."""
+LATE_CARDS = 0.6
+"""Seconds for which a proof is kept back, since a card that landed just before it may yet put it in doubt."""
 REAL_PAUSE = 2.0
 """Seconds of quiet before a flip that show that everybody claimed to be stuck."""
 
@@ -91,7 +93,8 @@ def false_stalls(board: Board, play: Play) -> Drafts:
         for card in (*play.under, play.card):
             on = could_have_played(card, position, left, board.house)
             key = Key("false_stall", end.ref, seat)
-            if on and _beyond_doubt(board, index, play) and not _proved_already(board, key, play):
+            proved = on and _beyond_doubt(board, index, play) and not _proved_already(board, key, play)
+            if proved and not board.before(play.t + LATE_CARDS):
                 began = game.moves[index - 1].t if index else board.evidence.opened.t
                 return {key: Call(0, "foul", play.t, 0, card=card, player=seat, on=on, reason="false_stall",
                                   stalled_at=began)}  # fmt: skip

@@ -2,19 +2,25 @@
 
 from dataclasses import dataclass
 
-from tablecam.changes import Landed, Lifted, Trouble
+from tablecam.changes import Landed, Lifted, Touched, Trouble
 from tablecam.referee import stocks
 from tablecam.referee.board import SURE, Board
 from tablecam.referee.calls import Verdict
 from tablecam.referee.flips import NO_FLIP
 from tablecam.referee.readings import copies, guesses
-from tablecam.rules.cards import Card
+from tablecam.rules.cards import Card, look_alike
 from tablecam.rules.fit import fits, run_under
 from tablecam.rules.round import RACE, Laid, Play, TakeBack
 from tablecam.rules.seats import Seat
 
 APART = 0.3
 """Seconds by which a touch must be clear of two cards to be a motion of its own."""
+WIDE = 0.15
+"""Seconds within which a touch and the same player's card on another pile are one motion."""
+SECOND_THOUGHTS = 4.0
+"""Seconds within which the loser of a race takes their card back."""
+GLIMPSE = 0.25
+"""Seconds. A card that is covered sooner was read from a frame or two, with the next one's hand in the way."""
 CLEAR_RUN = 0.85
 """A misread card nearly always looks like the end of some run, so hidden cards are counted only on this confidence."""
 
@@ -89,6 +95,10 @@ def _excuse(board: Board, landed: Landed, card: Card, odds: float, after: Landed
         return "held"
     if landed.reading.confidence < SURE or not board.note(top).sure or _misread(board, card, top):
         return "unread"
+    if top.card and look_alike(card, top.card) and landed.t - top.t >= RACE and not isinstance(after, Lifted):
+        return "unread"  # it may be the top itself, read anew
+    if isinstance(after, Landed) and after.t - landed.t < GLIMPSE:
+        return "unread"
     if odds >= NO_FLIP and not (isinstance(after, Lifted) and odds < 1):
         return "maybe_flip"
     if landed.gap or evidence.blind(top.t, landed.t) or _missed(board, landed, card, top):
@@ -113,8 +123,8 @@ def _missed(board: Board, landed: Landed, card: Card, top: Laid) -> bool:
     """Whether there are signs that the pile's top was not what it seemed, and that the card fitted the true one."""
     house, evidence, pile = board.house, board.evidence, board.game.position.piles[landed.pile]
     suspects: list[Card | None] = []
-    if isinstance(top, Play) and board.note(top).odd and len(pile) > 1 and landed.t - top.t >= RACE:
-        suspects.append(pile[-2].card)  # it may have been taken back
+    if isinstance(top, Play) and len(pile) > 1 and _may_not_be_there(board, top, landed):
+        suspects.append(pile[-2].card)
     latest = next((move for move in reversed(board.game.moves) if move.pile == landed.pile), None)
     if isinstance(latest, TakeBack) and board.note(latest).odd:
         return True  # nobody knows what went back, or what it uncovered
@@ -123,13 +133,31 @@ def _missed(board: Board, landed: Landed, card: Card, top: Laid) -> bool:
             stayed = [guess for guess, _ in guesses(hover.reading, house) if fits(guess, top.card, house)]
             suspects += [guess for guess in stayed if guess != card]
     bridges = [c for c in map(Card, range(1, 14)) if top.card and fits(c, top.card, house)]
+    since = [seen for t, _, seen in evidence.events if isinstance(seen, Landed) and top.t <= t < landed.t]
+    for stray in since:
+        if stray.or_pile is not None and landed.pile in (stray.pile, stray.or_pile):
+            suspects += [stray.reading.card, pile[-2].card if len(pile) > 1 and stray.t == top.t else None]
     touches = [touch for touch in evidence.touches_from(top.t) if touch.pile == landed.pile]
-    if any(top.t + APART < touch.t < landed.t - APART for touch in touches):
+    if any(top.t + APART < touch.t < landed.t - APART and not _in_passing(touch, since) for touch in touches):
         suspects += bridges  # the hand may have brought a card after all
     if house.game == "spit":
         gone = stocks.vanished(board, top.t, landed.t)
         suspects += [bridge for bridge in bridges if bridge.rank in gone]
     return any(suspect and fits(card, suspect, house) for suspect in suspects)
+
+
+def _may_not_be_there(board: Board, top: Play, landed: Landed) -> bool:
+    """A misfit may have been a misread glimpse, or have gone back.
+
+    So may a card that two hands were at, and the loser of a dead heat uncovers the winner as if that had just landed.
+    """
+    note, lain = board.note(top), landed.t - top.t
+    return not GLIMPSE <= lain < RACE if note.odd else not note.seated and RACE <= lain < SECOND_THOUGHTS
+
+
+def _in_passing(touch: Touched, landings: list[Landed]) -> bool:
+    """Whether a hand lay on this pile only because it was laying a card on the next."""
+    return any(other.seat == touch.seat and other.seat_sure and abs(other.t - touch.t) < WIDE for other in landings)
 
 
 def _round_over(board: Board, landed: Landed) -> bool:

@@ -37,5 +37,10 @@ class Card:
         return RANK_CODES[self.rank - 1].replace("T", "10") + SUIT_SIGNS.get(self.suit or "", "")
 
 
+def look_alike(one: Card, other: Card) -> bool:
+    """Of one rank and colour. In a blur, a heart passes for a diamond."""
+    return one.rank == other.rank and {one.suit, other.suit} in ({"H", "D"}, {"S", "C"})
+
+
 JOKER = Card(JOKER_RANK)
 DECK = tuple(Card(rank, suit) for suit in SUIT_SIGNS for rank in range(1, 14))

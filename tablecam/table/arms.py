@@ -19,6 +19,9 @@ _REACH = np.linspace(0.6, 2.4, 13)
 """Card heights along each ray: from the card's edge to about the wrist and forearm."""
 ARRIVAL = (-0.07, 0.05)
 """Seconds around a landing in which the arm that brought the card is sure to be there."""
+BEFORE_A_THROW, THROW = (-0.35, -0.2), (-0.15, 0.0)
+UNSEEN = 0.35
+"""Seconds out of sight in which a hand can lay a card and leave."""
 SURE = 2.0
 ARM = 0.25
 """The strength of a ray along which an arm may well lie."""
@@ -40,6 +43,8 @@ class Clues:
     grip: Array = field(default_factory=lambda: np.zeros(2))
     """Towards the side on which fingers hold it."""
     hovering: Sequence[Seat | None] = ()
+    free: bool = False
+    """No finger was on it when it was first read."""
 
 
 class Arms:
@@ -71,6 +76,8 @@ class Arms:
 
     def card(self, quad: Quad, clues: Clues) -> Arrival:
         """Who laid a card."""
+        if clues.free and clues.arrived - clues.hidden_since < UNSEEN:
+            return self._thrower(quad, clues)
         hovered, held = np.array([seat in clues.hovering for seat in self._seats]), self._pull(clues.grip, 0.04)
         # A flight towards a player who only hovered, and has no finger on this card, is their own card going back.
         traced = 4 * self._pull(clues.origin, 0.25) * ~(hovered & (held < 0.4)) + 3 * held
@@ -80,8 +87,11 @@ class Arms:
             quads.centre(quad), quads.height(quad), start + ARRIVAL[0], clues.arrived + ARRIVAL[1]
         )
         # Whoever held another card over the pile meanwhile had lost the race for it.
-        beaten = hovered * (2 if traced.max() > 2 else 4)
+        rival_there = ((6 * strengths + traced) * ~hovered).max() > 6 * ARM
+        beaten = hovered * rival_there * (2 if traced.max() > 2 else 4)
         arrival = self._named(6 * strengths + traced - beaten, sure=not beaten.any() or traced.max() > 2)
+        if clues.free:
+            arrival = Arrival(arrival.seat, False)  # its hand came and went unseen
         if len(self._seats) > 2 and arrival.seat and traced[self._seats.index(arrival.seat)] < SURE:
             arrival = Arrival(arrival.seat, False)  # arms from the ends lie along the row, over other players' cards
         # Two cards that come at once leave the clues of both.
@@ -89,6 +99,17 @@ class Arms:
         return Arrival(
             arrival.seat, arrival.sure and not torn, bool(torn or np.sort(strengths)[-2] > ARM or beaten.any())
         )
+
+    def _thrower(self, quad: Quad, clues: Clues) -> Arrival:
+        """The arm that throws has only just come, and is going back as the card stops."""
+        before, during = (
+            self._strengths(quads.centre(quad), quads.height(quad), clues.arrived + start, clues.arrived + end)
+            for start, end in (BEFORE_A_THROW, THROW)
+        )
+        # An outline that wobbles as a hand leaves it can look like a flight from a player who is nowhere near.
+        flight = 5 * self._pull(clues.origin, 0.25) * np.clip(2 * during / ARM, 0.4, 1)
+        arrival = self._named(flight + 9 * during - 6 * before, sure=len(self._seats) == 2 or flight.max() > SURE)
+        return Arrival(arrival.seat, arrival.sure, bool(np.sort(during)[-2] > ARM or clues.hovering))
 
     def beside(self, look: Look, quad: Quad, seat: Seat | None) -> bool:
         """Whether that player's hand is still at the edge of a card."""

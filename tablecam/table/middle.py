@@ -66,7 +66,7 @@ class Middle:
         # With three players, only play shows at which end the third one sits.
         ways = {seat: layout.towards(seat) for seat in (Seat if house.players == 3 else seats)}
         stacks = [
-            Stack([Laid(first.sighting.quad, first.looks, seen_at=t)] * first.sighting.face_up, house.deck_count > 1)
+            Stack([Laid(first.sighting.quad, first.looks, seen_at=t)] * first.sighting.face_up, house)
             for first in layout.piles
         ]
         around = Surroundings(motion, Arms(motion, ways), stacks, numbers, self._from_side, layout.mirrored)
@@ -115,7 +115,7 @@ class Middle:
         for one, other, touch in self._gaps:
             between = one.outline - quads.centre(one.outline) + (one.centre + other.centre) / 2
             touched = touch.feel(self._motion.hidden(between) - SHADOW, between, before, t)
-            if one.cards.held or other.cards.held or t - max(self._landed) < LAYING:
+            if one.cards.landing or other.cards.landing or t - max(self._landed) < LAYING:
                 touch.card_landed()
             elif touched is not None and not (one.busy and other.busy):
                 slaps.append(Touched(touched, one.number, touch.seat))

@@ -14,6 +14,8 @@ DIFFERENT = 15
 """Levels of brightness and colour, on a well-lit table, by which a pixel must differ to have changed."""
 PART_OF_THE_TABLE = 1.6
 """Seconds of stillness after which a thing is no arm. Fingers stay on a card for up to 1.4 s."""
+GONE = 0.15
+"""Seconds for which the table must look as it did before something came to rest on it."""
 LEARN_EVERY = 0.12
 MEMORY = 1.2
 """Seconds for which movement is remembered, to look back at how a card came."""
@@ -48,7 +50,7 @@ class Motion:
         self._threshold = int(DIFFERENT * np.clip(np.percentile(shot.small[..., 0], 98) / 200, 0.5, 1))
         self.foreground: Picture = np.zeros(shot.small.shape[:2], bool)
         self._learned = shot.t
-        self.moments: deque[Moment] = deque()
+        self.moments = deque([Moment(shot.t, self.picture, self.foreground)])
 
     def update(self, shot: Shot, learn: bool = True) -> None:
         now, then = shot.small[::6, ::6].reshape(-1, 3).astype(np.float32), self._table[::6, ::6].reshape(-1, 3)
@@ -66,8 +68,11 @@ class Motion:
         if learn and shot.t - self._learned >= LEARN_EVERY:
             self._learned = shot.t
             settled = self._moved_at < shot.t - PART_OF_THE_TABLE
-            cv2.copyTo(self._table, (settled & new).view(np.uint8), self._earlier_table)
-            cv2.copyTo(self.picture, settled.view(np.uint8), self._table)
+            cv2.copyTo(self._table, (settled & self.foreground).view(np.uint8), self._earlier_table)
+            # Once it has gone, a hand that rested is forgotten, or no arm would ever be seen in its place again.
+            gone = new & ~self.foreground & (self._moved_at < shot.t - GONE)
+            cv2.copyTo(self.picture, gone.view(np.uint8), self._earlier_table)
+            cv2.copyTo(self.picture, (settled | gone).view(np.uint8), self._table)
         self.moments.append(Moment(shot.t, self.picture, self.foreground))
         while self.moments[0].t < shot.t - MEMORY:
             self.moments.popleft()

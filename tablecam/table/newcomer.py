@@ -1,5 +1,6 @@
 """A card that is new to a pile: whether it is really new, when it came, and from whom."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -12,7 +13,7 @@ from tablecam.table.motion import Motion
 from tablecam.table.search import FREE, Looks
 from tablecam.table.stack import AT_ONCE, REST, SAME_PLACE, SHOWING, Laid, Stack
 from tablecam.table.touch import Touch
-from tablecam.table.trail import Trail
+from tablecam.table.trail import FLIGHT, NEARLY, Trail
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
 from tablecam.vision.sighting import Sighting
@@ -25,6 +26,10 @@ HOVER = 0.55
 """Seconds for which another player's card may hide one that has just landed."""
 OUT_OF_SIGHT = 1.0
 """Seconds for which a pile must be hidden before a card could have been laid and covered unseen."""
+QUICKEST = 0.35
+"""Seconds between two cards from one hand."""
+STOPPING = 0.2
+"""Seconds from a card's landing until the hand on it is seen to have stopped."""
 REGRET, SECOND_THOUGHTS = 0.7, 4.0
 """Seconds between which the loser of a race takes their card back."""
 
@@ -90,9 +95,11 @@ class Newcomers:
         jack_or_queen = seen.belief.ranks[10:12].sum()  # as sure as a V can be, in a deck that has not been learned
         return alone or max(seen.belief.ranks.max(), jack_or_queen) > READ_UNDER_FINGERS
 
-    def admit(self, look: Look, seen: Sighting, since: float, now: float, touch: Touch) -> Laid:
+    def admit(self, look: Look, seen: Sighting, since: float, now: float, touch: Touch, or_pile: int | None) -> Laid:
         """Put the card on the stack, as held."""
         table, cards, after = self._table, self._cards, self._last_without
+        # A card that was misread in its flight is this one.
+        cards.forget([card for card in cards.held if card.smeared and now - card.seen_at < FLIGHT])
         lying = [card.quad for card in cards[-SHOWING:] + self._neighbours()]
         t, origin = self.trail.flight(seen.quad, since, max(after, now - 2 * HOVER, since - HOVER), lying)
         points = quads.spots(seen.quad, 1.1)
@@ -100,15 +107,19 @@ class Newcomers:
         rivals = [
             card.landing.seat for card in (cards.hovered, *cards.held) if card and card.landing and card.seen_at > after
         ]
-        arrival = table.arms.card(seen.quad, Clues(min(t, after), t, origin, grip, rivals))
+        arrival = table.arms.card(seen.quad, Clues(min(t, after), t, origin, grip, rivals, seen.fingers < FREE))
         passed_over = self.unread is not None and quads.apart(self.unread, seen.quad) > 0.3
-        gap = self.doubt or passed_over or t - self.in_view > OUT_OF_SIGHT
-        if t - self.in_view > OUT_OF_SIGHT and abs(touch.rested - after) < AT_ONCE and not origin.any():
-            t, arrival = after + REST, Arrival(touch.seat, False)  # it came with the hand that has hidden it ever since
+        hidden = t - self.in_view > OUT_OF_SIGHT
+        gap = self.doubt or passed_over or hidden or now - t > OUT_OF_SIGHT
+        if hidden and math.hypot(*origin) < SAME_PLACE and (rest := self._hand_that_stayed(touch)):
+            t, arrival = max(after + REST, rest[0] - STOPPING), Arrival(rest[1], False)
+        if cards and (last := cards[-1].landing) and last.seat == arrival.seat and t - last.t < QUICKEST:
+            arrival = replace(arrival, sure=False)  # the clues may be those of the card before
         side = table.from_side(self._pile, t)
         landing = Landed(
-            next(table.numbers), t, self._pile, reading(seen.belief), arrival.seat, arrival.sure, side, False, gap
-        )
+            next(table.numbers), t, self._pile, reading(seen.belief), arrival.seat, arrival.sure, side,
+            released=False, gap=gap, or_pile=or_pile,
+        )  # fmt: skip
         card = Laid(
             seen.quad,
             Looks(seen),
@@ -117,12 +128,18 @@ class Newcomers:
             rested_at=since,
             came_free=seen.fingers < FREE,
             contested=arrival.contested,
+            flown=math.hypot(*origin) > NEARLY,
         )
         over = [held for held in cards.held if held.rested_at > since or seen.covered > 0.5]
         cards.insert(len(cards) - len(over), card)
         return card
 
-    def settle(self, card: Laid, last_hand: Seat | None) -> None:
+    def _hand_that_stayed(self, touch: Touch) -> tuple[float, Seat | None] | None:
+        """A card that nobody was seen to bring came with the first hand to rest on the pile, after the top's own."""
+        since = max(self.in_view - AT_ONCE, self._cards[-1].rested_at + STOPPING if self._cards else 0)
+        return next((rest for rest in touch.rests if rest[0] > since), None)
+
+    def settle(self, card: Laid, touch: Touch) -> None:
         """A card has been released. It may not have been laid at all, but uncovered by a take-back.
 
         That happens after a dead heat: two cards came at once, and the lower was never seen.
@@ -132,15 +149,21 @@ class Newcomers:
         before = cards.under(top) if top else None
         if not (card.landing and top and top.landing and before):
             return
-        if card.carried or card.rested_at - top.rested_at > SECOND_THOUGHTS:
+        if card.rested_at - top.rested_at > SECOND_THOUGHTS:
+            return
+        same_hand = card.landing.seat in (top.landing.seat, None) or not card.landing.seat_sure
+        raced = cards.fits(card, before) and not cards.fits(card, top) and card.rested_at - top.rested_at > REGRET
+        appeared = raced and same_hand and not card.flown
+        taken_back = appeared and top.contested and not card.landing.gap and card.rested_at - touch.last < AT_ONCE
+        if appeared and (top.contested or not card.carried):
+            card.landing = replace(card.landing, gap=True)
+        if card.carried:
             return
         uncovered = self._table.motion.was_uncovered(card.quad, top.quad, before.looked, top.looked)
-        same_hand = card.landing.seat in (top.landing.seat, None) or not card.landing.seat_sure
         if uncovered is not False and same_hand:
             card.landing = replace(card.landing, gap=True)
-        raced = card.fits(before) and not card.fits(top) and card.rested_at - top.rested_at > REGRET
-        if raced and (same_hand and top.contested if uncovered is None else uncovered):
-            loser = last_hand or top.landing.seat
+        if taken_back or (raced and uncovered):
+            loser = touch.seat or top.landing.seat
             seat, lifted = self._table.arms.opposite(loser), Lifted(card.landing.t, self._pile, loser)
             card.landing = replace(
                 card.landing, t=top.landing.t - REST, seat=seat, seat_sure=False, from_side=0, gap=True

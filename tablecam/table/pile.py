@@ -27,6 +27,8 @@ REREAD = 0.12
 """Seconds between readings of a known card that a hand is on."""
 ON_THE_PILE = 0.85
 """Card heights from a pile's centre within which a card belongs to it."""
+BETWEEN = 1.7
+"""A card is between two piles unless the other is this many times as far from it."""
 SQUARELY, LIFTED = 0.4, 1.05
 """A held card that is further from the centre than this, or looks this much too large, may well be hovering."""
 BESIDE = 0.9
@@ -95,7 +97,9 @@ class Pile:
             self._new.in_view = shot.t if self._new.in_view == before else self._new.in_view
             if self.in_plain_view:
                 self.cards[-1].looked = self._motion.picture
-            return []
+            elif self._hand > HAND:
+                self._feel(before)  # a hand that has stopped dead changes nothing either
+            return self.cards.news
         self._again = False
         self._looked_like.remember(self._motion, self._motion.region(self.centre, 0.62 * self.height))
         look = Look.at(self._reader, shot, self.centre, self.height)
@@ -111,11 +115,16 @@ class Pile:
         self._follow_held(look, faces)
         self._notice_bare(look, faces)
         self._notice_strange(before)
-        self._feel(faces, before)
+        self.busy = bool(self.cards.held) or any(face.score > 0.7 and not self.cards.at(face.quad) for face in faces)
+        self._feel(before)
         return self.cards.news
 
     def _offset(self, quad: Quad) -> float:
         return float(np.hypot(*(self.centre - quads.centre(quad)))) / self.height
+
+    def _shared_with(self, quad: Quad) -> int | None:
+        """The next pile, if a card lies so far towards it that it may have been meant for either."""
+        return next((pile.number for pile in self.others if pile._offset(quad) < BETWEEN * self._offset(quad)), None)
 
     def _may_hover(self, quad: Quad) -> bool:
         return self._offset(quad) > SQUARELY or quads.height(quad) > LIFTED * self.height
@@ -172,8 +181,8 @@ class Pile:
         elif (arrived := self._new.arrived(look, outline, seen, since)) is None:
             return
         elif self._new.convincing(outline, seen, self._t - since):
-            self._touch.card_landed()
-            self._still_there(look, self._new.admit(look, seen, arrived, self._t, self._touch), seen, arrived)
+            card = self._new.admit(look, seen, arrived, self._t, self._touch, self._shared_with(seen.quad))
+            self._still_there(look, card, seen, arrived)
         else:
             self._again = True
             card_like = seen.face > 0.95 and seen.fingers < 0.4 and seen.covered < 0.3
@@ -201,6 +210,8 @@ class Pile:
         if in_full_view or (not card.released and (same > 0.3 or card.looks.belief.confidence < 0.9)):
             card.looks.add(seen)
         card.free_looks = card.free_looks + 1 if seen.fingers < FREE else 0
+        if not card.released and (card.clear or card.free_looks):
+            self._touch.card_landed()
         rested, alone = self._t - card.rested_at, card.free_looks > 1
         card.carried |= rested > REST and seen.fingers > HAND
         if alone and not card.released and card.landing:
@@ -208,7 +219,7 @@ class Pile:
             alone = rested > BESIDE or not self._table.arms.beside(look, seen.quad, card.landing.seat)
         if not card.released and (alone or (rested > HELD_DOWN and not self._may_hover(seen.quad))):
             self.cards.release(card, self._t)
-            self._new.settle(card, self._touch.seat)
+            self._new.settle(card, self._touch)
             self.outline, self.centre = card.quad, 0.8 * self.centre + 0.2 * seen.centre
             self.height += 0.3 * (seen.height - self.height)
         if alone and card is self.cards[-1]:
@@ -296,11 +307,10 @@ class Pile:
             self._new.doubt |= calm
             self._again |= not calm
 
-    def _feel(self, faces: list[Outline], before: float) -> None:
+    def _feel(self, before: float) -> None:
         # Not every hand is known for one, so anything counts that hides the top card and is no card.
-        self.busy = bool(self.cards.held) or any(face.score > 0.7 and not self.cards.at(face.quad) for face in faces)
         hidden = self._hand if self.busy else max(self._hand, self._motion.hidden(self.outline) - SHADOW)
         touched = self._touch.feel(hidden, self.outline, before, self._t)
-        if touched is not None and self.cards and not self.cards.held:
+        if touched is not None and self.cards and not self.cards.landing:
             self.cards.news.append(Touched(touched, self.number, self._touch.seat))
         self._again |= self._touch.undecided

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from tablecam.changes import Change, Landed, Retracted
 from tablecam.picture import Picture, Quad
-from tablecam.rules.cards import JOKER
+from tablecam.rules.cards import JOKER, look_alike
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HouseRules
 from tablecam.table.look import reading
@@ -51,24 +51,31 @@ class Laid:
     """The thumbnail from when it last lay on top in plain view."""
     contested: bool = False
     """Two players were at the pile as it landed, so another card may lie unseen beneath it."""
+    flown: bool = False
+    """It was seen on its way to the pile."""
     shifted: bool = False
     """It lay under a card that was pushed, so it may no longer be where it was."""
 
+    @property
+    def clear(self) -> bool:
+        return self.looks.belief.confidence >= SUREST
+
+    @property
+    def smeared(self) -> bool:
+        """Read once and unsurely, as a card is that has not yet stopped."""
+        return not self.told and self.seen_at - self.rested_at < REST and not self.clear
+
     def resembles(self, seen: Sighting) -> float:
         return self.looks.belief.same(seen.belief)
-
-    def fits(self, other: "Laid") -> bool:
-        mine, theirs = self.looks.belief.card, other.looks.belief.card
-        return bool(mine and theirs and fits(mine, theirs, HouseRules()))
 
 
 class Stack(list[Laid]):
     """The lowest card first. Held cards come last, as they may yet go back."""
 
-    def __init__(self, cards: list[Laid], twins: bool) -> None:
-        """With two decks, cards have `twins`, and only their place tells them apart."""
+    def __init__(self, cards: list[Laid], house: HouseRules) -> None:
         super().__init__(cards)
-        self._twins = twins
+        self._house, self._twins = house, house.deck_count > 1
+        """With two decks, only their place tells cards from their twins."""
         self.news: list[Change] = []
         self.hovered: Laid | None = None
 
@@ -80,6 +87,15 @@ class Stack(list[Laid]):
     @property
     def held(self) -> list[Laid]:
         return [card for card in self[-SHOWING:] if not card.released]
+
+    @property
+    def landing(self) -> bool:
+        """Whether a hand has plainly brought a card. What shows between the fingers of a slap can pass for one."""
+        return any(card.clear for card in self.held)
+
+    def fits(self, card: Laid, top: Laid) -> bool:
+        mine, theirs = card.looks.belief.card, top.looks.belief.card
+        return bool(mine and theirs and fits(mine, theirs, self._house))
 
     def above(self, card: Laid) -> list[Laid]:
         return self[self.index(card) + 1 :]
@@ -123,7 +139,12 @@ class Stack(list[Laid]):
                 replaced and card is top and theirs.confidence > 0.8 and (mine.confidence > SURE or distance > STILL)
             )
             another |= replaced and card is top and same < 0.01
-            near = distance < (2.5 if same > 0.03 and not self._twins else 1) * SAME_PLACE
+            # A card that has only been read under fingers shows what it is once they leave.
+            guessed = card is self[-1] and card.told and card.looked is None and card.landing is not None
+            guessed &= not card.clear or mine.ranks.argmax() == theirs.ranks.argmax()
+            blurred = card is top and mine.card and theirs.card and look_alike(mine.card, theirs.card)
+            another &= not (guessed or blurred)
+            near = distance < (3 if guessed else 2.5 if same > 0.03 and not self._twins else 1) * SAME_PLACE
             if near and not another and (card is top or not card.released or certainty <= SURE):
                 return card
         return None
@@ -137,6 +158,9 @@ class Stack(list[Laid]):
         if not card.told or surer or (now.released, now.reading.card) != (was.released, was.reading.card):
             card.landing, card.told = now, True
             self.news.append(now)
+
+    def forget(self, cards: list[Laid]) -> None:
+        self[:] = [card for card in self if card not in cards]
 
     def retract(self, cards: list[Laid], t: float) -> None:
         for card in cards:
@@ -160,7 +184,9 @@ class Stack(list[Laid]):
                 below = self.under(under)
                 # Never seen free of fingers, fitting nothing, and played past as if it were not there: it hovered.
                 hovered = (
-                    below is not None and not (under.free_looks or outlived or under.fits(below)) and card.fits(below)
+                    below is not None
+                    and not (under.free_looks or outlived or self.fits(under, below))
+                    and self.fits(card, below)
                 )
                 # A card that shows with no hand on it, where one was held, was under that one until it went back.
                 if card.came_free and not (under.free_looks or outlived):

@@ -1,5 +1,7 @@
 """Noticing a hand that comes down on a pile and stops there."""
 
+from collections import deque
+
 from tablecam.picture import Quad
 from tablecam.rules.seats import Seat
 from tablecam.table.arms import Arms
@@ -26,9 +28,8 @@ class Touch:
         self.seat: Seat | None = None
         self.last = t
         """Whose hand last stopped on the pile, and when it was last there."""
-
-        self.rested = -1.0
-        """When a hand last came down to stay for a while."""
+        self.rests: deque[tuple[float, Seat | None]] = deque(maxlen=4)
+        """When hands lately came down to stay for a while, and whose they were."""
 
     def card_landed(self) -> None:
         """The hand that laid a card must leave before it can slap."""
@@ -48,9 +49,10 @@ class Touch:
         if self._since is None:
             self._since, self.seat = before, self._arms.hand(outline, before, t).seat
         self.last = t
-        if t - self._since > RESTING:
-            self.rested = self._since
+        if t - self._since > RESTING and (self._since, self.seat) not in self.rests:
+            self.rests.append((self._since, self.seat))
         if hand - self._least < HAND_DOWN or t - self._since < STOP:
             return None
-        self._least = hand
+        # As it came down, another player's hand may still have been leaving.
+        self._least, self.seat = hand, self._arms.hand(outline, t, t).seat or self.seat
         return self._since

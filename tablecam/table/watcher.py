@@ -142,7 +142,9 @@ class Watcher:
 
     def _find(self, shot: Shot) -> list[Change]:
         if self._deal and (turned := self._deal.watch(shot)):
-            return self._open(self._deal.middle, turned.t, turned.tops, True) + turned.since
+            return (
+                self._open(self._deal.middle, turned.t, turned.tops, True, all(self._deal.middle.sides)) + turned.since
+            )
         if (self._deal and self._deal.turning(shot.t)) or not self._search.update(shot):
             return []
         if shot.t - self._began <= ALREADY_THERE:
@@ -166,12 +168,14 @@ class Watcher:
         seats = self._marks.seats or layout.seats(self._house.players)
         return Middle(self._reader, self._motion, self._house, layout, seats, self._numbers, t)
 
-    def _open(self, middle: Middle, t: float, tops: tuple[Reading, ...], fresh: bool) -> list[Change]:
+    def _open(
+        self, middle: Middle, t: float, tops: tuple[Reading, ...], fresh: bool, dealt: bool = False
+    ) -> list[Change]:
         self._middle, self._seats, self._along, self._active = middle, middle.seats, middle.layout.along, t
         self._deal, self._search.cards, self._at_first = None, [], []
         if middle.layout.mirrored:
             self._notes["The picture is a mirror image. Left and right are given as they were on the table."] = None
-        return [Opened(t, tops, middle.seats, fresh)]
+        return [Opened(t, tops, middle.seats, fresh, dealt)]
 
     def _play(self, shot: Shot, middle: Middle) -> list[Change]:
         changes = middle.watch(shot)

@@ -5,6 +5,7 @@ from tablecam.pipeline import Step
 from tablecam.record.log import LOG, Log, Record
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
+from tablecam.referee.stalls import stall
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
@@ -42,6 +43,28 @@ def test_a_record_gives_back_its_settings_its_corrected_calls_and_the_same_refer
     assert [correction.action for correction in record.corrections] == ["amend"]
     assert lines(record.calls) == lines(referee.calls) == lines(record.referee().calls)
     assert record.referee().score == referee.score
+
+
+def test_a_referee_that_now_judges_otherwise_keeps_the_ids_and_the_corrections(monkeypatch):
+    referee = Referee(SETTINGS.house)
+    with monkeypatch.context() as older, Log.create(SETTINGS, "Overhead") as log:
+        older.setattr("tablecam.referee.stalls.prompt", lambda board, waiting: stall(board))  # after every card
+        for change in changes_of(script_game(1, SETTINGS.house, rounds=1)):
+            log.steps([Step(change, referee.judge(change))])
+        play = [call for call in referee.calls if call.type == "play"][-2]
+        prompt = [call for call in referee.calls if call.type == "stall"][-1]
+        for correction in (
+            Correction("amend", 0, play.id, verdict="unsure"),
+            Correction("remove", 0, prompt.id),
+            Correction("undo", 0),
+        ):
+            log.correction(correction, referee.correct(correction))
+    plays, again = (
+        lines(call for call in each.calls if call.type == "play")
+        for each in (referee, Record.open(log.folder).referee())
+    )
+    assert again == plays
+    assert [line["id"] for line in again if line.get("corrected")] == [play.id]
 
 
 def test_a_log_cut_off_anywhere_opens_and_can_be_added_to(played):

@@ -27,7 +27,7 @@ def disputed():
         ("amend", {"card": "QD", "pile": 0}, ["legal", "illegal"], 19),
         ("remove", {}, ["illegal"], 20),
         ("flip", {}, ["illegal"], 20),
-        ("add", {"t": 0.3, "card": "TD", "pile": 1, "player": TOP}, ["illegal", "illegal", "legal"], 18),
+        ("add", {"t": 0.6, "card": "TD", "pile": 1, "player": TOP}, ["illegal", "illegal", "legal"], 18),
     ],
 )
 def test_later_calls_are_judged_again_and_undo_restores_them(action, fields, verdicts, left):

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from tablecam.changes import Cleared, Retracted, Sight, Trouble
+from tablecam.changes import Cleared, Landed, Retracted, Sight, Trouble
+from tablecam.rules.seats import Seat
 from tests.referee.table import BOTTOM, TOP, Table, reading
 
 
@@ -28,6 +29,9 @@ from tests.referee.table import BOTTOM, TOP, Table, reading
         ({}, ["left 5D 1"], ["unsure whose"]),
         ({}, ["top TD 1", "top TD 1"], ["legal"]),
         ({}, ["top 5D 1", "bottom 8C 1"], ["illegal", "unsure unseen"]),
+        ({}, ["top KD 0"], ["unsure unread"]),
+        ({}, ["top KS 0"], ["illegal"]),
+        ({}, ["? TD 1", "top 8C 1"], ["legal", "unsure unseen"]),
     ],
 )
 def test_verdicts(house, plays, verdicts):
@@ -60,6 +64,39 @@ def test_a_lost_race_is_another_players_card_within_a_second(seat, after, verdic
     table = Table("KH 9S")
     table.play("top TD 1")
     table.play(f"{seat} 8C 1", after=after)
+    assert table.verdicts() == ["legal", verdict]
+
+
+def test_a_card_that_is_covered_at_once_is_not_accused():
+    table = Table("KH 9S")
+    glimpsed = Landed(90, 1.0, 1, reading("5D"), TOP, released=False)
+    for change in (glimpsed, Landed(91, 1.1, 1, reading("TD"), BOTTOM), replace(glimpsed, released=True)):
+        table.tell(change)
+    assert table.accused() == []
+
+
+@pytest.mark.parametrize(
+    ("card", "pile", "verdict"), [("QD", 0, "legal"), ("TD", 1, "legal"), ("5D", 0, "illegal")], ids=str
+)
+def test_a_card_between_the_piles_was_played_on_the_one_that_it_fits(card, pile, verdict):
+    table = Table("KH 9S")
+    table.play(f"top {card} 0", or_pile=1)
+    assert [(call.pile, call.verdict) for call in table.calls("play")] == [(pile, verdict)]
+
+
+def test_nobody_is_accused_for_taking_a_card_between_the_piles_for_the_other_top():
+    table = Table("KH JS")
+    table.play("top QD 0", or_pile=1)
+    table.play("bottom KC 1", "bottom AS 0")
+    assert table.accused() == []
+
+
+@pytest.mark.parametrize(("toucher", "verdict"), [("top", "illegal"), ("bottom", "unsure unseen")])
+def test_a_hand_on_one_pile_brought_no_card_there_if_it_was_laying_one_on_the_next(toucher, verdict):
+    table = Table("KH 9S")
+    table.play("top TD 1")
+    table.slap(Seat(toucher), pile=0, after=0)
+    table.play("bottom JD 0", after=1)
     assert table.verdicts() == ["legal", verdict]
 
 

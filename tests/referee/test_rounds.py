@@ -1,7 +1,7 @@
 import pytest
 
-from tablecam.changes import FaceDown
-from tests.referee.table import BOTTOM, RIGHT, TOP, Table
+from tablecam.changes import FaceDown, Opened
+from tests.referee.table import BOTTOM, RIGHT, TOP, Table, reading
 
 
 def win(table, seat):
@@ -117,6 +117,38 @@ def test_a_new_deal_names_the_winner_that_was_missed():
     table.gather()
     table.open("4H 4S")
     assert (table.wins(), table.score.round, table.calls("reshuffle")) == ([(TOP, False)], 2, [])
+
+
+@pytest.mark.parametrize("dealt", [True, False])
+def test_with_no_side_piles_the_next_cards_tell_a_quiet_win_from_a_reshuffle(dealt):
+    table = Table()
+    table.tell(FaceDown(0, (False, False)))
+    table.shed(TOP, 20)
+    table.gather()
+    assert not table.wins()
+    table.tell(Opened(table.t, (reading("4C"), reading("JD")), (BOTTOM, TOP), dealt=dealt))
+    assert (table.wins(), len(table.calls("reshuffle"))) == (([(TOP, False)], 0) if dealt else ([], 1))
+
+
+def test_the_hands_that_flip_are_no_slap():
+    table = Table()
+    table.shed(TOP, 20)
+    table.flip("JC 3D")
+    table.slap(TOP, after=0.1)
+    table.wait(20)
+    assert not table.wins()
+
+
+def test_cards_put_down_to_a_player_who_had_none_left_count_for_the_other():
+    table = Table()
+    table.shed(TOP, 16)
+    table.shed(BOTTOM, 23, pile=1)
+    table.wait(0.4)
+    table.shed(TOP, 1)
+    table.slap(BOTTOM, after=0.2)
+    table.slap(TOP, after=0.4)
+    table.wait(7)
+    assert table.wins() == [(TOP, True)]
 
 
 def test_cards_that_show_while_dealing_are_no_round():

@@ -104,4 +104,5 @@ def test_false_stalls_are_proved_by_a_card_that_was_in_the_hand(shed, plays, gui
     table.shed(TOP, shed, pile=1)
     table.flip("JC 3D")
     table.play(*plays)
+    table.wait(1)
     assert [(call.player, call.reason) for call in table.calls("foul")] == [(TOP, "false_stall")] * guilty

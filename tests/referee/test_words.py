@@ -30,6 +30,7 @@ def test_a_false_stall_comes_with_its_proof():
     table = Table("KH 9S")
     table.flip("JC 3D")
     table.play("top TD 0")
+    table.wait(1)
     assert written(table.calls("foul")[0], NAMES).startswith(
         "foul by Sam: the 10♦ just played was in their hand in the stall at 0:00.0, and fitted 9♠. It may have been"
     )

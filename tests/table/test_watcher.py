@@ -74,6 +74,12 @@ def test_a_bad_picture_is_no_stall_and_the_game_goes_on_after_it(trouble, spoil)
     assert plays(pipeline.referee.calls, 8.5, 13.7) == plays(SCRIPT.calls, 3.5) != []
 
 
+def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
+    habits, look = hardened(BRISK, SMALL, [Hardship.RESTING])
+    tally = referee_film(Film(script_game(11, HOUSE, habits), look)).tally
+    assert (tally.plays_right, tally.invented, tally.rounds_right) == (tally.plays, 0, 1), tally.misses
+
+
 def test_piles_are_outlined_before_they_are_turned_and_seats_can_be_put_right():
     pipeline, _ = refereed(opening()[:12])
     view = pipeline.table.view
