@@ -21,7 +21,7 @@ from tablecam.simulate.scoring import Tally
 from tablecam.simulate.script import Habits
 from tablecam.simulate.trial import referee_film
 
-FIRST_SEED = 200_000
+FIRST_SEED = 300_000
 """Lower seeds have been tuned on, or are in tests."""
 CARD = 104
 """Pixels: small, to keep the run cheap, and still inside the camera check's limit."""

@@ -22,7 +22,7 @@ PICTURED = ("play", "flip", "take_back", "foul", "round_won")
 
 
 @dataclass(frozen=True)
-class Shot:
+class Snapshot:
     t: float
     jpeg: bytes
     whiteness: list[float]
@@ -42,7 +42,7 @@ class Evidence:
     def __init__(self) -> None:
         self.strip: Strip | None = None
         self._view: TableView | None = None
-        self._shots: deque[Shot] = deque()
+        self._shots: deque[Snapshot] = deque()
         self._waiting: dict[int, Call] = {}
         self._strips: dict[int, Strip] = {}
 
@@ -71,11 +71,11 @@ class Evidence:
         ripe = [call for call in self._waiting.values() if call.t + AFTER <= now]
         return [self._waiting.pop(call.id) for call in ripe]
 
-    def shots(self, call: Call) -> list[Shot]:
+    def shots(self, call: Call) -> list[Snapshot]:
         """The replay of a call, if it is still remembered."""
         return [shot for shot in self._shots if -BEFORE <= shot.t - call.t <= AFTER]
 
-    def filmed_shots(self, call: Call, video: Path) -> Iterator[Shot]:
+    def filmed_shots(self, call: Call, video: Path) -> Iterator[Snapshot]:
         """The replay of an older call. This is slow, and any thread may do it."""
         if strip := self._strips.get(call.id):
             with Video(video) as film:
@@ -84,20 +84,20 @@ class Evidence:
                     yield from (_shot(strip, frame) for frame in film.between(call.t - BEFORE, call.t + AFTER))
 
 
-def stills(call: Call, shots: list[Shot], calls: list[Call]) -> tuple[Shot, Shot]:
+def stills(call: Call, shots: list[Snapshot], calls: list[Call]) -> tuple[Snapshot, Snapshot]:
     """The clearest views of a call's pile before and after it, while no other call changed that pile."""
     others = [other.t for other in calls if other.pile == call.pile and other.id != call.id]
     since = max((t for t in others if t < call.t), default=0.0)
     until = min((t for t in others if t > call.t), default=call.t + AFTER + APPROACH)
     piles = slice(None) if call.pile is None else slice(call.pile, call.pile + 1)
 
-    def clearest(start: float, end: float) -> Shot:
+    def clearest(start: float, end: float) -> Snapshot:
         within = [shot for shot in shots if start <= shot.t <= end] or [min(shots, key=lambda s: abs(s.t - start))]
         return max(within, key=lambda shot: sum(shot.whiteness[piles]))
 
     return clearest(since, call.t - APPROACH), clearest(call.t, until - APPROACH)
 
 
-def _shot(strip: Strip, frame: Frame) -> Shot:
+def _shot(strip: Strip, frame: Frame) -> Snapshot:
     picture, whiteness = strip.cut(frame)
-    return Shot(frame.t, jpeg(picture), whiteness)
+    return Snapshot(frame.t, jpeg(picture), whiteness)

@@ -74,7 +74,7 @@ class Strip:
 
 def overview(frame: Frame, view: TableView, dealt: bool) -> Picture:
     """The whole picture, for aiming the camera. Once cards are `dealt` or found, all but the piles is frosted."""
-    picture = shrunk(frame.picture, OVERVIEW_WIDTH)
+    picture = at_most(frame.picture, OVERVIEW_WIDTH)
     if not (dealt or view.piles):
         return picture
     height, width = picture.shape[:2]
@@ -90,8 +90,8 @@ def overview(frame: Frame, view: TableView, dealt: bool) -> Picture:
     return cv2.copyTo(picture, clear, frosted)
 
 
-def shrunk(picture: Picture, width: int) -> Picture:
-    scale = width / max(picture.shape[:2])
+def at_most(picture: Picture, side: int) -> Picture:
+    scale = side / max(picture.shape[:2])
     return picture if scale >= 1 else cv2.resize(picture, None, fx=scale, fy=scale)
 
 

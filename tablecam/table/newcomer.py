@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from tablecam.changes import Landed, Lifted
+from tablecam.changes import Landed
 from tablecam.picture import Quad
 from tablecam.rules.seats import Seat
 from tablecam.table.arms import Arms, Arrival, Clues
@@ -30,8 +30,6 @@ QUICKEST = 0.35
 """Seconds between two cards from one hand."""
 STOPPING = 0.2
 """Seconds from a card's landing until the hand on it is seen to have stopped."""
-REGRET, SECOND_THOUGHTS = 0.7, 4.0
-"""Seconds between which the loser of a race takes their card back."""
 
 
 @dataclass(frozen=True)
@@ -136,39 +134,6 @@ class Newcomers:
 
     def _hand_that_stayed(self, touch: Touch) -> tuple[float, Seat | None] | None:
         """A card that nobody was seen to bring came with the first hand to rest on the pile, after the top's own."""
-        since = max(self.in_view - AT_ONCE, self._cards[-1].rested_at + STOPPING if self._cards else 0)
+        known = [card.rested_at + STOPPING for card in self._cards[-SHOWING:] if card.released or card.clear]
+        since = max([self.in_view - AT_ONCE, *known])
         return next((rest for rest in touch.rests if rest[0] > since), None)
-
-    def settle(self, card: Laid, touch: Touch) -> None:
-        """A card has been released. It may not have been laid at all, but uncovered by a take-back.
-
-        That happens after a dead heat: two cards came at once, and the lower was never seen.
-        """
-        cards, self.doubt = self._cards, False
-        top = cards.under(card)
-        before = cards.under(top) if top else None
-        if not (card.landing and top and top.landing and before):
-            return
-        if card.rested_at - top.rested_at > SECOND_THOUGHTS:
-            return
-        same_hand = card.landing.seat in (top.landing.seat, None) or not card.landing.seat_sure
-        raced = cards.fits(card, before) and not cards.fits(card, top) and card.rested_at - top.rested_at > REGRET
-        appeared = raced and same_hand and not card.flown
-        taken_back = appeared and top.contested and not card.landing.gap and card.rested_at - touch.last < AT_ONCE
-        if appeared and (top.contested or not card.carried):
-            card.landing = replace(card.landing, gap=True)
-        if card.carried:
-            return
-        uncovered = self._table.motion.was_uncovered(card.quad, top.quad, before.looked, top.looked)
-        if uncovered is not False and same_hand:
-            card.landing = replace(card.landing, gap=True)
-        if taken_back or (raced and uncovered):
-            loser = touch.seat or top.landing.seat
-            seat, lifted = self._table.arms.opposite(loser), Lifted(card.landing.t, self._pile, loser)
-            card.landing = replace(
-                card.landing, t=top.landing.t - REST, seat=seat, seat_sure=False, from_side=0, gap=True
-            )
-            cards.remove(top)
-            cards.news.append(replace(top.landing, seat=loser, gap=True))
-            cards.tell(card)
-            cards.news.append(lifted)

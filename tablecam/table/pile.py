@@ -6,6 +6,7 @@ import numpy as np
 
 from tablecam.changes import Change, Cleared, Lifted, Touched
 from tablecam.picture import Quad
+from tablecam.table import dead_heat
 from tablecam.table.look import Look
 from tablecam.table.motion import Patch
 from tablecam.table.newcomer import OUT_OF_SIGHT, Newcomers, Surroundings
@@ -219,7 +220,8 @@ class Pile:
             alone = rested > BESIDE or not self._table.arms.beside(look, seen.quad, card.landing.seat)
         if not card.released and (alone or (rested > HELD_DOWN and not self._may_hover(seen.quad))):
             self.cards.release(card, self._t)
-            self._new.settle(card, self._touch)
+            self._new.doubt = False
+            dead_heat.reconsider(card, self.number, self._table, self._touch)
             self.outline, self.centre = card.quad, 0.8 * self.centre + 0.2 * seen.centre
             self.height += 0.3 * (seen.height - self.height)
         if alone and card is self.cards[-1]:

@@ -142,7 +142,7 @@ class Stack(list[Laid]):
             # A card that has only been read under fingers shows what it is once they leave.
             guessed = card is self[-1] and card.told and card.looked is None and card.landing is not None
             guessed &= not card.clear or mine.ranks.argmax() == theirs.ranks.argmax()
-            blurred = card is top and mine.card and theirs.card and look_alike(mine.card, theirs.card)
+            blurred = card is self[-1] is top and mine.card and theirs.card and look_alike(mine.card, theirs.card)
             another &= not (guessed or blurred)
             near = distance < (3 if guessed else 2.5 if same > 0.03 and not self._twins else 1) * SAME_PLACE
             if near and not another and (card is top or not card.released or certainty <= SURE):

@@ -13,7 +13,7 @@ from tablecam.decks.specimen import Specimen, card_only
 from tablecam.decks.store import CODES, deck_names, missing_from
 from tablecam.errors import BadInputError
 from tablecam.picture import Picture
-from tablecam.record.strip import OVERVIEW_WIDTH, jpeg, shrunk
+from tablecam.record.strip import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.table.landings import LandingWatcher
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.session import Session
@@ -113,7 +113,7 @@ class Desk:
     def camera_picture(self) -> bytes | None:
         """All of it, which is only shown while cards are being laid out: in a game it would give hands away."""
         frame, showing = self._session.frame, self._calibration and not self._outcome and self._session.paused
-        return jpeg(shrunk(frame.picture, OVERVIEW_WIDTH)) if frame and showing else None
+        return jpeg(at_most(frame.picture, OVERVIEW_WIDTH)) if frame and showing else None
 
     def picture(self, number: int) -> bytes | None:
         card = next((card for card, its in self._numbers.copy().items() if its == number), None)

@@ -9,7 +9,7 @@ from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel
 
 from tablecam.errors import BadInputError
-from tablecam.record.evidence import Shot, pictures, stills
+from tablecam.record.evidence import Snapshot, pictures, stills
 from tablecam.record.log import VIDEO
 from tablecam.referee.calls import Call
 from tablecam.web.calibrate import calibrate_routes
@@ -71,7 +71,7 @@ def game_routes(session: Session) -> APIRouter:
     def replay(call_id: int) -> dict[str, Any]:
         game = session.game
 
-        def remembered() -> tuple[Call, list[Shot], list[Call]]:
+        def remembered() -> tuple[Call, list[Snapshot], list[Call]]:
             calls = game.referee.calls
             call = next((call for call in calls if call.id == call_id), None)
             if call is None:

@@ -16,7 +16,7 @@ from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.decks.store import deck_names
 from tablecam.errors import BadInputError
-from tablecam.record.strip import jpeg, overview, shrunk
+from tablecam.record.strip import at_most, jpeg, overview
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.web.phone_link import PhoneLink
@@ -105,7 +105,7 @@ def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRo
             picture = overview(session.frame, game.view, game.dealt) if session.frame else None
         elif not (game.dealt and game.under_way):  # Opening a camera would hold up the referee.
             picture = preview(camera)
-        return None if picture is None else jpeg(shrunk(picture, PREVIEW_WIDTH))
+        return None if picture is None else jpeg(at_most(picture, PREVIEW_WIDTH))
 
     @router.get("/api/cameras")
     def cameras() -> list[dict[str, Any]]:

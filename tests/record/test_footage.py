@@ -3,7 +3,7 @@ import pytest
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.record.evidence import Shot, stills
+from tablecam.record.evidence import Snapshot, stills
 from tablecam.record.footage import Footage, mend
 from tablecam.record.strip import Strip
 from tablecam.referee.calls import Call
@@ -55,5 +55,5 @@ def test_a_column_of_piles_is_shown_as_a_row_with_the_first_on_the_left():
 def test_the_stills_are_the_clearest_views_between_the_neighbouring_plays():
     calls = [Call(number, "play", t, t, pile=0) for number, t in enumerate([4.2, 5.0, 6.0])]
     whiteness = {4.0: 250, 4.3: 90, 4.5: 200, 4.9: 240, 5.1: 90, 5.5: 200, 6.1: 250}
-    before, after = stills(calls[1], [Shot(t, b"", [white, 0]) for t, white in whiteness.items()], calls)
+    before, after = stills(calls[1], [Snapshot(t, b"", [white, 0]) for t, white in whiteness.items()], calls)
     assert (before.t, after.t) == (4.5, 5.5)

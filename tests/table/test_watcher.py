@@ -16,6 +16,8 @@ from tablecam.simulate.games import script_game
 from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.script import Habits
 from tablecam.simulate.trial import referee_film
+from tablecam.table.motion import Motion
+from tablecam.table.shot import STILL_CAMERA, Shot
 from tablecam.table.view import Marks
 from tests.tables import table
 
@@ -72,6 +74,23 @@ def test_a_bad_picture_is_no_stall_and_the_game_goes_on_after_it(trouble, spoil)
     assert [call.reason for call in lines if call.type == "camera"] == [trouble, None]
     assert not [call for call in lines if call.type == "stall" and call.called < 8.5]
     assert plays(pipeline.referee.calls, 8.5, 13.7) == plays(SCRIPT.calls, 3.5) != []
+
+
+def test_a_camera_that_is_uncovered_somewhere_else_goes_on_watching():
+    motion = Motion(Shot(opening()[30], STILL_CAMERA))
+    motion.restart(Shot(opening()[60], STILL_CAMERA))
+    assert motion.arrival(np.array([(250, 150), (320, 150), (320, 250), (250, 250)], np.float32), 0, []) is None
+
+
+def test_a_hand_that_has_rested_and_gone_is_seen_when_it_comes_back():
+    bare = opening()[0].picture
+    hand = cv2.rectangle(bare.copy(), (260, 250), (340, 416), (70, 100, 190), -1)
+    pictures = [bare] + [hand] * 45 + [bare] * 45 + [hand]
+    shots = [Shot(Frame.of(i / 15, picture), STILL_CAMERA) for i, picture in enumerate(pictures)]
+    motion = Motion(shots[0])
+    for shot in shots:
+        motion.update(shot)
+    assert motion.hidden(np.array([(280, 300), (320, 300), (320, 360), (280, 360)], np.float32)) > 0.9
 
 
 def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():

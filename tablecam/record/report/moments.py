@@ -16,7 +16,7 @@ from tablecam.picture import Picture
 from tablecam.record import evidence
 from tablecam.record.exports.film import Film
 from tablecam.record.game import Game
-from tablecam.record.strip import jpeg, shrunk
+from tablecam.record.strip import at_most, jpeg
 from tablecam.referee.calls import Call
 from tablecam.table.view import Outline
 
@@ -99,7 +99,7 @@ class _Gatherer:
         self._after.offer(frame)
         due = not self._shown or frame.t - self._shown[-1].t > 0.75 / REPLAY_RATE
         if self._replay and due and -LEAD <= frame.t - self.call.t <= TAIL:
-            picture = shrunk(frame.window(*self._wide), round(REPLAY_SIDE * self._scale))
+            picture = at_most(frame.window(*self._wide), round(REPLAY_SIDE * self._scale))
             self._shown.append(Frame.of(frame.t, picture))
 
     def moment(self) -> Moment:
@@ -147,7 +147,7 @@ class _Clearest:
             self._best = clearness, frame
 
     def still(self, box: Box, side: int) -> bytes | None:
-        return jpeg(shrunk(self._best[1].window(*box), side)) if self._best else None
+        return jpeg(at_most(self._best[1].window(*box), side)) if self._best else None
 
 
 def _neighbours(game: Game, call: Call) -> tuple[float, float]:

@@ -1,0 +1,35 @@
+"""Two cards that came at once, of which the lower was never seen. It shows when the loser takes theirs back."""
+
+from dataclasses import replace
+
+from tablecam.changes import Lifted
+from tablecam.table.newcomer import Surroundings
+from tablecam.table.stack import AT_ONCE, REST, Laid
+from tablecam.table.touch import Touch
+
+REGRET, SECOND_THOUGHTS = 0.7, 4.0
+"""Seconds between which the loser of a race takes their card back."""
+
+
+def reconsider(card: Laid, pile: int, table: Surroundings, touch: Touch) -> None:
+    """A card has been released. It may not have been laid at all, but uncovered."""
+    cards = table.stacks[pile]
+    top = cards.under(card)
+    before = cards.under(top) if top else None
+    if not (card.landing and top and top.landing and before) or card.rested_at - top.rested_at > SECOND_THOUGHTS:
+        return
+    same_hand = card.landing.seat in (top.landing.seat, None) or not card.landing.seat_sure
+    raced = cards.fits(card, before) and not cards.fits(card, top) and card.rested_at - top.rested_at > REGRET
+    appeared = raced and same_hand and top.contested and not card.flown
+    uncovered = not card.carried and table.motion.was_uncovered(card.quad, top.quad, before.looked, top.looked)
+    by_hand = not (card.carried or card.landing.gap) and card.rested_at - touch.last < AT_ONCE
+    if (raced and uncovered) or (appeared and by_hand):
+        loser = touch.seat or top.landing.seat
+        seat, lifted = table.arms.opposite(loser), Lifted(card.landing.t, pile, loser)
+        card.landing = replace(card.landing, t=top.landing.t - REST, seat=seat, seat_sure=False, from_side=0, gap=True)
+        cards.remove(top)
+        cards.news.append(replace(top.landing, seat=loser, gap=True))
+        cards.tell(card)
+        cards.news.append(lifted)
+    elif appeared or (same_hand and not card.carried and (raced or uncovered is not False)):
+        card.landing = replace(card.landing, gap=True)
