@@ -76,7 +76,7 @@ class Arms:
 
     def card(self, quad: Quad, clues: Clues) -> Arrival:
         """Who laid a card."""
-        if clues.free and clues.arrived - clues.hidden_since < UNSEEN:
+        if clues.free and not clues.hovering and clues.arrived - clues.hidden_since < UNSEEN:
             return self._thrower(quad, clues)
         hovered, held = np.array([seat in clues.hovering for seat in self._seats]), self._pull(clues.grip, 0.04)
         # A flight towards a player who only hovered, and has no finger on this card, is their own card going back.
@@ -109,7 +109,7 @@ class Arms:
         # An outline that wobbles as a hand leaves it can look like a flight from a player who is nowhere near.
         flight = 5 * self._pull(clues.origin, 0.25) * np.clip(2 * during / ARM, 0.4, 1)
         arrival = self._named(flight + 9 * during - 6 * before, sure=len(self._seats) == 2 or flight.max() > SURE)
-        return Arrival(arrival.seat, arrival.sure, bool(np.sort(during)[-2] > ARM or clues.hovering))
+        return Arrival(arrival.seat, arrival.sure, bool(np.sort(during)[-2] > ARM))
 
     def beside(self, look: Look, quad: Quad, seat: Seat | None) -> bool:
         """Whether that player's hand is still at the edge of a card."""

@@ -15,13 +15,18 @@ def reconsider(card: Laid, pile: int, table: Surroundings, touch: Touch) -> None
     """A card has been released. It may not have been laid at all, but uncovered."""
     cards = table.stacks[pile]
     top = cards.under(card)
-    before = cards.under(top) if top else None
-    if not (card.landing and top and top.landing and before) or card.rested_at - top.rested_at > SECOND_THOUGHTS:
+    if not (card.landing and top) or card.rested_at - top.rested_at > SECOND_THOUGHTS:
+        return
+    before = cards.under(top)
+    if not (before and top.landing):
+        if not (card.carried or card.flown or cards.fits(card, top) or card.landing.from_side > 0.5):
+            card.landing = replace(card.landing, gap=True)  # what was taken for the opening card may have lain on it
         return
     same_hand = card.landing.seat in (top.landing.seat, None) or not card.landing.seat_sure
     raced = cards.fits(card, before) and not cards.fits(card, top) and card.rested_at - top.rested_at > REGRET
     appeared = raced and same_hand and top.contested and not card.flown
     uncovered = not card.carried and table.motion.was_uncovered(card.quad, top.quad, before.looked, top.looked)
+    possible = (raced or uncovered is not False) if same_hand else (raced and not card.flown)
     by_hand = not (card.carried or card.landing.gap) and card.rested_at - touch.last < AT_ONCE
     if (raced and uncovered) or (appeared and by_hand):
         loser = touch.seat or top.landing.seat
@@ -31,5 +36,5 @@ def reconsider(card: Laid, pile: int, table: Surroundings, touch: Touch) -> None
         cards.news.append(replace(top.landing, seat=loser, gap=True))
         cards.tell(card)
         cards.news.append(lifted)
-    elif appeared or (same_hand and not card.carried and (raced or uncovered is not False)):
+    elif appeared or (possible and not card.carried):
         card.landing = replace(card.landing, gap=True)

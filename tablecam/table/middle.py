@@ -66,7 +66,10 @@ class Middle:
         # With three players, only play shows at which end the third one sits.
         ways = {seat: layout.towards(seat) for seat in (Seat if house.players == 3 else seats)}
         stacks = [
-            Stack([Laid(first.sighting.quad, first.looks, seen_at=t)] * first.sighting.face_up, house)
+            Stack(
+                [Laid(first.sighting.quad, first.looks, rested_at=first.since, seen_at=t)] * first.sighting.face_up,
+                house,
+            )
             for first in layout.piles
         ]
         around = Surroundings(motion, Arms(motion, ways), stacks, numbers, self._from_side, layout.mirrored)

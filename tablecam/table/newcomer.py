@@ -102,13 +102,18 @@ class Newcomers:
         t, origin = self.trail.flight(seen.quad, since, max(after, now - 2 * HOVER, since - HOVER), lying)
         points = quads.spots(seen.quad, 1.1)
         grip = look.hands_at(points) @ (points - seen.centre) / seen.height / len(points) * (now - t < AT_ONCE)
-        rivals = [
-            card.landing.seat for card in (cards.hovered, *cards.held) if card and card.landing and card.seen_at > after
-        ]
-        arrival = table.arms.card(seen.quad, Clues(min(t, after), t, origin, grip, rivals, seen.fingers < FREE))
+        free = seen.fingers < FREE
+        # With no finger on it, a card may have lain under a held one all along.
+        over_it = [card for card in cards.held if free and not card.free_looks and now - card.seen_at < AT_ONCE]
+        lately = [card for card in (cards.hovered, *cards.held) if card and (card.seen_at > after or card in over_it)]
+        rivals = [card.landing.seat for card in lately if card.landing]
+        hidden_since = min(t, after, *(card.rested_at for card in over_it))
+        arrival = table.arms.card(seen.quad, Clues(hidden_since, t, origin, grip, rivals, free))
         passed_over = self.unread is not None and quads.apart(self.unread, seen.quad) > 0.3
         hidden = t - self.in_view > OUT_OF_SIGHT
-        gap = self.doubt or passed_over or hidden or now - t > OUT_OF_SIGHT
+        # A card that is first read long after it came, or after another player's hand, may be a later one in its place.
+        replaced = now - t > OUT_OF_SIGHT or (touch.last > t + AT_ONCE and touch.seat != arrival.seat)
+        gap = self.doubt or passed_over or hidden or replaced
         if hidden and math.hypot(*origin) < SAME_PLACE and (rest := self._hand_that_stayed(touch)):
             t, arrival = max(after + REST, rest[0] - STOPPING), Arrival(rest[1], False)
         if cards and (last := cards[-1].landing) and last.seat == arrival.seat and t - last.t < QUICKEST:
@@ -124,7 +129,7 @@ class Newcomers:
             landing,
             released=False,
             rested_at=since,
-            came_free=seen.fingers < FREE,
+            came_free=free,
             contested=arrival.contested,
             flown=math.hypot(*origin) > NEARLY,
         )

@@ -26,6 +26,8 @@ AT_ONCE = 0.3
 """Seconds within which a card that vanishes under another was covered by it, not withdrawn."""
 MOSTLY = 0.6
 """Of two outlines that share this much, one is no card: the locator finds only cards that mostly show."""
+UNWATCHED = 1.0
+"""Seconds after which a card that at last reads well may be another."""
 SHOWING = 5
 """Cards from the top that may still show, or come to the top again."""
 SURE, SUREST = 0.9, 0.97
@@ -154,6 +156,10 @@ class Stack(list[Laid]):
         if card.landing is None:
             return
         was, now = card.landing, replace(card.landing, reading=reading(card.looks.belief), released=card.released)
+        cleared_up = was.released and was.reading.confidence < SURE < now.reading.confidence
+        ranks = {told.card.rank for told in (was.reading, now.reading) if told.card}
+        if card.told and (len(ranks) > 1 or (cleared_up and card.seen_at - was.t > UNWATCHED)):
+            now = replace(now, gap=True)  # it may be another card, laid just where the first was
         surer = now.released and abs(now.reading.confidence - was.reading.confidence) > 0.004
         if not card.told or surer or (now.released, now.reading.card) != (was.released, was.reading.card):
             card.landing, card.told = now, True

@@ -33,6 +33,8 @@ ALREADY_THERE = 0.6
 """Piles that are face up within so many seconds of the first frame were in play before it."""
 UNFLANKED = 0.5
 """Seconds for which face-up cards must rest to count as centre piles, where no side piles vouch for them."""
+ALONE = 3.0
+"""The same for a single card between two spit piles. There should be two, and a hand may be hiding the other."""
 ABANDONED = 4.0
 """Seconds without a card after which the rest of the table is searched too."""
 CHECK_EVERY = 0.5
@@ -157,6 +159,8 @@ class Watcher:
         vouched = all(layout.sides) if self._house.game == "speed" else len(layout.piles) == 2
         read = all(pile.looks.belief.confidence > SURE or pile.free for pile in layout.piles)
         if (dealt and not vouched) or shot.t - t < (0 if vouched and read else UNFLANKED * (1 + (not read))):
+            return []
+        if len(layout.piles) == 1 and all(layout.sides) and shot.t - t < ALONE:
             return []
         fresh = min(pile.since for pile in layout.piles) - self._began > ALREADY_THERE
         fresh &= all(np.hypot(*(layout.middle - place)) > layout.card_height for place in self._at_first)
