@@ -38,6 +38,8 @@ SLIPS = 0.05
 LAST_CARD = {IN_THE_AIR: 1.0, 0.7: 0.3, SLAP: 0.07, math.inf: 0.03}
 """By the seconds for which others played on after this player's last card."""
 OWN_SLAP, SOME_SLAP, LATE_SLAP = 15.0, 4.0, 0.4
+ANOTHERS_SLAP = 2.5
+"""The loser slaps at the sight of the last card, and their hand may hide the winner's."""
 DRAW_PILE_LEFT = 0.05
 
 # The claim that it takes to be named.
@@ -144,6 +146,8 @@ def _claim(board: Board, seat: Seat, plays: list[Play]) -> tuple[float, Outcome]
         # Of two who are out, the first to slap wins.
         if any(t.seat not in (seat, None) and t.t < slap.t and t.seat and board.left(t.seat) == 0 for t in touches):
             weight *= LATE_SLAP
+    elif touches and own and behind <= IN_THE_AIR and board.note(own).seated:
+        weight *= ANOTHERS_SLAP
     t = slap.t if slap else own.t if own and behind <= SLAP else end
     return weight, Outcome(
         t, seat, slap=slap is not None, reason=None if left is not None and left <= 0 else "inferred"

@@ -130,6 +130,15 @@ def test_with_no_side_piles_the_next_cards_tell_a_quiet_win_from_a_reshuffle(dea
     assert (table.wins(), len(table.calls("reshuffle"))) == (([(TOP, False)], 0) if dealt else ([], 1))
 
 
+def test_the_losers_slap_shows_that_the_last_card_was_the_last():
+    table = Table()
+    table.shed(BOTTOM, 17, pile=1)
+    table.shed(TOP, 19)
+    table.slap(BOTTOM)
+    table.wait(4)
+    assert [(call.type, call.player) for call in table.referee.finish(table.t)][-1] == ("round_won", TOP)
+
+
 def test_the_hands_that_flip_are_no_slap():
     table = Table()
     table.shed(TOP, 20)
