@@ -72,6 +72,7 @@ def test_jump_step_correct_and_undo(page, serve):
     assert landing == pytest.approx(14.6, abs=0.1)
     for key in ("ArrowRight", "ArrowRight", "ArrowRight", "ArrowLeft"):
         page.keyboard.press(key)
+        video_time(page)
     assert video_time(page) - landing == pytest.approx(2 / 30, abs=0.001)
 
     page.keyboard.press("c")
