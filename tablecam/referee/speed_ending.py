@@ -168,10 +168,12 @@ def _out_by_count(board: Board, seat: Seat, left: int | None) -> float:
         last = board.game.last_play(other)
         if board.left(other) != 0 or not (last and goes_out(last) and board.note(last).seated):
             continue
+        if board.last.t - last.t > SLAP:
+            continue
         if own is None or own.t - last.t <= IN_THE_AIR:
             sound = all(board.note(play).seated for play in plays if play.seat == other)
-            weight *= 1 if board.last.t - last.t > SLAP else ANOTHER_OUT if sound else ANOTHER_MAY_BE_OUT
-        elif board.last.t - last.t <= SLAP:
+            weight *= ANOTHER_OUT if sound else ANOTHER_MAY_BE_OUT
+        else:
             weight *= ANOTHER_OUT_EARLIER
     return weight
 

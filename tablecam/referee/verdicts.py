@@ -10,15 +10,13 @@ from tablecam.referee.flips import NO_FLIP
 from tablecam.referee.readings import copies, guesses
 from tablecam.rules.cards import Card, look_alike
 from tablecam.rules.fit import fits, run_under
-from tablecam.rules.round import RACE, Laid, Play, TakeBack
+from tablecam.rules.round import RACE, SECOND_THOUGHTS, Laid, Play, TakeBack
 from tablecam.rules.seats import Seat
 
 APART = 0.3
 """Seconds by which a touch must be clear of two cards to be a motion of its own."""
 WIDE = 0.15
 """Seconds within which a touch and the same player's card on another pile are one motion."""
-SECOND_THOUGHTS = 4.0
-"""Seconds within which the loser of a race takes their card back."""
 GLIMPSE = 0.25
 """Seconds. A card that is covered sooner was read from a frame or two, with the next one's hand in the way."""
 CLEAR_RUN = 0.85
@@ -152,7 +150,9 @@ def _may_not_be_there(board: Board, top: Play, landed: Landed) -> bool:
     So may a card that two hands were at, and the loser of a dead heat uncovers the winner as if that had just landed.
     """
     note, lain = board.note(top), landed.t - top.t
-    return not GLIMPSE <= lain < RACE if note.odd else not note.seated and RACE <= lain < SECOND_THOUGHTS
+    if note.odd:
+        return lain < GLIMPSE or lain >= RACE
+    return not note.seated and RACE <= lain < SECOND_THOUGHTS
 
 
 def _in_passing(touch: Touched, landings: list[Landed]) -> bool:

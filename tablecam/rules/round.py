@@ -11,6 +11,8 @@ from tablecam.rules.seats import Seat
 
 RACE = 1.0
 """Seconds after another card has landed in which one that fitted before it is beaten, and no foul."""
+SECOND_THOUGHTS = 4.0
+"""Seconds within which the loser of a race takes their card back."""
 
 
 @dataclass(frozen=True, slots=True)

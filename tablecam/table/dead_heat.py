@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from tablecam.changes import Lifted
+from tablecam.rules.round import SECOND_THOUGHTS
 from tablecam.table.newcomer import Surroundings
 from tablecam.table.stack import AT_ONCE, REST, Laid
 from tablecam.table.touch import Touch
 
-REGRET, SECOND_THOUGHTS = 0.7, 4.0
-"""Seconds between which the loser of a race takes their card back."""
+REGRET = 0.7
+"""Seconds before which the loser of a race has not yet taken their card back."""
 
 
 def reconsider(card: Laid, pile: int, table: Surroundings, touch: Touch) -> None:

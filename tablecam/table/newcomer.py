@@ -96,8 +96,9 @@ class Newcomers:
     def admit(self, look: Look, seen: Sighting, since: float, now: float, touch: Touch, or_pile: int | None) -> Laid:
         """Put the card on the stack, as held."""
         table, cards, after = self._table, self._cards, self._last_without
-        # A card that was misread in its flight is this one.
-        cards.forget([card for card in cards.held if card.smeared and now - card.seen_at < FLIGHT])
+        for held in cards.held:
+            if held.smeared and now - held.seen_at < FLIGHT:
+                cards.remove(held)  # it was this card, misread in its flight
         lying = [card.quad for card in cards[-SHOWING:] + self._neighbours()]
         t, origin = self.trail.flight(seen.quad, since, max(after, now - 2 * HOVER, since - HOVER), lying)
         points = quads.spots(seen.quad, 1.1)

@@ -165,9 +165,6 @@ class Stack(list[Laid]):
             card.landing, card.told = now, True
             self.news.append(now)
 
-    def forget(self, cards: list[Laid]) -> None:
-        self[:] = [card for card in self if card not in cards]
-
     def retract(self, cards: list[Laid], t: float) -> None:
         for card in cards:
             if not card.released:
