@@ -12,8 +12,8 @@ from pathlib import Path
 
 import cv2
 
+from tablecam.art.library import Art, load_art
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.art import Art, load_art
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import Hardship, Look, hardened

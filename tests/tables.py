@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from tablecam.simulate.art import Art
-from tablecam.simulate.decks import DrawnDeck
-from tablecam.simulate.dice import Dice
-from tablecam.simulate.paint import Shadow, lay, rectangle
-from tablecam.simulate.surfaces import draw_surface
+from tablecam.art.decks import DrawnDeck
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import Shadow, lay, rectangle
+from tablecam.art.surfaces import draw_surface
 
 SHADOW = Shadow(1, 1.5, 2, 0.3)
 

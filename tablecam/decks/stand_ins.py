@@ -6,12 +6,12 @@ bare table, make that expensive.
 
 import numpy as np
 
+from tablecam.art.decks import DrawnDeck
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import blend, resized
+from tablecam.art.surfaces import draw_surface
 from tablecam.decks.specimen import OUTLINE, SIZE, Specimen
-from tablecam.simulate.art import Art
-from tablecam.simulate.decks import DrawnDeck
-from tablecam.simulate.dice import Dice
-from tablecam.simulate.paint import blend, resized
-from tablecam.simulate.surfaces import draw_surface
 from tablecam.vision.crops import RANKS
 
 TABLE = "TABLE"

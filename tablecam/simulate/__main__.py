@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
+from tablecam.art.decks import ENGLISH, FOREIGN
+from tablecam.art.library import Art, load_art
 from tablecam.cli.options import with_settings
 from tablecam.errors import BadInputError
 from tablecam.settings import Settings
-from tablecam.simulate.art import Art, load_art
-from tablecam.simulate.decks import ENGLISH, FOREIGN
 from tablecam.simulate.demo import VIDEO, film_demo
 from tablecam.simulate.film import film
 from tablecam.simulate.games import script_game

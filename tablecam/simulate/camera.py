@@ -5,9 +5,9 @@ import math
 import cv2
 import numpy as np
 
+from tablecam.art.dice import Dice
 from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
-from tablecam.simulate.dice import Dice
 from tablecam.simulate.look import Hardship, Look
 
 SHUTTER = 1 / 90

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from tablecam.art.library import Art
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.art import Art
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import Look

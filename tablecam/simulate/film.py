@@ -9,10 +9,10 @@ from typing import Any
 import av
 import numpy as np
 
+from tablecam.art.library import Art
 from tablecam.capture.frame import Frame
 from tablecam.referee.calls import Call
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.art import Art
 from tablecam.simulate.camera import Camera, margin_for, shutter_for
 from tablecam.simulate.layout import Layout
 from tablecam.simulate.look import Look

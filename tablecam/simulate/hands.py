@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from tablecam.art.dice import Dice
+from tablecam.art.paint import blank, blend, rectangle
 from tablecam.picture import Array, Picture, Quad
-from tablecam.simulate.dice import Dice
-from tablecam.simulate.paint import blank, blend, rectangle
 
 CARD = 90
 """Pixels of a hand sprite to one card height."""

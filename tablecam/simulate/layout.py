@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tablecam.art.paint import project
 from tablecam.rules.seats import Seat
 from tablecam.simulate.lens import tilted
 from tablecam.simulate.look import Look
-from tablecam.simulate.paint import project
 from tablecam.simulate.script import Script, Spot
 
 FACING = (0.0, math.pi, -math.pi / 2, math.pi / 2)

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from tablecam.art.dice import Dice
+from tablecam.art.paint import smeared
 from tablecam.picture import Array, Picture
-from tablecam.simulate.dice import Dice
-from tablecam.simulate.paint import smeared
 
 
 def tilted(width: int, height: int, tilt: float, towards: float, distance: float) -> Array:

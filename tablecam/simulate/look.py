@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tablecam.simulate.decks import ENGLISH
+from tablecam.art.decks import ENGLISH
 from tablecam.simulate.script import Habits
 
 

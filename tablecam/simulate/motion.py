@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from tablecam.art.dice import Dice
 from tablecam.rules.seats import Seat
-from tablecam.simulate.dice import Dice
 from tablecam.simulate.layout import Layout, Pose
 from tablecam.simulate.look import Hardship, Look
 from tablecam.simulate.script import Move, Script, Spot

@@ -5,19 +5,19 @@ import math
 import cv2
 import numpy as np
 
+from tablecam.art.decks import HEIGHT, DrawnDeck
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import Shadow
+from tablecam.art.surfaces import draw_surface, draw_thing
 from tablecam.picture import Picture
 from tablecam.rules.seats import Seat
 from tablecam.simulate import hands
-from tablecam.simulate.art import Art
-from tablecam.simulate.decks import HEIGHT, DrawnDeck
-from tablecam.simulate.dice import Dice
 from tablecam.simulate.layout import Layout, Pose
 from tablecam.simulate.lens import glare
 from tablecam.simulate.look import Hardship, Look
 from tablecam.simulate.motion import BACK
-from tablecam.simulate.paint import Shadow
 from tablecam.simulate.sprites import Box, Sprite
-from tablecam.simulate.surfaces import draw_surface, draw_thing
 
 LYING = Shadow(0, 0, 0.012, 0.4)
 LIFTED = Shadow(0.04, 0.05, 0.05, 0.35)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from tablecam.art.paint import Shadow, resized
 from tablecam.picture import Array, Picture
 from tablecam.simulate.layout import Pose
-from tablecam.simulate.paint import Shadow, resized
 
 OPAQUE = 200
 """More opacity than any shadow has."""

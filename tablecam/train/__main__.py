@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from tablecam.simulate.art import load_art
+from tablecam.art.library import load_art
 from tablecam.train.shards import write_shard
 
 SHARDS = 90

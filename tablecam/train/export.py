@@ -9,8 +9,8 @@ import onnx
 import torch
 from onnxruntime import quantization
 
+from tablecam.art.dice import Dice
 from tablecam.picture import Array
-from tablecam.simulate.dice import Dice
 from tablecam.train.fit import COURSES
 from tablecam.train.shards import read_shard
 from tablecam.train.shortcut import feed_bytes_directly

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 from ultralytics.utils.torch_utils import ModelEMA
 
-from tablecam.simulate.dice import Dice
+from tablecam.art.dice import Dice
 from tablecam.train import losses, nets, samples
 from tablecam.train.samples import Sample
 from tablecam.train.scenes import Scene

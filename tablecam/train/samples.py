@@ -7,9 +7,9 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
+from tablecam.art.dice import Dice
+from tablecam.art.paint import project, rectangle
 from tablecam.picture import Array, Picture, Quad
-from tablecam.simulate.dice import Dice
-from tablecam.simulate.paint import project, rectangle
 from tablecam.train.scenes import DECOY, SIZE, Scene
 from tablecam.vision import crops
 from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, STRIDE, UNIT

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from tablecam.art.decks import ENGLISH, FOREIGN, DrawnDeck
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import Shadow, lay, project, rectangle
+from tablecam.art.surfaces import draw_surface, draw_thing
 from tablecam.picture import Array, Picture, Quad
-from tablecam.simulate.art import Art
-from tablecam.simulate.decks import ENGLISH, FOREIGN, DrawnDeck
-from tablecam.simulate.dice import Dice
 from tablecam.simulate.hands import POSES, draw_hand, hand_quad
 from tablecam.simulate.lens import photographed, tilted
-from tablecam.simulate.paint import Shadow, lay, project, rectangle
-from tablecam.simulate.surfaces import draw_surface, draw_thing
 from tablecam.vision import quads
 from tablecam.vision.crops import GLYPHS, SUITS, card_to_picture
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tablecam.simulate.art import Art
+from tablecam.art.library import Art
 from tablecam.train.scenes import Scene, draw_scenes
 
 SCENES_A_SHARD = 1000

@@ -7,9 +7,9 @@ import av
 import cv2
 import numpy as np
 
+from tablecam.art.decks import ENGLISH, HEIGHT, DrawnDeck
+from tablecam.art.paint import Shadow, blank, lay, rectangle
 from tablecam.capture.frame import Frame
-from tablecam.simulate.decks import ENGLISH, HEIGHT, DrawnDeck
-from tablecam.simulate.paint import Shadow, blank, lay, rectangle
 
 DUTCH, FRENCH = ("A", "B", "V", "H"), ("1", "V", "D", "R")
 FELT = (60, 105, 35)

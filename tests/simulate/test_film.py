@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from tablecam.art.library import Art
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.__main__ import app
-from tablecam.simulate.art import Art
 from tablecam.simulate.demo import VIDEO, demo_script
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game

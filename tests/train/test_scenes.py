@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from tablecam.simulate.art import Art
-from tablecam.simulate.dice import Dice
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
 from tablecam.train import samples
 from tablecam.train.scenes import draw_scenes
 from tablecam.vision import quads

@@ -2,13 +2,13 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.art.decks import DrawnDeck
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import lay, rectangle
+from tablecam.art.surfaces import draw_thing
 from tablecam.rules.cards import DECK
-from tablecam.simulate.art import Art
-from tablecam.simulate.decks import DrawnDeck
-from tablecam.simulate.dice import Dice
 from tablecam.simulate.lens import tilted
-from tablecam.simulate.paint import lay, rectangle
-from tablecam.simulate.surfaces import draw_thing
 from tablecam.vision.reader import Reader
 from tablecam.vision.survey import survey
 from tests.tables import spread, table

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 from playwright.sync_api import expect
 
+from tablecam.art.paint import blank, lay
 from tablecam.capture.frame import Frame
 from tablecam.decks.store import deck_names, load_deck, reader_for
 from tablecam.settings import load_settings
-from tablecam.simulate.paint import blank, lay
 from tablecam.vision.survey import survey
 from tablecam.web.guard import UPLOAD_LIMIT
 from tests.decks.cards import DUTCH, FELT, design, photo, spread

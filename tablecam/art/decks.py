@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from tablecam.art.backs import draw_back
+from tablecam.art.dice import Colour, Dice
+from tablecam.art.glyphs import Lettering
+from tablecam.art.library import Art
+from tablecam.art.paint import blank, resized, stamp, upside_down
+from tablecam.art.patterns import doodle, figure
+from tablecam.art.pips import draw_pips, layouts
 from tablecam.picture import Picture
-from tablecam.simulate.art import Art
-from tablecam.simulate.backs import draw_back
-from tablecam.simulate.dice import Colour, Dice
-from tablecam.simulate.glyphs import Lettering
-from tablecam.simulate.paint import blank, resized, stamp, upside_down
-from tablecam.simulate.patterns import doodle, figure
-from tablecam.simulate.pips import draw_pips, layouts
 
 HEIGHT = 280
 ENGLISH = ("A", "J", "Q", "K")

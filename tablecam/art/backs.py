@@ -2,11 +2,11 @@
 
 import cv2
 
+from tablecam.art.dice import Colour, Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import blank, resized, stamp
+from tablecam.art.patterns import doodle, kaleidoscope, repeated
 from tablecam.picture import Picture
-from tablecam.simulate.art import Art
-from tablecam.simulate.dice import Colour, Dice
-from tablecam.simulate.paint import blank, resized, stamp
-from tablecam.simulate.patterns import doodle, kaleidoscope, repeated
 
 
 def draw_back(dice: Dice, art: Art, width: int, height: int, paper: Colour) -> Picture:

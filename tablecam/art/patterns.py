@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from tablecam.art.dice import Colour, Dice
+from tablecam.art.paint import blank, resized
 from tablecam.picture import Picture
-from tablecam.simulate.dice import Colour, Dice
-from tablecam.simulate.paint import blank, resized
 
 
 def doodle(dice: Dice, paper: Picture, inks: list[Colour], marks: int, size: float, pen: int = 1) -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from tablecam.art.paint import resized, trimmed
 from tablecam.picture import Picture
-from tablecam.simulate.paint import resized, trimmed
 
 SHARE = Path("/usr/share")
 # Each sheet with the letters on its ace, jack, queen and king.

@@ -11,9 +11,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from tablecam.art.dice import Dice
+from tablecam.art.paint import resized, trimmed
 from tablecam.picture import Array, Picture
-from tablecam.simulate.dice import Dice
-from tablecam.simulate.paint import resized, trimmed
 
 HEIGHT = 64
 # Points on a grid of 10 by 10. "*" rounds a corner, ";" lifts the pen, and what follows "|" is serifs.

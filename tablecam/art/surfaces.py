@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
+from tablecam.art.dice import Colour, Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import blank, resized, stamp
+from tablecam.art.patterns import doodle, repeated
 from tablecam.picture import Picture
-from tablecam.simulate.art import Art
-from tablecam.simulate.dice import Colour, Dice
-from tablecam.simulate.paint import blank, resized, stamp
-from tablecam.simulate.patterns import doodle, repeated
 
 SURFACES = ("wood", "felt", "marble", "plain", "white", "dark", "skin", "stripes", "cloth", "tiles", "photo")
 _WEIGHTS = (22, 13, 7, 7, 8, 12, 3, 6, 10, 4, 8)

@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
+from tablecam.art.dice import Dice
+from tablecam.art.paint import trimmed
 from tablecam.picture import Array, Picture
-from tablecam.simulate.dice import Dice
-from tablecam.simulate.paint import trimmed
 
 _FOUR = [(x, y) for x in (-1.0, 1.0) for y in (-1.0, 1.0)]
 _SIX = [*_FOUR, (-1.0, 0.0), (1.0, 0.0)]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from tablecam.art.dice import Colour
 from tablecam.picture import Array, Picture, Quad
-from tablecam.simulate.dice import Colour
 
 
 def blank(width: int, height: int, colour: Colour) -> Picture:

@@ -1,0 +1,1 @@
+"""Drawn decks and tables, which calibration, the simulator and training all need."""
