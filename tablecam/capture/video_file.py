@@ -6,6 +6,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
+from tablecam.capture.ffmpeg import open_input
 from tablecam.errors import BadInputError
 
 LARGEST_SIDE, LARGEST_AREA = 8192, 8192 * 4320
@@ -19,7 +20,7 @@ def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
     head = _head(path)
     try:
         # With other protocols, a playlist could make FFmpeg fetch from the network.
-        container = av.open(f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+        container = open_input(f"file:{path}", {"protocol_whitelist": "file"})
     except av.FFmpegError as error:
         if head[4:8] == b"ftyp":
             raise BadInputError(

@@ -114,6 +114,12 @@ def test_damage_is_skipped_with_a_warning_that_says_where(kind, tmp_path):
     assert f"from 0:{read[gap]:04.1f} to 0:{read[gap + 1]:04.1f}" in warnings[0]
 
 
+def test_a_tag_that_is_not_utf_8_does_not_keep_a_video_shut(tmp_path):
+    path = MJPEG.write(tmp_path, shots(0.2))
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Café".encode("latin-1")))
+    assert len(times(path)[0]) == 6
+
+
 def test_leaving_early_ends_the_decoder(tmp_path):
     with Video(CLEAN.write(tmp_path, shots(3))) as video:
         next(iter(video))
