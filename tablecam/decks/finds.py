@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
+from tablecam.decks.assignment import cheapest_assignment
 from tablecam.decks.specimen import likeness
 from tablecam.picture import Array, Picture
 from tablecam.rules.cards import DECK
@@ -106,7 +106,7 @@ def name_all(finds: list[Find]) -> None:
 
 def _assign(faces: list[Find], costs: Array) -> None:
     """`costs` has a row for each face, and a column for each place and for each way of having none."""
-    rows, columns = linear_sum_assignment(costs)
+    rows, columns = cheapest_assignment(costs)
     best = costs[rows, columns].sum()
     for row, column in zip(rows, columns, strict=True):
         if (find := faces[row]).told:
@@ -118,7 +118,7 @@ def _assign(faces: list[Find], costs: Array) -> None:
         # A name is sure if the whole deck would fit much worse with the card named anything else.
         otherwise = costs.copy()
         otherwise[row, np.flatnonzero(find.code == PLACES)] = BARRED
-        margin = otherwise[linear_sum_assignment(otherwise)].sum() - best
+        margin = otherwise[cheapest_assignment(otherwise)].sum() - best
         # A deck need have no jokers, so being left over does not make a card one.
         left_over = find.code == "JOKER" and costs[row, column] > math.log(2)
         find.sure = bool(margin > -math.log(1 - SURE) and not left_over)
