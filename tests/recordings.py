@@ -2,6 +2,7 @@
 
 import math
 import random
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -28,7 +29,7 @@ from tablecam.table.view import TableView
 
 X264 = {"preset": "ultrafast", "crf": "20"}
 X265 = {"preset": "ultrafast", "crf": "20", "x265-params": "log-level=none"}
-PQ, HLG = 16, 18
+BT2020, PQ, HLG = 9, 16, 18
 BT709_TO_BT2020 = np.array([[0.8956, 0.0880, 0.0164], [0.0114, 0.9195, 0.0691], [0.0433, 0.3293, 0.6274]])
 """For blue, green and red."""
 
@@ -123,27 +124,34 @@ class Kind:
                 frame.pts, frame.time_base = round((t + self.first_stamp) / self.tick), self.tick
                 container.mux(stream.encode(frame))
             container.mux(stream.encode(None))
+        if self.turn or self.flip:
+            self._tag(path)
         return path
+
+    def _tag(self, path):
+        """Writes the matrix in an MP4's track header, which the oldest PyAV that tablecam takes cannot do."""
+        cos, sin = (round(ratio(math.radians(self.turn))) << 16 for ratio in (math.cos, math.sin))
+        across, data = -1 if self.flip else 1, bytearray(path.read_bytes())
+        struct.pack_into(">5i", data, data.rindex(b"tkhd") + 44, across * cos, -sin, 0, across * sin, cos)
+        path.write_bytes(data)
 
     def _stored(self, picture):
         picture = np.ascontiguousarray(np.rot90(picture[:, ::-1] if self.flip else picture, -self.turn // 90))
         if self.transfer:
             frame = av.VideoFrame.from_ndarray(hdr(picture, self.transfer), "bgr48le")
-            return frame.reformat(format=self.pixels, dst_colorspace="BT2020", dst_color_range="MPEG")
+            return frame.reformat(format=self.pixels, dst_colorspace=BT2020, dst_color_range="MPEG")
         full = self.pixels.startswith("yuvj")
         frame = av.VideoFrame.from_ndarray(picture, "bgr24")
         return frame.reformat(format=self.pixels, dst_colorspace="ITU601", dst_color_range="JPEG" if full else "MPEG")
 
     def _stream(self, container, frame):
         stream = container.add_stream(self.codec, 30, dict(self.quality))
-        stream.width, stream.height, stream.pix_fmt = frame.width, frame.height, self.pixels
         codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = frame.width, frame.height, self.pixels
         stream.time_base = codec.time_base = self.tick
         codec.thread_count = 1
         if self.transfer:
-            codec.color_trc, codec.color_primaries, codec.colorspace = self.transfer, 9, 9
-        if self.turn or self.flip:
-            stream.set_display_rotation(self.turn, hflip=self.flip)
+            codec.color_trc, codec.color_primaries, codec.colorspace = self.transfer, BT2020, BT2020
         return stream
 
 

@@ -1,14 +1,20 @@
 """Cameras that are plugged into this computer."""
 
+import io
+import logging
 import sys
 import threading
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
+import numpy as np
 from cv2_enumerate_cameras import enumerate_cameras
+from PIL import Image
 
 from tablecam.capture.frame import Frame
+from tablecam.capture.photo import JPEG_END
 from tablecam.capture.source import Feed
 from tablecam.errors import BadInputError
 from tablecam.picture import Picture
@@ -20,18 +26,25 @@ MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 """Uncompressed, USB 2 carries only about 10 frames a second at this size."""
 RETRY = 1.0
 """Seconds between attempts to open a camera that has gone."""
+SILENCE = 3.0
+"""Seconds without a picture after which a camera counts as giving none. Some take two to start."""
+BREATH = 0.02
+"""Seconds between two reads that fail, since those of an unplugged camera fail at once."""
 PERMISSION_WAIT = 15.0 if sys.platform == "darwin" else 0.0
 """macOS refuses a camera while its question about permission is still on the screen."""
 PREVIEW_FRAMES = 6
 """A camera's first frames are black, until its exposure has settled."""
+SOCKETS = Path("/dev/v4l/by-path")
+"""Linux keeps a link here from each USB socket to the camera in it."""
 
 
 @dataclass(frozen=True)
 class CameraName:
     index: int
+    """It changes as cameras come and go."""
     name: str
     path: str
-    """It outlasts the index, which changes as cameras are plugged in. On Linux it is the device."""
+    """On macOS and Windows it stays with the camera. On Linux it is the device, which is numbered as the index is."""
 
 
 def list_cameras() -> list[CameraName]:
@@ -40,14 +53,20 @@ def list_cameras() -> list[CameraName]:
 
 
 def find_camera(wanted: str) -> CameraName | None:
-    """The camera with this index, device or name. An index or a device is tried even if the system lists none."""
-    cameras = list_cameras()
-    for camera in cameras:
-        if wanted.casefold() in (str(camera.index), camera.path.casefold(), camera.name.casefold()):
+    """The camera with this index, device, name or identity. An index or a device is tried even if none is listed."""
+    for camera in list_cameras():
+        if wanted.casefold() in map(str.casefold, (str(camera.index), camera.path, camera.name, _place(camera))):
             return camera
     if wanted.isascii() and wanted.isdecimal() and len(wanted) < 4:
         return CameraName(int(wanted), wanted, "")
-    return CameraName(-1, wanted, wanted) if wanted.startswith("/dev/") else None
+    is_device = wanted.startswith("/dev/") and Path(wanted).parent != SOCKETS
+    return CameraName(-1, wanted, wanted) if is_device else None
+
+
+def identity(camera: CameraName) -> str:
+    """What finds this camera again, and no other: its name, or where it is plugged in if another has that name too."""
+    has_twin = any(other.name == camera.name and other.index != camera.index for other in list_cameras())
+    return (_place(camera) or str(camera.index)) if has_twin else camera.name
 
 
 def preview(camera: CameraName) -> Picture | None:
@@ -57,9 +76,9 @@ def preview(camera: CameraName) -> Picture | None:
         return None
     try:
         for _ in range(PREVIEW_FRAMES):
-            capture.grab()
-        read, picture = capture.read()
-        return picture if read else None
+            if (picture := _next_picture(capture)) is None:
+                break
+        return picture
     finally:
         capture.release()
 
@@ -67,18 +86,22 @@ def preview(camera: CameraName) -> Picture | None:
 class Camera(Feed):
     """Make it on the main thread, the only one on which macOS can ask for permission. `read` reopens it there too."""
 
-    def __init__(self, camera: CameraName) -> None:
+    def __init__(self, camera: CameraName, patient: bool = True) -> None:
+        """Only a `patient` caller is held up while macOS asks for permission."""
         super().__init__()
         self.camera = camera
         self.name = camera.name
-        self._tried = time.monotonic()
-        while (capture := _open(camera)) is None and time.monotonic() - self._tried < PERMISSION_WAIT:
-            time.sleep(RETRY)
+        self.identity = identity(camera)
+        capture = _open(camera)
+        if capture is None and patient and PERMISSION_WAIT:
+            capture = _open_once_allowed(camera)
         if capture is None:
             raise BadInputError(
-                f"Camera {camera.name} will not open. Check that it is plugged in, that no other program is using it, "
-                "and that the privacy settings let this terminal use it. `tablecam cameras` lists the cameras."
+                f"Camera {camera.name} will not open, or gives no picture. Check that it is plugged in, that no other "
+                "program is using it, and that the privacy settings let this terminal use it. "
+                "`tablecam cameras` lists the cameras."
             )
+        self._tried = time.monotonic()
         self._start(capture)
 
     def read(self, wait: float) -> Frame | None:
@@ -92,11 +115,9 @@ class Camera(Feed):
 
     def _reopen(self) -> None:
         """Its index may now be another camera's, which must not take its place: that one may look at the players."""
-        namesakes = [camera for camera in list_cameras() if camera.name == self.camera.name]
-        if namesakes:
-            self.camera = next((camera for camera in namesakes if camera.path == self.camera.path), namesakes[0])
-        never_listed = not self.camera.path or self.camera.index < 0
-        if (namesakes or never_listed) and (capture := _open(self.camera)):
+        camera = find_camera(self.identity)
+        if camera and (capture := _open(camera)):
+            self.camera = camera
             self._start(capture)
         self._tried = time.monotonic()
 
@@ -106,18 +127,32 @@ class Camera(Feed):
 
     def _drain(self, capture: cv2.VideoCapture) -> None:
         try:
-            while not self._closed.is_set() and capture.grab():
-                t = self.now()
-                whole, picture = capture.retrieve()
-                if whole:
-                    self.put(Frame.of(t, picture))
+            while not self._closed.is_set() and (picture := _next_picture(capture)) is not None:
+                self.put(Frame.of(self.now(), picture))
         finally:
             capture.release()
 
 
+def _place(camera: CameraName) -> str:
+    """Where a camera is plugged in, in words that outlast its index."""
+    sockets = (str(link) for link in sorted(SOCKETS.glob("*")) if str(link.resolve()) == camera.path)
+    return next(sockets, camera.path)
+
+
+def _open_once_allowed(camera: CameraName) -> cv2.VideoCapture | None:
+    logging.getLogger(__name__).warning(
+        "Waiting up to %.0f seconds for camera %s. If macOS asks whether this terminal may use it, allow that.",
+        PERMISSION_WAIT,
+        camera.name,
+    )
+    deadline, capture = time.monotonic() + PERMISSION_WAIT, None
+    while capture is None and time.monotonic() < deadline:
+        time.sleep(RETRY)
+        capture = _open(camera)
+    return capture
+
+
 def _open(camera: CameraName) -> cv2.VideoCapture | None:
-    # OpenCV would print several lines of its own beside our one message.
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     capture = cv2.VideoCapture(camera.path, BACKEND) if camera.index < 0 else cv2.VideoCapture(camera.index, BACKEND)
     if not capture.isOpened():
         return None
@@ -126,9 +161,36 @@ def _open(camera: CameraName) -> cv2.VideoCapture | None:
     capture.set(cv2.CAP_PROP_FRAME_WIDTH, WIDTH)
     capture.set(cv2.CAP_PROP_FRAME_HEIGHT, HEIGHT)
     capture.set(cv2.CAP_PROP_FPS, RATE)
-    capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+    accepted = capture.set(cv2.CAP_PROP_FOURCC, MJPG)
+    if BACKEND == cv2.CAP_V4L2 and accepted and capture.get(cv2.CAP_PROP_FOURCC) == MJPG:
+        # Many webcams pad their JPEGs, and OpenCV's own decoder prints a warning for each that nothing can turn off.
+        capture.set(cv2.CAP_PROP_CONVERT_RGB, 0)
     # A camera that another program holds often opens, and then gives nothing.
-    if capture.grab():
+    if _next_picture(capture) is not None:
         return capture
     capture.release()
     return None
+
+
+def _next_picture(capture: cv2.VideoCapture) -> Picture | None:
+    """None once the camera has gone or fallen silent."""
+    deadline = time.monotonic() + SILENCE
+    # DirectShow's `grab` only tells that the camera is plugged in. There it is `retrieve` that waits for a picture.
+    while time.monotonic() < deadline and capture.grab():
+        whole, data = capture.retrieve()
+        if whole and (picture := _decoded(data)) is not None:
+            return picture
+        time.sleep(BREATH)
+    return None
+
+
+def _decoded(data: Picture) -> Picture | None:
+    """OpenCV hands over an undecoded JPEG as one row of bytes. None for one that was damaged on its way."""
+    if len(data) > 1:
+        return data if data.ndim == 3 else cv2.cvtColor(data, cv2.COLOR_GRAY2BGR)
+    try:
+        # Some webcams leave out the end marker, and a second one does no harm.
+        with Image.open(io.BytesIO(data.tobytes() + JPEG_END), formats=["JPEG"]) as image:
+            return cv2.cvtColor(np.asarray(image.convert("RGB")), cv2.COLOR_RGB2BGR)
+    except OSError:
+        return None

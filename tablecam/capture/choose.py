@@ -1,5 +1,6 @@
 """From what somebody typed or picked to a live source."""
 
+import logging
 from pathlib import Path
 
 from tablecam.capture.camera import Camera, find_camera, list_cameras
@@ -30,6 +31,10 @@ def usual_source(remembered: str | None) -> str:
     if remembered and (remembered == PHONE or "://" in remembered or find_camera(remembered)):
         return remembered
     if cameras := list_cameras():
+        if remembered:
+            logging.getLogger(__name__).warning(
+                "Last time's camera, %s, is not there. Using %s: check where it looks.", remembered, cameras[0].name
+            )
         return str(cameras[0].index)
     raise BadInputError(
         "No camera was found. Plug one in, or use a phone with `tablecam live phone`. `tablecam demo` needs none."

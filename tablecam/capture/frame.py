@@ -21,6 +21,9 @@ class Frame:
     u: Picture
     v: Picture
     """The chroma planes, at half the width and height."""
+    may_repeat: bool = False
+    """Whether a working camera may send this very picture again: a network camera's encoder drops the sensor's noise,
+    so a still table repeats exactly, and that is no sign of a frozen picture."""
 
     @classmethod
     def of(cls, t: float, picture: Picture) -> "Frame":
@@ -40,6 +43,17 @@ class Frame:
     @cached_property
     def thumbnail(self) -> Thumbnail:
         return Thumbnail.of(self.luma, self.u, self.v)
+
+    def fitted(self, size: tuple[int, int]) -> "Frame":
+        """At another even size, for a video that cannot change its own. Another shape gets black bars."""
+        if size == self.size:
+            return self
+        scale = min(size[0] / self.size[0], size[1] / self.size[1])
+        inner = [max(2, round(side * scale) // 2 * 2) for side in self.size]
+        left, top = ((outer - side) // 4 * 2 for outer, side in zip(size, inner, strict=True))
+        picture = np.zeros((size[1], size[0], 3), np.uint8)
+        picture[top : top + inner[1], left : left + inner[0]] = cv2.resize(self.picture, inner)
+        return Frame.of(self.t, picture)
 
     def window(self, left: int, top: int, right: int, bottom: int) -> Picture:
         """Part of the picture, in colour. The bounds are even, and inside the picture."""

@@ -15,8 +15,15 @@ PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".avif", "
 LONGEST = 2600
 """Pixels along a photo once it is opened. A whole deck spread out is then still 200 pixels to a card."""
 MOST_PIXELS = 110_000_000
+"""Of a photo that has to be held whole before it can be shrunk."""
+MOST_JPEG_PIXELS = 260_000_000
+"""An ordinary JPEG is shrunk while it is decoded, so the largest that phones take needs little memory."""
+JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
+FILLER = b"\xaa" * 64
 
 pillow_heif.register_heif_opener()
+# Pillow's own limit is below a phone's photo, and it warns on the terminal. The two above take its place.
+Image.MAX_IMAGE_PIXELS = None
 
 
 def is_photo(path: Path) -> bool:
@@ -26,7 +33,7 @@ def is_photo(path: Path) -> bool:
     try:
         with Image.open(path) as image:
             return image.format != "MPEG" and not getattr(image, "is_animated", False)
-    except (OSError, Image.DecompressionBombError):
+    except OSError:
         return False
 
 
@@ -44,17 +51,37 @@ def decode_photo(data: bytes, name: str, longest: int = LONGEST) -> Picture:
     if not data:
         raise BadInputError(f"{name} is empty. Copy the photo again.")
     try:
-        with Image.open(io.BytesIO(data)) as image:
-            if image.width * image.height > MOST_PIXELS:
-                raise Image.DecompressionBombError
-            image.thumbnail((longest, longest))
-            upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I"):  # 16-bit grey, which convert() would clip to white
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+        return _with_or_without_end(data, longest)
     except Image.DecompressionBombError as error:
         raise BadInputError(f"{name} has too many pixels. Save it at under 100 megapixels.") from error
     except UnidentifiedImageError as error:
         raise BadInputError(f"{name} is not a photo that can be read. Save it as JPEG, PNG or HEIC.") from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
         raise BadInputError(f"{name} is damaged ({error}). Copy the photo again.") from error
+
+
+def _with_or_without_end(data: bytes, longest: int) -> Picture:
+    try:
+        return _decode(data, longest)
+    except OSError:
+        if not data.startswith(JPEG_START):
+            raise
+        # A JPEG that lacks only its end marker is the same whatever follows it. One that was cut off is not.
+        picture = _decode(data + JPEG_END, longest)
+        if not np.array_equal(picture, _decode(data + FILLER + JPEG_END, longest)):
+            raise
+        return picture
+
+
+def _decode(data: bytes, longest: int) -> Picture:
+    with Image.open(io.BytesIO(data)) as image:
+        pixels, shrink = image.width * image.height, max(image.size) / longest
+        if pixels > MOST_PIXELS:
+            if not data.startswith(JPEG_START) or image.info.get("progressive") or pixels > MOST_JPEG_PIXELS:
+                raise Image.DecompressionBombError
+            image.draft(None, (round(image.width / shrink), round(image.height / shrink)))
+        image.thumbnail((longest, longest))
+        upright = ImageOps.exif_transpose(image)
+        if upright.mode.startswith("I"):  # 16-bit grey, which convert() would clip to white
+            upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+        return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)

@@ -4,6 +4,7 @@ import math
 import threading
 import time
 from abc import ABC, abstractmethod
+from collections import deque
 from typing import Self
 
 from tablecam.capture.frame import Frame
@@ -35,25 +36,28 @@ class Source(ABC):
 
 
 class Feed(Source):
-    """A source that another thread fills. It keeps only the newest frame, so a slow reader never falls behind."""
+    """A source that another thread fills. It drops old frames, so a slow reader never falls behind."""
 
-    def __init__(self) -> None:
+    def __init__(self, kept: float = 0.0) -> None:
+        """A frame waits to be read until one comes that is more than `kept` seconds newer."""
+        self._kept = kept
         self._arrival = threading.Condition()
-        self._newest: Frame | None = None
+        self._waiting: deque[Frame] = deque()
         self._latest_time = -math.inf
         self._closed = threading.Event()
 
     def put(self, frame: Frame) -> None:
         with self._arrival:
             if frame.t > self._latest_time:
-                self._newest, self._latest_time = frame, frame.t
+                self._latest_time = frame.t
+                self._waiting.append(frame)
+                while frame.t - self._waiting[0].t > self._kept:
+                    self._waiting.popleft()
                 self._arrival.notify_all()
 
     def read(self, wait: float) -> Frame | None:
         with self._arrival:
-            self._arrival.wait_for(lambda: self._newest, wait)
-            frame, self._newest = self._newest, None
-            return frame
+            return self._waiting.popleft() if self._arrival.wait_for(lambda: self._waiting, wait) else None
 
     def now(self) -> float:
         # Before Python 3.13 the monotonic clock of Windows ticks only every 16 ms.

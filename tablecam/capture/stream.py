@@ -1,12 +1,17 @@
 """A network camera, such as a phone app's MJPEG or RTSP address. It connects again whenever it is cut."""
 
+import re
 import threading
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import av
 from av.container import InputContainer
 
+from tablecam.capture.deinterlace import Deinterlacer
+from tablecam.capture.ffmpeg import open_input
 from tablecam.capture.source import Feed
 from tablecam.capture.upright import Upright
 from tablecam.errors import BadInputError
@@ -17,27 +22,37 @@ RETRY = 0.5
 """Seconds between attempts to connect."""
 MOST_DRIFT = 1.0
 """Seconds by which a stream's clock may leave ours before it is set again."""
+BURST = 0.25
+"""Seconds of frames that Wi-Fi may hold up and deliver together. They are all read."""
 UNSTAMPED = {"mpjpeg", "mjpeg", "jpeg_pipe"}
 """These carry no times. FFmpeg makes some up, at 25 frames a second."""
-OPTIONS = {"analyzeduration": "200000", "rtsp_transport": "tcp"}
-"""By default FFmpeg studies five seconds before the first frame, and RTSP over Wi-Fi loses packets."""
+PUSHED = {"rtsp", "rtp", "sdp"}
+"""These send each picture as it is taken. Others, such as HLS, send seconds at once, which must be played out."""
+OPTIONS = {"analyzeduration": "200000", "rtsp_flags": "prefer_tcp"}
+"""By default FFmpeg studies five seconds before the first frame, and prefers UDP, which loses packets on Wi-Fi."""
 
 
 class Stream(Feed):
     def __init__(self, url: str) -> None:
-        super().__init__()
+        super().__init__(BURST)
         self._url = url
         try:
             parts = urlsplit(url)
+            _ = parts.port  # A password with a slash in it leaves its own start where the port should be.
         except ValueError as error:
-            raise BadInputError("That is no stream address. One looks like http://HOST:PORT/video.") from error
-        self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+            raise BadInputError(
+                "That is no stream address. One looks like http://HOST:PORT/video. "
+                "In a password, write %2F for /, %3F for ? and %23 for #."
+            ) from error
+        # Cameras take their password anywhere in the path, under any name or none.
+        self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
         try:
             container = self._connect()
         except (av.FFmpegError, OSError) as error:
+            plain_path = re.sub(r"[^/]*[^\w/.-].*", "…", parts.path)
             raise BadInputError(
-                f"The stream {self.name} will not open: {error.strerror}. Check that the camera is on and on this "
-                "network, and that the address is the video's own, not that of a page about it."
+                f"The stream {self.name}{plain_path} will not open: {error.strerror}. Check that the camera is on "
+                "and on this network, and that the address is the video's own, not that of a page about it."
             ) from error
         self._reader = threading.Thread(target=self._follow, args=[container], name="stream", daemon=True)
         self._reader.start()
@@ -47,36 +62,57 @@ class Stream(Feed):
         self._reader.join(RETRY)
 
     def _connect(self) -> InputContainer:
-        container = av.open(self._url, options=OPTIONS, timeout=TIMEOUT)
-        if not container.streams.video:
+        container = open_input(self._url, OPTIONS, TIMEOUT)
+        if not container.streams.video or container.streams.video[0].codec_context is None:
             container.close()
-            raise OSError(0, "it has no video")
+            raise OSError(0, "it has no video that can be decoded")
         return container
 
     def _follow(self, first: InputContainer) -> None:
         connected = [first]
         while True:
             with suppress(av.FFmpegError, OSError), connected.pop() if connected else self._connect() as container:
-                self._decode(container)
+                self._deliver(container)
             if self._closed.wait(RETRY):
                 return
 
-    def _decode(self, container: InputContainer) -> None:
-        stamped = container.format.name not in UNSTAMPED
-        upright, offset = None, None
-        for packet in container.demux(container.streams.video[0]):
-            try:
-                pictures = packet.decode()
-            except av.InvalidDataError:
-                continue
-            for picture in pictures:
-                t = now = self.now()
-                if stamped and picture.pts is not None:
-                    if offset is None or abs(picture.time + offset - now) > MOST_DRIFT:
-                        offset = now - picture.time
-                    t = picture.time + offset
-                # Some streams come in bursts, of which all but the last frame would be dropped.
-                if self._closed.wait(max(0.0, t - now)):
-                    return
-                upright = upright or Upright(picture)
-                self.put(upright.frame(t, picture))
+    def _deliver(self, container: InputContainer) -> None:
+        stream, kind = container.streams.video[0], container.format.name
+        may_repeat = not stream.codec_context.codec.intra_only
+        upright, clock = None, StreamClock(pushed=kind in PUSHED)
+        for picture in _pictures(container, stream):
+            now = self.now()
+            t = now if kind in UNSTAMPED or picture.pts is None else clock.ours(picture.time, now)
+            if self._closed.wait(max(0.0, t - now)):
+                return
+            upright = upright or Upright(picture, stream)
+            self.put(replace(upright.frame(t, picture), may_repeat=may_repeat))
+
+
+class StreamClock:
+    """Turns a stream's timestamps into times on our clock."""
+
+    def __init__(self, pushed: bool) -> None:
+        self._pushed = pushed
+        self._offset: float | None = None
+
+    def ours(self, stamp: float, now: float) -> float:
+        """When a picture that came `now` is due."""
+        offset = now - stamp
+        if self._offset is None or abs(offset - self._offset) > MOST_DRIFT:
+            self._offset = offset
+        elif self._pushed:
+            # The first pictures waited while FFmpeg studied the stream. Kept to their pace, all would be as late.
+            self._offset = min(self._offset, offset)
+        return stamp + self._offset
+
+
+def _pictures(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame]:
+    deinterlacer = Deinterlacer()
+    for packet in container.demux(stream):
+        try:
+            pictures = packet.decode()
+        except av.InvalidDataError:
+            continue
+        for picture in pictures:
+            yield from deinterlacer.push(picture)

@@ -17,6 +17,9 @@ LONGEST_SIDE = 1920
 # FFmpeg's numbers for a picture's colour tags.
 FULL_RANGE, PQ, HLG = 2, 16, 18
 
+SAME_SHAPE = 0.02
+"""The share by which width to height may differ at another resolution: encoders round the sides to whole blocks."""
+
 KNEE = 0.7
 """Light up to this share of diffuse white is kept as it is. Brighter light is squeezed into what remains."""
 
@@ -25,31 +28,40 @@ BT2020_TO_BT709 = np.array([[1.119, -0.101, -0.018], [-0.008, 1.133, -0.125], [-
 
 
 class Upright:
-    """Reads the tags of a video's first picture. Later pictures get the same size, even if the video's changes."""
+    """Reads the tags of a video's start. Later pictures get the size of the first, unless they have another shape."""
 
-    def __init__(self, first: av.VideoFrame, pixel_aspect: float = 1.0) -> None:
-        width, height = first.width * pixel_aspect, first.height
-        shrink = min(1.0, LONGEST_SIDE / max(width, height))
-        self._size = max(2, round(width * shrink) // 2 * 2), max(2, round(height * shrink) // 2 * 2)
+    def __init__(self, first: av.VideoFrame, stream: av.VideoStream) -> None:
+        self._pixel_aspect = float(stream.sample_aspect_ratio or 1)
+        self._first_size = self._own_size(first)
         self._transpose, self._flip = _orientation(first)
         self._reformatter = VideoReformatter()
-        self._tones = _tone_curve(first.color_trc) if getattr(first, "color_trc", None) in (PQ, HLG) else None
+        transfer = stream.codec_context.color_trc
+        self._tones = _tone_curve(transfer) if transfer in (PQ, HLG) else None
 
     @property
     def size(self) -> tuple[int, int]:
-        return self._size[::-1] if self._transpose else self._size
+        """Of the first frame."""
+        return self._first_size[::-1] if self._transpose else self._first_size
 
     def frame(self, t: float, picture: av.VideoFrame) -> Frame:
-        planes = self._planes(picture) if self._tones is None else self._tone_mapped(picture, self._tones)
+        size = self._own_size(picture)
+        if abs(size[0] / size[1] * self._first_size[1] / self._first_size[0] - 1) < SAME_SHAPE:
+            size = self._first_size
+        planes = self._planes(picture, size) if self._tones is None else self._tone_mapped(picture, size, self._tones)
         if self._transpose:
             planes = [cv2.transpose(plane) for plane in planes]
         if self._flip is not None:
             planes = [cv2.flip(plane, self._flip) for plane in planes]
         return Frame(t, *planes)
 
-    def _planes(self, picture: av.VideoFrame) -> list[Picture]:
-        width, height = self._size
-        fits = (picture.width // 2 * 2, picture.height // 2 * 2) == self._size
+    def _own_size(self, picture: av.VideoFrame) -> tuple[int, int]:
+        width, height = picture.width * self._pixel_aspect, picture.height
+        shrink = min(1.0, LONGEST_SIDE / max(width, height))
+        return max(2, round(width * shrink) // 2 * 2), max(2, round(height * shrink) // 2 * 2)
+
+    def _planes(self, picture: av.VideoFrame, size: tuple[int, int]) -> list[Picture]:
+        width, height = size
+        fits = (picture.width // 2 * 2, picture.height // 2 * 2) == size
         full_range = picture.color_range == FULL_RANGE
         if not fits or full_range or picture.format.name != "yuv420p":
             picture = self._reformatter.reformat(
@@ -67,8 +79,8 @@ class Upright:
             for plane, step in zip(picture.planes, (1, 2, 2), strict=True)
         ]
 
-    def _tone_mapped(self, picture: av.VideoFrame, tones: Array) -> list[Picture]:
-        coded = self._reformatter.reformat(picture, *self._size, "bgr24", interpolation="AREA").to_ndarray()
+    def _tone_mapped(self, picture: av.VideoFrame, size: tuple[int, int], tones: Array) -> list[Picture]:
+        coded = self._reformatter.reformat(picture, *size, "bgr24", interpolation="AREA").to_ndarray()
         # The gamut is changed on gamma-coded bytes: exact for greys, near enough for suits, and far quicker.
         frame = Frame.of(0.0, cv2.transform(cv2.LUT(coded, tones), BT2020_TO_BT709))
         return [frame.luma, frame.u, frame.v]

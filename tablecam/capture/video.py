@@ -11,6 +11,7 @@ from typing import Self
 
 import av
 
+from tablecam.capture.deinterlace import Deinterlacer
 from tablecam.capture.frame import Frame
 from tablecam.capture.upright import Upright
 from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
@@ -34,6 +35,7 @@ class Video:
         self.path = path
         self.warnings: list[str] = []
         self._reading: Generator[Frame, None, None] | None = None
+        self._fields = 1
         self._container, self._stream = open_video(path)
         try:
             self._pictures = self._decode()
@@ -45,9 +47,10 @@ class Video:
         first = self._ahead[0][0]
         self.origin = first.time or 0.0
         """The timestamp of the first frame, from which all times count."""
-        self._upright = Upright(first, float(self._stream.sample_aspect_ratio or 1))
+        self._upright = Upright(first, self._stream)
         self.size = self._upright.size
-        self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 30)
+        """Of the first frame. A phone that is turned while it films gives frames of another shape from there on."""
+        self.rate = float(self._stream.average_rate or self._stream.guessed_rate or 30) * self._fields
         """Frames a second as the file states it: a hint, since the times of the frames are the truth."""
         self.duration = stated_duration(self._container, self._stream, self.origin)
 
@@ -105,7 +108,19 @@ class Video:
         self._pictures, self._ahead = self._decode(), []
 
     def _decode(self) -> Iterator[tuple[av.VideoFrame, bool]]:
-        """Each sound picture, and whether damage came before it. `_broken` tells of damage after the last."""
+        """Each whole picture, and whether damage came before it. `_broken` tells of damage after the last."""
+        deinterlacer, damaged = Deinterlacer(), False
+        for picture, after_damage in self._sound_pictures():
+            self._fields = 2 if picture.interlaced_frame else 1
+            if after_damage:
+                yield from ((whole, False) for whole in deinterlacer.flush())
+                damaged = True
+            for whole in deinterlacer.push(picture):
+                yield whole, damaged
+                damaged = False
+        yield from ((whole, damaged) for whole in deinterlacer.flush())
+
+    def _sound_pictures(self) -> Iterator[tuple[av.VideoFrame, bool]]:
         codec = self._stream.codec_context
         if not codec.is_open and codec.width * codec.height > ONE_THREAD_PIXELS:
             codec.thread_type = "AUTO"

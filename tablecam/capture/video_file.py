@@ -1,6 +1,9 @@
 """Opens a file as a video, or says what it is instead."""
 
 import re
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import av
@@ -15,12 +18,14 @@ LARGEST_SIDE, LARGEST_AREA = 8192, 8192 * 4320
 TEXT_FORMATS = {"tty", "bin", "xbin", "adf", "idf"}
 """FFmpeg is willing to play text files as films of a terminal."""
 
+SAMPLED_PACKETS = 30
+"""Tracks are stored side by side, so among this many packets every moving one has several."""
+
 
 def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
     head = _head(path)
     try:
-        # With other protocols, a playlist could make FFmpeg fetch from the network.
-        container = open_input(f"file:{path}", {"protocol_whitelist": "file"})
+        container = _open(path)
     except av.FFmpegError as error:
         if head[4:8] == b"ftyp":
             raise BadInputError(
@@ -52,6 +57,11 @@ def stated_duration(container: InputContainer, stream: av.VideoStream, origin: f
     return float(ticks * stream.time_base) if ticks and stream.time_base else None
 
 
+def _open(path: Path) -> InputContainer:
+    # With other protocols, a playlist could make FFmpeg fetch from the network.
+    return open_input(f"file:{path}", {"protocol_whitelist": "file"})
+
+
 def _head(path: Path) -> bytes:
     if path.is_dir():
         raise BadInputError(f"{path} is a folder. Name a video file.")
@@ -76,13 +86,22 @@ def _picture_stream(path: Path, container: InputContainer) -> av.VideoStream:
         if container.streams.audio:
             raise BadInputError(f"{path} has sound but no picture. Name a video of the table.")
         raise _no_video(path)
-    stream = films[0]
+    stream = _first_moving(path, films) if len(films) > 1 else films[0]
     if stream.codec_context is None:
         raise BadInputError(f"{path} uses a video codec that cannot be decoded. Export it as H.264 in MP4.")
     if kind.startswith("image2") or (kind.endswith("_pipe") and kind != "jpeg_pipe"):
         raise BadInputError(f"{path} is a photo, not a video. To read the cards in it, try `tablecam read`.")
     refuse_oversize(path, stream.codec_context.width, stream.codec_context.height)
     return stream
+
+
+def _first_moving(path: Path, tracks: list[av.VideoStream]) -> av.VideoStream:
+    """A cover picture is often stored as an ordinary track, and only its single packet gives it away."""
+    packets: Counter[int] = Counter()
+    with suppress(av.FFmpegError, IndexError), _open(path) as sample:
+        for packet in islice(sample.demux(*sample.streams.video), SAMPLED_PACKETS):
+            packets[packet.stream.index] += packet.size > 0
+    return next((track for track in tracks if packets[track.index] > 1), tracks[0])
 
 
 def _no_video(path: Path) -> BadInputError:

@@ -98,7 +98,7 @@ class Footage:
         muxed = _Muxed(headless=self._earlier is not None)
         with av.open(muxed, "w", format="mp4", options=MUXING) as container:
             stream = container.add_stream("libx264", rate=30, options=ENCODING)
-            stream.width, stream.height = size
+            stream.codec_context.width, stream.codec_context.height = size
             stream.time_base = stream.codec_context.time_base = TIME_BASE
             stream.codec_context.thread_count = 1
             if not self._earlier and first.t >= LEAST_STEP:

@@ -79,11 +79,12 @@ class Film:
         with av.open(str(path), "w", options={"movflags": "faststart"}) as container:
             stream = container.add_stream("libx264", self.look.rate, {"crf": str(quality), "preset": preset})
             assert isinstance(stream, av.VideoStream)
-            stream.width, stream.height = self.look.size
-            stream.pix_fmt = "yuv420p"
+            codec = stream.codec_context
+            codec.width, codec.height = self.look.size
+            codec.pix_fmt = "yuv420p"
             for frame in self.frames():
                 planes = np.concatenate([plane.ravel() for plane in (frame.luma, frame.u, frame.v)])
-                container.mux(stream.encode(av.VideoFrame.from_ndarray(planes.reshape(-1, stream.width), "yuv420p")))
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(planes.reshape(-1, codec.width), "yuv420p")))
             container.mux(stream.encode())
         head = {"version": TRUTH_VERSION, "seed": self.script.seed, "options": _options(self.script.house)}
         lines = ",\n".join(json.dumps(self._line(call)) for call in self.script.calls)

@@ -27,7 +27,7 @@ class TroubleWatch:
     def check(self, shot: Shot, motion: Motion, playing: bool) -> Trouble | None:
         t, grey = shot.t, shot.frame.thumbnail.grey
         grain = shot.frame.luma[::13, ::13].copy()
-        if self._last is None or not np.array_equal(grain, self._last):
+        if shot.frame.may_repeat or self._last is None or not np.array_equal(grain, self._last):
             self._changed = t
         self._last = grain
         trouble = None

@@ -96,8 +96,8 @@ def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRo
             if not isinstance(session.source, Phone):
                 session.use(Phone(), PHONE)
         elif not session.is_using(camera := listed(index)):
-            unique = [other.name for other in list_cameras()].count(camera.name) == 1
-            session.use(Camera(camera), camera.name if unique else camera.path or str(index))
+            source = Camera(camera, patient=False)  # The referee cannot wait, and another tap tries again.
+            session.use(source, source.identity)
 
     def look_through(index: int) -> bytes | None:
         game, picture = session.game, None

@@ -56,7 +56,7 @@ def dealt_video(path, codes, rate=10):
     frames = list(dealt(codes, rate))
     with av.open(str(path), "w") as video:
         stream = video.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "18"})
-        stream.width, stream.height = frames[0].size
+        stream.codec_context.width, stream.codec_context.height = frames[0].size
         for frame in frames:
             video.mux(stream.encode(av.VideoFrame.from_ndarray(frame.picture, "bgr24")))
         video.mux(stream.encode())

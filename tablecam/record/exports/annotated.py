@@ -51,7 +51,7 @@ def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lamb
             for frame in video:
                 shown = [call for call, end in cues if call.t <= frame.t < end]
                 band = _band(width, _lines(game, played, shown, frame.t))
-                table = _ringed(game, shown, frame)
+                table = _ringed(game, shown, frame).fitted(video.size)
                 planes = zip((table.luma, table.u, table.v), (band.luma, band.u, band.v), strict=True)
                 film.add(Frame(frame.t, *map(np.vstack, planes)), frame.t)
                 done(frame.t / max(game.duration, 1))

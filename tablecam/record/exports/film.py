@@ -35,7 +35,7 @@ class Film:
         # A browser's WebM claims a thousand frames a second.
         usual = Fraction(min(rate, 60)).limit_denominator(1001)
         self._stream = self._file.add_stream("libx264", usual, {"preset": "veryfast", **quality})
-        self._stream.width, self._stream.height = size
+        self._size = self._stream.codec_context.width, self._stream.codec_context.height = size
         self._stream.time_base = self._stream.codec_context.time_base = TICK
         self._stream.codec_context.thread_type = "FRAME"
         self._stream.codec_context.colorspace = 6  # BT.601, as a Frame is
@@ -56,6 +56,7 @@ class Film:
                 self._file.close()
 
     def add(self, frame: Frame, t: float) -> None:
+        frame = frame.fitted(self._size)
         planes = np.concatenate([frame.luma.ravel(), frame.u.ravel(), frame.v.ravel()])
         picture = av.VideoFrame.from_ndarray(planes.reshape(-1, frame.size[0]), "yuv420p")
         picture.pts = self._last = max(self._last + 1, round(t / TICK))

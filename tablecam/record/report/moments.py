@@ -77,7 +77,11 @@ class _Gatherer:
     """Takes what one call needs from the frames between `start` and `end`."""
 
     def __init__(self, game: Game, call: Call, size: tuple[int, int], scale: float, replay: bool) -> None:
-        self.call, self._scale, self._replay = call, scale, replay
+        self.call, self._game, self._scale, self._replay = call, game, scale, replay
+        self._aim(size)
+
+    def _aim(self, size: tuple[int, int]) -> None:
+        game, call, scale, self._size = self._game, self.call, self._scale, size
         piles = game.view_at(call.called).piles
         own = (piles[call.pile : call.pile + 1] if call.pile is not None else ()) or piles
         # A stock pile is the evidence for a foul in Spit, and it may lie anywhere.
@@ -95,6 +99,11 @@ class _Gatherer:
         self.start, self.end = min(self._before.start, call.t - LOOK), call.t + LOOK
 
     def offer(self, frame: Frame) -> None:
+        if frame.size != self._size:
+            # The picture has turned. The piles are known only in the shape that it had at the call.
+            if frame.t > self.call.t:
+                return
+            self._aim(frame.size)
         self._before.offer(frame)
         self._after.offer(frame)
         due = not self._shown or frame.t - self._shown[-1].t > 0.75 / REPLAY_RATE
