@@ -11,4 +11,5 @@ and macOS 13 get only earlier releases, which refuse the whole video without it.
 
 
 def open_input(address: str, options: dict[str, str], timeout: float | None = None) -> InputContainer:
-    return av.open(address, "r", options=options, timeout=timeout, **_ANY_TAGS)
+    container: InputContainer = av.open(address, "r", options=options, timeout=timeout, **_ANY_TAGS)
+    return container

@@ -1,6 +1,6 @@
 """One upright picture with its time."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
@@ -21,7 +21,7 @@ class Frame:
     u: Picture
     v: Picture
     """The chroma planes, at half the width and height."""
-    may_repeat: bool = False
+    may_repeat: bool = field(default=False, kw_only=True)
     """Whether a working camera may send this very picture again: a network camera's encoder drops the sensor's noise,
     so a still table repeats exactly, and that is no sign of a frozen picture."""
 
