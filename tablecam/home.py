@@ -1,13 +1,20 @@
 """The user's data folder, and safe writing to any folder."""
 
 import os
+import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 import platformdirs
 
 from tablecam.errors import BadInputError
+
+PRIVATE = 0o700
+LOCK_WAIT = 300.0
+"""Seconds to wait for another tablecam to finish a change. The longest is learning a deck on a slow computer."""
 
 
 def home() -> Path:
@@ -15,17 +22,76 @@ def home() -> Path:
     return Path(os.environ.get("TABLECAM_HOME") or platformdirs.user_data_dir("tablecam", appauthor=False))
 
 
+def make_folder(folder: Path) -> None:
+    """Make the data folder, or a folder directly in it, for this user's eyes only."""
+    home().mkdir(PRIVATE, parents=True, exist_ok=True)
+    folder.mkdir(PRIVATE, exist_ok=True)
+    keep_private()
+
+
+def keep_private() -> None:
+    """Shut other users out of the data folder, if there is one."""
+    for folder in (home(), home() / "games", home() / "decks"):
+        # A memory card has no modes, and a sticky folder such as /tmp is everybody's.
+        with suppress(OSError):
+            mode = folder.stat().st_mode
+            if stat.S_ISDIR(mode) and not mode & stat.S_ISVTX:
+                folder.chmod(mode & PRIVATE)
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` only if the block ends well."""
-    partial = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
+def writing(path: Path) -> Iterator[None]:
+    """Turns a failing disk into a message."""
     try:
-        yield partial
-        partial.replace(path)
+        yield
     except OSError as error:
         raise BadInputError(
             f"Cannot write {path}: {error.strerror or error}. Check the folder and the disk."
         ) from error
-    finally:
-        if partial.is_file():
-            partial.unlink()
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[None]:
+    """Keeps other tablecams waiting while a file of the data folder is read, changed and written back."""
+    from filelock import FileLock, Timeout  # here, since most commands change nothing
+
+    with writing(path):
+        make_folder(path.parent)
+        try:
+            lock = FileLock(home() / f".{path.suffix[1:]}.lock").acquire(LOCK_WAIT)
+        except Timeout as error:
+            raise BadInputError(f"Another tablecam is still changing {path}. Stop it, and try again.") from error
+    with lock:
+        yield
+
+
+@contextmanager
+def replacing(path: Path, costly: bool = False) -> Iterator[Path]:
+    """A path to write to, which takes the place and the mode of `path` only if the block ends well.
+
+    Windows will not replace a file that is open. What was `costly` to make is then kept beside it.
+    """
+    real = Path(os.path.realpath(path))
+    partial = real.with_name(f".tablecam-{os.urandom(4).hex()}.part{path.suffix}")
+    with writing(path):
+        try:
+            yield partial
+            with suppress(OSError):
+                shutil.copymode(real, partial)
+            try:
+                partial.replace(real)
+            except PermissionError as error:
+                advice = "Close it, and try again."
+                if costly:
+                    spare = next(name for name in numbered(real.parent, real.stem, real.suffix) if not name.exists())
+                    advice = f"The new one is kept as {partial.rename(spare)}."
+                raise BadInputError(f"{path} is open in another program, so it stays as it was. {advice}") from error
+        finally:
+            if partial.is_file():
+                partial.unlink()
+
+
+def numbered(folder: Path, stem: str, ending: str = "") -> Iterator[Path]:
+    """`game.html`, `game-2.html`, and so on without end."""
+    yield folder / f"{stem}{ending}"
+    yield from (folder / f"{stem}-{number}{ending}" for number in count(2))

@@ -1,8 +1,6 @@
 """House rules, names, deck and camera: from a TOML file, with flags that win over it."""
 
-import codecs
 import difflib
-import json
 import re
 import tomllib
 import unicodedata
@@ -12,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tablecam.errors import BadInputError
-from tablecam.home import home, replacing
+from tablecam.home import changing, home, replacing
 from tablecam.rules.house import SPEED_ONLY, HouseRules
 from tablecam.rules.seats import Seat
 
@@ -30,6 +28,7 @@ KINDS: dict[str, type] = {
     **dict.fromkeys(("game", "on_foul", "deck", "camera"), str),
     "names": object,
 }
+OPTIONS = "the options"
 EXAMPLES = {bool: "true or false", int: "a whole number", str: "text in quotes"}
 
 
@@ -41,6 +40,10 @@ class Settings:
     camera: str | None = None
     unseated: tuple[str, ...] = ()
     """Names that were given without seats."""
+    origins: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """For each setting that was loaded and is no default: `OPTIONS`, or the path of its file."""
+    asked: frozenset[str] = field(default=frozenset(), compare=False)
+    """Those that were given for this run, as options or with --config, and are not merely saved ones."""
 
     def names_for(self, seats: Iterable[Seat]) -> dict[Seat, str]:
         """Everybody's name, once it is known which seats are taken."""
@@ -57,12 +60,12 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     """Reads `config`, or else the file in the data folder if there is one. A flag of None was not given."""
     path = config or settings_path()
     stored = _read(path) if config or path.exists() else {}
-    given = _checked({key: value for key, value in flags.items() if value is not None}, "the options")
+    given = _checked({key: value for key, value in flags.items() if value is not None}, OPTIONS)
     if given.get("game", stored.get("game", "speed")) != stored.get("game", "speed"):
         # The rules kept for one game must not stand in the way of an evening of the other.
         stored = {key: value for key, value in stored.items() if key not in (*SPEED_ONLY, "stacking")}
     values = stored | given
-    house = HouseRules(**{key: values[key] for key in HOUSE_KEYS if key in values})
+    house = _house(values)
     try:
         house.check()
         names, unseated = _names(values.get("names", ()))
@@ -72,34 +75,60 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
         if stored.keys() - given.keys() - {"version"}:
             raise BadInputError(f"{error} Settings were read from {path}.") from error
         raise
-    return Settings(house, names, values.get("deck") or None, values.get("camera") or None, unseated)
+    origins = dict.fromkeys(stored, str(path)) | dict.fromkeys(given, OPTIONS)
+    asked = frozenset(values if config else given)
+    return Settings(house, names, values.get("deck") or None, values.get("camera") or None, unseated, origins, asked)
 
 
-def save_settings(settings: Settings) -> None:
-    """Keeps them in the data folder, for the next game."""
-    values = {"version": VERSION, **asdict(settings.house), "deck": settings.deck, "camera": settings.camera}
-    values["names"] = [*(f"{seat}={name}" for seat, name in settings.names.items()), *settings.unseated]
-    # JSON spells these values as TOML does, but for the one control character that it leaves bare.
-    lines = [
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n".replace("\x7f", "")
-        for key, value in values.items()
-        if value is not None
-    ]
-    with replacing(settings_path()) as partial:
-        partial.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text("".join(lines), encoding="utf-8", errors="replace")
+def save_settings(settings: Settings, before: Settings) -> None:
+    """Keeps what has changed since `before`, for the next game. The rest of the file stays as it now is."""
+    from tablecam.toml_file import with_values
+
+    path, old, new = settings_path(), _values(before), _values(settings)
+    changes = {key: value for key, value in new.items() if value != old[key]}
+    if not changes:
+        return
+    with changing(path):
+        stored = _read(path) if path.exists() else {}
+        try:
+            _house(stored | changes).check()
+        except BadInputError:
+            # The new rule makes sense only with the others that were in force.
+            changes |= asdict(settings.house)
+        text = with_values(_text(path) if path.exists() else f"version = {VERSION}\n", changes, _key)
+        with replacing(path) as partial:
+            partial.write_text(text, encoding="utf-8", errors="replace")
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _values(settings: Settings) -> dict[str, Any]:
+    names: object = {seat.value: name for seat, name in settings.names.items()}
+    if settings.unseated:
+        names = [*(f"{seat}={name}" for seat, name in settings.names.items()), *settings.unseated]
+    return {**asdict(settings.house), "deck": settings.deck, "camera": settings.camera, "names": names}
+
+
+def _house(values: Mapping[str, Any]) -> HouseRules:
+    return HouseRules(**{key: values[key] for key in HOUSE_KEYS if key in values})
+
+
+def _text(path: Path) -> str:
+    from bs4 import UnicodeDammit
+
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
     except OSError as error:
         hint = f"Notepad may have saved it as {path.name}.txt." if Path(f"{path}.txt").exists() else "Check the path."
         raise BadInputError(f"Cannot read the settings in {path}: {error.strerror}. {hint}") from error
-    text = _decoded(data)
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if len(data) > MAX_BYTES or "\0" in text:
         raise BadInputError(f"{path} is no settings file. Give a text file with lines such as: doubles = true")
+    # Text pasted from a web page brings no-break spaces, which look like any other.
+    return re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    text = _text(path)
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -114,23 +143,14 @@ def _read(path: Path) -> dict[str, Any]:
     return _checked(values, str(path))
 
 
-def _decoded(data: bytes) -> str:
-    """Notepad saves UTF-8 with or without a mark, UTF-16 either way round, and the Windows code page."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")
-    # Text pasted from a web page brings no-break spaces, which look like any other.
-    return re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
+def _key(spelled: str) -> str:
+    return spelled.lower().replace("-", "_")
 
 
 def _checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:
     checked: dict[str, Any] = {}
     for spelled, value in values.items():
-        key = spelled.lower().replace("-", "_")
+        key = _key(spelled)
         if key not in KINDS:
             close = difflib.get_close_matches(key, KINDS, 1)
             hint = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(sorted(KINDS))}."

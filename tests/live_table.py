@@ -111,6 +111,8 @@ class Table:
         self.client = stack.enter_context(
             httpx.Client(base_url=self.url, trust_env=False, verify=False, timeout=PATIENCE)
         )
+        self.address = self.guard.address(self.url)
+        self.client.get(self.address)
         stack.callback(self.session.close)
         self.thread = threading.Thread(target=self.session.run, daemon=True)
         self.thread.start()

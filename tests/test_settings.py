@@ -57,7 +57,7 @@ def test_a_file_that_notepad_gave_another_ending(tmp_path):
 
 def test_saved_settings_come_back_and_flags_win():
     settings = Settings(HouseRules(runs=True, players=3), {Seat.TOP: 'a="b", 🂡'}, "old", "C:\\cam", ("Bo", "Li"))
-    save_settings(settings)
+    save_settings(settings, Settings())
     assert load_settings() == settings
     assert load_settings(runs=False, players=None).house == HouseRules(players=3)
     assert load_settings(game="Slam").house == HouseRules("spit")

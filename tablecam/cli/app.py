@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from tablecam.cli import calibrate, decks, games, live, read, review, rules
+from tablecam.cli.output import abandon, say, show, use_utf8
 from tablecam.errors import BadInputError
+from tablecam.home import keep_private
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (live.demo, live.live, review.review, read.read, calibrate.calibrate, rules.rules, live.cameras):
@@ -20,7 +22,7 @@ def _show_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        print(f"tablecam {version('tablecam')}")
+        show(f"tablecam {version('tablecam')}")
         raise typer.Exit
 
 
@@ -37,8 +39,22 @@ def main() -> None:
     # Every picture and matrix here is small. Pools of threads would only spin, and take the decoder's core.
     for library in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(library, "1")
+    use_utf8()
+    keep_private()
     try:
         app()
     except BadInputError as error:
-        print(f"tablecam: {error}", file=sys.stderr)
+        say(f"tablecam: {error}")
         sys.exit(2)
+    except OSError as error:
+        say(f"tablecam: {_failure(error)}")
+        sys.exit(1)
+
+
+def _failure(error: OSError) -> str:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        abandon(sys.stdout)
+        return f"Cannot write to standard output: {error.strerror}. Check the disk that it goes to."
+    return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part) + "."

@@ -34,7 +34,9 @@ def calibrate(
         list[str] | None,
         typer.Argument(help="Photos, a folder of them, a video or a camera. Default: the camera.", show_default=False),
     ] = None,
-    add: Annotated[bool, typer.Option("--add", help="Add to the stored deck instead of replacing it.")] = False,
+    add: Annotated[
+        bool, typer.Option("--add/--replace", help="Add to a stored deck of that name, or drop the cards it has.")
+    ] = True,
 ) -> None:
     """Learn a deck from cards spread face up, dealt one by one, or photographed and named (QH.jpg)."""
     from tablecam.decks.calibration import Calibration
@@ -62,7 +64,7 @@ def _report(name: str, outcome: "Outcome") -> None:
     if outcome.doubled:
         show(f"Shown more than once: {listed(outcome.doubled)}")
     if outcome.left_out:
-        show(f"Left out for want of a sure name: {outcome.left_out}. Show them again with --add, or name their photos.")
+        show(f"Left out for want of a sure name: {outcome.left_out}. Show them again, or name their photos.")
     views, before, after = outcome.trial.views, outcome.trial.before, outcome.trial.after
     show(f"On {views} views that it did not learn from: {before / views:.1%} right before, {after / views:.1%} after.")
     show(f"Use it with --deck {name}" if name.replace("-", "").isalnum() else f'Use it with --deck "{name}"')
@@ -191,7 +193,7 @@ def _draw(find: "Find") -> None:
     from tablecam.decks.specimen import card_only
 
     console = Console(stderr=True)
-    if not (console.color_system and console.encoding.startswith("utf")):
+    if not console.color_system:
         return
     picture = cv2.resize(card_only(find.first.picture), DRAWN, interpolation=cv2.INTER_AREA)
     colours = [[f"#{bytes(pixel[::-1]).hex()}" for pixel in row] for row in picture]

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablecam.cli.output import say, show
+from tablecam.cli.output import say, show, table
 from tablecam.decks.names import shown
+from tablecam.decks.shelf import deck_names, deck_path, has_deck, sheet_path
 from tablecam.errors import BadInputError
 from tablecam.rules.cards import DECK, RANK_CODES, SUIT_SIGNS
 
@@ -27,14 +28,16 @@ def listed(codes: list[str]) -> str:
 def describe(name: str, deck: "Deck") -> None:
     """Print which cards a deck has, and save its sheet beside it."""
     from tablecam.decks.specimen import card_only
-    from tablecam.decks.store import deck_path, sheet_path
     from tablecam.vision.drawing import deck_sheet, save_picture
 
     pictures = {code: card_only(picture) for code, picture in deck.pictures.items()}
     show(_headline(name, set(pictures)))
-    for suit, sign in SUIT_SIGNS.items():
-        ranks = (rank.replace("T", "10") if rank + suit in pictures else "-" for rank in RANK_CODES)
-        show(f"  {sign} " + " ".join(rank.rjust(2) for rank in ranks))
+    rows = (
+        [sign, *(rank.replace("T", "10") if rank + suit in pictures else "-" for rank in RANK_CODES)]
+        for suit, sign in SUIT_SIGNS.items()
+    )
+    for line in table(rows):
+        show(f"  {line}")
     if deck.missing:
         show(f"Missing: {listed(deck.missing)}. A missing card is read by what the others taught.")
     if letters := sorted(deck.lessons.letters.items()):
@@ -61,7 +64,7 @@ def _bare(context: typer.Context) -> None:
 @decks.command("list")
 def list_decks() -> None:
     """List the decks."""
-    from tablecam.decks.store import deck_names, stored_specimens
+    from tablecam.decks.store import stored_specimens
 
     for name in deck_names():
         try:
@@ -102,6 +105,6 @@ def delete(name: Name) -> None:
 
     delete_deck(name)
     show(f"Deleted the deck {name}.")
-    if (settings := load_settings(None)).deck == name:
-        save_settings(replace(settings, deck=None))
+    if (settings := load_settings(None)).deck and not has_deck(settings.deck):
+        save_settings(replace(settings, deck=None), settings)
         show("Games will use the ordinary deck again.")

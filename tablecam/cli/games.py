@@ -1,13 +1,14 @@
 """`tablecam games`: the records of past games."""
 
 import json as json_module
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tablecam.cli.output import say, show
+from tablecam.cli.output import progress, say, show, table
 from tablecam.errors import BadInputError
 
 if TYPE_CHECKING:
@@ -32,9 +33,9 @@ def list_records(json: Json = False) -> None:
     from tablecam.record.log import games_folder
 
     rows = [_row(folder) for folder in record_folders()]
-    width = max((len(row["name"]) for row in rows), default=0)
-    for row in rows:
-        show(json_module.dumps(row) if json else f"{row['name']:{width}}  {_size(row['bytes']):>8}  {row['summary']}")
+    cells = ((row["name"], _size(row["bytes"]), row["summary"]) for row in rows)
+    for line in map(json_module.dumps, rows) if json else table(cells, right=[1]):
+        show(line)
     if rows:
         say(
             f"{_size(sum(row['bytes'] for row in rows))} in {games_folder()}. `tablecam games delete NAME` deletes one."
@@ -46,14 +47,24 @@ def list_records(json: Json = False) -> None:
 @games.command()
 def delete(
     names: Annotated[list[str] | None, typer.Argument(metavar="RECORD...", help=RECORD_HELP)] = None,
-    every: Annotated[bool, typer.Option("--all", help="Delete every record.")] = False,
+    every: Annotated[bool, typer.Option("--all", help="Delete every record. A terminal is asked first.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
 ) -> None:
     """Delete records, with their videos and pictures. A reviewed video that lies elsewhere is left alone."""
     from tablecam.record import catalog
 
     if bool(names) == every:
         raise BadInputError("Name the records to delete, or give --all. `tablecam games` lists them.")
-    for folder in dict.fromkeys(map(catalog.find_record, names)) if names else catalog.record_folders():
+    folders = list(dict.fromkeys(map(catalog.find_record, names))) if names else catalog.record_folders()[::-1]
+    if every and folders:
+        records = f"{len(folders)} record{'s' * (len(folders) > 1)}"
+        say(
+            f"This deletes {records} for good, videos and corrections too: {_size(sum(map(catalog.size_of, folders)))}."
+        )
+        if sys.stdin.isatty() and not yes and not typer.confirm("Delete them all?", err=True):
+            say("Nothing was deleted.")
+            raise typer.Exit(1)
+    for folder in folders:
         size = catalog.size_of(folder)
         catalog.delete(folder)
         show(f"Deleted {folder.name} ({_size(size)}).")
@@ -64,13 +75,17 @@ def export(
     name: Annotated[str, typer.Argument(metavar="RECORD", help=RECORD_HELP)],
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where to write the test case.")],
 ) -> None:
-    """Turn a corrected record into a test case: its video, and its calls as the truth."""
+    """Turn a corrected record into a test case: the picture of its video, and its calls as the truth."""
     from tablecam.record import truth
     from tablecam.record.catalog import find_record
     from tablecam.record.log import Record
 
     record = Record.open(find_record(name))
-    for path in truth.export(record, folder):
+    for fault in record.faults if record.video else ():
+        say(f"Warning: {fault}")
+    with progress("Copying the picture", 1) as done:
+        paths = truth.export(record, folder, done)
+    for path in paths:
         show(str(path))
     if unsure := sum(call.verdict == "unsure" for call in record.calls):
         say(f'Still unsure: {unsure} of its plays. Settle them first with: tablecam review "{record.folder}" --open')
@@ -98,7 +113,8 @@ def _summary(record: "Record") -> str:
         "rounds won: " + ", ".join(f"{name_of(seat, names)} {won[seat]}" for seat in seats) if seats else "no round"
     )
     length = clock(record.end).partition(".")[0]
-    return f"{record.settings.house.game.title()}, {length}, {rounds}" + ("" if record.video else ", no video")
+    lacks = ["no video"] * (not record.video) + ["damaged in part"] * bool(record.passed_over)
+    return ", ".join([record.settings.house.game.title(), length, rounds, *lacks])
 
 
 def _size(size: int) -> str:

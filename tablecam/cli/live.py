@@ -36,7 +36,14 @@ def live(
     json: Json = False,
     browser: Browser = True,
     port: Port = None,
-    video: Annotated[bool, typer.Option("--video/--no-video", help="Keep the video in the game's record.")] = True,
+    video: Annotated[
+        bool | None,
+        typer.Option(
+            "--video/--no-video",
+            help="Keep the video in the game's record. Default: yes, or with --resume as the match had it.",
+            show_default=False,
+        ),
+    ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the last match, under its rules.")] = False,
     address: Annotated[
         str | None,
@@ -45,13 +52,16 @@ def live(
 ) -> None:
     """Referee a game as it is played, with a scoreboard and spoken calls in the browser."""
     from tablecam.capture.choose import open_source, usual_source
-    from tablecam.cli.sitting import Serving, resumed, sit
+    from tablecam.cli.sitting import Serving, resumed, sit, with_stored_deck
     from tablecam.record.catalog import last_live_record
     from tablecam.web.session import Options
 
-    earlier = last_live_record() if resume else None
+    earlier = last_live_record(say) if resume else None
     if earlier:
         settings = resumed(settings, earlier)
+    settings = with_stored_deck(settings)
+    if video is None:
+        video = earlier.filming if earlier else True
     wanted = source or usual_source(settings.camera)
     with open_source(wanted) as frames:
         sit(frames, settings, Serving(json, browser, port, address), Options(video=video, linger=not json), earlier)

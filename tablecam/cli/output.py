@@ -1,16 +1,19 @@
 """Calls go to standard output, as sentences or JSON Lines. Messages and progress go to standard error."""
 
+import io
 import json as json_module
+import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TextIO
 
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, clock, written
 
-PLAIN_SIGNS = str.maketrans({"♣": "c", "♦": "d", "♥": "h", "♠": "s", "×": "x", "–": "-"})
-"""For terminals and pipes whose encoding has no suit signs, as on many Windows machines."""
+ENDLESS = 100_000
+"""Letters in a line of a table. A narrow terminal may wrap the line, but no cell is cut."""
 
 
 class CallPrinter:
@@ -40,12 +43,45 @@ class CallPrinter:
         return f"{clock(call.t)}  changed: {words}" if words != earlier[1] else None
 
 
+def use_utf8() -> None:
+    """Pipes on Windows are otherwise in a code page, which has no suit signs and few of the world's names."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
 def show(line: str) -> None:
-    _write(sys.stdout, line)
+    """Raises OSError if standard output cannot take it."""
+    print(line, flush=True)
 
 
 def say(message: str) -> None:
-    _write(sys.stderr, message)
+    """A message that cannot be written is no reason to stop a game."""
+    try:
+        print(message, file=sys.stderr, flush=True)
+    except OSError:
+        abandon(sys.stderr)
+
+
+def abandon(stream: TextIO) -> None:
+    """Send the rest nowhere. Python would otherwise try to write it again as it exits, and complain."""
+    with Path(os.devnull).open("wb") as nowhere, suppress(io.UnsupportedOperation):
+        os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def table(rows: Iterable[Sequence[str]], right: Container[int] = (), gap: int = 2) -> list[str]:
+    """Lines with the cells in columns. The columns numbered in `right` are set flush right."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    grid = Table.grid(padding=(0, gap))
+    for row in rows:
+        grid.add_row(*map(Text, row))
+    for number, column in enumerate(grid.columns):
+        column.justify = "right" if number in right else "left"
+    lines = Console(width=ENDLESS).render_lines(grid, pad=False)
+    return ["".join(segment.text for segment in line).rstrip() for line in lines]
 
 
 @contextmanager
@@ -65,12 +101,3 @@ def progress(label: str, total: float | None) -> Iterator[Callable[[float], None
     ) as bar:
         task = bar.add_task(label, total=total)
         yield lambda done: bar.update(task, completed=done)
-
-
-def _write(stream: TextIO, line: str) -> None:
-    encoding = stream.encoding or "utf-8"
-    try:
-        line.encode(encoding)
-    except UnicodeEncodeError:
-        line = line.translate(PLAIN_SIGNS).encode(encoding, "replace").decode(encoding)
-    print(line, file=stream, flush=True)

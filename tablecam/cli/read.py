@@ -2,7 +2,6 @@
 
 import json
 from contextlib import nullcontext
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,11 +9,15 @@ import typer
 
 from tablecam.cli.output import progress, say, show
 from tablecam.errors import BadInputError
+from tablecam.outputs import Stamp, check_output, free_name, output
+from tablecam.record.fingerprint import fingerprint
 from tablecam.referee.words import clock
 
 if TYPE_CHECKING:
     from tablecam.picture import Picture, Quad
     from tablecam.vision.reader import Reader
+
+DRAWN_AS = (".jpg", ".jpeg", ".png", ".webp")
 
 
 def read(
@@ -37,35 +40,43 @@ def read(
                 else "does not exist. Check the name and the folder"
             )
             raise BadInputError(f"{path} {cause}.")
-    if save and save.suffix and not save.is_dir() and (len(files) > 1 or not is_photo(files[0])):
-        raise BadInputError(f"--save {save} holds one picture, and there will be several. Give a folder.")
-    reader, used = reader_for(deck), {path.resolve() for path in files}
+    if save and save.suffix and not save.is_dir():
+        if len(files) > 1 or not is_photo(files[0]):
+            raise BadInputError(f"--save {save} holds one picture, and there will be several. Give a folder.")
+        if save.exists() and save.samefile(files[0]):
+            raise BadInputError(f"--save {save} would overwrite the photo itself. Choose another name.")
+        if save.suffix.lower() not in DRAWN_AS:
+            raise BadInputError(f"Cannot save a picture as {save}. End the name in .jpg, .png or .webp.")
+        check_output(save, "drawing")
+    reader = reader_for(deck)
+    used = {path.name.casefold() for path in files if save and path.resolve().parent == save.resolve()}
     with progress("Reading", len(files)) if len(files) > 9 else nullcontext(lambda _: None) as advance:
         for done, path in enumerate(files, 1):
-            (_read_photo if is_photo(path) else _read_video)(reader, path, as_json, _Drawings(save, used))
+            (_read_photo if is_photo(path) else _read_video)(reader, path, as_json, _Drawings(save, path, used))
             advance(done)
 
 
 class _Drawings:
-    def __init__(self, target: Path | None, used: set[Path]) -> None:
-        self._target, self._used = target, used
+    def __init__(self, target: Path | None, source: Path, used: set[str]) -> None:
+        self._target, self._source, self._used = target, source, used
 
     def save(self, name: str, picture: "Picture", found: list[tuple["Quad", str | None]]) -> None:
-        from tablecam.vision.drawing import outlined, save_picture
+        import cv2
+
+        from tablecam.vision.drawing import outlined
 
         if (path := self._target) is None:
             return
+        stamp = Stamp("drawing", fingerprint(self._source) or str(self._source))
         if path.is_dir() or not path.suffix:
             try:
                 path.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise BadInputError(f"Cannot make the folder {path}: {error.strerror}. Choose another.") from error
-            names = (path / f"{name}-read{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
-            path = next(free for free in names if free.resolve() not in self._used)
-        elif path.resolve() in self._used:
-            raise BadInputError(f"--save {path} would overwrite the photo itself. Choose another name.")
-        self._used.add(path.resolve())
-        save_picture(outlined(picture, found), path)
+            path = free_name(path, f"{name}-read", ".jpg", stamp, self._used)
+            self._used.add(path.name.casefold())
+        with output(path, stamp) as partial:
+            partial.write_bytes(cv2.imencode(path.suffix, outlined(picture, found))[1].tobytes())
         say(f"Saved {path}")
 
 

@@ -7,6 +7,7 @@ import typer
 
 from tablecam.cli.options import with_settings
 from tablecam.errors import BadInputError
+from tablecam.outputs import Kind
 from tablecam.settings import Settings
 
 
@@ -27,6 +28,9 @@ def review(
     ],
     settings: Settings,
     json: Annotated[bool, typer.Option("--json", help="Print the calls as JSON Lines.")] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Referee the video again, without the corrections made to it.")
+    ] = False,
     report: Annotated[Path | None, _file(help="The report, as one HTML file. For several videos, a folder.")] = None,
     csv: Annotated[Path | None, _file(help="The calls, for a spreadsheet.")] = None,
     subtitles: Annotated[Path | None, _file("--subtitles", "--vtt", help="The calls, as WebVTT subtitles.")] = None,
@@ -38,17 +42,18 @@ def review(
     port: Annotated[int | None, typer.Option(help="With --open: the page's port.", metavar="N")] = None,
 ) -> None:
     """Referee a recorded game: who won, who fouled and who was quicker."""
-    from tablecam.cli.review_files import Outputs, is_record, sources_in
+    from tablecam.cli.review_files import Outputs, sources_in
     from tablecam.cli.reviewing import Reviewer
+    from tablecam.record.review_plan import is_record
 
     sources = sources_in(videos)
     several = len(sources) > 1 or (videos[0].is_dir() and not is_record(videos[0]))
     if open_page and several:
         raise BadInputError("--open shows one game at a time. Name one video or record.")
-    targets = {"report": report, "csv": csv, "subtitles": subtitles, "annotate": annotate}
+    targets: dict[Kind, Path | None] = {"report": report, "csv": csv, "subtitles": subtitles, "annotate": annotate}
     outputs = Outputs({option: path for option, path in targets.items() if path}, sources, several)
     outputs.check()
-    reviewer = Reviewer(settings, json, outputs)
+    reviewer = Reviewer(settings, json, outputs, fresh)
     if several:
         status = reviewer.several(sources)
     elif open_page:

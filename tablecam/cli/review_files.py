@@ -7,8 +7,10 @@ from pathlib import Path
 
 from tablecam.cli.output import progress, say
 from tablecam.errors import BadInputError
+from tablecam.outputs import Kind, Stamp, check_output, free_name
 from tablecam.record.game import Game
 from tablecam.record.log import LOG
+from tablecam.record.review_plan import is_record
 
 VIDEO_SUFFIXES = {
     ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".3gp", ".mpg", ".mpeg", ".wmv", ".ogv",
@@ -16,10 +18,6 @@ VIDEO_SUFFIXES = {
 }  # fmt: skip
 ENDINGS = {"report": ".html", "csv": ".csv", "subtitles": ".vtt", "annotate": ".annotated.mp4"}
 """Each option that writes a file, and how a name that it makes up ends."""
-
-
-def is_record(path: Path) -> bool:
-    return os.path.isfile(path / LOG)  # noqa: PTH113  (pathlib raises for a folder that may not be read)
 
 
 def sources_in(paths: list[Path]) -> list[Path]:
@@ -43,7 +41,7 @@ def sources_in(paths: list[Path]) -> list[Path]:
 class Outputs:
     """Each target is a file, or a folder in which every game gets a file named after its video."""
 
-    targets: dict[str, Path]
+    targets: dict[Kind, Path]
     """By option."""
     sources: list[Path]
     several: bool
@@ -66,21 +64,27 @@ class Outputs:
                     f"--annotate writes H.264 in MP4, not {target.name}. Name a file that ends in .mp4."
                 )
             else:
-                self._spare(target, self.sources)
-            folder = target if self._is_folder(option) else target.parent
-            if not (folder.is_dir() and os.access(folder, os.W_OK)):
-                raise BadInputError(f"Cannot write {target}: its folder is missing or read-only. Name another.")
+                self._spare(target)
+                check_output(target, option)
+            if self._is_folder(option) and not os.access(target, os.W_OK):
+                raise BadInputError(f"Cannot write to the folder {target}: it is read-only. Name another.")
 
     def write(self, source: Path, game: Game) -> None:
+        """One file that cannot be written does not cost the others."""
+        failures = []
         for option, target in self.targets.items():
             if self._is_folder(option):
-                target = self._named(target, source, ENDINGS[option])
+                target = self._named(target, source, Stamp(option, game.identity))
             elif self.several:
                 continue
-            self._spare(target, [*self.sources, game.video or source])
-            with progress(target.name, 1) as done:
-                _export(option, game, target, done)
-            say(f"Wrote {target}")
+            try:
+                with progress(target.name, 1) as done:
+                    _export(option, game, target, done)
+                say(f"Wrote {target}")
+            except BadInputError as error:
+                failures.append(str(error))
+        if failures:
+            raise BadInputError(" ".join(failures))
 
     def write_together(self, games: list[Game]) -> None:
         """The one file that several games can share."""
@@ -90,21 +94,18 @@ class Outputs:
             write_csv(games, self.targets["csv"])
             say(f"Wrote {self.targets['csv']}")
 
-    def _is_folder(self, option: str) -> bool:
+    def _is_folder(self, option: Kind) -> bool:
         return self.targets[option].is_dir() or (self.several and not self.targets[option].suffix)
 
-    def _named(self, folder: Path, source: Path, ending: str) -> Path:
+    def _named(self, folder: Path, source: Path, stamp: Stamp) -> Path:
         """`game.mp4` and `Game.mov` must not share a report, even where case makes no difference to a name."""
         stem = source.resolve().name if source.is_dir() else source.stem
-        name, number = stem + ending, 1
-        while name.casefold() in self._written:
-            number += 1
-            name = f"{stem}-{number}{ending}"
-        self._written.add(name.casefold())
-        return folder / name
+        path = free_name(folder, stem, ENDINGS[stamp.kind], stamp, self._written)
+        self._written.add(path.name.casefold())
+        return path
 
-    def _spare(self, target: Path, sources: list[Path]) -> None:
-        if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
+    def _spare(self, target: Path) -> None:
+        if target.exists() and any(source.exists() and target.samefile(source) for source in self.sources):
             raise BadInputError(f"{target} is being reviewed, and must not be overwritten. Name another file.")
 
 

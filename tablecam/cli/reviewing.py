@@ -12,17 +12,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from tablecam.capture.video import Video
-from tablecam.cli.output import CallPrinter, progress, say, show
-from tablecam.cli.review_files import Outputs, is_record
+from tablecam.cli.output import CallPrinter, progress, say, show, table
+from tablecam.cli.review_files import Outputs
 from tablecam.errors import BadInputError
-from tablecam.record import reviewed
+from tablecam.home import writing
+from tablecam.record import reviewed, second_pass
 from tablecam.record.game import Game
 from tablecam.record.log import Log, Record
+from tablecam.record.review_plan import Plan, plan
 from tablecam.record.tones import tone
 from tablecam.record.viewing import Viewing
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, clock
-from tablecam.settings import Settings, load_settings
+from tablecam.settings import Settings
 
 DONE, STOPPED, BAD_INPUT = 0, 1, 2
 """Exit statuses."""
@@ -36,8 +38,9 @@ class StoppedError(Exception):
 
 
 class Reviewer:
-    def __init__(self, settings: Settings, json: bool, outputs: Outputs) -> None:
+    def __init__(self, settings: Settings, json: bool, outputs: Outputs, fresh: bool) -> None:
         self._settings = settings
+        self._fresh = fresh
         self._json = json
         self._outputs = outputs
         self._tell = say if json else show
@@ -48,9 +51,7 @@ class Reviewer:
         except StoppedError as stopped:
             return self._stopped(stopped.game)
         self._conclude(source, game)
-        if not is_record(source) and (kept := reviewed.find(source, self._settings)) and kept.corrections:
-            say(f"\nYour corrections to this video are in its record: tablecam review {_quoted(kept.folder)}")
-        elif not (self._json or "report" in self._outputs.targets):
+        if not (self._json or "report" in self._outputs.targets):
             say(f"\nFor a report with pictures and replays: tablecam review {_quoted(source)} --report game.html")
             say("To watch the calls and correct them, use --open.")
         return DONE
@@ -80,13 +81,14 @@ class Reviewer:
                 break
         if status != STOPPED:
             self._outputs.write_together(games)
-        for line in _table(rows):
+        for line in table(rows):
             self._tell(line)
         if games and status != STOPPED and not (self._json or "report" in self._outputs.targets):
             say("\nFor a report of each game, add: --report FOLDER")
         return status
 
     def opened(self, source: Path, port: int | None, browser: bool) -> int:
+        from tablecam.web.guard import Guard
         from tablecam.web.review import review_app
         from tablecam.web.review_desk import Desk
         from tablecam.web.server import Server, open_browser
@@ -98,10 +100,12 @@ class Reviewer:
         self._conclude(source, Game.of(record))
         with progress("A copy for the browser", 1) as done:
             desk = Desk(record, done)
-        with suppress(KeyboardInterrupt), Server(review_app(desk), port) as server:
-            say(f"\nThe review is at {server.url}/\nCorrections are kept as you make them. Ctrl-C ends it.")
+        guard = Guard()
+        with suppress(KeyboardInterrupt), Server(review_app(desk, guard), port) as server:
+            say(f"\nThe review is at {guard.address(server.url)}")
+            say("Corrections are kept as you make them. Ctrl-C ends it.")
             if browser:
-                open_browser(server.url)
+                open_browser(guard.ticket(server.url))
             while True:
                 time.sleep(1)
         desk.close()
@@ -110,39 +114,59 @@ class Reviewer:
         return DONE
 
     def _game(self, source: Path) -> Game:
-        return self._recorded(source, Record.open(source)) if is_record(source) else self._watch(source).game
+        planned = plan(source, self._settings, self._fresh)
+        if planned.video and not planned.record:
+            return self._watch(source, planned, planned.video).game
+        assert planned.record
+        if planned.video:
+            game, lost = second_pass.preview(planned.record, self._watch(source, planned, planned.video))
+            return self._printed(source, planned, game, second_pass.news(lost))
+        return self._printed(source, planned, Game.of(replace(planned.record, settings=planned.settings)))
 
     def _record(self, source: Path) -> Record:
-        record = Record.open(source) if is_record(source) else reviewed.find(source, self._settings)
-        if record is None:
-            return reviewed.keep(self._watch(source))
-        if (settings := self._recorded(source, record).settings) != record.settings:
-            with reviewed.writing(record.folder), Log(record.folder) as log:
+        planned = plan(source, self._settings, self._fresh)
+        record, settings, news = planned.record, planned.settings, []
+        if planned.video and not record:
+            kept = None if self._fresh else reviewed.find(planned.video)
+            if not (kept and not kept.edited and replace(settings, camera=None) == kept.settings):
+                return reviewed.keep(self._watch(source, planned, planned.video))
+            record = kept
+        elif planned.video and record:
+            record, lost = second_pass.adopt(record, self._watch(source, planned, planned.video))
+            news.append(second_pass.news(lost))
+        elif record and settings != record.settings:
+            with writing(record.folder), Log(record.folder) as log:
                 log.settings(settings)
-        return replace(record, settings=settings)
+            record = replace(record, settings=settings)
+        assert record
+        self._printed(source, planned, Game.of(record), *news)
+        return record
 
-    def _recorded(self, source: Path, record: Record) -> Game:
-        """A record keeps its own rules and names. Only names that were asked for just now replace them."""
-        asked, usual = self._settings, load_settings()
-        if (asked.names, asked.unseated) != (usual.names, usual.unseated):
-            record = replace(record, settings=replace(record.settings, names=asked.names, unseated=asked.unseated))
-        if asked.house not in (usual.house, record.settings.house):
-            say(f"{source} keeps the rules that it was played by. To use others, review its video.")
-        game = Game.of(record)
+    def _printed(self, source: Path, planned: Plan, game: Game, *news: str) -> Game:
+        self._introduce(source, planned.words + news)
         self._print(CallPrinter(self._json, game.names), source, list(game.calls), game.names)
         return game
 
-    def _watch(self, path: Path) -> Viewing:
-        printer = CallPrinter(self._json, {})
+    def _watch(self, source: Path, planned: Plan, path: Path) -> Viewing:
+        """The calls of a second pass are not printed as they come, since corrections may yet change them."""
+        printer, introduced = CallPrinter(self._json, {}), False
         with _ctrl_c() as stop, Video(path) as video, progress(path.name, video.duration) as done:
-            viewing = Viewing(video, self._settings)
+            viewing = Viewing(video, planned.settings, planned.record.marks if planned.record else None)
             for calls in viewing:
-                if calls:
-                    self._print(printer, path, calls, viewing.names)
+                if calls and not planned.record:
+                    if not introduced:
+                        self._introduce(source, planned.words)
+                    introduced = True
+                    self._print(printer, source, calls, viewing.names)
                 if stop.is_set():
                     raise StoppedError(viewing.game)
                 done(viewing.t)
         return viewing
+
+    def _introduce(self, source: Path, words: tuple[str, ...]) -> None:
+        """It waits for the first call, so that a video with no game gets one message."""
+        for line in words:
+            say(f"{source.name}: {line}" if self._outputs.several else line)
 
     def _print(self, printer: CallPrinter, source: Path, calls: list[Call], names: Names) -> None:
         """Of several games people get only the table, and programs get each line's video."""
@@ -197,16 +221,6 @@ def _row(name: str, game: Game) -> tuple[str, ...]:
         str(tones.count("foul")),
         str(tones.count("unsure")),
     )
-
-
-def _table(rows: list[tuple[str, ...]]) -> Iterator[str]:
-    from rich.cells import cell_len
-
-    widths = [max(cell_len(row[column]) for row in rows if column < len(row)) for column in range(len(rows[0]))]
-    for row in rows:
-        yield "  ".join(
-            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)
-        ).rstrip()
 
 
 def _quoted(path: Path) -> str:

@@ -4,6 +4,7 @@ import shutil
 import textwrap
 
 from tablecam.cli.options import with_settings
+from tablecam.cli.output import show
 from tablecam.rules.book import rule_book
 from tablecam.settings import Settings, settings_path
 
@@ -16,8 +17,8 @@ def rules(settings: Settings) -> None:
     """Print the deal and the rules in force."""
     width = max(30, min(WIDEST, shutil.get_terminal_size().columns - 1))
     for section in rule_book(settings.house):
-        print(section.title)
+        show(section.title)
         for rule in section.rules:
-            print(textwrap.fill(rule, width, initial_indent="  - ", subsequent_indent="    "))
-        print()
-    print(f"To change these, see tablecam rules --help, or keep your own in {settings_path()}")
+            show(textwrap.fill(rule, width, initial_indent="  - ", subsequent_indent="    "))
+        show("")
+    show(f"To change these, see tablecam rules --help, or keep your own in {settings_path()}")

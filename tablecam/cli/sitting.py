@@ -8,15 +8,17 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 
 import segno
+import typer
 
 from tablecam.capture.camera import find_camera
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.cli.output import CallPrinter, say, show
+from tablecam.cli.output import CallPrinter, abandon, say, show
+from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
-from tablecam.record.log import Record
+from tablecam.record.log import VIDEO, Record
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, result
 from tablecam.settings import Settings
@@ -48,11 +50,13 @@ class Terminal:
     def __init__(self, json: bool) -> None:
         self._printer = CallPrinter(json, {})
         self._used_ids = self._highest_id = 0
+        self.failed = False
 
     def call(self, call: Call, names: Names) -> None:
         self._printer.names = names
         self._highest_id = max(self._highest_id, call.id + self._used_ids)
-        self._printer.print(replace(call, id=call.id + self._used_ids))
+        with self._printing():
+            self._printer.print(replace(call, id=call.id + self._used_ids))
 
     def warning(self, words: str) -> None:
         say(words)
@@ -60,23 +64,49 @@ class Terminal:
     def result(self, game: Game) -> None:
         if game.begun:
             for line in ["", *result(game.referee.calls, game.referee.score, game.names)]:
-                (say if self._printer.json else show)(line)
+                with self._printing():
+                    (say if self._printer.json else show)(line)
 
     def new_game(self) -> None:
         """Its calls count from the start again, but to a reader of our lines the same id means the same call."""
         self._used_ids = self._highest_id + 1
 
+    @contextmanager
+    def _printing(self) -> Iterator[None]:
+        """The page and the record do not need standard output. A reader that has left does end the game."""
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            self.failed = True
+            abandon(sys.stdout)
+            say(f"Cannot write to standard output: {error.strerror}. The refereeing goes on, on the page.")
+
+
+def with_stored_deck(settings: Settings) -> Settings:
+    """A deck that is only remembered must not stand in the way of a game once it is deleted."""
+    if settings.deck and "deck" not in settings.asked and not has_deck(settings.deck):
+        say(lost_deck(settings.deck))
+        return replace(settings, deck=None)
+    return settings
+
 
 def resumed(settings: Settings, record: Record) -> Settings:
     """A match keeps its rules, names and deck, and its camera if that is still there."""
     say(f"Going on with the match of {record.started:%d %B, %H:%M}, under its own rules and names.")
+    for fault in record.faults:
+        say(f"Warning: {fault}")
     if record.source == Phone.name:
         return replace(record.settings, camera=PHONE)
     return replace(record.settings, camera=record.source if find_camera(record.source) else settings.camera)
 
 
 def sit(source: Source, settings: Settings, serving: Serving, options: Options, earlier: Record | None = None) -> None:
-    session = Session(source, settings, Terminal(serving.json), options, earlier)
+    terminal = Terminal(serving.json)
+    session = Session(source, settings, terminal, options, earlier)
+    if (video := session.game.recorder.video) and video.name != VIDEO and options.video:
+        say(f"The record's {VIDEO} is not as tablecam left it, and is left alone. The rest is filmed to {video}.")
     guard = Guard()
     link = PhoneLink(guard, serving.address, serving.port and serving.port + 1)
     app = live_app(session, guard, link)
@@ -85,11 +115,12 @@ def sit(source: Source, settings: Settings, serving: Serving, options: Options, 
         if isinstance(source, Phone):
             _invite_phone(link.open(app))
         server = servers.enter_context(Server(app, serving.port))
-        url = f"{server.url}/" + (f"?token={guard.token}" if guard.token else "")
-        say(f"The table is at {url} (Ctrl-C stops).")
-        opened = serving.browser and not serving.json and open_browser(url)
+        say(f"The table is at {guard.address(server.url)} (Ctrl-C stops).")
+        opened = serving.browser and not serving.json and open_browser(guard.ticket(server.url))
         session.run(PAGE_WAIT if opened and isinstance(source, Playback) else 0.0)
     _sign_off(session)
+    if terminal.failed:
+        raise typer.Exit(1)
 
 
 def _sign_off(session: Session) -> None:
@@ -103,7 +134,10 @@ def _sign_off(session: Session) -> None:
             f"No game was found in {source.name}. "
             + (advice or "Film the centre piles from above, and check --game and --players.")
         )
-    if not game.begun:
+    if not game.begun and game.recorder.folder:
+        say("No round was recognised, so check --game and --players. The video is kept, to be reviewed with them:")
+        say(f'tablecam review "{game.recorder.folder}"')
+    elif not game.begun:
         say("No round was played.")
     elif game.recorder.folder:
         say(f'For a report: tablecam review "{game.recorder.folder}" --report game.html')
@@ -113,7 +147,7 @@ def _sign_off(session: Session) -> None:
 
 def _invite_phone(url: str) -> None:
     drawing = io.StringIO()
-    segno.make(url).terminal(drawing, compact=(sys.stderr.encoding or "").lower() == "utf-8", border=2)
+    segno.make(url).terminal(drawing, compact=True, border=2)
     say(drawing.getvalue() + PHONE_STEPS.format(url=url))
 
 

@@ -8,8 +8,9 @@ from tablecam.decks.finds import Find, Glimpse, name_all
 from tablecam.decks.learn import Trial
 from tablecam.decks.names import shown
 from tablecam.decks.photos import cards_in, the_card_in
+from tablecam.decks.shelf import has_deck
 from tablecam.decks.specimen import Specimen, upright
-from tablecam.decks.store import Deck, deck_path, learn_and_store, stored_specimens
+from tablecam.decks.store import Deck, add_specimens, replace_deck, stored_specimens
 from tablecam.errors import BadInputError
 from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import DECK
@@ -28,11 +29,19 @@ class Outcome:
 class Calibration:
     """Nothing is written before `finish`."""
 
-    def __init__(self, name: str, add: bool = False) -> None:
-        """With `add`, the stored deck keeps its pictures."""
-        deck_path(name)  # a bad name should fail before anybody has laid out a deck
+    def __init__(self, name: str, add: bool = True) -> None:
+        """Without `add`, the pictures that the deck has now are dropped. Any that others add meanwhile stay."""
         self.name = name
-        self.stored = stored_specimens(name) if add else []
+        self.stored: list[Specimen] = []
+        self._dropping: list[Specimen] = []
+        self._damaged = False
+        if has_deck(name):  # A bad name fails here, before anybody has laid out a deck.
+            try:
+                (self.stored if add else self._dropping).extend(stored_specimens(name))
+            except BadInputError:
+                if add:
+                    raise
+                self._damaged = True
         self.warnings: list[str] = []
         self.reader = Reader()
         self._finds: list[Find] = []
@@ -76,7 +85,7 @@ class Calibration:
         self._named = False
 
     def finish(self) -> Outcome:
-        """Learn from the cards that are named for sure, and only then replace the stored deck."""
+        """Learn from the cards that are named for sure, and only then change the stored deck."""
         specimens = [
             Specimen(find.code, glimpse.picture)
             for find in self.finds
@@ -86,7 +95,12 @@ class Calibration:
         if not specimens:
             cause = "None of the cards could be named" if self.finds else "No card was found"
             raise BadInputError(f"{cause}, so nothing was learned. Show the cards face up and apart, in good light.")
-        deck, trial = learn_and_store(self.name, self.stored + specimens)
+        if self._damaged:
+            deck, trial = replace_deck(self.name, specimens)
+        else:
+            deck, trial = add_specimens(self.name, specimens, self._dropping)
+        # The page can go back, rename or leave out some of these, and finish again.
+        self._dropping, self._damaged = specimens, False
         return Outcome(deck, trial, self.doubled, sum(not find.sure for find in self.finds))
 
     def _add(self, glimpse: Glimpse) -> Find:

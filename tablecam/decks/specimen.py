@@ -21,6 +21,8 @@ class Specimen:
     code: str
     """A card's code, `JOKER` or `BACK`."""
     picture: Picture
+    jpeg: bytes = b""
+    """What the picture was read from, if it comes from a deck file."""
 
     @property
     def rank(self) -> str:

@@ -1,11 +1,9 @@
 """Deck files. Each is a zip of JSON and JPEG pictures, so loading one runs no code. docs/decks.md describes it."""
 
 import json
-import re
-import unicodedata
 import zipfile
 import zlib
-from collections.abc import Container
+from collections.abc import Collection, Container
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,9 +13,10 @@ import cv2
 import numpy as np
 
 from tablecam.decks.learn import Trial, learn
+from tablecam.decks.shelf import deck_path, sheet_path, stored_path
 from tablecam.decks.specimen import SIZE, Specimen
 from tablecam.errors import BadInputError
-from tablecam.home import home, replacing
+from tablecam.home import changing, make_folder, replacing
 from tablecam.picture import Array, Picture
 from tablecam.rules.cards import DECK
 from tablecam.vision.crops import EMBEDDING, GLYPH_RANKS, GLYPHS, SUITS
@@ -25,7 +24,6 @@ from tablecam.vision.networks import shipped
 from tablecam.vision.reader import SUIT, Lessons, Reader
 
 VERSION = 1
-SUFFIX = ".deck"
 CODES = (*(card.code for card in DECK), "JOKER", "BACK")
 MOST_A_CARD = 5
 """Pictures kept of each card. The newest stay, so that corrections count."""
@@ -44,7 +42,6 @@ _DAMAGE = (
     OverflowError,
     RuntimeError,
 )
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,41 +63,19 @@ def missing_from(codes: Container[str]) -> list[str]:
     return [card.code for card in DECK if card.code not in codes]
 
 
-def deck_path(name: str) -> Path:
-    name = unicodedata.normalize("NFC", name)
-    if not re.fullmatch(r"\w([\w '.-]{0,38}\w)?", name) or ".." in name or _DEVICES.match(name):
-        raise BadInputError(
-            f"{name!r} cannot be a deck's name. Use up to 40 letters, digits, spaces and dashes, as in kitchen-deck."
-        )
-    return home() / "decks" / (name + SUFFIX)
-
-
-def deck_names() -> list[str]:
-    return sorted(path.stem for path in (home() / "decks").glob(f"*{SUFFIX}") if not path.name.startswith("."))
-
-
-def stored_path(name: str) -> Path:
-    if not (path := deck_path(name)).is_file():
-        known = f"The decks are: {', '.join(deck_names())}." if deck_names() else "`tablecam calibrate` learns one."
-        raise BadInputError(f"There is no deck called {name}. {known}")
-    return path
-
-
-def sheet_path(name: str) -> Path:
-    return deck_path(name).with_suffix(".jpg")
-
-
 def stored_specimens(name: str) -> list[Specimen]:
     return _read(stored_path(name))[0]
 
 
 def load_deck(name: str) -> Deck:
     """A deck that other models learned is learned again from its pictures, and stored so that this happens once."""
-    specimens, lessons = _read(stored_path(name))
+    specimens, lessons = _read(path := stored_path(name))
     deck = Deck(specimens, lessons or learn(specimens)[0])
     if lessons is None:
-        with suppress(BadInputError):  # A full disk must not stop a game.
-            save_deck(name, deck)
+        # A full disk must not stop a game. Another tablecam may have changed the deck meanwhile.
+        with suppress(BadInputError), changing(path):
+            if list(map(packed, stored_specimens(name))) == list(map(packed, specimens)):
+                save_deck(name, deck)
     return deck
 
 
@@ -108,36 +83,44 @@ def reader_for(name: str | None) -> Reader:
     return Reader(load_deck(name).lessons if name else None)
 
 
-def learn_and_store(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]:
-    kept = [specimen for code in CODES for specimen in [s for s in specimens if s.code == code][-MOST_A_CARD:]]
-    lessons, trial = learn(kept)
-    save_deck(name, deck := Deck(kept, lessons))
-    return deck, trial
+def add_specimens(name: str, specimens: list[Specimen], dropping: Collection[Specimen] = ()) -> tuple[Deck, Trial]:
+    """Add to a deck as it now is, if there is one, and learn it again. Only the pictures in `dropping` leave it."""
+    with changing(path := deck_path(name)):
+        leaving = {packed(specimen) for specimen in (*dropping, *specimens)}
+        known = stored_specimens(name) if path.exists() else []
+        return _learn_and_store(name, [each for each in known if packed(each) not in leaving] + specimens)
 
 
-def add_specimens(name: str, specimens: list[Specimen]) -> Deck:
-    """Add to a deck, which need not exist yet, and learn it again."""
-    known = stored_specimens(name) if deck_path(name).exists() else []
-    return learn_and_store(name, known + specimens)[0]
+def replace_deck(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]:
+    """Without reading the stored one, which may be damaged."""
+    with changing(deck_path(name)):
+        return _learn_and_store(name, specimens)
 
 
 def import_deck(file: Path, name: str) -> Deck:
-    if deck_path(name).exists():
-        raise BadInputError(f"There is already a deck called {name}. Delete it first, or give another --name.")
-    specimens, lessons = _read(file)
-    save_deck(name, deck := Deck(specimens, lessons or learn(specimens)[0]))
+    path, (specimens, lessons) = deck_path(name), _read(file)
+    with changing(path):
+        if path.exists():
+            raise BadInputError(f"There is already a deck called {name}. Delete it first, or give another --name.")
+        save_deck(name, deck := Deck(specimens, lessons or learn(specimens)[0]))
     return deck
 
 
 def delete_deck(name: str) -> None:
     try:
-        stored_path(name).unlink()
-        sheet_path(name).unlink(missing_ok=True)
+        with changing(path := stored_path(name)):
+            path.unlink()
+            sheet_path(name).unlink(missing_ok=True)
     except OSError as error:
         raise BadInputError(f"Cannot delete {error.filename}: {error.strerror}. Check the folder.") from error
 
 
-def save_deck(name: str, deck: Deck) -> None:
+def packed(specimen: Specimen) -> bytes:
+    """As it is stored. A picture is compressed only once, however often its deck is saved."""
+    return specimen.jpeg or cv2.imencode(".jpg", specimen.picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+
+
+def save_deck(name: str, deck: Deck, costly: bool = False) -> None:
     path, lessons = deck_path(name), deck.lessons
     files = {f"pictures/{number:03}-{specimen.code}.jpg": specimen for number, specimen in enumerate(deck.specimens)}
     weights = {
@@ -150,13 +133,19 @@ def save_deck(name: str, deck: Deck) -> None:
         "pictures": [{"card": specimen.code, "file": file} for file, specimen in files.items()],
         "learned": {"models": shipped().fingerprint, "letters": lessons.letters, **weights},
     }
-    with replacing(path) as partial:
-        path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path, costly) as partial:
+        make_folder(path.parent)
         with zipfile.ZipFile(partial, "w") as archive:
             archive.writestr("deck.json", json.dumps(summary), zipfile.ZIP_DEFLATED)
             for file, specimen in files.items():
-                _, jpeg = cv2.imencode(".jpg", specimen.picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])
-                archive.writestr(file, jpeg.tobytes())
+                archive.writestr(file, packed(specimen))
+
+
+def _learn_and_store(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]:
+    kept = [specimen for code in CODES for specimen in [s for s in specimens if s.code == code][-MOST_A_CARD:]]
+    lessons, trial = learn(kept)
+    save_deck(name, deck := Deck(kept, lessons), costly=True)
+    return deck, trial
 
 
 def _read(path: Path) -> tuple[list[Specimen], Lessons | None]:
@@ -175,7 +164,8 @@ def _read(path: Path) -> tuple[list[Specimen], Lessons | None]:
         raise BadInputError(f"Cannot read the deck {path}: {cause}. Check the name, or copy it again.") from error
     except _DAMAGE as error:
         cause = "part of it is missing" if isinstance(error, KeyError) else str(error)
-        raise BadInputError(f"The deck {path} is damaged ({cause}). Copy it again, or calibrate again.") from error
+        advice = "Copy it again, or calibrate again with --replace."
+        raise BadInputError(f"The deck {path} is damaged ({cause}). {advice}") from error
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> bytes:
@@ -189,13 +179,14 @@ def _part(archive: zipfile.ZipFile, name: str) -> bytes:
 def _specimen(archive: zipfile.ZipFile, entry: dict[str, str]) -> Specimen:
     from tablecam.capture.photo import decode_photo  # here, so that a game with no deck does not wait for it
 
+    jpeg = _part(archive, entry["file"])
     try:
-        picture = decode_photo(_part(archive, entry["file"]), entry["file"])
+        picture = decode_photo(jpeg, entry["file"])
     except BadInputError as error:
         raise ValueError(f"{entry['file']} is no picture") from error
     if entry["card"] not in CODES or picture.shape[1::-1] != SIZE:
         raise ValueError(f"{entry['file']} is no picture of a card")
-    return Specimen(entry["card"], picture)
+    return Specimen(entry["card"], picture, jpeg)
 
 
 def _lessons(learned: dict[str, Any]) -> Lessons:

@@ -18,6 +18,7 @@ BEFORE, AFTER = 1.2, 1.2
 """Seconds of a replay on each side of its call."""
 APPROACH = 0.35
 """Seconds for which a card may be over the pile before it is at rest."""
+EVIDENCE = "evidence"
 PICTURED = ("play", "flip", "take_back", "foul", "round_won")
 
 
@@ -29,7 +30,7 @@ class Snapshot:
 
 
 def picture_paths(folder: Path, call_id: int) -> tuple[Path, Path]:
-    return folder / "evidence" / f"{call_id}-before.jpg", folder / "evidence" / f"{call_id}-after.jpg"
+    return folder / EVIDENCE / f"{call_id}-before.jpg", folder / EVIDENCE / f"{call_id}-after.jpg"
 
 
 def pictures(folder: Path, call_id: int) -> tuple[Path | None, Path | None]:

@@ -3,13 +3,15 @@
 import errno
 import io
 import math
+import os
 import queue
 import shutil
 import struct
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain, cycle
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,6 +28,8 @@ QUEUED_FRAMES = 15
 """If the encoder or the disk falls further behind, frames are left out: the calls must not wait."""
 RESERVE = 100_000_000
 """Bytes of the disk that the video leaves free, for the log and for everything else on the computer."""
+LARGEST_FRAGMENT = 1_200_000
+"""Bytes: the encoder's whole buffer, and half a second more at its highest rate."""
 TIME_BASE = Fraction(1, 1000)
 MUXING = {
     # With `frag_discont` each fragment states its own time, so those of a resumed game can follow in the same file.
@@ -46,18 +50,39 @@ class Filmed:
     end: float
 
 
+class AlteredError(Exception):
+    """The file is not as tablecam left it, so it must be neither cut nor added to."""
+
+
 def mend(path: Path) -> Filmed | None:
-    """Cut off a fragment that was being written when the program died. None if no whole one is left."""
-    if not path.is_file():
+    """Cut off a fragment that was being written when the program died. None if nothing has been filmed."""
+    if not (path.exists() and path.stat().st_size):
         return None
-    with path.open("r+b") as file:
-        whole = max((end for kind, _, end in _boxes(file) if kind == b"mdat"), default=0)
-        file.truncate(whole)
-    if not whole:
-        return None
-    with av.open(str(path)) as container:
-        codec = container.streams.video[0].codec_context
-        return Filmed((codec.width, codec.height), (container.duration or 0) / av.time_base)
+    with path.open("rb") as file:
+        boxes = list(_boxes(file))
+    whole = max((end for kind, _, end in boxes if kind == b"mdat"), default=0)
+    kinds = zip((kind for kind, _, _ in boxes), chain((b"ftyp", b"moov"), cycle((b"moof", b"mdat"))), strict=False)
+    if not whole or any(kind != ours for kind, ours in kinds) or path.stat().st_size - whole > LARGEST_FRAGMENT:
+        raise AlteredError
+    try:
+        with path.open("rb") as file:
+            size, coding = _coding(file)
+        blank = Frame.of(0.0, np.zeros((size[1], size[0], 3), np.uint8))
+        if _coding(io.BytesIO(b"".join(_fragments(blank, (), None)))) != (size, coding):
+            raise AlteredError
+        os.truncate(path, whole)
+        with av.open(f"file:{path}") as container:
+            return Filmed(size, (container.duration or 0) / av.time_base)
+    except (av.FFmpegError, IndexError, ZeroDivisionError) as error:
+        raise AlteredError from error
+
+
+def _coding(file: BinaryIO) -> tuple[tuple[int, int], object]:
+    """A video's size, and all else that further fragments must have in common with it."""
+    with av.open(file, "r") as container:
+        stream = container.streams.video[0]
+        codec = stream.codec_context
+        return (codec.width, codec.height), (len(container.streams), stream.time_base, codec.extradata)
 
 
 class Footage:
@@ -85,7 +110,7 @@ class Footage:
         try:
             if first := self._frames.get():
                 with self._path.open("ab") as file:
-                    for fragment in self._fragments(first):
+                    for fragment in _fragments(first, iter(self._frames.get, None), self._earlier):
                         if shutil.disk_usage(self._path).free < RESERVE:
                             raise OSError(errno.ENOSPC, "the disk is almost full")
                         file.write(fragment)
@@ -93,24 +118,23 @@ class Footage:
         except (OSError, av.FFmpegError) as error:
             self.failure = error.strerror or str(error)
 
-    def _fragments(self, first: Frame) -> Iterator[bytes]:
-        size = self._earlier.size if self._earlier else _fitted(first.size)
-        muxed = _Muxed(headless=self._earlier is not None)
-        with av.open(muxed, "w", format="mp4", options=MUXING) as container:
-            stream = container.add_stream("libx264", rate=30, options=ENCODING)
-            stream.codec_context.width, stream.codec_context.height = size
-            stream.time_base = stream.codec_context.time_base = TIME_BASE
-            stream.codec_context.thread_count = 1
-            if not self._earlier and first.t >= LEAST_STEP:
-                # Readers count from the first frame, and the video's time must be that of the calls.
-                container.mux(stream.encode(_picture(first, size, 0.0)))
-            frame: Frame | None = first
-            while frame:
-                container.mux(stream.encode(_picture(frame, size, frame.t)))
-                yield from muxed.take()
-                frame = self._frames.get()
-            container.mux(stream.encode())
-        yield from muxed.take()
+
+def _fragments(first: Frame, rest: Iterable[Frame], earlier: Filmed | None) -> Iterator[bytes]:
+    size = earlier.size if earlier else _fitted(first.size)
+    muxed = _Muxed(headless=earlier is not None)
+    with av.open(muxed, "w", format="mp4", options=MUXING) as container:
+        stream = container.add_stream("libx264", rate=30, options=ENCODING)
+        stream.codec_context.width, stream.codec_context.height = size
+        stream.time_base = stream.codec_context.time_base = TIME_BASE
+        stream.codec_context.thread_count = 1
+        if not earlier and first.t >= LEAST_STEP:
+            # Readers count from the first frame, and the video's time must be that of the calls.
+            container.mux(stream.encode(_picture(first, size, 0.0)))
+        for frame in chain([first], rest):
+            container.mux(stream.encode(_picture(frame, size, frame.t)))
+            yield from muxed.take()
+        container.mux(stream.encode())
+    yield from muxed.take()
 
 
 class _Muxed:

@@ -1,7 +1,7 @@
 """All that is known of one game once it is over: what the report, the exports and the review page are made from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -9,6 +9,7 @@ from typing import Self
 from tablecam.record.log import Record
 from tablecam.referee import words
 from tablecam.referee.calls import Call, Score
+from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings
 from tablecam.table.view import TableView
@@ -28,11 +29,13 @@ class Game:
     views: Sequence[tuple[float, TableView]] = ()
     """Where the piles lay, from each of these times on."""
     notes: Sequence[str] = ()
-    """What could not be seen, and what was wrong with the video."""
+    """What could not be seen, and what was wrong with the video or the record."""
+    identity: str = ""
+    """Tells it from every other game. A video and the record that was made from it have the same."""
 
     @classmethod
     def of(cls, record: Record) -> Self:
-        title = record.source if record.reviewed else f"Game of {record.started:%d %B %Y, %H:%M}"
+        title = f"Game of {record.started:%d %B %Y, %H:%M}" if record.live else record.source
         return cls(
             title,
             record.settings,
@@ -42,7 +45,8 @@ class Game:
             record.video,
             record.folder,
             record.views,
-            record.notes,
+            [*record.faults, *record.notes],
+            record.fingerprint or record.started.isoformat(),
         )
 
     @cached_property
@@ -87,3 +91,14 @@ class Game:
     def view_at(self, t: float) -> TableView:
         seen = [(since, view) for since, view in self.views if view.piles]
         return next((view for since, view in reversed(seen) if since <= t), seen[0][1] if seen else TableView())
+
+
+def house_words(house: HouseRules) -> str:
+    """The game, and the rules in which this table differs from the usual."""
+    changed = {
+        field.name.replace("_", " "): getattr(house, field.name)
+        for field in fields(house)
+        if field.name != "game" and getattr(house, field.name) != field.default
+    }
+    rules = [name if value is True else f"{name} {value}" for name, value in changed.items()]
+    return house.game.title() + (f" ({', '.join(rules)})" if rules else "")

@@ -2,37 +2,36 @@
 
 import json
 import os
-import sys
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
-from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Self
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from tablecam.changes import Tick
 from tablecam.errors import BadInputError
-from tablecam.home import home
+from tablecam.home import home, make_folder, numbered
+from tablecam.record.fingerprint import fingerprint, store_fingerprint, stored_fingerprint
 from tablecam.referee import journal
-from tablecam.referee.calls import Call, Correction
+from tablecam.referee.calls import Call, CallType, Correction
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, Outline, TableView
 
-if sys.platform == "win32":
-    import msvcrt
-else:
-    import fcntl
-
 if TYPE_CHECKING:
     from tablecam.pipeline import Step
 
 VERSION = 1
 LOG = "log.jsonl"
+LOCK = ".lock"
 VIDEO = "video.mp4"
+UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, RecursionError)
+"""What reading a damaged line raises."""
+LISTED_LINES = 5
 
 
 def games_folder() -> Path:
@@ -58,23 +57,58 @@ class Record:
     notes: list[str] = field(default_factory=list)
     end: float = 0.0
     """The latest time in the log."""
+    filming: bool = True
+    """Whether the players want a video kept."""
+    edited: bool = False
+    """Whether a person has put anything right: a call, a pile or a name."""
+    fingerprint: str | None = None
+    """Of the reviewed video."""
+    passed_over: list[int] = field(default_factory=list)
+    """The numbers of the lines that could not be read."""
     _standing: dict[int, Call] = field(default_factory=dict)
+    _headless: bool = True
 
     @classmethod
     def open(cls, folder: Path) -> Self:
-        lines = _lines(folder)
-        try:
-            head = next(lines, {})["record"]
-            if head["version"] != VERSION:
-                raise BadInputError(f"{folder} is a record of version {head['version']}. Update tablecam to open it.")
-            reviewed = Path(head["video"]) if head["video"] else None
-            started = datetime.fromisoformat(head["started"])
-            record = cls(folder, started, head["source"], _settings(head["settings"]), reviewed)
-            for line in lines:
-                record._take(line)
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise _damaged(folder) from error
+        """Reads all that can be read. The first line may be lost like any other."""
+        lines = list(_lines(folder))
+        changed = datetime.fromtimestamp((folder / LOG).stat().st_mtime).astimezone()
+        record = cls(folder, changed, folder.name, Settings(), fingerprint=stored_fingerprint(folder))
+        record.filming = (folder / VIDEO).exists()
+        for number, line in enumerate(lines, 1):
+            try:
+                record._take(_parsed(line))
+            except UNREADABLE:
+                record.passed_over.append(number)
+        if record._headless and not record._standing:
+            raise BadInputError(
+                f"{folder / LOG} is damaged. If the folder has a {VIDEO}, give that to `tablecam review`."
+            )
         return record
+
+    @property
+    def live(self) -> bool:
+        """Whether it was made at the table, and not from a video."""
+        return not (self.reviewed or self.fingerprint)
+
+    @property
+    def begun(self) -> bool:
+        return any(call.type != "camera" for call in self._standing.values())
+
+    @property
+    def faults(self) -> list[str]:
+        """What is wrong with the record itself, in words."""
+        faults = []
+        if lines := self.passed_over:
+            listed = ", ".join(map(str, lines[:LISTED_LINES]))
+            more = f" and {len(lines) - LISTED_LINES} more" if lines[LISTED_LINES:] else ""
+            which = f"lines {listed}{more}" if lines[1:] else f"line {listed}"
+            faults.append(f"The record's {LOG} is damaged. Passed over: {which}.")
+        if self._headless:
+            faults.append("The record's first line is lost, so its date, rules and names may be wrong.")
+        if self.reviewed and self.reviewed.is_file() and not self.video:
+            faults.append(f"{self.reviewed.name} is no longer the video that was reviewed, so it is not used.")
+        return faults
 
     @property
     def calls(self) -> list[Call]:
@@ -87,17 +121,24 @@ class Record:
 
     @property
     def video(self) -> Path | None:
-        """Its time is the time of the calls."""
-        path = self.reviewed or self.folder / VIDEO
-        return path if path.is_file() and path.stat().st_size else None
+        """Its time is the time of the calls. A file that has merely taken the reviewed video's place is not it."""
+        if self.reviewed and self.fingerprint and fingerprint(self.reviewed) == self.fingerprint:
+            return self.reviewed
+        own = self.folder / VIDEO
+        return own if own.is_file() and own.stat().st_size else None
 
     def referee(self) -> Referee:
         """A referee that has been told all that the first one was, and can go on from there."""
-        try:
-            recorded = (Call.from_json(line["call"]) for line in _lines(self.folder) if "call" in line)
-            referee = Referee(self.settings.house, recorded)
-            made: list[bool] = []
-            for line in _lines(self.folder):
+        lines, recorded = [], []
+        for text in _lines(self.folder):
+            with suppress(*UNREADABLE):
+                if "call" in (line := _parsed(text)):
+                    recorded.append(_call(line["call"]))
+                lines.append(line)
+        referee = Referee(self.settings.house, recorded)
+        made: list[bool] = []
+        for line in lines:
+            with suppress(*UNREADABLE):
                 if "finish" in line:
                     referee.finish(line["finish"])
                 elif told := line.get("change") or line.get("correction"):
@@ -106,34 +147,52 @@ class Record:
                         _correct_again(referee, event, made)
                     else:
                         referee.judge(event)
-        except (KeyError, TypeError, ValueError) as error:
-            raise _damaged(self.folder) from error
         return referee
 
     def _take(self, line: dict[str, Any]) -> None:
+        """Raises one of `UNREADABLE`, having changed nothing, if the line makes no sense."""
         match line:
+            case {"record": head} if self._headless:
+                if head["version"] != VERSION:
+                    raise BadInputError(
+                        f"{self.folder} is a record of version {head['version']}. Update tablecam to open it."
+                    )
+                self.started, self.source, self.settings, self.reviewed = (
+                    datetime.fromisoformat(head["started"]),
+                    str(head["source"]),
+                    _settings(head["settings"]),
+                    Path(head["video"]) if head["video"] else None,
+                )
+                self._headless = False
             case {"call": stored}:
-                call = Call.from_json(stored)
+                call = _call(stored)
                 self.end = max(self.end, call.called)
                 if call.type == "withdrawn":
                     self._standing.pop(call.id, None)
                 else:
                     self._standing[call.id] = call
-            case {"change": {"t": t}} | {"finish": t}:
+            case {"change": stored}:
+                self.end = max(self.end, journal.from_json(stored).t)
+            case {"finish": t}:
                 self.end = max(self.end, t)
             case {"settings": stored}:
-                self.settings = _settings(stored)
-            case {"view": {"piles": piles, "side_piles": sides, "seats": seats, "mirrored": mirrored}}:
-                view = TableView(_outlines(piles), _outlines(sides), tuple(map(Seat, seats)), (), mirrored)
+                self.settings, self.edited = _settings(stored), True
+            case {"view": stored}:
+                piles, sides = _outlines(stored["piles"]), _outlines(stored["side_piles"])
+                view = TableView(piles, sides, tuple(map(Seat, stored["seats"])), (), stored["mirrored"])
                 self.views.append((self.end, view))
             case {"correction": stored} if isinstance(correction := journal.from_json(stored), Correction):
                 self.corrections = (
                     self.corrections[:-1] if correction.action == "undo" else [*self.corrections, correction]
                 )
-            case {"marks": {"piles": piles, "seats": seats}}:
-                self.marks = Marks(tuple((x, y) for x, y in piles), tuple(map(Seat, seats)))
+                self.edited = True
+            case {"marks": stored}:
+                self.marks = Marks(tuple((x, y) for x, y in stored["piles"]), tuple(map(Seat, stored["seats"])))
+                self.edited = self.edited or self.marks != Marks()
             case {"notes": notes}:
-                self.notes = list(notes)
+                self.notes = list(map(str, notes))
+            case {"filming": wanted}:
+                self.filming = bool(wanted)
 
 
 def _correct_again(referee: Referee, correction: Correction, made: list[bool]) -> None:
@@ -155,18 +214,35 @@ class Log:
     def __init__(self, folder: Path) -> None:
         """Go on with the log in `folder`, after its last whole line. BadInputError if another program writes it."""
         self.folder = folder
-        self._file = (folder / LOG).open("a+b", buffering=0)
-        if not _claim(self._file):
-            self._file.close()
-            raise BadInputError(f"The game {folder.name} is still being played. Stop that tablecam first.")
-        self._file.seek(0)
-        self._file.truncate(self._file.read().rfind(b"\n") + 1)
+        with ExitStack() as held:
+            held.enter_context(claimed(folder))
+            self._file = held.enter_context((folder / LOG).open("a+b", buffering=0))
+            self._file.seek(0)
+            text = self._file.read()
+            last = text[text.rfind(b"\n") + 1 :]
+            if _is_whole(last):
+                self._file.write(b"\n")
+            else:
+                self._file.truncate(len(text) - len(last))
+            self._held = held.pop_all()
 
     @classmethod
     def create(cls, settings: Settings, source: str, video: Path | None = None) -> Self:
         """Begin a record in a new folder under `games/`. A `video` that is given stays where it is."""
         started = datetime.now().astimezone()
-        log = cls(_new_folder(started.strftime("%Y-%m-%d-%H%M%S")))
+        folder = _new_folder(started.strftime("%Y-%m-%d-%H%M%S"))
+        with ExitStack() as failure:
+            failure.callback(shutil.rmtree, folder, ignore_errors=True)
+            log = cls(folder)
+            failure.callback(log.close)
+            log.begin(started, settings, source, video)
+            if mark := video and fingerprint(video):
+                store_fingerprint(folder, mark)
+            failure.pop_all()
+        return log
+
+    def begin(self, started: datetime, settings: Settings, source: str, video: Path | None = None) -> None:
+        """Write the first line, in place of all that the log held."""
         head = {
             "version": VERSION,
             "started": started.isoformat(timespec="milliseconds"),
@@ -174,12 +250,8 @@ class Log:
             "video": video and str(video.resolve()),
             "settings": _stored(settings),
         }
-        try:
-            log._append([{"record": head}])
-        except OSError:
-            log.close()
-            raise
-        return log
+        self._file.truncate(0)
+        self._append([{"record": head}])
 
     def steps(self, steps: Iterable["Step"]) -> None:
         lines: list[dict[str, Any]] = []
@@ -199,7 +271,7 @@ class Log:
         self._append([{"settings": _stored(settings)}])
 
     def view(self, view: TableView) -> None:
-        self._append([{"view": {key: value for key, value in asdict(view).items() if key != "advice"}}])
+        self._append([{"view": {key: value for key, value in asdict(view).items() if key not in ("advice", "cards")}}])
 
     def marks(self, marks: Marks) -> None:
         self._append([{"marks": asdict(marks)}])
@@ -207,8 +279,11 @@ class Log:
     def notes(self, notes: list[str]) -> None:
         self._append([{"notes": notes}])
 
+    def filming(self, wanted: bool) -> None:
+        self._append([{"filming": wanted}])
+
     def close(self) -> None:
-        self._file.close()
+        self._held.close()
 
     def __enter__(self) -> Self:
         return self
@@ -233,19 +308,22 @@ class Log:
             os.fsync(self._file.fileno())
 
 
-def _claim(file: BinaryIO) -> bool:
-    """Whether nobody else is writing. The system lifts the lock when the file is closed or its program dies."""
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """The sole right to change a record. The system takes it back if the program dies."""
+    from filelock import FileLock, Timeout  # here, since a plain review changes no record
+
+    if not folder.is_dir():
+        raise BadInputError(f"The record {folder} has been deleted or moved. `tablecam games` lists the others.")
+    lock = FileLock(folder / LOCK, thread_local=False)
     try:
-        if sys.platform == "win32":
-            # A locked byte cannot be read there, so it is one that no log reaches.
-            file.seek(2**31 - 2)
-            msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-        else:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        # Some network folders have no locks at all.
-        return not isinstance(error, BlockingIOError | PermissionError)
-    return True
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise BadInputError(f"The game {folder.name} is still being played. Stop that tablecam first.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _plain(number: Any) -> Any:
@@ -254,28 +332,42 @@ def _plain(number: Any) -> Any:
 
 
 def _new_folder(name: str) -> Path:
-    games_folder().mkdir(parents=True, exist_ok=True)
-    for number in count(1):
-        folder = games_folder() / (name if number == 1 else f"{name}-{number}")
+    make_folder(games_folder())
+    for folder in numbered(games_folder(), name):
         with suppress(FileExistsError):
             folder.mkdir()
             break
     return folder
 
 
-def _lines(folder: Path) -> Iterator[dict[str, Any]]:
+def _lines(folder: Path) -> Iterator[bytes]:
     try:
         with (folder / LOG).open("rb") as file:
-            # A last line with no end was cut off as it was written, so nobody was ever told of it.
-            yield from (json.loads(line) for line in file if line.endswith(b"\n"))
+            # A last line that was cut off as it was written is no damage: nobody was ever told of it.
+            yield from (line for line in file if line.endswith(b"\n") or _is_whole(line))
     except OSError as error:
         raise BadInputError(
             f"{folder} is no game record: its {LOG} cannot be read ({error.strerror}). `tablecam games` lists them."
         ) from error
 
 
-def _damaged(folder: Path) -> BadInputError:
-    return BadInputError(f"{folder / LOG} is damaged. If the folder has a {VIDEO}, give that to `tablecam review`.")
+def _parsed(line: bytes) -> dict[str, Any]:
+    if not isinstance(parsed := json.loads(line), dict):
+        raise ValueError("no object")
+    return parsed
+
+
+def _is_whole(line: bytes) -> bool:
+    with suppress(*UNREADABLE):
+        return bool(_parsed(line))
+    return False
+
+
+def _call(stored: dict[str, Any]) -> Call:
+    match stored:
+        case {"id": int(), "t": int() | float(), "called": int() | float(), "type": kind} if kind in get_args(CallType):
+            return Call.from_json(stored)
+    raise ValueError("no call")
 
 
 def _call_lines(calls: Iterable[Call]) -> list[dict[str, Any]]:

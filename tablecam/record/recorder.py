@@ -2,15 +2,15 @@
 
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
-
-import av
 
 from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
-from tablecam.home import replacing
-from tablecam.record.evidence import picture_paths
-from tablecam.record.footage import Footage, mend
+from tablecam.home import numbered, replacing
+from tablecam.record.evidence import EVIDENCE, picture_paths
+from tablecam.record.footage import AlteredError, Filmed, Footage, mend
 from tablecam.record.log import VIDEO, Log, Record, games_folder
 from tablecam.settings import Settings
 
@@ -20,30 +20,52 @@ class Recorder:
 
     def __init__(self) -> None:
         self.folder: Path | None = None
+        self.video: Path | None = None
+        """Where frames go. There is no such file until the first."""
+        self.wanted = False
+        """Whether the players want a video."""
         self._log: Log | None = None
+        self._earlier: Filmed | None = None
         self._footage: Footage | None = None
         self._failure: str | None = None
+        self._picture_failure: str | None = None
+        self._resumed = False
 
     def begin(self, settings: Settings, source: str, video: bool) -> None:
         try:
             self._log = Log.create(settings, source)
         except OSError as error:
             self._fail(error.strerror)
-            return
-        self.folder = self._log.folder
-        self._footage = Footage(self.folder / VIDEO) if video else None
+        else:
+            self.folder, self.video = self._log.folder, self._log.folder / VIDEO
+        self.switch(video)
+
+    def begin_again(self, settings: Settings, source: str) -> None:
+        """Another log around the same video, when the first has called no play."""
+        self.write(lambda log: log.begin(datetime.now().astimezone(), settings, source))
+        self.switch(self.wanted)
+        if self.folder:
+            shutil.rmtree(self.folder / EVIDENCE, ignore_errors=True)
 
     def resume(self, record: Record, video: bool) -> float:
         """Returns the time at which the record left off."""
-        self.folder = record.folder
+        self.folder, self._resumed = record.folder, True
         try:
             self._log = Log(record.folder)
-            filmed = mend(record.folder / VIDEO)
-        except (OSError, av.FFmpegError) as error:
+        except OSError as error:
             self._fail(error.strerror)
             return record.end
-        self._footage = Footage(record.folder / VIDEO, filmed) if video else None
-        return max(record.end, filmed.end if filmed else 0.0)
+        for self.video in numbered(record.folder, Path(VIDEO).stem, Path(VIDEO).suffix):
+            # One that has been re-encoded, or made read-only, is somebody's work.
+            with suppress(AlteredError, OSError):
+                self._earlier = mend(self.video)
+                break
+        self.switch(video)
+        return max(record.end, self._earlier.end if self._earlier else 0.0)
+
+    def switch(self, video: bool) -> None:
+        self.wanted = video
+        self.write(lambda log: log.filming(video))
 
     @property
     def warning(self) -> str | None:
@@ -51,11 +73,18 @@ class Recorder:
             return f"Recording in {games_folder()} has stopped: {self._failure}. The refereeing goes on."
         if self._footage and self._footage.failure:
             return f"The video has stopped: {self._footage.failure}. The refereeing goes on, and the calls are kept."
+        if self._picture_failure:
+            return f"The pictures have stopped: {self._picture_failure}. The calls are kept."
         return None
 
     @property
     def filming(self) -> bool:
-        return self._footage is not None and not self.warning
+        return self.wanted and self._footage is not None and not (self._failure or self._footage.failure)
+
+    @property
+    def filmed(self) -> bool:
+        """Whether the record has a video. It is known for certain after `close`."""
+        return bool(self.video and self.video.is_file() and self.video.stat().st_size)
 
     def write(self, entry: Callable[[Log], None]) -> None:
         """After one failure nothing more is written: a log with a hole in it would replay as another game."""
@@ -66,7 +95,8 @@ class Recorder:
                 self._fail(error.strerror)
 
     def film(self, frame: Frame) -> None:
-        if self._footage and not self._failure:
+        if self.wanted and self.video and not self._failure:
+            self._footage = self._footage or Footage(self.video, self._earlier)
             self._footage.add(frame)
 
     def keep_pictures(self, call_id: int, before: bytes, after: bytes) -> None:
@@ -78,16 +108,27 @@ class Recorder:
                     path.parent.mkdir(exist_ok=True)
                     partial.write_bytes(picture)
         except BadInputError as error:
-            self._fail(getattr(error.__cause__, "strerror", None))
+            self._picture_failure = _words(getattr(error.__cause__, "strerror", None))
 
     def close(self, keep: bool) -> None:
+        """Only a record with something in it is kept. A video counts: it may show a game that was not recognised."""
         if self._footage:
             self._footage.close()
         if self._log:
             self._log.close()
-        if self.folder and not keep:
+        if self.folder and not (self._resumed or (keep and (self.filmed or _has_game(self.folder)))):
             shutil.rmtree(self.folder, ignore_errors=True)
             self.folder = None
 
     def _fail(self, cause: str | None) -> None:
-        self._failure = (cause or "the disk cannot be written").lower()
+        self._failure = _words(cause)
+
+
+def _has_game(folder: Path) -> bool:
+    with suppress(BadInputError):
+        return Record.open(folder).begun
+    return True
+
+
+def _words(cause: str | None) -> str:
+    return (cause or "the disk cannot be written").lower()

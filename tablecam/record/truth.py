@@ -1,28 +1,34 @@
 """A corrected record as a test case: its video, and beside it the calls that a perfect referee would make."""
 
 import json
-import shutil
+from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from tablecam.errors import BadInputError
-from tablecam.home import replacing
+from tablecam.home import numbered, writing
+from tablecam.outputs import Stamp, is_free, output
+from tablecam.record.exports.bare import write_bare
 from tablecam.record.log import Record
+from tablecam.record.unfilmed import refuse_unfilmed
 from tablecam.referee.calls import Call
 from tablecam.rules.house import HouseRules
 
 VERSION = 1
 
 
-def export(record: Record, folder: Path) -> tuple[Path, Path]:
+def export(record: Record, folder: Path, done: Callable[[float], None] = lambda share: None) -> tuple[Path, Path]:
     """Returns the video and the truth. Neither holds a name."""
     video = record.video
     if video is None:
-        raise BadInputError(
-            f"{record.folder.name} has no video, so it makes no test case. Record one without --no-video."
-        )
-    copy, truth = folder / f"{record.folder.name}{video.suffix}", folder / f"{record.folder.name}.json"
+        cause = f"{record.reviewed} is gone, or is now another video." if record.reviewed else "It was not filmed."
+        raise BadInputError(f"{record.folder.name} has no video, so it makes no test case. {cause}")
+    refuse_unfilmed(record, "it makes no test case")
+    stamps = Stamp("case", record.started.isoformat()), Stamp("truth", record.started.isoformat())
+    stem = record.folder.resolve().name
+    pairs = zip(numbered(folder, stem, ".mp4"), numbered(folder, stem, ".json"), strict=True)
+    copy, truth = next(pair for pair in pairs if all(map(is_free, pair, stamps)))
     calls = [call for call in record.calls if call.type != "camera"]
     case = {
         "version": VERSION,
@@ -30,10 +36,12 @@ def export(record: Record, folder: Path) -> tuple[Path, Path]:
         "cards_from": record.settings.deck,
         "calibrate": False,
         "calls": [_truth(call, calls[number + 1 :], record.end) for number, call in enumerate(calls)],
+        "stamp": str(stamps[1]),
     }
-    with replacing(copy) as partial_copy, replacing(truth) as partial_truth:
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(video, partial_copy)
+    with output(truth, stamps[1]) as partial_truth, output(copy, stamps[0]) as partial_copy:
+        write_bare(video, record.notes, partial_copy, done)
         partial_truth.write_text(json.dumps(case, indent=1) + "\n", encoding="utf-8")
     return copy, truth
 

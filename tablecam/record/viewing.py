@@ -7,7 +7,8 @@ from tablecam.capture.video import GAP, Video
 from tablecam.changes import Tick
 from tablecam.errors import BadInputError
 from tablecam.pipeline import Pipeline, Step
-from tablecam.record.game import Game
+from tablecam.record.fingerprint import fingerprint
+from tablecam.record.game import Game, house_words
 from tablecam.record.log import Log
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names
@@ -33,6 +34,7 @@ class Viewing:
     def __init__(self, video: Video, settings: Settings, marks: Marks | None = None) -> None:
         self.video = video
         self.t = 0.0
+        self.fingerprint = fingerprint(video.path) or ""
         self._settings = settings
         self._marks = marks or Marks()
         self._pipeline = Pipeline(settings.house, settings.deck)
@@ -49,7 +51,7 @@ class Viewing:
             raise self._too_small()
         held: list[Call] = []
         for frame in self.video.racing():
-            steps = self._pipeline.miss(self.t + GAP) if frame.t - self.t > GAP else []
+            steps = self._pipeline.miss(self.t + GAP) if self._begun and frame.t - self.t > GAP else []
             steps += self._pipeline.see(frame)
             self.t = frame.t
             held += self._keep(steps)
@@ -75,7 +77,8 @@ class Viewing:
         referee, path = self._pipeline.referee, self.video.path
         views = [(seen.t, seen.view) for seen in self._seen]
         notes = [*self.video.warnings, *self._pipeline.table.notes]
-        return Game(path.name, self._settings, referee.calls, referee.score, self.t, path, None, views, notes)
+        calls, score = referee.calls, referee.score
+        return Game(path.name, self._settings, calls, score, self.t, path, None, views, notes, self.fingerprint)
 
     def write(self, log: Log) -> None:
         """Everything that a record needs, to be corrected later."""
@@ -112,7 +115,7 @@ class Viewing:
         )
 
     def _no_game(self) -> BadInputError:
-        found = f"No game of {self._settings.house.game.title()} was found in {self.video.path}."
+        found = f"No game of {house_words(self._settings.house)} was found in {self.video.path}."
         advice = (
             "The centre piles must lie face up, in view, and large enough to read. "
             "Check --game and --players; `tablecam read` shows which cards can be seen."

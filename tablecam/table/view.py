@@ -24,6 +24,8 @@ class TableView:
     seats: tuple[Seat, ...] = ()
     advice: tuple[Advice, ...] = ()
     mirrored: bool = False
+    cards: bool = False
+    """Whether any card lies in view, in a game or in none. Nothing is filmed before that."""
 
 
 @dataclass(frozen=True)

@@ -245,7 +245,7 @@ class Watcher:
             not -0.01 < value < 1.01 for pile in view.piles + view.side_piles for point in pile for value in point
         )
         topics = ["out_of_view"] * cut + ["no_cards"] * (not self._middle and not self._search.cards)
-        self.view = replace(view, advice=self._check.advice(*topics))
+        self.view = replace(view, advice=self._check.advice(*topics), cards="no_cards" not in topics)
         self._poor = self._middle is not None and bool(self._check.limits_passed())
         if self._middle:
             self._notes.update(dict.fromkeys(advice.words for advice in self.view.advice))

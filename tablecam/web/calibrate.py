@@ -16,7 +16,7 @@ from tablecam.web.session import Session
 
 class StartBody(BaseModel):
     name: str
-    add: bool = False
+    add: bool = True
 
 
 class AnswerBody(BaseModel):

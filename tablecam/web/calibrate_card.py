@@ -9,8 +9,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from tablecam.capture.photo import decode_photo
+from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only, upright
-from tablecam.decks.store import CODES, add_specimens, deck_names
+from tablecam.decks.store import CODES, add_specimens
 from tablecam.errors import BadInputError
 from tablecam.picture import Picture
 from tablecam.record.evidence import pictures, stills

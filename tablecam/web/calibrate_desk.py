@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 from tablecam.capture.frame import Frame
 from tablecam.capture.photo import decode_photo
 from tablecam.decks.names import card_named
+from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only
-from tablecam.decks.store import CODES, deck_names, missing_from
+from tablecam.decks.store import CODES, missing_from
 from tablecam.errors import BadInputError
 from tablecam.picture import Picture
 from tablecam.record.strip import OVERVIEW_WIDTH, at_most, jpeg

@@ -43,6 +43,7 @@ class Game:
         """Whether players may be holding cards, which no picture may then show. Any thread may read it."""
         self.t = -BREAK
         self._frame: Frame | None = None
+        self._cards_seen = False
         self._tell = tell
         self._offset: float | None = None
         self._recorded_strip: Strip | None = None
@@ -87,6 +88,11 @@ class Game:
             if isinstance(source, Playback) and source.skip_to(self.t + INSTANT):
                 self.t = source.now() - BREAK
 
+    def take_over(self, old: "Game", source: Source) -> None:
+        """Go on with the video and the clock of a game in which nothing was called. Its rules may have been wrong."""
+        self.recorder, self.t, self._cards_seen = old.recorder, old.t, old._cards_seen
+        self.recorder.begin_again(self.settings, source.name)
+
     def see(self, frame: Frame) -> bool:
         """Returns whether the referee has had anything to say. `keep` must follow."""
         if self._offset is None:
@@ -103,7 +109,9 @@ class Game:
         """Record the frame just seen. It comes apart from `see` so that no call waits for it."""
         if not self._frame:
             return
-        self.recorder.film(self._frame)
+        self._cards_seen = self._cards_seen or self.view.cards or bool(self.view.piles)
+        if self._cards_seen:
+            self.recorder.film(self._frame)
         self.evidence.see(self._frame, self.view)
         if self.evidence.strip is not self._recorded_strip and self.view.piles:
             self._recorded_strip = self.evidence.strip
@@ -124,6 +132,7 @@ class Game:
         self.pipeline, self._offset = pipeline, None
         if moved:
             self._frame = self.evidence.strip = None
+            self._cards_seen = False
             self.mark(Marks())
         elif self.marks != Marks():
             self.pipeline.table.mark(self.marks)

@@ -1,4 +1,4 @@
-"""Keeps other web sites and other machines away from the camera and the game."""
+"""Keeps other web sites, other machines and other users of this one away from the camera and the game."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -28,8 +28,17 @@ HEADERS = {
 class Guard:
     hosts: set[str] = field(default_factory=lambda: {"127.0.0.1", "localhost"})
     """Any other name that leads here belongs to a site which has pointed its DNS at this machine."""
-    token: str | None = None
-    """Once set, every request needs it: in its address, or in the cookie that such a request earns."""
+    token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    """Every request needs it: in its address, or in the cookie that such a request earns."""
+    _ticket: str | None = None
+
+    def address(self, origin: str) -> str:
+        return f"{origin}/?token={self.token}"
+
+    def ticket(self, origin: str) -> str:
+        """An address that works once, to start a browser with: other users can read a program's arguments."""
+        self._ticket = secrets.token_urlsafe(16)
+        return f"{origin}/?token={self._ticket}"
 
     def refusal(self, request: Request) -> Response | None:
         host = request.headers.get("host", "")
@@ -41,16 +50,21 @@ class Guard:
         visit = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
         if request.headers.get("origin", own) != own or (foreign and not visit):
             return _refuse(403, "Other web sites may not use tablecam.")
-        if self.token and not (self.offered(request) or self._is_token(request.cookies.get(_cookie_name(request)))):
+        if not (self.offered(request) or _same(request.cookies.get(_cookie_name(request)), self.token)):
             return _refuse(403, "Scan the QR code again, or open the whole address that tablecam printed.")
         length = request.headers.get("content-length", "")
         return _refuse(413, TOO_LARGE) if length.isdecimal() and int(length) > UPLOAD_LIMIT else None
 
     def offered(self, request: Request) -> bool:
-        return self._is_token(request.query_params.get("token"))
+        given = request.query_params.get("token")
+        return _same(given, self.token) or _same(given, self._ticket)
 
-    def _is_token(self, given: str | None) -> bool:
-        return bool(given and self.token and secrets.compare_digest(given.encode(), self.token.encode()))
+    def admit(self, request: Request) -> bool:
+        """Whether a request that was not refused earns the cookie. That uses up a ticket."""
+        offered = self.offered(request)
+        if _same(request.query_params.get("token"), self._ticket):
+            self._ticket = None
+        return offered
 
 
 class Guarded:
@@ -64,7 +78,8 @@ class Guarded:
         if scope["type"] != "http":
             return
         request, guard = Request(scope), self._guard
-        refusal, was_open, received = guard.refusal(request), guard.token is None, 0
+        refusal, received = guard.refusal(request), 0
+        admitted = not refusal and guard.admit(request)
 
         async def limited() -> Message:
             nonlocal received
@@ -78,14 +93,17 @@ class Guarded:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(HEADERS)
-                # The page that asks for a phone brings the token into force, and must not lock itself out.
-                if guard.token and not refusal and (was_open or guard.offered(request)):
+                if admitted:
                     secure = "; Secure" if scope["scheme"] == "https" else ""
                     cookie = f"{_cookie_name(request)}={guard.token}; Path=/; HttpOnly; SameSite=Lax{secure}"
                     headers.append("Set-Cookie", cookie)
             await send(message)
 
         await (refusal or self._app)(scope, limited, headed)
+
+
+def _same(given: str | None, secret: str | None) -> bool:
+    return bool(given and secret and secrets.compare_digest(given.encode(), secret.encode()))
 
 
 def _cookie_name(request: Request) -> str:

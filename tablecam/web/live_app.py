@@ -10,7 +10,6 @@ from pydantic import BaseModel
 
 from tablecam.errors import BadInputError
 from tablecam.record.evidence import Snapshot, pictures, stills
-from tablecam.record.log import VIDEO
 from tablecam.referee.calls import Call
 from tablecam.web.calibrate import calibrate_routes
 from tablecam.web.calibrate_card import corrected_card_routes
@@ -24,6 +23,10 @@ from tablecam.web.shapes import CorrectionBody
 
 class PauseBody(BaseModel):
     paused: bool
+
+
+class VideoBody(BaseModel):
+    wanted: bool
 
 
 def live_app(session: Session, guard: Guard, link: PhoneLink) -> FastAPI:
@@ -62,6 +65,11 @@ def game_routes(session: Session) -> APIRouter:
         session.ask(lambda: session.pause(body.paused)).result()
         return True
 
+    @router.post("/api/video")
+    def switch_video(body: VideoBody) -> bool:
+        session.ask(lambda: session.game.recorder.switch(body.wanted)).result()
+        return True
+
     @router.post("/api/new-game")
     def new_game() -> bool:
         session.ask(lambda: session.new_game(session.game.settings)).result()
@@ -79,10 +87,10 @@ def game_routes(session: Session) -> APIRouter:
             return call, game.evidence.shots(call), calls
 
         call, shots, calls = session.ask(remembered).result()
-        folder = game.recorder.folder
-        if folder and not shots:
+        folder, video = game.recorder.folder, game.recorder.video
+        if video and not shots:
             with suppress(BadInputError):
-                shots = list(game.evidence.filmed_shots(call, folder / VIDEO))
+                shots = list(game.evidence.filmed_shots(call, video))
         if shots:
             before, after = (shot.jpeg for shot in stills(call, shots, calls))
         elif folder and len(kept := [path for path in pictures(folder, call_id) if path]) == 2:

@@ -1,10 +1,11 @@
 """The way in for a phone: HTTPS on the home network, since browsers lend their camera to no other kind of page."""
 
 import ipaddress
-import secrets
 import socket
 import tempfile
+import threading
 from contextlib import ExitStack
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -20,34 +21,51 @@ from tablecam.web.guard import Guard
 from tablecam.web.server import Server
 
 VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "tun", "tap", "utun",
-           "wg", "tailscale", "zt")  # fmt: skip
+           "wg", "tailscale", "zt", "ppp", "ipsec", "cscotun", "nordlynx", "hamachi")  # fmt: skip
 """How the names begin of interfaces that lead to containers, virtual machines and VPNs, and to no phone."""
+WIRELESS = ("wl", "wi-fi", "wifi", "en0")
+"""The same for Wi-Fi. On Windows a VPN can pass for a cable, as "Ethernet 2", but never for this."""
 CERTIFICATE_DAYS = 7
+
+
+@dataclass(frozen=True)
+class _Served:
+    app: FastAPI
+    address: str
+    url: str
 
 
 class PhoneLink:
     """Nothing listens beyond loopback until `open`."""
 
     def __init__(self, guard: Guard, address: str | None = None, port: int | None = None) -> None:
-        self.url: str | None = None
+        self._served: _Served | None = None
+        self._changing = threading.Lock()
         self._guard = guard
         self._address = address
         self._port = port
         self._running = ExitStack()
 
     def open(self, app: FastAPI) -> str:
-        """The address for the QR code. From now on every request needs the token in it."""
-        if self.url is None:
+        """The address for the QR code."""
+        with self._changing:
             address = self._address or home_address()
-            with tempfile.TemporaryDirectory() as folder:
-                certificate = Path(folder) / "phone.pem"
-                certificate.write_bytes(self_signed(address))
-                server = Server(app, self._port, address, certificate)
-            self._guard.token = secrets.token_urlsafe(16)
-            self._guard.hosts.add(address)
-            self._running.enter_context(server)
-            self.url = f"{server.url}/phone?token={self._guard.token}"
-        return self.url
+            if self._served is None or self._served.address != address:
+                with tempfile.TemporaryDirectory() as folder:
+                    certificate = Path(folder) / "phone.pem"
+                    certificate.write_bytes(self_signed(address))
+                    server = Server(app, self._port, address, certificate)
+                self._guard.hosts.add(address)
+                self._running.close()
+                self._running.enter_context(server)
+                self._served = _Served(app, address, f"{server.url}/phone?token={self._guard.token}")
+            return self._served.url
+
+    def current_url(self) -> str:
+        """The link follows the computer to another network, such as the phone's hotspot."""
+        if self._served is None:
+            raise BadInputError("No phone has been asked for. Pick it as the camera first.")
+        return self.open(self._served.app)
 
     def close(self) -> None:
         self._running.close()
@@ -55,10 +73,23 @@ class PhoneLink:
 
 def home_address() -> str:
     """This computer's address on the network that a phone most likely shares."""
-    stats = psutil.net_if_stats()
+    stats, interfaces = psutil.net_if_stats(), psutil.net_if_addrs()
+    # Whatever its name, a tunnel has no hardware address.
+    real = {
+        name
+        for name, addresses in interfaces.items()
+        if any(address.family == psutil.AF_LINK for address in addresses)
+    }
     found = [
-        (name.lower().startswith(VIRTUAL), not ip.is_private, not str(ip).startswith("192.168."), str(ip))
-        for name, addresses in psutil.net_if_addrs().items()
+        (
+            name.lower().startswith(VIRTUAL) or "vpn" in name.lower(),
+            name not in real,
+            not name.lower().startswith(WIRELESS),
+            not ip.is_private,
+            not str(ip).startswith("192.168."),
+            str(ip),
+        )
+        for name, addresses in interfaces.items()
         for address in addresses
         if address.family == socket.AF_INET and name in stats and stats[name].isup
         if not (ip := ipaddress.IPv4Address(address.address)).is_loopback and not ip.is_link_local

@@ -16,13 +16,13 @@ from tablecam.web.server import new_app, page
 from tablecam.web.shapes import CorrectionBody, MarksBody
 
 
-def review_app(desk: Desk) -> FastAPI:
-    app = new_app(Guard())
+def review_app(desk: Desk, guard: Guard) -> FastAPI:
+    app = new_app(guard)
 
     def film() -> Path:
-        if desk.film is None or not desk.film.is_file():
+        if (path := desk.film) is None or not path.is_file():
             raise BadInputError("This record has no video, or it has been moved.")
-        return desk.film
+        return path
 
     @app.get("/")
     def review_page() -> Response:

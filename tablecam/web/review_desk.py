@@ -2,19 +2,21 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tablecam.capture.video import Video, tells_of_damage
+from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
-from tablecam.record import reviewed
-from tablecam.record.exports.playable import PLAYABLE, playable
+from tablecam.home import writing
+from tablecam.record import second_pass
+from tablecam.record.exports.playable import playable
 from tablecam.record.game import Game
 from tablecam.record.log import Log, Record
 from tablecam.record.report.moments import Moment, find_moments
 from tablecam.record.report.page import disputed, report_body
+from tablecam.record.unfilmed import refuse_unfilmed
 from tablecam.record.viewing import Viewing
 from tablecam.referee.calls import Correction
 from tablecam.settings import Settings
@@ -31,15 +33,25 @@ class Desk:
         self._progress: float | None = None
         self._news: str | None = None
         self._moments: dict[tuple[float, int | None], Moment] = {}
-        self._source = record.video
-        self._load(record.folder)
-        self.film: Path | None = None
-        if self._source:
+        self._record = record
+        self._load()
+        self._film: Path | None = None
+        if video := record.video:
             damaged = any(map(tells_of_damage, record.notes))
             try:
-                self.film = playable(self._source, record.folder, damaged, done)
+                self._film = playable(video, record.folder, damaged, done)
             except BadInputError as error:
                 self._news = str(error)
+
+    @property
+    def game(self) -> Game:
+        """Its video is checked each time, since another file may take its place while the page is open."""
+        return replace(self._game, video=self._record.video)
+
+    @property
+    def film(self) -> Path | None:
+        """The video as a browser can play it."""
+        return self._film if self._record.video else None
 
     @property
     def progress(self) -> float | None:
@@ -68,11 +80,14 @@ class Desk:
     def correct(self, correction: Correction) -> None:
         with self._lock:
             self._refuse_while_working()
-            # A referee of its own, so that a correction which cannot be written is not half made.
-            calls = self._record.referee().correct(correction)
-            with reviewed.writing(self._record.folder), Log(self._record.folder) as log:
-                log.correction(correction, calls)
-            self._load(self._record.folder)
+            with writing(self._record.folder), Log(self._record.folder) as log:
+                shown = {call.id: call.t for call in self._game.calls}.get(correction.id or 0)
+                self._load()
+                if shown != {call.id: call.t for call in self._game.calls}.get(correction.id or 0):
+                    raise BadInputError("Another tablecam has changed that call. Reload the page.")
+                # A referee of its own, so that a correction which cannot be written is not half made.
+                log.correction(correction, self._record.referee().correct(correction))
+            self._load()
 
     def mark(self, asked: Marks) -> None:
         """`asked.seats` has each player's new seat, in the order of the page. What is empty stays as it was."""
@@ -88,18 +103,19 @@ class Desk:
             if asked.piles or moved:
                 self._start_pass(settings, Marks(asked.piles or earlier.piles, asked.seats if moved else earlier.seats))
             else:
-                with reviewed.writing(self._record.folder), Log(self._record.folder) as log:
+                with writing(self._record.folder), Log(self._record.folder) as log:
                     log.settings(settings)
-                self._load(self._record.folder)
+                self._load()
 
     def close(self) -> None:
         self._closing.set()
         if self._worker:
             self._worker.join()
 
-    def _load(self, folder: Path) -> None:
-        self._record = Record.open(folder)
-        self.game = replace(Game.of(self._record), video=self._source)
+    def _load(self) -> None:
+        """The video may lie elsewhere than the log says."""
+        self._record = replace(Record.open(self._record.folder), reviewed=self._record.reviewed)
+        self._game = Game.of(self._record)
 
     def _stills(self) -> dict[int, Moment]:
         calls = disputed(self.game)
@@ -113,36 +129,31 @@ class Desk:
             raise BadInputError("The video is being refereed again. Wait until that is done.")
 
     def _start_pass(self, settings: Settings, marks: Marks) -> None:
-        if self._source is None:
+        if (video := self._record.video) is None:
             raise BadInputError("This record has no video, so its piles and seats cannot be found again.")
+        refuse_unfilmed(self._record, "its piles and seats cannot be found again")
         self._progress = 0.0
-        self._worker = threading.Thread(target=self._pass, args=(self._source, settings, marks), name="new pass")
+        self._worker = threading.Thread(target=self._pass, args=(video, settings, marks), name="new pass")
         self._worker.start()
 
     def _pass(self, path: Path, settings: Settings, marks: Marks) -> None:
+        notes = []
         try:
+            if settings.deck and not has_deck(settings.deck):
+                notes.append(lost_deck(settings.deck))
+                settings = replace(settings, deck=None)
             with Video(path) as video:
                 viewing = Viewing(video, settings, marks)
                 for _ in viewing:
                     if self._closing.is_set():
                         return
-                    self._progress = min(1.0, viewing.t / max(self.game.duration, 1))
+                    self._progress = min(1.0, viewing.t / max(self._game.duration, 1))
             with self._lock:
-                self._adopt(reviewed.keep(viewing))
+                _, lost = second_pass.adopt(self._record, viewing)
+                self._moments.clear()
+                self._load()
+                self._news = " ".join([second_pass.news(lost), *notes])
         except BadInputError as error:
             self._news = f"Nothing was changed. {error}"
         finally:
             self._progress = None
-
-    def _adopt(self, record: Record) -> None:
-        """A log is only ever added to, so a new pass is a new record. The old one stays as it was."""
-        lost = reviewed.carry_corrections(self._record, record)
-        if self.film == self._record.folder / PLAYABLE:
-            # Windows will not move a file that is being sent. The next `--open` then makes another copy.
-            with suppress(OSError):
-                self.film = self.film.rename(record.folder / PLAYABLE)
-        self._moments.clear()
-        self._load(record.folder)
-        self._news = "The video was refereed again."
-        if lost:
-            self._news += f" Corrections that no longer fit any call were left out: {lost}."

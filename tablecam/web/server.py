@@ -1,5 +1,7 @@
 """The local web server that every page of tablecam is built on."""
 
+import asyncio
+import logging
 import mimetypes
 import os
 import socket
@@ -75,7 +77,7 @@ class Server:
         )
         config.load()
         self._server = uvicorn.Server(config)
-        self._thread = threading.Thread(target=self._server.run, args=[[self._socket]], name="server", daemon=True)
+        self._thread = threading.Thread(target=self._serve, name="server", daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -85,6 +87,21 @@ class Server:
         self._server.should_exit = True
         self._thread.join(CLOSING + 1)
         self._socket.close()
+
+    def _serve(self) -> None:
+        log = logging.getLogger("uvicorn.error")
+        log.addFilter(self._worth_telling)
+        try:
+            # Windows' usual loop prints a traceback whenever a browser drops a connection, and stops listening
+            # for good if that happens as it is being accepted.
+            with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                runner.run(self._server.serve([self._socket]))
+        finally:
+            log.removeFilter(self._worth_telling)
+
+    def _worth_telling(self, entry: logging.LogRecord) -> bool:
+        """Requests that are still open at the end are cut off on purpose."""
+        return not (self._server.should_exit and entry.thread == self._thread.ident)
 
 
 def open_browser(url: str) -> bool:

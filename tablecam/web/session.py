@@ -14,6 +14,7 @@ from tablecam.capture.camera import Camera, CameraName
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
+from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
 from tablecam.record.log import Record
 from tablecam.referee.calls import Call
@@ -78,7 +79,7 @@ class Session:
         if earlier:
             self.game.resume(earlier, source, options.video)
         else:
-            self._record()
+            self._record(options.video)
         self._publish()
 
     def run(self, page_wait: float = 0.0) -> None:
@@ -102,7 +103,8 @@ class Session:
         try:
             self._end()
         finally:
-            self.game.close(keep=self.game.begun)
+            # A file that has ended is there to be reviewed, so a copy in which no game was found is of no use.
+            self.game.close(keep=self.game.begun or not self.source.ended)
             self.source.close()
             self._publish()
             self.broadcast.close()
@@ -136,13 +138,14 @@ class Session:
 
     def change(self, settings: Settings) -> None:
         """Other rules mean a new game. The settings are remembered."""
-        if settings.house != self.game.settings.house:
+        before = self.game.settings
+        if settings.house != before.house:
             self.new_game(settings)
         else:
             self.game.change(settings)
         if not self.options.demo:
             try:
-                save_settings(settings)
+                save_settings(settings, before)
             except BadInputError as error:
                 self._audience.warning(f"The settings are not remembered. {error}")
 
@@ -150,9 +153,11 @@ class Session:
         """A file starts again from its beginning."""
         old, new = self.game, Game(settings, self._audience.call)
         source = Playback(self.source.video.path) if isinstance(self.source, Playback) else self.source
+        same_video = source is self.source and old.recorder.folder is not None and not old.under_way
         if old.under_way:
             self._end()
-        old.close(keep=old.under_way)
+        if not same_video:
+            old.close(keep=old.under_way)
         self._audience.new_game()
         if source is self.source:
             self._earlier_matches.update(old.referee.score.matches_won)
@@ -160,13 +165,16 @@ class Session:
             self.source.close()
         self.game, self.source, self.paused, self._ended = new, source, False, False
         self._id = uuid.uuid4().hex
-        self._record()
+        if same_video:
+            new.take_over(old, source)
+        else:
+            self._record(old.recorder.wanted)
         if old.marks != new.marks and old.settings.house.players == settings.house.players:
             new.mark(old.marks)
 
-    def _record(self) -> None:
+    def _record(self, video: bool) -> None:
         if not self.options.demo:
-            self.game.recorder.begin(self.game.settings, self.source.name, self.options.video)
+            self.game.recorder.begin(self.game.settings, self.source.name, video)
 
     def _watch(self) -> None:
         if frame := self.source.read(WAIT):
@@ -192,10 +200,17 @@ class Session:
             wish, future = self._wishes.get()
             if future.set_running_or_notify_cancel():
                 try:
+                    self._drop_deleted_deck()
                     future.set_result(wish())
                 except Exception as error:  # It is raised again in the request that asked. The game goes on.
                     future.set_exception(error)
                 self._publish()
+
+    def _drop_deleted_deck(self) -> None:
+        """Another tablecam may have deleted it, and most wishes load it again."""
+        if (deck := self.game.settings.deck) and not has_deck(deck):
+            self.game.change(replace(self.game.settings, deck=None))
+            self._audience.warning(lost_deck(deck))
 
     def _publish(self) -> None:
         self._published = time.monotonic()

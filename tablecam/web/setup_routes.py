@@ -14,7 +14,7 @@ from starlette.requests import ClientDisconnect
 from tablecam.capture.camera import Camera, CameraName, list_cameras, preview
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
-from tablecam.decks.store import deck_names
+from tablecam.decks.shelf import deck_names
 from tablecam.errors import BadInputError
 from tablecam.record.strip import at_most, jpeg, overview
 from tablecam.rules.house import HouseRules
@@ -138,9 +138,8 @@ def phone_routes(session: Session, link: PhoneLink) -> APIRouter:
 
     @router.get("/api/phone")
     def invitation() -> dict[str, str]:
-        if link.url is None:
-            raise BadInputError("No phone has been asked for. Pick it as the camera first.")
-        return {"url": link.url, "code": segno.make(link.url).svg_data_uri(light="white", omitsize=True)}
+        url = link.current_url()
+        return {"url": url, "code": segno.make(url).svg_data_uri(light="white", omitsize=True)}
 
     @router.post("/api/phone/picture")
     async def receive(request: Request, t: Annotated[float, Query(ge=0, lt=1e9)]) -> dict[str, Any]:

@@ -47,6 +47,7 @@ def game_json(game: Game, earlier_matches: Mapping[Seat, int]) -> dict[str, Any]
         "under_way": game.under_way,
         "waiting": game.waiting,
         "filming": game.recorder.filming,
+        "video_wanted": game.recorder.wanted,
         "view": view_json(game.view) | {"marked": game.marks.piles},
         "is_marked": bool(game.marks.piles or game.marks.seats),
     }

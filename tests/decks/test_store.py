@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from tablecam.decks import store
-from tablecam.decks.store import deck_path, load_deck
+from tablecam.decks.shelf import deck_path
+from tablecam.decks.store import load_deck
 from tablecam.errors import BadInputError
 from tablecam.settings import Settings, load_settings, save_settings
 

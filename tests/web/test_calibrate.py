@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 
 from tablecam.art.paint import blank, lay
 from tablecam.capture.frame import Frame
-from tablecam.decks.store import deck_names, load_deck, reader_for
+from tablecam.decks.shelf import deck_names
+from tablecam.decks.store import load_deck, reader_for
 from tablecam.settings import load_settings
 from tablecam.vision.survey import survey
 from tablecam.web.guard import UPLOAD_LIMIT
@@ -23,7 +24,7 @@ def cards(name):
 
 
 def test_from_a_name_to_a_stored_deck_and_a_corrected_card_added_to_it(page, table, tmp_path):
-    page.goto(f"{table.url}/#setup")
+    page.goto(f"{table.address}#setup")
     page.get_by_role("link", name="Teach a new deck").click()
     page.get_by_label("Name of the deck").fill("../x")
     press(page, "Next")

@@ -12,12 +12,13 @@ OWN = "http://127.0.0.1:8752"
 
 @pytest.fixture(scope="module")
 def client():
-    app = new_app(Guard())
+    app = new_app(guard := Guard())
     app.api_route("/thing", methods=["GET", "POST"])(lambda: "done")
     with (
         Server(app, 0) as server,
         httpx.Client(base_url=server.url, headers={"Host": "127.0.0.1:8752"}, trust_env=False) as client,
     ):
+        client.get(f"/thing?token={guard.token}")
         yield client
 
 

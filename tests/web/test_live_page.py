@@ -32,7 +32,7 @@ LISTEN = """
 
 def visit(page, table, view="table"):
     page.add_init_script(LISTEN)
-    page.goto(f"{table.url}/#{view}")
+    page.goto(f"{table.address}#{view}")
     expect(page.locator(f"#{view}")).to_be_visible()
 
 
@@ -47,7 +47,7 @@ def press(page, name, within=None):
 def test_the_demo_game_from_set_up_to_winner_with_a_correction_and_a_reload(page):
     with closing(Table(Settings())) as table, Video(DEMO) as video:
         page.add_init_script(LISTEN)
-        page.goto(table.url)
+        page.goto(table.address)
         page.get_by_label("Sits at the bottom", exact=True).fill("Ana")
         page.get_by_label("Sits at the top", exact=True).fill("Sam")
         page.get_by_label("Match: best of").fill("1")

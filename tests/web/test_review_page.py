@@ -12,7 +12,7 @@ from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.report.page import write_report
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
+from tablecam.web.guard import Guard
 from tablecam.web.review import review_app
 from tablecam.web.review_desk import Desk
 from tablecam.web.server import Server
@@ -28,7 +28,8 @@ def serve():
 
         def start(folder):
             desk = stack.enter_context(closing(Desk(Record.open(folder))))
-            return stack.enter_context(Server(review_app(desk), 0)).url
+            guard = Guard()
+            return guard.address(stack.enter_context(Server(review_app(desk, guard), 0)).url)
 
         yield start
 
@@ -104,7 +105,10 @@ def test_a_record_with_no_video_can_be_corrected(page, serve):
 
 
 def test_the_server_refuses_other_sites_and_senseless_corrections(serve):
-    with httpx.Client(base_url=serve(scripted_record(video=None)), trust_env=False) as client:
+    address = serve(scripted_record(video=None))
+    with httpx.Client(base_url=address.partition("?")[0], trust_env=False) as client:
+        assert client.get("/state").status_code == 403
+        assert client.get(address).is_success
         assert client.get("/state", headers={"Origin": "http://elsewhere.invalid"}).status_code == 403
         assert client.post("/correct", json={"action": "remove", "id": 999}).status_code == 400
         assert client.post("/marks", json={"piles": [[0.5, 0.5]]}).status_code == 400
@@ -131,7 +135,7 @@ def test_corrections_outlive_a_new_pass_and_are_found_again_for_a_moved_video(pa
     assert video.read_bytes() == untouched
 
     moved = video.rename(tmp_path / "renamed.avi")
-    assert len(reviewed.find(moved, Settings()).marks.piles) == 2
+    assert len(reviewed.find(moved).marks.piles) == 2
     with Command("review", moved, "--open", "--no-browser", "--names", "Ana,Sam") as command:
         page.goto(command.url)
         expect(page.locator(".moment h3")).to_contain_text(["Ana played Q♠ on K♥: unsure"])

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
-from tablecam.home import replacing
+from tablecam.outputs import Stamp, output
 from tablecam.record.exports.film import Film
 from tablecam.record.exports.subtitles import shown_until
 from tablecam.record.game import Game
@@ -44,7 +44,7 @@ def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lamb
     if game.video is None:
         raise BadInputError(f"{game.folder} has no video to annotate. --report uses the pictures that were kept.")
     played, cues = rounds(game.calls), shown_until(game.calls)
-    with Video(game.video) as video, replacing(path) as partial:
+    with Video(game.video) as video, output(path, Stamp("annotate", game.identity)) as partial:
         width, height = video.size
         size = width, height + _band(width, ()).size[1]
         with Film(partial, size, video.rate, {"crf": "23"}, sound_of=video) as film:
@@ -53,7 +53,8 @@ def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lamb
                 band = _band(width, _lines(game, played, shown, frame.t))
                 table = _ringed(game, shown, frame).fitted(video.size)
                 planes = zip((table.luma, table.u, table.v), (band.luma, band.u, band.v), strict=True)
-                film.add(Frame(frame.t, *map(np.vstack, planes)), frame.t)
+                luma, u, v = map(np.vstack, planes)
+                film.add(Frame(frame.t, luma, u, v), frame.t)
                 done(frame.t / max(game.duration, 1))
 
 

@@ -23,7 +23,7 @@ def playable(path: Path, folder: Path, damaged: bool, done: Callable[[float], No
     if copy.is_file():
         return copy
     with Video(path) as video:
-        if not damaged and _plays_everywhere(video):
+        if not damaged and plays_everywhere(video):
             return path
         # A key frame every second keeps stepping backwards quick.
         quality = {"preset": "superfast", "crf": "25", "g": "30"}
@@ -45,7 +45,7 @@ def frame_times(path: Path) -> list[float]:
     return sorted(times)
 
 
-def _plays_everywhere(video: Video) -> bool:
+def plays_everywhere(video: Video) -> bool:
     """8-bit H.264 in MP4 or MOV that starts at zero: browsers differ on what a later start means."""
     container, stream = open_video(video.path)
     with container:

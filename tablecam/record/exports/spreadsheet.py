@@ -1,24 +1,27 @@
 """The calls as CSV, one row each."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 
-from tablecam.home import replacing
+from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
 from tablecam.record.report.figures import rounds
 from tablecam.referee.words import clock, written
 
 COLUMNS = (
     "video", "id", "t", "time", "round", "type", "player", "name",
-    "card", "on", "pile", "verdict", "reason", "corrected", "words",
+    "card", "on", "pile", "verdict", "reason", "corrected", "words", "stamp",
 )  # fmt: skip
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
 
-def write_csv(games: Iterable[Game], path: Path) -> None:
+def write_csv(games: Sequence[Game], path: Path) -> None:
     # Excel takes a file for UTF-8 only if it begins with the byte-order mark.
-    with replacing(path) as partial, partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+    with (
+        output(path, Stamp("csv", "")) as partial,
+        partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
         table = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
         table.writeheader()
         for game in games:
@@ -31,6 +34,8 @@ def write_csv(games: Iterable[Game], path: Path) -> None:
                     "name": call.player and game.name(call.player),
                     "corrected": "yes" if call.corrected else None,
                     "words": written(call, game.names),
+                    # A table of several games is no one video's file.
+                    "stamp": Stamp("csv", game.identity + "+" * (len(games) > 1)),
                 }
                 table.writerow({column: _inert(value) for column, value in row.items()})
 

@@ -4,7 +4,7 @@ import html
 from collections.abc import Sequence
 from pathlib import Path
 
-from tablecam.home import replacing
+from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
@@ -21,7 +21,7 @@ def write_subtitles(game: Game, path: Path) -> None:
         f"{_stamp(call.t)} --> {_stamp(end)}\n{html.escape(written(call, game.names), quote=False)}\n"
         for call, end in shown_until(game.calls)
     ]
-    with replacing(path) as partial:
+    with output(path, Stamp("subtitles", game.identity)) as partial:
         partial.write_text("\n".join(["WEBVTT\n", *cues]), encoding="utf-8", errors="replace", newline="\n")
 
 

@@ -99,6 +99,8 @@ class _Gatherer:
         self.start, self.end = min(self._before.start, call.t - LOOK), call.t + LOOK
 
     def offer(self, frame: Frame) -> None:
+        if frame.t > self.end:
+            return  # Where the recording was off, the next frame shows another moment altogether.
         if frame.size != self._size:
             # The picture has turned. The piles are known only in the shape that it had at the call.
             if frame.t > self.call.t:

@@ -2,14 +2,13 @@
 
 import base64
 from collections.abc import Callable, Mapping
-from dataclasses import fields
 from functools import cache
 from pathlib import Path
 
 import jinja2
 
-from tablecam.home import replacing
-from tablecam.record.game import Game
+from tablecam.outputs import Stamp, output
+from tablecam.record.game import Game, house_words
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.chart import chart
 from tablecam.record.report.figures import figures, quickest, rounds
@@ -17,7 +16,6 @@ from tablecam.record.report.moments import SLOWER, Moment, find_moments
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import clock, fouls_that_stood, written
-from tablecam.rules.house import HouseRules
 
 TEMPLATES = Path(__file__).with_name("templates")
 STYLE = TEMPLATES / "report.css"
@@ -27,7 +25,7 @@ LABELS = {"foul": "Foul", "race": "Lost race", "unsure": "Unsure"}
 def write_report(game: Game, path: Path, done: Callable[[float], None] = lambda share: None) -> None:
     """`done` is told the share of the work that is done."""
     page = report_page(game, done)
-    with replacing(path) as partial:
+    with output(path, Stamp("report", game.identity)) as partial:
         partial.write_bytes(page)
 
 
@@ -54,7 +52,7 @@ def _render(template: str, game: Game, moments: Mapping[int, Moment], served: bo
         .render(
             game=game,
             served=served,
-            house=_house_words(game.settings.house),
+            house=house_words(game.settings.house),
             certainty=certainty(game),
             players=players,
             quickest=quickest(players),
@@ -65,17 +63,6 @@ def _render(template: str, game: Game, moments: Mapping[int, Moment], served: bo
             written=lambda call: written(call, game.names),
         )
     )
-
-
-def _house_words(house: HouseRules) -> str:
-    """The game, and the rules in which this table differs from the usual."""
-    changed = {
-        field.name.replace("_", " "): getattr(house, field.name)
-        for field in fields(house)
-        if field.name != "game" and getattr(house, field.name) != field.default
-    }
-    rules = [name if value is True else f"{name} {value}" for name, value in changed.items()]
-    return house.game.title() + (f" ({', '.join(rules)})" if rules else "")
 
 
 @cache

@@ -1,5 +1,6 @@
 // The live page: follows the server's state, and sends it what people tap and type.
 
+import { stayAwake } from "./awake.js";
 import { leaveCalibration, teach } from "./calibrate-card.js";
 import { Banner, showCalls } from "./calls.js";
 import { CorrectionDialog, canCorrect } from "./correct.js";
@@ -21,7 +22,7 @@ let state;
 let heard;
 let connected = true;
 
-const voice = new Voice(() => state && showControls());
+const voice = new Voice(() => state && showSound());
 const dialog = new CorrectionDialog(correct);
 const replay = new Replay((call) => actions.correct(call));
 const setup = new Setup(() => go("table"));
@@ -51,6 +52,7 @@ const actions = {
   pause: () => state.ended || post("/api/pause", { paused: !state.paused }),
   swap: () => post("/api/marks", { seats: state.players.map((_, index, all) => all[(index + 1) % all.length].seat) }),
   mute: () => voice.toggle(),
+  video: () => post("/api/video", { wanted: !state.video_wanted }),
   again: () => post("/api/new-game"),
   help: showKeys,
 };
@@ -100,14 +102,29 @@ function show() {
   showNotices(settingUp);
 }
 
+function showSound() {
+  showControls();
+  showNotices(location.hash === "#setup");
+}
+
 function showControls() {
-  const { paused, ended, can_undo, demo, filming } = state;
+  const { paused, ended, can_undo, demo, video_wanted } = state;
+  const recording = state.filming && !paused && !ended && !state.stopped && connected;
+  const video = !video_wanted ? "Video off" : recording ? "Recording" : "Video on";
   const settingUp = location.hash === "#setup";
   const sound = voice.muted ? ["Muted", "muted"] : voice.blocked ? ["Turn sound on", "muted"] : ["Sound", "sound"];
   const control = (label, name, onclick, more) =>
     button(label, () => onclick(), { icon: name, class: "quiet", "data-key": onclick.name, "aria-label": label, ...more });
   const view = () => go(settingUp ? "table" : "setup");
-  draw(byId("controls"), [sound, paused, ended, can_undo, settingUp], () => [
+  draw(byId("controls"), [sound, paused, ended, can_undo, settingUp, video], () => [
+    !demo &&
+      control(video, video_wanted ? (recording ? "recording" : "camera") : "no-video", actions.video, {
+        id: "video-switch",
+        role: "switch",
+        "aria-checked": String(video_wanted),
+        "data-recording": recording,
+        title: video_wanted ? "The table is filmed once cards lie on it. Press to stop." : "Press to film the table.",
+      }),
     control(...sound, actions.mute, voice.blocked && !voice.muted && { class: "primary labelled" }),
     !settingUp && [
       control(paused ? "Go on" : "Pause", paused ? "play" : "pause", actions.pause, { disabled: ended }),
@@ -117,8 +134,7 @@ function showControls() {
     control(settingUp ? "Scoreboard" : "Set up", settingUp ? "plain" : "setup", view),
     control(null, "keys", actions.help, { "aria-label": "Keys", id: "keys-button" }),
   ]);
-  byId("status").textContent = demo ? "Demo: a simulated game" : filming && !paused && !ended ? "Recording" : "";
-  byId("status").classList.toggle("recording", !demo);
+  byId("status").textContent = demo ? "Demo: a simulated game" : "";
 }
 
 function showNotices(settingUp) {
@@ -126,6 +142,7 @@ function showNotices(settingUp) {
     state.stopped && `tablecam has stopped.${state.demo ? "" : " To go on with this match: tablecam live --resume"}`,
     !state.stopped && !connected && (events.readyState === events.CLOSED ? SHUT_OUT : NO_ANSWER),
     state.warning,
+    (settingUp || !state.under_way) && voice.advice,
     !settingUp && state.view.advice.find((advice) => advice.topic !== "no_cards"),
   ].filter(Boolean);
   draw(byId("notices"), notices, () =>
@@ -156,7 +173,4 @@ events.onerror = () => {
   show();
 };
 
-// Nobody touches the laptop during a game, and it must not doze off.
-const stayAwake = () => navigator.wakeLock?.request("screen").catch(() => {});
-document.addEventListener("visibilitychange", stayAwake);
 stayAwake();

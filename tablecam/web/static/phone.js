@@ -1,9 +1,9 @@
 // Makes this phone the camera. It posts plain JPEGs, since Safari may refuse a WebSocket on a home-made certificate.
 
+import { isAwake, stayAwake } from "./awake.js";
 import { byId, draw, el, icon } from "./dom.js";
 
 const LONGEST_SIDE = 1280;
-const QUALITY = 0.75;
 const MOST_UNDER_WAY = 3; // enough to hide Wi-Fi's round trip; more would only queue
 const LEAST_STEP = 25; // milliseconds between pictures
 const PATIENCE = 4000;
@@ -15,10 +15,9 @@ const REFUSALS = {
 };
 
 const video = byId("camera");
-const canvas = document.createElement("canvas");
+const encoder = new Worker("/static/phone-encoder.js");
 let underWay = 0;
 let nextAt = 0;
-let wakeLock;
 
 function report(...notes) {
   draw(byId("report"), notes, () =>
@@ -45,11 +44,6 @@ function stopped(words) {
   byId("begin").hidden = false;
 }
 
-async function stayAwake() {
-  if (wakeLock?.released === false) return;
-  wakeLock = await navigator.wakeLock?.request("screen").catch(() => undefined);
-}
-
 function eachFrame(now) {
   if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(eachFrame);
   else requestAnimationFrame(eachFrame);
@@ -57,10 +51,11 @@ function eachFrame(now) {
   nextAt = now + LEAST_STEP;
   const scale = Math.min(1, LONGEST_SIDE / Math.max(video.videoWidth, video.videoHeight));
   const [width, height] = [video.videoWidth, video.videoHeight].map((side) => Math.round(side * scale));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.getContext("2d").drawImage(video, 0, 0, width, height);
   underWay += 1;
-  canvas.toBlob((jpeg) => send(jpeg, now / 1000).finally(() => (underWay -= 1)), "image/jpeg", QUALITY);
+  createImageBitmap(video).then(
+    (picture) => encoder.postMessage({ picture, width, height, t: now / 1000 }, [picture]),
+    () => (underWay -= 1), // A video has no picture for a moment while the phone is turned.
+  );
 }
 
 async function send(jpeg, t) {
@@ -79,7 +74,7 @@ async function send(jpeg, t) {
 
 function sent({ advice, dealt }) {
   video.classList.toggle("frosted", dealt);
-  const sleepy = wakeLock?.released !== false && ["camera", "Tap the screen to keep it awake, or turn off the phone's auto-lock."];
+  const sleepy = !isAwake() && ["camera", "Tap the screen to keep it awake, or turn off the phone's auto-lock."];
   report(
     ["win", dealt ? "Refereeing. The picture here is blurred, so that it gives no hand away." : "Sending the picture to the computer."],
     ...advice.map((words) => ["camera", words]),
@@ -88,7 +83,11 @@ function sent({ advice, dealt }) {
 }
 
 byId("begin").addEventListener("click", start);
-addEventListener("click", stayAwake);
+encoder.onmessage = async ({ data: { jpeg, t } }) => {
+  if (jpeg) await send(jpeg, t);
+  underWay -= 1;
+};
+encoder.onerror = () => report(["foul", "This browser cannot send pictures. Update it: an iPhone needs iOS 16.4 or later."]);
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) return;
   if (video.srcObject?.active) video.play().then(stayAwake, start);

@@ -1,10 +1,10 @@
 // Before the game: the camera, its check, the names and the rules.
 
-import { ask, button, byId, draw, el, icon, post } from "./dom.js";
+import { button, byId, draw, el, icon, post } from "./dom.js";
 import { MarksOverlay } from "./marks.js";
 import { RulesForm } from "./rules.js";
 
-const LOOK_EVERY = 3000; // milliseconds between looks for a camera that has been plugged in
+const LOOK_EVERY = 3000; // milliseconds between looks for a camera that has been plugged in, and for a change of network
 const WAITING = "Waiting for the camera's first picture…";
 const GOOD = "The piles are found, and the picture is good.";
 const SEARCHING = "Deal as usual. The piles are outlined as soon as they are found.";
@@ -15,13 +15,12 @@ export class Setup {
   #cameras = [];
   #state;
   #visible = false;
-  #invited;
 
   /** `start` is called when the players are ready. */
   constructor(start) {
     this.#form = new RulesForm(start);
     byId("unmark").addEventListener("click", () => post("/api/marks", { piles: [], seats: [] }));
-    setInterval(() => this.#visible && !document.hidden && this.#listCameras(), LOOK_EVERY);
+    setInterval(() => this.#visible && !document.hidden && this.#lookAround(), LOOK_EVERY);
   }
 
   show(state, visible) {
@@ -35,9 +34,9 @@ export class Setup {
     byId("unmark").hidden = !state.is_marked;
 
     const inviting = state.source.kind === "phone" && (state.waiting || state.trouble?.kind === "lost");
+    if (inviting && (opened || byId("invitation").hidden)) this.#invite();
     byId("invitation").hidden = !inviting;
     byId("check").hidden = inviting;
-    if (inviting && this.#invited !== state.id) this.#invite(state.id);
 
     const trouble = state.trouble && state.trouble.kind !== "poor" && { words: `${state.trouble.words}.` };
     const advice = trouble ? [trouble] : state.view.advice;
@@ -55,12 +54,18 @@ export class Setup {
     return el("p", { class: "notice", "data-tone": "camera" }, icon("warning"), el("span", {}, parts, link));
   }
 
-  async #invite(id) {
-    this.#invited = id;
-    const invitation = await ask("/api/phone");
-    if (!invitation) return;
-    byId("code").src = invitation.code;
-    byId("address").textContent = invitation.url;
+  #lookAround() {
+    this.#listCameras();
+    if (!byId("invitation").hidden) this.#invite();
+  }
+
+  async #invite() {
+    const answer = await fetch("/api/phone").then((response) => response.json()).catch(() => null);
+    const words = answer?.url ?? answer?.detail;
+    if (!words || words === byId("address").textContent) return;
+    byId("address").textContent = words;
+    byId("code").hidden = !answer.code;
+    if (answer.code) byId("code").src = answer.code;
   }
 
   async #listCameras() {

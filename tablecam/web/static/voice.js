@@ -9,21 +9,47 @@ const SIGNALS = {
   camera: ["square", 0.08, [[392, 0, 0.12], [392, 0.2, 0.12]]],
 };
 const FADE = 0.015; // seconds; a note that starts or stops at once clicks
+const VOICES_WAIT = 1500; // milliseconds that a browser may take to find its voices
+/** Apple's singing, bleating and robotic voices. Safari lists them first, and calls every voice the default. */
+const NOVELTY =
+  /\b(Albert|Bad ?News|Bahh|Bells|Boing|Bubbles|Cellos|Deranged|Fred|Good ?News|Hysterical|Jester|Junior|Kathy|Organ|Princess|Ralph|Superstar|Trinoids|Whisper|Wobble|Zarvox|Eddy|Flo|Grandma|Grandpa|Reed|Rocko|Sandy|Shelley)\b/;
+const SPEECHLESS = {
+  topic: "voice",
+  words: "This browser has no voice on this computer, so calls are signalled but not spoken. On Linux, install `speech-dispatcher` and use Firefox.",
+};
+
+/** The voice that suits best, among those that keep the words, names and all, from the browser's maker. */
+function bestVoice() {
+  const wishes = [(one) => !NOVELTY.test(one.voiceURI), (one) => one.lang.startsWith("en"), (one) => one.default, (one) => one.lang === navigator.language];
+  const local = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
+  return wishes.reduce((voices, wish) => (voices.some(wish) ? voices.filter(wish) : voices), local)[0];
+}
 
 export class Voice {
   muted = localStorage.getItem("muted") === "true";
   #audio = new AudioContext();
   #tapped = false;
+  #waited = false;
   #changed;
   #lastTone;
 
-  /** `changed` is called when `muted` or `blocked` has changed. */
+  /** `changed` is called when `muted`, `blocked` or `advice` has changed. */
   constructor(changed) {
     this.#changed = changed;
     this.#audio.addEventListener("statechange", changed);
     for (const gesture of ["click", "keyup"]) addEventListener(gesture, () => this.#wake());
     // Chrome has no voices until it has been asked once.
-    window.speechSynthesis?.getVoices();
+    bestVoice();
+    window.speechSynthesis?.addEventListener("voiceschanged", changed);
+    setTimeout(() => {
+      this.#waited = true;
+      changed();
+    }, VOICES_WAIT);
+  }
+
+  /** What to tell people who expect spoken calls and will get none. */
+  get advice() {
+    return this.#waited && !this.muted && !bestVoice() && SPEECHLESS;
   }
 
   /** Browsers keep a page silent until somebody has tapped it. */
@@ -46,6 +72,8 @@ export class Voice {
   }
 
   #wake() {
+    // Not every key counts with the browser: the Alt of an Alt-Tab is released over the page, and unlocks nothing.
+    if (navigator.userActivation?.isActive === false) return;
     this.#audio.resume();
     if (this.#tapped) return;
     this.#tapped = true;
@@ -73,10 +101,7 @@ export class Voice {
     if (!(tone === "win" && this.#lastTone === "win")) speech.cancel();
     this.#lastTone = tone;
     const utterance = new SpeechSynthesisUtterance(words);
-    // The other voices send the words, names and all, to the browser's maker.
-    const local = speech.getVoices().filter((voice) => voice.localService);
-    const english = local.filter((voice) => voice.lang.startsWith("en"));
-    const voice = english.find((one) => one.default) ?? english.find((one) => one.lang === navigator.language) ?? english[0] ?? local[0];
+    const voice = bestVoice();
     if (voice) utterance.voice = voice;
     else if (speech.getVoices().length) return;
     [utterance.lang, utterance.rate] = [voice?.lang ?? "en", 1.1];

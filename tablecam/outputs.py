@@ -1,0 +1,118 @@
+"""Files that tablecam writes among the user's own. Each ends in a stamp, by which alone it may be replaced.
+
+The stamp says what kind of file it is and what it was made from. It travels with the file, so no list is kept.
+"""
+
+import hashlib
+import os
+import re
+import struct
+from collections.abc import Container, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from tablecam.errors import BadInputError
+from tablecam.home import numbered, replacing
+
+Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "drawing", "case", "truth"]
+
+NOUNS: dict[Kind, str] = {
+    "report": "a report",
+    "csv": "a spreadsheet",
+    "subtitles": "a subtitle file",
+    "annotate": "an annotated video",
+    "drawing": "a drawing",
+    "case": "a test case",
+    "truth": "a test case",
+}
+OPENINGS: dict[Kind, bytes] = {
+    "report": rb'<!doctype html>.*<meta name="generator" content="tablecam report',
+    "csv": rb"\xef\xbb\xbfvideo,id,t,time,round,[a-z_,]+,corrected,words(,stamp)?\r\n",
+}
+"""These kinds are also known by how they begin, though not what they were made from."""
+PEEK = 256
+
+
+@dataclass(frozen=True)
+class Stamp:
+    kind: Kind
+    origin: str
+    """Anything that tells one video, photo or game from all others. Only a hash of it is written."""
+
+    def __str__(self) -> str:
+        return f"tablecam:{self.kind}:{hashlib.sha256(self.origin.encode(errors='replace')).hexdigest()[:16]}"
+
+    @property
+    def trailer(self) -> bytes:
+        """The stamp in a form that readers of the file pass over. A table and JSON hold it in their last value."""
+        text = str(self).encode()
+        match self.kind:
+            case "report":
+                return b"\n<!-- %b -->\n" % text
+            case "subtitles":
+                return b"\nNOTE %b\n" % text
+            case "annotate" | "case":
+                return struct.pack(">I4s", 8 + len(text), b"free") + text
+            case "drawing":
+                return text
+        return b""
+
+
+def check_output(path: Path, kind: Kind) -> None:
+    """Raises BadInputError unless a file of this kind may be written there. Ask before the work starts."""
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise BadInputError(f"Cannot write {path}: its folder is missing or read-only. Name another.")
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise BadInputError(f"{path} is no ordinary file. Name another.")
+    try:
+        path.open("r+b").close()
+    except OSError as error:
+        raise BadInputError(
+            f"{path} is read-only, or open in another program such as Excel. Close it, or name another file."
+        ) from error
+    _refuse_foreign(path, kind)
+
+
+def free_name(folder: Path, stem: str, ending: str, stamp: Stamp, taken: Container[str] = ()) -> Path:
+    """The first name that is new, or holds an earlier file from the same origin. `taken` names are case-folded."""
+    names = (name for name in numbered(folder, stem, ending) if name.name.casefold() not in taken)
+    return next(name for name in names if is_free(name, stamp))
+
+
+def is_free(path: Path, stamp: Stamp) -> bool:
+    return not os.path.lexists(path) or str(stamp).encode() in _ends(path)[1]
+
+
+@contextmanager
+def output(path: Path, stamp: Stamp) -> Iterator[Path]:
+    """A path to write to, which is stamped and takes the place of `path` if the block ends well."""
+    with replacing(path, costly=True) as partial:
+        yield partial
+        with partial.open("ab") as file:
+            file.write(stamp.trailer)
+        _refuse_foreign(path, stamp.kind)
+
+
+def _refuse_foreign(path: Path, kind: Kind) -> None:
+    head, tail = _ends(path)
+    opens_so = kind in OPENINGS and re.match(OPENINGS[kind], head, re.DOTALL)
+    if head and not (opens_so or f"tablecam:{kind}:".encode() in tail):
+        raise BadInputError(
+            f"{path} exists, and is not {NOUNS[kind]} that tablecam wrote, so it is left alone. "
+            "Name another file, or delete that one first."
+        )
+
+
+def _ends(path: Path) -> tuple[bytes, bytes]:
+    """Empty if there is nothing to read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                head = file.read(PEEK)
+                file.seek(max(0, file.seek(0, os.SEEK_END) - PEEK // 4))
+                return head, file.read()
+    return b"", b""

@@ -1,0 +1,22 @@
+"""A live record's video can lack part of its game: the recording was off, or the disk was full."""
+
+from bisect import bisect_left
+
+from tablecam.capture.video import GAP
+from tablecam.errors import BadInputError
+from tablecam.record.exports.playable import frame_times
+from tablecam.record.log import Record
+from tablecam.referee.words import clock
+
+
+def refuse_unfilmed(record: Record, consequence: str) -> None:
+    """Raises BadInputError if a play was called that the video cannot show."""
+    if not (record.live and (video := record.video)):
+        return
+    times = frame_times(video)
+    for call in record.calls:
+        if call.type == "play" and bisect_left(times, call.t - GAP) == bisect_left(times, call.t + GAP):
+            raise BadInputError(
+                f"The video of {record.folder.name} lacks the play at {clock(call.t)}, so {consequence}. "
+                "Single calls can still be corrected."
+            )
