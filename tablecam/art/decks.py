@@ -1,12 +1,13 @@
 """An invented deck of cards: each seed gives another maker's design."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from tablecam.art.backs import draw_back
 from tablecam.art.dice import Colour, Dice
+from tablecam.art.finishes import on_black, sleeved, worn
 from tablecam.art.glyphs import Lettering
 from tablecam.art.library import Art
 from tablecam.art.paint import blank, resized, stamp, upside_down
@@ -15,6 +16,7 @@ from tablecam.art.pips import draw_pips, layouts
 from tablecam.picture import Picture
 
 HEIGHT = 280
+FINISHES = ("worn", "black", "four-colour", "sleeved")
 ENGLISH = ("A", "J", "Q", "K")
 FOREIGN = (
     ("A", "B", "D", "K"),
@@ -57,18 +59,23 @@ def _index(dice: Dice, kind: str) -> Index:
 class DrawnDeck:
     """Sprites for the cards of one deck, by code: `QH`, `JOKER` or `BACK`."""
 
-    def __init__(self, seed: int, art: Art | None = None, letters: tuple[str, ...] = ENGLISH, index: str = "") -> None:
+    def __init__(
+        self, seed: int, art: Art | None = None, letters: tuple[str, ...] = ENGLISH, index: str = "", finish: str = ""
+    ) -> None:
+        """`finish` is one of `FINISHES`, or empty for an ordinary deck."""
         dice = self._dice = Dice(seed)
-        self._seed, self._art = seed, art or Art()
+        self._seed, self._art, self._finish = seed, art or Art(), finish
         self.letters = letters
         self.index = _index(dice, index or dice.choices(["standard", "jumbo", "giant"], [77, 15, 8])[0])
+        if finish == "worn" and self.index.kind != "giant" and dice.chance(0.7):
+            self.index = replace(self.index, corners=4)
         self.width = round(HEIGHT * dice.choice([0.714, 0.714, 0.69, 0.643, 0.643, dice.uniform(0.55, 0.74)]))
         self._paper = dice.colour(
             (0.08, 0.16) if dice.chance(0.7) else (0, 1), (0, dice.choice([0.04, 0.12])), (0.93, 1)
         )
         red, black = dice.colour((0.96, 1.025), (0.65, 1), (0.55, 0.95)), dice.colour((0.5, 0.8), (0, 0.4), (0.02, 0.2))
         self._inks = {"C": black, "D": red, "H": red, "S": black}
-        if dice.chance(0.06):
+        if dice.chance(0.06) or finish == "four-colour":
             self._inks["C"] = dice.colour((0.3, 0.42), (0.7, 1), (0.35, 0.65))
             self._inks["D"] = dice.colour(dice.choice([(0.56, 0.66), (0.06, 0.1)]), (0.7, 1), (0.65, 0.95))
         self._lettering = Lettering(dice, self._art.fonts)
@@ -87,7 +94,8 @@ class DrawnDeck:
         self.edge = min(1.0, dice.uniform(0.55, 1.25))
         """How light the cut edge is."""
         self._radius = round(HEIGHT * dice.uniform(0.025, 0.06))
-        self.printed = dice.choice(sheets) if sheets and not index and dice.chance(0.14) else None
+        may_be_printed = sheets and not index and finish != "four-colour"
+        self.printed = dice.choice(sheets) if may_be_printed and dice.chance(0.14) else None
         if self.printed:
             self.letters = tuple(self.printed.letters)
             self.index = Index("printed", 0, 0.06, 0.03, 0.11, 0.08, 0.07)
@@ -110,8 +118,15 @@ class DrawnDeck:
                 card = resized(self.printed.cell(*place), self.width, HEIGHT)
             else:
                 card = self._joker() if code == "JOKER" else self._face(code)
-            self._sprites[code] = self._cut(card)
+            self._sprites[code] = self._cut(self._finished(card, code))
         return self._sprites[code]
+
+    def _finished(self, card: Picture, code: str) -> Picture:
+        if self._finish == "black" and (code != "BACK" or self._dice.chance(0.6)):
+            return on_black(Dice(self._seed), card)
+        if self._finish == "sleeved":
+            return sleeved(Dice(self._seed), self._dice, card)
+        return worn(self._dice, card) if self._finish == "worn" else card
 
     def _cut(self, card: Picture) -> Picture:
         """Round the corners, and darken the cut edge."""

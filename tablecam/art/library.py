@@ -3,7 +3,9 @@
 Training needs it. The simulator draws everything by itself where it is absent.
 """
 
+import shutil
 import subprocess
+import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +16,11 @@ from tablecam.art.paint import resized, trimmed
 from tablecam.picture import Picture
 
 SHARE = Path("/usr/share")
+VERSION = 2
+"""Raise it when other art is gathered, so that older caches are passed over."""
+SHEET_WIDTH = 2600
+WALLPAPERS = ("mate/nature/*.jpg", "mate/desktop/*.jpg", "mate/abstract/Elephants.jpg", "*_by_*.jpg")
+UNLIKE_THINGS = {"symbols", "people"}
 # Each sheet with the letters on its ace, jack, queen and king.
 SHEETS = {
     **dict.fromkeys(["anglo", "anglo_modern", "anglo_poker", "atlasnye", "bellot", "bonded", "dondorf"], "AJQK"),
@@ -80,31 +87,56 @@ class Art:
     photos: list[Picture] = field(default_factory=list)
 
 
-def _sheet(name: str, cache: Path) -> Sheet:
-    drawn = cache / f"{name}.png"
-    if not drawn.exists():
-        source = SHARE / "aisleriot" / "cards" / f"{name}.svgz"
-        subprocess.run(["rsvg-convert", "-w", "2600", "-b", "white", "-o", drawn, source], check=True)
-    return Sheet(name, SHEETS[name], np.asarray(cv2.imread(str(drawn))))
-
-
-def _shrunk(paths: list[Path], side: int, mode: int) -> list[Picture]:
-    pictures = [picture for path in sorted(paths) if (picture := cv2.imread(str(path), mode)) is not None]
-    return [resized(p, *(np.array(p.shape[1::-1]) * side / max(p.shape[:2]))) for p in pictures if p.dtype == np.uint8]
-
-
 def load_art(cache: Path) -> Art:
-    """Read the Debian packages that datasets/packages.txt lists."""
-    stamps = [path for path in (SHARE / "tuxpaint" / "stamps").rglob("*.png") if "symbols" not in path.parts]
-    wallpapers = [path for path in (SHARE / "backgrounds" / "mate").rglob("*.jpg") if "x" not in path.stem]
+    """The art in `cache`, which is filled from the packages in datasets/packages.txt if it is not there yet.
+
+    A filled cache is small, and needs no package: it can be copied to a machine of any system.
+    """
+    folder = cache / f"art-{VERSION}"
+    if not folder.is_dir():
+        cache.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache) as partial:
+            _gather(gathered := Path(partial) / "art")
+            gathered.rename(folder)
+    return Art(
+        [Sheet(name, letters, _read(folder / "sheets" / f"{name}.webp")) for name, letters in SHEETS.items()],
+        sorted((folder / "fonts").iterdir()),
+        [thing for path in sorted((folder / "things").iterdir()) if (thing := _read(path)).shape[2:] == (4,)],
+        [_read(path) for path in sorted((folder / "photos").iterdir())],
+    )
+
+
+def _read(path: Path) -> Picture:
+    return np.asarray(cv2.imread(str(path), cv2.IMREAD_UNCHANGED))
+
+
+def _write(path: Path, picture: Picture, side: int) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    size = np.array(picture.shape[1::-1]) * side / max(picture.shape[:2])
+    cv2.imwrite(str(path), resized(picture, *size), [cv2.IMWRITE_WEBP_QUALITY, 90])
+
+
+def _gather(folder: Path) -> None:
+    stamps = [path for path in (SHARE / "tuxpaint" / "stamps").rglob("*.png") if not UNLIKE_THINGS & set(path.parts)]
+    wallpapers = [path for pattern in WALLPAPERS for path in (SHARE / "backgrounds").glob(pattern)]
     fonts = [
         path
-        for folder in FONT_FOLDERS
-        for path in sorted((SHARE / "fonts").glob(f"*/{folder}/**/*.?tf"))
+        for name in FONT_FOLDERS
+        for path in sorted((SHARE / "fonts").glob(f"*/{name}/**/*.?tf"))
         if not any(word in path.name.lower() for word in UNLIKE_AN_INDEX)
     ]
     if not (stamps and wallpapers and fonts and (SHARE / "aisleriot").exists()):
         raise FileNotFoundError("The training art is missing. Install the packages in datasets/packages.txt.")
-    cache.mkdir(parents=True, exist_ok=True)
-    things = [thing for thing in _shrunk(stamps, 200, cv2.IMREAD_UNCHANGED) if thing.shape[2:] == (4,)]
-    return Art([_sheet(name, cache) for name in SHEETS], fonts, things, _shrunk(wallpapers, 1200, cv2.IMREAD_COLOR))
+    for name in SHEETS:
+        source = SHARE / "aisleriot" / "cards" / f"{name}.svgz"
+        drawn = subprocess.check_output(["rsvg-convert", "-w", str(SHEET_WIDTH), "-b", "white", source])
+        sheet = np.asarray(cv2.imdecode(np.frombuffer(drawn, np.uint8), cv2.IMREAD_COLOR))
+        _write(folder / "sheets" / f"{name}.webp", sheet, SHEET_WIDTH)
+    for number, path in enumerate(sorted(stamps)):
+        if (thing := _read(path)).dtype == np.uint8:
+            _write(folder / "things" / f"{number:04}.webp", thing, 200)
+    for number, path in enumerate(sorted(wallpapers)):
+        _write(folder / "photos" / f"{number:04}.webp", np.asarray(cv2.imread(str(path))), 1200)
+    (folder / "fonts").mkdir()
+    for path in fonts:
+        shutil.copy(path, folder / "fonts")

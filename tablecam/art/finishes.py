@@ -1,0 +1,51 @@
+"""What is done to a deck besides its design: it is worn, printed white on black, or kept in sleeves."""
+
+import cv2
+import numpy as np
+
+from tablecam.art.dice import Dice
+from tablecam.art.paint import blank, blend, resized
+from tablecam.picture import Picture
+
+
+def on_black(dice: Dice, card: Picture) -> Picture:
+    """Paper and black ink change places. Red stays red or turns pink, and the white may be silver or gold."""
+    colours = card.astype(np.float32)
+    pink = dice.random()
+    lightness = (colours.max(2) + colours.min(2)) / 2 * (1 - pink) + cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY) * pink
+    metal = np.array(dice.colour((0.1, 0.15), (0, dice.choice([0, 0, 0.1, 0.6])), (0.75, 1))) / 255
+    floor = dice.uniform(0, 35)
+    turned = (colours + 255 - 2 * lightness[..., None]).clip(0, 255)
+    return np.asarray(floor + turned * metal * (1 - floor / 255), np.uint8)
+
+
+def worn(dice: Dice, card: Picture) -> Picture:
+    """Faded ink that has rubbed off in places, grime towards the edges, and creases."""
+    height, width = card.shape[:2]
+    paper = np.median(card[8:-8, 4:8].reshape(-1, 3), 0)
+    rubbed = dice.clouds(width, height, 60, 80) * 0.5 + dice.clouds(width, height, 5, 7) * 0.5
+    loss = (dice.uniform(0, 0.25) + (rubbed - dice.uniform(0.7, 1.6)).clip(0, 0.6))[..., None]
+    inside = cv2.blur(np.pad(np.ones((height - 8, width - 8), np.float32), 4), (15, 15))
+    grime = 1 - (1 - inside) * dice.uniform(0, 0.3) * (1 + dice.clouds(width, height, 6, 8) / 2)
+    card = ((card + (paper - card) * loss) * grime[..., None]).clip(0, 255).astype(np.uint8)
+    creases = np.zeros((height, width), np.uint8)
+    for _ in range(dice.choice([0, 0, 1, 3])):
+        start, end = (
+            (dice.randrange(width), dice.choice([0, height])),
+            (dice.choice([0, width]), dice.randrange(height)),
+        )
+        cv2.line(creases, start, end, (dice.randint(30, 130),), 1, cv2.LINE_AA)
+    blend(card, blank(width, height, tuple(paper * dice.choice([0.6, 1]))), creases)
+    return card
+
+
+def sleeved(deck: Dice, dice: Dice, card: Picture) -> Picture:
+    """A rim of plastic, clear or coloured, and a haze with streaks of light. `deck` decides what all cards share."""
+    height, width = card.shape[:2]
+    rim, spare = deck.randint(3, 7), deck.randint(0, 8)
+    colour = deck.colour() if deck.chance(0.6) else deck.colour(saturation=(0, 0.1), value=(0.5, 0.9))
+    sleeve, top = blank(width, height, colour), rim + dice.choice([0, spare])
+    sleeve[top : top + height - 2 * rim - spare, rim:-rim] = resized(card, width - 2 * rim, height - 2 * rim - spare)
+    streaks = (dice.clouds(width, height, dice.randint(3, 9), 3) - dice.uniform(0.5, 2)).clip(0, 1)
+    blend(sleeve, blank(width, height, (245, 245, 245)), 255 * (deck.uniform(0, 0.15) + 0.5 * streaks))
+    return sleeve
