@@ -18,11 +18,13 @@ MOST_PIXELS = 110_000_000
 """Of a photo that has to be held whole before it can be shrunk."""
 MOST_JPEG_PIXELS = 260_000_000
 """An ordinary JPEG is shrunk while it is decoded, so the largest that phones take needs little memory."""
+ROOMY_PIXELS = 40_000_000
+"""Up to here Pillow may decode at twice the size that is wanted, as it prefers to."""
 JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 FILLER = b"\xaa" * 64
 
 pillow_heif.register_heif_opener()
-# Pillow's own limit is below a phone's photo, and it warns on the terminal. The two above take its place.
+# Pillow's own limit is below a phone's photo, and it warns on the terminal. Those above take its place.
 Image.MAX_IMAGE_PIXELS = None
 
 
@@ -76,9 +78,10 @@ def _with_or_without_end(data: bytes, longest: int) -> Picture:
 def _decode(data: bytes, longest: int) -> Picture:
     with Image.open(io.BytesIO(data)) as image:
         pixels, shrink = image.width * image.height, max(image.size) / longest
-        if pixels > MOST_PIXELS:
-            if not data.startswith(JPEG_START) or image.info.get("progressive") or pixels > MOST_JPEG_PIXELS:
-                raise Image.DecompressionBombError
+        ordinary_jpeg = data.startswith(JPEG_START) and not image.info.get("progressive")
+        if pixels > (MOST_JPEG_PIXELS if ordinary_jpeg else MOST_PIXELS):
+            raise Image.DecompressionBombError
+        if pixels > ROOMY_PIXELS:
             image.draft(None, (round(image.width / shrink), round(image.height / shrink)))
         image.thumbnail((longest, longest))
         upright = ImageOps.exif_transpose(image)

@@ -99,7 +99,10 @@ def resumed(settings: Settings, record: Record) -> Settings:
         say(f"Warning: {fault}")
     if record.source == Phone.name:
         return replace(record.settings, camera=PHONE)
-    return replace(record.settings, camera=record.source if find_camera(record.source) else settings.camera)
+    # The record has only the camera's name. If two bear it, the settings know which one it was.
+    named, remembered = find_camera(record.source), find_camera(settings.camera) if settings.camera else None
+    by_name = named and not (remembered and remembered.name == named.name)
+    return replace(record.settings, camera=record.source if by_name else settings.camera)
 
 
 def sit(source: Source, settings: Settings, serving: Serving, options: Options, earlier: Record | None = None) -> None:

@@ -80,6 +80,65 @@ def test_joined_recordings_keep_one_clock_and_one_size(tmp_path):
     assert {frame.size for frame in frames} == {(160, 96)}
 
 
+def turning(folder, upright, turned):
+    """One file of two recordings, the second of which is turned by a quarter."""
+    path = Kind("first", "1.ts").write(folder, upright)
+    second = Kind("second", "2.ts", change=each(np.rot90)).write(folder, turned)
+    path.write_bytes(path.read_bytes() + second.read_bytes())
+    return path
+
+
+def test_a_picture_that_changes_shape_is_not_squashed(tmp_path):
+    with Video(turning(tmp_path, shots(2), shots(2))) as video:
+        frames = list(video)
+    assert (video.size, frames[0].size, frames[-1].size) == ((160, 96), (160, 96), (96, 160))
+    assert np.abs(corners(frames[-1]) - np.rot90(picture())[np.ix_([10, -10], [10, -10])]).max() <= 6
+
+
+def moving_bar(number):
+    bar = np.zeros((96, 160, 3), np.uint8)
+    bar[:, 4 * number : 4 * number + 16] = 255
+    return bar
+
+
+@pytest.mark.parametrize(("order", "first_line"), [("tff", 0), ("bff", 1)])
+def test_interlaced_video_gives_each_field_whole_at_its_own_time(order, first_line, tmp_path):
+    def woven(number):
+        both = moving_bar(number + 1)
+        both[first_line::2] = moving_bar(number)[first_line::2]
+        return number / 30, both
+
+    class Interlaced(Kind):
+        def _stored(self, picture):
+            frame, graph = super()._stored(picture), av.filter.Graph()
+            source = graph.add_buffer(width=160, height=96, format=frame.format, time_base=self.tick)
+            graph.link_nodes(source, graph.add("setfield", order), graph.add("buffersink")).configure()
+            graph.vpush(frame)
+            return graph.vpull()
+
+    kind = Interlaced("interlaced", quality=X264 | {"flags": "+ilme+ildct", "g": "4"})
+    with Video(kind.write(tmp_path, map(woven, range(0, 30, 2)))) as video:
+        frames = list(video)
+        stretch = [frame.t for frame in video.between(0.49, 0.55)]
+    assert [frame.t for frame in frames] == pytest.approx(np.arange(30) / 30, abs=0.001)
+    assert (stretch, video.rate) == (pytest.approx([15 / 30, 16 / 30], abs=0.001), pytest.approx(30, abs=2))
+    for number, frame in enumerate(frames):
+        assert np.abs(frame.picture.astype(int) - moving_bar(number)).mean() < 3
+
+
+@pytest.mark.parametrize("name", ["game.mkv", "game.mov"])
+def test_a_cover_picture_in_the_first_track_is_passed_over(name, tmp_path):
+    with av.open(str(tmp_path / name), "w") as container:
+        cover, film = container.add_stream("mjpeg", 30), container.add_stream("libx264", 30)
+        for track, pixels in ((cover, "yuvj420p"), (film, "yuv420p")):
+            track.codec_context.width, track.codec_context.height, track.codec_context.pix_fmt = 160, 96, pixels
+        for track, length in ((cover, 1), (film, 15)):
+            for number in range(length):
+                container.mux(track.encode(av.VideoFrame.from_ndarray(picture(number), "bgr24")))
+            container.mux(track.encode(None))
+    assert len(times(tmp_path / name)[0]) == 15
+
+
 @pytest.mark.parametrize("kind", [STREAMABLE, WEBM, LATE, MJPEG, Kind("TS", "game.ts")], ids=lambda kind: kind.name)
 def test_stretches_can_be_read_in_any_order(kind, tmp_path):
     with Video(kind.write(tmp_path, shots(4))) as video:

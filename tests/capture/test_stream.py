@@ -1,0 +1,99 @@
+import threading
+from itertools import chain, count, repeat
+
+import cv2
+import httpx
+import pytest
+
+from tablecam.capture.choose import open_source
+from tablecam.capture.frame import Frame
+from tablecam.capture.source import Feed
+from tablecam.errors import BadInputError
+from tablecam.pipeline import Pipeline
+from tablecam.rules.house import HouseRules
+from tests.live_table import Command, MjpegServer, table_picture, until
+from tests.rtsp_camera import RtspCamera
+
+TABLE = table_picture()
+PASSWORDS = ["/user=admin&password=hunter2&channel=1", "/user=admin_password=hunter2.sdp", "/live/admin/hunter2"]
+
+
+def frames(source):
+    while True:
+        yield until(lambda: source.read(0.1))
+
+
+@pytest.mark.parametrize(("tcp", "transport"), [(True, "TCP"), (False, "UDP")])
+def test_rtsp_comes_over_tcp_or_else_over_udp(tcp, transport):
+    with RtspCamera(repeat(TABLE), tcp) as camera, open_source(camera.url) as source:
+        assert (next(frames(source)).size, camera.transport) == ((320, 180), transport)
+
+
+def test_no_rtsp_picture_is_held_back_after_the_first_ones_came_late(monkeypatch):
+    held, wait = [], threading.Event.wait
+
+    def noted(event, timeout=None):
+        if threading.current_thread().name == "stream":
+            held.append(timeout)
+        return wait(event, timeout)
+
+    monkeypatch.setattr(threading.Event, "wait", noted)
+    with RtspCamera(repeat(TABLE)) as camera, open_source(camera.url):
+        assert until(lambda: len(held) >= 20 and held[:20]) == pytest.approx([0] * 20, abs=1e-6)
+
+
+def test_frames_that_come_together_are_all_read_but_a_slow_reader_loses_the_old_ones():
+    feed = Feed(kept=0.25)
+    for t in (1.0, 2.0, 2.1, 2.2):
+        feed.put(Frame.of(t, TABLE))
+    assert [frame.t for frame in iter(lambda: feed.read(0), None)] == [2.0, 2.1, 2.2]
+
+
+def test_a_stream_that_turns_to_portrait_is_not_squashed():
+    turned = threading.Event()
+    pictures = (cv2.rotate(TABLE, cv2.ROTATE_90_CLOCKWISE) if turned.is_set() else TABLE for _ in count())
+    with RtspCamera(pictures) as camera, open_source(camera.url) as source:
+        first = next(frames(source))
+        turned.set()
+        # The hand of cards leaves the middle of the top edge.
+        later = next(frame for frame in frames(source) if frame.luma[:8, len(frame.luma[0]) // 2 :][:, :8].max() < 128)
+    assert (first.size, later.size) == ((320, 180), (180, 320))
+
+
+def test_a_still_table_in_h264_is_no_frozen_picture():
+    pipeline, calls, repeats = Pipeline(HouseRules()), [], []
+    with RtspCamera(repeat(TABLE)) as camera, open_source(camera.url) as source:
+        for frame in frames(source):
+            calls += chain.from_iterable(step.calls for step in pipeline.see(frame))
+            repeats = [*repeats, frame] if repeats and (frame.luma == repeats[0].luma).all() else [frame]
+            if frame.t - repeats[0].t > 2:
+                break
+    assert [call for call in calls if call.reason == "frozen"] == []
+
+
+def test_a_stream_of_jpegs_has_no_reason_to_repeat_itself():
+    with MjpegServer([cv2.imencode(".jpg", TABLE)[1].tobytes()]) as server, open_source(server.url) as source:
+        assert not next(frames(source)).may_repeat
+
+
+@pytest.mark.parametrize("path", PASSWORDS)
+def test_a_streams_name_holds_nothing_of_its_path(path):
+    with RtspCamera(repeat(TABLE)) as camera, open_source(camera.url.replace("//", "//ana:hunter2@") + path) as source:
+        assert source.name == camera.url
+
+
+def test_a_password_in_the_path_reaches_neither_the_log_nor_the_page(home):
+    with RtspCamera(repeat(TABLE)) as camera, Command("live", camera.url + PASSWORDS[0], "--json") as live:
+        with httpx.stream("GET", live.url.replace("/?", "/api/events?"), trust_env=False) as events:
+            state = next(line for line in events.iter_lines() if line.startswith("data:"))
+        log = next(home.rglob("log.jsonl")).read_text(encoding="utf-8")
+    for told in (state, log):
+        assert camera.url in told
+        assert "hunter2" not in told
+
+
+@pytest.mark.parametrize(("user", "path"), [("", PASSWORDS[0]), ("", PASSWORDS[1]), ("ana:hunter2/x@", "/video")])
+def test_a_refusal_does_not_print_the_password(user, path):
+    with MjpegServer([b""]) as server, pytest.raises(BadInputError, match="stream") as refusal:
+        open_source(f"http://{user}127.0.0.1:{server.server_port}{path}")
+    assert "hunter2" not in str(refusal.value)
