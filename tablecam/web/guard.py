@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 UPLOAD_LIMIT = 2_000_000
 """Bytes in one request. A phone's picture takes about a tenth of that."""
 TOO_LARGE = f"That is too large. The limit is {UPLOAD_LIMIT // 1_000_000} MB."
+REFUSAL_PAGE = (
+    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">'
+    "<title>tablecam</title><h1>tablecam</h1><p>{}</p></html>"
+)
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; "
@@ -41,19 +45,28 @@ class Guard:
         return f"{origin}/?token={self._ticket}"
 
     def refusal(self, request: Request) -> Response | None:
+        """Its words are a page for a person who has opened an address, and JSON for a script."""
+        if not (objection := self._objection(request)):
+            return None
+        status, words = objection
+        if "text/html" in request.headers.get("accept", ""):
+            return HTMLResponse(REFUSAL_PAGE.format(words), status)
+        return JSONResponse({"detail": words}, status)
+
+    def _objection(self, request: Request) -> tuple[int, str] | None:
         host = request.headers.get("host", "")
         name, _, port = host.partition(":")
         if name not in self.hosts or not (port or "0").isdecimal():
-            return _refuse(403, "Open the address that tablecam printed.")
+            return (403, "Open the address that tablecam printed.")
         own = f"{request.scope['scheme']}://{host}"
         foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         visit = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
         if request.headers.get("origin", own) != own or (foreign and not visit):
-            return _refuse(403, "Other web sites may not use tablecam.")
+            return (403, "Other web sites may not use tablecam.")
         if not (self.offered(request) or _same(request.cookies.get(_cookie_name(request)), self.token)):
-            return _refuse(403, "Scan the QR code again, or open the whole address that tablecam printed.")
+            return (403, "Scan the QR code again, or open the whole address that tablecam printed.")
         length = request.headers.get("content-length", "")
-        return _refuse(413, TOO_LARGE) if length.isdecimal() and int(length) > UPLOAD_LIMIT else None
+        return (413, TOO_LARGE) if length.isdecimal() and int(length) > UPLOAD_LIMIT else None
 
     def offered(self, request: Request) -> bool:
         given = request.query_params.get("token")
@@ -109,7 +122,3 @@ def _same(given: str | None, secret: str | None) -> bool:
 def _cookie_name(request: Request) -> str:
     """Browsers share cookies between the ports of one host, and two tables may be running."""
     return f"tablecam-{request.scope['server'][1]}"
-
-
-def _refuse(status: int, words: str) -> Response:
-    return JSONResponse({"detail": words}, status)

@@ -76,9 +76,7 @@ def home_address() -> str:
     stats, interfaces = psutil.net_if_stats(), psutil.net_if_addrs()
     # Whatever its name, a tunnel has no hardware address.
     real = {
-        name
-        for name, addresses in interfaces.items()
-        if any(address.family == psutil.AF_LINK for address in addresses)
+        name for name, addresses in interfaces.items() if any(address.family == psutil.AF_LINK for address in addresses)
     }
     found = [
         (

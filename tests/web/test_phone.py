@@ -1,10 +1,13 @@
 """A phone as the camera: Chromium's fake camera films the demo, and the page posts it over HTTPS."""
 
+import re
 import socket
+import sys
 from types import SimpleNamespace
 
 import cv2
 import httpx
+import psutil
 import pytest
 from cryptography import x509
 from playwright.sync_api import expect
@@ -36,6 +39,8 @@ def test_a_phone_sends_its_picture_and_the_round_is_called(page):
 
         phone = page.context.new_page()
         phone.add_init_script("navigator.wakeLock.request = async (kind) => (window.awake = { kind, released: false })")
+        # Android's Chrome encodes a page's own canvas only in idle time, which may not come for seconds.
+        phone.add_init_script("HTMLCanvasElement.prototype.toBlob = OffscreenCanvas.prototype.convertToBlob = () => {}")
         phone.goto(live.said(r"https://\S+"))
         assert live.called(type="round_start")[0]["tops"] == ["JD", "KH"]
         expect(phone.locator("#report")).to_contain_text("Refereeing")
@@ -74,8 +79,10 @@ def test_posted_pictures_are_checked(table):
     assert until(lambda: table.session.frame).size == (320, 180)
 
 
-def interfaces(monkeypatch, **addresses):
+def interfaces(monkeypatch, tunnels=(), **addresses):
     listed = {name: [SimpleNamespace(family=socket.AF_INET, address=address)] for name, address in addresses.items()}
+    for name in listed.keys() - set(tunnels):
+        listed[name].append(SimpleNamespace(family=psutil.AF_LINK, address="02:00:00:00:00:01"))
     monkeypatch.setattr("psutil.net_if_addrs", lambda: listed)
     monkeypatch.setattr("psutil.net_if_stats", lambda: {name: SimpleNamespace(isup=name != "down") for name in listed})
 
@@ -88,6 +95,45 @@ def test_the_address_is_that_of_the_home_network(monkeypatch):
     interfaces(monkeypatch, lo="127.0.0.1")
     with pytest.raises(BadInputError, match="no network"):
         home_address()
+
+
+@pytest.mark.parametrize(
+    ("home", "vpn", "tunnel"),
+    [("eth0", "office", True), ("Ethernet", "OpenVPN TAP-Windows6", False), ("Wi-Fi", "Ethernet 2", False)],
+)
+def test_a_vpn_is_not_taken_for_the_home_network(monkeypatch, home, vpn, tunnel):
+    interfaces(monkeypatch, [vpn] * tunnel, **{home: "172.20.10.2", vpn: "10.8.0.6"})
+    assert home_address() == "172.20.10.2"
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has only one loopback address")
+def test_the_code_follows_the_computer_to_another_network(page, table, monkeypatch):
+    network = ["127.0.0.1"]
+
+    def address():
+        if not network:
+            raise BadInputError("This computer is on no network.")
+        return network[0]
+
+    monkeypatch.setattr("tablecam.web.phone_link.home_address", address)
+    monkeypatch.setattr(table.link, "_address", None)
+    table.post("camera", index=None)
+    page.goto(f"{table.address}#setup")
+    expect(page.locator("#address")).to_contain_text("https://127.0.0.1:")
+    network.clear()
+    expect(page.locator("#address")).to_contain_text("no network")
+    expect(page.locator("#code")).to_be_hidden()
+    network.append("127.0.0.2")
+    expect(page.locator("#address")).to_contain_text("https://127.0.0.2:")
+    expect(page.locator("#code")).to_be_visible()
+    assert httpx.get(page.locator("#address").text_content(), verify=False, trust_env=False).is_success
+
+
+def test_a_phone_page_from_an_earlier_run_says_what_to_do(page, table):
+    table.post("camera", index=None)
+    origin = table.client.get("/api/phone").json()["url"].partition("/phone")[0]
+    assert page.goto(f"{origin}/phone?token=of-yesterday").status == 403
+    expect(page.get_by_role("paragraph")).to_have_text(re.compile("^Scan the QR code again"))
 
 
 def test_the_certificate_names_the_address():
