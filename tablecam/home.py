@@ -61,8 +61,8 @@ def changing(path: Path) -> Iterator[None]:
             lock = FileLock(home() / f".{path.suffix[1:]}.lock").acquire(LOCK_WAIT)
         except Timeout as error:
             raise BadInputError(f"Another tablecam is still changing {path}. Stop it, and try again.") from error
-    with lock:
-        yield
+        with lock:
+            yield
 
 
 @contextmanager
@@ -85,7 +85,9 @@ def replacing(path: Path, costly: bool = False) -> Iterator[Path]:
                 if costly:
                     spare = next(name for name in numbered(real.parent, real.stem, real.suffix) if not name.exists())
                     advice = f"The new one is kept as {partial.rename(spare)}."
-                raise BadInputError(f"{path} is open in another program, so it stays as it was. {advice}") from error
+                raise BadInputError(
+                    f"{path} is open in another program, or protected, so it stays as it was. {advice}"
+                ) from error
         finally:
             if partial.is_file():
                 partial.unlink()

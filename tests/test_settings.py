@@ -1,11 +1,14 @@
 import codecs
+import sys
+from dataclasses import replace
 
 import pytest
 
 from tablecam.errors import BadInputError
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings, load_settings, save_settings
+from tablecam.settings import Settings, load_settings, save_settings, settings_path
+from tests.cli.reviews import tablecam
 
 TEXT = '# ours\r\ndoubles = true\r\nside-pile = 10\r\n\r\n[names]\r\ntop = "Zoë"\r\n'
 
@@ -83,3 +86,55 @@ def test_names_find_their_seats(names, seats, expected):
 def test_names_that_cannot_be_seated(names, words):
     with pytest.raises(BadInputError, match=words):
         load_settings(names=names)
+
+
+def change(text, encoding="utf-8", **changes):
+    settings_path().parent.mkdir(exist_ok=True)
+    settings_path().write_text(text, encoding=encoding)
+    before = load_settings()
+    save_settings(replace(before, **changes), before)
+    assert load_settings() == replace(before, **changes)
+    return settings_path().read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("names", [{"names": {Seat.BOTTOM: "سام"}}, {"names": {}, "unseated": ("Ana", "Sam")}])
+def test_saving_keeps_the_users_comments_and_spelling(names, encoding):
+    text = '# Zoë’s\nSide-Pile = 10  # long\ndeck = "a" # red\n\n[names] # us\n# window\ntop = "Zoë" # eldest\n# end\n'
+    saved = change(text, encoding, house=HouseRules(doubles=True, side_pile=7), deck=None, **names)
+    assert saved.startswith("# Zoë’s\nSide-Pile = 7  # long\n")
+    assert [saved.count(f"# {word}") for word in ("red", "us", "window", "eldest", "end")] == [1] * 5
+
+
+@pytest.mark.parametrize("text", ['names.top = "Zoë"\n', 'names = {top = "Zoë"}', 'names = "Zoë"', ""])
+def test_names_are_saved_over_any_way_of_writing_them(text):
+    assert "Jo" in change(text, names={Seat.TOP: "Jo", Seat.LEFT: "Kim"}, camera="1")
+
+
+def test_a_rule_that_needs_the_options_of_its_run_is_saved_with_them():
+    before = load_settings(game="spit")
+    save_settings(replace(before, house=HouseRules("spit", stacking=True)), before)
+    assert load_settings().house == HouseRules("spit", stacking=True)
+
+
+def test_settings_that_cannot_be_read_are_not_written_over(home):
+    home.mkdir()
+    settings_path().write_text("doubles = yes")
+    with pytest.raises(BadInputError, match="doubles = yes"):
+        save_settings(Settings(deck="a"), Settings())
+    assert settings_path().read_text() == "doubles = yes"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes, and its data folder is the user's own")
+def test_the_data_folder_is_private_and_a_private_file_stays_so(home, tmp_path):
+    save_settings(Settings(deck="a"), Settings())
+    assert home.stat().st_mode & 0o777 == 0o700
+    home.chmod(0o755)
+    tablecam("games")
+    assert home.stat().st_mode & 0o777 == 0o700
+
+    linked = settings_path().replace(tmp_path / "dotfile.toml")
+    settings_path().symlink_to(linked)
+    linked.chmod(0o600)
+    change("", deck="b")
+    assert (settings_path().is_symlink(), linked.stat().st_mode & 0o777) == (True, 0o600)

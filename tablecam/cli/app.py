@@ -47,14 +47,7 @@ def main() -> None:
         say(f"tablecam: {error}")
         sys.exit(2)
     except OSError as error:
-        say(f"tablecam: {_failure(error)}")
-        sys.exit(1)
-
-
-def _failure(error: OSError) -> str:
-    try:
-        sys.stdout.flush()
-    except OSError:
+        # Each line is flushed as it is shown, so all that is left there is what could not be written.
         abandon(sys.stdout)
-        return f"Cannot write to standard output: {error.strerror}. Check the disk that it goes to."
-    return ": ".join(str(part) for part in (error.filename, error.strerror or error) if part) + "."
+        say(": ".join(str(part) for part in ("tablecam", error.filename, error.strerror or error) if part) + ".")
+        sys.exit(1)

@@ -52,7 +52,11 @@ def use_utf8() -> None:
 
 def show(line: str) -> None:
     """Raises OSError if standard output cannot take it."""
-    print(line, flush=True)
+    try:
+        print(line, flush=True)
+    except OSError as error:
+        error.filename = "Cannot write to standard output"
+        raise
 
 
 def say(message: str) -> None:

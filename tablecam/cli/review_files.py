@@ -64,7 +64,7 @@ class Outputs:
                     f"--annotate writes H.264 in MP4, not {target.name}. Name a file that ends in .mp4."
                 )
             else:
-                self._spare(target)
+                self._spare(target, self.sources)
                 check_output(target, option)
             if self._is_folder(option) and not os.access(target, os.W_OK):
                 raise BadInputError(f"Cannot write to the folder {target}: it is read-only. Name another.")
@@ -78,6 +78,7 @@ class Outputs:
             elif self.several:
                 continue
             try:
+                self._spare(target, [game.video or source])
                 with progress(target.name, 1) as done:
                     _export(option, game, target, done)
                 say(f"Wrote {target}")
@@ -85,6 +86,11 @@ class Outputs:
                 failures.append(str(error))
         if failures:
             raise BadInputError(" ".join(failures))
+
+    def rewrite(self, source: Path, game: Game) -> None:
+        """The same files again, now that the game has been corrected."""
+        self._written.clear()
+        self.write(source, game)
 
     def write_together(self, games: list[Game]) -> None:
         """The one file that several games can share."""
@@ -104,8 +110,8 @@ class Outputs:
         self._written.add(path.name.casefold())
         return path
 
-    def _spare(self, target: Path) -> None:
-        if target.exists() and any(source.exists() and target.samefile(source) for source in self.sources):
+    def _spare(self, target: Path, sources: list[Path]) -> None:
+        if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
             raise BadInputError(f"{target} is being reviewed, and must not be overwritten. Name another file.")
 
 

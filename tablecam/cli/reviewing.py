@@ -97,7 +97,7 @@ class Reviewer:
             record = self._record(source)
         except StoppedError as stopped:
             return self._stopped(stopped.game)
-        self._conclude(source, Game.of(record))
+        self._conclude(source, before := Game.of(record))
         with progress("A copy for the browser", 1) as done:
             desk = Desk(record, done)
         guard = Guard()
@@ -109,7 +109,9 @@ class Reviewer:
             while True:
                 time.sleep(1)
         desk.close()
-        if desk.game.folder:
+        if (desk.game.calls, desk.game.settings) != (before.calls, before.settings):
+            self._outputs.rewrite(source, desk.game)
+        if desk.game.folder and "report" not in self._outputs.targets:
             say(f"\nFor the corrected report: tablecam review {_quoted(desk.game.folder)} --report game.html")
         return DONE
 

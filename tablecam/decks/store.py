@@ -107,12 +107,13 @@ def import_deck(file: Path, name: str) -> Deck:
 
 
 def delete_deck(name: str) -> None:
-    try:
-        with changing(path := stored_path(name)):
+    with changing(path := stored_path(name)):
+        try:
             path.unlink()
             sheet_path(name).unlink(missing_ok=True)
-    except OSError as error:
-        raise BadInputError(f"Cannot delete {error.filename}: {error.strerror}. Check the folder.") from error
+        except OSError as error:
+            advice = "Close any program that has it open."
+            raise BadInputError(f"Cannot delete {error.filename}: {error.strerror}. {advice}") from error
 
 
 def packed(specimen: Specimen) -> bytes:

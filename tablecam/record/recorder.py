@@ -125,9 +125,11 @@ class Recorder:
 
 
 def _has_game(folder: Path) -> bool:
-    with suppress(BadInputError):
+    try:
         return Record.open(folder).begun
-    return True
+    except BadInputError as error:
+        # A log that the disk will not give back just now may well hold one.
+        return isinstance(error.__cause__, OSError)
 
 
 def _words(cause: str | None) -> str:

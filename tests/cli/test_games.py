@@ -1,9 +1,15 @@
+import io
 import json
 import shutil
+import zlib
+from pathlib import Path
 
+import av
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from tablecam.capture.video import Video
 from tablecam.cli.app import app
 from tablecam.cli.live import DEMO
 from tablecam.pipeline import Step
@@ -13,11 +19,18 @@ from tablecam.referee.referee import Referee
 from tablecam.settings import Settings
 from tablecam.simulate.demo import demo_script
 from tablecam.simulate.perfect import changes_of
+from tests.cli.reviews import tablecam
+from tests.recordings import MJPEG, Kind, scripted_record
 
 
 def games(*arguments):
     done = CliRunner().invoke(app, ["games", *map(str, arguments)])
     return str(done.exception) if done.exception else done.output
+
+
+def pictures(path):
+    with Video(path) as video:
+        return [(round(frame.t, 3), zlib.crc32(frame.luma.tobytes())) for frame in video]
 
 
 @pytest.fixture
@@ -55,7 +68,7 @@ def test_only_records_are_deleted_and_only_if_all_are_found(folder, tmp_path):
 def test_a_corrected_record_becomes_a_test_case(folder, tmp_path):
     games("export", "last", tmp_path / "cases")
     video, truth = (tmp_path / "cases" / f"{folder.name}{suffix}" for suffix in (".mp4", ".json"))
-    assert video.read_bytes() == DEMO.read_bytes()
+    assert pictures(video) == pictures(DEMO)
     case, filmed = json.loads(truth.read_text()), json.loads(DEMO.with_suffix(".json").read_text())
     assert case["options"] == filmed["options"]
     assert sorted(call["type"] for call in case["calls"]) == sorted(call["type"] for call in filmed["calls"])
@@ -64,3 +77,47 @@ def test_a_corrected_record_becomes_a_test_case(folder, tmp_path):
     assert "Ana" not in truth.read_text()
     (folder / VIDEO).unlink()
     assert "has no video" in games("export", folder, tmp_path)
+
+
+@pytest.mark.parametrize(("answer", "options", "kept"), [("\n", [], True), ("y\n", [], False), ("", ["--yes"], False)])
+def test_a_terminal_is_asked_before_all_records_go(folder, monkeypatch, answer, options, kept):
+    terminal = io.StringIO(answer)
+    terminal.isatty = lambda: True
+    monkeypatch.setattr("sys.stdin", terminal)
+    run = tablecam("games", "delete", "--all", *options)
+    assert ("1 record for good" in run.err, " MB" in run.err, folder.exists()) == (True, True, kept)
+
+
+def test_a_record_with_a_file_open_on_windows_is_left_whole(folder, monkeypatch):
+    def refused(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(Path, "rename", refused)
+    assert "Close any program" in games("delete", "last")
+    assert (folder / LOG).exists() and (folder / VIDEO).exists()
+
+
+@pytest.mark.parametrize("kind", [Kind("upright phone", turn=90), MJPEG], ids=lambda kind: kind.name)
+def test_a_test_case_has_the_picture_and_nothing_else(kind, tmp_path):
+    silent, place = kind.make(tmp_path, end=0.5), "+48.8584+002.2945/"
+    with av.open(str(tmp_path / "phone.mov"), "w") as phone, av.open(str(silent)) as source:
+        film, track = phone.add_stream_from_template(source.streams.video[0]), phone.add_stream("aac", 8000)
+        phone.metadata.update(location=place, title="Ana's party")
+        film.metadata["handler_name"] = "Ana's phone"
+        sound = av.AudioFrame.from_ndarray(np.zeros((2, 4000), np.float32), "fltp", "stereo")
+        sound.sample_rate, sound.pts = 8000, 0
+        phone.mux([*track.encode(sound), *track.encode(None)])
+        for packet in source.demux():
+            if packet.size:
+                packet.stream = film
+                phone.mux(packet)
+    assert place.encode() in (tmp_path / "phone.mov").read_bytes()
+    copy = Path(tablecam("games", "export", scripted_record(tmp_path / "phone.mov"), tmp_path).out.splitlines()[0])
+    assert not [secret for secret in (b"48.8584", b"Ana's") if secret in copy.read_bytes()]
+    with av.open(str(copy)) as case:
+        assert [stream.type for stream in case.streams] == ["video"]
+    with Video(copy) as exported, Video(silent) as original:
+        pairs = list(zip(exported, original, strict=True))
+    assert max(np.abs(a.luma.astype(int) - b.luma).mean() for a, b in pairs) < 2
+    if kind is not MJPEG:
+        assert b"x264" in silent.read_bytes() and b"x264" not in copy.read_bytes(), "the notes inside the picture stay"

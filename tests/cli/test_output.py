@@ -2,7 +2,7 @@ import io
 import sys
 from dataclasses import replace
 
-from tablecam.cli.output import CallPrinter
+from tablecam.cli.output import CallPrinter, table, use_utf8
 from tablecam.referee.calls import Call
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
@@ -23,8 +23,15 @@ def test_people_are_told_of_changes_and_not_of_repeats(capsys):
     ]
 
 
-def test_a_windows_pipe_gets_letters_for_suits(monkeypatch):
+def test_a_windows_pipe_gets_suits_and_names_whole(monkeypatch):
     pipe = io.BytesIO()
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe, "cp1252", newline="\n"))
-    CallPrinter(False, {Seat.BOTTOM: "Zoë"}).print(PLAY)
-    assert pipe.getvalue().decode("cp1252") == "0:12.4  Zoë played 7h on 9s: unsure\n"
+    use_utf8()
+    CallPrinter(False, {Seat.BOTTOM: "سام"}).print(PLAY)
+    assert pipe.getvalue().decode() == "0:12.4  سام played 7♥ on 9♠: unsure\n"
+
+
+def test_a_table_lines_up_wide_letters_and_keeps_every_cell_as_it_is(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "10")
+    rows = [("李明", "1.0 MB", "[b]x[/b] :cat:"), ("Ana", "12.0 MB", ""), ("a",)]
+    assert table(rows, right=[1]) == ["李明   1.0 MB  [b]x[/b] :cat:", "Ana   12.0 MB", "a"]

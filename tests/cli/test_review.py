@@ -75,13 +75,14 @@ def test_ctrl_c_prints_the_result_so_far_and_spares_the_old_report(tmp_path, mon
             if call.type == "play":
                 signal.raise_signal(signal.SIGINT)
 
+    review(scripted_record(video=None), "--report", tmp_path / "game.html")
     monkeypatch.setattr(reviewing, "CallPrinter", Interrupting)
-    (tmp_path / "game.html").write_text("the old report")
+    old = (tmp_path / "game.html").read_bytes()
     run = review(VIDEO, "--report", tmp_path / "game.html")
     assert run.status == 1
     assert "Round 1 was not finished. Cards left:" in run.out
     assert "1 play," in run.out
-    assert (tmp_path / "game.html").read_text() == "the old report"
+    assert (tmp_path / "game.html").read_bytes() == old
 
 
 def test_a_cut_off_file_is_reviewed_as_far_as_it_goes(tmp_path):

@@ -12,6 +12,7 @@ from PIL import Image
 from tablecam.capture.source import Feed
 from tablecam.cli import calibrate
 from tablecam.decks import store
+from tablecam.decks.calibration import Calibration
 from tablecam.decks.store import load_deck
 from tests.decks.cards import DUTCH, dealt, dealt_video, photo, spread
 
@@ -44,10 +45,31 @@ def test_a_folder_named_as_people_type_with_one_odd_photo(run, tmp_path, home):
     assert cv2.imread(str(home / "decks" / "mine.jpg")) is not None
 
 
-def test_add_keeps_the_stored_cards_and_a_name_wins_over_the_reading(stored, run, tmp_path):
-    status, _, messages = run("calibrate", "dutch", photo(tmp_path / "9D.jpg", "6D"), "--add")
+def test_the_stored_cards_are_kept_and_a_name_wins_over_the_reading(stored, run, tmp_path):
+    before = [specimen.picture.tobytes() for specimen in load_deck("dutch").specimens]
+    status, _, messages = run("calibrate", "dutch", photo(tmp_path / "9D.jpg", "6D"))
+    assert [specimen.picture.tobytes() for specimen in load_deck("dutch").specimens[1:]] == before
     assert (status, cards("dutch")) == (0, ["9D", "QH", "7S"])
     assert "looks like 6♦" in messages
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_replace_drops_the_stored_cards(stored, run, tmp_path, damaged):
+    if damaged:
+        stored.write_bytes(b"no zip")
+        assert "--replace" in run("calibrate", "dutch", photo(tmp_path / "6D.jpg", "6D"))[2]
+    assert (run("calibrate", "dutch", photo(tmp_path / "6D.jpg", "6D"), "--replace")[0], cards("dutch")) == (0, ["6D"])
+
+
+@pytest.mark.parametrize(("add", "old"), [(True, ["QH", "7S"]), (False, [])])
+def test_cards_that_the_command_adds_outlive_the_pages_learning(stored, run, tmp_path, add, old):
+    page = Calibration("dutch", add)
+    page.add_photo(spread(["2C"]), "2C", "2C")
+    run("calibrate", "dutch", photo(tmp_path / "6D.jpg", "6D"), "--add")
+    page.finish()
+    page.answer(page.finds[0], "3C")
+    page.finish()
+    assert cards("dutch") == ["3C", "6D", *old]
 
 
 def test_cards_dealt_in_a_video(run, tmp_path):

@@ -43,7 +43,7 @@ def test_a_deck_is_shared_as_one_file_of_json_and_jpegs(stored, run, tmp_path):
 
 
 def test_deleting_a_deck_takes_its_sheet_and_its_place_in_the_settings(stored, run):
-    save_settings(Settings(deck="dutch"))
+    save_settings(Settings(deck="dutch"), Settings())
     run("decks", "show", "dutch")
     assert run("decks", "delete", "dutch")[0] == 0
     assert not list(stored.parent.iterdir())

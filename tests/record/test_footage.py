@@ -4,10 +4,11 @@ import pytest
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.record.evidence import Snapshot, stills
-from tablecam.record.footage import Footage, mend
+from tablecam.record.footage import AlteredError, Footage, mend
 from tablecam.record.strip import Strip
 from tablecam.referee.calls import Call
 from tests.live_table import PILES, table_picture
+from tests.recordings import Kind
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +33,15 @@ def test_a_torn_video_is_mended_and_goes_on_at_its_own_size(tmp_path):
     assert 2 < mend(path).end < 3
     times, size = film(path, [10, 10.1], size=(180, 320))
     assert (times[-2:], size) == (pytest.approx([10, 10.1]), (320, 180))
+
+
+@pytest.mark.parametrize("muxing", [{}, {"movflags": "faststart"}, {"movflags": "empty_moov+skip_trailer"}])
+def test_a_video_from_another_encoder_is_not_mended(tmp_path, muxing):
+    path = Kind("other", muxing=muxing).write(tmp_path, ((t, table_picture()) for t in (0, 0.1, 0.2)))
+    before = path.read_bytes()
+    with pytest.raises(AlteredError):
+        mend(path)
+    assert path.read_bytes() == before
 
 
 def test_a_video_that_begins_late_keeps_the_time_of_the_calls(tmp_path):

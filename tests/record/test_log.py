@@ -84,7 +84,7 @@ def test_a_log_cut_off_anywhere_opens_and_can_be_added_to(played):
     [
         (lambda log: b"", "damaged"),
         (lambda log: b"[1]\n", "damaged"),
-        (lambda log: log.replace(b'{"call":{', b'{"call":\xff{', 1), "damaged"),
+        (lambda log: b"[]\n", "damaged"),
         (lambda log: log.replace(b'"version":1', b'"version":7'), "version 7. Update"),
     ],
 )

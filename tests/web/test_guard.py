@@ -1,4 +1,7 @@
+import asyncio
 import socket
+import threading
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -69,3 +72,52 @@ def test_no_browser_is_started_without_a_desktop(monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
         monkeypatch.delenv(name, raising=False)
     assert not open_browser(OWN)
+
+
+def test_another_user_of_the_computer_can_neither_watch_nor_change_a_game(table):
+    with httpx.Client(base_url=table.url, trust_env=False) as stranger:
+        asked = [stranger.get("/"), stranger.get("/api/overview"), stranger.post("/api/pause", json={"paused": True})]
+        assert [answer.status_code for answer in asked] == [403] * 3
+        assert stranger.get(table.address).is_success
+        assert stranger.get("/api/piles").is_success
+
+
+def test_the_address_that_a_browser_is_started_with_works_only_for_it(table):
+    address = table.guard.ticket(table.url)
+    assert table.guard.token not in address
+    with httpx.Client(trust_env=False) as browser, httpx.Client(trust_env=False) as stranger:
+        assert [client.get(address).status_code for client in (browser, stranger, browser)] == [200, 403, 200]
+
+
+def test_stopping_while_a_request_is_open_prints_nothing(caplog, monkeypatch):
+    monkeypatch.setattr("tablecam.web.server.CLOSING", 0)
+    app, begun = new_app(guard := Guard()), threading.Event()
+
+    @app.get("/")
+    async def endless():
+        begun.set()
+        await asyncio.Event().wait()
+
+    with socket.socket() as page:
+        with Server(app, 0) as server:
+            page.connect(("127.0.0.1", server.port))
+            page.sendall(f"GET /?token={guard.token} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+            assert begun.wait(60)
+        page.recv(1024)
+    assert caplog.text == ""
+
+
+def test_windows_does_not_get_the_loop_that_a_dropped_connection_upsets(monkeypatch):
+    class Proactor(asyncio.SelectorEventLoop):
+        """A stand-in, since only Windows has the real one."""
+
+    monkeypatch.setattr(asyncio, "ProactorEventLoop", Proactor, raising=False)
+    monkeypatch.setattr("uvicorn.loops.asyncio.sys", SimpleNamespace(platform="win32"), raising=False)
+    app = new_app(guard := Guard())
+
+    @app.get("/")
+    async def loop():
+        return type(asyncio.get_running_loop()) is asyncio.SelectorEventLoop
+
+    with Server(app, 0) as server:
+        assert httpx.get(guard.address(server.url), trust_env=False).json() is True

@@ -256,3 +256,17 @@ def test_names_stay_text_and_nothing_overflows(page, sit, width):
         expect(page.locator(f"#{view}")).to_contain_text(re.compile(re.escape(name)))
         assert page.locator("img[src=x]").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_page_shows_when_it_records_and_has_a_switch_even_on_a_phone(page, table):
+    page.set_viewport_size({"width": 360, "height": 700})
+    visit(page, table)
+    switch = page.get_by_role("switch")
+    expect(switch).to_have_accessible_name("Video on")
+    table.open("7H", "KS")
+    expect(switch).to_have_accessible_name("Recording")
+    expect(switch).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    switch.click()
+    expect(switch).to_have_accessible_name("Video off")
+    assert not table.state["filming"]

@@ -1,4 +1,5 @@
 import errno
+import shutil
 import threading
 from types import SimpleNamespace
 
@@ -9,13 +10,20 @@ import pytest
 from tablecam.capture.camera import CameraName
 from tablecam.capture.video import Video
 from tablecam.changes import Retracted, Sight, Trouble
+from tablecam.errors import BadInputError
+from tablecam.record import truth
 from tablecam.record.catalog import last_live_record, record_folders
 from tablecam.record.evidence import pictures
+from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.settings import load_settings
-from tablecam.table.view import TableView
+from tablecam.record.report.moments import find_moments
+from tablecam.rules.house import HouseRules
+from tablecam.settings import Settings, load_settings, settings_path
+from tablecam.table.view import Marks, TableView
+from tablecam.web.review_desk import Desk
 from tablecam.web.session import Options
 from tests.live_table import Camera, until
+from tests.stored import RELEASED
 
 
 def begin(table):
@@ -48,10 +56,87 @@ def test_a_record_has_evidence_and_a_video_unless_it_is_left_out(sit, video):
     assert bool(Record.open(table.folder).video) == video
 
 
-def test_a_sitting_with_no_round_leaves_no_record(table):
+def test_a_sitting_with_no_cards_is_not_filmed_and_leaves_no_record(table):
+    table.watcher.view = TableView()
     table.wait(1)
+    assert not table.state["filming"]
     table.close()
     assert record_folders() == []
+
+
+def filmed(table):
+    table.close()
+    with Video(Record.open(table.folder).video) as video:
+        return [frame.t for frame in video][1:]
+
+
+def test_filming_begins_with_the_cards(table):
+    table.watcher.view = TableView()
+    table.wait(5)
+    table.watcher.view = TableView(cards=True)
+    table.wait(1)
+    assert table.state["filming"]
+    assert filmed(table) == pytest.approx([5, 5.25, 5.5, 5.75])
+
+
+def test_the_video_can_be_switched_off_and_then_proves_nothing_of_that_time(table, tmp_path):
+    begin(table)
+    table.post("video", wanted=False)
+    assert (table.state["filming"], Record.open(table.folder).filming) == (False, False)
+    table.play("top", "9S", 0)
+    table.play("bottom", "TS", 0)
+    play = table.heard.calls[-1]
+    table.wait(3)
+    table.post("video", wanted=True)
+    table.picture = table.picture // 4
+    table.wait(1)
+    assert not [t for t in filmed(table) if 1.3 < t < 7]
+    record = Record.open(table.folder)
+    moment = find_moments(Game.of(record), [play])[play.id]
+    assert moment.after == pictures(table.folder, play.id)[1].read_bytes()
+    with pytest.raises(BadInputError, match="lacks the play"):
+        truth.export(record, tmp_path)
+    with pytest.raises(BadInputError, match="lacks the play"):
+        Desk(record).mark(Marks(((0.4, 0.5), (0.6, 0.5))))
+
+
+def test_a_new_game_keeps_the_switch_as_it_is(table):
+    begin(table)
+    table.post("video", wanted=False)
+    table.post("new-game")
+    begin(table)
+    table.close()
+    assert Record.open(table.folder).video is None
+
+
+def test_other_rules_keep_what_was_filmed_under_rules_that_found_no_game(table):
+    table.wait(2)
+    table.post("settings", house={"doubles": True})
+    begin(table)
+    assert filmed(table)[:2] == pytest.approx([0.25, 0.5])
+    (record,) = map(Record.open, record_folders())
+    assert (record.settings.house.doubles, len(record.calls)) == (True, 2)
+
+
+def test_a_picture_that_cannot_be_kept_does_not_stop_the_log(table):
+    (table.folder / "evidence").write_text("a file is in the way")
+    begin(table)
+    table.wait(2)
+    table.play("top", "9S", 0)
+    assert "The pictures have stopped" in table.state["warning"]
+    assert str(Record.open(table.folder).calls[-1].card) == "9♠"
+
+
+def test_the_page_saves_only_what_it_changed_and_outlives_its_deck(sit, home):
+    deck = shutil.copytree(RELEASED / "home" / "decks", home / "decks") / "dutch.deck"
+    settings_path().write_text('deck = "dutch"\n')
+    table = sit(load_settings(jokers=True))
+    begin(table)
+    deck.unlink()
+    settings_path().write_text("best_of = 5\n")
+    assert table.post("settings", names={"bottom": "Jo", "top": "Kim"}).is_success
+    assert load_settings() == Settings(HouseRules(best_of=5), unseated=("Jo", "Kim"))
+    assert table.state["deck"] is Record.open(table.folder).settings.deck is None
 
 
 @pytest.mark.parametrize("video", [True, False])
@@ -162,13 +247,14 @@ def test_a_picture_at_the_limit_is_mentioned_once(table):
 
 
 def test_a_camera_picked_on_the_page_is_opened_on_the_sessions_thread(table, monkeypatch):
-    threads = []
+    threads, overhead = [], Camera()
+    overhead.identity = "Overhead"
     monkeypatch.setattr("tablecam.web.setup_routes.list_cameras", lambda: [CameraName(2, "Overhead", "")])
     monkeypatch.setattr(
         "tablecam.web.setup_routes.preview", lambda _: threads.append(threading.current_thread()) or table.picture
     )
     monkeypatch.setattr(
-        "tablecam.web.setup_routes.Camera", lambda _: threads.append(threading.current_thread()) or Camera()
+        "tablecam.web.setup_routes.Camera", lambda _, patient: threads.append(threading.current_thread()) or overhead
     )
     assert table.client.get("/api/cameras").json() == [{"index": 2, "name": "Overhead", "in_use": False}]
     assert table.client.get("/api/cameras/2/preview").headers["content-type"] == "image/jpeg"

@@ -1,0 +1,78 @@
+"""What version 0.1.0 stored opens whole."""
+
+import json
+import shutil
+from contextlib import closing
+
+import pytest
+
+from tablecam.capture.video import Video
+from tablecam.decks.store import load_deck
+from tablecam.record.catalog import last_live_record
+from tablecam.record.log import Record
+from tablecam.referee.calls import Correction
+from tablecam.rules.house import HouseRules
+from tablecam.settings import Settings, load_settings
+from tablecam.web.review_desk import Desk
+from tests.cli.reviews import review, tablecam
+from tests.live_table import demo_clip
+from tests.stored import LIVE, RELEASED, REVIEWED, UNFINISHED
+
+
+@pytest.fixture(autouse=True)
+def games(home):
+    return shutil.copytree(RELEASED / "home", home) / "games"
+
+
+def printed(name):
+    return [json.loads(line) for line in (RELEASED / "calls" / f"{name}.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("name", "result"),
+    [
+        (REVIEWED, "20 plays, 0 fouls, 1 lost race, 0 unsure."),
+        (LIVE, "Match score: Zoë 1, سام 0."),
+        (UNFINISHED, "Round 2 was not finished. Cards left: Sam 19, Ana 17.\nMatch score: Ana 1, Sam 0."),
+    ],
+)
+def test_a_record_gives_the_calls_and_the_result_that_it_gave(games, name, result, tmp_path):
+    assert review(games / name, "--json").lines == printed(name)
+    run = review(games / name, "--report", tmp_path / "game.html")
+    assert (run.status, result in run.out, "damaged" in run.err) == (0, True, False)
+
+
+def test_a_reviewed_video_is_known_again_with_its_corrections_and_its_own_rules():
+    run = review(RELEASED / "game.mp4", "--json")
+    assert run.lines == printed(REVIEWED)
+    assert "Rules: Speed, from the video's record." in run.err
+
+
+def test_a_correction_can_be_undone(games):
+    with closing(Desk(Record.open(games / UNFINISHED))) as desk:
+        desk.correct(Correction("undo", 0))
+    assert [call.verdict for call in review(games / UNFINISHED, "--json").calls if call.id == 23] == ["illegal"]
+
+
+def test_the_unfinished_match_is_resumed_and_still_not_filmed(games, tmp_path):
+    assert last_live_record().folder.name == UNFINISHED
+    assert tablecam("live", demo_clip(tmp_path / "deal.mp4", 1), "--resume", "--json", "--port", 0).status == 0
+    record = Record.open(games / UNFINISHED)
+    assert {line["id"] for line in printed(UNFINISHED)} <= {call.id for call in record.calls}
+    assert record.video is None
+
+
+def test_a_resumed_match_adds_to_its_video(games, tmp_path):
+    shutil.rmtree(games / UNFINISHED)
+    before = (games / LIVE / "video.mp4").read_bytes()
+    tablecam("live", demo_clip(tmp_path / "deal.mp4", 2), "--resume", "--json", "--port", 0)
+    assert (games / LIVE / "video.mp4").read_bytes().startswith(before)
+    with Video(games / LIVE / "video.mp4") as video:
+        assert max(frame.t for frame in video) > 7
+
+
+def test_the_settings_and_the_deck():
+    house = HouseRules(doubles=True, on_foul="forfeit", best_of=5)
+    assert load_settings() == Settings(house, deck="dutch", camera="0", unseated=("Zoë", "Lee"))
+    deck = load_deck("dutch")
+    assert (list(deck.pictures), deck.lessons.letters) == (["7S", "QH"], {"V": "Q"})
