@@ -1,6 +1,7 @@
 """An invented deck of cards: each seed gives another maker's design."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -13,10 +14,11 @@ from tablecam.art.library import Art
 from tablecam.art.paint import blank, resized, stamp, upside_down
 from tablecam.art.patterns import doodle, figure
 from tablecam.art.pips import draw_pips, layouts
-from tablecam.picture import Picture
+from tablecam.art.surfaces import draw_surface
+from tablecam.picture import Array, Picture
 
 HEIGHT = 280
-FINISHES = ("worn", "black", "four-colour", "sleeved")
+FINISHES = ("worn", "black", "four-colour", "sleeved", "souvenir")
 ENGLISH = ("A", "J", "Q", "K")
 FOREIGN = (
     ("A", "B", "D", "K"),
@@ -73,6 +75,8 @@ class DrawnDeck:
         self._paper = dice.colour(
             (0.08, 0.16) if dice.chance(0.7) else (0, 1), (0, dice.choice([0.04, 0.12])), (0.93, 1)
         )
+        if finish == "souvenir" and dice.chance(0.6):
+            self._paper = dice.colour(saturation=(0.15, 0.7), value=(0.7, 1))
         red, black = dice.colour((0.96, 1.025), (0.65, 1), (0.55, 0.95)), dice.colour((0.5, 0.8), (0, 0.4), (0.02, 0.2))
         self._inks = {"C": black, "D": red, "H": red, "S": black}
         if dice.chance(0.06) or finish == "four-colour":
@@ -94,7 +98,7 @@ class DrawnDeck:
         self.edge = min(1.0, dice.uniform(0.55, 1.25))
         """How light the cut edge is."""
         self._radius = round(HEIGHT * dice.uniform(0.025, 0.06))
-        may_be_printed = sheets and not index and finish != "four-colour"
+        may_be_printed = sheets and not index and finish not in ("four-colour", "souvenir")
         self.printed = dice.choice(sheets) if may_be_printed and dice.chance(0.14) else None
         if self.printed:
             self.letters = tuple(self.printed.letters)
@@ -128,14 +132,19 @@ class DrawnDeck:
             return sleeved(Dice(self._seed), self._dice, card)
         return worn(self._dice, card) if self._finish == "worn" else card
 
-    def _cut(self, card: Picture) -> Picture:
-        """Round the corners, and darken the cut edge."""
+    @cached_property
+    def _shape(self) -> tuple[Picture, tuple[Array, ...]]:
+        """A card's opacity, with its rounded corners, and the pixels of its edge."""
         alpha, r = np.zeros((HEIGHT, self.width), np.uint8), self._radius
         alpha[r:-r], alpha[:, r:-r] = 255, 255
         for x in (r, self.width - 1 - r):
             for y in (r, HEIGHT - 1 - r):
                 cv2.circle(alpha, (x, y), r, (255,), -1, cv2.LINE_AA)
-        rim = cv2.erode(alpha, np.ones((3, 3), np.uint8), borderValue=(0,)) < 128
+        return alpha, np.nonzero(cv2.erode(alpha, np.ones((3, 3), np.uint8), borderValue=(0,)) < 128)
+
+    def _cut(self, card: Picture) -> Picture:
+        """Round the corners, and darken the cut edge."""
+        alpha, rim = self._shape
         card[rim] = card[rim] * self.edge
         if self._worn is not None:
             stains = (
@@ -143,7 +152,7 @@ class DrawnDeck:
             )
             card = np.clip(card * stains, 0, 255).astype(np.uint8)
             doodle(self._dice, card, [self._paper, self._paper, (90, 100, 110)], self._dice.randint(0, 14), 2.5)
-        return np.dstack([card, alpha])
+        return cv2.merge([*cv2.split(card), alpha])
 
     def _pip(self, suit: str, height: float) -> Picture:
         return resized(
@@ -158,7 +167,9 @@ class DrawnDeck:
         card, index, number, suit = blank(self.width, HEIGHT, self._paper), self.index, _number(code), code[1]
         across = self.width / HEIGHT
         inset = min(index.right + 0.008, across / 2 - 0.1)
-        if index.kind == "giant":
+        if self._finish == "souvenir" and index.kind != "giant" and (self._frame or number > 10):
+            self._scenery(card, inset)
+        elif index.kind == "giant":
             self._giant_middle(card, number, suit)
         elif number > 10:
             self._court(card, number, suit, inset)
@@ -177,6 +188,16 @@ class DrawnDeck:
                     card, self._pip(suit, index.pip * size), self._inks[suit], x, index.bottom - index.pip * rise
                 )
         return card
+
+    def _scenery(self, card: Picture, inset: float) -> None:
+        """A picture in place of the pips, which leaves only the index to go by."""
+        dice, width, height = self._dice, round(self.width - 2 * inset * HEIGHT), round(HEIGHT * 0.86)
+        if self._art.things and self._true_courts:
+            thing = resized(dice.choice(self._art.things), width, height * 0.75)
+            stamp(card, thing[..., 3], thing[..., :3].copy(), self.width / 2, HEIGHT / 2)
+        else:
+            view = draw_surface(dice, self._art, width, height, "photo" if self._art.photos else "cloth")
+            stamp(card, np.full((height, width), 255, np.uint8), view, self.width / 2, HEIGHT / 2)
 
     def _giant_middle(self, card: Picture, number: int, suit: str) -> None:
         """Casino and low-vision cards: a big pip beside the rank, and little else."""

@@ -9,12 +9,13 @@ from tablecam.picture import Picture
 
 
 def on_black(dice: Dice, card: Picture) -> Picture:
-    """Paper and black ink change places. Red stays red or turns pink, and the white may be silver or gold."""
+    """Paper and black ink change places. The paper may be a deep colour, the white silver or gold, the red pink."""
     colours = card.astype(np.float32)
     pink = dice.random()
-    lightness = (colours.max(2) + colours.min(2)) / 2 * (1 - pink) + cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY) * pink
+    lightness = cv2.cvtColor(card, cv2.COLOR_BGR2HLS)[..., 1] * (1 - pink)
+    lightness += cv2.cvtColor(colours, cv2.COLOR_BGR2GRAY) * pink
     metal = np.array(dice.colour((0.1, 0.15), (0, dice.choice([0, 0, 0.1, 0.6])), (0.75, 1))) / 255
-    floor = dice.uniform(0, 35)
+    floor = np.array(dice.colour(value=(0.2, 0.55))) if dice.chance(0.3) else np.full(3, dice.uniform(0, 35))
     turned = (colours + 255 - 2 * lightness[..., None]).clip(0, 255)
     return np.asarray(floor + turned * metal * (1 - floor / 255), np.uint8)
 
