@@ -56,17 +56,21 @@ def calibrate(
     except (KeyboardInterrupt, typer.Abort):
         say("\nStopped. No deck was changed.")
         raise typer.Exit(INTERRUPTED) from None
-    _report(name, outcome)
+    _report(name, outcome, calibration.unknown_letter)
 
 
-def _report(name: str, outcome: "Outcome") -> None:
+def _report(name: str, outcome: "Outcome", letter: str | None) -> None:
     describe(name, outcome.deck)
     if outcome.doubled:
         show(f"Shown more than once: {listed(outcome.doubled)}")
     if outcome.left_out:
         show(f"Left out for want of a sure name: {outcome.left_out}. Show them again, or name their photos.")
+    if letter and letter not in outcome.deck.lessons.letters:
+        show(f"The letter {letter} is still unknown, and its cards stay unread. Name a photo of one, as in QH.jpg.")
     views, before, after = outcome.trial.views, outcome.trial.before, outcome.trial.after
     show(f"On {views} views that it did not learn from: {before / views:.1%} right before, {after / views:.1%} after.")
+    if outcome.unknown_ranks:
+        show("That figure says nothing of the unknown ranks.")
     show(f"Use it with --deck {name}" if name.replace("-", "").isalnum() else f'Use it with --deck "{name}"')
 
 

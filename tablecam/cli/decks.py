@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tablecam.cli.output import say, show, table
-from tablecam.decks.names import shown
+from tablecam.decks.names import ranks_not_among, shown
 from tablecam.decks.shelf import deck_names, deck_path, has_deck, sheet_path
 from tablecam.errors import BadInputError
 from tablecam.rules.cards import DECK, RANK_CODES, SUIT_SIGNS
@@ -39,7 +39,9 @@ def describe(name: str, deck: "Deck") -> None:
     for line in table(rows):
         show(f"  {line}")
     if deck.missing:
-        show(f"Missing: {listed(deck.missing)}. A missing card is read by what the others taught.")
+        show(f"Missing: {listed(deck.missing)}. A missing card is read by what others of its rank taught.")
+    if unknown := ranks_not_among(pictures):
+        show(f"Ranks still unknown: {' '.join(unknown)}. Nothing was learned of them: show one card of each.")
     if letters := sorted(deck.lessons.letters.items()):
         show("Letters: " + ", ".join(f"{letter} is {rank}" for letter, rank in letters))
     try:

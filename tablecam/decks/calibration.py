@@ -1,12 +1,12 @@
 """One calibration: pictures go in, cards are named, doubts are asked about, and a deck is stored at the end."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 from tablecam.decks.finds import Find, Glimpse, name_all
 from tablecam.decks.learn import Trial
-from tablecam.decks.names import shown
+from tablecam.decks.names import ranks_not_among, shown
 from tablecam.decks.photos import cards_in, the_card_in
 from tablecam.decks.shelf import has_deck
 from tablecam.decks.specimen import Specimen, upright
@@ -22,8 +22,13 @@ from tablecam.vision.sighting import Sighting
 class Outcome:
     deck: Deck
     trial: Trial
+    """A card that nobody could name is in it too, as misread."""
     doubled: list[str]
     left_out: int
+
+    @property
+    def unknown_ranks(self) -> list[str]:
+        return ranks_not_among(self.deck.pictures)
 
 
 class Calibration:
@@ -101,7 +106,14 @@ class Calibration:
             deck, trial = add_specimens(self.name, specimens, self._dropping)
         # The page can go back, rename or leave out some of these, and finish again.
         self._dropping, self._damaged = specimens, False
+        unnamed = sum(len(find.glimpses) for find in self.doubts if find.code != "BACK")
+        trial = replace(trial, views=trial.views + unnamed * trial.views // len(deck.specimens))
         return Outcome(deck, trial, self.doubled, sum(not find.sure for find in self.finds))
+
+    @property
+    def unknown_letter(self) -> str | None:
+        """The letter on a card that was shown and could not be named."""
+        return next((letter for find in self.doubts if (letter := find.first.seen.belief.letter)), None)
 
     def _add(self, glimpse: Glimpse) -> Find:
         self._named = False

@@ -9,7 +9,7 @@ from tablecam.decks.assignment import cheapest_assignment
 from tablecam.decks.specimen import likeness
 from tablecam.picture import Array, Picture
 from tablecam.rules.cards import DECK
-from tablecam.vision.crops import RANKS, SUITS
+from tablecam.vision.crops import SUITS
 from tablecam.vision.sighting import Sighting
 
 PLACES = np.array([*(card.code for card in DECK), "JOKER", "JOKER", "JOKER"])
@@ -17,7 +17,8 @@ SURE = 0.95
 UNNAMED = 7.0
 """The cost, as a negative log probability, of leaving a card without a name rather than giving it an unlikely one."""
 BARRED = 99.0
-EVEN = 0.35
+MOST_BACKS = 4
+"""A deck has one back. Many that look unlike are the faces of a strange deck."""
 UNLIKE = 0.003
 """Two readings that agree less than this are of two cards. An unread card agrees six times as much with any other."""
 TWIN, ALIKE, AKIN = 0.95, 0.8, 0.6
@@ -40,8 +41,7 @@ class Glimpse:
 
     @property
     def is_v(self) -> bool:
-        """The reader is torn evenly between jack and queen, as it is by that letter."""
-        return all(self.seen.belief.ranks[RANKS.index(rank)] > EVEN for rank in "JQ")
+        return self.seen.belief.letter == "V"
 
     def repeats(self, other: "Glimpse") -> bool:
         """Whether both show the same card. To read alike is not enough, since either may be misread."""
@@ -87,9 +87,10 @@ class Find:
 
 def name_all(finds: list[Find]) -> None:
     """Name those that nobody has named, using each card's name once."""
-    for find in finds:
-        if not find.told and not find.first.seen.face_up:
-            find.code, find.sure = "BACK", find.first.seen.back > SURE
+    backs = [find for find in finds if not find.told and not find.first.seen.face_up]
+    strange = len(backs) > max(MOST_BACKS, len(finds) / 2)
+    for find in backs:
+        find.code, find.sure = "BACK", find.first.seen.back > SURE and not strange
     faces = [find for find in finds if (find.code in PLACES if find.told else find.first.seen.face_up)]
     costs = np.full((len(faces), len(PLACES) + len(faces)), UNNAMED)
     for row, find in enumerate(faces):

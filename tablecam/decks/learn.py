@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from tablecam.decks import stand_ins
-from tablecam.decks.fit import Example, correction
+from tablecam.decks.correction import Example, correction
 from tablecam.decks.specimen import OUTLINE, Specimen, roughened
 from tablecam.picture import Array, Picture, Quad
 from tablecam.vision import crops

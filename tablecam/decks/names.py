@@ -1,6 +1,7 @@
 """Cards' names as people type them: `qh`, `10H`, `QH (2)`, `queen_of_hearts`, `hearts-q`, `Q♥`."""
 
 import re
+from collections.abc import Iterable
 
 from tablecam.rules.cards import RANK_CODES, Card
 
@@ -32,6 +33,12 @@ def card_named(words: str) -> str | None:
         if match := re.fullmatch(pattern + _COPY, plain):
             return _RANKS[match["rank"]] + _SUITS[match["suit"]]
     return None
+
+
+def ranks_not_among(codes: Iterable[str]) -> list[str]:
+    """As people are shown them: `10`, `Q`."""
+    known = {code[0] for code in codes if len(code) == 2}
+    return [rank.replace("T", "10") for rank in RANK_CODES if rank not in known]
 
 
 def shown(code: str | None) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tablecam.decks.finds import SURE
+from tablecam.decks.oblong import oblong_in
 from tablecam.errors import BadInputError
 from tablecam.picture import Picture
 from tablecam.rules.cards import Card
@@ -47,9 +48,10 @@ def the_card_in(reader: Reader, picture: Picture, code: str, source: str) -> Sig
     if len(clear) > 1:
         names = " and ".join(sorted(str(Card.parse(name)) for name in clear))
         raise OddPhotoError(f"{source} is named as one card but shows {names}. Photograph one card, or rename it.")
-    if cards:
-        return max(cards, key=lambda seen: (seen.code == code, seen.belief.confidence))
-    if seen := _unlikely(reader, picture):
+    best = max(cards, key=lambda seen: (seen.code == code, seen.belief.confidence), default=None)
+    if best and (best.code == code or best.belief.confidence > SURE):
+        return best
+    if seen := _by_shape(reader, picture) or best or _unlikely(reader, picture):
         return seen
     raise _no_card(source)
 
@@ -64,6 +66,12 @@ def _foreground(reader: Reader, picture: Picture, code: str) -> list[Sighting]:
     cards = [seen for seen in cards if seen.face_up != (code == "BACK")]
     cards = [seen for seen in cards if _whole(seen, picture)] or cards
     return [seen for seen in cards if seen.height > BACKGROUND * max(other.height for other in cards)]
+
+
+def _by_shape(reader: Reader, picture: Picture) -> Sighting | None:
+    """The networks' outline of a card that they cannot read may be wrong too."""
+    oblong = oblong_in(picture)
+    return None if oblong is None else replace(reader.examine(picture, oblong), quad=oblong)
 
 
 def _unlikely(reader: Reader, picture: Picture) -> Sighting | None:

@@ -12,6 +12,7 @@ from tablecam.vision.crops import RANKS, SUITS
 
 READ = 0.6
 """Below this probability a rank or a suit is unread, not guessed."""
+EVEN = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,11 @@ class Belief:
         """The probability that `card` is right, in its suit too if it names one."""
         card = self.card
         return float(self.ranks.max() * (self.suits.max() if card and card.suit else 1))
+
+    @property
+    def letter(self) -> str | None:
+        """The letter that keeps a plainly legible card unread: a V tears the reader evenly between jack and queen."""
+        return "V" if all(self.ranks[RANKS.index(rank)] > EVEN for rank in "JQ") else None
 
     def same(self, other: "Belief") -> float:
         """The probability that both are beliefs about the same card."""

@@ -139,7 +139,8 @@ class Desk:
                 "warnings": list(calibration.warnings),
                 "can_learn": bool(named),
                 "upload_limit": UPLOAD_LIMIT,
-                "learned": outcome and asdict(outcome.trial) | {"letters": outcome.deck.lessons.letters},
+                "learned": outcome
+                and asdict(outcome.trial) | {"letters": outcome.deck.lessons.letters, "unknown": outcome.unknown_ranks},
             }
 
     def _doubt(self, find: "Find", taken: set[str]) -> dict[str, Any]:

@@ -8,11 +8,13 @@ import cv2
 import numpy as np
 
 from tablecam.art.decks import ENGLISH, HEIGHT, DrawnDeck
-from tablecam.art.paint import Shadow, blank, lay, rectangle
+from tablecam.art.dice import Dice
+from tablecam.art.paint import Shadow, blank, lay, rectangle, stamp
 from tablecam.capture.frame import Frame
 
 DUTCH, FRENCH = ("A", "B", "V", "H"), ("1", "V", "D", "R")
 FELT = (60, 105, 35)
+SUIT_INKS = {"C": (60, 200, 60), "D": (30, 150, 250), "H": (200, 60, 220), "S": (250, 200, 60)}
 SHADOW = Shadow(1.0, 2.0, 3.0, 0.4)
 
 
@@ -25,9 +27,31 @@ def suit(letter, ranks="A23456789TJQK"):
     return [rank + letter for rank in ranks]
 
 
-def spread(codes, letters=ENGLISH, card=150, columns=None, seed=0):
+class StrangeDeck:
+    """No letter, figure or suit sign that any deck has: a scribble for each rank, and a coloured one for each suit."""
+
+    width = 196
+
+    def __init__(self, paper, ink, seed=0):
+        self.paper, self.ink, self.seed = paper, ink, seed
+
+    def _scribble(self, name, size):
+        points = Dice(1000 * self.seed + ord(name)).arrays.integers(3, size - 3, (5, 2), np.int32)
+        return cv2.polylines(np.zeros((size, size), np.uint8), [points], False, (255,), size // 10, cv2.LINE_AA)
+
+    def __getitem__(self, code):
+        card, colour = blank(self.width, HEIGHT, self.paper), SUIT_INKS[code[1]]
+        for _ in range(2):
+            stamp(card, self._scribble(code[0], 44), self.ink, 30, 32)
+            stamp(card, self._scribble(code[1].lower(), 30), colour, 26, 76)
+            stamp(card, self._scribble(code[0], 80), colour, 115, 92)
+            card = cv2.flip(card, -1)
+        return cv2.cvtColor(card, cv2.COLOR_BGR2BGRA)
+
+
+def spread(codes, letters=ENGLISH, card=150, columns=None, seed=0, deck=None):
     """The cards in rows, each a little askew. None leaves a gap."""
-    deck, chance = design(letters), np.random.default_rng(seed)
+    deck, chance = deck or design(letters), np.random.default_rng(seed)
     columns = columns or math.ceil(math.sqrt(len(codes) * 1.5))
     columns, rows = min(columns, len(codes)), math.ceil(len(codes) / columns)
     picture = blank(round((columns * 0.95 + 0.5) * card / 2) * 2, round((rows * 1.2 + 0.4) * card / 2) * 2, FELT)

@@ -4,11 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.art.paint import rectangle
 from tablecam.decks import learn
 from tablecam.decks.calibration import Calibration
+from tablecam.decks.photos import the_card_in
 from tablecam.decks.specimen import OUTLINE, Specimen
 from tablecam.decks.stand_ins import stand_ins
 from tablecam.decks.store import CODES, add_specimens, reader_for
+from tablecam.vision import quads
 from tablecam.vision.reader import Lessons, Reader
 from tablecam.vision.survey import survey
 from tests.decks.cards import DUTCH, FRENCH, spread, suit
@@ -83,3 +86,19 @@ def test_a_correction_that_does_harm_on_trial_is_dropped(monkeypatch):
 
 def test_stand_ins_read_as_what_they_stand_for():
     assert [Reader(Lessons()).examine(card.picture, OUTLINE).code for card in stand_ins("8")] == ["8H", "8S"]
+
+
+def test_a_card_that_could_not_be_named_counts_against_the_figure():
+    calibration = Calibration("dutch")
+    calibration.add_photo(spread(["2C", "7D", "QH"], DUTCH), "three.jpg")
+    outcome = calibration.finish()
+    assert (calibration.unknown_letter, outcome.left_out) == ("V", 1)
+    assert outcome.unknown_ranks == ["A", "3", "4", "5", "6", "8", "9", "10", "J", "Q", "K"]
+    assert outcome.trial.after / outcome.trial.views == pytest.approx(2 / 3)
+
+
+def test_a_named_card_is_found_by_its_shape_where_the_networks_see_none():
+    picture = spread([None], card=200)
+    cv2.rectangle(picture, (70, 60), (209, 259), (150, 40, 90), -1)
+    seen = the_card_in(Reader(), picture, "4S", "4S.jpg")
+    assert quads.apart(seen.quad, rectangle(139.5, 159.5, 140, 200, 0)) < 0.02

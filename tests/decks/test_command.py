@@ -169,3 +169,12 @@ def test_a_run_that_stops_while_saving_leaves_the_deck(failure, status, stored, 
     monkeypatch.setattr(store.cv2, "imencode", fail)
     assert run("calibrate", "dutch", source)[0] == status
     assert [(path, path.read_bytes()) for path in stored.parent.iterdir()] == [(stored, deck_file)]
+
+
+def test_ranks_and_letters_that_were_not_learned_are_named(run, tmp_path):
+    cards = [rank + "S" for rank in "A2345789TK"] + ["QH"]
+    status, out, _ = run("calibrate", "part", photo(tmp_path / "spread.jpg", *cards, letters=DUTCH))
+    assert status == 0
+    assert "Ranks still unknown: 6 J Q." in out
+    assert "The letter V is still unknown" in out
+    assert "100.0%" not in out

@@ -141,7 +141,7 @@ function showResult(learned) {
   const play = async () => (await send("play")) && location.assign("/");
   draw(byId("result"), learned, () => {
     if (!learned) return [];
-    const { views, before, after, letters } = learned;
+    const { views, before, after, letters, unknown } = learned;
     const figure = (tone, right, words) => el("p", { "data-tone": tone }, el("b", {}, percent(right, views)), words);
     const meanings = Object.entries(letters).map(([letter, rank]) => `${letter} is ${rank}`);
     return [
@@ -149,6 +149,7 @@ function showResult(learned) {
       el("div", { class: "figures" }, figure("plain", before, "right before"), figure("win", after, "right now")),
       el("p", { class: "hint" }, `Tried on ${views} small, dim and blurred views that it did not learn from.`),
       meanings.length > 0 && el("p", {}, el("b", {}, "Letters: "), meanings.join(", ")),
+      unknown.length > 0 && el("p", {}, el("b", {}, "Ranks still unknown: "), `${unknown.join(" ")}. Show one card of each.`),
       el("p", {}, "Gather up the cards before you go back to the table."),
       button("Play with this deck", play, { class: "primary", icon: "play" }),
       el("div", { class: "row" }, button("Show more cards", () => send("more")), button("Another deck", () => send("discard"))),
