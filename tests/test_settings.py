@@ -106,9 +106,21 @@ def test_saving_keeps_the_users_comments_and_spelling(names, encoding):
     assert [saved.count(f"# {word}") for word in ("red", "us", "window", "eldest", "end")] == [1] * 5
 
 
-@pytest.mark.parametrize("text", ['names.top = "Zoë"\n', 'names = {top = "Zoë"}', 'names = "Zoë"', ""])
-def test_names_are_saved_over_any_way_of_writing_them(text):
-    assert "Jo" in change(text, names={Seat.TOP: "Jo", Seat.LEFT: "Kim"}, camera="1")
+@pytest.mark.parametrize("names", [{"names": {Seat.TOP: "Jo", Seat.LEFT: "Kim"}}, {"names": {}, "unseated": ("Jo",)}])
+@pytest.mark.parametrize(
+    "text",
+    [
+        'names.top = "Zoë"\n',
+        'names.top = "Zoë"\nruns = true\nnames.bottom = "Al"',
+        'names = {top = "Zoë"}',
+        'names = [\n  "Zoë",\n]',
+        'names = "Zoë"',
+        '[Names]\nTop = "Zoë"',
+        "",
+    ],
+)
+def test_names_are_saved_over_any_way_of_writing_them(text, names):
+    assert "Jo" in change(text, camera="1", **names)
 
 
 def test_a_rule_that_needs_the_options_of_its_run_is_saved_with_them():

@@ -52,7 +52,7 @@ class Reviewer:
             return self._stopped(stopped.game)
         self._conclude(source, game)
         if not (self._json or "report" in self._outputs.targets):
-            say(f"\nFor a report with pictures and replays: tablecam review {_quoted(source)} --report game.html")
+            say("\nFor a report with pictures and replays, add: --report game.html")
             say("To watch the calls and correct them, use --open.")
         return DONE
 
