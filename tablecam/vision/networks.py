@@ -20,11 +20,10 @@ class _Network:
         # The networks are too small to gain from more threads, and decoding needs the other core.
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"])
-        self._padded = self._session.get_inputs()[0].shape[-1] == 4
-        """Quantised networks are quicker with a fourth channel, which they ignore."""
 
     def answers(self, pictures: list[Picture]) -> list[Array]:
-        pictures = [cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA) for picture in pictures] if self._padded else pictures
+        # The networks are quicker with a fourth channel, which they ignore.
+        pictures = [cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA) for picture in pictures]
         return list(
             self._session.run(None, {"pixels": pictures[0][None] if len(pictures) == 1 else np.array(pictures)})
         )
@@ -33,7 +32,7 @@ class _Network:
 class Networks:
     def __init__(self, folder: Path) -> None:
         self._files = [folder / f"{name}.onnx" for name in NAMES]
-        onnxruntime.disable_telemetry_events()  # for older Windows builds, which ignore the variable
+        onnxruntime.disable_telemetry_events()  # The wheels for Windows do not read ORT_DISABLE_TELEMETRY.
         self._locator, self._card, self._index = map(_Network, self._files)
 
     @cached_property
