@@ -1,0 +1,150 @@
+"""What a rendering shows, in pixels: each card, each person and each thing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tablecam.picture import Array, Picture, Quad
+from tablecam.simulate.render import owners
+from tablecam.simulate.world.cards import BACK, LENGTH, PlacedCard, width_of
+from tablecam.simulate.world.scene import INSTANT, Scene
+from tablecam.simulate.world.space import unit
+from tablecam.simulate.world.viewpoint import NEAR
+
+OUT_OF_VIEW = -1
+_CORNERS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)], float)
+_SAMPLES = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 8) for y in np.linspace(-0.93, 0.93, 11)])
+
+
+@dataclass(frozen=True, eq=False)
+class CardTruth:
+    corners: Quad
+    """From the top left of the print that shows."""
+    code: str
+    """Of the side that the camera sees."""
+    height: float
+    """Of its middle, above the table."""
+    gap: float
+    """Of its middle, above what it would lie on."""
+    lying: bool
+    in_fan: bool
+    touched: bool
+    visible: float
+    covered: float
+    """The share behind other cards, whether or not a hand is in front of them."""
+    buried: float
+    """The same, for lying cards only."""
+    fingers: float
+    """The share behind people."""
+    blur: float
+    """Pixels that its middle moves during the exposure."""
+    slant: float
+    """Degrees from being seen square on."""
+
+
+@dataclass(frozen=True, eq=False)
+class PersonTruth:
+    """Each pair has the right arm first. The pixels may be far outside the picture."""
+
+    chest: Array
+    shoulders: Array
+    elbows: Array
+    wrists: Array
+    fingertips: Array
+
+
+@dataclass(frozen=True, eq=False)
+class ThingTruth:
+    kind: str
+    corners: Quad
+    """Of its top."""
+
+
+def pixels(scene: Scene, points: Array, before: Array) -> Array:
+    """Where moving points are drawn, through the rolling shutter and the lens."""
+    view = scene.now.viewpoint
+    now = view.pinhole(points)
+    skew = (now - scene.before.viewpoint.pinhole(before)) * view.readout / INSTANT / 2 * now[..., 1:].clip(-1, 1)
+    return view.bent(now + skew)
+
+
+def card_pixels(scene: Scene, number: int, places: Array) -> Array:
+    """Of places from -1 to 1 across and up a card's face."""
+    return pixels(scene, scene.now.cards[number].points(places), scene.before.cards[number].points(places))
+
+
+def owners_at(owner: Picture, places: Array) -> Array:
+    x, y = np.moveaxis(np.rint(places).astype(int), -1, 0)
+    inside = (x >= 0) & (x < owner.shape[1]) & (y >= 0) & (y < owner.shape[0])
+    return np.where(inside, owner[y * inside, x * inside].astype(int), OUT_OF_VIEW)
+
+
+def cards_in(scene: Scene, owner: Picture) -> tuple[CardTruth, ...]:
+    cards, view = scene.now.cards, scene.now.viewpoint
+    if not cards:
+        return ()
+    places = np.concatenate([_CORNERS, [(0, 0)], _SAMPLES])
+    points, before = (np.array([card.points(places) for card in m.cards]) for m in (scene.now, scene.before))
+    drawn = pixels(scene, points, before)
+    shown, behind = owners_at(owner, drawn[:, 5:]), _behind(cards, points[:, 5:], view.position)
+    moved = np.linalg.norm(view.project(points[:, 4]) - scene.before.viewpoint.project(before[:, 4]), axis=1)
+    facing = (unit(view.position - points[:, 4]) * np.array([card.pose[:3, 2] for card in cards])).sum(1)
+    visible = (shown == owners.CARD + np.arange(len(cards))[:, None]).mean(1)
+    covered, fingers = behind.any(2).mean(1), (shown >= owners.PERSON).mean(1)
+    buried = behind[..., [card.lying for card in cards]].any(2).mean(1)
+    return tuple(
+        CardTruth(
+            drawn[i, [0, 1, 2, 3] if facing[i] > 0 else [1, 0, 3, 2]].astype(np.float32),
+            card.code if facing[i] > 0 else BACK,
+            float(card.pose[2, 3]),
+            card.gap,
+            card.lying,
+            card.in_fan,
+            card.touched,
+            float(visible[i]),
+            float(covered[i]),
+            float(buried[i]),
+            float(fingers[i]),
+            float(moved[i] * view.exposure / INSTANT),
+            float(np.degrees(np.arccos(min(1, abs(facing[i]))))),
+        )
+        for i, card in enumerate(cards)
+    )
+
+
+def _behind(cards: tuple[PlacedCard, ...], points: Array, eye: Array) -> Array:
+    """For each card, each of its points and each other card: whether that card is between the point and the eye."""
+    frames = np.array([card.pose[:3, :3] / (width_of(card.deck) / 2, LENGTH / 2, 1) for card in cards], np.float32)
+    start = np.einsum("ci,cij->jc", eye - np.array([card.pose[:3, 3] for card in cards]), frames).astype(np.float32)
+    x, y, z = ((points - eye).astype(np.float32) @ frames[:, :, axis].T for axis in range(3))
+    part = -start[2] / np.where(z == 0, 1e-9, z)
+    within = (abs(start[0] + part * x) < 1) & (abs(start[1] + part * y) < 1)
+    lying, order = np.array([card.lying for card in cards]), np.arange(len(cards))
+    later = (order > order[:, None])[:, None]
+    fanned = np.array([card.in_fan for card in cards])
+    in_order = lying[:, None] | lying | (fanned[:, None] & fanned)
+    return np.asarray(within & np.where(in_order[:, None], later, (part < 1) & (order != order[:, None])[:, None]))
+
+
+def people_in(scene: Scene) -> tuple[PersonTruth, ...]:
+    view, people = scene.now.viewpoint, []
+    for skeleton in scene.now.skeletons:
+        arms = np.array([_before_the_lens(view.depth(arm), arm) for arm in skeleton.arms])
+        trunk = np.array([skeleton.chest, arms[:, 2].mean(0)])
+        chest = _before_the_lens(view.depth(trunk), trunk)[0]
+        people.append(PersonTruth(view.project(chest), *view.project(arms).transpose(1, 0, 2)))
+    return tuple(people)
+
+
+def _before_the_lens(depths: Array, chain: Array) -> Array:
+    """A joint behind the camera has no pixel, so it is slid along the limb until it has one."""
+    chain, depths = chain.copy(), depths.copy()
+    for i in reversed(range(len(chain) - 1)):
+        if depths[i] < NEAR <= depths[i + 1]:
+            chain[i] += (chain[i + 1] - chain[i]) * (NEAR - depths[i]) / (depths[i + 1] - depths[i])
+            depths[i] = NEAR
+    return chain
+
+
+def things_in(scene: Scene) -> tuple[ThingTruth, ...]:
+    return tuple(ThingTruth(t.kind, pixels(scene, t.top, t.top).astype(np.float32)) for t in scene.setting.things)

@@ -1,0 +1,92 @@
+"""Things that lie about on a table, and are no cards."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tablecam.art.covers import draw_cover, draw_page, draw_phone
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
+from tablecam.art.surfaces import draw_thing
+from tablecam.art.tables import draw_tile
+from tablecam.picture import Array
+from tablecam.simulate.world.mesh import Mesh, joined, lofted, normals_of, oblong, slab
+from tablecam.simulate.world.space import moved, pitched, transform, vector
+
+THINGS = ("phone", "box", "book", "tile", "paper", "keys", "mug", "plate", "chips", "cable", "lump")
+
+
+@dataclass(frozen=True, eq=False)
+class Thing:
+    kind: str
+    mesh: Mesh
+    top: Array
+    """The four upper corners of the box around it."""
+
+    @property
+    def radius(self) -> float:
+        return float(np.linalg.norm(self.top[0] - self.top[2])) / 2
+
+    def placed(self, matrix: Array) -> "Thing":
+        return replace(self, mesh=self.mesh.placed(matrix), top=moved(matrix, self.top))
+
+
+def draw_clutter(dice: Dice, art: Art, kind: str) -> Thing:
+    """One of `THINGS`, standing at the origin."""
+    mesh = _oblong(dice, art, kind) if kind in THINGS[:6] else _rounded(dice, kind)
+    (left, near, _), (right, far, top) = mesh.points.min(0), mesh.points.max(0)
+    return Thing(kind, mesh, np.array([[left, far, top], [right, far, top], [right, near, top], [left, near, top]]))
+
+
+def _oblong(dice: Dice, art: Art, kind: str) -> Mesh:
+    sides, gloss, radius = dice.colour(), dice.uniform(0, 0.7), 0.05
+    match kind:
+        case "phone":
+            width, top, gloss, radius = dice.uniform(6.2, 7.8), draw_phone(dice, art), dice.uniform(0.5, 1), 0.9
+            depth, height = width * dice.uniform(1.85, 2.15), 0.9
+        case "box":
+            width, top = dice.uniform(4, 11), draw_cover(dice, art)
+            depth, height = width * dice.uniform(1, 1.8), dice.uniform(1.2, 4.5)
+        case "book":
+            width, top, sides = dice.uniform(9, 16), draw_cover(dice, art), (205.0, 222.0, 230.0)
+            depth, height = width * dice.uniform(1.3, 1.6), dice.uniform(0.6, 3)
+        case "tile":
+            width, top, radius = dice.uniform(6, 11), draw_tile(dice, art, 128, 128), dice.ratio(0.05, 1.2)
+            depth, height = width * dice.choice([1, 1, 1.4]), 0.5
+        case "paper":
+            width, top, gloss = dice.ratio(5, 18), draw_page(dice), 0
+            depth, height = width * dice.uniform(1, 1.6), 0.02
+        case _:
+            width, top, radius = dice.ratio(4, 12), draw_thing(dice, art, "keys")[..., :3].copy(), 0.5
+            depth, height = width * len(top) / top.shape[1], dice.uniform(0.8, 2)
+    return slab(oblong(width, depth, radius), height, top, sides, gloss)
+
+
+def _rounded(dice: Dice, kind: str) -> Mesh:
+    circle, gloss = oblong(2, 2, 0.999), dice.uniform(0.3, 1)
+    colour = dice.colour() if dice.chance(0.6) else dice.colour((0.03, 0.1), (0, 0.6), (0.4, 1))
+    match kind:
+        case "mug":
+            r, h = dice.uniform(3, 4.4), dice.uniform(7, 11)
+            cup = lofted(circle, [(0.85 * r, 0), (r, h / 2), (r, h), (0.9 * r, h), (0.88 * r, h / 2)], colour, gloss)
+            drink = lofted(circle, [(0.9 * r, 0.7 * h), (0, 0.7 * h)], dice.colour((0.04, 0.1), (0.4, 0.9)), 1)
+            ring = lofted(circle, [(2.6, -0.5), (2.8, 0), (2.6, 0.5), (2, 0), (2.6, -0.5)], colour, gloss)
+            return joined([cup, drink, ring.placed(transform(pitched(np.pi / 2), vector(r + 1.4, 0, h / 2)))])
+        case "plate":
+            r, h = dice.uniform(5, 10), dice.uniform(1, 4)
+            return lofted(circle, [(0.6 * r, 0), (r, h), (0.95 * r, h), (0.6 * r, 0.4), (0, 0.3)], colour, gloss)
+        case "chips":
+            h = 0.33 * dice.randint(1, 8)
+            chips = lofted(circle, [(2, 0), (2, h), (1.98, h), (1.4, h), (1.3, h), (0, h)], colour, gloss)
+            chips.paint["colour"][np.flatnonzero(np.arange(4 * len(circle)) % 7 < 2)] = 235
+            return chips
+        case "cable":
+            along, bend = np.linspace(-1, 1, 30), dice.choice([0, dice.uniform(1, 5)])
+            tube = lofted(circle[::4], [(dice.uniform(0.2, 0.5), y) for y in along * (7 + 2 * bend)], colour, gloss)
+            points = tube.points @ pitched(np.pi / 2) + (0, 0, 0.4)
+            points[:, 0] += bend * np.sin(points[:, 1] / dice.uniform(2, 5))
+            return replace(tube, points=points, normals=normals_of(points, tube.triangles))
+    # A fruit, a mouse, a bun or a purse: as smooth and round as a hand.
+    turns, height = np.linspace(0.3, np.pi, 9), dice.uniform(1.2, 3.5)
+    profile = [(np.sin(turn), height * (1 - np.cos(turn))) for turn in turns]
+    return lofted(circle * (dice.uniform(2.5, 4.5), dice.uniform(3, 8)), profile, colour, gloss / 2)

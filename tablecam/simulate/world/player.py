@@ -1,0 +1,100 @@
+"""Somebody in a chair at the table, and how their hands meet cards."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from tablecam.art.dice import Dice
+from tablecam.picture import Array
+from tablecam.simulate.world.cards import LENGTH
+from tablecam.simulate.world.figure import Figure
+from tablecam.simulate.world.grips import RECIPES, Grip, GripName, draw_grip
+from tablecam.simulate.world.layout import FACING, Layout, Place
+from tablecam.simulate.world.posing import Hand, Posture, Skeleton, lift_for, pose
+from tablecam.simulate.world.space import UP, pitched, rolled, transform, unit, vector, yawed
+from tablecam.simulate.world.viewpoint import Viewpoint
+
+HALF_WIDTH = 3.0
+"""Of the narrowest card."""
+
+
+class Player:
+    def __init__(self, dice: Dice, figure: Figure, layout: Layout, number: int, view: Viewpoint, wide: bool) -> None:
+        """A `wide` player sits off to one side with their elbows out, so that their arms come in slantwise."""
+        self.figure, self._dice = figure, dice
+        aside = dice.choice([-1, 1]) * dice.uniform(0.3, 0.55) if wide else dice.gauss(0, 0.12)
+        yaw = _out_of_the_way(FACING[number] + aside, layout, view)
+        self.edge = min(layout.edge(yaw), 46)
+        self.station = Place(0, 0, yaw)
+        """The middle of the table, facing as they do."""
+        shoulder = figure.body.joints["shoulder"][2]
+        chair = self.station.stepped(0, -self.edge - dice.uniform(0.27, 0.42) * shoulder)
+        height = dice.uniform(0.55, 0.75) * shoulder - shoulder
+        elbows = dice.uniform(0.6, 1) if wide else dice.uniform(0, 0.8)
+        self.posture = Posture(transform(yawed(yaw), chair.at(height)), dice.uniform(0.05, 0.25), elbows)
+        self.clear = layout.clear_of_piles(number)
+
+    def grip(self, name: GripName) -> Grip:
+        return draw_grip(self._dice, self.figure.body, name)
+
+    def heading(self, arm: int, at: Array) -> float:
+        return self.posture.heading(self.figure.body, arm, at)
+
+    def near(self, arm: int, out: float, back: float, z: float) -> Array:
+        """A place so far out to this arm's side, and so far towards them from the table's middle."""
+        return self.station.stepped(-out if arm else out, -back).at(z)
+
+    def resting(self, arm: int) -> Hand:
+        """Waiting, on or over their part of the table."""
+        dice = self._dice
+        back = dice.uniform(min(self.clear + 9, self.edge - 6), self.edge - 5)
+        at = self.near(arm, dice.uniform(6, 20), back, dice.choice([0, dice.uniform(2, 9)]))
+        return Hand(at, self.grip(dice.choice(["relaxed", "relaxed", "open", "fist", "cupped", "flat"])))
+
+    def fan(self, arm: int, shown: bool) -> tuple[Array, Hand]:
+        """The transform of a fan, and the hand that holds it. A `shown` one is flat enough to see from above."""
+        dice = self._dice
+        back = self.clear + (dice.uniform(9, 17) if shown else dice.uniform(12, 21))
+        at = self.near(arm, dice.uniform(-2, 9), min(back, self.edge), dice.uniform(3, 9 if shown else 14))
+        turn = self.station.yaw + (-1 if arm else 1) * dice.uniform(0, 0.5)
+        slope = dice.uniform(0.05, 0.6) if shown else dice.uniform(0.8, 1.45)
+        rotation = yawed(turn) @ pitched(slope) @ rolled(dice.gauss(0, 0.12))
+        hand = Hand(at, self.grip("fan"), rotation[:, 2])
+        hand = replace(hand, at=at + self.lift_for(arm, replace(hand, floor=0.5)) * UP)
+        return transform(rotation, hand.at), hand
+
+    def purchase(self, arm: int, card: Array, name: GripName) -> Array:
+        """Where this grip takes hold of a card that is posed so: from its middle, in the table's axes."""
+        dice, recipe = self._dice, RECIPES[name]
+        if recipe.contact in ("span", "palm"):
+            return vector(dice.gauss(0, 0.8), dice.gauss(0, 0.8))
+        way = self.heading(arm, card[:3, 3]) + (-1 if arm else 1) * math.radians(recipe.aside + dice.gauss(0, 14))
+        along = unit(yawed(way)[:, 1] @ card[:3, :2])
+        edge = 1 / max(abs(along[0]) / HALF_WIDTH, abs(along[1]) / (LENGTH / 2))
+        inset = dice.uniform(0.6, 1.6) if recipe.thumb is None else dice.uniform(0.6, 4.5)
+        return np.asarray(card[:3, :2] @ along * (inset - edge))
+
+    def lift_for(self, arm: int, hand: Hand) -> float:
+        return lift_for(self.figure.body, self.posture, arm, hand)
+
+    def posed(self, hands: tuple[Hand, Hand]) -> Skeleton:
+        return pose(self.figure.body, self.posture, hands)
+
+
+def upper_side(card: Array) -> Array:
+    return np.asarray(card[:3, 2] * (1 if card[:3, 2] @ UP >= 0 else -1))
+
+
+def _out_of_the_way(yaw: float, layout: Layout, view: Viewpoint) -> float:
+    """People shift round the table until the camera can see past them."""
+    sight = np.linspace(view.target, view.position, 12)
+    sight = sight[sight[:, 2] < 62]
+    room = np.interp(sight[:, 2], (30, 45), (27, 13))  # past shoulders and elbows, or only past a head
+    way = math.copysign(0.06, math.remainder(yaw - view.bearing, math.tau))
+    for _ in range(16):
+        body = np.array([Place(0, 0, yaw).stepped(0, -layout.edge(yaw) - back)[:2] for back in (0, 14)])
+        if (np.linalg.norm(sight[:, None, :2] - body, axis=2).min(1) > room).all():
+            break
+        yaw += way
+    return yaw
