@@ -3,34 +3,43 @@
 from dataclasses import dataclass
 
 from tablecam.capture.frame import Frame
-from tablecam.changes import Change
+from tablecam.measurements import Measurement
 from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
-from tablecam.rules.house import HouseRules
+from tablecam.table.view import TableView
 from tablecam.table.watcher import Watcher
 from tablecam.vision.reader import Reader
 
 
 @dataclass(frozen=True)
 class Step:
-    change: Change
+    measurement: Measurement
     calls: list[Call]
 
 
 class Pipeline:
-    def __init__(self, house: HouseRules, deck: str | None = None, referee: Referee | None = None) -> None:
-        """Give a `referee` that has replayed a record to go on with its match."""
+    def __init__(self, referee: Referee, deck: str | None = None) -> None:
         reader = Reader()
         if deck:
             from tablecam.decks.store import reader_for  # only now: it is slow to import, and most games need no deck
 
             reader = reader_for(deck)
-        self.table = Watcher(house, reader)
-        self.referee = referee or Referee(house)
+        self.table, self.referee = Watcher(reader), referee
+
+    @property
+    def view(self) -> TableView:
+        """The piles that the referee takes for the centre, as the picture shows them."""
+        layout, seats = self.referee.layout, self.referee.seats
+        return self.table.view(layout.piles, layout.sides, seats) if layout else self.table.view((), (), seats)
 
     def see(self, frame: Frame) -> list[Step]:
-        return [Step(change, self.referee.judge(change, frame.t)) for change in self.table.watch(frame)]
+        """All that a replay needs of this frame, which is mostly nothing."""
+        return self._judged(self.table.watch(frame))
 
     def miss(self, t: float) -> list[Step]:
         """The camera has sent nothing, and it is now `t`."""
-        return [Step(change, self.referee.judge(change)) for change in self.table.miss(t)]
+        return self._judged(self.table.miss(t))
+
+    def _judged(self, measurements: list[Measurement]) -> list[Step]:
+        steps = [Step(measurement, self.referee.judge(measurement)) for measurement in measurements]
+        return steps if len(steps) > 1 or any(step.calls for step in steps) else []

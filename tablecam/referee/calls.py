@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from tablecam.changes import Trouble
+from tablecam.measurements import Trouble
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 
 Verdict: TypeAlias = Literal["legal", "illegal", "unsure"]
 CallType: TypeAlias = Literal[
     "round_start", "play", "take_back", "stall", "flip", "reshuffle", "foul", "round_won", "match_won",
-    "camera", "withdrawn",
+    "hint", "misdeal", "camera", "withdrawn",
 ]  # fmt: skip
 
 ALWAYS = {
@@ -52,6 +52,12 @@ class Call:
     """When the stall began that this foul proves false."""
     cards_left: Mapping[Seat, int | None] = field(default_factory=dict, hash=False)
     """What each player has to shed as a round starts; None where the recording began later."""
+    game: Literal["speed", "spit"] | None = None
+    """The game of the round that starts."""
+    option: str | None = None
+    """The house rule that a `hint` asks about."""
+    key: str = field(default="", compare=False)
+    """What the referee knows the call by. A record keeps it, so that a replay gives the call the same id."""
 
     def to_json(self) -> dict[str, Any]:
         """The line that `--json` prints. A field that the type always has is null where it is not known."""
@@ -76,6 +82,8 @@ class Call:
             "beaten_by": self.beaten_by and self.beaten_by.value,
             "stalled_at": self.stalled_at and round(self.stalled_at, 3),
             "cards_left": {seat.value: n for seat, n in self.cards_left.items()} or None,
+            "game": self.game,
+            "option": self.option,
             "corrected": self.corrected or None,
         }
         always = ALWAYS.get(self.type, ())
@@ -102,7 +110,14 @@ class Call:
             beaten_by=seat_of(line.get("beaten_by")),
             stalled_at=line.get("stalled_at"),
             cards_left={Seat(seat): n for seat, n in line.get("cards_left", {}).items()},
+            game=line.get("game"),
+            option=line.get("option"),
+            key=line.get("key", ""),
         )
+
+
+Drafts = dict[str, Call]
+"""Calls that have no id and no time of calling yet, by their keys."""
 
 
 def card_of(code: str | None) -> Card | None:
@@ -116,16 +131,17 @@ def seat_of(name: str | None) -> Seat | None:
 @dataclass(frozen=True)
 class Correction:
     """`amend` sets the given fields of call `id`, and `remove` takes it out. `add` puts in a missed play at time `t`,
-    `flip` says that play `id` was a flip, `winner` gives the round at `t` to `player`, and `undo` cancels the latest
-    correction that stands."""
+    `flip` says that play `id` was a flip, `winner` gives the round at `t` to `player`, `void` makes it count for
+    nothing, `rule` turns `option` on from that round, and `undo` cancels the latest correction that stands."""
 
-    action: Literal["amend", "remove", "add", "flip", "winner", "undo"]
+    action: Literal["amend", "remove", "add", "flip", "winner", "void", "rule", "undo"]
     t: float
     id: int | None = None
     card: Card | None = None
     pile: int | None = None
     player: Seat | None = None
     verdict: Verdict | None = None
+    option: str | None = None
 
 
 @dataclass(frozen=True)
@@ -138,6 +154,8 @@ class Score:
     tops: tuple[Card | None, ...] = ()
     cards_left: dict[Seat, int | None] = field(default_factory=dict)
     """In Spit, stock cards."""
+    counts_sure: bool = True
+    """False where a card may have been missed, or put down to the wrong player."""
     side_piles: tuple[int | None, ...] = ()
     """In Spit, each player's spit cards, in the order of `cards_left`."""
     rounds_won: dict[Seat, int] = field(default_factory=dict)

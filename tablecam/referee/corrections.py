@@ -1,13 +1,16 @@
-"""What a person's correction means for a round."""
+"""What a person's correction means for a round. A corrected card is a measurement with a probability of 1."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from tablecam.changes import Landed, Reading
 from tablecam.errors import BadInputError
+from tablecam.measurements import Reading
 from tablecam.referee.calls import Call, Correction
-from tablecam.referee.evidence import Fixes, Key
+from tablecam.referee.hints import SHARE
+from tablecam.referee.landings import Break, Kind, Landing
 from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
 
 CHANGEABLE = {
     "play": {"card", "pile", "player", "verdict"},
@@ -17,28 +20,117 @@ CHANGEABLE = {
     "foul": {"card", "player"},
     "round_won": {"player"},
 }
+CARDS: dict[str, Kind] = {"play": "play", "flip": "flip", "take_back": "take_back"}
+JUST_BEFORE = 0.001
 
 
 @dataclass(frozen=True)
 class Fix:
-    """A correction, and where it applies."""
+    """A correction, with the call that it was made on."""
 
     correction: Correction
-    chapter: int
-    won_at: float | None
-    """When the round's winner had been announced, for an undo to go back to."""
-    key: Key | None = None
     call: Call | None = None
 
 
-def check(fix: Fix, house: HouseRules, piles: int) -> None:
+@dataclass
+class Fixes:
+    """One round's corrections taken together, the later winning."""
+
+    cards: dict[str, Landing] = field(default_factory=dict)
+    """By key: those that replace a landing, and those that were added."""
+    removed: set[str] = field(default_factory=set)
+    fouls: dict[str, Correction] = field(default_factory=dict)
+    winner: Correction | None = None
+    not_won_by: float = -math.inf
+    void: bool | None = None
+
+    @classmethod
+    def of(cls, fixes: Iterable[Fix]) -> "Fixes":
+        result = cls()
+        for number, fix in enumerate(fixes):
+            correction, call = fix.correction, fix.call
+            if correction.action == "add":
+                added = Call(0, "play", correction.t, 0, key=f"added:{number}:{correction.t:.3f}")
+                result.cards[added.key] = _corrected(_landing(added), correction)
+            elif correction.action == "void" or (call and call.type == "misdeal"):
+                result.void = call is None
+            elif correction.action == "winner" or (call and call.type == "round_won" and correction.action == "amend"):
+                result.winner, result.void = correction, False
+            elif call is None:
+                continue
+            elif call.type == "round_won":
+                result.winner, result.not_won_by = None, call.t
+            elif correction.action == "remove":
+                result.removed.add(call.key)
+                result.cards.pop(call.key, None)
+            elif call.type == "foul":
+                earlier = result.fouls.get(call.key, correction)
+                result.fouls[call.key] = replace(
+                    correction, card=correction.card or earlier.card, player=correction.player or earlier.player
+                )
+            else:
+                result.cards[call.key] = _corrected(result.cards.get(call.key) or _landing(call), correction)
+        return result
+
+    def applied(self, events: Sequence[Landing | Break]) -> list[Landing | Break]:
+        if not (self.cards or self.removed):
+            return list(events)
+        result: list[Landing | Break] = []
+        for event in events:
+            if isinstance(event, Break):
+                result.append(event)
+            elif event.key in self.cards:
+                fixed = self.cards[event.key]
+                result.append(replace(fixed, t=event.t, slow=event.slow, whose=fixed.whose or event.whose))
+            elif event.key not in self.removed:
+                decided = f"under:{event.key}" in self.removed or f"under:{event.key}" in self.cards
+                result.append(replace(event, unseen=None) if decided else event)
+        seen = {event.key for event in events}
+        result += [
+            replace(card, t=card.t - JUST_BEFORE * _depth(key)) for key, card in self.cards.items() if key not in seen
+        ]
+        return sorted(result, key=lambda event: event.t)
+
+
+def _depth(key: str) -> int:
+    """The cards of a run share a time, and must keep their order."""
+    return 9 - int(key[3]) if key.startswith("run") else 0
+
+
+def _landing(call: Call) -> Landing:
+    """A call as a landing of which all is certain."""
+    whose = {call.player: 1.0} if call.player else {}
+    piles = ((call.pile or 0, 1.0),)
+    return Landing(
+        call.key, call.t, piles, Reading.of(call.card), whose, certain=CARDS.get(call.type, "found"), corrected=True
+    )
+
+
+def _corrected(landing: Landing, correction: Correction) -> Landing:
+    kind = landing.certain
+    if correction.action == "flip":
+        kind = "flip"
+    elif kind == "flip" and (correction.player or correction.verdict):
+        kind = "play"
+    same_card = correction.card is None and correction.pile is None
+    return replace(
+        landing,
+        certain=kind,
+        reading=Reading.of(correction.card) if correction.card else landing.reading,
+        piles=landing.piles if correction.pile is None else ((correction.pile, 1.0),),
+        whose={correction.player: 1.0} if correction.player else landing.whose,
+        verdict=correction.verdict or (landing.verdict if same_card else None),
+    )
+
+
+def check(fix: Fix, house: HouseRules, piles: int, seats: Collection[Seat]) -> None:
     """Raises BadInputError for a correction that makes no sense."""
     correction, call = fix.correction, fix.call
     given = {name for name in ("card", "pile", "player", "verdict") if getattr(correction, name) is not None}
-    if not math.isfinite(correction.t):
-        raise BadInputError("A correction needs a time, in seconds.")
     if correction.pile is not None and not 0 <= correction.pile < piles:
         raise BadInputError(f"There is no such centre pile: this round has {piles}.")
+    if correction.player and correction.player not in seats:
+        raise BadInputError(f"Nobody sits at the {correction.player} in this round. The seats are {', '.join(seats)}.")
     if correction.card and correction.card.is_joker and not house.jokers:
         raise BadInputError("There are no jokers in this game. Turn on the house rule to play with them.")
     if correction.verdict not in (None, "legal", "illegal", "unsure"):
@@ -47,52 +139,21 @@ def check(fix: Fix, house: HouseRules, piles: int) -> None:
         raise BadInputError("To add a play, say whose it was and which pile it went on.")
     if correction.action == "winner" and "player" not in given:
         raise BadInputError("Say who won the round.")
-    if call is None or fix.key is None:
+    if correction.action == "rule":
+        if correction.option not in SHARE:
+            raise BadInputError(f"{correction.option!r} cannot be turned on in mid-game. Use {', '.join(SHARE)}.")
+        house.turned_on(correction.option).check()
+    if call is None:
         return
     if call.type in ("match_won", "camera"):
         raise BadInputError("That call follows from others. Correct a play, or name the winner of the round.")
-    if correction.action == "flip" and not (call.type in ("play", "flip") and fix.key.kind == "card"):
+    if correction.action == "flip" and not (call.type in ("play", "flip") and call.reason != "run"):
         raise BadInputError("Only a card that was seen to land can have been a flip.")
-    if correction.action == "remove" and (call.type in ("round_start", "reshuffle") or fix.key.kind == "top"):
-        raise BadInputError("The piles cannot do without that call. Correct its cards instead.")
+    if correction.action == "remove" and call.type in ("round_start", "reshuffle"):
+        raise BadInputError("The piles cannot do without that call. Correct its cards, or void the round.")
     if correction.action == "amend":
         if not given & CHANGEABLE.get(call.type, set()):
             can = " or ".join(sorted(CHANGEABLE.get(call.type, ())))
             raise BadInputError(f"Give the {can} to correct." if can else "That call can only be removed.")
         if call.type == "round_start" and not {"card", "pile"} <= given:
             raise BadInputError("To correct a first card, give the card and its pile.")
-
-
-def gather(fixes: list[Fix]) -> Fixes:
-    """One round's corrections taken together, the later winning."""
-    result = Fixes()
-    for number, fix in enumerate(fixes, 1):
-        correction, key = fix.correction, fix.key
-        if correction.action == "add":
-            reading = Reading.of(correction.card) if correction.card else Reading()
-            result.added[-number] = Landed(0, correction.t, correction.pile or 0, reading, correction.player)
-            result.amended[Key("card", -number)] = correction
-        elif key is None or (key.kind == "round_won" and correction.action == "amend"):
-            result.winner = correction
-        elif key.kind == "round_won" and fix.call:
-            result.winner, result.not_won_by = None, fix.call.t
-        elif correction.action == "remove":
-            result.removed.add(key)
-        else:
-            key = Key("top", 0, correction.pile or 0) if key.kind == "round_start" else key
-            result.amended[key] = _merged(result.amended.get(key), correction)
-    return result
-
-
-def _merged(earlier: Correction | None, later: Correction) -> Correction:
-    if earlier is None:
-        return later
-    still_flip = earlier.action == "flip" and not (later.player or later.verdict)
-    return replace(
-        later,
-        action="flip" if still_flip else later.action,
-        card=later.card or earlier.card,
-        pile=earlier.pile if later.pile is None else later.pile,
-        player=later.player or earlier.player,
-        verdict=later.verdict or earlier.verdict,
-    )

@@ -2,55 +2,45 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from tablecam.changes import Change, FaceDown, Opened, Reaching, Sight, Stocks, Tick
 from tablecam.errors import BadInputError
+from tablecam.measurements import Framing, Measurement, Sight, Tick
 from tablecam.referee import corrections
-from tablecam.referee.board import Drafts, Start
 from tablecam.referee.calls import Call, Correction, Score
 from tablecam.referee.corrections import Fix
-from tablecam.referee.evidence import Evidence, Key
-from tablecam.referee.fold import Fold
+from tablecam.referee.game import Start
+from tablecam.referee.layout import Layout, games_allowed
 from tablecam.referee.ledger import Ledger
+from tablecam.referee.round import Round
+from tablecam.referee.spread import Spread
+from tablecam.referee.tabletop import Tabletop
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 
-QUICKEST_DEAL = 5.0
-"""Seconds in which nobody can gather, shuffle and deal. Cards that show sooner after a round are no new one."""
-CAMERA = -1
-"""The ledger's chapter for calls about the camera."""
-
-
-@dataclass
-class _Chapter:
-    """All that is kept of a round, so that it can be judged again."""
-
-    evidence: Evidence
-    start: Start
-    announced: Drafts = field(default_factory=dict)
+MEMORY = 60.0
+"""Seconds for which measurements are kept while they show no game."""
+CLEARING = 0.5
 
 
 class Referee:
-    """Deterministic: the changes, without the ticks that gave no call, and the corrections replay to the same state."""
+    """Deterministic: the measurements and the corrections replay to the same state, without the ticks that neither
+    followed a measurement nor gave a call."""
 
-    def __init__(self, house: HouseRules, recorded: Iterable[Call] = ()) -> None:
-        """For a replay, give the lines that were `recorded`: its corrections name calls by their ids."""
-        self.house = house
+    def __init__(self, house: HouseRules, find_out: Iterable[str] = (), recorded: Iterable[Call] = ()) -> None:
+        """`find_out` names the rules that the deal is to show: `game`, `players` or both. For a replay, give the
+        lines that were `recorded`, so that each call keeps its id."""
+        self._games = games_allowed(house, frozenset(find_out))
+        self._house = house
         self._ledger = Ledger(recorded)
-        self._chapters: list[_Chapter] = []
-        self._fold: Fold | None = None
-        self._fixes: list[Fix] = []
-        self._last_score = Score()
-        """As the round before the present one left it."""
-        self._now = 0.0
-        """The time for rulings. A tick that gives no call does not move it, so that a replay can leave those out."""
-        self._seen = 0.0
-        self._wake = math.inf
-        self._sight = Sight(0.0, None)
-        self._reaching = Reaching(0.0, False)
-        self._face_down: FaceDown | None = None
-        self._stocks: dict[Seat, Stocks] = {}
+        self._rounds: list[Round] = []
+        self._owners: dict[str, Round] = {}
+        self._fixes: dict[Round, list[Fix]] = {}
+        self._corrected: list[Round] = []
+        self._spread = Spread(Tabletop(Framing(0.0), [Sight(0.0, None)]), self._games)
+        self._now = self._forgot = 0.0
+        """The time of the latest call or measurement, and of the latest clearing out."""
+        self._news = False
 
     @property
     def calls(self) -> list[Call]:
@@ -58,150 +48,165 @@ class Referee:
         return self._ledger.in_order()
 
     @property
-    def score(self) -> Score:
-        score = self._fold.score() if self._fold and self._chapters[-1].announced else self._last_score
-        return replace(score, trouble=self._sight.trouble)
+    def house(self) -> HouseRules:
+        """The rules of the latest round, with what its deal showed and what was turned on since."""
+        return self._rounds[-1].house if self._rounds else self._house
 
-    def judge(self, change: Change, seen: float = 0.0) -> list[Call]:
-        """The calls that are new or have changed. `seen` is the time of the frame that showed the change."""
-        self._seen = max(self._seen, seen, change.t)
-        if isinstance(change, Tick):
-            if change.t < self._wake:
-                return []
-            if lines := self._rule(max(self._now, change.t)):
-                self._now = max(self._now, change.t)
-            return lines
-        self._now = max(self._now, change.t)
-        if self._fold and self._fold.evidence.over:
-            self._fold.evidence.over = False
-            self._fold.evidence.revise()
-        if isinstance(change, Opened):
-            return self._open(change)
-        lines = self._remember(change)
-        if self._fold:
-            self._fold.evidence.note(change)
-        return lines + self._rule(self._now)
+    @property
+    def score(self) -> Score:
+        latest = next((each for each in reversed(self._rounds) if not each.void), None)
+        score = latest.score() if latest else Score()
+        if latest and latest is not self._rounds[-1]:
+            score = replace(score, playing=False, stalled=False)
+        return replace(score, trouble=self._spread.tabletop.sights[-1].trouble)
+
+    @property
+    def layout(self) -> Layout | None:
+        """The centre piles as they now lie, face up or waiting to be turned."""
+        spread = self._spread
+        return replace(spread.layout, piles=spread.piles) if spread.layout else spread.deal
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return tuple(self._spread.seating.chairs) or (self._rounds[-1].seats if self._rounds else ())
+
+    def judge(self, measurement: Measurement) -> list[Call]:
+        """The calls that are new or have changed. All but those about the camera wait for the frame's `Tick`."""
+        tabletop = self._spread.tabletop
+        if isinstance(measurement, Tick):
+            return self._rule(max(self._now, measurement.t))
+        self._news = True
+        if isinstance(measurement, Framing) and measurement.began != tabletop.framing.began:
+            self._spread = Spread(Tabletop(measurement, tabletop.sights[-1:]), self._games)
+        elif not isinstance(measurement, Sight):
+            tabletop.note(measurement)
+        elif measurement.trouble != tabletop.sights[-1].trouble:
+            tabletop.note(measurement)
+            call = Call(0, "camera", measurement.t, 0, reason=measurement.trouble and measurement.trouble.value)
+            key = f"camera:{measurement.t:.3f}:{measurement.trouble}"
+            return self._ledger.publish({}, {key: call}, max(self._now, measurement.t))
+        return []
 
     def finish(self, t: float) -> list[Call]:
         """The video has ended: make the calls that were waiting for more."""
-        self._now, self._seen = max(self._now, t), max(self._seen, t)
-        if self._fold:
-            self._fold.evidence.over = True
-        return self._rule(self._now)
+        self._news = True
+        lines = self._rule(max(self._now, t))
+        if self._rounds and self._rounds[-1].ended is None:
+            self._rounds[-1].ended = self._now
+            lines += self._announce(self._rounds[-1], self._now)
+        return lines
 
     def correct(self, correction: Correction) -> list[Call]:
-        """Apply a correction, and judge everything after it again."""
+        """Apply a correction, and judge its round again. Later rounds follow as far as it changes what they take over."""
         if correction.action == "undo":
-            if not self._fixes:
+            if not self._corrected:
                 raise BadInputError("There is no correction to undo.")
-            fix = self._fixes.pop()
-            self._chapters[fix.chapter].evidence.won_at = fix.won_at
+            round_ = self._corrected.pop()
+            self._fixes[round_].pop()
         else:
-            fix = self._place(correction)
-            self._fixes.append(fix)
-        evidence = self._chapters[fix.chapter].evidence
-        evidence.fixes = corrections.gather([each for each in self._fixes if each.chapter == fix.chapter])
-        evidence.revise()
-        return self._judge_again(fix.chapter)
+            round_, fix = self._place(correction)
+            self._fixes.setdefault(round_, []).append(fix)
+            self._corrected.append(round_)
+        round_.correct(self._fixes[round_])
+        lines: list[Call] = []
+        for number in range(round_.number, len(self._rounds)):
+            each, start, options = self._rounds[number], self._start(number), self._options(number)
+            if each is not round_ and (each.start, each.options) == (start, options):
+                break
+            each.start, each.options = start, options
+            each.changed()
+            lines += self._publish(each, self._now)
+        return lines
 
-    def _remember(self, change: Change) -> list[Call]:
-        """Keep what lasts from one round into the next."""
-        match change:
-            case Reaching():
-                self._reaching = change
-            case FaceDown():
-                self._face_down = change
-            case Stocks():
-                self._stocks[change.seat] = change
-            case Sight() if change.trouble != self._sight.trouble:
-                self._sight = change
-                call = Call(0, "camera", change.t, 0, reason=change.trouble and change.trouble.value)
-                return self._ledger.publish(CAMERA, {}, {Key("camera", len(self._ledger.places)): call}, self._seen)
-        return []
+    def _start(self, number: int) -> Start:
+        return self._rounds[number - 1].next_start() if number else Start()
+
+    def _options(self, number: int) -> tuple[str, ...]:
+        own = [fix.correction.option for fix in self._fixes.get(self._rounds[number], ()) if fix.correction.option]
+        return (*(self._rounds[number - 1].options if number else ()), *own)
 
     def _rule(self, now: float) -> list[Call]:
-        if self._fold is None:
-            return []
-        lines = self._publish(len(self._chapters) - 1, self._fold, now)
-        self._wake = self._fold.board.wake
+        spread, news, lines = self._spread, self._news, []
+        known = spread.layout
+        spread.update(now)
+        news |= spread.layout is not known
+        if spread.layout and not (self._rounds and self._rounds[-1].spreads[-1] is spread):
+            lines += self._take_up(spread, now)
+        if self._rounds and (news or self._rounds[-1].ended is None):
+            latest = self._rounds[-1]
+            if news and latest.spreads[-1] is spread:
+                latest.ended = None
+                latest.changed()
+            lines += self._announce(latest, now)
+        if news or lines:
+            self._now, self._news = now, False
+            if spread.over or (spread.layout is None and now > self._forgot + 2 * MEMORY):
+                kept = now - (CLEARING if spread.over else MEMORY)
+                self._spread, self._forgot = Spread(spread.tabletop.since(kept), self._games), now
         return lines
 
-    def _publish(self, number: int, fold: Fold, now: float) -> list[Call]:
-        chapter = self._chapters[number]
-        before, chapter.announced = chapter.announced, fold.judge(now)
-        return self._ledger.publish(number, before, chapter.announced, self._seen)
+    def _take_up(self, spread: Spread, now: float) -> list[Call]:
+        """Centre piles have been found: they are a new round, or the latest goes on with them."""
+        lines: list[Call] = []
+        if self._rounds:
+            latest = self._rounds[-1]
+            before, t = latest.spreads[-1], spread.landings[0].t if spread.landings else now
+            same_game = (
+                len(spread.piles) == latest.piles and spread.layout and spread.layout.house.game == latest.house.game
+            )
+            if same_game and not (spread.dealt or latest.void):
+                tops = {landing.reading.card for landing in spread.landings}
+                moved = not spread.fresh or tops >= set(latest.game.story.game.position.tops)
+                reshuffled = before.over and not moved and latest.outcome is None and latest.game.may_reshuffle
+                if reshuffled or (
+                    moved and (latest.outcome is None or tops >= set(latest.game.story.game.position.tops))
+                ):
+                    at = (
+                        min(before.gathered.values(), default=t)
+                        if reshuffled
+                        else max(latest.game.story.last.t, t - CLEARING)
+                    )
+                    latest.breaks.append(latest.next_break(at, reshuffled))
+                    latest.spreads.append(spread)
+                    latest.changed()
+                    return lines
+            latest.ended, latest.dealt_again = latest.ended or now, True
+            lines += self._announce(latest, now)
+        number = len(self._rounds)
+        self._rounds.append(Round(number, spread, self._start(number)))
+        self._rounds[-1].options = self._options(number)
+        return lines
 
-    def _open(self, opened: Opened) -> list[Call]:
-        fold = self._fold
-        if not opened.tops:
-            return []
-        if fold is None:
-            return self._begin(opened, Start(), stray=False)
-        evidence = fold.evidence
-        same_table = len(opened.tops) == len(evidence.opened.tops)
-        if evidence.clears:
-            evidence.drop_stray_restart()
-            evidence.dealt_again = opened.dealt
-        lines = self._rule(self._now)
-        if fold.shows(opened) and (fold.outcome or not evidence.clears):
-            if not fold.outcome:
-                evidence.restart(opened, reshuffled=False)
-            return lines + self._rule(self._now)
-        if fold.void:
-            self._fixes = [fix for fix in self._fixes if fix.chapter < len(self._chapters) - 1]
-            chapter = self._chapters.pop()
-            stray = bool(self._chapters) and self._may_be_stray(opened)
-            return lines + self._begin(opened, chapter.start, stray, chapter.announced)
-        interrupted = not (evidence.clears and opened.fresh) and not fold.outcome and not fold.seems_over()
-        if same_table and (fold.reshuffled() or interrupted):
-            evidence.restart(opened, fold.reshuffled())
-            return lines + self._rule(self._now)
-        evidence.over = True
-        lines += self._rule(self._now)
-        self._last_score = replace(fold.score(), playing=False, stalled=False)
-        return lines + self._begin(opened, fold.next_start(), self._may_be_stray(opened))
+    def _announce(self, round_: Round, now: float) -> list[Call]:
+        if lines := self._publish(round_, now):
+            round_.remember(now)
+        return lines
 
-    def _may_be_stray(self, opened: Opened) -> bool:
-        events = self._chapters[-1].evidence.events
-        too_soon = bool(events) and opened.t - events[-1].t < QUICKEST_DEAL
-        return too_soon or not opened.fresh or not all(top.card for top in opened.tops)
+    def _publish(self, round_: Round, now: float) -> list[Call]:
+        before, round_.announced = round_.announced, round_.judge(now)
+        lines = self._ledger.publish(before, round_.announced, now)
+        self._owners.update((line.key, round_) for line in lines)
+        return lines
 
-    def _begin(self, opened: Opened, start: Start, stray: bool, announced: Drafts | None = None) -> list[Call]:
-        evidence = Evidence(opened, stray, self._sight, self._face_down)
-        evidence.reaching = self._reaching
-        evidence.stocks = {seat: [stock] for seat, stock in self._stocks.items()}
-        self._chapters.append(_Chapter(evidence, start, announced or {}))
-        self._fold = Fold(self.house, evidence, start)
-        return self._rule(self._now)
-
-    def _place(self, correction: Correction) -> Fix:
-        if not self._chapters:
+    def _place(self, correction: Correction) -> tuple[Round, Fix]:
+        if not self._rounds:
             raise BadInputError("No round has started, so there is nothing to correct.")
-        key, call = None, None
-        if correction.action in ("add", "winner"):
-            begun = [i for i, c in enumerate(self._chapters) if c.announced and c.evidence.opened.t <= correction.t]
-            if not begun:
+        if not math.isfinite(correction.t):
+            raise BadInputError("A correction needs a time, in seconds.")
+        call = None
+        if correction.action in ("add", "winner", "void", "rule"):
+            begun = (
+                each for each in reversed(self._rounds) if each.announced and each.game.story.opened <= correction.t
+            )
+            if (round_ := next(begun, None)) is None:
                 raise BadInputError("No round had started by that time. Choose a later moment.")
-            number = begun[-1]
         elif correction.action not in ("amend", "remove", "flip"):
             raise BadInputError(f"{correction.action!r} is no correction.")
-        elif correction.id not in self._ledger.standing:
+        elif (call := self._ledger.standing.get(correction.id or 0)) is None:
             raise BadInputError(f"There is no call {correction.id} to correct. It may have been withdrawn.")
         else:
-            (number, key), call = self._ledger.places[correction.id], self._ledger.standing[correction.id]
-        evidence = self._chapters[number].evidence
-        fix = Fix(correction, number, evidence.won_at, key, call)
-        corrections.check(fix, self.house, len(evidence.opened.tops))
-        return fix
-
-    def _judge_again(self, first: int) -> list[Call]:
-        lines, start = [], self._chapters[first].start
-        for number in range(first, len(self._chapters)):
-            chapter = self._chapters[number]
-            chapter.start = start
-            self._fold = fold = Fold(self.house, chapter.evidence, start, chapter.announced)
-            lines += self._publish(number, fold, self._now)
-            if chapter is not self._chapters[-1]:
-                start, self._last_score = fold.next_start(), replace(fold.score(), playing=False, stalled=False)
-            self._wake = fold.board.wake
-        return lines
+            round_ = self._owners.get(call.key, self._rounds[-1])
+        corrections.check(Fix(correction, call), round_.house, round_.piles, round_.seats)
+        if call and call.type == "round_start" and (call := round_.first_card(correction.pile or 0)) is None:
+            raise BadInputError("No card has been seen on that pile yet.")
+        return round_, Fix(correction, call)

@@ -23,6 +23,8 @@ PLAY_REASONS = {
     "whose": "it does not fit, but whose card it was is not clear",
     "poor_picture": "the picture is too poor to tell",
     "round_over": "the round may have been over",
+    "house_rule": "it would fit under a house rule that is off",
+    "slowed": "it may have been a lost race: the video seems slowed",
     "run": "hidden in a run",
 }
 CAMERA = {
@@ -32,6 +34,11 @@ CAMERA = {
     "covered": "The camera is covered",
     "poor": "The picture is too poor to call fouls",
     None: "The picture is back",
+}
+HINTS = {
+    "--doubles": "Are you playing doubles, with a card on one of the same rank?",
+    "--runs": "Are you playing runs, with several cards laid at once?",
+    "--jokers": "Are you playing with jokers?",
 }
 STALLS = {"no_side_piles": "stall: shuffle the centre piles", "unprompted": "stall"}
 WINS = {
@@ -80,6 +87,8 @@ def spoken(call: Call, names: Names) -> str | None:
             return f"{who} wins the round" + (" by forfeit" if call.reason == "forfeit" else "")
         case "match_won":
             return f"{who} wins the match"
+        case "hint":
+            return HINTS[call.option or ""]
         case "camera":
             return CAMERA[call.reason]
     return None
@@ -93,7 +102,9 @@ def result(calls: Iterable[Call], score: Score, names: Names) -> list[str]:
     lines = [f"{written(call, names)}." for call in calls if call.type in ("round_won", "match_won")]
     if score.playing:
         left = ", ".join(f"{name_of(seat, names)} {n}" for seat, n in score.cards_left.items() if n is not None)
-        counts = f"Cards left: {left}." if left else "The counts are unknown."
+        counts = (
+            f"Cards left{'' if score.counts_sure else ', not certain'}: {left}." if left else "The counts are unknown."
+        )
         lines.append(f"Round {score.round} was not finished. {counts}")
     if any(score.rounds_won.values()):
         lines.append(f"Match score: {_tally(score.rounds_won, names)}.")
@@ -132,6 +143,8 @@ def _line(call: Call, names: Names) -> str:
             if call.reason == "mid_round":
                 return f"round {call.round} is under way, on {tops}: the counts are unknown"
             return f"round {call.round} starts on {tops}"
+        case "play" if call.player is None:
+            return f"{_shown(call.card)} was played on {_shown(call.on)}, not sure whose: {_verdict(call, names)}"
         case "play":
             return f"{who} played {_shown(call.card)} on {_shown(call.on)}: {_verdict(call, names)}"
         case "take_back":
@@ -148,6 +161,10 @@ def _line(call: Call, names: Names) -> str:
             return _win(call, names)
         case "match_won":
             return f"{who} wins the match"
+        case "hint":
+            return f"{HINTS[call.option or '']} Such cards are not called as fouls; {call.option} makes them legal"
+        case "misdeal":
+            return "this round was abandoned, and counts for nothing"
         case "camera":
             return CAMERA[call.reason].lower()
     return f"the call at {clock(call.t)} is withdrawn"

@@ -1,6 +1,6 @@
 """The game and the house rules in force, and the deal that follows from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tablecam.errors import BadInputError
@@ -45,6 +45,15 @@ class HouseRules:
     @property
     def rounds_to_win(self) -> int:
         return self.best_of // 2 + 1
+
+    def turned_on(self, *options: str) -> "HouseRules":
+        """With these switches, such as `--doubles`."""
+        return replace(
+            self,
+            doubles=self.doubles or "--doubles" in options,
+            runs=self.runs or "--runs" in options,
+            jokers=self.jokers or "--jokers" in options,
+        )
 
     def check(self) -> None:
         """Raises BadInputError, naming the option, unless a game can be dealt and played by these rules."""

@@ -1,6 +1,7 @@
 """A round of either game, as a stack of moves on the centre piles. A card or seat of None is not known."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -119,11 +120,11 @@ class Round:
         self.moves.append(move)
         self.positions.append(Position(tuple(piles), shed, sides))
 
-    def pop(self) -> Move:
-        """Undo the last move."""
-        move = self.moves.pop()
-        self.positions.pop()
-        return move
+    def until(self, moves: int) -> "Round":
+        """The round as it stood after so many moves."""
+        earlier = copy(self)
+        earlier.moves, earlier.positions = self.moves[:moves], self.positions[: moves + 1]
+        return earlier
 
     def _sides_after(self, pile: int, change: int) -> tuple[int, int]:
         """An end pile is fed by the side pile beside it while that lasts, and any other by the larger one."""
@@ -136,12 +137,12 @@ class Round:
             from_first = first > second
         return (max(0, first + change), second) if from_first else (first, max(0, second + change))
 
-    def beaten_by(self, card: Card, pile: int, seat: Seat | None, t: float) -> Laid | None:
+    def beaten_by(self, card: Card, pile: int, seat: Seat | None, t: float, race: float = RACE) -> Laid | None:
         """The card that got in first, if this one fitted the pile until then."""
         cards = self.position.piles[pile]
         for depth in range(len(cards) - 1, 0, -1):
             first, before = cards[depth], cards[depth - 1].card
-            if t - first.t >= RACE or (isinstance(first, Play) and seat is not None and first.seat == seat):
+            if t - first.t >= race or (isinstance(first, Play) and seat is not None and first.seat == seat):
                 break
             if before and fits(card, before, self.house):
                 return first

@@ -1,0 +1,139 @@
+"""A beam of accounts of what has happened on the centre piles. It is a soft-output Viterbi search: where two accounts
+come to the same state the weaker is dropped, but what it said, and how near it came, is kept as a doubt."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from tablecam.referee import weights
+from tablecam.referee.explanations import Ruling, State, after, explanations
+from tablecam.referee.landings import Break, Landing
+from tablecam.rules.house import HouseRules
+
+WIDTH = 32
+FAINTEST = 1e-5
+"""Accounts this much less likely than the best are dropped. It is far below any doubt that stops an accusation."""
+SLIGHT = 0.004
+"""Doubts under these odds change no call, and are not kept."""
+
+
+class Doubt(NamedTuple):
+    odds: float
+    """Of the best account that disagrees, against the best of all."""
+    instead: Ruling | None = None
+
+
+@dataclass(eq=False)
+class Account:
+    state: State
+    odds: float = 1.0
+    ruling: Ruling | None = None
+    """On the latest event. None for a `Break`."""
+    before: "Account | None" = None
+    rivals: list["Account"] = field(default_factory=list)
+
+    @cached_property
+    def doubts(self) -> list[tuple[int, Doubt]]:
+        return [doubt for rival in self.rivals for doubt in _disputes(self, rival, rival.odds / self.odds)]
+
+
+class Beam:
+    def __init__(self, house: HouseRules, piles: int) -> None:
+        self.house, self.piles = house, piles
+        self._events: list[Landing | Break] = []
+        self._steps = [[Account(State((None,) * piles, 0.0))]]
+        """The accounts before any event, and after each."""
+
+    def follow(self, events: Sequence[Landing | Break]) -> None:
+        """Weigh these events, going back only as far as the first that differs from last time."""
+        same = 0
+        for old, new in zip(self._events, events, strict=False):
+            if old is not new and old != new:
+                break
+            same += 1
+        del self._steps[same + 1 :]
+        self._events = list(events)
+        for event in events[same:]:
+            self._steps.append(self._step(self._steps[-1], event))
+
+    def overdue(self, now: float) -> tuple[bool, ...]:
+        """Which accounts have waited too long for a second flip. Nothing else in them depends on the time."""
+        slow = next((event.slow for event in reversed(self._events) if isinstance(event, Landing)), 1.0)
+        return tuple(
+            each.state.owed is not None and now - each.state.flipped > weights.TOGETHER * slow
+            for each in self._steps[-1]
+        )
+
+    def best(self, now: float) -> list[tuple[Ruling | None, Doubt]]:
+        """The likeliest account's ruling on each event, with the strongest doubt of it."""
+        weighed = [
+            (each.odds * (weights.NO_PARTNER if late else 1), each)
+            for each, late in zip(self._steps[-1], self.overdue(now), strict=True)
+        ]
+        most, best = max(weighed, key=lambda pair: pair[0])
+        path = _path(best)
+        doubts = [Doubt(0.0)] * len(path)
+        found = [
+            (0, doubt) for odds, each in weighed if odds > SLIGHT * most for doubt in _disputes(best, each, odds / most)
+        ]
+        found += [(age, doubt) for age, each in enumerate(path) if each.rivals for doubt in each.doubts]
+        for age, (older, doubt) in found:
+            doubts[age + older] = max(doubts[age + older], doubt, key=lambda each: each.odds)
+        return [(each.ruling, doubt) for each, doubt in zip(path, doubts, strict=True)][::-1]
+
+    def _step(self, accounts: list[Account], event: Landing | Break) -> list[Account]:
+        if isinstance(event, Break):
+            return [Account(_broken(each.state, event), each.odds, None, each) for each in accounts]
+        options = [
+            (each.odds * odds, each, ruling)
+            for each in accounts
+            for odds, ruling in explanations(each.state, event, self.house)
+        ]
+        options.sort(key=lambda option: -option[0])
+        most, merged = options[0][0], dict[object, Account]()
+        for odds, each, ruling in options:
+            if odds < FAINTEST * most or len(merged) == WIDTH:
+                break
+            account = Account(after(each.state, event, ruling), odds / most, ruling, each)
+            leader = merged.setdefault(account.state.key(), account)
+            if leader is not account and account.odds > SLIGHT * leader.odds:
+                leader.rivals.append(account)
+        return list(merged.values())
+
+
+def _broken(state: State, event: Break) -> State:
+    piles = len(state.piles)
+    return (
+        State((None,) * piles, event.t)
+        if event.reshuffled
+        else State(state.piles, event.t, lost=frozenset(range(piles)))
+    )
+
+
+def _path(account: Account) -> list[Account]:
+    """Newest first."""
+    path = []
+    while account.before:
+        path.append(account)
+        account = account.before
+    return path
+
+
+def _claim(ruling: Ruling | None) -> object:
+    """What a ruling says, whichever of a card's tracks it is made on."""
+    if ruling is None or ruling.kind == "nothing":
+        return None
+    return ruling.kind, ruling.pile, ruling.card and ruling.card.rank, ruling.misfit, ruling.unseen
+
+
+def _disputes(account: Account | None, rival: Account | None, odds: float) -> Iterator[tuple[int, Doubt]]:
+    """Each ruling of an account that a rival does not share, by how many events ago it was made."""
+    pairs = []
+    while account and rival and account is not rival:
+        pairs.append((account.ruling, rival.ruling))
+        account, rival = account.before, rival.before
+    claims = {_claim(other) for _, other in pairs}
+    for age, (own, other) in enumerate(pairs):
+        if _claim(own) is not None and _claim(own) not in claims:
+            yield age, Doubt(odds, other)

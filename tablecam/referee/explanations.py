@@ -1,0 +1,229 @@
+"""What a card shown at the centre can mean, given the piles as one account has them, and how likely each meaning is."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from tablecam.measurements import Reading
+from tablecam.referee import weights
+from tablecam.referee.landings import Kind, Landing
+from tablecam.rules.cards import Card, look_alike
+from tablecam.rules.fit import fits, run_under
+from tablecam.rules.house import HouseRules
+from tablecam.rules.round import RACE
+
+SUREST = 0.9998
+"""No card is surer than this to have been at rest, or to have been in the air."""
+
+
+class Laid(NamedTuple):
+    """The top of a pile, and through `beneath` the rest of it."""
+
+    card: Card | None
+    t: float
+    misfit: bool
+    beneath: "Laid | None"
+    cards: frozenset[Card | None]
+    """All of the pile."""
+
+
+class State(NamedTuple):
+    piles: tuple[Laid | None, ...]
+    last: float
+    """When a card last came or went."""
+    owed: int | None = None
+    """The pile that still lacks its flip of the latest stall."""
+    flipped: float = -1e9
+    lost: frozenset[int] = frozenset()
+    """Piles that have not been seen since the watcher lost them."""
+
+    def key(self) -> object:
+        """Accounts with equal keys weigh the future alike, or nearly."""
+        tops = [top and (top.card, top.misfit, top.beneath and top.beneath.card) for top in self.piles]
+        return *tops, self.owed, self.lost, self.last == self.flipped
+
+
+class Ruling(NamedTuple):
+    kind: Kind
+    pile: int
+    card: Card | None = None
+    fit: Literal["legal", "run", "beaten", "illegal", "unknown"] = "legal"
+    unseen: Kind | None = None
+    """What happened to the pile just before, out of sight."""
+    hidden: Card | None = None
+    """The card of that, where its rank follows."""
+
+    @property
+    def misfit(self) -> bool:
+        return self.fit in ("beaten", "illegal")
+
+
+def explanations(state: State, landing: Landing, house: HouseRules) -> Iterator[tuple[float, Ruling]]:
+    if landing.certain:
+        pile, card = landing.piles[0][0], landing.reading.card
+        top = state.piles[pile]
+        if landing.certain == "play":
+            yield from _plays(state, landing, house, pile, card, top, 1.0)
+        else:
+            possible = landing.certain != "take_back" or (top and top.beneath)
+            yield 1.0, Ruling(landing.certain if possible else "nothing", pile, card)
+        return
+    resting = min(SUREST, max(1 - SUREST, landing.resting))
+    for pile, there in landing.piles:
+        top = state.piles[pile]
+        yield there * _unchanged(state, landing, house, top, resting), Ruling("nothing", pile)
+        if top and top.beneath:
+            odds = _is(landing.reading, top.beneath.card) * (
+                weights.GOING_BACK if top.misfit else weights.SECOND_THOUGHTS
+            )
+            yield there * resting * odds, Ruling("take_back", pile, top.card)
+        for card, likelihood in _candidates(landing.reading, top, house):
+            odds = there * resting * likelihood
+            if card and card.suit and any(each and card in each.cards for each in state.piles):
+                odds *= weights.SEEN_BEFORE[house.deck_count]
+            if top is None or pile in state.lost:
+                yield odds * weights.ANY_RANK, Ruling("found", pile, card)
+                continue
+            flip = _flip(state, landing, pile, landing.t) * landing.from_side
+            yield odds * flip * weights.ANY_RANK, Ruling("flip", pile, card)
+            yield (
+                odds * (weights.ANY_RANK / 4 if landing.blind else weights.NONSENSE),
+                Ruling("play", pile, card, "unknown"),
+            )
+            yield from _plays(
+                state, landing, house, pile, card, top, odds * (weights.NO_PARTNER if state.owed == pile else 1)
+            )
+            if card and landing.unseen:
+                yield from _after_unseen(state, landing, house, pile, card, top, odds)
+
+
+def after(state: State, landing: Landing, ruling: Ruling) -> State:
+    kind, pile, t = ruling.kind, ruling.pile, landing.t
+    if kind == "nothing":
+        return state._replace(lost=state.lost - {pile}) if pile in state.lost and landing.resting > 0.5 else state
+    top, owed, flipped = state.piles[pile], None if state.owed == pile else state.owed, state.flipped
+    if top and "take_back" in (kind, ruling.unseen):
+        top = top.beneath
+    elif ruling.unseen and landing.unseen:
+        top = _on(top, ruling.hidden, landing.unseen.t, False)
+    if kind != "take_back":
+        top = _on(top, ruling.card, t, ruling.misfit)
+    if kind == "flip":
+        ends = {0: len(state.piles) - 1, len(state.piles) - 1: 0}
+        first = not _partner(state, landing, pile, t)
+        owed, flipped = ends.get(pile) if first and landing.partnered and not landing.certain else owed, t
+    return State((*state.piles[:pile], top, *state.piles[pile + 1 :]), t, owed, flipped, state.lost - {pile})
+
+
+def _on(top: Laid | None, card: Card | None, t: float, misfit: bool) -> Laid:
+    return Laid(card, t, misfit, top, (top.cards if top else frozenset()) | {card})
+
+
+def _unchanged(state: State, landing: Landing, house: HouseRules, top: Laid | None, resting: float) -> float:
+    """The top again, an old card that sticks out, or one in the air."""
+    reading = landing.reading
+    interrupted = top and (top.t < landing.follows or landing.blind or state.lost or not reading.guesses)
+    odds = (weights.TOP_AGAIN if interrupted else weights.TOP_MOVED) * _is(reading, top.card) if top else 0.0
+    for card, likelihood in _likelihoods(reading):
+        if card and card.suit and any(each and card in each.cards for each in state.piles):
+            odds += weights.PEEPING * likelihood * (1.003 - resting) * weights.SAME_SUIT
+        fitting = card and any(each and each.card and fits(card, each.card, house) for each in state.piles)
+        odds += (1 - resting) * likelihood * (weights.HOVER_FITTING if fitting else weights.HOVER_MISFIT)
+    return odds
+
+
+def _plays(
+    state: State, landing: Landing, house: HouseRules, pile: int, card: Card | None, top: Laid | None, odds: float
+) -> Iterator[tuple[float, Ruling]]:
+    if card is None or top is None or top.card is None or (card.is_joker and not house.jokers):
+        yield (
+            odds * (weights.ANY_RANK if card and not card.is_joker else weights.MISFIT),
+            Ruling("play", pile, card, "unknown"),
+        )
+    elif fits(card, top.card, house):
+        yield odds * (weights.ANY_RANK if top.card.is_joker else weights.FITTING), Ruling("play", pile, card)
+    else:
+        run = house.runs and run_under(card, top.card)
+        if run:
+            yield odds * weights.RUN, Ruling("play", pile, card, "run")
+        if _raced(card, top, landing, house):
+            yield odds * weights.BEATEN * (0.3 if run else 1), Ruling("play", pile, card, "beaten")
+        elif not (run and landing.certain):
+            yield odds * weights.MISFIT * (0.1 if run else 1), Ruling("play", pile, card, "illegal")
+
+
+def _raced(card: Card, top: Laid | None, landing: Landing, house: HouseRules) -> bool:
+    while top and top.beneath and landing.t - top.t < RACE * landing.slow:
+        top = top.beneath
+        if top.card and fits(card, top.card, house):
+            return True
+    return False
+
+
+def _after_unseen(
+    state: State, landing: Landing, house: HouseRules, pile: int, card: Card, top: Laid, odds: float
+) -> Iterator[tuple[float, Ruling]]:
+    assert landing.unseen
+    chance, t = landing.unseen.chance, landing.unseen.t
+    flip = max(chance * _flip(state, landing, pile, t), weights.UNSEEN_PARTNER * (state.owed == pile))
+    yield odds * flip * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "flip")
+    yield odds * chance * weights.UNSEEN_MISFIT * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "play")
+    if top.beneath and top.beneath.card and top.misfit and fits(card, top.beneath.card, house):
+        going = weights.GOING_BACK * max(chance, weights.UNSEEN_GOING_BACK)
+        yield odds * going * weights.FITTING, Ruling("play", pile, card, "legal", "take_back")
+    if top.card and not top.card.is_joker and not fits(card, top.card, house):
+        bridges = [each for each in _neighbours(top.card) if fits(card, each, house)]
+        if bridges:
+            hidden = bridges[0] if len(bridges) == 1 else None
+            yield odds * chance * len(bridges) * weights.FITTING**2, Ruling("play", pile, card, "legal", "play", hidden)
+
+
+def _flip(state: State, landing: Landing, pile: int, t: float) -> float:
+    """The odds of a flip on this pile at that time, against a play."""
+    if _partner(state, landing, pile, t):
+        return weights.PARTNER if t - state.flipped < weights.TOGETHER * landing.slow else weights.LATE_PARTNER
+    chance = weights.flip_after((t - state.last) / landing.slow**0.5)
+    return chance / (1 - chance)
+
+
+def _partner(state: State, landing: Landing, pile: int, t: float) -> bool:
+    """Whether a flip on this pile would belong to the same stall as the latest one."""
+    top, since = state.piles[pile], (t - state.flipped) / landing.slow
+    if state.owed == pile:
+        return since < weights.LATEST_PARTNER
+    return top is not None and since < weights.TOGETHER and state.last == state.flipped > top.t + weights.TOGETHER / 2
+
+
+def _neighbours(card: Card) -> list[Card]:
+    return [Card(card.rank % 13 + 1), Card((card.rank - 2) % 13 + 1)]
+
+
+def _candidates(reading: Reading, top: Laid | None, house: HouseRules) -> list[tuple[Card | None, float]]:
+    """An unread card is taken for each rank that would fit, so that the next card can tell which."""
+    if reading.guesses:
+        return _likelihoods(reading)
+    fitting = _neighbours(top.card) if top and top.card and not top.card.is_joker else []
+    return [*((card, weights.ANY_RANK / 4) for card in fitting), (None, 0.25)]
+
+
+@lru_cache(256)
+def _likelihoods(reading: Reading) -> list[tuple[Card | None, float]]:
+    """None stands for all the ranks that were not named."""
+    rest = max(0.0, 1 - sum(chance for _, chance in reading.guesses))
+    sharp: list[tuple[Card | None, float]] = [(card, chance**weights.SHARPNESS) for card, chance in reading.guesses]
+    sharp.append((None, 12 * (rest / 12) ** weights.SHARPNESS))
+    total = sum(odds for _, odds in sharp)
+    return [(card, odds / total) for card, odds in sharp if odds > weights.MISREAD * total]
+
+
+def _is(reading: Reading, known: Card | None) -> float:
+    """The likelihood of this reading, if it is of a card that is known already."""
+    if known is None or not reading.guesses:
+        return weights.ANY_RANK
+    for card, likelihood in _likelihoods(reading):
+        if card and card.rank == known.rank:
+            if not (card.suit and known.suit):
+                return likelihood
+            suit = weights.LIKE_SUIT if look_alike(card, known) else weights.OTHER_SUIT
+            return likelihood * (weights.SAME_SUIT if card == known else suit)
+    return weights.MISREAD

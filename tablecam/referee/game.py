@@ -1,0 +1,218 @@
+"""What Speed and Spit share once the cards are accounted for: who has won, and when the table has stalled."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+from tablecam.referee.calls import Drafts
+from tablecam.referee.counts import Count
+from tablecam.referee.landings import Touch
+from tablecam.referee.spread import Spread
+from tablecam.referee.story import Story
+from tablecam.rules.match import Match
+from tablecam.rules.round import Flip, Play, Reshuffle
+from tablecam.rules.seats import Seat
+from tablecam.rules.speed import SLAP
+
+BRISK, SLOWEST = 2.45, 9.0
+"""The least and most seconds of quiet that mean a stall. Quick players leave up to 2.2 s between cards."""
+LONG_THINK, USUAL_THINK = 1.25, 2.3
+"""A stall is this much longer than the players' long thinks, and than their usual ones."""
+RECENT = 24
+"""Thinks that show the pace."""
+
+# What each sign multiplies the odds by that a player is out.
+UNCOUNTED = 0.04
+"""The chance that a card was a player's last, where nothing is known of their count."""
+CARDS_STILL_THERE, CARDS_GONE = 0.02, 3.0
+PLAYED_ON = {0.6: 1.0, 1.8: 0.3, SLAP: 0.05, math.inf: 0.005}
+"""By the seconds for which others played on after this player's last card."""
+OWN_SLAP, OTHERS_SLAP, NO_SLAP = 0.7, 0.25, 0.2
+# And that nobody is.
+STUCK, IDLE_TOUCH = 0.15, 0.06
+FLIPS_WITHIN = 2.5
+"""Seconds after a stall could be told in which players who are only stuck will have flipped."""
+ENDLESS_STALL, ABANDONED = 0.02, 0.003
+SLAP_COMES = 1.5
+"""Seconds within which most winners slap."""
+TOUCHED = 0.4
+
+
+@dataclass(frozen=True)
+class Start:
+    """What a round takes over from the ones before."""
+
+    match: Match = field(default_factory=Match)
+    thinks: tuple[float, ...] = ()
+    hinted: frozenset[str] = frozenset()
+    cards: Mapping[Seat, int] | None = None
+    """Each Spit player's cards, as far as they are known. None at the start of a game."""
+    exact: bool = True
+
+
+@dataclass(frozen=True)
+class Outcome:
+    t: float
+    player: Seat | None
+    slap: bool = False
+    reason: str | None = None
+    pile: int | None = None
+    taken_by: Seat | None = None
+    no_cards: bool = False
+    """The winner of this round of Spit has no card left at all."""
+
+
+class Game(ABC):
+    """One round as it stands. It is made anew whenever a card or a hand has changed anything."""
+
+    def __init__(self, story: Story, spread: Spread, seats: Sequence[Seat], start: Start, counted: bool) -> None:
+        """The round is `counted` if it was seen from its first cards."""
+        self.story, self.spread, self.seats, self.start, self.counted = story, spread, seats, start, counted
+        self.house = story.house
+
+    @abstractmethod
+    def to_shed(self, seat: Seat) -> int | None:
+        """The cards that this player had to be rid of."""
+
+    @abstractmethod
+    def side_cards(self) -> tuple[int | None, ...]: ...
+
+    @abstractmethod
+    def stall_due(self) -> float:
+        """When to prompt for a flip, if nothing more happens."""
+
+    @abstractmethod
+    def fouls(self, now: float) -> Drafts:
+        """The breaches that are no single play."""
+
+    @abstractmethod
+    def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
+        """How likely these slaps are if this player has won with that card, and the win."""
+
+    def drawn_out(self, now: float) -> Outcome | None:
+        """The end of a round in which nobody goes out."""
+        return None
+
+    def carried(self, outcome: Outcome | None) -> tuple[Mapping[Seat, int] | None, bool]:
+        """Each player's cards for the next round, and whether those numbers are exact."""
+        return None, True
+
+    def short_handed(self, seat: Seat | None) -> bool:
+        return False
+
+    @property
+    def may_reshuffle(self) -> bool:
+        return False
+
+    @cached_property
+    def counts(self) -> dict[Seat, Count]:
+        return {seat: self.story.count(seat) for seat in self.seats}
+
+    @property
+    def counts_sure(self) -> bool:
+        return self.counted and self.start.exact and all(each.plainly is not None for each in self.counts.values())
+
+    def left(self, seat: Seat) -> int | None:
+        dealt = self.to_shed(seat)
+        return None if dealt is None else max(0, dealt - self.story.game.position.shed.get(seat, 0))
+
+    @cached_property
+    def thinks(self) -> tuple[float, ...]:
+        """The seconds of quiet before the latest plays."""
+        moves = self.story.game.moves
+        times = pairwise([self.story.opened, *(move.t for move in moves)])
+        thinks = [t - before for (before, t), move in zip(times, moves, strict=True) if isinstance(move, Play)]
+        return (*self.start.thinks, *thinks)[-RECENT:]
+
+    @cached_property
+    def patience(self) -> float:
+        """Once there are several, the longest think is left out: it may hide a missed card or a sip of tea."""
+        thinks = sorted(self.thinks) or [0.0]
+        long = thinks[-2 if len(thinks) > RECENT / 3 else -1]
+        pace = min(SLOWEST, max(LONG_THINK * long, USUAL_THINK * thinks[len(thinks) // 2]))
+        return max(pace, BRISK * (self.story.slow if self.story.slow > 2 else 1))
+
+    def winners(self, now: float, ended: bool, dealt_again: bool) -> list[tuple[float, Outcome]]:
+        """Each player's win with its probability, likeliest first. The rest is the chance that nobody is out.
+
+        The count is one sign among others: the slap, the piles before each player, and play that stops for good.
+        """
+        claims, slow = self._claims, self.story.slow
+        if not claims:
+            return []
+        quiet = (now - self.story.last.t) / slow
+        waited = 1 - (1 - NO_SLAP) * min(1.0, quiet / SLAP_COMES)
+        wins = [(odds * (1 if self._slaps else waited), outcome) for odds, outcome in claims]
+        thinking = math.exp(-quiet * BRISK / self.patience)
+        stuck = max(ENDLESS_STALL, math.exp(-max(0.0, quiet - self.patience - FLIPS_WITHIN)))
+        if dealt_again or self.spread.gathered:
+            stuck = 1.0 if self.may_reshuffle and not dealt_again else ABANDONED if dealt_again else ENDLESS_STALL
+        touched = math.prod(1 - touch.chance * (1 - IDLE_TOUCH) for touch in self._slaps[:1])
+        nobody = (
+            math.prod(self._out[seat][1] for seat in self.seats) * (thinking * (not ended) + STUCK * stuck) * touched
+        )
+        total = nobody + sum(odds for odds, _ in wins) or 1.0
+        return sorted(((odds / total, outcome) for odds, outcome in wins), key=lambda win: -win[0])
+
+    @cached_property
+    def _final_plays(self) -> list[Play]:
+        """Nobody flips once the round is won, so the winning card is one of these."""
+        moves = self.story.game.moves
+        flipped = next((move.ref for move in reversed(moves) if isinstance(move, Flip | Reshuffle)), 0)
+        return [play for play in self.story.standing() if play.ref > flipped]
+
+    @cached_property
+    def _slaps(self) -> list[Touch]:
+        end, gathered = self.story.last.t, min(self.spread.gathered.values(), default=math.inf)
+        latest = min(end + SLAP * self.story.slow, gathered - 1)
+        touches = [touch for touch in self.spread.touches if end - 0.1 < touch.t < latest and touch.chance > TOUCHED]
+        return sorted(touches, key=lambda touch: touch.t)
+
+    @cached_property
+    def _out(self) -> dict[Seat, tuple[float, float]]:
+        """For each player, the likelihoods that they are out and that they are not, by their cards alone."""
+        odds = {}
+        for seat, count in self.counts.items():
+            dealt = self.to_shed(seat)
+            if dealt is None or not self.start.exact:
+                out, holding = UNCOUNTED + (count.exactly(dealt) if dealt else 0), 1.0
+            else:
+                out, holding = count.exactly(dealt), count.fewer(dealt)
+                # A count that has run past the end is wrong, and then tells nothing either way.
+                out, holding = out + ENDLESS_STALL * (1 - out - holding), holding + ENDLESS_STALL * (1 - out - holding)
+            had, has = (self.spread.before(seat, t) for t in (self.story.opened + 1, self.story.last.t + 1))
+            odds[seat] = out * (CARDS_STILL_THERE if has else CARDS_GONE if had and dealt is None else 1), holding
+        return odds
+
+    @cached_property
+    def _claims(self) -> list[tuple[float, Outcome]]:
+        story, claims = self.story, []
+        for seat in self.seats if self._final_plays else ():
+            odds, last_card = self._last_card(seat)
+            likelihood, outcome = self.won(seat, last_card, self._slaps)
+            for other in self.seats:
+                if other != seat:
+                    out, holding = self._out[other]
+                    also, theirs = self._last_card(other)
+                    first = bool(outcome.slap or (last_card and theirs and last_card.t < theirs.t))
+                    later = [slap for slap in self._slaps if slap.t < outcome.t and slap.whose.get(other, 0) > 0.5]
+                    odds *= holding + out * also * (first and not later)
+            claims.append((odds * self._out[seat][0] * likelihood, outcome))
+        return claims if story.game.moves else []
+
+    def _last_card(self, seat: Seat) -> tuple[float, Play | None]:
+        """How well play stopped with this player's last card, and that card."""
+        story, best = self.story, (PLAYED_ON[math.inf], None)
+        claims: list[tuple[float, Play | None]] = [best]
+        unclaimed = 1.0
+        for play in reversed(self._final_plays):
+            theirs = story.note(play).whose.get(seat, 0)
+            behind = (story.last.t - play.t) / story.slow
+            claims.append(
+                (unclaimed * theirs * next(odds for limit, odds in PLAYED_ON.items() if behind <= limit), play)
+            )
+            unclaimed *= 1 - theirs
+        return max(claims, key=lambda claim: claim[0])

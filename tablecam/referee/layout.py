@@ -1,0 +1,211 @@
+"""Which piles are the centre, and of which game: weighed from how the cards lie, and from where they are played."""
+
+import cmath
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+from statistics import fmean, median
+
+from tablecam.measurements import Shown, dot, unit
+from tablecam.referee.tabletop import Tabletop
+from tablecam.rules.fit import fits
+from tablecam.rules.house import HouseRules
+
+SAME_PILE = 5.0
+"""Centimetres within which a card lies on a pile. Two piles cannot be nearer than a card is wide."""
+NEIGHBOURS = 17.0
+"""The most centimetres between centre piles."""
+SIDE_REACH = 24.0
+OFF_THE_ROW = 4.5
+STOCK_ROW = (6.5, 26.0)
+"""Centimetres across from the centre piles within which Spit's stock piles lie."""
+ALONE = 3.0
+"""Seconds for which one card must lie in the middle before it is taken that no second is coming."""
+TURNING = 1.0
+"""Seconds in which the other centre cards of a row are turned up."""
+
+# What each sign adds to the log odds that a row is the centre of a game.
+SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FIT, MISFIT, UNFINISHED = 1.6, 1.0, 3.0, -0.5, 1.4, -0.5, -2.5
+BELIEVED = 2.5
+SETTLED = 12.0
+"""With this much in its favour, a row is not weighed against others again."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    house: HouseRules
+    """With the game and the number of players that this deal is for."""
+    piles: tuple[complex, ...]
+    """In the order of the calls."""
+    along: complex
+    sides: tuple[complex | None, complex | None]
+    """The side or spit piles, beside the first and the last centre pile."""
+    looks: float
+    """The log odds from how the cards lay."""
+
+    @property
+    def middle(self) -> complex:
+        return sum(self.piles) / len(self.piles)
+
+    def offset(self, at: complex) -> complex:
+        """From the middle: the real part along the row, and the imaginary part across it."""
+        return (at - self.middle) / self.along
+
+    def pile_at(self, at: complex, reach: float = SAME_PILE) -> int | None:
+        return nearest(self.piles, at, reach)
+
+    def lies_as(self, other: "Layout") -> bool:
+        same_piles = [self.pile_at(at) for at in other.piles] == [*range(len(self.piles))]
+        return same_piles and self.house.game == other.house.game
+
+
+def nearest(places: Sequence[complex], at: complex, reach: float = SAME_PILE) -> int | None:
+    distances = [abs(at - place) for place in places]
+    return distances.index(least) if (least := min(distances)) < reach else None
+
+
+def games_allowed(house: HouseRules, find_out: frozenset[str]) -> list[HouseRules]:
+    """The games that may be on the table. A rule that only one of them has says which it is."""
+    if house.game == "spit" or ("game" in find_out and house.stacking):
+        return [replace(house, game="spit")]
+    games = [replace(house, players=n) for n in ((2, 3, 4) if "players" in find_out else (house.players,))]
+    plain = house.players == 2 and not (house.runs or house.jokers)
+    spit = HouseRules("spit", house.doubles, on_foul=house.on_foul)
+    return games + [spit] * ("game" in find_out and plain)
+
+
+def weigh(layout: Layout, tabletop: Tabletop) -> float:
+    """The log odds, from the look of it and from the cards that have been played there."""
+    odds, tops = layout.looks, {}
+    for card in tabletop.rested():
+        if (pile := layout.pile_at(card.at)) is not None:
+            top, tops[pile] = tops.get(pile), card.reading and card.reading.card
+            if top and (new := tops[pile]) and new.rank != top.rank:
+                odds += FIT if fits(new, top, layout.house) else MISFIT
+    return odds
+
+
+def find(tabletop: Tabletop, games: Sequence[HouseRules], now: float, held: Layout | None) -> Layout | None:
+    """The row that is likeliest to be the centre. One that is `held` gives way only to a better."""
+    lying = tabletop.lying()
+    if marked := tabletop.framing.piles:
+        tops = [min(lying, key=lambda card: abs(card.at - at), default=None) for at in marked]
+        row = [
+            top
+            for top, at in zip(tops, marked, strict=True)
+            if top and top.reading and abs(top.at - at) < NEIGHBOURS / 2
+        ]
+        if len(row) < len(marked) or (held and [held.pile_at(top.at) for top in row].count(None) == 0):
+            return held
+        return max(_as_games(tabletop, row, lying, games, now), key=lambda layout: layout.looks, default=held)
+    to_beat = weigh(held, tabletop) if held else -math.inf
+    if to_beat >= SETTLED:
+        return held
+    faces = [card for card in lying if card.reading is not None]
+    rows = (layout for row in _rows(faces) for layout in _as_games(tabletop, row, lying, games, now))
+    weighed = [(weigh(row, tabletop), row) for row in rows]
+    odds, best = max(weighed, key=lambda pair: pair[0], default=(0.0, None))
+    to_beat = max((each for each, row in weighed if held and held.lies_as(row)), default=to_beat)
+    if best is None or odds < max(BELIEVED, to_beat + FIT / 2) or (held and held.lies_as(best)):
+        return held
+    return best
+
+
+def dealt(tabletop: Tabletop, games: Sequence[HouseRules]) -> Layout | None:
+    """A row of face-down centre cards between two side piles, waiting to be turned."""
+    backs = [card for card in tabletop.lying() if card.reading is None]
+    layouts = [
+        _arranged(tabletop, house, row, backs)
+        for row in _rows(backs)
+        for house in games
+        if house.game == "speed" and house.players == len(row)
+    ]
+    flanked = [layout for layout in layouts if None not in layout.sides and layout.looks > SIDE_PILE]
+    return max(flanked, key=lambda layout: layout.looks + len(layout.piles) / 2, default=None)
+
+
+def _rows(cards: list[Shown]) -> Iterator[list[Shown]]:
+    """Each card alone, and each straight run of neighbours."""
+    yield from ([card] for card in cards)
+    for first, last in combinations(cards, 2):
+        length = abs(last.at - first.at)
+        if SAME_PILE < length < 3 * NEIGHBOURS:
+            offsets = [((card.at - first.at) * length / (last.at - first.at), card) for card in cards]
+            row = [
+                (way.real, card) for way, card in offsets if abs(way.imag) < OFF_THE_ROW and -1 < way.real < length + 1
+            ]
+            row.sort(key=lambda pair: pair[0])
+            if len(row) <= 4 and all(
+                SAME_PILE < after - before < NEIGHBOURS for (before, _), (after, _) in pairwise(row)
+            ):
+                yield [card for _, card in row]
+
+
+def _as_games(
+    tabletop: Tabletop, row: list[Shown], lying: list[Shown], games: Sequence[HouseRules], now: float
+) -> Iterator[Layout]:
+    others = [card for card in lying if card not in row]
+    faces = [card for card in tabletop.rested() if card.reading is not None]
+    age = now - max(next(card.since for card in faces if abs(card.at - top.at) < SAME_PILE) for top in row)
+    for house in games:
+        if house.game == "speed" and house.players == len(row):
+            layout = _arranged(tabletop, house, row, others)
+            faces = [card for card in others if card.reading is not None]
+            odds = STRAY_FACE * len(faces) + TURNED_UP * (turned_up(tabletop, layout) is not None)
+            goes_on = [card for card in others if _in_line(layout, card) and card.at not in layout.sides]
+            odds += UNFINISHED * any(card in faces or (age < TURNING and len(games) > 1) for card in goes_on)
+            yield replace(layout, looks=layout.looks + odds)
+        elif house.game == "spit" and len(row) <= 2:
+            ways = [None] if len(row) > 1 else [cmath.rect(1, math.radians(angle)) for angle in range(0, 180, 10)]
+            layouts = [_arranged(tabletop, house, row, others, way) for way in ways]
+            best = max(
+                (replace(each, looks=each.looks + _stocks(each, others)) for each in layouts),
+                key=lambda each: each.looks,
+            )
+            yield replace(best, looks=best.looks + 2 * UNFINISHED * (len(row) == 1 and age < ALONE))
+
+
+def _in_line(layout: Layout, card: Shown) -> bool:
+    way, end = layout.offset(card.at), abs(layout.offset(layout.piles[0]))
+    return abs(way.imag) < OFF_THE_ROW and abs(way.real) < end + SIDE_REACH
+
+
+def _stocks(layout: Layout, others: list[Shown]) -> float:
+    """The log odds from the other face-up cards, which should lie in one straight row before each player."""
+    depths = [layout.offset(card.at).imag for card in others if card.reading is not None]
+    rows = [[depth for depth in depths if STOCK_ROW[0] < side * depth < STOCK_ROW[1]] for side in (1, -1)]
+    in_rows = sum(abs(depth - median(row)) < OFF_THE_ROW * 0.7 for row in rows for depth in row)
+    looks = STOCK_ROWS if all(rows) and in_rows > 2 else UNFINISHED / 2
+    return looks + 2 * STRAY_FACE * (len(depths) - in_rows)
+
+
+def turned_up(tabletop: Tabletop, layout: Layout) -> float | None:
+    """When the last face-down card was laid where the centre piles are, if there was one at each."""
+    backs = {layout.pile_at(card.at): card.since for card in tabletop.rested() if card.reading is None}
+    times = [backs[pile] for pile in range(len(layout.piles)) if pile in backs]
+    return max(times) if len(times) == len(layout.piles) else None
+
+
+def _arranged(
+    tabletop: Tabletop, house: HouseRules, row: list[Shown], others: list[Shown], along: complex | None = None
+) -> Layout:
+    """Find the face-down pile at each end, and put the row in the order of the calls."""
+    piles = [card.at for card in row]
+    way = along or unit(piles[-1] - piles[0])
+    sides: list[complex | None] = []
+    for end, outward in ((piles[0], -way), (piles[-1], way)):
+        steps = [((card.at - end) / outward, card.at) for card in others if card.reading is None]
+        beyond = [
+            (step.real + 2 * abs(step.imag), at)
+            for step, at in steps
+            if SAME_PILE < step.real < SIDE_REACH and abs(step.imag) < OFF_THE_ROW / 2 + 0.45 * step.real
+        ]
+        sides.append(min(beyond, key=lambda pair: pair[0])[1] if beyond else None)
+    line = [at for at in (sides[0], *piles, sides[1]) if at is not None]
+    way = unit(line[-1] - line[0]) or way
+    bent = fmean(dot(at - line[0], way * 1j) ** 2 for at in line) / OFF_THE_ROW**2
+    seen = tabletop.framing.pictured(way)
+    if (seen.real if abs(seen.real) >= abs(seen.imag) else seen.imag) < 0:
+        piles, sides, way = piles[::-1], sides[::-1], -way
+    return Layout(house, tuple(piles), way, (sides[0], sides[1]), SIDE_PILE * (len(line) - len(piles)) - 3 * bent)

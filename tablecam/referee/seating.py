@@ -1,0 +1,80 @@
+"""Who sits where, weighed from the bearings of all the cards so far, and so whose a card or a hand is."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, permutations
+from typing import TypeAlias
+
+from tablecam.measurements import TOWARDS, Framing, Shown, dot, unit
+from tablecam.referee.layout import Layout
+from tablecam.rules.seats import Seat
+
+Whose: TypeAlias = Mapping[Seat, float]
+"""A probability for each seat."""
+
+CHAIR = 45.0
+"""Centimetres from the middle of the row to a player's chest."""
+ASTRAY = 0.006
+"""The chance that even the strongest bearing points to the wrong player."""
+FACING = 9.0
+"""The log odds that two of the players face each other across the row, before any card is played."""
+OWN_PILE = 1.5
+"""The log odds that the third player sits at the end where a draw pile lies."""
+NAMED = 0.7
+"""The probability from which a card is put down to a player, and not to "not sure whose"."""
+
+
+@dataclass(frozen=True)
+class Seating:
+    chairs: Mapping[Seat, complex]
+
+    @classmethod
+    def found(cls, layout: Layout, framing: Framing, played: Sequence[Shown], backs: Sequence[Shown]) -> "Seating":
+        """The likeliest chairs, of one on each side of the row and one at each end."""
+        ways = [layout.along * turn for turn in (1j, -1j, 1, -1)]
+        pictured = [unit(framing.pictured(way)) for way in ways]
+
+        def suits(names: tuple[Seat, ...]) -> float:
+            # The two who face each other are named first: a slant can put all four chairs near corners.
+            return sum(
+                dot(TOWARDS[name], way) * count for name, way, count in zip(names, pictured, (9, 9, 1, 1), strict=True)
+            )
+
+        names = max(permutations(Seat), key=suits)
+        around = {name: layout.middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
+        if len(framing.seats) == layout.house.players:
+            return cls({seat: around[seat] for seat in TOWARDS if seat in framing.seats})
+        likelihoods = [cls(around)._likelihoods(card.at, card.bearing) for card in played]
+
+        def odds(seats: tuple[Seat, ...]) -> float:
+            total = FACING * (names[0] in seats and names[1] in seats)
+            for seat in set(seats) & set(names[2:]):
+                reach = max(
+                    (dot(card.at - layout.middle, unit(around[seat] - layout.middle)) for card in backs), default=0
+                )
+                total += OWN_PILE * reach / CHAIR
+            return total + sum(math.log(sum(each[seat] for seat in seats)) for each in likelihoods)
+
+        return cls({seat: around[seat] for seat in max(combinations(TOWARDS, layout.house.players), key=odds)})
+
+    def whose(self, at: complex, bearing: complex) -> dict[Seat, float]:
+        return shares(self._likelihoods(at, bearing))
+
+    def nearest(self, at: complex) -> Seat:
+        return min(self.chairs, key=lambda seat: abs(self.chairs[seat] - at))
+
+    def _likelihoods(self, at: complex, bearing: complex) -> dict[Seat, float]:
+        agreement = {seat: dot(bearing, unit(chair - at)) for seat, chair in self.chairs.items()}
+        best = max(agreement.values())
+        return {seat: ASTRAY + math.exp(each - best) for seat, each in agreement.items()}
+
+
+def shares(weights: Whose) -> dict[Seat, float]:
+    total = sum(weights.values())
+    return {seat: weight / total for seat, weight in weights.items()}
+
+
+def likeliest(whose: Whose, least: float = NAMED) -> Seat | None:
+    seat = max(whose, key=whose.__getitem__, default=None)
+    return seat if seat and whose[seat] >= least else None

@@ -1,0 +1,196 @@
+"""What only Spit has: stalls that are computed from the stocks, and the cards that each player carries on."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from tablecam.measurements import Shown
+from tablecam.referee.calls import Call, Drafts
+from tablecam.referee.game import OWN_SLAP, Game, Outcome
+from tablecam.referee.landings import Touch
+from tablecam.referee.seating import likeliest
+from tablecam.referee.story import SURELY_THEIRS
+from tablecam.rules.cards import Card
+from tablecam.rules.round import Flip, Play, Position
+from tablecam.rules.seats import Seat
+from tablecam.rules.speed import ends_stall
+from tablecam.rules.spit import FULL_STOCK, HALF_DECK, STOCK_PILES, Holding, fewer_stock_cards, share, smaller_pile
+
+STOCKS_SETTLE = 1.3
+"""Seconds for which the stocks must be unchanged before a prompt: a top may yet move, and uncover another."""
+LAG = 1.0
+"""Seconds by which the sight of a stock may trail the table."""
+LEGIBLE = 0.6
+"""The confidence in a stock top that is enough for a prompt, though not for a foul."""
+SIXTH_PILE_STAYS = 2.0
+"""Seconds for which six piles must lie there. A card on its way to another place makes six for a moment."""
+PETERED_OUT = 6.0
+NEARLY_OUT = 2
+"""Cards that may have been missed without a sign."""
+
+
+class Spit(Game):
+    @cached_property
+    def dealt(self) -> Mapping[Seat, int] | None:
+        """Each player's cards as the round began. The number of centre piles checks what was carried over."""
+        carried, one_pile = self.start.cards, len(self.story.game.position.piles) == 1
+        if not self.counted:
+            return None
+        if carried is None or carried.keys() != set(self.seats):
+            return None if one_pile else dict.fromkeys(self.seats, HALF_DECK)
+        short = min(self.seats, key=carried.__getitem__)
+        cards = min(carried[short], FULL_STOCK) if one_pile else max(carried[short], FULL_STOCK + 1)
+        return {seat: cards if seat == short else 2 * HALF_DECK - cards for seat in self.seats}
+
+    @cached_property
+    def holdings(self) -> dict[Seat, Holding]:
+        """Empty where the counts are not known."""
+        shed, stalls = self.story.game.position.shed, len(self._first_flips)
+        return {seat: Holding.dealt(n).after(shed.get(seat, 0), stalls) for seat, n in (self.dealt or {}).items()}
+
+    @cached_property
+    def _first_flips(self) -> list[int]:
+        game = self.story.game
+        return [index for index, move in enumerate(game.moves) if isinstance(move, Flip) and ends_stall(game, index)]
+
+    def to_shed(self, seat: Seat) -> int | None:
+        return Holding.dealt(self.dealt[seat]).stock if self.dealt else None
+
+    def side_cards(self) -> tuple[int | None, ...]:
+        return tuple(self.holdings[seat].spit if self.holdings else None for seat in self.seats)
+
+    def short_handed(self, seat: Seat | None) -> bool:
+        """Whether there is one centre pile, and this player would have no card left but for their stock."""
+        position = self.story.game.position
+        if len(position.piles) > 1 or seat is None:
+            return False
+        if seat in self.holdings:
+            return not self.holdings[seat].spit
+        return position.shed.get(seat, 0) < FULL_STOCK - NEARLY_OUT
+
+    def stall_due(self) -> float:
+        return self._stuck_since(math.inf) + STOCKS_SETTLE * self.story.slow
+
+    def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
+        """Whoever slaps first takes that pile, and need not be the winner."""
+        t, reason = last_card.t if last_card else self.story.last.t, "inferred" if self.left(seat) else None
+        if len(self.story.game.position.piles) == 1:
+            return 1.0, Outcome(t, seat, reason=reason, no_cards=self.short_handed(seat))
+        if not slaps:
+            return 1.0, Outcome(t, seat, reason=reason)
+        return OWN_SLAP, Outcome(slaps[0].t, seat, True, reason, slaps[0].pile, likeliest(slaps[0].whose))
+
+    def drawn_out(self, now: float) -> Outcome | None:
+        """Nobody can play, and nobody has a spit card."""
+        last, held = self.story.last.t, self.holdings
+        if not held or now < last + PETERED_OUT and not self.spread.gathered:
+            return None
+        sides, most = self.spread.sides_left(last + LAG), max(holding.spit for holding in held.values())
+        if self.spread.gathered:
+            gone = most <= NEARLY_OUT or sides == [False, False]
+        else:
+            gone = not most and True not in sides and self.counts_sure
+        if not gone or self._stuck_since(last + PETERED_OUT / 2) == math.inf:
+            return None
+        winner = fewer_stock_cards(held)
+        return Outcome(last, winner, reason="fewer_cards" if winner else "tie")
+
+    def carried(self, outcome: Outcome | None) -> tuple[Mapping[Seat, int] | None, bool]:
+        held, position, winner = self.holdings, self.story.game.position, outcome.player if outcome else None
+        if not held:
+            # Without counts, all that is known is who is likely to be ahead.
+            return {seat: HALF_DECK + (-1 if seat == winner else 1) for seat in self.seats} if winner else None, False
+        if len(position.piles) == 1 and winner in held:
+            return share(held, position, next(seat for seat in held if seat != winner), 0), self.counts_sure
+        if outcome and outcome.taken_by in held and outcome.pile is not None:
+            return share(held, position, outcome.taken_by, outcome.pile), self.counts_sure
+        by_rule = outcome is not None and outcome.reason == "fewer_cards"
+        return share(held, position, winner or self.seats[0], smaller_pile(position)), by_rule and self.counts_sure
+
+    def fouls(self, now: float) -> Drafts:
+        overlooked = {key: call for key, call in self._overlooked.items() if now > call.t + LAG}
+        sixth = {
+            key: call for key, (call, until) in self._sixth_piles.items() if min(now, until) > call.t + SIXTH_PILE_STAYS
+        }
+        return overlooked | sixth | self._wrong_piles
+
+    def _stuck_since(self, t: float) -> float:
+        """Since when no stock top has fitted and none has been face down, as things lay at that time."""
+        position, since = self.story.game.position, self.story.last.t
+        played = {laid.card for pile in position.piles for laid in pile}
+        for seat in self.seats:
+            stock = self.spread.before(seat, t)
+            tops = [top.reading.card for top in stock if top.reading and top.reading.confidence >= LEGIBLE]
+            # A stock that still shows a card that has been played is not being seen as it is.
+            if not 0 < len(tops) == len(stock) or any(top in played or self._fitted(top, position) for top in tops):
+                return math.inf
+            since = max(since, *(top.since for top in stock))
+        return since if all(position.tops) else math.inf
+
+    def _fitted(self, card: Card | None, position: Position) -> Card | None:
+        return card and position.fitted_by(card, self.house)
+
+    @cached_property
+    def _overlooked(self) -> Drafts:
+        """A foul for each player who had a top that fitted as cards were flipped."""
+        story, fouls = self.story, Drafts()
+        for index in self._first_flips:
+            flip, position = story.game.moves[index], story.game.positions[index]
+            notes = [story.note(move) for move in story.game.moves[index : index + len(position.piles)]]
+            unseen = max(
+                (note.landing.unseen.chance for note in notes if note.landing and note.landing.unseen), default=0
+            )
+            if unseen > 1 - SURELY_THEIRS or not all(
+                note.sure for note in (*notes, *(story.note(pile[-1]) for pile in position.piles))
+            ):
+                continue
+            played = {laid.card for pile in position.piles for laid in pile}
+            for seat in self.seats:
+                for top in _clear(self.spread.before(seat, flip.t - LAG)):
+                    card = top.reading and top.reading.card
+                    on = self._fitted(card, position)
+                    if on and card not in played and top in self.spread.before(seat, flip.t + LAG / 2):
+                        call = Call(0, "foul", flip.t, 0, card=card, player=seat, on=on, reason="false_stall")
+                        fouls[f"false_stall:{notes[0].key}:{seat}"] = call
+        return fouls
+
+    @cached_property
+    def _sixth_piles(self) -> dict[str, tuple[Call, float]]:
+        """Each time that six piles lay before a player, with when the first of them went."""
+        tabletop, fouls = self.spread.tabletop, {}
+        began = next((move.t for move in self.story.game.moves if isinstance(move, Play)), math.inf)
+        for card in tabletop.rested():
+            # Six piles from the very start are more likely the spit pile, or something else on the table.
+            if began < card.since < self.story.last.t + PETERED_OUT and (seat := self.spread.owner(card)):
+                stock = self.spread.before(seat, card.since)
+                piles = len(_clear(stock)) + any(top.reading is None for top in stock)
+                if piles > STOCK_PILES and not tabletop.troubles(card.since, card.since + SIXTH_PILE_STAYS):
+                    until = min(
+                        (tabletop.gone[top.track].t for top in stock if top.track in tabletop.gone), default=math.inf
+                    )
+                    call = Call(0, "foul", card.since, 0, player=seat, reason="sixth_pile")
+                    fouls[f"sixth_pile:{card.track}"] = call, until
+        return fouls
+
+    @cached_property
+    def _wrong_piles(self) -> Drafts:
+        """The fouls of a player who flips alone, and changes piles."""
+        if not (self.dealt and self.counts_sure):
+            return {}
+        alone = [self.story.game.moves[index] for index in self._first_flips]
+        alone = alone[max(0, Holding.dealt(min(self.dealt.values())).spit - 1) :]
+        spitter = max(self.dealt, key=self.dealt.__getitem__)
+        # The first flip alone is not enough to go by: one miscounted spit card would make it the last of the pairs.
+        return {
+            f"wrong_pile:{self.story.note(flip).key}": Call(
+                0, "foul", flip.t, 0, pile=flip.pile, player=spitter, reason="wrong_pile"
+            )
+            for index, flip in enumerate(alone)
+            if index > 1
+            and flip.pile not in {earlier.pile for earlier in alone[:index]}
+            and self.spread.sides_left(flip.t - 2 * LAG).count(False) == 1
+        }
+
+
+def _clear(stock: list[Shown]) -> list[Shown]:
+    return [top for top in stock if top.reading and top.reading.confidence > SURELY_THEIRS]

@@ -1,0 +1,259 @@
+"""One laying-out of the centre piles, from their first cards until they are gathered: where they are, who sits at
+them, and what has come to them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+from tablecam.measurements import LYING, Shown, Trouble, Visit
+from tablecam.referee import layout as layouts
+from tablecam.referee import weights
+from tablecam.referee.landings import Landing, Touch
+from tablecam.referee.layout import OFF_THE_ROW, SAME_PILE, STOCK_ROW, Layout, nearest
+from tablecam.referee.seating import Seating, Whose, shares
+from tablecam.referee.tabletop import Tabletop
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+
+SCATTER = 2.6
+"""Centimetres by which a card typically misses the middle of its pile."""
+SPRAWL = 7.5
+"""The most by which it does."""
+DRIFT = 0.25
+"""How far each card that comes to rest draws the middle of its pile after it."""
+ALREADY_THERE = 0.6
+"""Cards that are face up within so many seconds of the first picture were in play before it."""
+BRINGING = (-0.12, 0.12)
+"""Seconds around a landing in which the hand that brought the card is at the pile."""
+FETCHING = (-1.2, -0.1)
+"""The same for a hand at the side pile from which the card is flipped."""
+INSTANT = 0.01
+BEARS_ON = 2.0
+"""Seconds by which a measurement can reach back to an earlier landing."""
+
+
+class Spread:
+    def __init__(self, tabletop: Tabletop, games: Sequence[HouseRules]) -> None:
+        self.tabletop, self._games = tabletop, games
+        self.layout: Layout | None = None
+        self.deal: Layout | None = None
+        """A row that lies face down, waiting to be turned."""
+        self.seating = Seating({})
+        self.landings: list[Landing] = []
+        self.touches: list[Touch] = []
+        self.reaching = False
+        self.withdrew = -math.inf
+        """Whether a hand is at the centre piles, and when the last one left."""
+        self.gathered: dict[int, float] = {}
+        """When each centre pile that is gone was taken."""
+        self._places: dict[int, tuple[complex, ...]] = {}
+        """Where the piles lay as each card came."""
+        self._dealt_at: float | None = None
+
+    @property
+    def over(self) -> bool:
+        return self.layout is not None and (len(self.gathered) == len(self.layout.piles) or self.deal is not None)
+
+    @property
+    def dealt(self) -> bool:
+        """The centre cards were seen face down, as they never are after a reshuffle."""
+        return self._dealt_at is not None
+
+    @property
+    def fresh(self) -> bool:
+        """The piles were seen to start, so the players' cards can be counted."""
+        return self.dealt or all(each.t > self.tabletop.framing.began + ALREADY_THERE for each in self.landings[:1])
+
+    @property
+    def piles(self) -> tuple[complex, ...]:
+        """Where the centre piles lie now."""
+        return next(reversed(self._places.values()), self.layout.piles if self.layout else ())
+
+    def update(self, now: float) -> None:
+        """Take in the new measurements."""
+        tabletop, before = self.tabletop, (self.layout, self.seating)
+        if tabletop.rearranged or (self.layout is None and tabletop.cards):
+            self._arrange(now)
+        start = tabletop.changed_from - BEARS_ON if (self.layout, self.seating) == before else -math.inf
+        if self.layout and start < math.inf:
+            self._gather_evidence(self.layout, start)
+        tabletop.changed_from, tabletop.rearranged = math.inf, False
+
+    def sides_left(self, t: float) -> list[bool | None]:
+        """Whether each side pile lay there at that time. None for one that was never in view."""
+        backs = [card.at for card in self.tabletop.lying(t) if card.reading is None]
+        sides = self.layout.sides if self.layout else (None, None)
+        return [None if side is None else any(abs(at - side) < SAME_PILE for at in backs) for side in sides]
+
+    def before(self, seat: Seat, t: float) -> list[Shown]:
+        """The piles that lay before a player at that time: their draw pile, or their stock."""
+        return [card for card in self.tabletop.lying(t) if self.owner(card) == seat]
+
+    def owner(self, card: Shown) -> Seat | None:
+        if self.layout is None or any(
+            side is not None and abs(card.at - side) < SAME_PILE for side in self.layout.sides
+        ):
+            return None
+        depth = abs(self.layout.offset(card.at).imag)
+        return self.seating.nearest(card.at) if STOCK_ROW[0] < depth < STOCK_ROW[1] else None
+
+    def _arrange(self, now: float) -> None:
+        tabletop = self.tabletop
+        if tabletop.rearranged:
+            self.deal = layouts.dealt(tabletop, self._games)
+        if (found := layouts.find(tabletop, self._games, now, self.layout)) is None:
+            return
+        if found is not self.layout:
+            self.layout, self._dealt_at = found, layouts.turned_up(tabletop, found)
+        if self.deal and any(card.reading and found.pile_at(card.at) is not None for card in tabletop.lying()):
+            newest = max(card.since for card in tabletop.lying() if self.deal.pile_at(card.at) is not None)
+            if not self.landings or newest < self.landings[-1].t:
+                self.deal = None  # face-down piles that happen to lie in a row, while play goes on
+        backs = [card for card in tabletop.lying() if card.reading is None]
+        played = [card for card in tabletop.rested() if card.reading and found.pile_at(card.at, SPRAWL) is not None]
+        self.seating = Seating.found(found, tabletop.framing, played[len(found.piles) :], backs)
+
+    def _gather_evidence(self, layout: Layout, start: float) -> None:
+        # Cards that showed here before the centre cards were dealt are no part of the game.
+        tabletop, opening = self.tabletop, -math.inf if self._dealt_at is None else self._dealt_at
+        kept = {each.key: each for each in self.landings if each.t < start}
+        piles = self.piles
+        visits = [(pile, visit) for visit in tabletop.visits.values() if (pile := nearest(piles, visit.at)) is not None]
+        faces = sorted(
+            (card for card in tabletop.cards.values() if card.reading and card.since >= opening),
+            key=lambda card: card.since,
+        )
+        places, self._places = list(layout.piles), {}
+        shown: list[tuple[int, Shown]] = []
+        for card in faces:
+            pile = nearest(places, card.at, SPRAWL)
+            if pile is not None and not (
+                layout.house.game == "spit" and abs(layout.offset(card.at).imag) > STOCK_ROW[0]
+            ):
+                shown.append((pile, card))
+                self._places[card.track] = tuple(places)
+                places[pile] += DRIFT * (card.at - places[pile]) * (card.resting >= LYING)
+        self.landings = [
+            kept.get(f"card:{card.track}") or self._landing(shown[: index + 1], visits)
+            for index, (_, card) in enumerate(shown)
+        ]
+        recent = self.landings[-1].t - 2 * BEARS_ON if self.landings else opening
+        laid = [(pile, card.since) for pile, card in shown if card.since > recent - BEARS_ON and card.resting > 0.5]
+        self.touches = [
+            self._touch(pile, visit)
+            for pile, visit in visits
+            if visit.since > recent
+            and (visit.idle or not any(there == pile and _brings(visit, t) for there, t in laid))
+        ]
+        self.reaching = any(visit.until is None for _, visit in visits)
+        self.withdrew = max((visit.until for _, visit in visits if visit.until is not None), default=-math.inf)
+        self._find_gathered(shown)
+
+    def _find_gathered(self, shown: list[tuple[int, Shown]]) -> None:
+        tops = {pile: card for pile, card in shown if card.resting >= LYING}
+        backs = [card for card in self.tabletop.lying() if card.reading is None]
+        self.gathered = {
+            pile: gone.t
+            for pile, top in tops.items()
+            if (gone := self.tabletop.gone.get(top.track))
+            and (gone.bare or any(abs(card.at - top.at) < SAME_PILE and card.since > top.since for card in backs))
+        }
+
+    def _touch(self, pile: int, visit: Visit) -> Touch:
+        return Touch(visit.since, pile, self.seating.whose(visit.at, visit.bearing), visit.touching)
+
+    def _landing(self, shown: list[tuple[int, Shown]], visits: list[tuple[int, Visit]]) -> Landing:
+        """The last of these cards."""
+        pile, card = shown[-1]
+        assert card.reading is not None
+        t, tabletop = card.since, self.tabletop
+        misses = [abs(card.at - place) for place in self._places[card.track]]
+        likelihoods = [math.exp((misses[pile] ** 2 - miss**2) / (2 * SCATTER**2)) for miss in misses]
+        piles = sorted(
+            ((each, odds) for each, odds in enumerate(likelihoods) if odds > 0.05), key=lambda pair: -pair[1]
+        )
+        earlier = [each.since for there, each in shown[:-1] if there == pile and each.resting > 0.5]
+        previous = earlier[-1] if earlier else t
+        here = [
+            visit
+            for there, visit in visits
+            if there == pile and visit.since < t + BEARS_ON and (visit.until or t) > previous - BEARS_ON
+        ]
+        speeds = [each.speed for _, each in shown[-4:] if each.speed]
+        slow = weights.slowness(median(speeds)) if speeds else 1.0
+        owner = self._stock_owner(card)
+        whose = self._whose(card, [visit for visit in here if _brings(visit, t)], owner)
+        return Landing(
+            f"card:{card.track}",
+            t,
+            tuple(piles),
+            card.reading,
+            whose,
+            card.resting,
+            follows=next((each.since for there, each in reversed(shown[:-1]) if there == pile), 0.0),
+            from_side=self._from_side(pile, previous, t, slow) * (weights.FLIP_OF_A_STOCK_CARD if owner else 1),
+            partnered=len(misses) > 1 and False not in self.sides_left(t + FETCHING[0] * slow),
+            unseen=self._unseen(pile, card, previous, here, slow),
+            blind=tabletop.blind(previous, t),
+            poor=Trouble.POOR in tabletop.troubles(previous, t),
+            slow=slow,
+        )
+
+    def _whose(self, card: Shown, hands: list[Visit], owner: Seat | None) -> Whose:
+        """The card's own bearing, checked against the hands that were there and the stock that it left."""
+        whose = self.seating.whose(card.at, card.bearing)
+        there = [self.seating.whose(visit.at, visit.bearing) for visit in hands]
+        for seat in whose:
+            whose[seat] *= weights.WITHOUT_A_VISIT + max((hand[seat] for hand in there), default=0)
+            whose[seat] *= weights.OWN_STOCK if seat == owner else 1
+        return shares(whose)
+
+    def _stock_owner(self, card: Shown) -> Seat | None:
+        """The one player in whose stock this very card has just been lying."""
+        face = card.reading and card.reading.card
+        if not (face and face.suit and self.layout and self.layout.house.game == "spit"):
+            return None
+        owners = {
+            self.owner(each)
+            for each in self.tabletop.cards.values()
+            if each.reading and each.reading.card == face and each.resting >= LYING and each.since < card.since
+        } - {None}
+        return owners.pop() if len(owners) == 1 else None
+
+    def _from_side(self, pile: int, previous: float, t: float, slow: float) -> float:
+        assert self.layout
+        ends = {0: [0], len(self.layout.piles) - 1: [1]}.get(pile, [0, 1]) if len(self.layout.piles) > 1 else [0, 1]
+        there = self.sides_left(t + FETCHING[0] * slow)
+        if any(there[end] is None for end in ends):
+            return 1.0
+        ends = [end for end in ends if there[end]] or [end for end in (0, 1) if there[end]]
+        sides = [side for end in ends if (side := self.layout.sides[end]) is not None]
+        touching = [
+            visit.touching
+            for visit in self.tabletop.visits.values()
+            if previous + FETCHING[1] < visit.since < t + FETCHING[1]
+            and (visit.until or t) > t + FETCHING[0] * slow
+            and any(abs(visit.at - side) < OFF_THE_ROW for side in sides)
+        ]
+        return weights.from_side(max(touching, default=0))
+
+    def _unseen(self, pile: int, card: Shown, previous: float, visits: list[Visit], slow: float) -> Touch:
+        t = card.since
+        hidden = min(card.unwatched, t - previous)
+        nobody = self.seating.whose(card.at, 0j)
+        chances = [Touch(t - hidden / 2, pile, nobody, weights.unseen_in(hidden / slow))]
+        # Each of the two cards accounts for one visit: the one that began nearest to it.
+        spare = [visit for visit in visits if not visit.idle]
+        for landed in (previous, t):
+            if bringers := [visit for visit in spare if _brings(visit, landed)]:
+                spare.remove(min(bringers, key=lambda visit: abs(visit.since - BRINGING[0] - landed)))
+        for visit in spare:
+            if previous + 2 * BRINGING[0] < visit.since < t:
+                when = min(max(visit.since + BRINGING[1], previous + INSTANT), t - INSTANT)
+                chances.append(replace(self._touch(pile, visit), t=when, chance=visit.touching * weights.SPARE_VISIT))
+        return max(chances, key=lambda touch: touch.chance)
+
+
+def _brings(visit: Visit, t: float) -> bool:
+    return visit.since < t + BRINGING[1] and (visit.until is None or visit.until > t + BRINGING[0])

@@ -1,0 +1,270 @@
+"""The best account of a round, as moves by the rules and as calls. A card is illegal only when no innocent account
+comes near, and otherwise the best of those is the reason why it is `unsure`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from tablecam.referee import hints
+from tablecam.referee.accounts import Doubt
+from tablecam.referee.calls import Call, Drafts, Verdict
+from tablecam.referee.counts import Count, count
+from tablecam.referee.explanations import Ruling
+from tablecam.referee.landings import Break, Landing
+from tablecam.referee.seating import Whose, likeliest
+from tablecam.rules.cards import Card
+from tablecam.rules.fit import run_under
+from tablecam.rules.house import HouseRules
+from tablecam.rules.round import RACE, Flip, Found, Move, Play, Reshuffle, Round, TakeBack
+from tablecam.rules.seats import Seat
+
+ACCUSE, STILL_ACCUSED = 0.05, 0.2
+"""The odds of the best innocent account under which a foul is called, and over which it is doubted again."""
+CLOSE = 0.25
+"""The odds from which another account is worth a doubt even where nobody would be accused."""
+SURELY_THEIRS = 0.95
+ONE_MOTION = 0.08
+"""Seconds within which two cards from one hand were laid together."""
+SURELY_SLOW = 4.0
+SLOW_MARGIN = 2.5
+"""How far `Landing.slow` may overstate a slow motion that is sure."""
+
+
+@dataclass(frozen=True)
+class Note:
+    """What is known of a move beside the rules."""
+
+    key: str
+    landing: Landing | None
+    whose: Whose
+    doubt: float
+    """The odds that the card was never laid, or was no play."""
+    sure: bool
+    """The card was clearly seen, and is what the move says."""
+
+
+class Story:
+    def __init__(
+        self,
+        house: HouseRules,
+        events: Sequence[Landing | Break],
+        rulings: Sequence[tuple[Ruling | None, Doubt]],
+        piles: int,
+        to_shed: int | None,
+        accused: Collection[str],
+    ) -> None:
+        """`to_shed` is each Speed player's cards, where that is known, and `accused` the keys of earlier fouls."""
+        self.house, self._to_shed, self._accused = house, to_shed, accused
+        self.drafts: Drafts = {}
+        self.notes: list[Note] = []
+        """One for each move. A move's `ref` is its place here, counted from 1."""
+        self.firsts: dict[int, tuple[Landing, Card | None]] = {}
+        self.gaps = 0
+        """How often cards may have been played with nobody watching."""
+        later = []
+        for event, (ruling, doubt) in zip(events, rulings, strict=True):
+            if isinstance(event, Landing) and ruling and ruling.kind == "found" and ruling.pile not in self.firsts:
+                self.firsts[ruling.pile] = event, ruling.card
+            elif ruling is None or ruling.kind != "nothing":
+                later.append((event, ruling, doubt))
+        self.opened = max((landing.t for landing, _ in self.firsts.values()), default=0.0)
+        self.game = Round(house, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
+        for event, ruling, doubt in later:
+            if isinstance(event, Landing) and ruling:
+                self._landing(event, ruling, doubt)
+            elif isinstance(event, Break) and event.reshuffled:
+                self._push(Reshuffle(event.t, 0), Note(event.key, None, {}, 0.0, True))
+                self.drafts[event.key] = Call(0, "reshuffle", event.t, 0)
+
+    @property
+    def last(self) -> Move:
+        return self.game.moves[-1] if self.game.moves else Found(self.opened, 0)
+
+    @property
+    def slow(self) -> float:
+        return next((note.landing.slow for note in reversed(self.notes) if note.landing), 1.0)
+
+    def note(self, move: Move) -> Note:
+        if move.ref:
+            return self.notes[move.ref - 1]
+        landing = self.firsts[move.pile][0] if move.pile in self.firsts else None
+        return Note("first", landing, {}, 0.0, bool(landing and landing.reading.confidence > SURELY_THEIRS))
+
+    def standing(self) -> list[Play]:
+        """The plays that did not go back."""
+        game = self.game
+        ends = [game.positions[i] for i, move in enumerate(game.moves) if isinstance(move, Reshuffle)]
+        plays = [
+            laid for end in (*ends, game.position) for pile in end.piles for laid in pile if isinstance(laid, Play)
+        ]
+        return sorted(plays, key=lambda play: play.ref)
+
+    def count(self, seat: Seat) -> Count:
+        """How many cards this player has shed."""
+        notes = [(play.size, self.note(play)) for play in self.standing()]
+        return count([(size, note.whose.get(seat, 0) / (1 + note.doubt)) for size, note in notes], self.gaps)
+
+    @cached_property
+    def played(self) -> list[hints.Played]:
+        game, plays = self.game, []
+        for index, move in enumerate(game.moves):
+            if isinstance(move, Play):
+                over = next((each for each in game.moves[index + 1 :] if each.pile == move.pile), None)
+                call = self.drafts.get(self.note(move).key) or Call(0, "play", move.t, 0, reason="unseen")
+                strange = call.verdict != "legal" and not move.beaten and call.reason != "unseen" and not call.corrected
+                option = hints.option_for(move.card, call.on, self.house) if strange else None
+                if call.reason == "bundle":
+                    option = "--runs"
+                plays.append(hints.Played(move.t, option, over and not isinstance(over, TakeBack)))
+        return plays
+
+    def held_back(self, options: Collection[str]) -> Drafts:
+        """The accusations that these house rules would answer, as doubts."""
+        plays = [move for move in self.game.moves if isinstance(move, Play)]
+        keys = [self.note(play).key for play, seen in zip(plays, self.played, strict=True) if seen.option in options]
+        return {key: replace(self.drafts[key], verdict="unsure", reason="house_rule") for key in keys}
+
+    def _push(self, move: Move, note: Note) -> None:
+        self.notes.append(note)
+        self.game.push(replace(move, ref=len(self.notes)))
+
+    def _landing(self, landing: Landing, ruling: Ruling, doubt: Doubt) -> None:
+        t, pile, card = landing.t, ruling.pile, ruling.card
+        if ruling.unseen and landing.unseen:
+            self._unseen(landing, ruling, doubt)
+        if not landing.reading.guesses and doubt.odds > CLOSE:
+            card = None
+        note = Note(landing.key, landing, landing.whose, _no_play(doubt), doubt.odds < ACCUSE and card is not None)
+        if ruling.kind == "take_back":
+            self._take_back(t, pile, note)
+        elif ruling.kind == "play":
+            self.gaps += landing.blind
+            self._play(landing, ruling._replace(card=card), doubt, note)
+        elif ruling.kind == "flip" or not self.game.position.piles[pile]:
+            self._push(Flip(t, pile, card), note)
+            self.drafts[note.key] = Call(0, "flip", t, 0, card=card, pile=pile, corrected=landing.corrected)
+        else:
+            self.gaps += not landing.certain
+            self._push(Found(t, pile, card), note)
+
+    def _unseen(self, landing: Landing, ruling: Ruling, doubt: Doubt) -> None:
+        assert landing.unseen
+        t, pile, whose = landing.unseen.t, ruling.pile, landing.unseen.whose
+        note = Note(f"under:{landing.key}", None, whose, doubt.odds, False)
+        if ruling.unseen == "take_back":
+            self._take_back(t, pile, note)
+            return
+        if ruling.unseen == "flip":
+            self._push(Flip(t, pile), note)
+            call = Call(0, "flip", t, 0, pile=pile)
+        else:
+            call = Call(0, "play", t, 0, card=ruling.hidden, pile=pile, player=likeliest(whose), on=self._top(pile))
+            call = replace(
+                call, verdict="legal" if ruling.hidden and doubt.odds < ACCUSE else "unsure", reason="unseen"
+            )
+            self._push(Play(t, pile, ruling.hidden, seat=likeliest(whose, 0)), note)
+        if doubt.odds < CLOSE:
+            self.drafts[note.key] = call
+
+    def _take_back(self, t: float, pile: int, note: Note) -> None:
+        cards = self.game.position.piles[pile]
+        if len(cards) < 2:
+            return
+        corrected = bool(note.landing and note.landing.corrected)
+        whose = note.whose if corrected and note.whose else self.note(cards[-1]).whose
+        seat = likeliest(whose) if isinstance(cards[-1], Play) else None
+        self.drafts[note.key] = Call(
+            0, "take_back", t, 0, card=cards[-1].card, pile=pile, player=seat, corrected=corrected
+        )
+        self._push(TakeBack(t, pile), note)
+
+    def _top(self, pile: int) -> Card | None:
+        return self.game.position.tops[pile]
+
+    def _play(self, landing: Landing, ruling: Ruling, doubt: Doubt, note: Note) -> None:
+        t, pile, card, on, seat = landing.t, ruling.pile, ruling.card, self._top(ruling.pile), likeliest(landing.whose)
+        under = run_under(card, on) if ruling.fit == "run" and card and on else ()
+        for depth, hidden in enumerate(under):
+            self.drafts[f"run{depth}:{note.key}"] = Call(
+                0, "play", t, 0, card=hidden, pile=pile, player=seat, on=on, verdict="legal", reason="run"
+            )
+            on = hidden
+        first = self._beaten_by(landing, ruling)
+        verdict, reason = self._verdict(landing, ruling, doubt, first is not None)
+        if landing.verdict and landing.verdict != verdict:
+            verdict, reason = landing.verdict, "beaten" if first and landing.verdict == "illegal" else None
+        winner = likeliest(self.note(first).whose) if first and reason == "beaten" else None
+        self.drafts[note.key] = Call(
+            0, "play", t, 0, card=card, pile=pile, player=seat, on=on, verdict=verdict, reason=reason,
+            beaten_by=winner if winner != seat else None, corrected=landing.corrected,
+        )  # fmt: skip
+        owner = likeliest(landing.whose, 0)
+        self._push(Play(t, pile, card, 0, owner, under, illegal=verdict == "illegal", beaten=first is not None), note)
+
+    def _beaten_by(self, landing: Landing, ruling: Ruling) -> Move | None:
+        if ruling.fit != "beaten" or ruling.card is None:
+            return None
+        top = self.game.position.piles[ruling.pile][-1]
+        seat = likeliest(landing.whose, 0)
+        own = isinstance(top, Play) and seat and self.note(top).whose.get(seat, 0) > SURELY_THEIRS
+        return self.game.beaten_by(ruling.card, ruling.pile, seat if own else None, landing.t, RACE * landing.slow)
+
+    def _verdict(self, landing: Landing, ruling: Ruling, doubt: Doubt, beaten: bool) -> tuple[Verdict, str | None]:
+        if ruling.fit == "unknown" or ruling.card is None:
+            return "unsure", "unseen" if ruling.unseen or landing.blind else "unread"
+        breach = ("beaten" if beaten else None) if ruling.misfit else self._breach(landing, ruling)
+        if breach == "maybe_last":
+            return "unsure", breach
+        if not (ruling.misfit or breach):
+            if ruling.unseen == "play" and doubt.odds > ACCUSE:
+                return "unsure", "unseen"
+            disputed = doubt.odds > CLOSE and doubt.instead and doubt.instead.misfit and ruling.fit != "run"
+            return ("unsure", _because(landing, doubt)) if disputed else ("legal", None)
+        if doubt.odds > (STILL_ACCUSED if landing.key in self._accused else ACCUSE):
+            return "unsure", _because(landing, doubt)
+        if excuse := self._excuse(landing, ruling, beaten):
+            return "unsure", excuse
+        return "illegal", breach
+
+    def _breach(self, landing: Landing, ruling: Ruling) -> str | None:
+        """What may be wrong with a card that fits."""
+        seat, last = likeliest(landing.whose, SURELY_THEIRS), self.last
+        together = isinstance(last, Play) and last.pile == ruling.pile and landing.t - last.t < ONE_MOTION
+        if seat and together and not self.house.runs and not landing.certain:
+            note = self.note(last)
+            if note.sure and note.whose.get(seat, 0) > SURELY_THEIRS:
+                return "bundle"
+        if seat and ruling.card and ruling.card.is_joker and self._to_shed:
+            chance = self.count(seat).exactly(self._to_shed - 1)
+            return (
+                "last_joker"
+                if self.count(seat).plainly == self._to_shed - 1
+                else "maybe_last"
+                if chance > CLOSE
+                else None
+            )
+        return None
+
+    def _excuse(self, landing: Landing, ruling: Ruling, beaten: bool) -> str | None:
+        if landing.poor:
+            return "poor_picture"
+        if likeliest(landing.whose, SURELY_THEIRS) is None:
+            return "whose"
+        if self._to_shed and max(self.game.position.shed.values(), default=0) >= self._to_shed and ruling.misfit:
+            return "round_over"
+        race = RACE * (landing.slow / SLOW_MARGIN if landing.slow >= SURELY_SLOW else 1)
+        late = beaten and ruling.card and not self.game.beaten_by(ruling.card, ruling.pile, None, landing.t, race)
+        return "slowed" if late else None
+
+
+def _no_play(doubt: Doubt) -> float:
+    return doubt.odds if doubt.instead and doubt.instead.kind != "play" else 0.0
+
+
+def _because(landing: Landing, doubt: Doubt) -> str:
+    instead = doubt.instead
+    if instead and instead.kind == "flip":
+        return "maybe_flip"
+    if instead and instead.kind == "nothing" and landing.resting < 1 - ACCUSE / 20:
+        return "held"
+    return "unseen" if landing.blind or (instead and instead.unseen) else "unread"

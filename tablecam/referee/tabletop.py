@@ -1,0 +1,75 @@
+"""The measurements of one laying-out of the cards, each track as it was last told."""
+
+import math
+from dataclasses import dataclass, field
+
+from tablecam.measurements import LYING, Framing, Gone, Shown, Sight, Trouble, Visit
+
+
+@dataclass
+class Tabletop:
+    framing: Framing
+    sights: list[Sight]
+    cards: dict[int, Shown] = field(default_factory=dict)
+    gone: dict[int, Gone] = field(default_factory=dict)
+    visits: dict[int, Visit] = field(default_factory=dict)
+    changed_from: float = math.inf
+    """The earliest time that a measurement has told of since this was last reset."""
+    rearranged: bool = False
+    """Whether one of those measurements laid down or took away a card."""
+
+    def note(self, measurement: Shown | Gone | Visit | Framing | Sight) -> None:
+        match measurement:
+            case Shown(track=track, since=t):
+                t = min(t, self.cards.get(track, measurement).since)
+                self.cards[track] = measurement
+                self.rearranged |= measurement.resting >= LYING
+            case Gone(track=track, t=t):
+                self.gone[track] = measurement
+                self.rearranged = True
+            case Visit(track=track, since=t):
+                self.visits[track] = measurement
+            case Sight(t=t):
+                self.sights.append(measurement)
+            case Framing(began=t):
+                self.framing, self.rearranged = measurement, True
+        self.changed_from = min(self.changed_from, t)
+
+    def rested(self) -> list[Shown]:
+        """Every card that has lain on the table, in the order in which they came."""
+        return sorted((card for card in self.cards.values() if card.resting >= LYING), key=lambda card: card.since)
+
+    def lying(self, t: float = math.inf) -> list[Shown]:
+        """The top of every pile at that time."""
+        return [
+            card
+            for card in self.cards.values()
+            if card.resting >= LYING
+            and card.since <= t
+            and (card.track not in self.gone or self.gone[card.track].t > t)
+        ]
+
+    def troubles(self, start: float, end: float) -> set[Trouble]:
+        ends = [*(sight.t for sight in self.sights[1:]), math.inf]
+        return {
+            sight.trouble
+            for sight, until in zip(self.sights, ends, strict=True)
+            if sight.trouble and sight.t <= end and until > start
+        }
+
+    def blind(self, start: float, end: float) -> bool:
+        return bool(self.troubles(start, end) - {Trouble.POOR})
+
+    def since(self, t: float) -> "Tabletop":
+        """What still lies there, and all that has happened from that time on."""
+        lying = {card.track for card in self.lying()}
+        cards = {track: card for track, card in self.cards.items() if track in lying or card.since >= t}
+        return Tabletop(
+            self.framing,
+            self.sights[-1:],
+            cards,
+            {track: gone for track, gone in self.gone.items() if track in cards},
+            {track: visit for track, visit in self.visits.items() if visit.until is None or visit.until >= t},
+            t,
+            rearranged=True,
+        )

@@ -1,0 +1,72 @@
+"""How likely each thing is at a card table. Accounts of the game are weighed with these and nothing else."""
+
+from itertools import pairwise
+
+# For each card that shows at the centre: the chance of that, with that rank.
+FITTING = 0.45
+RUN = 0.03
+BEATEN = 0.07
+MISFIT = 0.005
+ANY_RANK = 1 / 13
+HOVER_FITTING, HOVER_MISFIT = 0.1, 0.012
+TOP_AGAIN, TOP_MOVED = 0.3, 0.01
+"""The top shows anew: after another card seemed to be over it, or because it was pushed."""
+PEEPING = 0.02
+"""A card from lower in the piles, which sticks out or is being gathered."""
+GOING_BACK, SECOND_THOUGHTS = 0.6, 0.002
+"""A take-back of a card that does not fit, and of one that does."""
+NONSENSE = 2e-5
+"""Whatever lies there is the top, for no known reason. With this the referee is never stuck."""
+SEEN_BEFORE = {1: 0.002, 2: 0.4}
+"""That a card is played which is in the piles already, by the number of decks. With one, it was misread."""
+
+# A card that came or went unseen, once there was an occasion for it.
+SPARE_VISIT = 0.5
+UNSEEN_MISFIT = 0.03
+UNSEEN_GOING_BACK = 0.02
+"""Even with no occasion: the hand that brings the next card can take a misfit away."""
+UNSEEN_PARTNER = 0.1
+"""Even with no occasion: the flip that should have come with another."""
+
+PARTNER, LATE_PARTNER, NO_PARTNER = 0.9, 0.3, 0.05
+TOGETHER, LATEST_PARTNER = 1.2, 4.0
+"""Seconds within which the second flip of a stall mostly comes, and always."""
+FLIP_OF_A_STOCK_CARD = 0.01
+
+WITHOUT_A_VISIT = 0.1
+"""Against a player whose hand was not at the pile, where another's was. Cards are thrown, too."""
+OWN_STOCK = 200.0
+
+SHARPNESS = 2.5
+"""A reading is the mean of several looks, so its odds understate what they show together."""
+MISREAD = 1e-5
+SAME_SUIT, LIKE_SUIT, OTHER_SUIT = 4.0, 0.03, 0.0005
+"""For a card being one that was seen before, of the same rank. In a blur, a heart passes for a diamond."""
+
+
+def flip_after(pause: float) -> float:
+    """The chance that a card which comes after so many seconds of quiet is the first flip of a stall."""
+    return _between(pause, {0.6: 0.002, 1.2: 0.04, 2.2: 0.25, 3.2: 0.6})
+
+
+def from_side(touching: float) -> float:
+    """The likelihood ratio for a flip, by how surely a hand was at the side pile just before."""
+    return _between(touching, {0.0: 0.03, 0.3: 0.5, 0.6: 2.0, 1.0: 6.0})
+
+
+def unseen_in(hidden: float) -> float:
+    """The chance that a card came and was covered while the pile was out of sight for so many seconds."""
+    return _between(hidden, {0.3: 0.0002, 0.5: 0.01, 0.8: 0.1, 1.5: 0.3})
+
+
+def slowness(speed: float) -> float:
+    """The seconds of video that one at the table may have taken, where hands move at so many centimetres a second."""
+    return _between(speed, {10: 8.0, 25: 5.0, 45: 2.5, 60: 1.0})
+
+
+def _between(x: float, curve: dict[float, float]) -> float:
+    """Straight between the given points on a logarithmic scale, and level beyond them."""
+    for (low, below), (high, above) in pairwise(curve.items()):
+        if x < high:
+            return float(below * (above / below) ** max(0.0, (x - low) / (high - low)))
+    return above
