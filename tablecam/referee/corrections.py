@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from tablecam.errors import BadInputError
 from tablecam.measurements import Reading
-from tablecam.referee.calls import Call, Correction
+from tablecam.referee.calls import Call, Correction, Drafts
 from tablecam.referee.hints import SHARE
 from tablecam.referee.landings import Break, Kind, Landing
 from tablecam.rules.house import HouseRules
@@ -51,7 +51,7 @@ class Fixes:
             correction, call = fix.correction, fix.call
             if correction.action == "add":
                 added = Call(0, "play", correction.t, 0, key=f"added:{number}:{correction.t:.3f}")
-                result.cards[added.key] = _corrected(_landing(added), correction)
+                result.cards[added.key] = _corrected(certain(added), correction)
             elif correction.action == "void" or (call and call.type == "misdeal"):
                 result.void = call is None
             elif correction.action == "winner" or (call and call.type == "round_won" and correction.action == "amend"):
@@ -69,7 +69,7 @@ class Fixes:
                     correction, card=correction.card or earlier.card, player=correction.player or earlier.player
                 )
             else:
-                result.cards[call.key] = _corrected(result.cards.get(call.key) or _landing(call), correction)
+                result.cards[call.key] = _corrected(result.cards.get(call.key) or certain(call), correction)
         return result
 
     def applied(self, events: Sequence[Landing | Break]) -> list[Landing | Break]:
@@ -91,18 +91,33 @@ class Fixes:
         ]
         return sorted(result, key=lambda event: event.t)
 
+    def overruled(self, drafts: Drafts) -> Drafts:
+        """With the corrections of calls that are no card."""
+        for key, fix in self.fouls.items():
+            if call := drafts.get(key):
+                drafts[key] = replace(
+                    call, card=fix.card or call.card, player=fix.player or call.player, corrected=True
+                )
+        return {key: call for key, call in drafts.items() if key not in self.removed} if self.removed else drafts
+
 
 def _depth(key: str) -> int:
     """The cards of a run share a time, and must keep their order."""
     return 9 - int(key[3]) if key.startswith("run") else 0
 
 
-def _landing(call: Call) -> Landing:
+def certain(call: Call, corrected: bool = True) -> Landing:
     """A call as a landing of which all is certain."""
     whose = {call.player: 1.0} if call.player else {}
     piles = ((call.pile or 0, 1.0),)
     return Landing(
-        call.key, call.t, piles, Reading.of(call.card), whose, certain=CARDS.get(call.type, "found"), corrected=True
+        call.key,
+        call.t,
+        piles,
+        Reading.of(call.card),
+        whose,
+        certain=CARDS.get(call.type, "found"),
+        corrected=corrected,
     )
 
 

@@ -80,6 +80,7 @@ class Game(ABC):
     @abstractmethod
     def side_cards(self) -> tuple[int | None, ...]: ...
 
+    @cached_property
     @abstractmethod
     def stall_due(self) -> float:
         """When to prompt for a flip, if nothing more happens."""
@@ -102,6 +103,10 @@ class Game(ABC):
 
     def short_handed(self, seat: Seat | None) -> bool:
         return False
+
+    @property
+    def stall_reason(self) -> str | None:
+        return None
 
     @property
     def may_reshuffle(self) -> bool:
@@ -156,6 +161,9 @@ class Game(ABC):
         )
         total = nobody + sum(odds for odds, _ in wins) or 1.0
         return sorted(((odds / total, outcome) for odds, outcome in wins), key=lambda win: -win[0])
+
+    def nearly_won(self, now: float) -> bool:
+        return sum(chance for chance, _ in self.winners(now, False, False)) > 0.5
 
     @cached_property
     def _final_plays(self) -> list[Play]:

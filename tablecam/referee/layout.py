@@ -9,6 +9,7 @@ from statistics import fmean, median
 
 from tablecam.measurements import Shown, dot, unit
 from tablecam.referee.tabletop import Tabletop
+from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HouseRules
 
@@ -77,10 +78,10 @@ def games_allowed(house: HouseRules, find_out: frozenset[str]) -> list[HouseRule
 
 def weigh(layout: Layout, tabletop: Tabletop) -> float:
     """The log odds, from the look of it and from the cards that have been played there."""
-    odds, tops = layout.looks, {}
+    odds, tops = layout.looks, dict[int, Card | None]()
     for card in tabletop.rested():
         if (pile := layout.pile_at(card.at)) is not None:
-            top, tops[pile] = tops.get(pile), card.reading and card.reading.card
+            top, tops[pile] = tops.get(pile), card.reading.card if card.reading else None
             if top and (new := tops[pile]) and new.rank != top.rank:
                 odds += FIT if fits(new, top, layout.house) else MISFIT
     return odds

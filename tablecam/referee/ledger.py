@@ -22,6 +22,11 @@ class Ledger:
     def reserve(self, call: Call) -> None:
         self._ids[call.key], self._highest = call.id, max(self._highest, call.id)
 
+    def restore(self, call: Call) -> None:
+        """Have a recorded call stand, with no new line."""
+        self.reserve(call)
+        self.standing[call.id] = call
+
     def in_order(self) -> list[Call]:
         return sorted(self.standing.values(), key=lambda call: (*_order(call), call.id))
 

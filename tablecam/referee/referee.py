@@ -1,7 +1,7 @@
 """The referee of a whole evening: it finds the rounds, has each one judged, and takes corrections."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tablecam.errors import BadInputError
@@ -12,6 +12,7 @@ from tablecam.referee.corrections import Fix
 from tablecam.referee.game import Start
 from tablecam.referee.layout import Layout, games_allowed
 from tablecam.referee.ledger import Ledger
+from tablecam.referee.recalled import RecalledRound, by_round
 from tablecam.referee.round import Round
 from tablecam.referee.spread import Spread
 from tablecam.referee.tabletop import Tabletop
@@ -70,6 +71,23 @@ class Referee:
     def seats(self) -> tuple[Seat, ...]:
         return tuple(self._spread.seating.chairs) or (self._rounds[-1].seats if self._rounds else ())
 
+    def recall(self, calls: Sequence[Call], end: float) -> None:
+        """Start from the standing calls of a record that has no measurements, and went on until `end`. They keep their
+        ids and can be corrected. Measurements that follow must begin with a `Framing`."""
+        calls = sorted(calls, key=lambda call: call.t)
+        for call in calls:
+            self._ledger.restore(replace(call, key=f"recalled:{call.id}"))
+        for number, own in enumerate(by_round(calls)):
+            if self._rounds:
+                self._rounds[-1].dealt_again = True
+            players = len(own[0].cards_left) or self._house.players
+            round_ = RecalledRound(number, replace(self._house, players=players), own, self._start(number), end)
+            self._rounds.append(round_)
+            for key, call in round_.recorded.items():
+                self._ledger.restore(call)
+                self._owners[key] = round_
+        self._now = self._forgot = end
+
     def judge(self, measurement: Measurement) -> list[Call]:
         """The calls that are new or have changed. All but those about the camera wait for the frame's `Tick`."""
         tabletop = self._spread.tabletop
@@ -97,7 +115,7 @@ class Referee:
         return lines
 
     def correct(self, correction: Correction) -> list[Call]:
-        """Apply a correction, and judge its round again. Later rounds follow as far as it changes what they take over."""
+        """Apply a correction, and judge its round again. Later rounds follow if what they take over changes."""
         if correction.action == "undo":
             if not self._corrected:
                 raise BadInputError("There is no correction to undo.")
@@ -150,26 +168,8 @@ class Referee:
         lines: list[Call] = []
         if self._rounds:
             latest = self._rounds[-1]
-            before, t = latest.spreads[-1], spread.landings[0].t if spread.landings else now
-            same_game = (
-                len(spread.piles) == latest.piles and spread.layout and spread.layout.house.game == latest.house.game
-            )
-            if same_game and not (spread.dealt or latest.void):
-                tops = {landing.reading.card for landing in spread.landings}
-                moved = not spread.fresh or tops >= set(latest.game.story.game.position.tops)
-                reshuffled = before.over and not moved and latest.outcome is None and latest.game.may_reshuffle
-                if reshuffled or (
-                    moved and (latest.outcome is None or tops >= set(latest.game.story.game.position.tops))
-                ):
-                    at = (
-                        min(before.gathered.values(), default=t)
-                        if reshuffled
-                        else max(latest.game.story.last.t, t - CLEARING)
-                    )
-                    latest.breaks.append(latest.next_break(at, reshuffled))
-                    latest.spreads.append(spread)
-                    latest.changed()
-                    return lines
+            if latest.takes_up(spread, now):
+                return lines
             latest.ended, latest.dealt_again = latest.ended or now, True
             lines += self._announce(latest, now)
         number = len(self._rounds)

@@ -38,9 +38,14 @@ class Speed(Game):
     def may_reshuffle(self) -> bool:
         return self.sides_used_up(MISSED_FLIPS)
 
+    @property
+    def stall_reason(self) -> str | None:
+        return "no_side_piles" if self.sides_used_up() else None
+
+    @cached_property
     def stall_due(self) -> float:
         last = self.story.last
-        odd = isinstance(last, Play) and self.story.drafts[self.story.note(last).key].verdict != "legal"
+        odd = isinstance(last, Play) and not self.story.is_legal(last)
         return last.t + self.patience + GOING_BACK * odd
 
     def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
@@ -100,7 +105,7 @@ class Speed(Game):
                 note.landing and note.landing.unseen and note.landing.unseen.chance > 1 - SURELY_THEIRS
                 for note in notes
                 if note.landing
-                and (note.landing.t > flipped or note.landing.unseen and note.landing.unseen.t < began + REAL_PAUSE)
+                and (note.landing.t > flipped or (note.landing.unseen and note.landing.unseen.t < began + REAL_PAUSE))
             )
             and not (by_count and not self.counts_sure)
             and not self.spread.tabletop.troubles(began, play.t)

@@ -68,6 +68,7 @@ class Spit(Game):
             return not self.holdings[seat].spit
         return position.shed.get(seat, 0) < FULL_STOCK - NEARLY_OUT
 
+    @cached_property
     def stall_due(self) -> float:
         return self._stuck_since(math.inf) + STOCKS_SETTLE * self.story.slow
 
@@ -83,7 +84,7 @@ class Spit(Game):
     def drawn_out(self, now: float) -> Outcome | None:
         """Nobody can play, and nobody has a spit card."""
         last, held = self.story.last.t, self.holdings
-        if not held or now < last + PETERED_OUT and not self.spread.gathered:
+        if not held or (now < last + PETERED_OUT and not self.spread.gathered):
             return None
         sides, most = self.spread.sides_left(last + LAG), max(holding.spit for holding in held.values())
         if self.spread.gathered:
@@ -147,7 +148,7 @@ class Spit(Game):
             played = {laid.card for pile in position.piles for laid in pile}
             for seat in self.seats:
                 for top in _clear(self.spread.before(seat, flip.t - LAG)):
-                    card = top.reading and top.reading.card
+                    card = top.reading.card if top.reading else None
                     on = self._fitted(card, position)
                     if on and card not in played and top in self.spread.before(seat, flip.t + LAG / 2):
                         call = Call(0, "foul", flip.t, 0, card=card, player=seat, on=on, reason="false_stall")

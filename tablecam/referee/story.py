@@ -23,6 +23,8 @@ ACCUSE, STILL_ACCUSED = 0.05, 0.2
 CLOSE = 0.25
 """The odds from which another account is worth a doubt even where nobody would be accused."""
 SURELY_THEIRS = 0.95
+HELD_FOR = 1.5
+"""Seconds for which nothing is said of a misfit that may still be in somebody's fingers."""
 ONE_MOTION = 0.08
 """Seconds within which two cards from one hand were laid together."""
 SURELY_SLOW = 4.0
@@ -90,6 +92,10 @@ class Story:
         landing = self.firsts[move.pile][0] if move.pile in self.firsts else None
         return Note("first", landing, {}, 0.0, bool(landing and landing.reading.confidence > SURELY_THEIRS))
 
+    def is_legal(self, play: Play) -> bool:
+        call = self.drafts.get(self.note(play).key)
+        return call is not None and call.verdict == "legal"
+
     def standing(self) -> list[Play]:
         """The plays that did not go back."""
         game = self.game
@@ -115,7 +121,7 @@ class Story:
                 option = hints.option_for(move.card, call.on, self.house) if strange else None
                 if call.reason == "bundle":
                     option = "--runs"
-                plays.append(hints.Played(move.t, option, over and not isinstance(over, TakeBack)))
+                plays.append(hints.Played(move.t, option, None if over is None else not isinstance(over, TakeBack)))
         return plays
 
     def held_back(self, options: Collection[str]) -> Drafts:

@@ -1,0 +1,118 @@
+"""Rounds of which a record kept only the calls. They stand as recorded until a correction changes what they rest on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tablecam.measurements import TOWARDS, Framing, Reading, Sight
+from tablecam.referee.calls import Call, Drafts
+from tablecam.referee.corrections import CARDS, certain
+from tablecam.referee.game import Game, Outcome, Start
+from tablecam.referee.landings import Landing
+from tablecam.referee.layout import NEIGHBOURS, Layout
+from tablecam.referee.round import Round
+from tablecam.referee.seating import CHAIR, Seating
+from tablecam.referee.spread import Spread
+from tablecam.referee.tabletop import Tabletop
+from tablecam.rules.cards import Card
+from tablecam.rules.house import HouseRules
+
+KEPT = ("stall", "foul", "hint")
+"""Calls that rested on hands and stocks, of which nothing was recorded. They are not judged again."""
+
+
+def by_round(calls: Sequence[Call]) -> list[list[Call]]:
+    """Each round's calls, from its `round_start` on."""
+    rounds: list[list[Call]] = []
+    for call in calls:
+        if call.type == "round_start":
+            rounds.append([call])
+        elif rounds and call.type != "camera":
+            rounds[-1].append(call)
+    return rounds
+
+
+class RecalledSpread(Spread):
+    """Where the piles lay was not recorded, so they are put in a plain row."""
+
+    def __init__(self, house: HouseRules, opening: Call) -> None:
+        super().__init__(Tabletop(Framing(opening.t), [Sight(opening.t, None)]), [house])
+        piles = tuple(complex(NEIGHBOURS * pile) for pile in range(len(opening.tops)))
+        self.layout = Layout(house, piles, 1, (None, None), 0.0)
+        self.seating = Seating({seat: CHAIR * TOWARDS[seat] for seat in opening.cards_left})
+        self._counted = opening.reason != "mid_round"
+
+    @property
+    def fresh(self) -> bool:
+        return self._counted
+
+
+class RecalledRound(Round):
+    def __init__(self, number: int, house: HouseRules, calls: Sequence[Call], start: Start, end: float) -> None:
+        """The record went on until `end`."""
+        super().__init__(number, RecalledSpread(house, calls[0]), start)
+        self.ended = self._end = end
+        self.recorded: Drafts = {}
+        self._piles: list[list[Card | None]] = [[] for _ in calls[0].tops]
+        self._won: Outcome | None = None
+        for call in calls:
+            key = self._enter(call)
+            self.recorded[key] = replace(call, key=key)
+        self._at_first: Drafts | None = None
+        self.announced = self.judge(end)
+
+    def _enter(self, call: Call) -> str:
+        """Lay the call's cards on the piles, and give its key."""
+        key = f"recalled:{call.id}"
+        if call.type in CARDS:
+            self._lay(replace(call, key=key))
+            return key
+        if call.type == "reshuffle":
+            self.spreads[-1].gathered = dict.fromkeys(range(self.piles), call.t)
+            self._piles = [[] for _ in self._piles]
+            return self.next_break(call.t).key
+        if call.type == "round_start":
+            for pile, top in enumerate(call.tops):
+                self._find(f"{key}:{pile}", call.t, pile, top)
+        elif call.type == "round_won":
+            self._won = Outcome(call.t, call.player, bool(call.slap), call.reason, call.pile, call.taken_by)
+        elif call.type == "match_won" and self._won:
+            self._won = replace(self._won, no_cards=True)
+        return key if call.type in KEPT else f"{call.type}:{self.number}"
+
+    def _lay(self, call: Call) -> None:
+        cards = self._piles[call.pile or 0]
+        if gathered := self.spreads[-1].gathered:
+            opening = next(iter(self.recorded.values()))
+            self.go_on(RecalledSpread(self.house, opening), gathered[0], reshuffled=True)
+        if call.type == "play" and cards[-1:] != [call.on]:
+            self._find(f"under:{call.key}", call.t, call.pile or 0, call.on)
+        self.spreads[-1].landings.append(certain(call, call.corrected))
+        if call.type != "take_back":
+            cards.append(call.card)
+        elif len(cards) > 1:
+            cards.pop()
+
+    def _find(self, key: str, t: float, pile: int, card: Card | None) -> None:
+        self.spreads[-1].landings.append(Landing(key, t, ((pile, 1.0),), Reading.of(card), certain="found"))
+        self._piles[pile].append(card)
+
+    def _abandoned(self, game: Game) -> bool:
+        """A round that the record had moved on from counted then, and still does."""
+        return (self.ended or 0) > self._end and super()._abandoned(game)
+
+    def _by_play(self, game: Game, now: float) -> Outcome | None:
+        won = self._won
+        if won and won.reason == "forfeit" and not game.story.game.fouls_standing(over=True) and self.corrected:
+            won = None
+        if won and won.t > self._fixes.not_won_by:
+            return won
+        return super()._by_play(game, now) if game.story.last.t > self._end or now > self._end else None
+
+    def _drafts(self, game: Game, now: float) -> Drafts:
+        drafts = super()._drafts(game, now)
+        drafts = {key: call for key, call in drafts.items() if call.type not in KEPT or call.t > self._end}
+        if self._at_first is None:
+            self._at_first = drafts
+        changed = {key for key in drafts.keys() | self._at_first.keys() if drafts.get(key) != self._at_first.get(key)}
+        kept = {key: call for key, call in self.recorded.items() if key not in changed}
+        return kept | {key: call for key, call in drafts.items() if key in changed}

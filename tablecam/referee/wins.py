@@ -1,0 +1,72 @@
+"""When a winner is named, and what it takes to go back on that."""
+
+from dataclasses import dataclass
+
+from tablecam.referee.calls import Drafts
+from tablecam.referee.game import Game, Outcome
+from tablecam.referee.story import ACCUSE, Story
+from tablecam.rules.round import Flip, Play, Reshuffle
+from tablecam.rules.seats import Seat
+
+WON, WON_IN_THE_END, COUNTED_OUT, STILL_WON = 0.985, 0.93, 0.7, 0.05
+"""The probability from which a winner is named: in play, once nothing more can come, then with a count that says so,
+and once they have been named."""
+AFTER_SLAP = 0.8
+"""Seconds of quiet before a win is called, for a card or a slap that was still on its way."""
+PLAYING_ON = 2
+"""Flips, or fitting cards from an announced winner, that show that the round was not over."""
+COVER_STAYS = 0.5
+"""Seconds for which a card must lie on a foul before that forfeits the round."""
+
+
+@dataclass(frozen=True)
+class Named:
+    """A win that has been announced."""
+
+    called: float
+    outcome: Outcome
+
+    @property
+    def until(self) -> float:
+        """Cards that come after this are only being thrown in."""
+        return min(self.called, self.outcome.t + AFTER_SLAP)
+
+    def played_on(self, story: Story) -> bool:
+        signs = 0
+        for move in story.game.moves:
+            call = story.drafts.get(story.note(move).key)
+            if move.t > self.until and not (call and call.corrected):
+                signs += isinstance(move, Flip | Reshuffle) and story.note(move).sure
+                signs += isinstance(move, Play) and move.seat == self.outcome.player and story.is_legal(move)
+        return self.outcome.reason != "forfeit" and signs >= PLAYING_ON
+
+
+def by_play(game: Game, now: float, ended: bool, dealt_again: bool, named: Named | None) -> Outcome | None:
+    wins = game.winners(now, ended, dealt_again)
+    if named and game.story.last.t <= named.called and named.outcome.reason != "forfeit":
+        before = named.outcome
+        if before.reason in ("fewer_cards", "tie"):
+            return before
+        chance, outcome = next((win for win in wins if win[1].player == before.player), (0.0, before))
+        if not wins or wins[0][0] < WON_IN_THE_END or chance > STILL_WON:
+            return outcome if outcome.slap or not before.slap else before
+    if not wins or (not ended and now < max(game.story.last.t, wins[0][1].t) + AFTER_SLAP * game.story.slow):
+        return game.drawn_out(now)
+    chance, outcome = wins[0]
+    enough = WON if not ended else WON_IN_THE_END if outcome.reason else COUNTED_OUT
+    rivalled = len(wins) > 1 and wins[1][0] > 1 - WON_IN_THE_END
+    return outcome if chance >= enough and not rivalled else game.drawn_out(now)
+
+
+def with_forfeits(game: Game, calls: Drafts, outcome: Outcome | None, now: float) -> Outcome | None:
+    """A foul that play has gone on over loses the round. Among more than two, it only bars its player."""
+    story, rest = game.story, list[Seat](game.seats)
+    for foul, cover in story.game.fouls_standing(over=outcome is not None):
+        stays = cover is None or (story.note(cover).doubt < ACCUSE and now > cover.t + COVER_STAYS)
+        if foul.seat in rest and stays and calls[story.note(foul).key].verdict == "illegal":
+            rest.remove(foul.seat)
+            if len(rest) == 1:
+                return Outcome((cover or story.last).t, rest[0], reason="forfeit")
+    if outcome and outcome.player and outcome.player not in rest:
+        return Outcome(outcome.t, max(rest, key=lambda seat: story.game.position.shed.get(seat, 0)), reason="forfeit")
+    return outcome
