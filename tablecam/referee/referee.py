@@ -81,7 +81,8 @@ class Referee:
             if self._rounds:
                 self._rounds[-1].dealt_again = True
             players = len(own[0].cards_left) or self._house.players
-            round_ = RecalledRound(number, replace(self._house, players=players), own, self._start(number), end)
+            house = replace(self._house, game=own[0].game or self._house.game, players=players)
+            round_ = RecalledRound(number, house, own, self._start(number), end)
             self._rounds.append(round_)
             for key, call in round_.recorded.items():
                 self._ledger.restore(call)
