@@ -1,6 +1,7 @@
 """A beam of accounts of what has happened on the centre piles. It is a soft-output Viterbi search: where two accounts
 come to the same state the weaker is dropped, but what it said, and how near it came, is kept as a doubt."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -44,26 +45,24 @@ class Beam:
         self._events: list[Landing | Break] = []
         self._steps = [[Account(State((None,) * piles, 0.0))]]
         """The accounts before any event, and after each."""
+        self._partners_due = [math.inf]
 
     def follow(self, events: Sequence[Landing | Break]) -> None:
         """Weigh these events, going back only as far as the first that differs from last time."""
-        same = 0
-        for old, new in zip(self._events, events, strict=False):
-            if old is not new and old != new:
-                break
-            same += 1
+        same = shared_start(self._events, events)
         del self._steps[same + 1 :]
         self._events = list(events)
         for event in events[same:]:
             self._steps.append(self._step(self._steps[-1], event))
+        slow = next((event.slow for event in reversed(events) if isinstance(event, Landing)), 1.0)
+        self._partners_due = [
+            math.inf if each.state.owed is None else each.state.flipped + weights.TOGETHER * slow
+            for each in self._steps[-1]
+        ]
 
     def overdue(self, now: float) -> tuple[bool, ...]:
         """Which accounts have waited too long for a second flip. Nothing else in them depends on the time."""
-        slow = next((event.slow for event in reversed(self._events) if isinstance(event, Landing)), 1.0)
-        return tuple(
-            each.state.owed is not None and now - each.state.flipped > weights.TOGETHER * slow
-            for each in self._steps[-1]
-        )
+        return tuple(now > due for due in self._partners_due)
 
     def best(self, now: float) -> list[tuple[Ruling | None, Doubt]]:
         """The likeliest account's ruling on each event, with the strongest doubt of it."""
@@ -79,7 +78,8 @@ class Beam:
         ]
         found += [(age, doubt) for age, each in enumerate(path) if each.rivals for doubt in each.doubts]
         for age, (older, doubt) in found:
-            doubts[age + older] = max(doubts[age + older], doubt, key=lambda each: each.odds)
+            if doubt.odds > doubts[age + older].odds:
+                doubts[age + older] = doubt
         return [(each.ruling, doubt) for each, doubt in zip(path, doubts, strict=True)][::-1]
 
     def _step(self, accounts: list[Account], event: Landing | Break) -> list[Account]:
@@ -100,6 +100,12 @@ class Beam:
             if leader is not account and account.odds > SLIGHT * leader.odds:
                 leader.rivals.append(account)
         return list(merged.values())
+
+
+def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many of their first items are equal."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((same for same, (own, its) in pairs if own is not its and own != its), min(len(one), len(other)))
 
 
 def _broken(state: State, event: Break) -> State:

@@ -8,6 +8,7 @@ MISSED = 0.008
 INVENTED = 0.002
 IN_A_GAP = (0.4, 0.25, 0.15, 0.1, 0.1)
 """The chances of no card, one card and so on, while nobody was watching."""
+NEGLIGIBLE = 1e-9
 PLAIN = 0.7
 """The share of the probability, slips apart, that the likeliest number must have to be shown as certain."""
 
@@ -45,4 +46,6 @@ def _added(one: Sequence[float], other: Sequence[float]) -> list[float]:
     for shift, chance in enumerate(other):
         for cards, each in enumerate(one, shift):
             total[cards] += chance * each
+    while total[-1] < NEGLIGIBLE:
+        total.pop()
     return total

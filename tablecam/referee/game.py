@@ -197,26 +197,26 @@ class Game(ABC):
 
     @cached_property
     def _claims(self) -> list[tuple[float, Outcome]]:
-        story, claims = self.story, []
-        for seat in self.seats if self._final_plays else ():
-            odds, last_card = self._last_card(seat)
+        last_cards, claims = {seat: self._last_card(seat) for seat in self.seats if self._final_plays}, []
+        for seat, (odds, last_card) in last_cards.items():
             likelihood, outcome = self.won(seat, last_card, self._slaps)
             for other in self.seats:
                 if other != seat:
                     out, holding = self._out[other]
-                    also, theirs = self._last_card(other)
+                    also, theirs = last_cards[other]
                     first = bool(outcome.slap or (last_card and theirs and last_card.t < theirs.t))
                     later = [slap for slap in self._slaps if slap.t < outcome.t and slap.whose.get(other, 0) > 0.5]
                     odds *= holding + out * also * (first and not later)
             claims.append((odds * self._out[seat][0] * likelihood, outcome))
-        return claims if story.game.moves else []
+        return claims
 
     def _last_card(self, seat: Seat) -> tuple[float, Play | None]:
         """How well play stopped with this player's last card, and that card."""
-        story, best = self.story, (PLAYED_ON[math.inf], None)
-        claims: list[tuple[float, Play | None]] = [best]
-        unclaimed = 1.0
+        story, unclaimed = self.story, 1.0
+        claims: list[tuple[float, Play | None]] = [(PLAYED_ON[math.inf], None)]
         for play in reversed(self._final_plays):
+            if unclaimed < PLAYED_ON[math.inf]:
+                break
             theirs = story.note(play).whose.get(seat, 0)
             behind = (story.last.t - play.t) / story.slow
             claims.append(

@@ -1,11 +1,14 @@
 """Whether the misfits at this table are those of a house rule that nobody turned on."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import replace
 
+from tablecam.referee.calls import Call, Drafts
+from tablecam.referee.story import Story
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import run_under
 from tablecam.rules.house import HouseRules
+from tablecam.rules.round import Play, TakeBack
 
 SHARE = {"--doubles": 0.2, "--runs": 0.22, "--jokers": 0.05}
 """Of all plays, at a table that has the rule."""
@@ -15,15 +18,6 @@ TAKEN_BACK = 0.1
 """What it does to the odds when the players themselves treat such a card as a foul."""
 UNLIKELY, HINTED_BEFORE = 0.04, 2.0
 SUSPECTED, LIKELY = 1.0, 4.0
-
-
-@dataclass(frozen=True)
-class Played:
-    t: float
-    option: str | None
-    """The rule that would make this misfit legal."""
-    stood: bool | None
-    """Whether play went on over it or it went back. None while it is the top."""
 
 
 def option_for(card: Card | None, top: Card | None, house: HouseRules) -> str | None:
@@ -38,18 +32,42 @@ def option_for(card: Card | None, top: Card | None, house: HouseRules) -> str | 
     return "--runs" if not house.runs and run_under(card, top) else None
 
 
-def suspected(plays: Sequence[Played], hinted: Collection[str]) -> dict[str, float | None]:
-    """The rules under which nobody may be accused, each with the time from which it was likely enough to ask."""
-    found: dict[str, float | None] = {}
-    for option in {play.option for play in plays if play.option} | set(hinted):
-        odds = HINTED_BEFORE if option in hinted else UNLIKELY
-        for play in plays:
-            if play.option != option:
-                odds = max(UNLIKELY / 2, odds * (1 - SHARE[option]))
-            elif play.stood is not None:
-                odds *= SHARE[option] / SHARE_WITHOUT[option] if play.stood else TAKEN_BACK
-            if odds >= LIKELY:
-                found.setdefault(option, play.t)
-        if odds >= SUSPECTED:
-            found.setdefault(option, None)
+def drafts(story: Story, round_number: int, hinted: Collection[str], removed: Collection[str]) -> Drafts:
+    """The accusations that a suspected rule would answer, as doubts, and a hint for each rule not yet `hinted`."""
+    misfits, found = _misfits(story), Drafts()
+    for option in sorted(set(misfits.values())):
+        key = f"hint:{round_number}:{option}"
+        odds, asked = _weigh(story, misfits, option, HINTED_BEFORE if option in hinted else UNLIKELY)
+        if key in removed or (odds < SUSPECTED and asked is None):
+            continue
+        for call in (story.note(play).key for play, answer in misfits.items() if answer == option):
+            found[call] = replace(story.drafts[call], verdict="unsure", reason="house_rule")
+        if asked is not None and option not in hinted:
+            found[key] = Call(0, "hint", asked, 0, option=option)
     return found
+
+
+def _misfits(story: Story) -> dict[Play, str]:
+    """The plays that a rule would make legal, each with that rule."""
+    misfits = {}
+    for move, note in zip(story.game.moves, story.notes, strict=True):
+        call = story.drafts.get(note.key)
+        if not isinstance(move, Play) or move.beaten or not call or call.verdict == "legal" or call.corrected:
+            continue
+        option = "--runs" if call.reason == "bundle" else option_for(call.card, call.on, story.house)
+        if option and call.reason != "unseen":
+            misfits[move] = option
+    return misfits
+
+
+def _weigh(story: Story, misfits: dict[Play, str], option: str, odds: float) -> tuple[float, float | None]:
+    """The odds that the table has this rule, and the time from which they were enough to ask."""
+    moves, asked = story.game.moves, None
+    for play in (move for move in moves if isinstance(move, Play)):
+        if misfits.get(play) != option:
+            odds = max(UNLIKELY / 2, odds * (1 - SHARE[option]))
+        elif over := next((move for move in moves[play.ref :] if move.pile == play.pile), None):
+            odds *= TAKEN_BACK if isinstance(over, TakeBack) else SHARE[option] / SHARE_WITHOUT[option]
+        if odds >= LIKELY and asked is None:
+            asked = play.t
+    return odds, asked

@@ -80,7 +80,7 @@ def weigh(layout: Layout, tabletop: Tabletop) -> float:
     """The log odds, from the look of it and from the cards that have been played there."""
     odds, tops = layout.looks, dict[int, Card | None]()
     for card in tabletop.rested():
-        if (pile := layout.pile_at(card.at)) is not None:
+        if odds < SETTLED and (pile := layout.pile_at(card.at)) is not None:
             top, tops[pile] = tops.get(pile), card.reading.card if card.reading else None
             if top and (new := tops[pile]) and new.rank != top.rank:
                 odds += FIT if fits(new, top, layout.house) else MISFIT
@@ -111,6 +111,11 @@ def find(tabletop: Tabletop, games: Sequence[HouseRules], now: float, held: Layo
     if best is None or odds < max(BELIEVED, to_beat + FIT / 2) or (held and held.lies_as(best)):
         return held
     return best
+
+
+def waiting(tabletop: Tabletop, now: float) -> int:
+    """How many waits for another centre card are running. Nothing else that `find` weighs depends on the time."""
+    return sum(now - card.since < wait for card in tabletop.cards.values() if card.reading for wait in (TURNING, ALONE))
 
 
 def dealt(tabletop: Tabletop, games: Sequence[HouseRules]) -> Layout | None:

@@ -1,5 +1,7 @@
 """One round: its spreads, the corrections to it, and all its calls. It can be judged again apart from the others."""
 
+from functools import partial
+
 from tablecam.referee import hints, wins
 from tablecam.referee.accounts import Beam
 from tablecam.referee.calls import Call, Drafts, Score
@@ -10,7 +12,7 @@ from tablecam.referee.speed import Speed
 from tablecam.referee.spit import Spit
 from tablecam.referee.spread import Spread
 from tablecam.referee.stalls import Stalls
-from tablecam.referee.story import HELD_FOR, Story
+from tablecam.referee.story import HELD_FOR, Story, Told
 from tablecam.rules.house import HouseRules
 from tablecam.rules.match import Match
 from tablecam.rules.seats import Seat
@@ -39,7 +41,8 @@ class Round:
         self._accused: set[str] = set()
         self._named: wins.Named | None = None
         """What has been announced, which later rulings are slow to go back on."""
-        self._beam: Beam | None = None
+        self._beam = Beam(self.house, self.piles)
+        self._story: Story | None = None
         self._weighed: object = None
         self._game: Game | None = None
         self._lasting: Drafts = {}
@@ -174,29 +177,30 @@ class Round:
 
     def _weigh(self, now: float) -> Game:
         """Step the beam, and tell its best account again if that may have changed."""
-        if self._game and self._beam and self._weighed == (self._beam.overdue(now), self._standing_win()):
+        beam, named = self._beam, self._standing_win()
+        if self._game and self._weighed == (beam.overdue(now), named):
             return self._game
         house, first = self.house, self.spreads[0]
         events: list[Landing | Break] = list(first.landings)
         for gap, spread in zip(self.breaks, self.spreads[1:], strict=True):
             events += [gap, *spread.landings]
         events = self._fixes.applied(events)
-        if self._beam is None or (self._beam.house, self._beam.piles) != (house, self.piles):
-            self._beam = Beam(house, self.piles)
-        self._beam.follow(events)
-        self._weighed = self._beam.overdue(now), (named := self._standing_win())
-        rulings = self._beam.best(now)
+        if (beam.house, beam.piles) != (house, self.piles):
+            beam, self._story = Beam(house, self.piles), None
+        beam.follow(events)
+        self._beam, self._weighed = beam, (beam.overdue(now), named)
+        told = [Told(event, *ruled) for event, ruled in zip(events, beam.best(now), strict=True)]
         to_shed = house.to_shed if house.game == "speed" and first.fresh else None
-        whole = story = Story(house, events, rulings, self.piles, to_shed, self._accused)
-        if named and not named.played_on(whole):
-            before = sum(event.t <= named.until for event in events)
-            if before < len(events):
-                story = Story(house, events[:before], rulings[:before], self.piles, to_shed, self._accused)
-        self._game = (Spit if house.game == "spit" else Speed)(
-            story, self.spreads[-1], self.seats, self.start, first.fresh
-        )
-        added = {key: call for key, call in whole.drafts.items() if call.corrected}
-        self._lasting = self._opening(self._game) | added | story.drafts | self._hints(story) | self._stalls.past(story)
+        tell = partial(Story, house, self.piles, to_shed, self._accused)
+        story = self._story = tell(told, self._story)
+        added = Drafts()
+        if named and told and told[-1].event.t > named.until and not named.played_on(story):
+            added = {key: call for key, call in story.drafts.items() if call.corrected}
+            story = tell([each for each in told if each.event.t <= named.until], story)
+        kind = Spit if house.game == "spit" else Speed
+        self._game = kind(story, self.spreads[-1], self.seats, self.start, first.fresh)
+        hinted = hints.drafts(story, self.number, self.start.hinted, self._fixes.removed)
+        self._lasting = self._opening(self._game) | added | story.drafts | hinted | self._stalls.past(story)
         return self._game
 
     def _standing_win(self) -> wins.Named | None:
@@ -211,18 +215,6 @@ class Round:
             corrected=any(landing.corrected for landing, _ in story.firsts.values()),
         )  # fmt: skip
         return {f"round_start:{self.number}": call}
-
-    def _hints(self, story: Story) -> Drafts:
-        suspected = hints.suspected(story.played, self.start.hinted - set(self.options))
-        suspected = {
-            option: t for option, t in suspected.items() if f"hint:{self.number}:{option}" not in self._fixes.removed
-        }
-        asked = {
-            f"hint:{self.number}:{option}": Call(0, "hint", t, 0, option=option)
-            for option, t in sorted(suspected.items())
-            if t is not None and option not in self.start.hinted
-        }
-        return story.held_back(suspected) | asked
 
     def _outcome(self, game: Game, now: float) -> Outcome | None:
         outcome, named = self._by_play(game, now), self._fixes.winner

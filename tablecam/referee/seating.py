@@ -3,7 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, permutations
+from operator import itemgetter
 from typing import TypeAlias
 
 from tablecam.measurements import TOWARDS, Framing, Shown, dot, unit
@@ -32,20 +34,13 @@ class Seating:
     @classmethod
     def found(cls, layout: Layout, framing: Framing, played: Sequence[Shown], backs: Sequence[Shown]) -> "Seating":
         """The likeliest chairs, of one on each side of the row and one at each end."""
-        ways = [layout.along * turn for turn in (1j, -1j, 1, -1)]
-        pictured = [unit(framing.pictured(way)) for way in ways]
-
-        def suits(names: tuple[Seat, ...]) -> float:
-            # The two who face each other are named first: a slant can put all four chairs near corners.
-            return sum(
-                dot(TOWARDS[name], way) * count for name, way, count in zip(names, pictured, (9, 9, 1, 1), strict=True)
-            )
-
-        names = max(permutations(Seat), key=suits)
+        ways = tuple(layout.along * turn for turn in (1j, -1j, 1, -1))
+        names = _names(tuple(unit(framing.pictured(way)) for way in ways))
         around = {name: layout.middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
         if len(framing.seats) == layout.house.players:
             return cls({seat: around[seat] for seat in TOWARDS if seat in framing.seats})
-        likelihoods = [cls(around)._likelihoods(card.at, card.bearing) for card in played]
+        chairs = tuple(around.items())
+        likelihoods = [_likelihoods(chairs, card.at, card.bearing) for card in played]
 
         def odds(seats: tuple[Seat, ...]) -> float:
             total = FACING * (names[0] in seats and names[1] in seats)
@@ -54,20 +49,32 @@ class Seating:
                     (dot(card.at - layout.middle, unit(around[seat] - layout.middle)) for card in backs), default=0
                 )
                 total += OWN_PILE * reach / CHAIR
-            return total + sum(math.log(sum(each[seat] for seat in seats)) for each in likelihoods)
+            return total + sum(math.log(sum(chances)) for chances in map(itemgetter(*seats), likelihoods))
 
         return cls({seat: around[seat] for seat in max(combinations(TOWARDS, layout.house.players), key=odds)})
 
     def whose(self, at: complex, bearing: complex) -> dict[Seat, float]:
-        return shares(self._likelihoods(at, bearing))
+        return shares(_likelihoods(tuple(self.chairs.items()), at, bearing))
 
     def nearest(self, at: complex) -> Seat:
         return min(self.chairs, key=lambda seat: abs(self.chairs[seat] - at))
 
-    def _likelihoods(self, at: complex, bearing: complex) -> dict[Seat, float]:
-        agreement = {seat: dot(bearing, unit(chair - at)) for seat, chair in self.chairs.items()}
-        best = max(agreement.values())
-        return {seat: ASTRAY + math.exp(each - best) for seat, each in agreement.items()}
+
+@lru_cache(8)
+def _names(ways: tuple[complex, ...]) -> tuple[Seat, ...]:
+    """The two who face each other are named first: a slant can put all four chairs near corners."""
+
+    def suits(names: tuple[Seat, ...]) -> float:
+        return sum(dot(TOWARDS[name], way) * count for name, way, count in zip(names, ways, (9, 9, 1, 1), strict=True))
+
+    return max(permutations(Seat), key=suits)
+
+
+@lru_cache(512)
+def _likelihoods(chairs: tuple[tuple[Seat, complex], ...], at: complex, bearing: complex) -> Whose:
+    agreement = {seat: dot(bearing, unit(chair - at)) for seat, chair in chairs}
+    best = max(agreement.values())
+    return {seat: ASTRAY + math.exp(each - best) for seat, each in agreement.items()}
 
 
 def shares(weights: Whose) -> dict[Seat, float]:

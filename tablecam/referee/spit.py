@@ -160,17 +160,18 @@ class Spit(Game):
         """Each time that six piles lay before a player, with when the first of them went."""
         tabletop, fouls = self.spread.tabletop, {}
         began = next((move.t for move in self.story.game.moves if isinstance(move, Play)), math.inf)
+        until = {track: gone.t for track, gone in tabletop.gone.items()}
+        stocks: dict[Seat, list[Shown]] = {seat: [] for seat in self.seats}
         for card in tabletop.rested():
+            if (seat := self.spread.owner(card)) is None:
+                continue
+            stock = stocks[seat] = [top for top in (*stocks[seat], card) if until.get(top.track, math.inf) > card.since]
             # Six piles from the very start are more likely the spit pile, or something else on the table.
-            if began < card.since < self.story.last.t + PETERED_OUT and (seat := self.spread.owner(card)):
-                stock = self.spread.before(seat, card.since)
+            if len(stock) > STOCK_PILES and began < card.since < self.story.last.t + PETERED_OUT:
                 piles = len(_clear(stock)) + any(top.reading is None for top in stock)
                 if piles > STOCK_PILES and not tabletop.troubles(card.since, card.since + SIXTH_PILE_STAYS):
-                    until = min(
-                        (tabletop.gone[top.track].t for top in stock if top.track in tabletop.gone), default=math.inf
-                    )
                     call = Call(0, "foul", card.since, 0, player=seat, reason="sixth_pile")
-                    fouls[f"sixth_pile:{card.track}"] = call, until
+                    fouls[f"sixth_pile:{card.track}"] = call, min(until.get(top.track, math.inf) for top in stock)
         return fouls
 
     @cached_property

@@ -4,6 +4,7 @@ them, and what has come to them."""
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from statistics import median
 
 from tablecam.measurements import LYING, Shown, Trouble, Visit
@@ -49,7 +50,10 @@ class Spread:
         """When each centre pile that is gone was taken."""
         self._places: dict[int, tuple[complex, ...]] = {}
         """Where the piles lay as each card came."""
+        self._shown: list[tuple[int, Shown]] = []
+        """The faces that showed at the centre, each with its pile."""
         self._dealt_at: float | None = None
+        self._waiting = 0
 
     @property
     def over(self) -> bool:
@@ -73,8 +77,10 @@ class Spread:
     def update(self, now: float) -> None:
         """Take in the new measurements."""
         tabletop, before = self.tabletop, (self.layout, self.seating)
-        if tabletop.rearranged or (self.layout is None and tabletop.cards):
+        waiting = 0 if self.layout else layouts.waiting(tabletop, now)
+        if tabletop.rearranged or waiting != self._waiting:
             self._arrange(now)
+        self._waiting = waiting
         start = tabletop.changed_from - BEARS_ON if (self.layout, self.seating) == before else -math.inf
         if self.layout and start < math.inf:
             self._gather_evidence(self.layout, start)
@@ -111,33 +117,20 @@ class Spread:
             if not self.landings or newest < self.landings[-1].t:
                 self.deal = None  # face-down piles that happen to lie in a row, while play goes on
         backs = [card for card in tabletop.lying() if card.reading is None]
-        played = [card for card in tabletop.rested() if card.reading and found.pile_at(card.at, SPRAWL) is not None]
+        played = [card for card in tabletop.rested() if card.reading and _among(found.piles, card.at)]
         self.seating = Seating.found(found, tabletop.framing, played[len(found.piles) :], backs)
 
     def _gather_evidence(self, layout: Layout, start: float) -> None:
+        """Work out again all that came from `start` on."""
         # Cards that showed here before the centre cards were dealt are no part of the game.
         tabletop, opening = self.tabletop, -math.inf if self._dealt_at is None else self._dealt_at
-        kept = {each.key: each for each in self.landings if each.t < start}
-        piles = self.piles
-        visits = [(pile, visit) for visit in tabletop.visits.values() if (pile := nearest(piles, visit.at)) is not None]
-        faces = sorted(
-            (card for card in tabletop.cards.values() if card.reading and card.since >= opening),
-            key=lambda card: card.since,
-        )
-        places, self._places = list(layout.piles), {}
-        shown: list[tuple[int, Shown]] = []
-        for card in faces:
-            pile = nearest(places, card.at, SPRAWL)
-            if pile is not None and not (
-                layout.house.game == "spit" and abs(layout.offset(card.at).imag) > STOCK_ROW[0]
-            ):
-                shown.append((pile, card))
-                self._places[card.track] = tuple(places)
-                places[pile] += DRIFT * (card.at - places[pile]) * (card.resting >= LYING)
-        self.landings = [
-            kept.get(f"card:{card.track}") or self._landing(shown[: index + 1], visits)
-            for index, (_, card) in enumerate(shown)
-        ]
+        kept = sum(each.t < start for each in self.landings)
+        shown = self._shown = self._follow_piles(layout, max(start, opening), self._shown[:kept])
+        previous = {pile: card.since for pile, card in shown[:kept] if card.resting > 0.5}
+        since = min(previous.values(), default=-math.inf) - 2 * BEARS_ON
+        piles, lately = self.piles, (visit for visit in tabletop.visits.values() if (visit.until or math.inf) > since)
+        visits = [(pile, visit) for visit in lately if (pile := nearest(piles, visit.at)) is not None]
+        self.landings[kept:] = [self._landing(shown[: index + 1], visits) for index in range(kept, len(shown))]
         recent = self.landings[-1].t - 2 * BEARS_ON if self.landings else opening
         laid = [(pile, card.since) for pile, card in shown if card.since > recent - BEARS_ON and card.resting > 0.5]
         self.touches = [
@@ -149,6 +142,18 @@ class Spread:
         self.reaching = any(visit.until is None for _, visit in visits)
         self.withdrew = max((visit.until for _, visit in visits if visit.until is not None), default=-math.inf)
         self._find_gathered(shown)
+
+    def _follow_piles(self, layout: Layout, start: float, shown: list[tuple[int, Shown]]) -> list[tuple[int, Shown]]:
+        """Add the cards from `start` on. Piles wander, so each is looked for where its latest cards lay."""
+        self._places = {card.track: self._places[card.track] for _, card in shown}
+        places = _drifted(self._places[shown[-1][1].track], *shown[-1]) if shown else layout.piles
+        faces = [card for card in self.tabletop.cards.values() if card.since >= start and card.reading]
+        for card in sorted(faces, key=lambda card: card.since):
+            in_a_stock = layout.house.game == "spit" and abs(layout.offset(card.at).imag) > STOCK_ROW[0]
+            if (pile := nearest(places, card.at, SPRAWL)) is not None and not in_a_stock:
+                shown.append((pile, card))
+                self._places[card.track], places = places, _drifted(places, pile, card)
+        return shown
 
     def _find_gathered(self, shown: list[tuple[int, Shown]]) -> None:
         tops = {pile: card for pile, card in shown if card.resting >= LYING}
@@ -253,6 +258,16 @@ class Spread:
                 when = min(max(visit.since + BRINGING[1], previous + INSTANT), t - INSTANT)
                 chances.append(replace(self._touch(pile, visit), t=when, chance=visit.touching * weights.SPARE_VISIT))
         return max(chances, key=lambda touch: touch.chance)
+
+
+@lru_cache(512)
+def _among(piles: tuple[complex, ...], at: complex) -> bool:
+    return nearest(piles, at, SPRAWL) is not None
+
+
+def _drifted(places: tuple[complex, ...], pile: int, card: Shown) -> tuple[complex, ...]:
+    moved = places[pile] + DRIFT * (card.at - places[pile]) * (card.resting >= LYING)
+    return (*places[:pile], moved, *places[pile + 1 :])
 
 
 def _brings(visit: Visit, t: float) -> bool:

@@ -3,7 +3,7 @@
 from tablecam.referee.calls import Call, Drafts
 from tablecam.referee.game import Game
 from tablecam.referee.story import ACCUSE, HELD_FOR, Story
-from tablecam.rules.round import Reshuffle
+from tablecam.rules.round import Play, Reshuffle
 from tablecam.rules.speed import ends_stall
 
 FOR_THE_FLIP = 0.35
@@ -31,7 +31,7 @@ class Stalls:
         """The stalls that flips have ended. Where there was no prompt, the flip must be beyond doubt."""
         moves, stalls = story.game.moves, Drafts()
         for index, move in enumerate(moves):
-            if ends_stall(story.game, index):
+            if not isinstance(move, Play) and ends_stall(story.game, index):
                 settled = index + 1 < len(moves) or isinstance(move, Reshuffle)
                 if (settled and story.note(move).doubt < ACCUSE) or self._key(story, index) in self._prompted:
                     stalls |= self.after(story, index)

@@ -3,10 +3,10 @@ comes near, and otherwise the best of those is the reason why it is `unsure`."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
 
-from tablecam.referee import hints
-from tablecam.referee.accounts import Doubt
+from tablecam.referee.accounts import Doubt, shared_start
 from tablecam.referee.calls import Call, Drafts, Verdict
 from tablecam.referee.counts import Count, count
 from tablecam.referee.explanations import Ruling
@@ -45,46 +45,64 @@ class Note:
     """The card was clearly seen, and is what the move says."""
 
 
+class Told(NamedTuple):
+    event: Landing | Break
+    ruling: Ruling | None
+    doubt: Doubt
+
+
 class Story:
     def __init__(
         self,
         house: HouseRules,
-        events: Sequence[Landing | Break],
-        rulings: Sequence[tuple[Ruling | None, Doubt]],
         piles: int,
         to_shed: int | None,
         accused: Collection[str],
+        told: Sequence[Told],
+        earlier: "Story | None" = None,
     ) -> None:
-        """`to_shed` is each Speed player's cards, where that is known, and `accused` the keys of earlier fouls."""
-        self.house, self._to_shed, self._accused = house, to_shed, accused
+        """`to_shed` is each Speed player's cards, where that is known, and `accused` the keys of earlier fouls. What
+        an `earlier` story of this round told alike is taken over."""
+        self.house, self._to_shed, self._accused, self.told = house, to_shed, accused, told
         self.drafts: Drafts = {}
         self.notes: list[Note] = []
         """One for each move. A move's `ref` is its place here, counted from 1."""
         self.firsts: dict[int, tuple[Landing, Card | None]] = {}
         self.gaps = 0
         """How often cards may have been played with nobody watching."""
-        later = []
-        for event, (ruling, doubt) in zip(events, rulings, strict=True):
+        self._later: list[Told] = []
+        self._marks = [(0, 0, 0)]
+        """The numbers of moves, drafts and gaps before each later event, and after the last."""
+        self._counts: dict[Seat, Count] = {}
+        for each in told:
+            event, ruling, _ = each
             if isinstance(event, Landing) and ruling and ruling.kind == "found" and ruling.pile not in self.firsts:
                 self.firsts[ruling.pile] = event, ruling.card
             elif ruling is None or ruling.kind != "nothing":
-                later.append((event, ruling, doubt))
+                self._later.append(each)
         self.opened = max((landing.t for landing, _ in self.firsts.values()), default=0.0)
         self.game = Round(house, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
-        for event, ruling, doubt in later:
+        if earlier and (earlier.house, earlier._to_shed, earlier.firsts) == (house, to_shed, self.firsts):
+            self._take_over(earlier)
+        for event, ruling, doubt in self._later[len(self._marks) - 1 :]:
             if isinstance(event, Landing) and ruling:
                 self._landing(event, ruling, doubt)
             elif isinstance(event, Break) and event.reshuffled:
                 self._push(Reshuffle(event.t, 0), Note(event.key, None, {}, 0.0, True))
                 self.drafts[event.key] = Call(0, "reshuffle", event.t, 0)
+            self._marks.append((len(self.notes), len(self.drafts), self.gaps))
+        self.slow = next((note.landing.slow for note in reversed(self.notes) if note.landing), 1.0)
+
+    def _take_over(self, earlier: "Story") -> None:
+        same = shared_start(self._later, earlier._later)
+        self._marks = earlier._marks[: same + 1]
+        moves, drafts, self.gaps = self._marks[-1]
+        self.game, self.notes = earlier.game.until(moves), earlier.notes[:moves]
+        self.drafts = dict(islice(earlier.drafts.items(), drafts))
 
     @property
     def last(self) -> Move:
         return self.game.moves[-1] if self.game.moves else Found(self.opened, 0)
-
-    @property
-    def slow(self) -> float:
-        return next((note.landing.slow for note in reversed(self.notes) if note.landing), 1.0)
 
     def note(self, move: Move) -> Note:
         if move.ref:
@@ -107,28 +125,13 @@ class Story:
 
     def count(self, seat: Seat) -> Count:
         """How many cards this player has shed."""
+        if seat not in self._counts:
+            self._counts[seat] = self._count_so_far(seat)
+        return self._counts[seat]
+
+    def _count_so_far(self, seat: Seat) -> Count:
         notes = [(play.size, self.note(play)) for play in self.standing()]
         return count([(size, note.whose.get(seat, 0) / (1 + note.doubt)) for size, note in notes], self.gaps)
-
-    @cached_property
-    def played(self) -> list[hints.Played]:
-        game, plays = self.game, []
-        for index, move in enumerate(game.moves):
-            if isinstance(move, Play):
-                over = next((each for each in game.moves[index + 1 :] if each.pile == move.pile), None)
-                call = self.drafts.get(self.note(move).key) or Call(0, "play", move.t, 0, reason="unseen")
-                strange = call.verdict != "legal" and not move.beaten and call.reason != "unseen" and not call.corrected
-                option = hints.option_for(move.card, call.on, self.house) if strange else None
-                if call.reason == "bundle":
-                    option = "--runs"
-                plays.append(hints.Played(move.t, option, None if over is None else not isinstance(over, TakeBack)))
-        return plays
-
-    def held_back(self, options: Collection[str]) -> Drafts:
-        """The accusations that these house rules would answer, as doubts."""
-        plays = [move for move in self.game.moves if isinstance(move, Play)]
-        keys = [self.note(play).key for play, seen in zip(plays, self.played, strict=True) if seen.option in options]
-        return {key: replace(self.drafts[key], verdict="unsure", reason="house_rule") for key in keys}
 
     def _push(self, move: Move, note: Note) -> None:
         self.notes.append(note)
@@ -241,14 +244,9 @@ class Story:
             if note.sure and note.whose.get(seat, 0) > SURELY_THEIRS:
                 return "bundle"
         if seat and ruling.card and ruling.card.is_joker and self._to_shed:
-            chance = self.count(seat).exactly(self._to_shed - 1)
-            return (
-                "last_joker"
-                if self.count(seat).plainly == self._to_shed - 1
-                else "maybe_last"
-                if chance > CLOSE
-                else None
-            )
+            shed = self._count_so_far(seat)
+            if shed.exactly(self._to_shed - 1) > CLOSE:
+                return "last_joker" if shed.plainly == self._to_shed - 1 else "maybe_last"
         return None
 
     def _excuse(self, landing: Landing, ruling: Ruling, beaten: bool) -> str | None:

@@ -42,6 +42,9 @@ class Named:
 
 
 def by_play(game: Game, now: float, ended: bool, dealt_again: bool, named: Named | None) -> Outcome | None:
+    settling = AFTER_SLAP * game.story.slow
+    if not (named or ended) and now < game.story.last.t + settling:
+        return None
     wins = game.winners(now, ended, dealt_again)
     if named and game.story.last.t <= named.called and named.outcome.reason != "forfeit":
         before = named.outcome
@@ -50,7 +53,7 @@ def by_play(game: Game, now: float, ended: bool, dealt_again: bool, named: Named
         chance, outcome = next((win for win in wins if win[1].player == before.player), (0.0, before))
         if not wins or wins[0][0] < WON_IN_THE_END or chance > STILL_WON:
             return outcome if outcome.slap or not before.slap else before
-    if not wins or (not ended and now < max(game.story.last.t, wins[0][1].t) + AFTER_SLAP * game.story.slow):
+    if not wins or (not ended and now < max(game.story.last.t, wins[0][1].t) + settling):
         return game.drawn_out(now)
     chance, outcome = wins[0]
     enough = WON if not ended else WON_IN_THE_END if outcome.reason else COUNTED_OUT
