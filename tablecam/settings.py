@@ -14,7 +14,7 @@ from tablecam.home import changing, home, replacing
 from tablecam.rules.house import SPEED_ONLY, HouseRules
 from tablecam.rules.seats import Seat
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 64 * 1024
 """Far more than any settings need, so that a video given by mistake is not read."""
 MAX_NAME = 40
@@ -22,6 +22,8 @@ MAX_NAME = 40
 SEATING = (Seat.BOTTOM, Seat.LEFT, Seat.TOP, Seat.RIGHT)
 """Names without seats go clockwise from the bottom of the picture."""
 HOUSE_KEYS = tuple(f.name for f in fields(HouseRules))
+FROM_THE_DEAL = frozenset({"game", "players"})
+"""The rules that the deal shows, unless an option or a setting says."""
 KINDS: dict[str, type] = {
     **dict.fromkeys(("doubles", "runs", "jokers", "stacking"), bool),
     **dict.fromkeys(("version", "side_pile", "players", "decks", "best_of"), int),
@@ -44,6 +46,18 @@ class Settings:
     """For each setting that was loaded and is no default: `OPTIONS`, or the path of its file."""
     asked: frozenset[str] = field(default=frozenset(), compare=False)
     """Those that were given for this run, as options or with --config, and are not merely saved ones."""
+    insisted: frozenset[str] = frozenset()
+    """Those of `FROM_THE_DEAL` that were said to be the default. Any other value is meant in earnest anyway."""
+
+    def __post_init__(self) -> None:
+        # Settings that mean the same must be equal. Spit is always for two.
+        speed = self.house.game == "speed"
+        object.__setattr__(self, "insisted", frozenset(self.insisted & _at_default(self.house) if speed else ()))
+
+    @property
+    def find_out(self) -> frozenset[str]:
+        """The rules that are left to the deal."""
+        return _at_default(self.house) - self.insisted
 
     def names_for(self, seats: Iterable[Seat]) -> dict[Seat, str]:
         """Everybody's name, once it is known which seats are taken."""
@@ -59,7 +73,7 @@ def settings_path() -> Path:
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     """Reads `config`, or else the file in the data folder if there is one. A flag of None was not given."""
     path = config or settings_path()
-    stored = _read(path) if config or path.exists() else {}
+    stored = _meant(_read(path)) if config or path.exists() else {}
     given = _checked({key: value for key, value in flags.items() if value is not None}, OPTIONS)
     if given.get("game", stored.get("game", "speed")) != stored.get("game", "speed"):
         # The rules kept for one game must not stand in the way of an evening of the other.
@@ -69,15 +83,17 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     try:
         house.check()
         names, unseated = _names(values.get("names", ()))
-        if "names" in given and len(unseated) + len(names) > house.players:
-            raise BadInputError(f"--names has more names than the {house.players} players. Set --players too.")
+        most = house.players if "players" in values or house.game == "spit" else len(SEATING)
+        if "names" in given and len(unseated) + len(names) > most:
+            raise BadInputError(f"--names has more names than the {most} players that this game can have.")
     except BadInputError as error:
         if stored.keys() - given.keys() - {"version"}:
             raise BadInputError(f"{error} Settings were read from {path}.") from error
         raise
     origins = dict.fromkeys(stored, str(path)) | dict.fromkeys(given, OPTIONS)
     asked = frozenset(values if config else given)
-    return Settings(house, names, values.get("deck") or None, values.get("camera") or None, unseated, origins, asked)
+    deck, camera = values.get("deck") or None, values.get("camera") or None
+    return Settings(house, names, deck, camera, unseated, origins, asked, FROM_THE_DEAL.intersection(values))
 
 
 def save_settings(settings: Settings, before: Settings) -> None:
@@ -94,7 +110,9 @@ def save_settings(settings: Settings, before: Settings) -> None:
             _house(stored | changes).check()
         except BadInputError:
             # The new rule makes sense only with the others that were in force.
-            changes |= asdict(settings.house)
+            changes |= {key: new[key] for key in HOUSE_KEYS}
+        if stored.get("version") == 1 and FROM_THE_DEAL.intersection(changes):
+            changes = dict.fromkeys(stored.keys() - _meant(stored).keys()) | changes | {"version": VERSION}
         text = with_values(_text(path) if path.exists() else f"version = {VERSION}\n", changes, _key)
         with replacing(path) as partial:
             partial.write_text(text, encoding="utf-8", errors="replace")
@@ -104,11 +122,22 @@ def _values(settings: Settings) -> dict[str, Any]:
     names: object = {seat.value: name for seat, name in settings.names.items()}
     if settings.unseated:
         names = [*(f"{seat}={name}" for seat, name in settings.names.items()), *settings.unseated]
-    return {**asdict(settings.house), "deck": settings.deck, "camera": settings.camera, "names": names}
+    house = asdict(settings.house) | dict.fromkeys(settings.find_out)
+    return {**house, "deck": settings.deck, "camera": settings.camera, "names": names}
 
 
 def _house(values: Mapping[str, Any]) -> HouseRules:
-    return HouseRules(**{key: values[key] for key in HOUSE_KEYS if key in values})
+    return HouseRules(**{key: values[key] for key in HOUSE_KEYS if values.get(key) is not None})
+
+
+def _at_default(house: HouseRules) -> frozenset[str]:
+    return frozenset(key for key in FROM_THE_DEAL if getattr(house, key) == getattr(HouseRules, key))
+
+
+def _meant(stored: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 saved `game` and `players` whether or not anybody chose them, so there the defaults say nothing."""
+    unmeant = _at_default(_house(stored)) if stored.get("version") == 1 else ()
+    return {key: value for key, value in stored.items() if key not in unmeant}
 
 
 def _text(path: Path) -> str:

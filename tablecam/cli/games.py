@@ -79,6 +79,7 @@ def export(
     from tablecam.record import truth
     from tablecam.record.catalog import find_record
     from tablecam.record.log import Record
+    from tablecam.record.tones import tone
 
     record = Record.open(find_record(name))
     for fault in record.faults if record.video else ():
@@ -87,7 +88,7 @@ def export(
         paths = truth.export(record, folder, done)
     for path in paths:
         show(str(path))
-    if unsure := sum(call.verdict == "unsure" for call in record.calls):
+    if unsure := sum(tone(call) == "unsure" for call in record.calls):
         say(f'Still unsure: {unsure} of its plays. Settle them first with: tablecam review "{record.folder}" --open')
 
 
@@ -104,6 +105,7 @@ def _row(folder: Path) -> dict[str, Any]:
 
 
 def _summary(record: "Record") -> str:
+    from tablecam.record.rules_played import rules_played
     from tablecam.referee.words import clock, name_of
 
     calls = record.calls
@@ -114,7 +116,8 @@ def _summary(record: "Record") -> str:
     )
     length = clock(record.end).partition(".")[0]
     lacks = ["no video"] * (not record.video) + ["damaged in part"] * bool(record.passed_over)
-    return ", ".join([record.settings.house.game.title(), length, rounds, *lacks])
+    played = dict.fromkeys(house.game.title() for _, house in rules_played(record.settings.house, calls))
+    return ", ".join([" and ".join(played), length, rounds, *lacks])
 
 
 def _size(size: int) -> str:

@@ -25,13 +25,13 @@ def _option(
 
 
 OPTIONS = (
-    _option("game", str, "speed (the default), or spit, also called slam.", "GAME"),
+    _option("game", str, "speed, or spit, also called slam. Default: as the deal shows.", "GAME"),
     _option("doubles", bool, "A card may go on one of the same rank."),
     _option("runs", bool, "Speed: cards in sequence may be laid in one motion."),
     _option("jokers", bool, "Speed: two wild jokers join the deck."),
     _option("stacking", bool, "Spit: a stock top may go on another of its rank."),
     _option("side_pile", int, "Speed: cards in each side pile. Default 5.", "N"),
-    _option("players", int, "Speed: 2 (the default), 3 or 4.", "N"),
+    _option("players", int, "Speed: 2, 3 or 4. Default: as the deal shows.", "N"),
     _option("decks", int, "Speed: 1 or 2. Default 1, or 2 for four players.", "N"),
     _option("best_of", int, "Speed: rounds in a match. Default 3.", "N"),
     _option("on_foul", str, "call (the default), or forfeit: a foul left standing loses the round.", "RULING"),

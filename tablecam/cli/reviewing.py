@@ -145,7 +145,7 @@ class Reviewer:
         return record
 
     def _printed(self, source: Path, planned: Plan, game: Game, *news: str) -> Game:
-        self._introduce(source, planned.words + news)
+        self._introduce(source, planned.words(game.house) + news)
         self._print(CallPrinter(self._json, game.names), source, list(game.calls), game.names)
         return game
 
@@ -157,7 +157,7 @@ class Reviewer:
             for calls in viewing:
                 if calls and not planned.record:
                     if not introduced:
-                        self._introduce(source, planned.words)
+                        self._introduce(source, planned.words(viewing.game.house))
                     introduced = True
                     self._print(printer, source, calls, viewing.names)
                 if stop.is_set():
@@ -221,7 +221,7 @@ def _row(name: str, game: Game) -> tuple[str, ...]:
         ", ".join(f"{game.name(seat)} {wins.count(seat)}" for seat in game.seats),
         str(sum(call.type == "play" for call in game.calls)),
         str(tones.count("foul")),
-        str(tones.count("unsure")),
+        str(sum(call.verdict == "unsure" for call in game.calls)),
     )
 
 

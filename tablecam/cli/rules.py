@@ -21,4 +21,6 @@ def rules(settings: Settings) -> None:
         for rule in section.rules:
             show(textwrap.fill(rule, width, initial_indent="  - ", subsequent_indent="    "))
         show("")
+    if "game" in settings.find_out:
+        show(textwrap.fill("The referee tells the game from the deal. For the rules of Spit, add --game spit.", width))
     show(f"To change these, see tablecam rules --help, or keep your own in {settings_path()}")

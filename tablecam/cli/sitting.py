@@ -19,6 +19,7 @@ from tablecam.cli.output import CallPrinter, abandon, say, show
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
 from tablecam.record.log import VIDEO, Record
+from tablecam.record.rules_played import sought_words
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, result
 from tablecam.settings import Settings
@@ -132,13 +133,10 @@ def _sign_off(session: Session) -> None:
         for warning in source.video.warnings:
             say(warning)
     if source.ended and not game.begun:
-        advice = " ".join(advice.words for advice in game.view.advice)
-        raise BadInputError(
-            f"No game was found in {source.name}. "
-            + (advice or "Film the centre piles from above, and check --game and --players.")
-        )
+        raise BadInputError(f"No game was found in {source.name}. {game.pipeline.table.cause()}")
     if not game.begun and game.recorder.folder:
-        say("No round was recognised, so check --game and --players. The video is kept, to be reviewed with them:")
+        say(f"No round of {sought_words(game.settings)} was recognised. {game.pipeline.table.cause()}")
+        say("The video is kept, to be reviewed with other options:")
         say(f'tablecam review "{game.recorder.folder}"')
     elif not game.begun:
         say("No round was played.")

@@ -54,7 +54,7 @@ class Evidence:
     def see(self, frame: Frame, view: TableView) -> None:
         if self.strip and self.strip.size != frame.size:
             self.strip = None
-        if view.piles and (view is not self._view or not self.strip):
+        if view.piles and (view != self._view or not self.strip):
             self._view, found = view, Strip.around(view.piles, frame.size)
             self.strip = self.strip if self.strip and self.strip.holds(found) else found
         if self.strip and not (self._shots and frame.t - self._shots[-1].t < LEAST_STEP):

@@ -1,14 +1,18 @@
 """All that is known of one game once it is over: what the report, the exports and the review page are made from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
+from tablecam.measurements import Trouble
 from tablecam.record.log import Record
+from tablecam.record.rules_played import played_words, rules_played
 from tablecam.referee import words
-from tablecam.referee.calls import Call, Score
+from tablecam.referee.calls import Call, Correction, Score
+from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings
@@ -32,35 +36,55 @@ class Game:
     """What could not be seen, and what was wrong with the video or the record."""
     identity: str = ""
     """Tells it from every other game. A video and the record that was made from it have the same."""
+    corrections: Sequence[Correction] = ()
 
     @classmethod
-    def of(cls, record: Record) -> Self:
+    def of(cls, record: Record, score: Score | None = None) -> Self:
+        """Unless a `score` is at hand, it is worked out from the calls."""
         title = f"Game of {record.started:%d %B %Y, %H:%M}" if record.live else record.source
         return cls(
             title,
             record.settings,
             record.calls,
-            record.referee().score,
+            score or _score(record),
             record.end,
             record.video,
             record.folder,
             record.views,
             [*record.faults, *record.notes],
             record.fingerprint or record.started.isoformat(),
+            record.corrections,
         )
+
+    @property
+    def house(self) -> HouseRules:
+        """The rules of the last round."""
+        return self.played[-1][1]
+
+    def house_at(self, t: float) -> HouseRules:
+        return next((house for since, house in reversed(self.played) if since <= t), self.played[0][1])
+
+    @cached_property
+    def played(self) -> list[tuple[float, HouseRules]]:
+        return rules_played(self.settings.house, self.calls, self.corrections)
+
+    @property
+    def rules(self) -> str:
+        return played_words(self.played)
 
     @cached_property
     def seats(self) -> list[Seat]:
         taken = {*self.score.cards_left, *(call.player for call in self.calls)}
+        taken.update(*(call.cards_left for call in self.calls))
         return [seat for seat in SEATING if seat in taken]
 
     @cached_property
     def names(self) -> words.Names:
         return self.settings.names_for(self.score.cards_left)
 
-    @property
+    @cached_property
     def piles(self) -> int:
-        return max((len(call.tops) for call in self.calls), default=0) or self.settings.house.players
+        return max((len(call.tops) for call in self.calls), default=0) or self.house.players
 
     @property
     def result(self) -> list[str]:
@@ -93,12 +117,18 @@ class Game:
         return next((view for since, view in reversed(seen) if since <= t), seen[0][1] if seen else TableView())
 
 
-def house_words(house: HouseRules) -> str:
-    """The game, and the rules in which this table differs from the usual."""
-    changed = {
-        field.name.replace("_", " "): getattr(house, field.name)
-        for field in fields(house)
-        if field.name != "game" and getattr(house, field.name) != field.default
-    }
-    rules = [name if value is True else f"{name} {value}" for name, value in changed.items()]
-    return house.game.title() + (f" ({', '.join(rules)})" if rules else "")
+def blurs_the_count(call: Call) -> bool:
+    """Whether a card may have been missed here, or put down to the wrong player."""
+    if call.type == "camera":
+        return call.reason not in (None, Trouble.POOR)
+    return call.type == "play" and (call.player is None or call.reason == "unseen")
+
+
+def _score(record: Record) -> Score:
+    options = (correction.option for correction in record.corrections if correction.option)
+    referee = Referee(record.settings.house.turned_on(*options), record.settings.find_out)
+    calls = [call for call in record.calls if call.type != "misdeal"]
+    referee.recall(calls, record.end)
+    last_round = takewhile(lambda call: call.type != "round_start", reversed(calls))
+    score = referee.score
+    return replace(score, counts_sure=False) if any(map(blurs_the_count, last_round)) else score

@@ -10,37 +10,49 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
-from tablecam.changes import Tick
 from tablecam.errors import BadInputError
 from tablecam.home import home, make_folder, numbered
+from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, store_fingerprint, stored_fingerprint
 from tablecam.referee import journal
 from tablecam.referee.calls import Call, CallType, Correction
-from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
+from tablecam.settings import FROM_THE_DEAL, Settings
 from tablecam.table.view import Marks, Outline, TableView
 
 if TYPE_CHECKING:
     from tablecam.pipeline import Step
 
-VERSION = 1
+VERSION = 2
 LOG = "log.jsonl"
 LOCK = ".lock"
 VIDEO = "video.mp4"
 UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, RecursionError)
 """What reading a damaged line raises."""
 LISTED_LINES = 5
+TAIL = 1 << 16
+"""Bytes that are read at a time, from the end, to find the last line."""
 
 
 def games_folder() -> Path:
     return home() / "games"
 
 
+@dataclass(frozen=True)
+class Made:
+    """A correction that stands."""
+
+    correction: Correction
+    call: Call | None
+    """The call that it was made on, as that then stood."""
+    replaced: dict[int, Call | None] = field(default_factory=dict)
+    """By id, what stood before it in the place of each call that it changed."""
+
+
 @dataclass
 class Record:
-    """What a log said when it was opened."""
+    """What a log said when it was opened. No referee is needed to read one."""
 
     folder: Path
     started: datetime
@@ -51,8 +63,7 @@ class Record:
     """The video, if the record was made from one that lies elsewhere."""
     views: list[tuple[float, TableView]] = field(default_factory=list)
     """Where the piles lay, and about from when."""
-    corrections: list[Correction] = field(default_factory=list)
-    """Those that were not undone."""
+    made: list[Made] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
     notes: list[str] = field(default_factory=list)
     end: float = 0.0
@@ -67,6 +78,8 @@ class Record:
     """The numbers of the lines that could not be read."""
     _standing: dict[int, Call] = field(default_factory=dict)
     _headless: bool = True
+    _correcting: bool = False
+    """Whether the calls that come next are those that a correction changed."""
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -77,7 +90,7 @@ class Record:
         record.filming = (folder / VIDEO).exists()
         for number, line in enumerate(lines, 1):
             try:
-                record._take(_parsed(line))
+                record.take(_parsed(line))
             except UNREADABLE:
                 record.passed_over.append(number)
         if record._headless and not record._standing:
@@ -116,6 +129,18 @@ class Record:
         return sorted(self._standing.values(), key=lambda call: call.t)
 
     @property
+    def corrections(self) -> list[Correction]:
+        """Those that were not undone."""
+        return [made.correction for made in self.made]
+
+    def calls_before(self, corrections: int) -> list[Call]:
+        """The calls as they would stand without so many of the latest corrections."""
+        standing: dict[int, Call | None] = dict(self._standing)
+        for made in self.made[::-1][:corrections]:
+            standing |= made.replaced
+        return sorted(filter(None, standing.values()), key=lambda call: call.t)
+
+    @property
     def view(self) -> TableView:
         return self.views[-1][1] if self.views else TableView()
 
@@ -127,33 +152,12 @@ class Record:
         own = self.folder / VIDEO
         return own if own.is_file() and own.stat().st_size else None
 
-    def referee(self) -> Referee:
-        """A referee that has been told all that the first one was, and can go on from there."""
-        lines, recorded = [], []
-        for text in _lines(self.folder):
-            with suppress(*UNREADABLE):
-                if "call" in (line := _parsed(text)):
-                    recorded.append(_call(line["call"]))
-                lines.append(line)
-        referee = Referee(self.settings.house, recorded)
-        made: list[bool] = []
-        for line in lines:
-            with suppress(*UNREADABLE):
-                if "finish" in line:
-                    referee.finish(line["finish"])
-                elif told := line.get("change") or line.get("correction"):
-                    event = journal.from_json(told)
-                    if isinstance(event, Correction):
-                        _correct_again(referee, event, made)
-                    else:
-                        referee.judge(event)
-        return referee
-
-    def _take(self, line: dict[str, Any]) -> None:
+    def take(self, line: dict[str, Any]) -> None:
         """Raises one of `UNREADABLE`, having changed nothing, if the line makes no sense."""
+        standing = len(self.made)
         match line:
             case {"record": head} if self._headless:
-                if head["version"] != VERSION:
+                if head["version"] not in range(1, VERSION + 1):
                     raise BadInputError(
                         f"{self.folder} is a record of version {head['version']}. Update tablecam to open it."
                     )
@@ -165,15 +169,17 @@ class Record:
                 )
                 self._headless = False
             case {"call": stored}:
-                call = _call(stored)
+                call = call_of(stored)
                 self.end = max(self.end, call.called)
+                if self._correcting:
+                    self.made[-1].replaced.setdefault(call.id, self._standing.get(call.id))
                 if call.type == "withdrawn":
                     self._standing.pop(call.id, None)
                 else:
                     self._standing[call.id] = call
-            case {"change": stored}:
-                self.end = max(self.end, journal.from_json(stored).t)
-            case {"finish": t}:
+            case {"measurement": stored} if isinstance(measurement := journal.from_json(stored), Tick):
+                self.end = max(self.end, measurement.t)
+            case {"finish": t} | {"change": {"t": t}}:
                 self.end = max(self.end, t)
             case {"settings": stored}:
                 self.settings, self.edited = _settings(stored), True
@@ -182,9 +188,10 @@ class Record:
                 view = TableView(piles, sides, tuple(map(Seat, stored["seats"])), (), stored["mirrored"])
                 self.views.append((self.end, view))
             case {"correction": stored} if isinstance(correction := journal.from_json(stored), Correction):
-                self.corrections = (
-                    self.corrections[:-1] if correction.action == "undo" else [*self.corrections, correction]
-                )
+                if correction.action == "undo":
+                    del self.made[-1:]
+                else:
+                    self.made.append(Made(correction, self._standing.get(correction.id or 0)))
                 self.edited = True
             case {"marks": stored}:
                 self.marks = Marks(tuple((x, y) for x, y in stored["piles"]), tuple(map(Seat, stored["seats"])))
@@ -193,19 +200,8 @@ class Record:
                 self.notes = list(map(str, notes))
             case {"filming": wanted}:
                 self.filming = bool(wanted)
-
-
-def _correct_again(referee: Referee, correction: Correction, made: list[bool]) -> None:
-    """A newer referee may never make a call that was corrected. `made` says which standing corrections applied."""
-    if correction.action == "undo":
-        if made and made.pop():
-            referee.correct(correction)
-        return
-    try:
-        referee.correct(correction)
-        made.append(True)
-    except BadInputError:
-        made.append(False)
+        if "call" not in line:
+            self._correcting = len(self.made) > standing
 
 
 class Log:
@@ -218,12 +214,14 @@ class Log:
             held.enter_context(claimed(folder))
             self._file = held.enter_context((folder / LOG).open("a+b", buffering=0))
             self._file.seek(0)
-            text = self._file.read()
-            last = text[text.rfind(b"\n") + 1 :]
+            current = self._file.read(TAIL).startswith(b'{"record":{"version":%d,' % VERSION)
+            self._preface = [] if current else [{"version": VERSION}]
+            """What is added to an older log says where it begins."""
+            last = self._unfinished_line()
             if _is_whole(last):
                 self._file.write(b"\n")
-            else:
-                self._file.truncate(len(text) - len(last))
+            elif last:
+                self._file.truncate(self._file.seek(-len(last), os.SEEK_END))
             self._held = held.pop_all()
 
     @classmethod
@@ -251,23 +249,26 @@ class Log:
             "settings": _stored(settings),
         }
         self._file.truncate(0)
+        self._preface = []
         self._append([{"record": head}])
 
     def steps(self, steps: Iterable["Step"]) -> None:
         lines: list[dict[str, Any]] = []
         for step in steps:
-            if step.calls or not isinstance(step.change, Tick):
-                lines += [{"change": journal.to_json(step.change)}, *_call_lines(step.calls)]
+            lines += [{"measurement": journal.to_json(step.measurement)}, *_call_lines(step.calls)]
         self._append(lines)
 
-    def correction(self, correction: Correction, calls: Iterable[Call]) -> None:
-        self._append([{"correction": journal.to_json(correction)}, *_call_lines(calls)])
+    def correction(self, correction: Correction, calls: Iterable[Call]) -> list[dict[str, Any]]:
+        """Returns the lines, for a `Record` that is open to `take`."""
+        lines = [{"correction": journal.to_json(correction)}, *_call_lines(calls)]
+        self._append(lines)
+        return lines
 
     def finish(self, t: float, calls: Iterable[Call]) -> None:
         self._append([{"finish": t}, *_call_lines(calls)])
 
     def settings(self, settings: Settings) -> None:
-        """New names, or another deck. The house rules of a record do not change."""
+        """New names, or another deck. The house rules of a record change only by a correction."""
         self._append([{"settings": _stored(settings)}])
 
     def view(self, view: TableView) -> None:
@@ -291,10 +292,18 @@ class Log:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _unfinished_line(self) -> bytes:
+        start, text = self._file.seek(0, os.SEEK_END), b""
+        while start and b"\n" not in text:
+            end, start = start, self._file.seek(max(0, start - TAIL))
+            text = self._file.read(end - start) + text
+        return text.rpartition(b"\n")[2]
+
     def _append(self, lines: list[dict[str, Any]]) -> None:
-        rest = "".join(json.dumps(line, separators=(",", ":"), default=_plain) + "\n" for line in lines).encode()
-        if not rest:
+        if not lines:
             return
+        texts = (json.dumps(line, separators=(",", ":"), default=_plain) for line in (*self._preface, *lines))
+        rest = "".join(f"{text}\n" for text in texts).encode()
         length = self._file.seek(0, os.SEEK_END)
         try:
             while rest:
@@ -304,6 +313,7 @@ class Log:
             with suppress(OSError):
                 self._file.truncate(length)
             raise
+        self._preface = []
         if any("call" in line for line in lines):
             os.fsync(self._file.fileno())
 
@@ -340,6 +350,12 @@ def _new_folder(name: str) -> Path:
     return folder
 
 
+def readable_lines(folder: Path) -> Iterator[dict[str, Any]]:
+    for text in _lines(folder):
+        with suppress(*UNREADABLE):
+            yield _parsed(text)
+
+
 def _lines(folder: Path) -> Iterator[bytes]:
     try:
         with (folder / LOG).open("rb") as file:
@@ -363,7 +379,7 @@ def _is_whole(line: bytes) -> bool:
     return False
 
 
-def _call(stored: dict[str, Any]) -> Call:
+def call_of(stored: dict[str, Any]) -> Call:
     match stored:
         case {"id": int(), "t": int() | float(), "called": int() | float(), "type": kind} if kind in get_args(CallType):
             return Call.from_json(stored)
@@ -371,7 +387,7 @@ def _call(stored: dict[str, Any]) -> Call:
 
 
 def _call_lines(calls: Iterable[Call]) -> list[dict[str, Any]]:
-    return [{"call": call.to_json()} for call in calls]
+    return [{"call": call.to_json() | {"key": call.key}} for call in calls]
 
 
 def _outlines(stored: list[list[list[float]]]) -> tuple[Outline, ...]:
@@ -380,10 +396,17 @@ def _outlines(stored: list[list[list[float]]]) -> tuple[Outline, ...]:
 
 def _stored(settings: Settings) -> dict[str, Any]:
     """Without the camera, whose address may hold a password."""
-    names = dict(settings.names)
-    return {"house": asdict(settings.house), "names": names, "unseated": settings.unseated, "deck": settings.deck}
+    return {
+        "house": asdict(settings.house),
+        "find_out": sorted(settings.find_out),
+        "names": dict(settings.names),
+        "unseated": settings.unseated,
+        "deck": settings.deck,
+    }
 
 
 def _settings(stored: dict[str, Any]) -> Settings:
-    names = {Seat(seat): name for seat, name in stored["names"].items()}
-    return Settings(HouseRules(**stored["house"]), names, stored["deck"], unseated=tuple(stored["unseated"]))
+    """Version 1 has no `find_out`, and there the default game and number of players were nobody's choice."""
+    house, names = HouseRules(**stored["house"]), {Seat(seat): name for seat, name in stored["names"].items()}
+    insisted = FROM_THE_DEAL.difference(stored.get("find_out", FROM_THE_DEAL))
+    return Settings(house, names, stored["deck"], unseated=tuple(stored["unseated"]), insisted=insisted)

@@ -86,7 +86,7 @@ class Recorder:
         """Whether the record has a video. It is known for certain after `close`."""
         return bool(self.video and self.video.is_file() and self.video.stat().st_size)
 
-    def write(self, entry: Callable[[Log], None]) -> None:
+    def write(self, entry: Callable[[Log], object]) -> None:
         """After one failure nothing more is written: a log with a hole in it would replay as another game."""
         if self._log and not self._failure:
             try:

@@ -7,10 +7,10 @@ from pathlib import Path
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
 from tablecam.record import reviewed
-from tablecam.record.game import house_words
 from tablecam.record.log import LOG, Record
+from tablecam.record.rules_played import house_words, rules_played
 from tablecam.rules.house import HouseRules
-from tablecam.settings import HOUSE_KEYS, OPTIONS, Settings
+from tablecam.settings import FROM_THE_DEAL, HOUSE_KEYS, OPTIONS, Settings
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,16 @@ class Plan:
     settings: Settings
     record: Record | None
     video: Path | None
-    words: tuple[str, ...]
-    """What to tell people before the first call."""
+    origins: tuple[str, ...]
+    """Where the rules that are not the usual ones come from."""
+    notices: tuple[str, ...] = ()
+
+    def words(self, house: HouseRules) -> tuple[str, ...]:
+        """What to tell people before the first call, once the deal has shown that the game is `house`."""
+        found = any(getattr(house, key) != getattr(self.settings.house, key) for key in FROM_THE_DEAL)
+        origin = " and ".join(["the deal"] * bool(found and self.video) + [*self.origins]) or "the defaults"
+        deck = f" with the deck {self.settings.deck}" if self.settings.deck else ""
+        return f"Rules: {house_words(house)}{deck}, from {origin}.", *self.notices
 
 
 def is_record(path: Path) -> bool:
@@ -45,24 +53,21 @@ def _of_record(record: Record, given: Settings, fresh: bool) -> Plan:
     named = _named(record.settings, given)
     if (fresh or not record.begun) and (video := record.video):
         settings = replace(
-            _overruled(named, given) if record.begun else given, names=named.names, unseated=named.unseated
+            _overruled(record, given) if record.begun else given, names=named.names, unseated=named.unseated
         )
         return _watching(settings, None if fresh else record, video)
     if fresh:
         raise BadInputError(f"{record.folder} has no video, so --fresh has nothing to referee. Leave it out.")
-    words = [_rules(named, "the record")]
-    if any(getattr(given.house, key) != getattr(named.house, key) for key in given.asked.intersection(HOUSE_KEYS)):
-        words.append(f"{record.folder} keeps the rules that it was played by. To use others, add --fresh.")
-    return Plan(named, record, None, tuple(words))
+    kept = f"{record.folder} keeps the rules that it was played by. To use others, add --fresh."
+    return Plan(named, record, None, ("the record",), (kept,) * _asks_for_other_rules(record, given))
 
 
 def _of_corrected(record: Record, video: Path, given: Settings) -> Plan:
-    settings = _overruled(_named(record.settings, given), given)
     notice = "This video was corrected on the page, and these calls have the corrections. --fresh leaves them out."
-    if (settings.house, settings.deck) == (record.settings.house, record.settings.deck):
-        return Plan(settings, record, None, (_rules(settings, "the video's record"), notice))
-    watching = _watching(settings, record, video)
-    return replace(watching, words=(*watching.words, notice))
+    if not (_asks_for_other_rules(record, given) or ("deck" in given.asked and given.deck != record.settings.deck)):
+        return Plan(_named(record.settings, given), record, None, ("the video's record",), (notice,))
+    watching = _watching(_overruled(record, given), record, video)
+    return replace(watching, notices=(*watching.notices, notice))
 
 
 def _watching(settings: Settings, record: Record | None, video: Path) -> Plan:
@@ -70,27 +75,34 @@ def _watching(settings: Settings, record: Record | None, video: Path) -> Plan:
     if settings.deck and "deck" not in settings.asked and not has_deck(settings.deck):
         lost, settings = [lost_deck(settings.deck)], replace(settings, deck=None)
     unusual = [key for key in HOUSE_KEYS if getattr(settings.house, key) != getattr(HouseRules(), key)]
-    origins = [settings.origins.get(key, "the record") for key in unusual + ["deck"] * bool(settings.deck)]
-    origin = " and ".join(sorted(set(origins), key=lambda each: (each == OPTIONS, each))) or "the defaults"
-    return Plan(settings, record, video, (_rules(settings, origin), *lost))
+    origins = {settings.origins.get(key, "the record") for key in unusual + ["deck"] * bool(settings.deck)}
+    return Plan(settings, record, video, tuple(sorted(origins, key=lambda each: (each == OPTIONS, each))), tuple(lost))
 
 
 def _named(settings: Settings, given: Settings) -> Settings:
     return replace(settings, names=given.names, unseated=given.unseated) if "names" in given.asked else settings
 
 
-def _overruled(settings: Settings, given: Settings) -> Settings:
+def _played(record: Record) -> HouseRules:
+    return rules_played(record.settings.house, record.calls, record.corrections)[-1][1]
+
+
+def _asks_for_other_rules(record: Record, given: Settings) -> bool:
+    played = _played(record)
+    return any(getattr(given.house, key) != getattr(played, key) for key in given.asked.intersection(HOUSE_KEYS))
+
+
+def _overruled(record: Record, given: Settings) -> Settings:
     """A record's settings under those that were asked for. Another game brings all of its own rules."""
-    keys = given.asked.intersection(HOUSE_KEYS)
-    if "game" in keys and given.house.game != settings.house.game:
+    settings, played, keys = _named(record.settings, given), _played(record), given.asked.intersection(HOUSE_KEYS)
+    house = settings.house
+    if "game" in keys and given.house.game != played.game:
         keys = frozenset(HOUSE_KEYS)
-    house = replace(settings.house, **{key: getattr(given.house, key) for key in keys})
+    elif "game" in keys and played.game != house.game:
+        house = played
+    house = replace(house, **{key: getattr(given.house, key) for key in keys})
     house.check()
     origins = {key: origin for key, origin in given.origins.items() if key in keys | given.asked}
     deck = given.deck if "deck" in given.asked else settings.deck
-    return replace(settings, house=house, deck=deck, origins=origins, asked=given.asked)
-
-
-def _rules(settings: Settings, origin: str) -> str:
-    deck = f" with the deck {settings.deck}" if settings.deck else ""
-    return f"Rules: {house_words(settings.house)}{deck}, from {origin}."
+    insisted = (settings.insisted - keys) | (given.insisted & keys)
+    return replace(settings, house=house, deck=deck, origins=origins, asked=given.asked, insisted=insisted)

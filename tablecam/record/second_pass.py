@@ -12,6 +12,7 @@ from tablecam.home import numbered, writing
 from tablecam.record.evidence import EVIDENCE
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Log, Record, claimed
+from tablecam.record.replay import Replay
 from tablecam.record.viewing import Viewing
 from tablecam.referee.calls import Call, Correction
 
@@ -62,35 +63,23 @@ def _drafted(old: Record, viewing: Viewing, within: Path | None) -> Iterator[tup
 
 def _carry_corrections(old: Record, new: Record, log: Log) -> int:
     """Make the corrections of one pass again in another, where calls have other ids. Returns how many did not fit."""
-    before, after = old.referee(), new.referee()
-    for _ in old.corrections:
-        with suppress(BadInputError):
-            before.correct(Correction("undo", old.end))
-    ids: dict[int | None, int] = {}
-    lost = 0
-    for correction in old.corrections:
-        ids |= _twins(before.calls, after.calls)
-        again = replace(correction, id=ids.get(correction.id))
-        with suppress(BadInputError):
-            before.correct(correction)
+    after, lost = Replay.of(new).referee, 0
+    for made in old.made:
+        again = replace(made.correction, id=_twin(made.call, after.calls) if made.call else None)
+        if again.action == "void":
+            again = replace(again, t=again.t + SAME_MOMENT)  # It may be dated at the very start of its round.
         try:
-            if correction.action == "add" and _has_play(after.calls, correction):
-                continue
-            log.correction(again, after.correct(again))
+            if not (again.action == "add" and _has_play(after.calls, again)):
+                log.correction(again, after.correct(again))
         except BadInputError:
             lost += 1
     return lost
 
 
-def _twins(old: list[Call], new: list[Call]) -> dict[int | None, int]:
-    twins: dict[int | None, int] = {}
-    for call in old:
-        alike = [
-            (abs(other.t - call.t), other.id) for other in new if (other.type, other.pile) == (call.type, call.pile)
-        ]
-        if alike and min(alike)[0] <= SAME_MOMENT:
-            twins[call.id] = min(alike)[1]
-    return twins
+def _twin(call: Call, calls: list[Call]) -> int | None:
+    kind = call.type, call.pile, call.option
+    alike = [(abs(other.t - call.t), other.id) for other in calls if (other.type, other.pile, other.option) == kind]
+    return min(alike)[1] if alike and min(alike)[0] <= SAME_MOMENT else None
 
 
 def _has_play(calls: list[Call], added: Correction) -> bool:

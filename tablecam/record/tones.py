@@ -4,12 +4,13 @@ from typing import Literal, TypeAlias
 
 from tablecam.referee.calls import Call
 
-Tone: TypeAlias = Literal["legal", "foul", "race", "unsure", "stall", "win", "camera", "plain"]
+Tone: TypeAlias = Literal["legal", "foul", "race", "unsure", "question", "stall", "win", "camera", "plain"]
 TONES: dict[str | None, Tone] = {
     "legal": "legal",
     "illegal": "foul",
     "unsure": "unsure",
     "foul": "foul",
+    "hint": "question",
     "stall": "stall",
     "round_won": "win",
     "match_won": "win",
@@ -21,4 +22,6 @@ def tone(call: Call) -> Tone:
         return "camera"
     if call.verdict == "illegal" and call.reason == "beaten":
         return "race"
+    if call.verdict == "legal" and call.player is None:
+        return "unsure"
     return TONES.get(call.verdict if call.type == "play" else call.type, "plain")

@@ -11,9 +11,10 @@ from tablecam.home import numbered, writing
 from tablecam.outputs import Stamp, is_free, output
 from tablecam.record.exports.bare import write_bare
 from tablecam.record.log import Record
+from tablecam.record.rules_played import rules_played
 from tablecam.record.unfilmed import refuse_unfilmed
 from tablecam.referee.calls import Call
-from tablecam.rules.house import HouseRules
+from tablecam.settings import FROM_THE_DEAL
 
 VERSION = 1
 
@@ -29,10 +30,10 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
     stem = record.folder.resolve().name
     pairs = zip(numbered(folder, stem, ".mp4"), numbered(folder, stem, ".json"), strict=True)
     copy, truth = next(pair for pair in pairs if all(map(is_free, pair, stamps)))
-    calls = [call for call in record.calls if call.type != "camera"]
+    calls = [call for call in record.calls if call.type not in ("camera", "hint", "misdeal")]
     case = {
         "version": VERSION,
-        "options": _options(record.settings.house) + (["--deck", record.settings.deck] if record.settings.deck else []),
+        "options": _options(record) + (["--deck", record.settings.deck] if record.settings.deck else []),
         "cards_from": record.settings.deck,
         "calibrate": False,
         "calls": [_truth(call, calls[number + 1 :], record.end) for number, call in enumerate(calls)],
@@ -46,10 +47,14 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
     return copy, truth
 
 
-def _options(house: HouseRules) -> list[str]:
+def _options(record: Record) -> list[str]:
+    """The rules of the last round. A game or a number of players that changed between rounds is left to the deal."""
+    houses = [house for _, house in rules_played(record.settings.house, record.calls, record.corrections)]
     options = []
-    for rule in fields(house):
-        if (value := getattr(house, rule.name)) != rule.default:
+    for rule in fields(houses[-1]):
+        value = getattr(houses[-1], rule.name)
+        varies = rule.name in FROM_THE_DEAL and any(getattr(house, rule.name) != value for house in houses)
+        if not varies and (value != rule.default or rule.name in record.settings.insisted):
             options += [f"--{rule.name.replace('_', '-')}", *([] if value is True else [str(value)])]
     return options
 
@@ -57,7 +62,7 @@ def _options(house: HouseRules) -> list[str]:
 def _truth(call: Call, later: list[Call], end: float) -> dict[str, Any]:
     kept = ("type", "t", "round", "tops", "card", "pile", "player", "on", "verdict", "slap", "taken_by")
     line = {key: value for key, value in call.to_json().items() if key in kept}
-    if call.type == "foul" or call.reason == "beaten":
+    if call.type == "foul" or call.reason in ("beaten", "bundle"):
         line["reason"] = call.reason
     if call.type in ("play", "flip"):
         covered = next((other.t for other in later if other.pile == call.pile), end)

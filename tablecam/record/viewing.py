@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tablecam.capture.video import GAP, Video
-from tablecam.changes import Tick
 from tablecam.errors import BadInputError
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
-from tablecam.record.game import Game, house_words
+from tablecam.record.game import Game
 from tablecam.record.log import Log
+from tablecam.record.rules_played import sought_words
 from tablecam.referee.calls import Call
+from tablecam.referee.referee import Referee
 from tablecam.referee.words import Names
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView
@@ -23,11 +24,11 @@ NARROWEST = 200
 
 @dataclass(frozen=True)
 class Seen:
-    """What one frame brought, and where the piles lay then."""
+    """What one frame brought, and where the piles lay then if it brought a call."""
 
     t: float
     steps: list[Step]
-    view: TableView
+    view: TableView | None
 
 
 class Viewing:
@@ -37,7 +38,7 @@ class Viewing:
         self.fingerprint = fingerprint(video.path) or ""
         self._settings = settings
         self._marks = marks or Marks()
-        self._pipeline = Pipeline(settings.house, settings.deck)
+        self._pipeline = Pipeline(Referee(settings.house, settings.find_out), settings.deck)
         if marks:
             self._pipeline.table.mark(marks)
         self._seen: list[Seen] = []
@@ -62,10 +63,13 @@ class Viewing:
                 held = []
             else:
                 yield []
-        if not self._begun:
-            raise self._too_small() if self._pipeline.table.too_small else self._no_game()
         self._closing = self._pipeline.referee.finish(self.t)
-        yield self._closing
+        # A round that was called may have been withdrawn since.
+        played = any(call.type in ("round_start", "misdeal") for call in self._pipeline.referee.calls)
+        if played or self._begun:
+            yield held + self._closing
+        if not played:
+            raise self._too_small() if self._pipeline.table.too_small else self._no_game()
 
     @property
     def names(self) -> Names:
@@ -75,7 +79,7 @@ class Viewing:
     def game(self) -> Game:
         """As it stands so far."""
         referee, path = self._pipeline.referee, self.video.path
-        views = [(seen.t, seen.view) for seen in self._seen]
+        views = [(seen.t, seen.view) for seen in self._seen if seen.view]
         notes = [*self.video.warnings, *self._pipeline.table.notes]
         calls, score = referee.calls, referee.score
         return Game(path.name, self._settings, calls, score, self.t, path, None, views, notes, self.fingerprint)
@@ -86,16 +90,15 @@ class Viewing:
         view = None
         for seen in self._seen:
             log.steps(seen.steps)
-            if seen.view != view and any(step.calls for step in seen.steps):
+            if seen.view and seen.view != view:
                 log.view(view := seen.view)
         log.finish(self.t, self._closing)
         log.notes(list(self.game.notes))
 
     def _keep(self, steps: list[Step]) -> list[Call]:
-        told = [step for step in steps if step.calls or not isinstance(step.change, Tick)]
-        if told:
-            self._seen.append(Seen(self.t, told, self._pipeline.table.view))
-        calls = [call for step in told for call in step.calls]
+        calls = [call for step in steps for call in step.calls]
+        if steps:
+            self._seen.append(Seen(self.t, steps, self._pipeline.view if calls else None))
         self._begun = self._begun or any(call.type == "round_start" for call in calls)
         self._legible = self._legible or any(call.verdict == "legal" for call in calls)
         return calls
@@ -115,9 +118,5 @@ class Viewing:
         )
 
     def _no_game(self) -> BadInputError:
-        found = f"No game of {house_words(self._settings.house)} was found in {self.video.path}."
-        advice = (
-            "The centre piles must lie face up, in view, and large enough to read. "
-            "Check --game and --players; `tablecam read` shows which cards can be seen."
-        )
-        return BadInputError(" ".join([found, *self.video.warnings[-1:], advice]))
+        found = f"No game of {sought_words(self._settings)} was found in {self.video.path}."
+        return BadInputError(" ".join([found, *self.video.warnings[-1:], self._pipeline.table.cause()]))

@@ -7,14 +7,17 @@ from dataclasses import replace
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.changes import Opened, Sight
+from tablecam.measurements import Sight, Tick
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.evidence import Evidence, stills
 from tablecam.record.log import Record
 from tablecam.record.recorder import Recorder
+from tablecam.record.replay import Replay
 from tablecam.record.strip import Strip
 from tablecam.referee.calls import Call, Correction
+from tablecam.referee.referee import Referee
 from tablecam.referee.words import Names
+from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings
 from tablecam.table.view import Marks, TableView
@@ -31,14 +34,15 @@ class Game:
 
     def __init__(self, settings: Settings, tell: Callable[[Call, Names], None], earlier: Record | None = None) -> None:
         """`tell` hears of each call once it is in the record. The game goes on from an `earlier` one."""
-        self.settings = settings
-        self.pipeline = Pipeline(settings.house, settings.deck, earlier.referee() if earlier else None)
-        self.referee = self.pipeline.referee
+        self._settings = settings
+        self._replay = Replay.of(earlier) if earlier else Replay(Referee(settings.house, settings.find_out))
+        self.pipeline = Pipeline(self.referee, settings.deck)
+        self.view = TableView()
+        """As of the latest frame. Any thread may read it."""
         self.recorder = Recorder()
         self.evidence = Evidence()
         self.news = News()
         self.marks = Marks()
-        self.corrections = len(earlier.corrections) if earlier else 0
         self.dealt = bool(earlier)
         """Whether players may be holding cards, which no picture may then show. Any thread may read it."""
         self.t = -BREAK
@@ -50,15 +54,34 @@ class Game:
         self._notes = earlier.notes if earlier else []
 
     @property
-    def view(self) -> TableView:
-        return self.pipeline.table.view
+    def referee(self) -> Referee:
+        return self._replay.referee
+
+    @property
+    def corrections(self) -> list[Correction]:
+        return self._replay.corrections
+
+    @property
+    def settings(self) -> Settings:
+        """The table's, with the house rules that were turned on in mid-game."""
+        options = (correction.option for correction in self.corrections if correction.option)
+        return replace(self._settings, house=self._settings.house.turned_on(*options))
+
+    @property
+    def house(self) -> HouseRules:
+        """The rules of the latest round. Until there is one, the row of cards or the names say how many play."""
+        house, layout, settings = self.referee.house, self.referee.layout, self._settings
+        if self.referee.seats or "players" not in settings.find_out or house.game == "spit":
+            return house
+        named = len(settings.names) + len(settings.unseated)
+        return replace(house, players=layout.house.players if layout else min(max(2, named), len(SEATING)))
 
     @property
     def seats(self) -> list[Seat]:
         """Clockwise from the bottom. Until the table shows who sits where, they are the usual ones."""
-        score, players = self.referee.score, self.settings.house.players
+        score, players = self.referee.score, self.house.players
         known = (tuple(score.cards_left) if score.playing else (), self.view.seats, self.marks.seats, score.cards_left)
-        seats = next((seats for seats in known if len(seats) >= players), USUAL_SEATS[players])
+        seats = next((seats for seats in known if len(seats) == players), USUAL_SEATS[players])
         return sorted(seats, key=SEATING.index)
 
     @property
@@ -67,7 +90,7 @@ class Game:
 
     @property
     def begun(self) -> bool:
-        return any(call.type == "round_start" for call in self.referee.calls)
+        return any(call.type in ("round_start", "misdeal") for call in self.referee.calls)
 
     @property
     def under_way(self) -> bool:
@@ -99,11 +122,13 @@ class Game:
             self._offset = self.t + BREAK - frame.t
             if self.referee.score.trouble:
                 # A new watcher does not know that there was trouble, so it would never say that it is over.
-                back = Sight(self.t + BREAK, None)
-                self._take([Step(back, self.referee.judge(back))])
+                back = Sight(self.t + BREAK, None), Tick(self.t + BREAK)
+                self._take([Step(each, self.referee.judge(each)) for each in back])
         self.t = max(self.t + INSTANT, frame.t + self._offset)
         self._frame = replace(frame, t=self.t)
-        return self._take(self.pipeline.see(self._frame))
+        steps = self.pipeline.see(self._frame)
+        self.view = self.pipeline.view
+        return self._take(steps)
 
     def keep(self) -> None:
         """Record the frame just seen. It comes apart from `see` so that no call waits for it."""
@@ -126,10 +151,9 @@ class Game:
 
     def look_afresh(self, settings: Settings | None = None, moved: bool = False) -> None:
         """Go on with the same match after a break in which anything may have been played, or the camera `moved`."""
-        settings = settings or self.settings
-        pipeline = Pipeline(settings.house, settings.deck, self.referee)
+        pipeline = Pipeline(self.referee, (settings or self.settings).deck)
         self._notes = self._all_notes()
-        self.pipeline, self._offset = pipeline, None
+        self.pipeline, self.view, self._offset = pipeline, TableView(), None
         if moved:
             self._frame = self.evidence.strip = None
             self._cards_seen = False
@@ -141,8 +165,8 @@ class Game:
         """Other names or another deck, under the same rules."""
         if settings.deck != self.settings.deck:
             self.look_afresh(settings)
-        self.settings = settings
-        self.recorder.write(lambda log: log.settings(settings))
+        self._settings = replace(settings, house=self._settings.house)
+        self.recorder.write(lambda log: log.settings(self._settings))
 
     def mark(self, marks: Marks) -> None:
         self.marks = marks
@@ -150,8 +174,8 @@ class Game:
         self.recorder.write(lambda log: log.marks(marks))
 
     def correct(self, correction: Correction) -> None:
-        calls = self.referee.correct(correction)
-        self.corrections += -1 if correction.action == "undo" else 1
+        calls = self._replay.correct(correction)
+        self.pipeline.referee = self.referee
         self.recorder.write(lambda log: log.correction(correction, calls))
         self._announce(calls, by_hand=True)
 
@@ -175,14 +199,16 @@ class Game:
         self.recorder.write(lambda log: log.steps(steps))
         calls = [call for step in steps for call in step.calls]
         self._announce(calls)
-        return bool(calls) or any(isinstance(step.change, Opened) for step in steps)
+        return bool(calls)
 
     def _announce(self, calls: list[Call], by_hand: bool = False) -> None:
         if not calls:
             return
         names, self.dealt = self.names, self.referee.score.playing
+        # The fouls of a misdeal are withdrawn with it, and need no apology.
+        quietly = by_hand or any(call.type == "misdeal" for call in calls)
         for call in calls:
-            self.news.hear(call, names, by_hand)
+            self.news.hear(call, names, quietly)
             self.evidence.note(call)
             self._tell(call, names)
 

@@ -57,7 +57,7 @@ def game_routes(session: Session) -> APIRouter:
 
     @router.post("/api/correct")
     def correct(body: CorrectionBody) -> bool:
-        session.ask(lambda: session.game.correct(body.correction(now=max(session.game.t, 0.0)))).result()
+        session.ask(lambda: session.correct(body.correction(now=max(session.game.t, 0.0)))).result()
         return True
 
     @router.post("/api/pause")

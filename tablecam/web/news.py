@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 from itertools import count
 
-from tablecam.changes import Trouble
+from tablecam.measurements import Trouble
 from tablecam.record.tones import Tone, tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, name_of, spoken

@@ -13,7 +13,8 @@ from tablecam.home import writing
 from tablecam.record import second_pass
 from tablecam.record.exports.playable import playable
 from tablecam.record.game import Game
-from tablecam.record.log import Log, Record
+from tablecam.record.log import LOG, Log, Record
+from tablecam.record.replay import Replay
 from tablecam.record.report.moments import Moment, find_moments
 from tablecam.record.report.page import disputed, report_body
 from tablecam.record.unfilmed import refuse_unfilmed
@@ -34,6 +35,9 @@ class Desk:
         self._news: str | None = None
         self._moments: dict[tuple[float, int | None], Moment] = {}
         self._record = record
+        self._replay: Replay | None = None
+        """Made at the first correction, and kept for as long as nobody else writes to the record."""
+        self._seen = 0, 0
         self._load()
         self._film: Path | None = None
         if video := record.video:
@@ -69,7 +73,7 @@ class Desk:
                 "table": {
                     "players": [{"seat": seat, "name": game.name(seat)} for seat in game.seats],
                     "piles": game.piles,
-                    "jokers": game.settings.house.jokers,
+                    "jokers": any(house.jokers for _, house in game.played),
                 },
                 "video": self.film is not None,
                 "corrections": len(self._record.corrections),
@@ -81,13 +85,19 @@ class Desk:
         with self._lock:
             self._refuse_while_working()
             with writing(self._record.folder), Log(self._record.folder) as log:
-                shown = {call.id: call.t for call in self._game.calls}.get(correction.id or 0)
-                self._load()
-                if shown != {call.id: call.t for call in self._game.calls}.get(correction.id or 0):
-                    raise BadInputError("Another tablecam has changed that call. Reload the page.")
-                # A referee of its own, so that a correction which cannot be written is not half made.
-                log.correction(correction, self._record.referee().correct(correction))
-            self._load()
+                if self._seen != self._log_state():
+                    shown = self._time_of(correction.id)
+                    self._load()
+                    if shown != self._time_of(correction.id):
+                        raise BadInputError("Another tablecam has changed that call. Reload the page.")
+                replay = self._replay = self._replay or Replay.of(self._record)
+                calls = replay.correct(correction)
+                # Until it is written the referee is ahead of the record, and of no use if that fails.
+                self._replay = None
+                for line in log.correction(correction, calls):
+                    self._record.take(line)
+                self._replay, self._seen = replay, self._log_state()
+            self._game = Game.of(self._record, replay.referee.score)
 
     def mark(self, asked: Marks) -> None:
         """`asked.seats` has each player's new seat, in the order of the page. What is empty stays as it was."""
@@ -114,8 +124,18 @@ class Desk:
 
     def _load(self) -> None:
         """The video may lie elsewhere than the log says."""
+        with writing(self._record.folder):
+            self._seen, self._replay = self._log_state(), None
         self._record = replace(Record.open(self._record.folder), reviewed=self._record.reviewed)
         self._game = Game.of(self._record)
+
+    def _log_state(self) -> tuple[int, int]:
+        """It changes when another tablecam writes to the record."""
+        status = (self._record.folder / LOG).stat()
+        return status.st_size, status.st_mtime_ns
+
+    def _time_of(self, call_id: int | None) -> float | None:
+        return next((call.t for call in self._game.calls if call.id == call_id), None)
 
     def _stills(self) -> dict[int, Moment]:
         calls = disputed(self.game)

@@ -17,7 +17,7 @@ from tablecam.capture.source import Source
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
 from tablecam.record.log import Record
-from tablecam.referee.calls import Call
+from tablecam.referee.calls import Call, Correction
 from tablecam.referee.words import Names
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings, save_settings
@@ -139,15 +139,17 @@ class Session:
     def change(self, settings: Settings) -> None:
         """Other rules mean a new game. The settings are remembered."""
         before = self.game.settings
-        if settings.house != before.house:
+        if (settings.house, settings.find_out) != (before.house, before.find_out):
             self.new_game(settings)
         else:
             self.game.change(settings)
-        if not self.options.demo:
-            try:
-                save_settings(settings, before)
-            except BadInputError as error:
-                self._audience.warning(f"The settings are not remembered. {error}")
+        self._remember(before)
+
+    def correct(self, correction: Correction) -> None:
+        """A house rule that it turns on, or that an undo turns off again, is remembered too."""
+        before = self.game.settings
+        self.game.correct(correction)
+        self._remember(before)
 
     def new_game(self, settings: Settings) -> None:
         """A file starts again from its beginning."""
@@ -171,6 +173,13 @@ class Session:
             self._record(old.recorder.wanted)
         if old.marks != new.marks and old.settings.house.players == settings.house.players:
             new.mark(old.marks)
+
+    def _remember(self, before: Settings) -> None:
+        if not self.options.demo:
+            try:
+                save_settings(self.game.settings, before)
+            except BadInputError as error:
+                self._audience.warning(f"The settings are not remembered. {error}")
 
     def _record(self, video: bool) -> None:
         if not self.options.demo:

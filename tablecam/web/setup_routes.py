@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import segno
 from fastapi import APIRouter, Query, Request
@@ -19,6 +19,7 @@ from tablecam.errors import BadInputError
 from tablecam.record.strip import at_most, jpeg, overview
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
+from tablecam.settings import FROM_THE_DEAL
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.seating import moved, seated
 from tablecam.web.server import jpeg_response, page
@@ -33,6 +34,7 @@ class SettingsBody(BaseModel):
     """What is left out stays as it was. The empty deck is the ordinary one."""
 
     house: HouseRules | None = None
+    find_out: list[Literal["game", "players"]] | None = None
     names: dict[Seat, str] | None = None
     deck: str | None = None
 
@@ -50,6 +52,8 @@ def settings_routes(session: Session) -> APIRouter:
         if body.house:
             body.house.check()
             settings = replace(settings, house=body.house)
+        if body.find_out is not None:
+            settings = replace(settings, insisted=FROM_THE_DEAL.difference(body.find_out))
         if body.deck is not None:
             settings = replace(settings, deck=body.deck or None)
         session.change(settings if body.names is None else seated(settings, body.names))

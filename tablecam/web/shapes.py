@@ -16,13 +16,14 @@ Fraction = Annotated[float, Field(ge=0, le=1)]
 
 
 class CorrectionBody(BaseModel):
-    action: Literal["amend", "remove", "add", "flip", "winner", "undo"]
+    action: Literal["amend", "remove", "add", "flip", "winner", "void", "rule", "undo"]
     t: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     id: int | None = None
     card: str | None = None
     pile: int | None = None
     player: Seat | None = None
     verdict: Verdict | None = None
+    option: str | None = None
 
     def correction(self, now: float = 0.0) -> Correction:
         try:
@@ -30,7 +31,8 @@ class CorrectionBody(BaseModel):
         except ValueError as error:
             raise BadInputError(str(error)) from error
         t = now if self.t is None else self.t
-        return Correction(self.action, t, self.id, card, self.pile, self.player, self.verdict)
+        option = self.option if self.action == "rule" else None
+        return Correction(self.action, t, self.id, card, self.pile, self.player, self.verdict, option)
 
 
 class MarksBody(BaseModel):

@@ -29,6 +29,7 @@ COLOURS: dict[Tone, tuple[int, int, int]] = {
     "race": (245, 196, 105),
     "unsure": (245, 196, 105),
     "camera": (245, 196, 105),
+    "question": (156, 196, 255),
     "stall": (156, 196, 255),
     "win": (132, 223, 178),
 }
@@ -61,11 +62,13 @@ def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lamb
 def _lines(game: Game, played: list[Round], shown: list[Call], t: float) -> tuple[Line, ...]:
     current = next((each for each in reversed(played) if each.start.t <= t), None)
     score = "Before the game"
-    if current:
-        score = f"Round {current.start.round}"
-        for seat in game.seats if current.counted else ():
+    if any(call.type == "misdeal" and (current.start.t if current else -1) < call.t <= t for call in game.calls):
+        score = "This round counts for nothing"
+    elif current:
+        score, about = f"Round {current.start.round}", "about " * (t >= current.doubted_from)
+        for seat in [seat for seat in game.seats if current.counted and seat in current.seats]:
             left = next(left for since, left in reversed(current.counts(seat)) if since <= t)
-            score += f"    {game.name(seat)}: {left} left"
+            score += f"    {game.name(seat)}: {about}{left} left"
     # A foul keeps its line while routine calls pass.
     chosen = sorted(shown, key=lambda call: (tone(call) in COLOURS, call.t))[-CALL_LINES:]
     lines = [(f"{clock(call.t)}  {written(call, game.names)}", COLOURS.get(tone(call), INK)) for call in chosen]

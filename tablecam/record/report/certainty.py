@@ -58,6 +58,7 @@ def _doubts(played: Round, win: Call) -> list[str]:
         "some of their plays could not be judged": any(
             call.verdict == "unsure" and call.player in (win.player, None) for call in during
         ),
+        "it is not sure whose some cards were": any(call.type == "play" and not call.player for call in during),
         "another player was out too, so the slap decided it": any(
             not cards for seat, cards in left.items() if seat != win.player
         ),
@@ -83,6 +84,8 @@ def _unseen(game: Game) -> list[str]:
         "Cards that were never on top, and were worked out from a run": [c for c in plays if c.reason == "run"],
         "Plays whose player could not be told": [call for call in plays if call.player is None],
         "Plays that could not be judged": [call for call in plays if call.verdict == "unsure"],
+        "Plays that would fit under a house rule that is off": [call for call in plays if call.reason == "house_rule"],
+        "Plays that may be lost races, as the video seems slowed": [call for call in plays if call.reason == "slowed"],
     }.items():
         if calls:
             lines.append(f"{what}: at {', '.join(clock(call.t) for call in calls)}.")

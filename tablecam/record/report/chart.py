@@ -40,7 +40,7 @@ class Chart:
 
 def chart(game: Game, played: Round) -> Chart:
     start, length = played.start.t, max(played.end - played.start.t, 1.0)
-    counts = {seat: played.counts(seat) for seat in game.seats}
+    counts = {seat: played.counts(seat) for seat in game.seats if seat in played.seats}
     # Without a count to start from, the chart shows cards shed, and they too run downwards.
     every = [left for steps in counts.values() for _, left in steps] or [0]
     low = min(0, math.floor(min(every) / CARD_STEP) * CARD_STEP)

@@ -1,12 +1,14 @@
 """How each player did, and how each round went."""
 
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
-from tablecam.record.game import Game
+from tablecam.record.game import Game, blurs_the_count
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.rules.seats import Seat
@@ -54,6 +56,15 @@ class Round:
         """False if the recording began after the deal."""
         return bool(self.start.cards_left) and None not in self.start.cards_left.values()
 
+    @property
+    def seats(self) -> set[Seat]:
+        return {*self.start.cards_left, *(call.player for call in self.calls if call.player)}
+
+    @cached_property
+    def doubted_from(self) -> float:
+        """The time from which the counts are not certain."""
+        return next((call.t for call in self.calls if blurs_the_count(call)), math.inf)
+
     def counts(self, seat: Seat) -> list[tuple[float, int]]:
         """A player's cards left from each time on. Where they are not known, the count falls from zero."""
         # A third player's seat may be found only after the start. In that game everybody is dealt alike.
@@ -68,11 +79,12 @@ class Round:
 
 
 def rounds(calls: Iterable[Call]) -> list[Round]:
+    """Those that count. All that is left of any other is its `misdeal` call, which belongs to none."""
     found: list[list[Call]] = []
     for call in calls:
         if call.type == "round_start":
             found.append([])
-        if found:
+        if found and call.type != "misdeal":
             found[-1].append(call)
     return [Round(each) for each in found]
 

@@ -85,7 +85,7 @@ class _Gatherer:
         piles = game.view_at(call.called).piles
         own = (piles[call.pile : call.pile + 1] if call.pile is not None else ()) or piles
         # A stock pile is the evidence for a foul in Spit, and it may lie anywhere.
-        everything = call.type == "foul" and game.settings.house.game == "spit"
+        everything = call.type == "foul" and game.house_at(call.t).game == "spit"
         self._close = _box(() if everything else own, PILE_MARGIN, size)
         self._wide = _box(() if everything else piles, TABLE_MARGIN, size)
         self._side = round(STILL_SIDE * scale * (2 if everything else 1))

@@ -8,7 +8,7 @@ from pathlib import Path
 import jinja2
 
 from tablecam.outputs import Stamp, output
-from tablecam.record.game import Game, house_words
+from tablecam.record.game import Game
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.chart import chart
 from tablecam.record.report.figures import figures, quickest, rounds
@@ -52,11 +52,11 @@ def _render(template: str, game: Game, moments: Mapping[int, Moment], served: bo
         .render(
             game=game,
             served=served,
-            house=house_words(game.settings.house),
             certainty=certainty(game),
             players=players,
             quickest=quickest(players),
             rounds=[(played, chart(game, played)) for played in rounds(game.calls)],
+            questions=[call for call in game.calls if call.type in ("hint", "misdeal")],
             disputed=disputed(game),
             moments=moments,
             stood=fouls_that_stood(game.calls),

@@ -1,6 +1,6 @@
 // The last call, in large type, and the list of those before it.
 
-import { canCorrect } from "./correct.js";
+import { canCorrect, isUnowned } from "./correct.js";
 import { button, draw, el, icon } from "./dom.js";
 import { canReplay } from "./replay.js";
 
@@ -35,7 +35,7 @@ export class Banner {
     this.call = message ? undefined : call;
     const shown = message ?? { tone: call.tone, ...wording(call, state), call };
     this.#element.dataset.tone = shown.tone;
-    draw(this.#element, [shown, state.ended], () => [
+    draw(this.#element, [shown, state.ended, state.players.map(({ name }) => name)], () => [
       el("span", { class: "sign" }, icon(shown.icon ?? shown.tone)),
       el(
         "div",
@@ -48,7 +48,7 @@ export class Banner {
   }
 
   #choose(state) {
-    const calls = state.calls.filter((call) => call.type !== "camera");
+    const calls = state.calls.filter((call) => !["camera", "hint"].includes(call.type));
     const doubtful = calls.findLast((call) => HELD.includes(call.tone) && call.reason !== "held" && !call.corrected);
     const key = doubtful && `${state.id} ${doubtful.id} ${doubtful.tone}`;
     if (key !== this.#held.key) {
@@ -68,6 +68,8 @@ export class Banner {
     if (state.paused) return act("Go on", "pause", { icon: "play", class: "primary" });
     const again = state.ended && !state.stopped && act("Play it again", "again", { icon: "stall", class: "primary" });
     if (!call) return again;
+    if (call.type === "misdeal") return [again, act("Count this round", "remove", { icon: "undo" })];
+    if (isUnowned(call)) return [again, owners(call, state.players, this.#actions), act("Correct", "correct", { icon: "edit" })];
     return [
       again,
       canReplay(call) && act("Replay", "replay", { icon: "play" }),
@@ -75,6 +77,13 @@ export class Banner {
       canCorrect(call) && act("Correct", "correct", { icon: "edit" }),
     ];
   }
+}
+
+/** A button for each player whose card it may have been. */
+function owners(call, players, actions) {
+  return players.map(({ seat, name }) =>
+    button(`It was ${name}`, () => actions.give(call, seat), { class: "owner", "data-key": `give-${seat}` }),
+  );
 }
 
 /** Whatever matters more than the last call. */
@@ -93,6 +102,8 @@ function situation(state, call) {
 
 function wording(call, state) {
   const name = state.players.find((player) => player.seat === call.player)?.name;
+  if (isUnowned(call)) return { title: "Not sure whose", detail: capital(call.words) };
+  if (call.type === "misdeal") return { title: "No round", detail: capital(call.words) };
   if (call.tone in TITLES) {
     return { title: name && call.tone !== "unsure" ? `${TITLES[call.tone]}, ${name}` : TITLES[call.tone], detail: call.words };
   }
@@ -108,7 +119,23 @@ function wording(call, state) {
   return { title: call.player ? call.words : capital(call.words) };
 }
 
-export function showCalls(list, calls, actions) {
+/** The house rules that the referee has asked about. Each stays up until it is answered. */
+export function showHints(element, hints, actions) {
+  draw(element, hints, () =>
+    hints.map((hint) =>
+      el(
+        "div",
+        { class: "notice", "data-tone": hint.tone },
+        icon(hint.tone),
+        el("p", {}, el("b", {}, hint.question), " Until you say, such cards are not called as fouls."),
+        button("Yes, turn it on", () => actions.turnOn(hint), { class: "primary", "data-key": `yes-${hint.id}` }),
+        button("No", () => actions.remove(hint), { "data-key": `no-${hint.id}` }),
+      ),
+    ),
+  );
+}
+
+export function showCalls(list, { calls, players }, actions) {
   // Rows keep their place in the page, so that a tap or the keyboard's focus survives a new call.
   const rows = new Map([...list.children].map((row) => [Number(row.dataset.id), row]));
   const ids = new Set(calls.map((call) => call.id));
@@ -120,11 +147,13 @@ export function showCalls(list, calls, actions) {
       button(null, () => actions[name](call), {
         icon: sign, class: "quiet", "data-key": name, title: label, "aria-label": `${label}: ${call.words}`,
       });
-    draw(row, call, () => [
+    const owned = isUnowned(call) && players.map(({ seat, name }) => ({ seat, name }));
+    draw(row, [call, owned], () => [
       icon(call.tone),
       el("p", {}, el("time", {}, call.clock), " ", el("bdi", {}, call.words)),
       canReplay(call) && act("Replay", "replay", "play"),
       canCorrect(call) && act("Correct", "correct", "edit"),
+      owned && el("div", { class: "owners" }, owners(call, owned, actions)),
     ]);
     if (list.children[index] !== row) list.insertBefore(row, list.children[index] ?? null);
   });

@@ -5,10 +5,14 @@ import { Sheet, button, el } from "./dom.js";
 
 const WITH_CARD = ["play", "flip"];
 const WITH_PLAYER = ["play", "take_back", "foul"];
-const CORRECTABLE = ["round_start", "play", "flip", "take_back", "stall", "foul", "round_won"];
+const CORRECTABLE = ["round_start", "play", "flip", "take_back", "stall", "foul", "round_won", "hint", "misdeal"];
+const ROUNDING = 0.002; // seconds by which a call's time may fall short of the start of its round
 const VERDICTS = [["legal", "Legal"], ["illegal", "Foul"], ["unsure", "Not sure"]];
 
 export const canCorrect = (call) => CORRECTABLE.includes(call.type);
+export const isUnowned = (call) => call.type === "play" && !call.player;
+/** The corrections that need no dialog: `rule` answers a hint with yes, and `remove` with no. */
+export const answer = (action, call, fields) => ({ action, t: call.t, id: call.id, option: call.option, ...fields });
 export const quoted = (call) => el("p", { class: "quoted" }, el("time", {}, call.clock), el("bdi", {}, call.words));
 
 /** `send` gets a correction as the server takes it. A `table` is `{players: [{seat, name}], piles, jokers, teach?}`. */
@@ -28,6 +32,8 @@ export class CorrectionDialog {
   amend(call, table) {
     if (call.type === "round_won") return this.winner(call.t, table, call);
     if (call.type === "round_start") return this.#firstCards(call, table);
+    if (call.type === "hint") return this.#question("Turn on this house rule?", call, { rule: "Yes, turn it on", remove: "No" });
+    if (call.type === "misdeal") return this.#question("Count this round?", call, { remove: "Count this round" });
     const amend = (field) => (value) => this.#finish({ action: "amend", t: call.t, id: call.id, [field]: value });
     this.#sheet.open(
       "Correct this call",
@@ -37,7 +43,7 @@ export class CorrectionDialog {
       WITH_CARD.includes(call.type) && choices("Pile", pileOptions(table), call.pile, amend("pile")),
       WITH_CARD.includes(call.type) && cardChoices(call.card, table.jokers, amend("card")),
       table.teach && WITH_CARD.includes(call.type) && call.corrected && call.card && this.#teaching(call, table),
-      this.#removal(call),
+      el("footer", {}, this.#removal(call)),
     );
   }
 
@@ -61,8 +67,18 @@ export class CorrectionDialog {
     this.#sheet.open(
       "Name the winner",
       choices("This round goes to", playerOptions(table), call?.player, name),
-      call && this.#removal(call),
+      el("footer", {}, call && this.#removal(call), this.#voiding(t)),
     );
+  }
+
+  #question(title, call, answers) {
+    const buttons = Object.entries(answers).map(([action, words]) => button(words, () => this.#finish(answer(action, call))));
+    this.#sheet.open(title, quoted(call), el("footer", {}, buttons));
+  }
+
+  #voiding(t) {
+    const send = () => this.#finish({ action: "void", t: t === null ? t : t + ROUNDING });
+    return button("Void this round", send, { class: "danger", title: "It counts for nothing, and nor do its fouls." });
   }
 
   #firstCards(call, table) {
@@ -72,6 +88,7 @@ export class CorrectionDialog {
       quoted(call),
       choices("Pile", pileOptions({ piles: call.tops.length }), first.pile, (pile) => (first.pile = pile)),
       cardChoices(null, table.jokers, (card) => this.#finish({ ...first, card })),
+      el("footer", {}, this.#voiding(call.t)),
     );
   }
 
@@ -86,12 +103,10 @@ export class CorrectionDialog {
   #removal(call) {
     const remove = () => this.#finish({ action: "remove", t: call.t, id: call.id });
     const flip = () => this.#finish({ action: "flip", t: call.t, id: call.id });
-    return el(
-      "footer",
-      {},
+    return [
       call.type === "play" && button("It was a flip", flip),
       button("Remove: it never happened", remove, { class: "danger" }),
-    );
+    ];
   }
 
   #finish(correction) {

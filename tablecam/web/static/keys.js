@@ -10,7 +10,7 @@ const KEYS = [
   ["P", "nextPlayer", "The last play was the other player's"],
   ["X", "remove", "The last play never happened"],
   ["A", "add", "Add a missed play"],
-  ["W", "winner", "Name the winner"],
+  ["W", "winner", "Name the winner, or void the round"],
   ["U", "undo", "Undo the last correction"],
   ["S", "swap", "Swap seats"],
   ["M", "mute", "Mute"],

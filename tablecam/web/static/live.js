@@ -2,8 +2,8 @@
 
 import { stayAwake } from "./awake.js";
 import { leaveCalibration, teach } from "./calibrate-card.js";
-import { Banner, showCalls } from "./calls.js";
-import { CorrectionDialog, canCorrect } from "./correct.js";
+import { Banner, showCalls, showHints } from "./calls.js";
+import { CorrectionDialog, answer, canCorrect } from "./correct.js";
 import { button, byId, draw, el, icon, post, toast } from "./dom.js";
 import { listenForKeys, showKeys } from "./keys.js";
 import { follow } from "./picture.js";
@@ -12,7 +12,16 @@ import { showScore } from "./score.js";
 import { Setup } from "./setup.js";
 import { Voice } from "./voice.js";
 
-const DONE = { amend: "Corrected", remove: "Removed", add: "Added", flip: "Corrected", winner: "Winner named" };
+const AGAIN = "Later calls were judged again.";
+const DONE = {
+  amend: `Corrected. ${AGAIN}`,
+  remove: `Removed. ${AGAIN}`,
+  add: `Added. ${AGAIN}`,
+  flip: `Corrected. ${AGAIN}`,
+  winner: `Winner named. ${AGAIN}`,
+  void: "The round counts for nothing.",
+  rule: "The rule is on, and the round was judged again.",
+};
 const MOMENTS = 12; // earlier plays offered as the place of a missed one
 const JUST_BEFORE = 0.05;
 const NO_ANSWER = "tablecam is not answering, so nothing is being refereed. Trying again…";
@@ -27,9 +36,9 @@ const dialog = new CorrectionDialog(correct);
 const replay = new Replay((call) => actions.correct(call));
 const setup = new Setup(() => go("table"));
 
-const table = () => ({ players: state.players, piles: state.house.players, jokers: state.house.jokers, teach });
+const table = () => ({ players: state.players, piles: state.tops.length || state.in_play.players, jokers: state.in_play.jokers, teach });
 const lastPlay = () => (banner.call?.type === "play" ? banner.call : state.calls.findLast((call) => call.type === "play"));
-const amend = (call, fields) => call && correct({ action: "amend", t: call.t, id: call.id, ...fields });
+const amend = (call, fields) => call && correct(answer("amend", call, fields));
 const shownOr = (fits) => (banner.call && fits(banner.call) ? banner.call : state.calls.findLast(fits));
 
 const actions = {
@@ -41,7 +50,9 @@ const actions = {
     const seats = state.players.map((player) => player.seat);
     amend(call, { player: seats[(seats.indexOf(call?.player) + 1) % seats.length] });
   },
-  remove: (call = lastPlay()) => call && correct({ action: "remove", t: call.t, id: call.id }),
+  give: (call, player) => amend(call, { player }),
+  remove: (call = lastPlay()) => call && correct(answer("remove", call)),
+  turnOn: (hint) => correct(answer("rule", hint)),
   add() {
     const round = state.calls.slice(state.calls.findLastIndex((call) => call.type === "round_start") + 1);
     const later = round.filter((call) => ["play", "flip", "round_won"].includes(call.type)).slice(-MOMENTS).reverse();
@@ -63,7 +74,7 @@ async function correct(correction) {
   const laid = correction.card && state.calls.some((call) => call.id === correction.id && "card" in call);
   const toDeck = laid ? [button("Add to the deck", () => teach(correction))] : [];
   if (correction.action === "undo") toast("The last correction is undone.");
-  else toast(`${DONE[correction.action]}. Later calls were judged again.`, button("Undo", () => actions.undo()), ...toDeck);
+  else toast(DONE[correction.action], button("Undo", () => actions.undo()), ...toDeck);
 }
 
 function go(view) {
@@ -96,7 +107,8 @@ function show() {
   byId("setup").hidden = !settingUp;
   showScore(state);
   banner.show(state);
-  showCalls(byId("calls"), state.calls, actions);
+  showCalls(byId("calls"), state, actions);
+  showHints(byId("hints"), state.hints, actions);
   setup.show(state, settingUp);
   showControls();
   showNotices(settingUp);
@@ -154,7 +166,7 @@ function showNotices(settingUp) {
 
 byId("additions").append(
   button("Missed play", () => actions.add(), { icon: "add", "aria-label": "Add a missed play" }),
-  button("Winner", () => actions.winner(), { icon: "win", "aria-label": "Name the winner" }),
+  button("Winner", () => actions.winner(), { icon: "win", "aria-label": "Name the winner, or void the round" }),
 );
 listenForKeys(actions, () => state && location.hash !== "#setup");
 addEventListener("hashchange", show);

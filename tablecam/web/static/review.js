@@ -1,10 +1,11 @@
 // The page of `review --open`. The server draws the report; this joins it to the video and to the corrections.
 
-import { CorrectionDialog, canCorrect } from "./correct.js";
+import { CorrectionDialog, answer, canCorrect } from "./correct.js";
 import { ask, button, byId, draw, el, post, toast } from "./dom.js";
 import { MarksOverlay } from "./marks.js";
 import { Player } from "./review-player.js";
 
+const DONE = { undo: "Undone.", void: "The round counts for nothing.", rule: "The rule is on, and the round was judged again." };
 const POLL_MS = 400;
 const ROUNDING = 0.002; // seconds by which a call's time and its frame's may differ
 
@@ -29,9 +30,9 @@ function currentCall() {
   return state.calls.findLast((call) => call.t <= now() + ROUNDING);
 }
 
-function show(answer) {
-  if (!answer) return;
-  state = answer;
+function show(next) {
+  if (!next) return;
+  state = next;
   document.title = `${state.title} · tablecam review`;
   const focused = document.activeElement.dataset.correct;
   // The server has escaped every name in it, and the page's policy would run no script from it.
@@ -93,9 +94,9 @@ function addPlay() {
 }
 
 async function correct(correction) {
-  const answer = await post("/correct", correction);
-  show(answer);
-  if (answer) toast(correction.action === "undo" ? "Undone." : "Corrected. Later calls were judged again.");
+  const next = await post("/correct", correction);
+  show(next);
+  if (next) toast(DONE[correction.action] ?? "Corrected. Later calls were judged again.");
 }
 
 function startMarking() {
@@ -123,10 +124,10 @@ async function stopMarking(send) {
 }
 
 async function followPass() {
-  const answer = await ask("/progress");
-  if (answer?.progress === null) return show(await ask("/state"));
-  if (!answer) return;
-  byId("progress").value = answer.progress;
+  const pass = await ask("/progress");
+  if (pass?.progress === null) return show(await ask("/state"));
+  if (!pass) return;
+  byId("progress").value = pass.progress;
   setTimeout(followPass, POLL_MS);
 }
 
@@ -168,8 +169,10 @@ function pressed(event) {
 }
 
 function clicked(event) {
-  const { correct, jump: id, call } = event.target.closest("[data-correct], [data-jump], [data-call]")?.dataset ?? {};
-  if (correct) amend(callOf(correct));
+  const given = event.target.closest("[data-answer]")?.dataset;
+  if (given) return correct(answer(given.answer, callOf(given.id), { player: given.player }));
+  const { correct: edit, jump: id, call } = event.target.closest("[data-correct], [data-jump], [data-call]")?.dataset ?? {};
+  if (edit) amend(callOf(edit));
   else jump(callOf(id ?? call));
 }
 

@@ -30,7 +30,8 @@ export class Setup {
     if (opened) this.#listCameras();
     this.#form.show(state, opened);
     this.#showCameras();
-    this.#marks.show(state.view, state.players, state.house.game === "spit" ? state.view.piles.length || 2 : state.house.players);
+    const { game, players } = state.in_play;
+    this.#marks.show(state.view, state.players, game === "spit" ? state.view.piles.length || 2 : players);
     byId("unmark").hidden = !state.is_marked;
 
     const inviting = state.source.kind === "phone" && (state.waiting || state.trouble?.kind === "lost");
