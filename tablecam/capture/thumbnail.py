@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import cv2
+import numpy as np
 
 from tablecam.picture import Picture
 
@@ -28,6 +29,12 @@ class Thumbnail:
     """Y, U and V."""
     step: int
     """Pixels of the frame to one of `colour`."""
+
+    def picture(self) -> Picture:
+        """In OpenCV's colours, at the size of `grey`."""
+        height, width = self.colour.shape[:2]
+        luma = np.ascontiguousarray(self.grey[: 2 * height, : 2 * width])
+        return cv2.cvtColorTwoPlane(luma, np.ascontiguousarray(self.colour[..., 1:]), cv2.COLOR_YUV2BGR_NV12)
 
     @classmethod
     def of(cls, luma: Picture, u: Picture, v: Picture) -> "Thumbnail":

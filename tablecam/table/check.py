@@ -8,9 +8,8 @@ from statistics import median
 import cv2
 import numpy as np
 
-from tablecam.changes import Landed
-from tablecam.picture import Quad
-from tablecam.table.shot import Shot, moved
+from tablecam.measurements import LYING, Shown
+from tablecam.picture import Picture, Quad
 from tablecam.table.view import Advice
 from tablecam.vision import quads
 from tablecam.vision.crops import card_to_picture
@@ -52,15 +51,15 @@ class _Measure:
     tilt: float
 
 
-def _measure(shot: Shot, quad: Quad) -> _Measure:
+def _measure(luma: Picture, quad: Quad) -> _Measure:
     height = quads.height(quad)
     rows = round(min(height, 140))
     columns = round(rows * quads.ASPECT)
-    inner = card_to_picture(moved(quad, shot.place)) @ np.array(
+    inner = card_to_picture(quad) @ np.array(
         [[0.9 / columns, 0, 0.05], [0, 0.9 / rows, 0.05], [0, 0, 1]]
     )
     card = cv2.warpPerspective(
-        shot.frame.luma,
+        luma,
         inner,
         (columns, rows),
         flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR,
@@ -89,13 +88,13 @@ class CameraCheck:
     def count_frame(self, t: float) -> None:
         self._times.append(t)
 
-    def measure(self, shot: Shot, quad: Quad) -> None:
+    def measure(self, luma: Picture, quad: Quad) -> None:
         """Take the measure of a card in plain view."""
-        self._measures.append(_measure(shot, quad))
+        self._measures.append(_measure(luma, quad))
 
-    def count_reading(self, landed: Landed) -> None:
-        if landed.released and not self.limits_passed():
-            self._read = dict([*self._read.items()][-RECENT:]) | {landed.id: landed.reading.confidence > SURE}
+    def count_reading(self, card: Shown) -> None:
+        if card.reading is not None and card.resting >= LYING and not self.limits_passed():
+            self._read = dict([*self._read.items()][-RECENT:]) | {card.track: card.reading.confidence > SURE}
 
     def _typical(self, name: str) -> float:
         return float(median(getattr(measure, name) for measure in self._measures))

@@ -1,4 +1,4 @@
-"""A frame in the table's own coordinates, which stay put when the camera sways or is knocked."""
+"""A frame, with where the first picture's pixels are in it: they stay put when the camera sways or is knocked."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,38 +8,16 @@ import numpy as np
 
 from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
+from tablecam.vision.crops import PADDING
 
-STILL_CAMERA = np.eye(2, 3)
-
-
-def moved(points: Array, move: Array) -> Array:
-    return np.asarray(points @ move[:, :2].T + move[:, 2], np.float32)
-
-
-def _span(middle: float, reach: float, size: int) -> tuple[int, int]:
-    """Pixels around `middle` that are inside the frame, from a multiple of four to an even one."""
-    start = int(max(0, min(middle - reach, size - 4))) // 4 * 4
-    return start, int(min(max(middle + reach, start + 4), size)) // 2 * 2
-
-
-@dataclass(frozen=True, eq=False)
-class Window:
-    """Part of a frame, in colour."""
-
-    picture: Picture
-    inward: Array
-    """From the table's coordinates to this picture's."""
-
-    @cached_property
-    def outward(self) -> Array:
-        return cv2.invertAffineTransform(self.inward)
+STILL_CAMERA = np.eye(3)
 
 
 @dataclass(frozen=True, eq=False)
 class Shot:
     frame: Frame
     place: Array
-    """From the table's coordinates to the frame's pixels."""
+    """From the first picture's pixels to this frame's."""
 
     @property
     def t(self) -> float:
@@ -47,20 +25,40 @@ class Shot:
 
     @cached_property
     def small(self) -> Picture:
-        """The colour thumbnail, moved back to the table's coordinates."""
-        colour = self.frame.thumbnail.colour
-        if self.place is STILL_CAMERA:
-            return colour
-        move = self.place * (1, 1, 1 / self.frame.thumbnail.step)
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        return cv2.warpAffine(colour, move, colour.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+        """The colour thumbnail, moved back to where the first picture was."""
+        return self._steadied(self.frame.thumbnail.colour, self.frame.thumbnail.step)
 
-    def window(self, low: Array, high: Array, half: bool = False) -> Window:
-        """The part of the table between two corners, as far as the frame shows it, at full size or `half`."""
-        middle, reach = moved((low + high) / 2, self.place).tolist(), ((high - low) / 2).tolist()
-        (left, right), (top, bottom) = map(_span, middle, reach, self.frame.size)
-        inward = self.place - [[0, 0, left], [0, 0, top]]
-        if half and min(right - left, bottom - top) >= 4:
-            right, bottom = right // 4 * 4, bottom // 4 * 4
-            return Window(self.frame.half_window(left, top, right, bottom), (inward - [0, 0, 0.5]) / 2)
-        return Window(self.frame.window(left, top, right, bottom), inward)
+    @cached_property
+    def grey(self) -> Picture:
+        """The same for the grey one, which is twice as large."""
+        return self._steadied(self.frame.thumbnail.grey, self.frame.thumbnail.step / 2)
+
+    def _steadied(self, picture: Picture, step: float) -> Picture:
+        if self.place is STILL_CAMERA:
+            return picture
+        move, flags = self.place[:2] * (1, 1, 1 / step), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(picture, move, picture.shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
+
+    def part(self, pixels: Array, margin: float, half: bool = False) -> tuple[Picture, Array]:
+        """The frame around some of its pixels, in colour, and the homography from the frame to that picture."""
+        width, height = self.frame.size
+        (left, top), (right, bottom) = (pixels.min(0) - margin).tolist(), (pixels.max(0) + margin).tolist()
+        (left, right), (top, bottom) = _span(left, right, width), _span(top, bottom, height)
+        if half:
+            inward = np.array([[0.5, 0, -left / 2 - 0.25], [0, 0.5, -top / 2 - 0.25], [0, 0, 1]])
+            return self.frame.half_window(left, top, right, bottom), inward
+        return self.frame.window(left, top, right, bottom), np.array([[1.0, 0, -left], [0, 1, -top], [0, 0, 1]])
+
+    def warped(self, outward: Array, size: tuple[int, int]) -> Picture:
+        """A picture of this size, whose pixels the homography takes to the frame's."""
+        corners = np.array([[[0, 0], [size[0], 0], size, [0, size[1]]]], np.float32)
+        pixels = cv2.perspectiveTransform(corners, outward)[0]
+        picture, inward = self.part(pixels, 2, half=cv2.contourArea(pixels) > 2.9 * size[0] * size[1])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpPerspective(picture, inward @ outward, size, flags=flags, borderValue=PADDING)
+
+
+def _span(low: float, high: float, size: int) -> tuple[int, int]:
+    """The pixels that are inside the frame, between multiples of four."""
+    start = int(max(0, min(low, size - 8))) // 4 * 4
+    return start, int(min(max(high + 3, start + 4), size)) // 4 * 4

@@ -5,7 +5,8 @@ import numpy as np
 
 from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
-from tablecam.table.shot import STILL_CAMERA, Shot, moved
+from tablecam.table.plane import mapped
+from tablecam.table.shot import STILL_CAMERA, Shot
 
 CHECK_EVERY = 0.33
 """Seconds between checks of a camera that stands still. One that has just moved is followed in every frame."""
@@ -53,13 +54,15 @@ class Steadier:
         if len(before) < FEWEST_LANDMARKS:
             return False
         move, agreeing = cv2.estimateAffinePartial2D(before, after, ransacReprojThreshold=0.8, maxIters=150)
+        if move is None:
+            return False
         kept = before[agreeing[:, 0] == 1]
         size = np.array(grey.shape[::-1])
         if len(kept) < max(FEWEST_LANDMARKS, 0.3 * len(before)) or (np.ptp(kept, axis=0) < SPREAD * size).any():
             return False
-        place = (move * (1, 1, step)) @ np.vstack([self._key_place, (0, 0, 1)])
+        place = np.vstack([move * (1, 1, step), (0, 0, 1)]) @ self._key_place
         probes = kept * step
-        shift = np.abs(moved(probes, place) - moved(probes, self._place)).max() / (step * size.max())
+        shift = np.abs(mapped(probes, place) - mapped(probes, self._place)).max() / (step * size.max())
         if shift > TREMBLE:
             self._moved = t
         if t - self._moved < RESTLESS:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from tablecam.changes import Trouble
+from tablecam.measurements import Trouble
 from tablecam.picture import Picture
 from tablecam.table.motion import Motion
 from tablecam.table.shot import Shot
@@ -35,7 +35,7 @@ class TroubleWatch:
             trouble = Trouble.DARK
         elif playing and (
             cv2.meanStdDev(grey)[1].item() < FLAT
-            or np.count_nonzero(motion.foreground) > HIDDEN * motion.foreground.size
+            or motion.differs(motion.picture[::3, ::3], motion.usual[::3, ::3]).mean() > HIDDEN
         ):
             trouble = Trouble.COVERED
         elif t - self._changed > FROZEN_AFTER:

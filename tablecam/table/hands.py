@@ -1,0 +1,103 @@
+"""Where people are in the picture, now and over the last second, and which way each hand's owner is."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Array, Quad
+from tablecam.table.plane import HEIGHT, WIDTH, Plane, mapped
+from tablecam.table.shot import Shot
+from tablecam.vision import quads
+from tablecam.vision.networks import Networks
+from tablecam.vision.people import people
+
+MEMORY = 1.5
+"""Seconds for which hands are remembered, to look back at who brought a card."""
+_STEPS = np.array([(x, y) for y in np.arange(-14, 14.1, 1.25) for x in np.arange(-12.5, 12.6, 1.25)], np.float32)
+"""Places around a card, in centimetres across it and along it."""
+_OUTSIDE = np.hypot(*np.maximum(0, np.abs(_STEPS) - (WIDTH / 2, HEIGHT / 2)).T)
+_NEAR = _OUTSIDE < 1.3
+_ON = _OUTSIDE[_NEAR] == 0
+REACH = 2.5
+"""Centimetres from a card at which a hand counts for a third as much as one on it."""
+HOLDS = 2.5
+"""So many of those places under a hand are a finger and a thumb."""
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    t: float
+    cells: Array
+    """For each: how surely it is a person, how surely a hand, and the way to its owner."""
+    to_cells: Array
+    """From centimetres."""
+
+    def around(self, quad: Quad, steps: Array) -> Array:
+        across, along = quads.axes(quads.portrait(quad))
+        places = quads.centre(quad) + steps @ np.array([across / (WIDTH / 2), along / (HEIGHT / 2)], np.float32)
+        return np.asarray(cv2.remap(self.cells, mapped(places, self.to_cells)[None], None, cv2.INTER_LINEAR)[0])
+
+    def on_table(self, quad: Quad, way: Array) -> complex:
+        """A way in the picture as one on the table at this card, of the same length."""
+        centre = quads.centre(quad)
+        origin, *ends = mapped(centre + np.array([[0, 0], [1, 0], [0, 1]]), self.to_cells)
+        x, y = np.linalg.solve((np.array(ends) - origin).T, way).tolist()
+        return complex(x, y) * float(np.hypot(*way)) / (abs(complex(x, y)) or 1)
+
+
+@dataclass(frozen=True)
+class Presence:
+    """Of people at one card."""
+
+    person: float
+    hand: float
+    """Shares of the card."""
+    bearing: complex
+    """Towards their owner. It is shorter than 1 as far as that is in doubt."""
+
+
+class Hands:
+    def __init__(self, networks: Networks) -> None:
+        self._networks = networks
+        self._glimpses: deque[Glimpse] = deque()
+
+    def see(self, shot: Shot, plane: Plane) -> None:
+        thumbnail = shot.frame.thumbnail
+        found = people(self._networks, thumbnail.picture())
+        cells = cv2.merge([found.person, found.hand, found.towards[..., 0], found.towards[..., 1]])
+        x, y = np.divide(cells.shape[1::-1], shot.frame.size)
+        to_cells = np.array([[x, 0, -0.5], [0, y, -0.5], [0, 0, 1]]) @ shot.place @ plane.to_picture
+        self._glimpses.append(Glimpse(shot.t, cells, to_cells))
+        while self._glimpses[0].t < shot.t - MEMORY:
+            self._glimpses.popleft()
+
+    def over(self, quad: Quad) -> float:
+        """The share of a card that somebody hides."""
+        return float(self._glimpses[-1].around(quad, _STEPS[_NEAR])[_ON, 0].mean())
+
+    def holding(self, quad: Quad) -> float:
+        """How surely fingers are at a card."""
+        person = self._glimpses[-1].around(quad, _STEPS[_NEAR])[:, 0]
+        return min(1.0, float(person @ person) / HOLDS)
+
+    def at(self, quad: Quad) -> Presence:
+        glimpse = self._glimpses[-1]
+        cells = glimpse.around(quad, _STEPS[_NEAR])
+        person, hand = (cells[_ON, :2].sum(0) / _ON.sum()).tolist()
+        if person < 0.03:
+            return Presence(person, hand, 0j)
+        weights = cells[:, 1] + 0.1 * cells[:, 0]
+        return Presence(person, hand, glimpse.on_table(quad, weights @ cells[:, 2:] / weights.sum()))
+
+    def nearest(self, quad: Quad, start: float, end: float) -> list[tuple[float, float, complex]]:
+        """For each moment between these: its time, how much hand was near a card, and the way to its owner."""
+        found = []
+        for glimpse in self._glimpses:
+            if start <= glimpse.t <= end:
+                cells = glimpse.around(quad, _STEPS)
+                weights = cells[:, 1] * np.exp(-_OUTSIDE / REACH)
+                if (total := float(weights.sum())) > 0:
+                    found.append((glimpse.t, total, glimpse.on_table(quad, weights @ cells[:, 2:] / total)))
+        return found

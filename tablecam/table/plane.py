@@ -1,0 +1,95 @@
+"""The table's plane, fitted to the cards that lie on it, since they are rectangles of a known size."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Array
+
+WIDTH, HEIGHT = 6.15, 8.9
+"""Of a card, in centimetres: between a bridge card and a poker card."""
+LENSES = np.array([0.6, 0.8, 1.2, 2.0])
+"""Focal lengths to try, in lengths of the picture. A phone's is about 0.75; a cropped picture's is longer."""
+STEEPEST = 1.3
+"""Radians from straight down."""
+PLAIN_CAMERA = 0.002
+"""What a radian of tilt costs, so that one or two cards do not bend the table to fit their faults."""
+
+
+def mapped(points: Array, homography: Array) -> Array:
+    return np.asarray(cv2.perspectiveTransform(np.asarray(points, np.float32).reshape(1, -1, 2), homography)).reshape(
+        points.shape
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    to_table: Array
+    """From the pixels of the first picture to centimetres."""
+    tilt: float
+    """Degrees from straight down."""
+
+    @cached_property
+    def to_picture(self) -> Array:
+        return np.asarray(np.linalg.inv(self.to_table))
+
+    def table(self, pixels: Array) -> Array:
+        return mapped(pixels, self.to_table)
+
+    def pixels(self, places: Array) -> Array:
+        return mapped(places, self.to_picture)
+
+    def before_horizon(self, pixels: Array) -> Array:
+        return np.asarray(pixels @ self.to_table[2, :2] + self.to_table[2, 2] > 0.05)
+
+    def axes(self, place: Array) -> Array:
+        """A centimetre along each of the table's axes, in pixels."""
+        origin, *ends = self.pixels(place + np.array([[0, 0], [1, 0], [0, 1]]))
+        return np.asarray(np.array(ends) - origin)
+
+    def misfit(self, outlines: Array) -> float:
+        """How far these outlines, in pixels, typically are from being cards on this table: a share of their size."""
+        return float(np.median(np.abs(_strains(self.table(outlines))).max(-1)))
+
+    def holding(self, pixel: Array, place: Array, mirrored: bool) -> "Plane":
+        """The same plane, shifted so that this pixel is at that place, and turned over if the picture is `mirrored`."""
+        flipped = np.diag([-1 if mirrored != (np.linalg.det(self.axes(self.table(pixel))) < 0) else 1, 1, 1]) @ self.to_table
+        x, y = place - mapped(pixel, flipped)
+        return Plane(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ flipped, self.tilt)
+
+    @classmethod
+    def fitted(cls, outlines: Array, size: tuple[int, int]) -> "Plane":
+        """Search the tilts of a pinhole camera, coarsely and then finely, for the one that best squares the cards."""
+        corners = np.concatenate([outlines, np.ones((len(outlines), 4, 1))], 2)
+        best, step = np.zeros(2), STEEPEST / 6
+        for _ in range(3):
+            grid = np.stack(np.meshgrid(*[np.arange(-6, 7) * step] * 2), -1).reshape(-1, 2) + best
+            tilts = grid[np.hypot(*grid.T) <= STEEPEST]
+            cameras = _cameras(tilts, size)
+            rays = np.einsum("ltij,ncj->ltnci", cameras, corners)
+            strains = _strains(rays[..., :2] / np.maximum(rays[..., 2:], 1e-3))
+            scales = np.median(strains[..., :2].mean(-1), -1)
+            strains[..., :2] -= scales[..., None, None]
+            costs = np.log1p((strains / 0.05) ** 2).mean((2, 3)) * 0.05 + PLAIN_CAMERA * np.hypot(*tilts.T)
+            lens, tilt = np.unravel_index(costs.argmin(), costs.shape)
+            best, step = tilts[tilt], step / 4
+        scale = np.exp(-scales[lens, tilt])
+        return cls(np.diag([scale, scale, 1]) @ cameras[lens, tilt], float(np.degrees(np.hypot(*best))))
+
+
+def _cameras(tilts: Array, size: tuple[int, int]) -> Array:
+    """For each lens and tilt, the homography to a picture taken from straight above."""
+    turns = np.array([cv2.Rodrigues(np.array([x, y, 0.0]))[0] for x, y in tilts])
+    lenses = np.array([[[1, 0, -size[0] / 2], [0, 1, -size[1] / 2], [0, 0, lens * max(size)]] for lens in LENSES])
+    return np.asarray(turns[None] @ (lenses / lenses[:, 2:, 2:])[:, None])
+
+
+def _strains(quads: Array) -> Array:
+    """For each outline in centimetres: the logarithms of its width and height against a card's, and its shear."""
+    a, b, c, d = np.moveaxis(quads, -2, 0)
+    across, down = (b + c - a - d) / 2, (c + d - a - b) / 2
+    one, other = (np.linalg.norm(side, axis=-1) + 1e-9 for side in (across, down))
+    shear = (across * down).sum(-1) / (one * other)
+    return np.stack([np.log(np.minimum(one, other) / WIDTH), np.log(np.maximum(one, other) / HEIGHT), shear], -1)

@@ -1,0 +1,130 @@
+"""The table as it is followed from frame to frame: its plane, its cards, and the hands at them."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from tablecam.picture import Array
+from tablecam.table.arrival import BRINGING, Arrivals
+from tablecam.table.attention import SWEEP_EVERY, Attention
+from tablecam.table.hands import Hands
+from tablecam.table.look import Look
+from tablecam.table.motion import Motion
+from tablecam.table.plane import Plane, mapped
+from tablecam.table.shot import Shot
+from tablecam.table.track import Track
+from tablecam.table.tracker import Tracker
+from tablecam.table.visits import Visits
+from tablecam.vision import quads
+from tablecam.vision.reader import Reader
+from tablecam.vision.survey import outlines_at_any_size, sighted, uncovered
+
+SEARCH_SIDES = (160, 320, 640)
+"""Sizes at which the whole picture is searched, while the size of the cards is not known."""
+ENOUGH = 4
+"""With so many cards lying there, the plane is known."""
+MISFIT = 0.07
+"""The share by which cards are out of shape when the camera has moved, and the plane is fitted again."""
+MIRRORED = 0.7
+NEAR_A_PILE = 7.5
+"""Centimetres within which a card that is not yet at rest is followed closely."""
+
+
+class Scene:
+    def __init__(self, reader: Reader, first: Shot, numbers: Iterator[int]) -> None:
+        self._reader, self.motion = reader, Motion(first)
+        self.plane = Plane(np.eye(3), 0.0)
+        self.known = self.mirrored = False
+        self.hands, self._attention = Hands(reader.networks), Attention(self.motion)
+        self._arrivals = Arrivals(self.motion, self.hands, self.plane)
+        self.tracker, self.visits = Tracker(numbers, self.hands, self._arrivals), Visits(numbers, self.hands)
+        self._traced: dict[Track, tuple[float, bool]] = {}
+        self._searched, self._searched_at, self._fitted_to = first.small * 0, -math.inf, 0
+
+    def see(self, shot: Shot) -> bool:
+        """Returns whether anything may have changed."""
+        t, tracker, attention = shot.t, self.tracker, self._attention
+        disturbed = attention.disturbed(tracker.tracks, t)
+        if len(tracker.lying) < ENOUGH:
+            self._search(shot)
+        if not self.known:
+            return False
+        piles = [track for track in tracker.lying if track.face_up] or tracker.lying
+        close = [track for track in disturbed if self._at_a_pile(track, piles)]
+        sweep = attention.sweep(t, tracker.tracks, self.plane, len(close) < len(disturbed))
+        if not (disturbed or sweep or self.visits.under_way or not all(done for _, done in self._traced.values())):
+            for track in tracker.tracks:
+                track.seen = t if track.settled else track.seen
+            return False
+        self.hands.see(shot, self.plane)
+        for track in tracker.tracks:
+            if track.settled:
+                track.stays(t, 0.0 if track.lying else self.hands.holding(track.quad))
+        self.visits.see(t, tracker.lying)
+        for window in attention.windows(close):
+            tracker.see(Look(self._reader, shot, self.plane, window.low, window.high, window.detail), t)
+        if sweep:
+            tracker.see(Look(self._reader, shot, self.plane, sweep.low, sweep.high, sweep.detail), t)
+            self._refit(shot)
+        looked = [track for track in tracker.tracks if track in close or track.read_at == t or (sweep and track in disturbed)]
+        attention.looked(looked, tracker.tracks, self.plane)
+        tracker.bury()
+        self._trace(t, piles)
+        return True
+
+    def _at_a_pile(self, track: Track, piles: list[Track]) -> bool:
+        if track.lying:
+            return track in piles
+        return track.face_up and (not self.hands.holding(track.quad) > 0.5 or any(abs(track.at - pile.at) < NEAR_A_PILE for pile in piles))
+
+    def _trace(self, t: float, piles: list[Track]) -> None:
+        """Look back at how each new card came: at once, and again when its hand has had time to show."""
+        traced = {}
+        for track in self.tracker.tracks:
+            since, done = self._traced.get(track, (None, False))
+            late = t >= track.since + BRINGING[1]
+            if track.face_up and track.new and (since != track.since or (late and not done)) and self._at_a_pile(track, [*piles, track][: len(piles) + track.lying]):
+                self._arrivals.trace(track)
+                traced[track] = track.since, late
+            elif since is not None:
+                traced[track] = since, done or late
+        self._traced = traced
+
+    def _search(self, shot: Shot) -> None:
+        """Look for cards of any size, and take the plane from them."""
+        changed = self.motion.differs(self.motion.picture, self._searched).mean()
+        if shot.t - self._searched_at < SWEEP_EVERY * (1 + 2 * self.known) or changed < 0.005:
+            return
+        self._searched, self._searched_at, picture = self.motion.picture, shot.t, shot.frame.picture
+        outlines = [each for each in outlines_at_any_size(self._reader, picture, SEARCH_SIDES) if each.score > 0.5]
+        cards = uncovered([seen for each in outlines[:12] if (seen := sighted(self._reader, picture, each))])
+        cards = [seen for seen in cards if seen.fingers < 0.1] or cards
+        if cards:
+            pixels = mapped(np.array([seen.quad for seen in cards]), np.linalg.inv(shot.place))
+            if not self.known or (self.plane.misfit(pixels) > MISFIT and len(cards) >= len(self.tracker.lying)):
+                self._fit(pixels, shot)
+                self._attention.start_again()
+
+    def _refit(self, shot: Shot) -> None:
+        lying = [track for track in self.tracker.lying if track.settled]
+        votes = [track.mirrored for track in lying if track.face_up]
+        # It swaps the players left and right, so the cards must all but agree on it.
+        turn_over = sum(votes) > MIRRORED and sum(vote for vote in votes if vote < 0) > -0.2 * sum(votes)
+        if lying:
+            pixels = self.plane.pixels(np.array([track.quad for track in lying]))
+            more = self._fitted_to < min(ENOUGH, len(lying))
+            if turn_over or more or (len(lying) >= ENOUGH and self.plane.misfit(pixels) > MISFIT):
+                self.mirrored ^= turn_over
+                self._fit(pixels, shot, turn_over)
+
+    def _fit(self, pixels: Array, shot: Shot, turn_over: bool = False) -> None:
+        """The cards' middle stays where it was, so that what has been told of them still holds."""
+        middle, before = pixels.reshape(-1, 2).mean(0), self.plane
+        place = before.table(middle) if self.known else np.zeros(2)
+        self.plane = self._arrivals.plane = Plane.fitted(pixels, shot.frame.size).holding(middle, place, self.mirrored)
+        self.known, self._fitted_to = True, len(pixels)
+        for track in (*self.tracker.tracks, *self.tracker.hidden):
+            track.place(quads.clockwise(self.plane.table(before.pixels(track.quad))[None])[0])
+            if turn_over:
+                track.turn_over()

@@ -1,0 +1,167 @@
+"""Follows every card that is uppermost anywhere on the table, for games, `read` and calibration alike."""
+
+from collections.abc import Iterator
+from copy import copy
+
+from tablecam.measurements import Gone
+from tablecam.table.arrival import Arrivals
+from tablecam.table.hands import Hands
+from tablecam.table.look import Look
+from tablecam.table.plane import HEIGHT
+from tablecam.table.track import GLIMPSED, STILL, Track, middle
+from tablecam.vision import quads
+from tablecam.vision.locator import Outline
+from tablecam.vision.sighting import Sighting
+
+OVER = 0.25
+"""The share of a card that another must cover to be on the same pile."""
+BURIED = 0.75
+"""Outlines that the locator takes for covered more surely than this are not read."""
+UPPERMOST = 0.5
+SAME_PRINT, OTHER_PRINT = 0.3, 0.004
+PUSHED = 0.9
+"""Card heights by which a card can move between two looks and still be followed."""
+FORGOTTEN = 0.4
+"""Seconds after which a card that never lay still is no longer waited for, if no hand hides its place."""
+GONE_AFTER = 0.4
+"""Seconds for which the place of a card that did must be in plain view without it."""
+WENT_BACK = -3.0
+"""The log odds of rest for a card that was never let go, once the one beneath it shows again."""
+REMEMBERED = 30
+
+
+class Tracker:
+    def __init__(self, numbers: Iterator[int], hands: Hands, arrivals: Arrivals) -> None:
+        self._numbers, self._hands, self._arrivals = numbers, hands, arrivals
+        self.tracks: list[Track] = []
+        self.hidden: list[Track] = []
+        """Cards that have been covered or lost, and may show again."""
+        self.ended: list[tuple[Track, Gone]] = []
+        """Since they were last taken from here."""
+
+    @property
+    def lying(self) -> list[Track]:
+        return [track for track in self.tracks if track.lying]
+
+    def see(self, look: Look, t: float) -> None:
+        wanted = [each for each in look.outlines if each.covered < BURIED and not self._known(each, t)]
+        sightings = [seen for each in wanted if (seen := look.read(each))]
+        taken: list[Sighting] = []
+        for seen in sorted(sightings, key=lambda seen: seen.covered - max(seen.face, seen.back)):
+            if all(quads.overlap(seen.quad, other.quad) < OVER for other in taken) and self._take(seen, t):
+                taken.append(seen)
+        for track in list(self.tracks):
+            if track.seen < t and not track.settled and look.shows(track.quad):
+                self._miss(track, look, t)
+
+    def bury(self) -> None:
+        """End the tracks that a later card has come to lie on."""
+        for top in self.lying:
+            for track in self._overlapping(top) if top in self.tracks else ():
+                if track.since < top.since and track.seen < top.seen:
+                    self._end(track, top.since)
+
+    def _known(self, outline: Outline, t: float) -> bool:
+        """Whether it is of a card that need not be read again. A back has nothing to read."""
+        for track in self._near(middle(outline.quad), self.tracks):
+            if quads.apart(outline.quad, track.quad) < 1.5 * STILL:
+                if track.lying and not track.face_up and outline.back > 0.8 and len(self._overlapping(track)) == 0:
+                    track.seen, track.settled, track.missing_since = t, True, None
+                if track.settled or track.read_at == t:
+                    return True
+        return False
+
+    def _take(self, seen: Sighting, t: float) -> bool:
+        """Whether the sighting is of an uppermost card."""
+        under = self._overlapping(seen)
+        track = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
+        over = [other for other in under if other is not track and (not track or other.since > track.since)]
+        if track is None:
+            if seen.covered > BURIED or any(other.settled and other.lying for other in under):
+                return False
+            track = self._begin(seen, t, under)
+        elif any(other.lying for other in over) or (track.lying and track not in self.tracks):
+            if seen.covered > UPPERMOST or any(other.settled for other in over):
+                return False
+            track = self._show_again(track, t, over)
+        elif seen.covered > UPPERMOST and (over or track.lying) and not self._has_a_neighbour(track):
+            return False
+        else:
+            for other in over:
+                if other.seen < t:
+                    other.odds = min(other.odds, WENT_BACK)
+                    self._end(other, t)
+            if track not in self.tracks:
+                self.hidden.remove(track)
+                self.tracks.append(track)
+        held = self._hands.holding(seen.quad)
+        if track.see(t, seen, held) and not track.lying:
+            self._arrivals.date(track, t, track.since)
+        track.settled = track.lying or (held > 0.5 and track.since < t - FORGOTTEN)
+        return True
+
+    def _begin(self, seen: Sighting, t: float, under: list[Track]) -> Track:
+        track = Track(next(self._numbers), seen.quad, t, t, seen.face_up)
+        last_seen = max((other.seen for other in under), default=None)
+        self._arrivals.date(track, t, last_seen)
+        track.unwatched = max(0.0, track.since - last_seen) if last_seen else 0.0
+        self.tracks.append(track)
+        return track
+
+    def _show_again(self, earlier: Track, t: float, over: list[Track]) -> Track:
+        """A card that another had come to lie on is uppermost, where it was before."""
+        if earlier in self.tracks:
+            self._end(earlier, min(other.since for other in over))
+        self.hidden.remove(earlier)
+        again = copy(earlier)
+        again.number, again.since, again.seen, again.odds, again.new = next(self._numbers), t, t, GLIMPSED, False
+        again.bearing, again.speed = 0j, None
+        again.unwatched = t - max((other.seen for other in over), default=t)
+        self.tracks.append(again)
+        return again
+
+    def _match(self, seen: Sighting, tracks: list[Track], t: float) -> Track | None:
+        def fit(track: Track) -> float:
+            apart = quads.apart(seen.quad, track.quad)
+            if apart < 1.5 * STILL:
+                agrees = track.agrees(seen)
+                return agrees + 1 if agrees > (OTHER_PRINT if tracks is self.tracks else SAME_PRINT) else 0.0
+            followed = tracks is self.tracks and not track.settled and (track.lying or t - track.seen < FORGOTTEN)
+            reach = PUSHED if followed and track.face_up else 3 * STILL
+            return agrees if apart < reach and (agrees := track.agrees(seen)) > SAME_PRINT else 0.0
+
+        fits = [(fit(track), track) for track in reversed(self._near(middle(seen.quad), tracks))]
+        best, track = max(fits, key=lambda pair: pair[0], default=(0.0, None))
+        return track if best else None
+
+    @staticmethod
+    def _near(place: complex, tracks: list[Track]) -> list[Track]:
+        return [track for track in tracks if abs(track.at - place) < HEIGHT]
+
+    def _overlapping(self, card: Track | Sighting, least: float = OVER) -> list[Track]:
+        near = self._near(card.at if isinstance(card, Track) else middle(card.quad), self.tracks)
+        return [other for other in near if other is not card and quads.overlap(card.quad, other.quad) > least]
+
+    def _has_a_neighbour(self, track: Track) -> bool:
+        """Whether a card that is known, and is on another pile, lies over an edge of this one."""
+        newer = [other for other in self._overlapping(track, 0.02) if other.since > track.since]
+        return bool(newer) and all(other.lying for other in newer)
+
+    def _miss(self, track: Track, look: Look, t: float) -> None:
+        hidden = self._hands.over(track.quad) > OVER / 2
+        if not track.lying:
+            if t - track.seen > FORGOTTEN * (1 + 3 * hidden):
+                self._end(track, track.seen)
+        elif hidden or any(quads.overlap(each.quad, track.quad) > OVER for each in look.outlines):
+            track.missing_since = None
+        elif track.missing_since is None:
+            track.missing_since = t
+        elif t - track.missing_since > GONE_AFTER:
+            self._end(track, track.seen, bare=True)
+            self.hidden = [each for each in self.hidden if abs(each.at - track.at) > HEIGHT / 2]
+
+    def _end(self, track: Track, t: float, bare: bool = False) -> None:
+        self.tracks.remove(track)
+        self.ended.append((track, Gone(track.number, round(t, 3), bare)))
+        track.settled = False
+        self.hidden = [*self.hidden[-REMEMBERED:], track]

@@ -1,0 +1,69 @@
+"""Following a picture that turns by a right angle or two, as a phone's does when it is nudged."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from tablecam.capture.frame import Frame
+from tablecam.picture import Array, Picture
+
+ROTATIONS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
+GLANCE = (32, 32)
+ALIKE = 0.6
+"""The correlation from which two glances show the same table the same way up."""
+REMEMBERED = 1.0
+"""Seconds for which the table is remembered while the picture shows something else."""
+
+
+class Turns:
+    def __init__(self, first: Frame) -> None:
+        self._size, self._quarters = first.size, 0
+        self._known, self._known_at = _glance(first), first.t
+
+    def undone(self, frame: Frame) -> Frame | None:
+        """The frame as the first one was held. None if it has another shape, and so shows something else."""
+        ways = [n for n in (self._quarters, 0, 1, 2, 3) if _same_shape(frame.size[:: -1 if n % 2 else 1], self._size)]
+        if not ways:
+            return None
+        glance = _glance(frame)
+        alike = self._alike(glance, ways[0])
+        if ways[0] != self._quarters or alike < ALIKE:
+            best, quarters = max((self._alike(glance, n), n) for n in ways)
+            if ways[0] != self._quarters or best > max(ALIKE, 2 * alike):
+                self._quarters, alike = quarters, best
+        if alike >= ALIKE or frame.t > self._known_at + REMEMBERED:
+            self._known, self._known_at = _turned(glance, self._quarters), frame.t
+        if not self._quarters and frame.size == self._size:
+            return frame
+        width, height = self._size
+        luma, u, v = (
+            cv2.resize(_turned(plane, self._quarters), (width // shrink, height // shrink))
+            for plane, shrink in ((frame.luma, 1), (frame.u, 2), (frame.v, 2))
+        )
+        return replace(frame, luma=luma, u=u, v=v)
+
+    def shown(self, places: Array) -> Array:
+        """Fractions of the first picture as fractions of the latest."""
+        for _ in range(self._quarters):
+            places = np.stack([places[..., 1], 1 - places[..., 0]], -1)
+        return places
+
+    def first(self, places: Array) -> Array:
+        """The other way."""
+        return self.shown(self.shown(self.shown(places)))
+
+    def _alike(self, glance: Picture, quarters: int) -> float:
+        return float(cv2.matchTemplate(_turned(glance, quarters), self._known, cv2.TM_CCOEFF_NORMED)[0, 0])
+
+
+def _glance(frame: Frame) -> Picture:
+    return cv2.resize(cv2.resize(frame.thumbnail.grey, (64, 64)), GLANCE, interpolation=cv2.INTER_AREA)
+
+
+def _turned(plane: Picture, quarters: int) -> Picture:
+    return plane if (rotation := ROTATIONS[quarters]) is None else cv2.rotate(plane, rotation)
+
+
+def _same_shape(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    return abs(one[0] * other[1] / (one[1] * other[0]) - 1) < 0.03
