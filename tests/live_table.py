@@ -8,8 +8,9 @@ import sys
 import threading
 import time
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import chain, cycle
+from itertools import chain, count, cycle
 
 import av
 import cv2
@@ -19,11 +20,12 @@ import numpy as np
 from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
 from tablecam.capture.video import Video
-from tablecam.changes import Landed, Opened, Reading, Tick
 from tablecam.cli.live import DEMO
+from tablecam.measurements import TOWARDS, Framing, Gone, Reading, Shown, Tick, Visit
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
+from tablecam.simulate.perfect import HOVERING, PITCH, STRONG
 from tablecam.table.view import TableView
 from tablecam.web.guard import Guard
 from tablecam.web.live_app import live_app
@@ -150,11 +152,19 @@ class ScriptedWatcher:
     notes = ()
 
     def __init__(self):
-        self.view, self.marks, self.changes = TableView(PILES, seats=SEATS), [], []
+        self.seen, self.marks, self.told, self._framed = TableView(PILES, seats=SEATS), [], [], False
+
+    def afresh(self, reader):
+        self._framed = False
+        return self
 
     def watch(self, frame):
-        changes, self.changes = self.changes, []
-        return [*(change(frame.t) for change in changes), Tick(frame.t)]
+        told, self.told = self.told, []
+        framing, self._framed = [Framing(frame.t)] * (not self._framed), True
+        return [*framing, *(measurement for tell in told for measurement in tell(frame.t)), Tick(frame.t)]
+
+    def view(self, piles, sides, seats):
+        return replace(self.seen, seats=seats or self.seen.seats)
 
     def miss(self, t):
         return []
@@ -164,17 +174,20 @@ class ScriptedWatcher:
 
 
 class ScriptedTable(Table):
-    """Only its watcher is not the real one."""
+    """Only its watcher is not the real one. Tracks are numbered apart from those of any earlier table."""
+
+    tracks = count(1_000_000)
 
     def __init__(self, monkeypatch, *arguments, **named):
         self.watcher, self.picture, self.clock = ScriptedWatcher(), table_picture(), 0.0
-        monkeypatch.setattr("tablecam.pipeline.Watcher", lambda house, reader: self.watcher)
+        self._places, self._tops = [], {}
+        monkeypatch.setattr("tablecam.pipeline.Watcher", self.watcher.afresh)
         monkeypatch.setattr("tablecam.decks.store.reader_for", lambda deck: None)
         super().__init__(*arguments, **named)
 
-    def tell(self, *changes):
-        """Show one frame. Each change is a function of that frame's time."""
-        self.watcher.changes = list(changes)
+    def tell(self, measurements):
+        """Show one frame. What is measured in it is a function of that frame's time."""
+        self.watcher.told = [measurements]
         self.wait(STEP)
 
     def wait(self, seconds):
@@ -182,16 +195,63 @@ class ScriptedTable(Table):
         self.clock += steps * STEP
         self.show(Frame.of(start + (step + 1) * STEP, self.picture) for step in range(steps))
 
-    def open(self, *tops):
-        self.tell(lambda t: Opened(t, tuple(map(reading, tops)), self.watcher.view.seats))
+    def open(self, *tops, dealt=True):
+        """The centre cards are turned up. If they are not `dealt`, they are found as they lie."""
+        row = [complex(PITCH * (place - (len(tops) + 1) / 2)) for place in range(len(tops) + 2)]
+        self._places = row[1:-1]
+
+        def turned(t):
+            for at in list(self._tops):
+                yield Gone(self._tops.pop(at), t, bare=True)
+            for at in row if dealt else (row[0], row[-1]):
+                yield from self._lay(at, t - STEP / 2 * dealt, None)
+            for at, top in zip(self._places, tops, strict=True):
+                yield from self._lay(at, t, reading(top))
+
+        self.tell(turned)
 
     def play(self, seat, card, pile, after=1.25):
+        """A `seat` of None leaves no sign of whose card it is."""
+        at, bearing = self._places[pile], STRONG * TOWARDS[Seat(seat)] if seat else 0j
         self.wait(after - STEP)
-        self.tell(lambda t: Landed(round(t * 1000), t, pile, reading(card), Seat(seat)))
+        self.tell(
+            lambda t: [Visit(next(self.tracks), at, t - 0.1, t, bearing), *self._lay(at, t, reading(card), bearing)]
+        )
 
-    def follow(self, changes):
-        """Changes that bring their own times, as the simulator's do."""
-        self.tell(*(lambda t, change=change: change for change in changes))
+    def lift(self, pile, beneath, hovered=False):
+        """The last card goes from this pile. It may turn out that it only `hovered`."""
+        at, card = self._places[pile], self._latest
+
+        def lifted(t):
+            if hovered:
+                yield replace(card, resting=HOVERING / 10)
+            else:
+                yield Visit(next(self.tracks), at, t - 0.2, t, card.bearing)
+            yield from self._lay(at, t, reading(beneath))
+
+        self.tell(lifted)
+
+    def gather(self):
+        self.tell(lambda t: [Gone(self._tops.pop(at), t, bare=True) for at in list(self._tops)])
+        self.wait(1)
+
+    def follow(self, measurements):
+        """Measurements that bring their own times, as the simulator's do."""
+        self.tell(lambda t: measurements)
+
+    def _lay(self, at, t, face, bearing=0j):
+        if at in self._tops:
+            yield Gone(self._tops[at], t)
+        self._latest = Shown(next(self.tracks), at, t, face, bearing=bearing)
+        self._tops[at] = self._latest.track
+        yield self._latest
+
+
+def play_doubles(table):
+    """Six plays, three of them doubles, at a table that has not said that it plays them."""
+    table.open("7H", "KS")
+    for seat, (card, pile) in zip(cycle(SEATS), (("7S", 0), ("KD", 1), ("8D", 0), ("8C", 0), ("QH", 1), ("9H", 0))):
+        table.play(seat, card, pile)
 
 
 class Command:

@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 
 from tablecam.capture.video import Video
+from tablecam.measurements import Shown, Tick, Visit
 from tablecam.pipeline import Step
 from tablecam.record.log import Log
 from tablecam.referee.referee import Referee
@@ -23,7 +24,7 @@ from tablecam.simulate.demo import VIDEO, demo_script
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import Look
-from tablecam.simulate.perfect import changes_of
+from tablecam.simulate.perfect import measurements_of
 from tablecam.simulate.script import FAULTLESS
 from tablecam.table.view import TableView
 
@@ -223,13 +224,32 @@ PILES = tuple(((x - 0.055, 0.36), (x + 0.055, 0.36), (x + 0.055, 0.64), (x - 0.0
 """About where the bundled game's centre piles lie."""
 
 
-def scripted_record(video=VIDEO, names=("Ana", "Sam"), script=None, edit=iter):
-    """The record of a game as a faultless watcher would have seen it. `edit` may spoil what it tells."""
+def scripted_record(video=VIDEO, names=("Ana", "Sam"), script=None, edit=iter, house=None):
+    """The record of a game as a faultless watcher would have seen it. `edit` may spoil what it tells, and `house`
+    is the settings' rules where they are not the players'."""
     script = script or demo_script()
-    settings = Settings(script.house, dict(zip((Seat.BOTTOM, Seat.TOP), names, strict=True)))
-    referee = Referee(script.house)
+    settings = Settings(house or script.house, dict(zip((Seat.BOTTOM, Seat.TOP), names, strict=True)))
+    referee = Referee(settings.house, settings.find_out)
     with Log.create(settings, "game.mp4", video) as log:
         log.view(TableView(PILES))
-        log.steps([Step(change, referee.judge(change)) for change in edit(changes_of(script))])
+        log.steps(judged(referee, edit(measurements_of(script))))
         log.finish(script.duration, referee.finish(script.duration))
     return log.folder
+
+
+def unowned(measurements):
+    """Nothing shows whose the bundled game's third play was."""
+    return [
+        replace(each, bearing=0j) if isinstance(each, Shown | Visit) and 3.8 < each.since < 4.2 else each
+        for each in measurements
+    ]
+
+
+def judged(referee, measurements):
+    """The steps that a pipeline would give: all but the ticks that neither follow a measurement nor give a call."""
+    steps = [Step(measurement, referee.judge(measurement)) for measurement in measurements]
+    return [
+        step
+        for before, step in pairwise([Step(Tick(0), []), *steps])
+        if step.calls or not (isinstance(step.measurement, Tick) and isinstance(before.measurement, Tick))
+    ]

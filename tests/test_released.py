@@ -8,8 +8,10 @@ import pytest
 
 from tablecam.capture.video import Video
 from tablecam.decks.store import load_deck
+from tablecam.errors import BadInputError
 from tablecam.record.catalog import last_live_record
-from tablecam.record.log import Record
+from tablecam.record.log import LOG, Record
+from tablecam.record.replay import Replay
 from tablecam.referee.calls import Correction
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings
@@ -54,6 +56,47 @@ def test_a_correction_can_be_undone(games):
     assert [call.verdict for call in review(games / UNFINISHED, "--json").calls if call.id == 23] == ["illegal"]
 
 
+@pytest.mark.parametrize("name", [REVIEWED, LIVE, UNFINISHED])
+def test_opening_changes_nothing_and_the_referee_has_the_same_calls(games, name):
+    log = (games / name / LOG).read_bytes()
+    with closing(Desk(record := Record.open(games / name))) as desk:
+        assert desk.state()["corrections"] == len(record.corrections) > 0
+    assert [call.to_json() for call in Replay.of(record).referee.calls] == printed(name)
+    assert (record.passed_over, record.settings.find_out) == ([], {"game", "players"})
+    assert (games / name / LOG).read_bytes() == log
+
+
+def test_a_new_correction_joins_the_old_ones_and_all_can_be_undone(games):
+    def correct(correction):
+        with closing(Desk(Record.open(games / REVIEWED))) as desk:
+            desk.correct(correction)
+        record = Record.open(games / REVIEWED)
+        assert (Replay.of(record).referee.calls, record.passed_over) == (record.calls, [])
+        return {call.id: call for call in record.calls}
+
+    log, first = (games / REVIEWED / LOG).read_bytes(), {call.id: call for call in Record.open(games / REVIEWED).calls}
+    calls = correct(Correction("remove", 4.033, 4))
+    assert (calls.keys(), calls[6].verdict) == (first.keys() - {4}, "illegal")
+    assert [id for id, call in calls.items() if call.corrected] == [2, 23]
+    assert correct(Correction("undo", 0)) == first
+    calls = correct(Correction("undo", 0))
+    assert (calls[2].card.code, calls[3].on.code, calls[23].corrected) == ("QS", "QS", True)
+    assert correct(Correction("amend", 2.8, 2, verdict="unsure"))[2].card.code == "QS"
+    correct(Correction("undo", 0))
+    assert not any(call.corrected for call in correct(Correction("undo", 0)).values())
+    with pytest.raises(BadInputError, match="no correction to undo"):
+        correct(Correction("undo", 0))
+    assert (games / REVIEWED / LOG).read_bytes().startswith(log + b'{"version":2}\n')
+
+
+def test_a_named_winner_and_an_added_play_can_be_undone(games):
+    with closing(Desk(Record.open(games / LIVE))) as desk:
+        desk.correct(Correction("undo", 0))
+        assert desk.game.headline == "No round was finished"
+        desk.correct(Correction("undo", 0))
+    assert [call.id for call in Record.open(games / LIVE).calls] == [1, 2, 3]
+
+
 def test_the_unfinished_match_is_resumed_and_still_not_filmed(games, tmp_path):
     assert last_live_record().folder.name == UNFINISHED
     assert tablecam("live", demo_clip(tmp_path / "deal.mp4", 1), "--resume", "--json", "--port", 0).status == 0
@@ -74,5 +117,6 @@ def test_a_resumed_match_adds_to_its_video(games, tmp_path):
 def test_the_settings_and_the_deck():
     house = HouseRules(doubles=True, on_foul="forfeit", best_of=5)
     assert load_settings() == Settings(house, deck="dutch", camera="0", unseated=("Zoë", "Lee"))
+    assert load_settings().find_out == {"game", "players"}
     deck = load_deck("dutch")
     assert (list(deck.pictures), deck.lessons.letters) == (["7S", "QH"], {"V": "Q"})

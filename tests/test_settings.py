@@ -38,7 +38,7 @@ def test_a_file_as_notepad_saves_it(tmp_path, data):
         ("players = true", "players .* whole number"),
         ("runs = true\ndoubles = yes\n", "line 2.*doubles = yes"),
         ("game = “spit”", "straight quotes"),
-        ("version = 2", "newer tablecam"),
+        ("version = 3", "newer tablecam"),
         ("best_of = 1\nbest-of = 3", "twice"),
         ('[names]\nnorth = "Ana"', "'north' .* no seat"),
         ('[names]\ntop = "Ana"\ndoubles = true', "doubles stands under"),
@@ -85,7 +85,32 @@ def test_names_find_their_seats(names, seats, expected):
 )
 def test_names_that_cannot_be_seated(names, words):
     with pytest.raises(BadInputError, match=words):
-        load_settings(names=names)
+        load_settings(names=names, players=2)
+
+
+def test_up_to_four_names_need_no_number_of_players_in_speed():
+    assert load_settings(names="A,B,C,D").unseated == tuple("ABCD")
+    for flags in ({"names": "A,B,C,D,E"}, {"names": "A,B,C", "game": "spit"}):
+        with pytest.raises(BadInputError, match="more names"):
+            load_settings(**flags)
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "found_out"),
+    [
+        ("", {}, "game players"),
+        ("", {"game": "speed"}, "players"),
+        ("", {"players": 2}, "game"),
+        ('version = 1\ngame = "speed"\nplayers = 2', {}, "game players"),
+        ('version = 1\ngame = "speed"\nplayers = 3', {}, "game"),
+        ('version = 1\ngame = "speed"\nplayers = 2', {"game": "speed", "players": 2}, ""),
+        ('version = 2\ngame = "speed"\nplayers = 2', {}, ""),
+        ('game = "speed"', {}, "players"),
+    ],
+)
+def test_what_nobody_has_said_is_left_to_the_deal(tmp_path, text, flags, found_out):
+    (path := tmp_path / "house.toml").write_text(text)
+    assert load_settings(path, **flags).find_out == set(found_out.split())
 
 
 def change(text, encoding="utf-8", **changes):
@@ -121,6 +146,20 @@ def test_saving_keeps_the_users_comments_and_spelling(names, encoding):
 )
 def test_names_are_saved_over_any_way_of_writing_them(text, names):
     assert "Jo" in change(text, camera="1", **names)
+
+
+def test_a_file_of_version_1_is_upgraded_only_to_say_something_in_earnest():
+    text = 'version = 1\ngame = "speed" # ours\nplayers = 2\n'
+    assert change(text, house=HouseRules(doubles=True)) == text + "doubles = true\n"
+    assert change(text, insisted=frozenset({"game"})) == 'version = 2\ngame = "speed" # ours\n'
+    assert change(text, house=HouseRules(players=3)).startswith("version = 2\nplayers = 3\n")
+
+
+@pytest.mark.parametrize(
+    "text", ['version = 2\ngame = "speed"\nplayers = 3', 'version = 1\ngame = "spit"\nplayers = 2']
+)
+def test_going_back_to_finding_out_is_saved(text):
+    assert change(text, house=HouseRules(), insisted=frozenset()) == "version = 2\n"
 
 
 def test_a_rule_that_needs_the_options_of_its_run_is_saved_with_them():

@@ -78,6 +78,11 @@ class Recorder:
         return None
 
     @property
+    def logging(self) -> bool:
+        """Whether the log holds all that has happened."""
+        return self._log is not None and not self._failure
+
+    @property
     def filming(self) -> bool:
         return self.wanted and self._footage is not None and not (self._failure or self._footage.failure)
 

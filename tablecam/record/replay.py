@@ -23,6 +23,7 @@ class Replay:
 
     referee: Referee
     folder: Path | None = None
+    """The record, which is read again to undo what this referee cannot."""
     corrections: list[Correction] = field(default_factory=list)
     _held: list[bool] = field(default_factory=list)
     """Which of them this referee can undo. Not one of version 1, nor one to a call that it no longer makes."""

@@ -174,6 +174,8 @@ class Game:
         self.recorder.write(lambda log: log.marks(marks))
 
     def correct(self, correction: Correction) -> None:
+        if not self.recorder.logging:
+            self._replay.folder = None  # A referee made anew from the log would lack the latest calls.
         calls = self._replay.correct(correction)
         self.pipeline.referee = self.referee
         self.recorder.write(lambda log: log.correction(correction, calls))

@@ -12,15 +12,14 @@ from typer.testing import CliRunner
 from tablecam.capture.video import Video
 from tablecam.cli.app import app
 from tablecam.cli.live import DEMO
-from tablecam.pipeline import Step
 from tablecam.record.log import LOG, VIDEO, Log
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.settings import Settings
 from tablecam.simulate.demo import demo_script
-from tablecam.simulate.perfect import changes_of
+from tablecam.simulate.perfect import measurements_of
 from tests.cli.reviews import tablecam
-from tests.recordings import MJPEG, Kind, scripted_record
+from tests.recordings import MJPEG, Kind, judged, scripted_record
 
 
 def games(*arguments):
@@ -38,7 +37,7 @@ def folder():
     script = demo_script()
     referee = Referee(script.house)
     with Log.create(Settings(script.house, unseated=("Ana", "Sam")), "Overhead") as log:
-        log.steps(Step(change, referee.judge(change)) for change in changes_of(script))
+        log.steps(judged(referee, measurements_of(script)))
         foul = [call for call in referee.calls if call.verdict == "illegal"][-1]
         correction = Correction("amend", foul.t, foul.id, verdict="legal")
         log.correction(correction, referee.correct(correction))

@@ -11,6 +11,7 @@ import pytest
 from tablecam.capture.video import Video
 from tablecam.cli import reviewing
 from tablecam.record.log import Log, Record
+from tablecam.record.replay import Replay
 from tablecam.referee.calls import Correction
 from tablecam.simulate.demo import VIDEO
 from tests.cli.reviews import review
@@ -61,7 +62,7 @@ def test_a_record_prints_its_corrected_calls_and_gives_a_report(tmp_path):
     foul = next(call for call in record.calls if call.verdict == "illegal" and not call.reason)
     correction = Correction("amend", foul.t, foul.id, verdict="legal")
     with Log(folder) as log:
-        log.correction(correction, record.referee().correct(correction))
+        log.correction(correction, Replay.of(record).correct(correction))
     run = review(folder, "--json", "--report", tmp_path / "game.html")
     assert [(call.id, call.verdict) for call in run.calls if call.corrected] == [(foul.id, "legal")]
     assert "<h1>Ana wins the match</h1>" in (tmp_path / "game.html").read_text(encoding="utf-8")
@@ -129,7 +130,11 @@ def refusal(*arguments):
 
 def test_a_video_with_no_game_is_refused(tmp_path):
     wall = np.random.default_rng(0).integers(90, 140, (180, 320, 3), np.uint8)
-    assert "No game of Speed" in refusal(CLEAN.write(tmp_path, ((number / 10, wall) for number in range(30))), "--json")
+    path = CLEAN.write(tmp_path, ((number / 10, wall) for number in range(30)))
+    assert refusal(path, "--json").endswith(
+        f"No game of Speed or Spit was found in {path}. No card was seen lying on the table.\n"
+    )
+    assert "No game of Speed (players 2) was found" in refusal(path, "--game", "speed", "--players", "2")
 
 
 def test_cards_too_small_to_read_are_refused(tmp_path):

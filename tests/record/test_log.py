@@ -1,16 +1,17 @@
 import pytest
 
 from tablecam.errors import BadInputError
-from tablecam.pipeline import Step
-from tablecam.record.log import LOG, Log, Record
+from tablecam.record.log import LOG, Log, Record, readable_lines
+from tablecam.record.replay import Replay
+from tablecam.referee import journal
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
-from tablecam.referee.stalls import stall
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 from tablecam.simulate.games import script_game
-from tablecam.simulate.perfect import changes_of
+from tablecam.simulate.perfect import measurements_of
+from tests.recordings import judged
 
 SETTINGS = Settings(HouseRules(doubles=True), {Seat.TOP: "سام"}, unseated=("Ana",))
 
@@ -23,8 +24,7 @@ def lines(calls):
 def played():
     referee = Referee(SETTINGS.house)
     with Log.create(SETTINGS, "Overhead") as log:
-        for change in changes_of(script_game(1, SETTINGS.house, rounds=1)):
-            log.steps([Step(change, referee.judge(change))])
+        log.steps(judged(referee, measurements_of(script_game(1, SETTINGS.house, rounds=1))))
         play = next(call for call in referee.calls if call.type == "play")
         for correction in (
             Correction("amend", 0, play.id, verdict="unsure"),
@@ -41,16 +41,31 @@ def test_a_record_gives_back_its_settings_its_corrected_calls_and_the_same_refer
     record = Record.open(folder)
     assert (record.settings, record.source, record.end, record.video) == (SETTINGS, "Overhead", 500, None)
     assert [correction.action for correction in record.corrections] == ["amend"]
-    assert lines(record.calls) == lines(referee.calls) == lines(record.referee().calls)
-    assert record.referee().score == referee.score
+    assert lines(record.calls) == lines(referee.calls) == lines(Replay.of(record).referee.calls)
+    assert Replay.of(record).referee.score == referee.score
+
+
+def test_the_log_has_each_measurement_as_it_was_given_and_each_call_with_its_key(played):
+    folder, referee = played
+    logged = list(readable_lines(folder))
+    given = judged(Referee(SETTINGS.house), measurements_of(script_game(1, SETTINGS.house, rounds=1)))
+    assert [journal.from_json(line["measurement"]) for line in logged if "measurement" in line] == [
+        step.measurement for step in given
+    ]
+    assert {call.id: call.key for call in Record.open(folder).calls} == {call.id: call.key for call in referee.calls}
+
+
+@pytest.mark.parametrize("insisted", ["", "game", "players", "game players"])
+def test_a_record_keeps_what_was_said_in_earnest(insisted):
+    with Log.create(Settings(insisted=frozenset(insisted.split())), "Overhead") as log:
+        assert Record.open(log.folder).settings.find_out == {"game", "players"} - set(insisted.split())
 
 
 def test_a_referee_that_now_judges_otherwise_keeps_the_ids_and_the_corrections(monkeypatch):
     referee = Referee(SETTINGS.house)
     with monkeypatch.context() as older, Log.create(SETTINGS, "Overhead") as log:
-        older.setattr("tablecam.referee.stalls.prompt", lambda board, waiting: stall(board))  # after every card
-        for change in changes_of(script_game(1, SETTINGS.house, rounds=1)):
-            log.steps([Step(change, referee.judge(change))])
+        older.setattr("tablecam.referee.game.Game.patience", 0.5)  # so that it prompts after many cards
+        log.steps(judged(referee, measurements_of(script_game(1, SETTINGS.house, rounds=1))))
         play = [call for call in referee.calls if call.type == "play"][-2]
         prompt = [call for call in referee.calls if call.type == "stall"][-1]
         for correction in (
@@ -61,7 +76,7 @@ def test_a_referee_that_now_judges_otherwise_keeps_the_ids_and_the_corrections(m
             log.correction(correction, referee.correct(correction))
     plays, again = (
         lines(call for call in each.calls if call.type == "play")
-        for each in (referee, Record.open(log.folder).referee())
+        for each in (referee, Replay.of(Record.open(log.folder)).referee)
     )
     assert again == plays
     assert [line["id"] for line in again if line.get("corrected")] == [play.id]
@@ -85,7 +100,7 @@ def test_a_log_cut_off_anywhere_opens_and_can_be_added_to(played):
         (lambda log: b"", "damaged"),
         (lambda log: b"[1]\n", "damaged"),
         (lambda log: b"[]\n", "damaged"),
-        (lambda log: log.replace(b'"version":1', b'"version":7'), "version 7. Update"),
+        (lambda log: log.replace(b'"version":2', b'"version":7'), "version 7. Update"),
     ],
 )
 def test_a_spoilt_log_gets_a_clear_error(played, spoil, words):

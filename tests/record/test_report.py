@@ -1,11 +1,12 @@
 from dataclasses import replace
+from itertools import takewhile
 
 import cv2
 import numpy as np
 import pytest
 
-from tablecam.changes import Landed, Opened, Reading, Sight, Trouble
 from tablecam.errors import BadInputError
+from tablecam.measurements import Framing, Reading, Shown, Sight, Tick, Trouble
 from tablecam.record import evidence
 from tablecam.record.game import Game
 from tablecam.record.log import Record
@@ -69,16 +70,25 @@ def test_the_chart_runs_from_the_deal_to_the_referees_count():
     assert [mark.width > 5 for mark in drawn.stalls] == [True]
 
 
-def late(changes):
-    return [replace(change, fresh=False) if isinstance(change, Opened) else change for change in changes]
+def until(measurements, t):
+    return list(takewhile(lambda each: not (isinstance(each, Tick) and each.t >= t), measurements))
 
 
-def dark(changes):
-    return sorted([*changes, Sight(17.2, Trouble.DARK), Sight(17.6, None)], key=lambda change: change.t)
+def late(measurements):
+    """The picture begins when the centre cards are already face up."""
+    first = next(each for each in measurements if isinstance(each, Shown) and each.reading)
+    dealt = [each for each in measurements if isinstance(each, Shown) and not each.reading and abs(each.at) < 6]
+    return [Framing(first.since), *(each for each in measurements[1:] if each not in dealt)]
 
 
-def unread(changes):
-    return [replace(c, reading=Reading()) if isinstance(c, Landed) and 4 < c.t < 4.1 else c for c in changes]
+def dark(measurements):
+    for sight in (Sight(17.2, Trouble.DARK), Sight(17.6, None)):
+        measurements.insert(len(until(measurements, sight.t)), sight)
+    return measurements
+
+
+def unread(measurements):
+    return [replace(m, reading=Reading()) if isinstance(m, Shown) and 4 < m.since < 4.1 else m for m in measurements]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +98,7 @@ def unread(changes):
         (late, "Not sure", "the counts are unknown"),
         (dark, "Fairly sure", "too dark: from 0:17.2 to 0:17.6"),
         (unread, "Fairly sure", "could not be read: at 0:04.1"),
-        (lambda changes: [change for change in changes if change.t < 20], "Not sure", "does not show the end"),
+        (lambda measurements: until(measurements, 20), "Not sure", "does not show the end"),
     ],
 )
 def test_it_says_how_sure_it_is_and_what_it_missed(edit, level, words):

@@ -3,23 +3,25 @@
 import re
 from contextlib import closing
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
 
 from tablecam.capture.video import Video
-from tablecam.changes import Sight, Trouble
 from tablecam.cli.live import DEMO
+from tablecam.measurements import Sight, Tick, Trouble
 from tablecam.record.log import Record
+from tablecam.record.replay import Replay
 from tablecam.referee.words import spoken, written
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings, load_settings
 from tablecam.simulate.games import script_game
-from tablecam.simulate.perfect import changes_of
+from tablecam.simulate.perfect import measured, measurements_of, ticked
 from tablecam.simulate.script import Habits
 from tablecam.table.view import Advice
-from tests.live_table import Table, until
+from tests.live_table import Table, play_doubles, until
 
 LISTEN = """
     window.said = [];
@@ -83,7 +85,7 @@ def test_the_demo_game_from_set_up_to_winner_with_a_correction_and_a_reload(page
         folder = table.folder
     record = Record.open(folder)
     assert [call.verdict for call in record.calls if call.corrected] == ["unsure"]
-    assert record.referee().calls[-1].type == "match_won"
+    assert Replay.of(record).referee.calls[-1].type == "match_won"
     assert (load_settings().unseated, load_settings().house.best_of) == (("Ana", "Sam"), 1)
 
 
@@ -173,6 +175,83 @@ def test_every_house_rule_is_chosen_on_the_page_and_remembered(page, table):
     assert load_settings().house == HouseRules("spit", doubles=True, stacking=True, on_foul="forfeit")
 
 
+def test_the_game_and_the_players_are_found_out_until_they_are_chosen(page, table):
+    visit(page, table, "setup")
+    game, players = page.locator("[name=game]"), page.locator("[name=players]")
+    expect(page.locator("[name=game] :checked, [name=players] :checked")).to_have_text(["Find out"] * 2)
+    game.select_option("speed")
+    players.select_option("2")
+    until(lambda: not load_settings().find_out)
+    page.reload()
+    expect(game).to_have_value("speed")
+    game.select_option("")
+    until(lambda: load_settings().find_out == {"game"})
+    assert table.state["find_out"] == ["game"]
+
+
+def test_the_scoreboard_is_that_of_the_game_that_was_dealt(page, table):
+    visit(page, table)
+    expect(page.locator("#round")).to_have_text("Waiting for the deal")
+    script = script_game(3, HouseRules("spit"), rounds=1)
+    table.follow(ticked([timed for timed in measured(script) if timed[0] < 10], 10))
+    expect(page.locator("#round")).to_have_text("Round 1 · Spit")
+    expect(page.locator(".unit")).to_contain_text(["in stock"] * 2)
+
+
+@pytest.mark.parametrize("width", [340, 1280])
+def test_a_hint_is_spoken_and_one_tap_turns_the_rule_on(page, table, width):
+    page.set_viewport_size({"width": width, "height": 720})
+    visit(page, table)
+    page.locator("#score").click()
+    play_doubles(table)
+    expect(page.locator("#hints")).to_contain_text("Are you playing doubles")
+    assert any(words.startswith("Are you playing doubles") for words in page.evaluate("said"))
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    press(page, "Yes, turn it on", "#hints")
+    expect(page.locator("#calls [data-tone=legal]")).to_have_count(6)
+    expect(page.locator("#hints")).to_be_empty()
+    expect(counts(page)).to_have_text(["17", "17"])
+    press(page, "Set up")
+    expect(page.locator("#house-summary")).to_have_text("doubles")
+    expect(page.locator("#start")).to_have_text("Back to the game")
+
+
+def test_a_hint_that_is_dismissed_leaves_the_fouls(page, table):
+    visit(page, table)
+    play_doubles(table)
+    press(page, "No", "#hints")
+    expect(page.locator("#calls [data-tone=foul]")).to_have_count(3)
+    expect(page.locator("#hints")).to_be_empty()
+    assert not load_settings().house.doubles
+
+
+def test_a_round_is_voided_and_brought_back(page, table):
+    visit(page, table)
+    table.open("7H", "KS")
+    table.play("top", "2S", 0)
+    page.keyboard.press("w")
+    press(page, "Void this round", "#correct")
+    expect(page.locator("#calls li")).to_have_text([re.compile("counts for nothing")])
+    press(page, "Count this round", "#banner")
+    expect(page.locator("#calls li")).to_contain_text(["2♠ on 7♥: illegal", "round 1 starts"])
+    page.get_by_role("button", name="Correct: round 1 starts").click()
+    press(page, "Void this round", "#correct")
+    expect(page.locator("#banner")).to_contain_text("counts for nothing")
+
+
+@pytest.mark.parametrize("within", ["#banner", "#calls"])
+def test_not_sure_whose_makes_the_count_uncertain_until_one_tap(page, table, within):
+    visit(page, table)
+    table.open("7H", "KS")
+    table.play(None, "8S", 0)
+    expect(page.locator("#banner .title")).to_have_text("Not sure whose")
+    expect(counts(page)).to_contain_text(["≈"] * 2)
+    expect(page.locator(".unit")).to_contain_text(["not certain"] * 2)
+    press(page, "It was Sam", within)
+    expect(page.locator("#calls li").first).to_contain_text("Sam played 8♠ on 7♥: legal")
+    expect(counts(page)).to_have_text(["20", "19"])
+
+
 def test_other_rules_do_not_end_a_game_until_that_is_asked_for(page, table):
     table.open("7H", "KS")
     table.play("bottom", "8S", 0)
@@ -185,7 +264,7 @@ def test_other_rules_do_not_end_a_game_until_that_is_asked_for(page, table):
 
 
 def test_the_camera_check_advises_and_its_marks_can_be_dragged(page, table):
-    table.watcher.view = replace(table.watcher.view, advice=(Advice("dark", "Too dark."), Advice("deck", "Odd deck.")))
+    table.watcher.seen = replace(table.watcher.seen, advice=(Advice("dark", "Too dark."), Advice("deck", "Odd deck.")))
     table.wait(0.25)
     visit(page, table, "setup")
     expect(page.locator("#advice")).to_contain_text("Too dark.")
@@ -214,9 +293,9 @@ def test_the_camera_check_advises_and_its_marks_can_be_dragged(page, table):
 def test_camera_trouble_and_a_stopped_server_are_announced(page, table):
     visit(page, table)
     table.open("7H", "KS")
-    table.tell(lambda t: Sight(t, Trouble.COVERED))
+    table.tell(lambda t: [Sight(t, Trouble.COVERED)])
     expect(page.locator("#banner")).to_contain_text("The camera is covered")
-    table.tell(lambda t: Sight(t, None))
+    table.tell(lambda t: [Sight(t, None)])
     expect(page.locator("#banner")).to_contain_text("Round 1 starts")
     assert page.evaluate("said") == ["The camera is covered", "The picture is back"]
     table.close()
@@ -233,9 +312,10 @@ def test_the_whole_rule_book_is_shown_and_spoken(page, sit, house):
     visit(page, table)
     scripts = (script_game(seed, house, Habits(false_stalls=0.5), rounds=2) for seed in range(100))
     script = next(script for script in scripts if any(call.type == "foul" for call in script.calls))
-    changes = changes_of(script, tick=1.0)
-    for start in range(0, len(changes), 25):
-        table.follow(changes[start : start + 25])
+    measurements = measurements_of(script, tick=1.0)
+    ends = [0, *(index + 1 for index, each in enumerate(measurements) if isinstance(each, Tick))]
+    for start, end in pairwise([*ends[::25], len(measurements)]):
+        table.follow(measurements[start:end])
         page.evaluate("0")
     calls, names = table.session.game.referee.calls, table.session.game.names
     assert {"foul", "round_won"} <= {call.type for call in calls}

@@ -11,13 +11,17 @@ from tablecam.record import reviewed
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.report.page import write_report
+from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
+from tablecam.settings import settings_path
+from tablecam.simulate.games import script_game
+from tablecam.simulate.script import FAULTLESS
 from tablecam.web.guard import Guard
 from tablecam.web.review import review_app
 from tablecam.web.review_desk import Desk
 from tablecam.web.server import Server
 from tests.live_table import Command
-from tests.recordings import MJPEG, scripted_record
+from tests.recordings import MJPEG, scripted_record, unowned
 
 NAMES = "=1+1", "<b>Sam</b>"
 
@@ -102,6 +106,39 @@ def test_a_record_with_no_video_can_be_corrected(page, serve):
     page.locator("#winner").click()
     page.locator("#correct").get_by_role("button", name="Sam").click()
     expect(page.locator("h1")).to_have_text("Sam wins the match")
+
+
+@pytest.mark.parametrize(
+    ("answer", "rules", "fouled"), [("Yes, turn it on", "(doubles)", False), ("No", "Speed ·", True)]
+)
+def test_one_tap_answers_a_hint(page, serve, answer, rules, fouled):
+    script = script_game(3, HouseRules(doubles=True), FAULTLESS, rounds=1)
+    page.goto(serve(scripted_record(video=None, script=script, house=HouseRules())))
+    expect(page.locator("#questions")).to_contain_text("Are you playing doubles")
+    page.locator("#questions").get_by_role("button", name=answer, exact=True).click()
+    expect(page.locator("#questions")).to_have_count(0)
+    expect(page.locator(".about")).to_contain_text(rules)
+    expect(page.locator("#disputed")).not_to_contain_text("house rule")
+    assert bool(page.locator(".moment .foul").count()) == fouled
+    assert not settings_path().exists()
+
+
+def test_a_round_is_voided_and_brought_back(page, serve):
+    page.goto(serve(scripted_record(video=None)))
+    page.locator(".timeline .fix").first.click()
+    page.get_by_role("button", name="Void this round").click()
+    expect(page.locator(".lines")).to_have_text("No round was played.")
+    page.get_by_role("button", name="Count this round").click()
+    expect(page.locator("h1")).to_have_text("Ana wins the match")
+
+
+def test_one_tap_says_whose_a_card_was(page, serve):
+    page.goto(serve(scripted_record(video=None, names=NAMES, edit=unowned)))
+    expect(page.locator(".moment h3").first).to_contain_text("not sure whose")
+    expect(page.locator(".moment .answers button")).to_have_text([f"It was {name}" for name in NAMES])
+    page.get_by_role("button", name=f"It was {NAMES[0]}").click()
+    expect(page.locator(".answers")).to_have_count(0)
+    expect(page.locator(".trust")).to_have_text("The referee is sure of this result")
 
 
 def test_the_server_refuses_other_sites_and_senseless_corrections(serve):

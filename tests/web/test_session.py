@@ -9,21 +9,22 @@ import pytest
 
 from tablecam.capture.camera import CameraName
 from tablecam.capture.video import Video
-from tablecam.changes import Retracted, Sight, Trouble
 from tablecam.errors import BadInputError
+from tablecam.measurements import Sight, Trouble
 from tablecam.record import truth
 from tablecam.record.catalog import last_live_record, record_folders
 from tablecam.record.evidence import pictures
 from tablecam.record.game import Game
 from tablecam.record.log import Record
+from tablecam.record.replay import Replay
 from tablecam.record.report.moments import find_moments
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings, settings_path
 from tablecam.table.view import Marks, TableView
 from tablecam.web.review_desk import Desk
 from tablecam.web.session import Options
-from tests.live_table import Camera, until
-from tests.stored import RELEASED
+from tests.live_table import Camera, play_doubles, until
+from tests.stored import RELEASED, UNFINISHED, released_record
 
 
 def begin(table):
@@ -57,7 +58,7 @@ def test_a_record_has_evidence_and_a_video_unless_it_is_left_out(sit, video):
 
 
 def test_a_sitting_with_no_cards_is_not_filmed_and_leaves_no_record(table):
-    table.watcher.view = TableView()
+    table.watcher.seen = TableView()
     table.wait(1)
     assert not table.state["filming"]
     table.close()
@@ -71,9 +72,9 @@ def filmed(table):
 
 
 def test_filming_begins_with_the_cards(table):
-    table.watcher.view = TableView()
+    table.watcher.seen = TableView()
     table.wait(5)
-    table.watcher.view = TableView(cards=True)
+    table.watcher.seen = TableView(cards=True)
     table.wait(1)
     assert table.state["filming"]
     assert filmed(table) == pytest.approx([5, 5.25, 5.5, 5.75])
@@ -157,12 +158,12 @@ def test_no_picture_shows_a_held_card_once_cards_are_dealt(table):
         picture = cv2.imdecode(np.frombuffer(table.client.get(f"/api/{path}").content, np.uint8), cv2.IMREAD_GRAYSCALE)
         return picture.min() < 30
 
-    found, table.watcher.view = table.watcher.view, TableView()
+    found, table.watcher.seen = table.watcher.seen, TableView()
     table.wait(0.25)
     assert shows_ink("overview")
     table.open("7H", "KS")
     assert not shows_ink("overview")
-    table.watcher.view = found
+    table.watcher.seen = found
     table.wait(0.25)
     assert not shows_ink("overview")
     assert not shows_ink("piles")
@@ -176,7 +177,7 @@ def test_a_resumed_match_goes_on_in_the_same_record_and_video(sit):
     first.close()
     second = sit(last_live_record().settings, earlier=last_live_record())
     assert second.state["can_undo"]
-    second.open("6S", "KS")
+    second.open("6S", "KS", dealt=False)
     second.play("top", "5D", 0)
     second.wait(1)
     assert [(player["name"], player["cards_left"]) for player in second.state["players"]] == [("Ana", 19), ("Sam", 19)]
@@ -218,7 +219,7 @@ def test_a_pause_is_not_watched_and_takes_no_time(table):
     table.post("pause", paused=True)
     table.wait(30)
     table.post("pause", paused=False)
-    table.open("8S", "KS")
+    table.open("8S", "KS", dealt=False)
     table.play("top", "9S", 0)
     assert [call.type for call in table.heard.calls] == ["round_start", "play", "play"]
 
@@ -232,17 +233,89 @@ def test_the_tally_outlasts_a_new_game(table):
     assert table.state["calls"] == []
 
 
+def test_a_rule_turned_on_is_the_tables_until_it_is_undone_and_outlives_a_restart(sit):
+    first = sit()
+    play_doubles(first)
+    game = first.state["id"]
+    assert first.post("correct", action="rule", option="--doubles").is_success
+    assert (first.state["id"], first.state["house"]["doubles"], load_settings().house.doubles) == (game, True, True)
+    assert first.post("settings", names={"bottom": "Jo", "top": "Kim"}).is_success
+    assert first.state["id"] == game
+    first.close()
+
+    record = last_live_record()
+    assert (record.settings.house.doubles, Game.of(record).house.doubles) == (False, True)
+    second = sit(record.settings, earlier=record)
+    assert (second.state["house"]["doubles"], second.state["hints"]) == (True, [])
+    assert second.post("correct", action="undo").is_success
+    assert (second.state["house"]["doubles"], load_settings().house.doubles) == (False, False)
+    assert [hint["option"] for hint in second.state["hints"]] == ["--doubles"]
+
+
+def test_a_rule_turned_on_holds_for_the_next_game(table):
+    play_doubles(table)
+    table.post("correct", action="rule", option="--doubles")
+    table.post("new-game")
+    assert Record.open(table.folder).settings.house.doubles
+
+
+def test_a_round_that_is_dealt_again_counts_for_nothing_and_needs_no_apology(table):
+    begin(table)
+    for seat, card in (("top", "2S"), ("bottom", "3D"), ("top", "4C")):
+        table.play(seat, card, 0)
+    table.gather()
+    table.open("JD", "5H")
+    assert [(call["type"], call.get("round")) for call in table.state["calls"]] == [
+        ("misdeal", None),
+        ("round_start", 1),
+    ]
+    assert said(table) == ["Foul, Sam: two on eight"]
+
+
+def test_three_seats_are_named_once_the_deal_shows_three_piles(sit):
+    table = sit(Settings(unseated=("Ana", "Sam")))
+    table.open("7H", "KS", "2D")
+    state = table.state
+    assert (len(state["players"]), state["in_play"]["players"], state["house"]["players"]) == (3, 3, 2)
+    assert {player["cards_left"] for player in state["players"]} == {HouseRules(players=3).to_shed}
+
+
+def test_three_names_have_their_seats_before_the_deal(sit):
+    players = sit(load_settings(names="Ana,Sam,Kim")).state["players"]
+    assert [player["name"] for player in players] == ["Ana", "Sam", "Kim"]
+
+
+def test_two_players_in_earnest_are_not_overruled_by_the_deal(sit):
+    table = sit(load_settings(players=2))
+    table.open("7H", "KS", "2D")
+    assert (len(table.state["players"]), Record.open(table.folder).settings.find_out) == (2, {"game"})
+
+
+def test_a_correction_of_version_1_is_undone_at_a_resumed_table(sit, home):
+    record = Record.open(released_record(home, UNFINISHED))
+    table = sit(record.settings, earlier=record)
+    assert table.post("correct", action="undo").is_success
+    assert [(call.id, call.verdict) for call in table.heard.calls] == [(23, "illegal")]
+    assert not table.state["can_undo"]
+    table.open(*table.state["tops"], dealt=False)
+    table.wait(1)
+    table.close()
+    assert [call.id for call in Replay.of(Record.open(record.folder)).referee.calls] == [
+        call.id for call in table.session.game.referee.calls
+    ]
+
+
 def test_a_foul_is_said_once_and_taken_back_aloud(table):
     table.open("7H", "KS")
     table.play("top", "2S", 0)
     table.wait(0.5)
-    table.tell(lambda t: Retracted(round(table.heard.calls[-1].t * 1000), t))
+    table.lift(0, "7H", hovered=True)
     assert said(table) == ["Foul, Sam: two on seven", "Sorry, no foul by Sam"]
 
 
 def test_a_picture_at_the_limit_is_mentioned_once(table):
     for trouble in [Trouble.POOR, None] * 3:
-        table.tell(lambda t, trouble=trouble: Sight(t, trouble))
+        table.tell(lambda t, trouble=trouble: [Sight(t, trouble)])
     assert said(table) == ["The picture is too poor to call fouls"]
 
 
@@ -277,6 +350,10 @@ def test_odd_names_keep_their_seats_when_remembered(table, names):
         ("correct", {"action": "remove", "id": 99}, "no call 99"),
         ("correct", {"action": "cheat"}, "action"),
         ("correct", {"action": "undo"}, "no correction"),
+        ("correct", {"action": "rule", "option": "--cheating"}, "cannot be turned on"),
+        ("correct", {"action": "rule"}, "cannot be turned on"),
+        ("correct", {"action": "amend", "id": 2, "player": "left"}, "Nobody sits"),
+        ("settings", {"find_out": ["doubles"]}, "'game' or 'players'"),
         ("marks", {"piles": [[2, 0]]}, "less than or equal to 1"),
         ("marks", {"seats": ["top"]}, "seat of their own"),
         ("settings", {"house": {"players": 9}}, "cannot be seated"),

@@ -7,7 +7,7 @@ export function showScore(state) {
   const { in_play: rules, round, players } = state;
   const spit = rules.game === "spit";
   const game = spit ? "Spit" : rules.best_of > 1 ? `Speed · best of ${rules.best_of}` : "Speed";
-  const unknown = !round && !spit && state.find_out.includes("game");
+  const unknown = !round && rules.players === 2 && state.find_out.includes("game");
   byId("round").textContent = round ? `Round ${round} · ${game}` : unknown ? "Waiting for the deal" : game;
   byId("score").dataset.players = players.length;
 
