@@ -90,7 +90,7 @@ class Game:
     def result(self) -> list[str]:
         return words.result(self.calls, self.score, self.names)
 
-    @property
+    @cached_property
     def headline(self) -> str:
         """The result in one line."""
         rounds = [call for call in self.calls if call.type == "round_won"]

@@ -1,7 +1,8 @@
 """What `review --open` works on: one record, its referee and its video. Any thread may call it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -35,9 +36,8 @@ class Desk:
         self._news: str | None = None
         self._moments: dict[tuple[float, int | None], Moment] = {}
         self._record = record
-        self._replay: Replay | None = None
-        """Made at the first correction, and kept for as long as nobody else writes to the record."""
-        self._seen = 0, 0
+        self._seen: tuple[int, int] | None = None
+        """The state of the log that the record and the referee are up to date with."""
         self._load()
         self._film: Path | None = None
         if video := record.video:
@@ -84,20 +84,15 @@ class Desk:
     def correct(self, correction: Correction) -> None:
         with self._lock:
             self._refuse_while_working()
-            with writing(self._record.folder), Log(self._record.folder) as log:
-                if self._seen != self._log_state():
-                    shown = self._time_of(correction.id)
-                    self._load()
-                    if shown != self._time_of(correction.id):
-                        raise BadInputError("Another tablecam has changed that call. Reload the page.")
-                replay = self._replay = self._replay or Replay.of(self._record)
-                calls = replay.correct(correction)
-                # Until it is written the referee is ahead of the record, and of no use if that fails.
-                self._replay = None
+            shown = self._time_of(correction.id)
+            with self._log() as log:
+                if shown != self._time_of(correction.id):
+                    raise BadInputError("Another tablecam has changed that call. Reload the page.")
+                calls = self._replay.correct(correction)
+                self._seen = None  # Should the writing fail, the referee is ahead of the record.
                 for line in log.correction(correction, calls):
                     self._record.take(line)
-                self._replay, self._seen = replay, self._log_state()
-            self._game = Game.of(self._record, replay.referee.score)
+            self._game = Game.of(self._record, self._replay.referee.score)
 
     def mark(self, asked: Marks) -> None:
         """`asked.seats` has each player's new seat, in the order of the page. What is empty stays as it was."""
@@ -113,9 +108,9 @@ class Desk:
             if asked.piles or moved:
                 self._start_pass(settings, Marks(asked.piles or earlier.piles, asked.seats if moved else earlier.seats))
             else:
-                with writing(self._record.folder), Log(self._record.folder) as log:
+                with self._log() as log:
                     log.settings(settings)
-                self._load()
+                self._record.settings, self._game = settings, replace(self._game, settings=settings)
 
     def close(self) -> None:
         self._closing.set()
@@ -123,14 +118,24 @@ class Desk:
             self._worker.join()
 
     def _load(self) -> None:
-        """The video may lie elsewhere than the log says."""
+        """The video may lie elsewhere than the log says. The replay is done now, so that no correction waits for it."""
         with writing(self._record.folder):
-            self._seen, self._replay = self._log_state(), None
+            seen = self._log_state()
         self._record = replace(Record.open(self._record.folder), reviewed=self._record.reviewed)
         self._game = Game.of(self._record)
+        self._replay: Replay = Replay.of(self._record)
+        self._seen = seen
+
+    @contextmanager
+    def _log(self) -> Iterator[Log]:
+        """The record is read again only if somebody else has written to it."""
+        with writing(self._record.folder), Log(self._record.folder) as log:
+            if self._seen != self._log_state():
+                self._load()
+            yield log
+            self._seen = self._log_state()
 
     def _log_state(self) -> tuple[int, int]:
-        """It changes when another tablecam writes to the record."""
         status = (self._record.folder / LOG).stat()
         return status.st_size, status.st_mtime_ns
 

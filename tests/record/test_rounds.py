@@ -16,9 +16,13 @@ from tablecam.record.replay import Replay
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.figures import figures, rounds
 from tablecam.record.report.page import report_page
+from tablecam.record.review_plan import plan
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
+from tablecam.settings import load_settings
+from tablecam.simulate.demo import VIDEO
 from tablecam.simulate.games import script_game
 from tablecam.simulate.script import FAULTLESS, Habits
 from tablecam.web.review_desk import Desk
@@ -66,6 +70,27 @@ def test_the_game_that_was_found_is_the_one_that_is_shown(house, words, options,
     run = review(folder, "--game", house.game, "--players", house.players)
     assert (run.err.startswith(f"Rules: {words}, from the record."), "keeps the rules" in run.err) == (True, False)
     assert json.loads(truth.export(Record.open(folder), tmp_path)[1].read_text())["options"] == options
+
+
+@pytest.mark.parametrize(
+    ("flags", "found", "words"),
+    [
+        ({}, HouseRules(), "Speed, from the defaults"),
+        ({}, HouseRules("spit"), "Spit, from the deal"),
+        ({"game": "spit"}, HouseRules("spit"), "Spit, from the options"),
+        ({"runs": True}, HouseRules(runs=True, players=3), "Speed (runs, players 3), from the deal and the options"),
+    ],
+)
+def test_a_review_says_what_the_deal_showed(flags, found, words):
+    assert plan(VIDEO, load_settings(**flags)).words(found) == (f"Rules: {words}.",)
+
+
+def test_a_corrected_video_is_refereed_again_only_for_another_game_than_was_found():
+    folder = found_out(HouseRules("spit"))
+    correct(folder, Correction("winner", 10, player=Seat.TOP))
+    assert plan(VIDEO, load_settings(game="spit")).video is None
+    again = plan(VIDEO, load_settings(game="speed"))
+    assert (again.video, again.record.folder, again.settings.find_out) == (VIDEO, folder, {"players"})
 
 
 def test_a_rule_that_is_turned_on_is_in_the_report_and_the_test_case(tmp_path):
