@@ -7,73 +7,78 @@ import cv2
 import numpy as np
 
 from tablecam.measurements import unit
-from tablecam.picture import Array, Picture, Quad
 from tablecam.table.hands import Hands
 from tablecam.table.motion import Motion
 from tablecam.table.plane import Plane
 from tablecam.table.track import Track
-from tablecam.vision import quads
 
-FLIGHT = 0.3
-"""Seconds for which a card is followed back from where it landed."""
-AROUND = 22.0
-"""Centimetres around it within which that is done."""
+IN_PLACE = 1.3
+"""Centimetres from its final place within which a card has arrived."""
+FLIGHT = 0.28
+"""Seconds for which movement is followed back from a card."""
+FOLLOWED = 5.0
+"""Centimetres around it within which movement is taken for the card's, or for its hand's."""
 BRINGING = (-0.3, 0.08)
 """Seconds around a landing in which the hand that brought the card is near it."""
-BY_HAND, BY_FLIGHT = 3.0, 2.0
-"""The strength of a bearing from one clear hand, and from one clear flight."""
-CLEAR_FLIGHT = 6.0
-"""Centimetres."""
+FADES = 0.08
+"""Seconds before the landing at which a hand counts for a third as much."""
 SOME_HAND = 3.0
+BY_HAND, BY_FLIGHT, BY_PATH, BY_GRIP = 2.0, 1.5, 2.5, 1.0
+"""The strength of a bearing from each sign, where it is clear."""
+CLEAR_FLIGHT, CLEAR_PATH = 10.0, 3.0
+"""Centimetres."""
+_STEPS = np.arange(-30, 31, 1.5, dtype=np.float32)
+_GRID = np.stack(np.meshgrid(_STEPS, _STEPS), -1)
 
 
 class Arrivals:
     def __init__(self, motion: Motion, hands: Hands, plane: Plane) -> None:
         self._motion, self._hands, self.plane = motion, hands, plane
-        self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
-        self._flow.setFinestScale(0)
         self.clues: dict[int, object] = {}
 
-    def date(self, track: Track, t: float, after: float | None) -> None:
-        """The card is at this place now, and was not yet at the time `after`."""
-        since = self._motion.arrival(self.plane.pixels(track.quad), -math.inf if after is None else after)
-        track.since = t if since is None else since
+    def date(self, track: Track) -> None:
+        """By the first sighting at its place, or by the picture where that tells of an earlier time."""
+        there = [t for t, at in track.path if abs(at - track.at) < IN_PLACE] or [track.seen]
+        away = max((t for t, at in track.path if t < there[0]), default=track.after)
+        track.since = min(there[0], self._motion.arrival(self.plane.pixels(track.quad), away) or math.inf)
 
     def trace(self, track: Track) -> None:
         """Measure who brought a card, and how fast."""
+        began, first = track.path[0]
+        flown = abs(first - track.at) >= IN_PLACE
+        t = began if flown else track.since
         near = self._hands.nearest(track.quad, track.since + BRINGING[0], track.since + BRINGING[1])
-        weights = [amount * math.exp(min(0.0, t - track.since + 0.03) / 0.08) for t, amount, _ in near]
-        by_hand = sum(weight * way for weight, (_, _, way) in zip(weights, near, strict=True)) / (sum(weights) + SOME_HAND)
-        origin, track.speed = self._flight(track.quad, track.since)
-        track.bearing = BY_HAND * by_hand + BY_FLIGHT * unit(origin) * min(1.0, abs(origin) / CLEAR_FLIGHT)
-        self.clues[track.number] = by_hand, origin
+        weights = [amount * math.exp(min(0.0, when - track.since + FADES / 2) / FADES) for when, amount, _ in near]
+        by_hand = sum(weight * way for weight, (_, _, way) in zip(weights, near, strict=True))
+        by_hand /= sum(weights) + SOME_HAND
+        flight = self._flight(first, t)
+        signs = (
+            BY_HAND * by_hand,
+            BY_FLIGHT * _capped((flight[-1][1] - first) / CLEAR_FLIGHT),
+            BY_PATH * _capped((first - track.at) / CLEAR_PATH) * flown,
+            BY_GRIP * _capped(track.grip),
+        )
+        track.bearing = sum(signs)
+        speeds = [abs(there - here) / (late - early) for (late, here), (early, there) in zip(flight, flight[2:], strict=False)]
+        track.speed = max(speeds, default=None)
+        self.clues[track.number] = signs
 
-    def _flight(self, quad: Quad, since: float) -> tuple[complex, float | None]:
-        """Where the card was a moment before it landed, from its place, and its greatest speed on the way."""
-        moments = [each for each in self._motion.moments if since - FLIGHT <= each.t <= since][::-1]
-        centre, step = quads.centre(quad), self._motion.step / 2
-        box = self.plane.pixels(centre + AROUND * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])) / step
-        height, width = self._motion.moments[-1].grey.shape
-        (left, top), (right, bottom) = np.clip([box.min(0), box.max(0)], 0, (width, height)).astype(int)
-        if min(right - left, bottom - top) < 32:
-            return 0j, None
-        shrink = max(1.0, math.sqrt((right - left) * (bottom - top)) / 80)
-        size = max(16, round((right - left) / shrink)), max(16, round((bottom - top) / shrink))
-        scale = np.array([right - left, bottom - top]) / size
-        greys = [cv2.resize(each.grey[top:bottom, left:right], size, interpolation=cv2.INTER_AREA) for each in moments]
-        points = (self.plane.pixels(quads.spots(quad, 1.1)) / step - (left, top)) / scale
-        path = [self.plane.table((points.mean(0) * scale + (left, top)) * step)]
-        for later, earlier in pairwise(greys):
-            points = points + self._shift(later, earlier, points)
-            path.append(self.plane.table((points.mean(0) * scale + (left, top)) * step))
-        speeds = [math.dist(*places) / (one.t - other.t) for places, (one, other) in zip(pairwise(path), pairwise(moments), strict=True)]
-        origin = complex(*(path[-1] - path[0]).tolist())
-        return origin, max(speeds) if abs(origin) > 1 else None
+    def _flight(self, at: complex, t: float) -> list[tuple[float, complex]]:
+        """Where the card was before that time, latest first: a mean shift over what changed from picture to picture."""
+        moments = [each for each in self._motion.moments if t - FLIGHT <= each.t <= t][::-1]
+        pixels = self.plane.pixels(_GRID + np.array([at.real, at.imag], np.float32)) / self._motion.step - 0.5
+        pictures = [cv2.remap(each.picture, pixels, None, cv2.INTER_LINEAR) for each in moments]
+        path, x, y = [(t, at)], 0.0, 0.0
+        for moment, (later, earlier) in zip(moments[1:], pairwise(pictures), strict=True):
+            change = self._motion.change(later, earlier)
+            for _ in range(2):
+                across, down = (np.exp(-(((_STEPS - middle) / FOLLOWED) ** 2) / 2) for middle in (x, y))
+                columns, rows = down @ change * across, change @ across * down
+                total = float(columns.sum()) + 1
+                x, y = x + float(columns @ (_STEPS - x)) / total, y + float(rows @ (_STEPS - y)) / total
+            path.append((moment.t, at + complex(x, y)))
+        return path
 
-    def _shift(self, later: Picture, earlier: Picture, points: Array) -> Array:
-        """How what moved at these points moved, going back in time."""
-        x, y = np.clip(np.round(points), 0, np.array(later.shape[::-1]) - 1).astype(int).T
-        changed = cv2.absdiff(later, earlier)[y, x].astype(np.float32).clip(5, 40) - 5
-        if changed.sum() < 2 * len(points):
-            return np.zeros(2)
-        return np.asarray(changed @ self._flow.calc(later, earlier, None)[y, x] / changed.sum())
+
+def _capped(way: complex) -> complex:
+    return unit(way) if abs(way) > 1 else way

@@ -55,7 +55,7 @@ class LandingWatcher:
         if not (track.face_up or self._every_card) or track.seen < t:
             return False
         if track.lying:
-            free = not (self._every_card and self._watcher.scene.hands.holding(track.quad) > 0.5)
+            free = not (self._every_card and track.held > 0.5)
             return free and rested > (REST if track.belief.ranks.max() > SURE else UNREAD_AFTER)
         return rested > HELD_DOWN and track.belief.ranks.max() > SURE and track.resting > 0.5 and not self._every_card
 

@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from tablecam.picture import Array, Quad
 from tablecam.table.plane import HEIGHT, Plane, mapped
 from tablecam.table.shot import Shot
 from tablecam.vision import quads
+from tablecam.vision.crops import STRIDE
 from tablecam.vision.locator import Outline, locate
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
@@ -15,6 +17,8 @@ from tablecam.vision.survey import sighted
 
 SIZES = (0.72, 1.45)
 """How large a card on the table, or just above it, can seem against the plane's measure."""
+FINGER, FINGER_ON_IT = 1.5, 0.1
+"""What a finger and a thumb hide: of 63 spots on and around a card, and as a share of the card."""
 WHOLE = 3.0
 """Centimetres inside a look within which a card's middle must be, for enough of it to show."""
 
@@ -29,6 +33,7 @@ class Look:
         to_table = np.array([[1 / detail, 0, self._low[0]], [0, 1 / detail, self._low[1]], [0, 0, 1]])
         located = locate(reader.networks, shot.warped(self._to_frame @ to_table, (int(size[0]), int(size[1]))), 1.0)
         found = [outline.at((outline.quad / detail + self._low).astype(np.float32)) for outline in located.outlines]
+        self._hands, self._to_cells = located.hands, detail / STRIDE
         self.outlines = [
             each for each in found if SIZES[0] < quads.height(each.quad) / HEIGHT < SIZES[1] and self.shows(each.quad)
         ]
@@ -36,6 +41,21 @@ class Look:
     def shows(self, quad: Quad) -> bool:
         x, y = quads.centre(quad).tolist()
         return bool(self._low[0] + WHOLE < x < self._high[0] - WHOLE and self._low[1] + WHOLE < y < self._high[1] - WHOLE)
+
+    def hidden(self, quad: Quad) -> float:
+        """The share of an outline that is under a hand."""
+        return float(self._hands_at(quads.spots(quad, 0.85)).mean())
+
+    def fingers(self, seen: Sighting) -> tuple[float, complex]:
+        """How surely a hand is at a card, and towards which side of it."""
+        spots = quads.spots(seen.quad, 1.3, 7, 9)
+        hands = self._hands_at(spots) ** 2
+        x, y = (hands @ (spots - seen.centre) / (HEIGHT / 2 * (hands.sum() + FINGER))).tolist()
+        return min(1.0, max(float(hands.sum()) / FINGER, seen.fingers / FINGER_ON_IT)), complex(x, y)
+
+    def _hands_at(self, places: Array) -> Array:
+        cells = ((places - self._low) * self._to_cells - 0.5).astype(np.float32)[None]
+        return np.asarray(cv2.remap(self._hands, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0])
 
     def read(self, outline: Outline) -> Sighting | None:
         """From the frame's own pixels. The corners keep their order, so a mirrored table reads the right way round."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tablecam.picture import Picture, Quad
+from tablecam.picture import Array, Picture, Quad
 from tablecam.table.shot import Shot
 from tablecam.vision import quads
 
@@ -66,6 +66,11 @@ class Motion:
 
     def differs(self, one: Picture, other: Picture) -> Picture:
         return np.asarray(cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), _SUM), 0) > self._threshold)
+
+    def change(self, one: Picture, other: Picture) -> Array:
+        """From 0 for pixels that are alike to 1 for those that plainly are not."""
+        levels = cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), _SUM), 0)
+        return np.asarray(np.clip(levels * np.float32(0.5 / self._threshold) - 0.33, 0, 1))
 
     def region(self, quad: Quad) -> tuple[slice, slice]:
         """The thumbnail's pixels around an outline. There is always at least one."""

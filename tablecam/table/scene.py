@@ -60,7 +60,7 @@ class Scene:
         self.hands.see(shot, self.plane)
         for track in tracker.tracks:
             if track.settled:
-                track.stays(t, 0.0 if track.lying else self.hands.holding(track.quad))
+                track.stays(t, 0.0 if track.lying else 1.0)
         self.visits.see(t, tracker.lying)
         for window in attention.windows(close):
             tracker.see(Look(self._reader, shot, self.plane, window.low, window.high, window.detail), t)
@@ -76,7 +76,7 @@ class Scene:
     def _at_a_pile(self, track: Track, piles: list[Track]) -> bool:
         if track.lying:
             return track in piles
-        return track.face_up and (not self.hands.holding(track.quad) > 0.5 or any(abs(track.at - pile.at) < NEAR_A_PILE for pile in piles))
+        return track.face_up and (track.held < 0.5 or any(abs(track.at - pile.at) < NEAR_A_PILE for pile in piles))
 
     def _trace(self, t: float, piles: list[Track]) -> None:
         """Look back at how each new card came: at once, and again when its hand has had time to show."""

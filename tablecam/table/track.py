@@ -40,11 +40,17 @@ class Track:
     face_up: bool
     new: bool = True
     """False for a card that lay here before, was covered, and shows again."""
+    after: float = -math.inf
+    """When its place was last seen without it."""
+    path: list[tuple[float, complex]] = field(default_factory=list)
+    """Where it was sighted on its way."""
+    grip: complex = 0j
+    """Towards the side on which fingers held it then."""
     odds: float = GLIMPSED
     covered: float = 0.0
+    held: float = 1.0
     bearing: complex = 0j
     speed: float | None = None
-    unwatched: float = 0.0
     belief: Belief = UNREAD
     mirrored: float = 0.0
     missing_since: float | None = None
@@ -88,6 +94,9 @@ class Track:
         else:
             self.place((0.7 * self.quad + 0.3 * quads.aligned(seen.quad[None], self.quad)[0]).astype(np.float32))
             self.stays(t, held)
+        if not self.lying and (moved or len(self.path) < 2):
+            self.path.append((t, self.at))
+        self.held = held
         self.seen, self.read_at, self.missing_since = t, t, None
         return moved
 
@@ -111,7 +120,7 @@ class Track:
             _reading(self.belief) if self.face_up else None,
             round(1 / (1 + math.exp(-odds)), 4),
             complex(round(self.bearing.real, 1), round(self.bearing.imag, 1)),
-            round(self.unwatched, 2),
+            round(max(0.0, self.since - self.after), 2) if self.after > -math.inf else 0.0,
             self.speed and round(self.speed),
         )
 

@@ -1,5 +1,6 @@
 """Follows every card that is uppermost anywhere on the table, for games, `read` and calibration alike."""
 
+import math
 from collections.abc import Iterator
 from copy import copy
 
@@ -27,6 +28,8 @@ GONE_AFTER = 0.4
 """Seconds for which the place of a card that did must be in plain view without it."""
 WENT_BACK = -3.0
 """The log odds of rest for a card that was never let go, once the one beneath it shows again."""
+GRIPPING = 0.15
+"""Seconds after a landing for which the fingers at a card are those that brought it."""
 REMEMBERED = 30
 
 
@@ -48,7 +51,7 @@ class Tracker:
         sightings = [seen for each in wanted if (seen := look.read(each))]
         taken: list[Sighting] = []
         for seen in sorted(sightings, key=lambda seen: seen.covered - max(seen.face, seen.back)):
-            if all(quads.overlap(seen.quad, other.quad) < OVER for other in taken) and self._take(seen, t):
+            if all(quads.overlap(seen.quad, other.quad) < OVER for other in taken) and self._take(seen, look, t):
                 taken.append(seen)
         for track in list(self.tracks):
             if track.seen < t and not track.settled and look.shows(track.quad):
@@ -71,7 +74,7 @@ class Tracker:
                     return True
         return False
 
-    def _take(self, seen: Sighting, t: float) -> bool:
+    def _take(self, seen: Sighting, look: Look, t: float) -> bool:
         """Whether the sighting is of an uppermost card."""
         under = self._overlapping(seen)
         track = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
@@ -94,17 +97,19 @@ class Tracker:
             if track not in self.tracks:
                 self.hidden.remove(track)
                 self.tracks.append(track)
-        held = self._hands.holding(seen.quad)
-        if track.see(t, seen, held) and not track.lying:
-            self._arrivals.date(track, t, track.since)
+        held, grip = look.fingers(seen)
+        arriving = track.new and not track.lying
+        moved = track.see(t, seen, held)
+        if arriving and (moved or track.lying or len(track.path) == 1):
+            self._arrivals.date(track)
+        if arriving and t < track.since + GRIPPING:
+            track.grip += grip
         track.settled = track.lying or (held > 0.5 and track.since < t - FORGOTTEN)
         return True
 
     def _begin(self, seen: Sighting, t: float, under: list[Track]) -> Track:
         track = Track(next(self._numbers), seen.quad, t, t, seen.face_up)
-        last_seen = max((other.seen for other in under), default=None)
-        self._arrivals.date(track, t, last_seen)
-        track.unwatched = max(0.0, track.since - last_seen) if last_seen else 0.0
+        track.after = max((other.seen for other in under), default=-math.inf)
         self.tracks.append(track)
         return track
 
@@ -116,7 +121,7 @@ class Tracker:
         again = copy(earlier)
         again.number, again.since, again.seen, again.odds, again.new = next(self._numbers), t, t, GLIMPSED, False
         again.bearing, again.speed = 0j, None
-        again.unwatched = t - max((other.seen for other in over), default=t)
+        again.after = max((other.seen for other in over), default=t)
         self.tracks.append(again)
         return again
 
@@ -148,7 +153,7 @@ class Tracker:
         return bool(newer) and all(other.lying for other in newer)
 
     def _miss(self, track: Track, look: Look, t: float) -> None:
-        hidden = self._hands.over(track.quad) > OVER / 2
+        hidden = max(self._hands.over(track.quad), look.hidden(track.quad)) > OVER / 2
         if not track.lying:
             if t - track.seen > FORGOTTEN * (1 + 3 * hidden):
                 self._end(track, track.seen)
