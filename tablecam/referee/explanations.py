@@ -1,12 +1,13 @@
 """What a card shown at the centre can mean, given the piles as one account has them, and how likely each meaning is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tablecam.measurements import Reading
 from tablecam.referee import weights
 from tablecam.referee.landings import Kind, Landing
+from tablecam.referee.seating import Whose
 from tablecam.rules.cards import Card, look_alike
 from tablecam.rules.fit import fits, run_under
 from tablecam.rules.house import HouseRules
@@ -23,8 +24,12 @@ class Laid(NamedTuple):
     t: float
     misfit: bool
     beneath: "Laid | None"
-    cards: frozenset[Card | None]
-    """All of the pile."""
+    whose: Whose
+    occasion: float
+    """The chance that a card came unseen just before it."""
+    height: int
+    heights: Mapping[Card | None, int]
+    """Of all the cards in the pile."""
 
 
 class State(NamedTuple):
@@ -79,12 +84,14 @@ def explanations(state: State, landing: Landing, house: HouseRules) -> Iterator[
             yield there * resting * odds, Ruling("take_back", pile, top.card)
         for card, likelihood in _candidates(landing.reading, top, house):
             odds = there * resting * likelihood
-            if card and card.suit and any(each and card in each.cards for each in state.piles):
-                odds *= weights.SEEN_BEFORE[house.deck_count]
+            if _played(state, card):
+                odds *= weights.SEEN_BEFORE if house.deck_count == 1 else weights.TWIN[landing.carried]
             if top is None or pile in state.lost:
                 yield odds * weights.ANY_RANK, Ruling("found", pile, card)
                 continue
-            flip = _flip(state, landing, pile, landing.t) * landing.from_side
+            # A watcher that missed the hand at one side pile is apt to miss it at the other.
+            from_side = max(landing.from_side, landing.from_side**0.5 * (state.owed == pile))
+            flip = _flip(state, landing, pile, landing.t) * from_side
             yield odds * flip * weights.ANY_RANK, Ruling("flip", pile, card)
             yield (
                 odds * (weights.ANY_RANK / 4 if landing.blind else weights.NONSENSE),
@@ -105,9 +112,10 @@ def after(state: State, landing: Landing, ruling: Ruling) -> State:
     if top and "take_back" in (kind, ruling.unseen):
         top = top.beneath
     elif ruling.unseen and landing.unseen:
-        top = _on(top, ruling.hidden, landing.unseen.t, False)
+        top = _on(top, ruling.hidden, landing.unseen.t, False, landing.unseen.whose, 0.0)
     if kind != "take_back":
-        top = _on(top, ruling.card, t, ruling.misfit)
+        occasion = landing.unseen.chance if landing.unseen and not ruling.unseen else 0.0
+        top = _on(top, ruling.card, t, ruling.misfit, landing.whose if kind == "play" else {}, occasion)
     if kind == "flip":
         ends = {0: len(state.piles) - 1, len(state.piles) - 1: 0}
         first = not _partner(state, landing, pile, t)
@@ -115,8 +123,14 @@ def after(state: State, landing: Landing, ruling: Ruling) -> State:
     return State((*state.piles[:pile], top, *state.piles[pile + 1 :]), t, owed, flipped, state.lost - {pile})
 
 
-def _on(top: Laid | None, card: Card | None, t: float, misfit: bool) -> Laid:
-    return Laid(card, t, misfit, top, (top.cards if top else frozenset()) | {card})
+def _on(top: Laid | None, card: Card | None, t: float, misfit: bool, whose: Whose, occasion: float) -> Laid:
+    height, heights = (top.height + 1, top.heights) if top else (1, {})
+    return Laid(card, t, misfit, top, whose, occasion, height, {**heights, card: height})
+
+
+def _played(state: State, card: Card | None) -> bool:
+    """Whether this very card is in the piles already."""
+    return bool(card and card.suit) and any(top and card in top.heights for top in state.piles)
 
 
 def _unchanged(state: State, landing: Landing, house: HouseRules, top: Laid | None, resting: float) -> float:
@@ -125,11 +139,18 @@ def _unchanged(state: State, landing: Landing, house: HouseRules, top: Laid | No
     interrupted = top and (top.t < landing.follows or landing.blind or state.lost or not reading.guesses)
     odds = (weights.TOP_AGAIN if interrupted else weights.TOP_MOVED) * _is(reading, top.card) if top else 0.0
     for card, likelihood in _likelihoods(reading):
-        if card and card.suit and any(each and card in each.cards for each in state.piles):
-            odds += weights.PEEPING * likelihood * (1.003 - resting) * weights.SAME_SUIT
+        if _played(state, card):
+            at_rest = weights.STICKING_OUT / (1 + top.height - top.heights[card]) if top and card in top.heights else 0
+            odds += weights.PEEPING * likelihood * (1 - resting + at_rest) * weights.SAME_SUIT
         fitting = card and any(each and each.card and fits(card, each.card, house) for each in state.piles)
+        fitting = fitting or (card and top and _fitted_lately(card, top, landing, house))
         odds += (1 - resting) * likelihood * (weights.HOVER_FITTING if fitting else weights.HOVER_MISFIT)
     return odds
+
+
+def _fitted_lately(card: Card, top: Laid, landing: Landing, house: HouseRules) -> bool:
+    before = top.beneath and top.beneath.card
+    return before is not None and landing.t - top.t < RACE * landing.slow and fits(card, before, house)
 
 
 def _plays(
@@ -146,18 +167,21 @@ def _plays(
         run = house.runs and run_under(card, top.card)
         if run:
             yield odds * weights.RUN, Ruling("play", pile, card, "run")
-        if _raced(card, top, landing, house):
-            yield odds * weights.BEATEN * (0.3 if run else 1), Ruling("play", pile, card, "beaten")
-        elif not (run and landing.certain):
-            yield odds * weights.MISFIT * (0.1 if run else 1), Ruling("play", pile, card, "illegal")
+        raced = _raced(card, top, landing, house)
+        if raced > 0.5 or not (run and landing.certain):
+            misfit = weights.MISFIT * (0.1 if run else 1) + weights.BEATEN * raced * (0.3 if run else 1)
+            yield odds * misfit, Ruling("play", pile, card, "beaten" if raced else "illegal")
 
 
-def _raced(card: Card, top: Laid | None, landing: Landing, house: HouseRules) -> bool:
+def _raced(card: Card, top: Laid | None, landing: Landing, house: HouseRules) -> float:
+    """The chance that this card fitted until somebody else's got in first."""
+    anothers = 1.0
     while top and top.beneath and landing.t - top.t < RACE * landing.slow:
+        anothers *= 1 - sum(chance * landing.whose.get(seat, 0) for seat, chance in top.whose.items())
         top = top.beneath
         if top.card and fits(card, top.card, house):
-            return True
-    return False
+            return anothers
+    return 0.0
 
 
 def _after_unseen(
@@ -165,17 +189,31 @@ def _after_unseen(
 ) -> Iterator[tuple[float, Ruling]]:
     assert landing.unseen
     chance, t = landing.unseen.chance, landing.unseen.t
-    flip = max(chance * _flip(state, landing, pile, t), weights.UNSEEN_PARTNER * (state.owed == pile))
+    flip = max(
+        chance * _flip(state, landing, pile, t),
+        weights.UNSEEN_PARTNER * (state.owed == pile) * _time_for(landing, state.flipped),
+    )
     yield odds * flip * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "flip")
     yield odds * chance * weights.UNSEEN_MISFIT * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "play")
     if top.beneath and top.beneath.card and top.misfit and fits(card, top.beneath.card, house):
-        going = weights.GOING_BACK * max(chance, weights.UNSEEN_GOING_BACK)
+        going = weights.GOING_BACK * max(chance, weights.UNSEEN_GOING_BACK * _time_for(landing, top.t))
         yield odds * going * weights.FITTING, Ruling("play", pile, card, "legal", "take_back")
+    elif top.beneath and top.beneath.card and fits(card, top.beneath.card, house):
+        # This card came unseen, the top lost a race against it, and has now gone back.
+        uncovered = (
+            top.occasion * weights.BEATEN * weights.GOING_BACK * (weights.SEEMS_CARRIED if landing.carried else 1)
+        )
+        yield odds * uncovered, Ruling("play", pile, card, "unknown", "take_back")
     if top.card and not top.card.is_joker and not fits(card, top.card, house):
         bridges = [each for each in _neighbours(top.card) if fits(card, each, house)]
         if bridges:
             hidden = bridges[0] if len(bridges) == 1 else None
             yield odds * chance * len(bridges) * weights.FITTING**2, Ruling("play", pile, card, "legal", "play", hidden)
+
+
+def _time_for(landing: Landing, since: float) -> float:
+    """How far there has been time for a card to come or go before this one."""
+    return min(1.0, (landing.t - since) / weights.TOGETHER)
 
 
 def _flip(state: State, landing: Landing, pile: int, t: float) -> float:

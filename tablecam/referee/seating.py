@@ -17,8 +17,10 @@ Whose: TypeAlias = Mapping[Seat, float]
 
 CHAIR = 45.0
 """Centimetres from the middle of the row to a player's chest."""
-ASTRAY = 0.006
+ASTRAY = 0.015
 """The chance that even the strongest bearing points to the wrong player."""
+UNRULY = 0.3
+"""Flips, and arms that come in through a corner, point anywhere: no one card says much about where people sit."""
 FACING = 9.0
 """The log odds that two of the players face each other across the row, before any card is played."""
 OWN_PILE = 1.5
@@ -49,7 +51,7 @@ class Seating:
                     (dot(card.at - layout.middle, unit(around[seat] - layout.middle)) for card in backs), default=0
                 )
                 total += OWN_PILE * reach / CHAIR
-            return total + sum(math.log(sum(chances)) for chances in map(itemgetter(*seats), likelihoods))
+            return total + sum(math.log(UNRULY + sum(chances)) for chances in map(itemgetter(*seats), likelihoods))
 
         return cls({seat: around[seat] for seat in max(combinations(TOWARDS, layout.house.players), key=odds)})
 

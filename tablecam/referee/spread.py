@@ -5,15 +5,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from statistics import median
 
 from tablecam.measurements import LYING, Shown, Trouble, Visit
 from tablecam.referee import layout as layouts
 from tablecam.referee import weights
 from tablecam.referee.landings import Landing, Touch
-from tablecam.referee.layout import OFF_THE_ROW, SAME_PILE, STOCK_ROW, Layout, nearest
+from tablecam.referee.layout import OFF_THE_ROW, STOCK_ROW, Layout, nearest
 from tablecam.referee.seating import Seating, Whose, shares
-from tablecam.referee.tabletop import Tabletop
+from tablecam.referee.tabletop import SAME_PILE, Tabletop
+from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 
@@ -29,9 +29,11 @@ BRINGING = (-0.12, 0.12)
 """Seconds around a landing in which the hand that brought the card is at the pile."""
 FETCHING = (-1.2, -0.1)
 """The same for a hand at the side pile from which the card is flipped."""
+GATHERING = 3.0
+"""Seconds that it takes to gather all the centre piles."""
 INSTANT = 0.01
 BEARS_ON = 2.0
-"""Seconds by which a measurement can reach back to an earlier landing."""
+"""Seconds around a landing in which a hand can have had to do with it."""
 
 
 class Spread:
@@ -53,6 +55,8 @@ class Spread:
         self._shown: list[tuple[int, Shown]] = []
         """The faces that showed at the centre, each with its pile."""
         self._dealt_at: float | None = None
+        self._side_piles: list[list[Shown] | None] = [None, None]
+        """The backs that have shown where each side pile lies."""
         self._waiting = 0
 
     @property
@@ -74,6 +78,15 @@ class Spread:
         """Where the centre piles lie now."""
         return next(reversed(self._places.values()), self.layout.piles if self.layout else ())
 
+    @property
+    def played(self) -> list[Landing]:
+        """The landings, but for one pile being put on another as they are gathered."""
+        if not self.gathered:
+            return self.landings
+        first = max(min(self.gathered.values()), max(self.gathered.values()) - GATHERING)
+        later = [] if self.over else [replace(each, blind=True) for each in self.landings if each.t >= first]
+        return [each for each in self.landings if each.t < first] + later
+
     def update(self, now: float) -> None:
         """Take in the new measurements."""
         tabletop, before = self.tabletop, (self.layout, self.seating)
@@ -81,16 +94,15 @@ class Spread:
         if tabletop.rearranged or waiting != self._waiting:
             self._arrange(now)
         self._waiting = waiting
-        start = tabletop.changed_from - BEARS_ON if (self.layout, self.seating) == before else -math.inf
+        start = tabletop.changed_from - 2 * BRINGING[1] if (self.layout, self.seating) == before else -math.inf
         if self.layout and start < math.inf:
             self._gather_evidence(self.layout, start)
         tabletop.changed_from, tabletop.rearranged = math.inf, False
 
     def sides_left(self, t: float) -> list[bool | None]:
         """Whether each side pile lay there at that time. None for one that was never in view."""
-        backs = [card.at for card in self.tabletop.lying(t) if card.reading is None]
-        sides = self.layout.sides if self.layout else (None, None)
-        return [None if side is None else any(abs(at - side) < SAME_PILE for at in backs) for side in sides]
+        lies = self.tabletop.lies
+        return [None if backs is None else any(lies(card, t) for card in backs) for backs in self._side_piles]
 
     def before(self, seat: Seat, t: float) -> list[Shown]:
         """The piles that lay before a player at that time: their draw pile, or their stock."""
@@ -116,7 +128,12 @@ class Spread:
             newest = max(card.since for card in tabletop.lying() if self.deal.pile_at(card.at) is not None)
             if not self.landings or newest < self.landings[-1].t:
                 self.deal = None  # face-down piles that happen to lie in a row, while play goes on
-        backs = [card for card in tabletop.lying() if card.reading is None]
+        backs = [card for card in tabletop.cards.values() if card.reading is None]
+        self._side_piles = [
+            None if side is None else [card for card in backs if abs(card.at - side) < SAME_PILE]
+            for side in found.sides
+        ]
+        backs = [card for card in backs if tabletop.lies(card)]
         played = [card for card in tabletop.rested() if card.reading and _among(found.piles, card.at)]
         self.seating = Seating.found(found, tabletop.framing, played[len(found.piles) :], backs)
 
@@ -132,12 +149,8 @@ class Spread:
         visits = [(pile, visit) for visit in lately if (pile := nearest(piles, visit.at)) is not None]
         self.landings[kept:] = [self._landing(shown[: index + 1], visits) for index in range(kept, len(shown))]
         recent = self.landings[-1].t - 2 * BEARS_ON if self.landings else opening
-        laid = [(pile, card.since) for pile, card in shown if card.since > recent - BEARS_ON and card.resting > 0.5]
         self.touches = [
-            self._touch(pile, visit)
-            for pile, visit in visits
-            if visit.since > recent
-            and (visit.idle or not any(there == pile and _brings(visit, t) for there, t in laid))
+            self._touch(pile, visit) for pile, visit in visits if visit.since > recent and self._empty(pile, visit)
         ]
         self.reaching = any(visit.until is None for _, visit in visits)
         self.withdrew = max((visit.until for _, visit in visits if visit.until is not None), default=-math.inf)
@@ -165,6 +178,15 @@ class Spread:
             and (gone.bare or any(abs(card.at - top.at) < SAME_PILE and card.since > top.since for card in backs))
         }
 
+    def _empty(self, pile: int, visit: Visit) -> bool:
+        """Whether this hand brought no card. After an idle one, the top that shows again is none."""
+        cards = [card for there, card in self._shown if there == pile]
+        top = next((_face(card) for card in reversed(cards) if card.since < visit.since and card.resting > 0.5), None)
+        brought = [card for card in cards if _brings(visit, card.since)]
+        if visit.idle:
+            return all(_face(card) in (top, None) for card in brought)
+        return all(card.resting <= 0.5 for card in brought)
+
     def _touch(self, pile: int, visit: Visit) -> Touch:
         return Touch(visit.since, pile, self.seating.whose(visit.at, visit.bearing), visit.touching)
 
@@ -178,15 +200,17 @@ class Spread:
         piles = sorted(
             ((each, odds) for each, odds in enumerate(likelihoods) if odds > 0.05), key=lambda pair: -pair[1]
         )
-        earlier = [each.since for there, each in shown[:-1] if there == pile and each.resting > 0.5]
-        previous = earlier[-1] if earlier else t
+        earlier = [each for there, each in shown[:-1] if there == pile]
+        previous = next((each.since for each in reversed(earlier) if each.resting > 0.5), t)
         here = [
             visit
             for there, visit in visits
             if there == pile and visit.since < t + BEARS_ON and (visit.until or t) > previous - BEARS_ON
         ]
-        speeds = [each.speed for _, each in shown[-4:] if each.speed]
-        slow = weights.slowness(median(speeds)) if speeds else 1.0
+        speeds = [each.speed for _, each in shown[-16:] if each.speed][-3:]
+        # Many a card is laid gently, so the quickest of them shows the pace.
+        slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
+        laid = card.resting * weights.off_the_pile(misses[pile])
         owner = self._stock_owner(card)
         whose = self._whose(card, [visit for visit in here if _brings(visit, t)], owner)
         return Landing(
@@ -195,14 +219,16 @@ class Spread:
             tuple(piles),
             card.reading,
             whose,
-            card.resting,
-            follows=next((each.since for there, each in reversed(shown[:-1]) if there == pile), 0.0),
+            laid / (laid + 1 - card.resting),
+            follows=earlier[-1].since if earlier and _face(earlier[-1]) != _face(card) else 0.0,
             from_side=self._from_side(pile, previous, t, slow) * (weights.FLIP_OF_A_STOCK_CARD if owner else 1),
             partnered=len(misses) > 1 and False not in self.sides_left(t + FETCHING[0] * slow),
             unseen=self._unseen(pile, card, previous, here, slow),
             blind=tabletop.blind(previous, t),
             poor=Trouble.POOR in tabletop.troubles(previous, t),
             slow=slow,
+            carried=bool(card.bearing or card.speed),
+            timed=bool(speeds),
         )
 
     def _whose(self, card: Shown, hands: list[Visit], owner: Seat | None) -> Whose:
@@ -216,13 +242,13 @@ class Spread:
 
     def _stock_owner(self, card: Shown) -> Seat | None:
         """The one player in whose stock this very card has just been lying."""
-        face = card.reading and card.reading.card
+        face = _face(card)
         if not (face and face.suit and self.layout and self.layout.house.game == "spit"):
             return None
         owners = {
             self.owner(each)
             for each in self.tabletop.cards.values()
-            if each.reading and each.reading.card == face and each.resting >= LYING and each.since < card.since
+            if each.since < card.since and each.resting >= LYING and _face(each) == face
         } - {None}
         return owners.pop() if len(owners) == 1 else None
 
@@ -230,7 +256,8 @@ class Spread:
         assert self.layout
         ends = {0: [0], len(self.layout.piles) - 1: [1]}.get(pile, [0, 1]) if len(self.layout.piles) > 1 else [0, 1]
         there = self.sides_left(t + FETCHING[0] * slow)
-        if any(there[end] is None for end in ends):
+        # Where there is one centre pile, only one player has cards to flip.
+        if (all if len(self.layout.piles) == 1 else any)(there[end] is None for end in ends):
             return 1.0
         ends = [end for end in ends if there[end]] or [end for end in (0, 1) if there[end]]
         sides = [side for end in ends if (side := self.layout.sides[end]) is not None]
@@ -256,8 +283,18 @@ class Spread:
         for visit in spare:
             if previous + 2 * BRINGING[0] < visit.since < t:
                 when = min(max(visit.since + BRINGING[1], previous + INSTANT), t - INSTANT)
-                chances.append(replace(self._touch(pile, visit), t=when, chance=visit.touching * weights.SPARE_VISIT))
+                chance = visit.touching * weights.SPARE_VISIT * self._free(pile, visit)
+                chances.append(replace(self._touch(pile, visit), t=when, chance=chance))
         return max(chances, key=lambda touch: touch.chance)
+
+    def _free(self, pile: int, visit: Visit) -> float:
+        """How likely it is that this hand's owner could bring a card, given what they laid on other piles."""
+        whose, free = self.seating.whose(visit.at, visit.bearing), 1.0
+        for there, card in self._shown:
+            if there != pile and abs(card.since - visit.since) < BRINGING[1]:
+                same = sum(whose[seat] * chance for seat, chance in self.seating.whose(card.at, card.bearing).items())
+                free *= 1 - card.resting * same * (1 - weights.OTHER_HAND)
+        return free
 
 
 @lru_cache(512)
@@ -268,6 +305,10 @@ def _among(piles: tuple[complex, ...], at: complex) -> bool:
 def _drifted(places: tuple[complex, ...], pile: int, card: Shown) -> tuple[complex, ...]:
     moved = places[pile] + DRIFT * (card.at - places[pile]) * (card.resting >= LYING)
     return (*places[:pile], moved, *places[pile + 1 :])
+
+
+def _face(card: Shown) -> Card | None:
+    return card.reading.card if card.reading else None
 
 
 def _brings(visit: Visit, t: float) -> bool:

@@ -9,19 +9,28 @@ BEATEN = 0.07
 MISFIT = 0.005
 ANY_RANK = 1 / 13
 HOVER_FITTING, HOVER_MISFIT = 0.1, 0.012
+"""A card in the air. One that fitted until a moment ago is as likely to be held back as one that fits."""
 TOP_AGAIN, TOP_MOVED = 0.3, 0.01
 """The top shows anew: after another card seemed to be over it, or because it was pushed."""
 PEEPING = 0.02
 """A card from lower in the piles, which sticks out or is being gathered."""
+STICKING_OUT = 0.003
+"""The same for one that is surely at rest, divided by its depth."""
 GOING_BACK, SECOND_THOUGHTS = 0.6, 0.002
 """A take-back of a card that does not fit, and of one that does."""
 NONSENSE = 2e-5
 """Whatever lies there is the top, for no known reason. With this the referee is never stuck."""
-SEEN_BEFORE = {1: 0.002, 2: 0.4}
-"""That a card is played which is in the piles already, by the number of decks. With one, it was misread."""
+SEEN_BEFORE = 0.002
+"""That a card is played which is in the piles already. With one deck, it was misread."""
+TWIN = {True: 1.6, False: 0.04}
+"""The same with two decks, by whether it was seen to be brought."""
+SEEMS_CARRIED = 0.05
+"""That a card which was only uncovered seems to have been brought."""
 
 # A card that came or went unseen, once there was an occasion for it.
 SPARE_VISIT = 0.5
+OTHER_HAND = 0.02
+"""For a hand whose owner was laying a card on another pile just then."""
 UNSEEN_MISFIT = 0.03
 UNSEEN_GOING_BACK = 0.02
 """Even with no occasion: the hand that brings the next card can take a misfit away."""
@@ -33,7 +42,7 @@ TOGETHER, LATEST_PARTNER = 1.2, 4.0
 """Seconds within which the second flip of a stall mostly comes, and always."""
 FLIP_OF_A_STOCK_CARD = 0.01
 
-WITHOUT_A_VISIT = 0.1
+WITHOUT_A_VISIT = 0.02
 """Against a player whose hand was not at the pile, where another's was. Cards are thrown, too."""
 OWN_STOCK = 200.0
 
@@ -46,12 +55,17 @@ SAME_SUIT, LIKE_SUIT, OTHER_SUIT = 4.0, 0.03, 0.0005
 
 def flip_after(pause: float) -> float:
     """The chance that a card which comes after so many seconds of quiet is the first flip of a stall."""
-    return _between(pause, {0.6: 0.002, 1.2: 0.04, 2.2: 0.25, 3.2: 0.6})
+    return _between(pause, {0.6: 0.002, 1.2: 0.04, 2.2: 0.25, 3.2: 0.72})
 
 
 def from_side(touching: float) -> float:
     """The likelihood ratio for a flip, by how surely a hand was at the side pile just before."""
     return _between(touching, {0.0: 0.03, 0.3: 0.5, 0.6: 2.0, 1.0: 6.0})
+
+
+def off_the_pile(miss: float) -> float:
+    """The likelihood ratio for a card having been laid, and not held, so many centimetres from its pile's middle."""
+    return _between(miss, {2.0: 2.0, 4.0: 0.8, 7.5: 0.04})
 
 
 def unseen_in(hidden: float) -> float:

@@ -11,6 +11,7 @@ from tablecam.table.hands import Hands
 from tablecam.table.motion import Motion
 from tablecam.table.plane import Plane
 from tablecam.table.track import Track
+from tablecam.vision import quads
 
 IN_PLACE = 1.3
 """Centimetres from its final place within which a card has arrived."""
@@ -27,6 +28,12 @@ BY_HAND, BY_FLIGHT, BY_PATH, BY_GRIP = 2.0, 1.5, 2.5, 1.0
 """The strength of a bearing from each sign, where it is clear."""
 CLEAR_FLIGHT, CLEAR_PATH = 10.0, 3.0
 """Centimetres."""
+ESCORT = 0.07
+"""The share of the ring around a card that a hand takes up."""
+_RING = np.array(
+    [(x, y) for x in np.linspace(-2.2, 2.2, 13) for y in np.linspace(-1.85, 1.85, 15) if abs(x) > 1.7 or abs(y) > 1.5]
+)
+"""From two to four centimetres outside a card, in halves of its width and height."""
 _STEPS = np.arange(-30, 31, 1.5, dtype=np.float32)
 _GRID = np.stack(np.meshgrid(_STEPS, _STEPS), -1)
 
@@ -41,6 +48,20 @@ class Arrivals:
         there = [t for t, at in track.path if abs(at - track.at) < IN_PLACE] or [track.seen]
         away = max((t for t, at in track.path if t < there[0]), default=track.after)
         track.since = min(there[0], self._motion.arrival(self.plane.pixels(track.quad), away) or math.inf)
+
+    def begin(self, track: Track) -> None:
+        track.before = self._motion.earlier()
+
+    def escorted(self, track: Track, others: list[Track]) -> bool:
+        """Whether something that was not there before is still at the card's edge. It need not look like a hand."""
+        places = (track.centre + _RING @ quads.axes(track.quad)).astype(np.float32)
+        for other in others:
+            places = places[~quads.within(places, other.quad, 1.25)]
+        spots = self._motion.spots(self.plane.pixels(places)) if len(places) else None
+        if spots is None or not track.before:
+            return False
+        foreign = self._motion.foreign(self._motion.picture[spots], np.array([each[spots] for each in track.before]))
+        return bool(foreign.all(0).sum() >= ESCORT * len(_RING))
 
     def trace(self, track: Track) -> None:
         """Measure who brought a card, and how fast."""
@@ -58,6 +79,7 @@ class Arrivals:
             BY_PATH * _capped((first - track.at) / CLEAR_PATH) * flown,
             BY_GRIP * _capped(track.grip),
         )
+        signs = tuple(self.plane.level(track.at, sign) for sign in signs)
         track.bearing = sum(signs)
         speeds = [abs(there - here) / (late - early) for (late, here), (early, there) in zip(flight, flight[2:], strict=False)]
         track.speed = max(speeds, default=None)

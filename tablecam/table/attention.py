@@ -56,7 +56,7 @@ class Attention:
         self._patches = {track: patch for track, patch in self._patches.items() if track in among}
         for track in tracks:
             centre = track.centre
-            region = self._motion.region(plane.pixels(centre + 1.15 * (track.quad - centre)))
+            region = self._motion.region(plane.pixels(centre + (1.15 if track.lying else 1.5) * (track.quad - centre)))
             self._patches[track] = region, self._motion.picture[region].copy()
 
     def windows(self, tracks: list[Track]) -> list[Window]:

@@ -21,6 +21,10 @@ BANDS = 0.3
 TELLING = 0.08
 """The least share of a card's pixels that differ from the card under it."""
 ALIKE = 0.45
+DEEPEST_SHADOW = 0.35
+APPROACH = 0.5
+"""Seconds that a hand takes to come to a pile."""
+_BLACK = np.array([16, 128, 128], np.float32)
 _SUM = np.array([[0.7, 1.3, 1.3]] * 3, np.float32)
 """One row would do, but OpenCV is four times as quick with three."""
 _LEVEL = np.array([0, 128, 128])
@@ -30,7 +34,6 @@ _LEVEL = np.array([0, 128, 128])
 class Moment:
     t: float
     picture: Picture
-    grey: Picture
 
 
 class Motion:
@@ -43,17 +46,17 @@ class Motion:
         self._learned = shot.t
         self.moments: deque[Moment] = deque()
 
-    def update(self, shot: Shot) -> None:
+    def update(self, shot: Shot, learn: bool = True) -> None:
         now, then = shot.small[::6, ::6].reshape(-1, 3).astype(np.float32), self.usual[::6, ::6].reshape(-1, 3)
         middle = len(now) // 2
         gain = float(np.clip(np.partition((then[:, 0] + 1.0) / (now[:, 0] + 1), middle)[middle], 0.3, 3))
         tint = np.partition(then - (now - _LEVEL) * gain, middle, axis=0)[middle] * (0, 1, 1)
         self.picture = cv2.transform(shot.small, np.column_stack([np.eye(3) * gain, tint - _LEVEL * gain]))
         self._even_out_bands()
-        if shot.t - self._learned >= LEARN_EVERY:
+        if learn and shot.t - self._learned >= LEARN_EVERY:
             self._learned = shot.t
             self.usual = cv2.addWeighted(self.usual, 1 - LEARNED, shot.small, LEARNED, 0)
-        self.moments.append(Moment(shot.t, self.picture, shot.grey))
+        self.moments.append(Moment(shot.t, self.picture))
         while self.moments[0].t < shot.t - MEMORY:
             self.moments.popleft()
 
@@ -66,6 +69,22 @@ class Motion:
 
     def differs(self, one: Picture, other: Picture) -> Picture:
         return np.asarray(cv2.extractChannel(cv2.transform(cv2.absdiff(one, other), _SUM), 0) > self._threshold)
+
+    def foreign(self, now: Picture, before: Picture) -> Array:
+        """Pixels that differ by more than a shadow can explain."""
+        seen, known = now - _BLACK, before - _BLACK
+        light = np.clip(seen[..., :1] / np.maximum(known[..., :1], 4), DEEPEST_SHADOW, 1 / DEEPEST_SHADOW**0.3)
+        return np.asarray(np.abs(seen - light * known) @ _SUM[0] > self._threshold)
+
+    def earlier(self) -> list[Picture]:
+        """Pictures from before anything that is moving now came."""
+        t = self.moments[-1].t
+        return [self.usual, self.moments[0].picture, min(self.moments, key=lambda each: abs(t - APPROACH - each.t)).picture]
+
+    def spots(self, pixels: Array) -> tuple[Array, Array]:
+        """The rows and columns of the thumbnail for these pixels of the frame."""
+        columns, rows = np.floor(pixels / self.step).astype(int).clip(0, np.array(self.picture.shape[1::-1]) - 1).T
+        return rows, columns
 
     def change(self, one: Picture, other: Picture) -> Array:
         """From 0 for pixels that are alike to 1 for those that plainly are not."""
@@ -87,7 +106,7 @@ class Motion:
         It goes by the pixels in which the card differs from what lay there before, so it holds though a hand or
         another card hid most of them for a while.
         """
-        x, y = np.floor(quads.spots(quad, 0.9, 9, 13) / self.step).astype(int).clip(0, np.array(self.picture.shape[1::-1]) - 1).T
+        y, x = self.spots(quads.spots(quad, 0.9, 9, 13))
         moments = [moment for moment in self.moments if moment.t > after] or [self.moments[-1]]
         earlier = self.moments[max(0, len(self.moments) - len(moments) - 1)].picture
         telling = self.differs(self.picture[None, y, x], earlier[None, y, x])[0]

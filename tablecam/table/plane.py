@@ -1,11 +1,13 @@
 """The table's plane, fitted to the cards that lie on it, since they are rectangles of a known size."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
+from tablecam.measurements import dot, unit
 from tablecam.picture import Array
 
 WIDTH, HEIGHT = 6.15, 8.9
@@ -14,6 +16,8 @@ LENSES = np.array([0.6, 0.8, 1.2, 2.0])
 """Focal lengths to try, in lengths of the picture. A phone's is about 0.75; a cropped picture's is longer."""
 STEEPEST = 1.3
 """Radians from straight down."""
+RISE, MOST_SHIFT = 0.45, 0.8
+"""The slope at which arms and cards come down to the table, and the most that is allowed for it."""
 PLAIN_CAMERA = 0.002
 """What a radian of tilt costs, so that one or two cards do not bend the table to fit their faults."""
 
@@ -28,8 +32,9 @@ def mapped(points: Array, homography: Array) -> Array:
 class Plane:
     to_table: Array
     """From the pixels of the first picture to centimetres."""
-    tilt: float
-    """Degrees from straight down."""
+    camera: complex = 0j
+    height: float = 1.0
+    """The place on the table beneath the camera, and the centimetres up to it."""
 
     @cached_property
     def to_picture(self) -> Array:
@@ -40,6 +45,14 @@ class Plane:
 
     def pixels(self, places: Array) -> Array:
         return mapped(places, self.to_picture)
+
+    def level(self, at: complex, way: complex) -> complex:
+        """The true bearing of an arm or a flight that seems to lead this way from a place. Both rise, and in a slanted
+        picture what is higher seems farther off."""
+        shift = RISE * (at - self.camera) / self.height
+        shift *= min(1.0, MOST_SHIFT / (abs(shift) or 1))
+        along = dot(unit(way), shift)
+        return abs(way) * (unit(way) * (along + math.sqrt(along**2 + 1 - abs(shift) ** 2)) - shift)
 
     def before_horizon(self, pixels: Array) -> Array:
         return np.asarray(pixels @ self.to_table[2, :2] + self.to_table[2, 2] > 0.05)
@@ -54,10 +67,10 @@ class Plane:
         return float(np.median(np.abs(_strains(self.table(outlines))).max(-1)))
 
     def holding(self, pixel: Array, place: Array, mirrored: bool) -> "Plane":
-        """The same plane, shifted so that this pixel is at that place, and turned over if the picture is `mirrored`."""
-        flipped = np.diag([-1 if mirrored != (np.linalg.det(self.axes(self.table(pixel))) < 0) else 1, 1, 1]) @ self.to_table
+        """A plane as fitted, shifted so that this pixel is at that place, and turned over if it is `mirrored`."""
+        flipped = np.diag([-1 if mirrored else 1, 1, 1]) @ self.to_table
         x, y = place - mapped(pixel, flipped)
-        return Plane(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ flipped, self.tilt)
+        return Plane(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ flipped, complex(x, y), self.height)
 
     @classmethod
     def fitted(cls, outlines: Array, size: tuple[int, int]) -> "Plane":
@@ -76,7 +89,7 @@ class Plane:
             lens, tilt = np.unravel_index(costs.argmin(), costs.shape)
             best, step = tilts[tilt], step / 4
         scale = np.exp(-scales[lens, tilt])
-        return cls(np.diag([scale, scale, 1]) @ cameras[lens, tilt], float(np.degrees(np.hypot(*best))))
+        return cls(np.diag([scale, scale, 1]) @ cameras[lens, tilt], 0j, float(scale))
 
 
 def _cameras(tilts: Array, size: tuple[int, int]) -> Array:

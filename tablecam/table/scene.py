@@ -34,7 +34,7 @@ NEAR_A_PILE = 7.5
 class Scene:
     def __init__(self, reader: Reader, first: Shot, numbers: Iterator[int]) -> None:
         self._reader, self.motion = reader, Motion(first)
-        self.plane = Plane(np.eye(3), 0.0)
+        self.plane = Plane(np.eye(3))
         self.known = self.mirrored = False
         self.hands, self._attention = Hands(reader.networks), Attention(self.motion)
         self._arrivals = Arrivals(self.motion, self.hands, self.plane)
@@ -46,6 +46,8 @@ class Scene:
         """Returns whether anything may have changed."""
         t, tracker, attention = shot.t, self.tracker, self._attention
         disturbed = attention.disturbed(tracker.tracks, t)
+        for track in tracker.tracks:
+            track.seen = t if track.settled else track.seen
         if len(tracker.lying) < ENOUGH:
             self._search(shot)
         if not self.known:
@@ -54,13 +56,8 @@ class Scene:
         close = [track for track in disturbed if self._at_a_pile(track, piles)]
         sweep = attention.sweep(t, tracker.tracks, self.plane, len(close) < len(disturbed))
         if not (disturbed or sweep or self.visits.under_way or not all(done for _, done in self._traced.values())):
-            for track in tracker.tracks:
-                track.seen = t if track.settled else track.seen
             return False
         self.hands.see(shot, self.plane)
-        for track in tracker.tracks:
-            if track.settled:
-                track.stays(t, 0.0 if track.lying else 1.0)
         self.visits.see(t, tracker.lying)
         for window in attention.windows(close):
             tracker.see(Look(self._reader, shot, self.plane, window.low, window.high, window.detail), t)
@@ -72,6 +69,13 @@ class Scene:
         tracker.bury()
         self._trace(t, piles)
         return True
+
+    def shows_cards(self, shot: Shot) -> bool:
+        """Whether a picture that has changed all over is of the table after all, from somewhere else."""
+        if shot.t - self._searched_at < 2 * SWEEP_EVERY:
+            return False
+        self._searched_at = shot.t
+        return sum(each.score > 0.7 for each in outlines_at_any_size(self._reader, shot.frame.picture, SEARCH_SIDES)) > 1
 
     def _at_a_pile(self, track: Track, piles: list[Track]) -> bool:
         if track.lying:

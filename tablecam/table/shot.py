@@ -26,14 +26,7 @@ class Shot:
     @cached_property
     def small(self) -> Picture:
         """The colour thumbnail, moved back to where the first picture was."""
-        return self._steadied(self.frame.thumbnail.colour, self.frame.thumbnail.step)
-
-    @cached_property
-    def grey(self) -> Picture:
-        """The same for the grey one, which is twice as large."""
-        return self._steadied(self.frame.thumbnail.grey, self.frame.thumbnail.step / 2)
-
-    def _steadied(self, picture: Picture, step: float) -> Picture:
+        picture, step = self.frame.thumbnail.colour, self.frame.thumbnail.step
         if self.place is STILL_CAMERA:
             return picture
         move, flags = self.place[:2] * (1, 1, 1 / step), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP

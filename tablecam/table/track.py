@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from tablecam.measurements import LYING, Reading, Shown
-from tablecam.picture import Quad
+from tablecam.picture import Picture, Quad
+from tablecam.table.plane import HEIGHT
 from tablecam.vision import quads
 from tablecam.vision.sighting import UNREAD, Belief, Sighting, pooled
 
@@ -19,11 +20,15 @@ WORTH_NAMING = 0.02
 
 # Log odds that a card lies on the table.
 GLIMPSED, CERTAIN = -0.7, 8.5
+ILLEGIBLE = -6.0
+"""For each share that the reading lacks of certainty: what cannot be read is mostly moving, or is no card."""
 HELD_STILL, FREE = 5.0, 40.0
 """For each second in which it has not moved: with fingers at it, and with none. The best sign of rest is that it stays
 when the hand leaves."""
 MOST_WHILE_HELD = 0.8
-COVERED = -4.0
+SAME_SIZE, RAISED = 0.06, 0.05
+"""Shares by which a card on the table can seem too large, and by how much more one seems that is held above it."""
+COVERED = -2.5
 """For a card that another seems to lie on."""
 LONGEST_STEP = 0.08
 """Seconds of stillness that one look can vouch for."""
@@ -44,6 +49,8 @@ class Track:
     """When its place was last seen without it."""
     path: list[tuple[float, complex]] = field(default_factory=list)
     """Where it was sighted on its way."""
+    before: list[Picture] = field(default_factory=list)
+    """Thumbnails from before it came, kept until it is surely at rest."""
     grip: complex = 0j
     """Towards the side on which fingers held it then."""
     odds: float = GLIMPSED
@@ -57,6 +64,7 @@ class Track:
     read_at: float = -math.inf
     settled: bool = False
     """Nothing has changed in its part of the picture since it was read."""
+    _against: float = 0.0
     _looks: list[tuple[float, Sighting]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -67,11 +75,14 @@ class Track:
 
     @property
     def resting(self) -> float:
-        return 1 / (1 + math.exp(-self.odds - COVERED * self.covered))
+        return 1 / (1 + math.exp(-self._odds()))
 
     @property
     def lying(self) -> bool:
-        return self.odds + COVERED * self.covered >= _LYING
+        return self._odds() >= _LYING
+
+    def _odds(self) -> float:
+        return self.odds + self._against
 
     def agrees(self, seen: Sighting) -> float:
         """The probability that the print is the same. An unread card agrees with any other one time in fifty."""
@@ -88,6 +99,7 @@ class Track:
         self.belief = pooled([look.belief for look in looks], weights) if len(looks) > 1 else seen.belief
         self.mirrored = float(np.average([look.mirrored for look in looks], weights=weights))
         self.covered = min(self.covered, seen.covered) if len(looks) > 1 else seen.covered
+        self._against = COVERED * self.covered + ILLEGIBLE * min(0.5, 1 - float(self.belief.ranks.max())) * self.face_up
         if moved:
             self.place(seen.quad)
             self.odds = self.odds if self.lying else GLIMPSED
@@ -103,7 +115,9 @@ class Track:
     def stays(self, t: float, held: float) -> None:
         step = min(t - self.seen, LONGEST_STEP)
         self.odds = max(self.odds, min(MOST_WHILE_HELD, self.odds + HELD_STILL * step))
-        self.odds = min(CERTAIN, self.odds + FREE * step * (1 - held) ** 3)
+        raised = max(0.0, quads.height(self.quad) / HEIGHT - 1 - SAME_SIZE) / RAISED
+        self.odds = min(CERTAIN, self.odds + FREE * step * (1 - held) ** 3 * math.exp(-(raised**2)))
+        self.before = self.before if self.odds < CERTAIN else []
         self.seen = t
 
     def turn_over(self) -> None:
@@ -112,7 +126,7 @@ class Track:
 
     def shown(self) -> Shown:
         """As the referee is told it, rounded so that it is told again only when something has changed."""
-        odds = round(self.odds + COVERED * self.covered)
+        odds = round(self._odds())
         return Shown(
             self.number,
             complex(round(self.at.real, 1), round(self.at.imag, 1)),

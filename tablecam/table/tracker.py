@@ -9,7 +9,7 @@ from tablecam.table.arrival import Arrivals
 from tablecam.table.hands import Hands
 from tablecam.table.look import Look
 from tablecam.table.plane import HEIGHT
-from tablecam.table.track import GLIMPSED, STILL, Track, middle
+from tablecam.table.track import CERTAIN, GLIMPSED, STILL, Track, middle
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
 from tablecam.vision.sighting import Sighting
@@ -17,7 +17,7 @@ from tablecam.vision.sighting import Sighting
 OVER = 0.25
 """The share of a card that another must cover to be on the same pile."""
 BURIED = 0.75
-"""Outlines that the locator takes for covered more surely than this are not read."""
+"""Outlines that the locator takes for covered more surely than this are not read, if it found what covers them."""
 UPPERMOST = 0.5
 SAME_PRINT, OTHER_PRINT = 0.3, 0.004
 PUSHED = 0.9
@@ -30,6 +30,7 @@ WENT_BACK = -3.0
 """The log odds of rest for a card that was never let go, once the one beneath it shows again."""
 GRIPPING = 0.15
 """Seconds after a landing for which the fingers at a card are those that brought it."""
+SLIGHT = 0.1
 REMEMBERED = 30
 
 
@@ -47,7 +48,7 @@ class Tracker:
         return [track for track in self.tracks if track.lying]
 
     def see(self, look: Look, t: float) -> None:
-        wanted = [each for each in look.outlines if each.covered < BURIED and not self._known(each, t)]
+        wanted = [each for each in look.outlines if not (_buried(each, look.outlines) or self._known(each, t))]
         sightings = [seen for each in wanted if (seen := look.read(each))]
         taken: list[Sighting] = []
         for seen in sorted(sightings, key=lambda seen: seen.covered - max(seen.face, seen.back)):
@@ -80,7 +81,7 @@ class Tracker:
         track = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
         over = [other for other in under if other is not track and (not track or other.since > track.since)]
         if track is None:
-            if seen.covered > BURIED or any(other.settled and other.lying for other in under):
+            if any(other.settled and other.lying for other in under):
                 return False
             track = self._begin(seen, t, under)
         elif any(other.lying for other in over) or (track.lying and track not in self.tracks):
@@ -99,17 +100,24 @@ class Tracker:
                 self.tracks.append(track)
         held, grip = look.fingers(seen)
         arriving = track.new and not track.lying
+        if held < 1 and track.odds < CERTAIN and track.face_up:
+            near = self._near(track.at, [*self.tracks, *self.hidden], 1.5 * HEIGHT)
+            lately = [other for other in near if other is not track and other.odds > GLIMPSED and other.since > track.since - 1.5]
+            held = max(held, self._arrivals.escorted(track, lately))
+        odds = track.odds
         moved = track.see(t, seen, held)
         if arriving and (moved or track.lying or len(track.path) == 1):
             self._arrivals.date(track)
         if arriving and t < track.since + GRIPPING:
             track.grip += grip
-        track.settled = track.lying or (held > 0.5 and track.since < t - FORGOTTEN)
+        # More looks at an unchanged picture are of use only while they add to the odds.
+        track.settled = not moved and len(track.path) > 1 and track.odds < odds + SLIGHT
         return True
 
     def _begin(self, seen: Sighting, t: float, under: list[Track]) -> Track:
         track = Track(next(self._numbers), seen.quad, t, t, seen.face_up)
         track.after = max((other.seen for other in under), default=-math.inf)
+        self._arrivals.begin(track)
         self.tracks.append(track)
         return track
 
@@ -120,7 +128,7 @@ class Tracker:
         self.hidden.remove(earlier)
         again = copy(earlier)
         again.number, again.since, again.seen, again.odds, again.new = next(self._numbers), t, t, GLIMPSED, False
-        again.bearing, again.speed = 0j, None
+        again.bearing, again.speed, again.before = 0j, None, []
         again.after = max((other.seen for other in over), default=t)
         self.tracks.append(again)
         return again
@@ -133,15 +141,17 @@ class Tracker:
                 return agrees + 1 if agrees > (OTHER_PRINT if tracks is self.tracks else SAME_PRINT) else 0.0
             followed = tracks is self.tracks and not track.settled and (track.lying or t - track.seen < FORGOTTEN)
             reach = PUSHED if followed and track.face_up else 3 * STILL
-            return agrees if apart < reach and (agrees := track.agrees(seen)) > SAME_PRINT else 0.0
+            # A card in flight is blurred, and its first reading may well be wrong.
+            enough = OTHER_PRINT * 5 if followed and track.odds <= GLIMPSED and apart < PUSHED / 1.5 else SAME_PRINT
+            return agrees if apart < reach and (agrees := track.agrees(seen)) > enough else 0.0
 
         fits = [(fit(track), track) for track in reversed(self._near(middle(seen.quad), tracks))]
         best, track = max(fits, key=lambda pair: pair[0], default=(0.0, None))
         return track if best else None
 
     @staticmethod
-    def _near(place: complex, tracks: list[Track]) -> list[Track]:
-        return [track for track in tracks if abs(track.at - place) < HEIGHT]
+    def _near(place: complex, tracks: list[Track], reach: float = HEIGHT) -> list[Track]:
+        return [track for track in tracks if abs(track.at - place) < reach]
 
     def _overlapping(self, card: Track | Sighting, least: float = OVER) -> list[Track]:
         near = self._near(card.at if isinstance(card, Track) else middle(card.quad), self.tracks)
@@ -149,8 +159,8 @@ class Tracker:
 
     def _has_a_neighbour(self, track: Track) -> bool:
         """Whether a card that is known, and is on another pile, lies over an edge of this one."""
-        newer = [other for other in self._overlapping(track, 0.02) if other.since > track.since]
-        return bool(newer) and all(other.lying for other in newer)
+        newer = [other for other in self._overlapping(track, 0.02) if other.since > track.since - FORGOTTEN]
+        return bool(newer) and not any(quads.overlap(track.quad, other.quad) > OVER for other in newer)
 
     def _miss(self, track: Track, look: Look, t: float) -> None:
         hidden = max(self._hands.over(track.quad), look.hidden(track.quad)) > OVER / 2
@@ -170,3 +180,10 @@ class Tracker:
         self.ended.append((track, Gone(track.number, round(t, 3), bare)))
         track.settled = False
         self.hidden = [*self.hidden[-REMEMBERED:], track]
+
+
+def _buried(outline: Outline, outlines: list[Outline]) -> bool:
+    return outline.covered > BURIED and (
+        outline.score < BURIED
+        or any(each.covered < outline.covered and quads.overlap(each.quad, outline.quad) > OVER for each in outlines)
+    )

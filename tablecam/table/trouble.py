@@ -35,7 +35,7 @@ class TroubleWatch:
             trouble = Trouble.DARK
         elif playing and (
             cv2.meanStdDev(grey)[1].item() < FLAT
-            or motion.differs(motion.picture[::3, ::3], motion.usual[::3, ::3]).mean() > HIDDEN
+            or motion.foreign(motion.picture[::4, ::4], motion.usual[::4, ::4]).mean() > HIDDEN
         ):
             trouble = Trouble.COVERED
         elif t - self._changed > FROZEN_AFTER:

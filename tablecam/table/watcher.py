@@ -86,8 +86,10 @@ class Watcher:
             self._begin(frame)
         scene = self.scene
         self._shot = shot = self._steadier.shot(upright or frame)
-        scene.motion.update(shot)
+        scene.motion.update(shot, learn=self._trouble not in (Trouble.DARK, Trouble.COVERED))
         trouble = self._troubles.check(shot, scene.motion, bool(scene.tracker.lying))
+        if trouble is Trouble.COVERED and scene.shows_cards(shot):
+            scene.motion.usual, trouble = shot.small, None
         told: list[Measurement] = []
         if trouble is None:
             changed = scene.see(shot)
