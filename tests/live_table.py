@@ -250,7 +250,7 @@ class ScriptedTable(Table):
 def play_doubles(table):
     """Six plays, three of them doubles, at a table that has not said that it plays them."""
     table.open("7H", "KS")
-    for seat, (card, pile) in zip(cycle(SEATS), (("7S", 0), ("KD", 1), ("8D", 0), ("8C", 0), ("QH", 1), ("9H", 0))):
+    for seat, (card, pile) in zip(cycle(SEATS), (("7S", 0), ("KD", 1), ("8D", 0), ("QH", 1), ("8C", 0), ("9H", 0))):
         table.play(seat, card, pile)
 
 

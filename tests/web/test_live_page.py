@@ -266,6 +266,7 @@ def test_other_rules_do_not_end_a_game_until_that_is_asked_for(page, table):
 def test_the_camera_check_advises_and_its_marks_can_be_dragged(page, table):
     table.watcher.seen = replace(table.watcher.seen, advice=(Advice("dark", "Too dark."), Advice("deck", "Odd deck.")))
     table.wait(0.25)
+    page.add_init_script("localStorage.muted = true")  # or the notice about voices may move the picture in mid-drag
     visit(page, table, "setup")
     expect(page.locator("#advice")).to_contain_text("Too dark.")
     expect(page.get_by_role("link", name="Calibrate it now")).to_have_attribute("href", "/calibrate")
