@@ -141,5 +141,6 @@ def _disputes(account: Account | None, rival: Account | None, odds: float) -> It
         account, rival = account.before, rival.before
     claims = {_claim(other) for _, other in pairs}
     for age, (own, other) in enumerate(pairs):
-        if _claim(own) is not None and _claim(own) not in claims:
+        as_guilty = own and other and own.misfit and own.fit == other.fit
+        if _claim(own) is not None and _claim(own) not in claims and not as_guilty:
             yield age, Doubt(odds, other)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-MISSED = 0.008
-"""The chance, for each card on the piles, that one of this player's was missed without a sign."""
+MISSED = {0.002: 0.9, 0.05: 0.1}
+"""How many of a player's cards are missed without a sign, and at what share of tables."""
+ON_OCCASION = 0.05
+"""The chance that a card which had its occasion to come unseen did, and left no trace in the ranks."""
 INVENTED = 0.002
 IN_A_GAP = (0.4, 0.25, 0.15, 0.1, 0.1)
 """The chances of no card, one card and so on, while nobody was watching."""
@@ -26,8 +28,9 @@ class Count:
         return sum(self.chances[: max(0, cards)])
 
 
-def count(plays: Sequence[tuple[int, float]], gaps: int) -> Count:
-    """From the size of each play on the piles and the probability that it is this player's."""
+def count(plays: Sequence[tuple[int, float]], occasions: float, gaps: int) -> Count:
+    """From the size of each play on the piles and the probability that it is this player's, their `occasions`
+    to lay a card unseen, and the `gaps` in which nobody was watching."""
     chances = [1.0]
     for size, chance in plays:
         if chance > INVENTED:
@@ -36,8 +39,9 @@ def count(plays: Sequence[tuple[int, float]], gaps: int) -> Count:
     for _ in range(gaps):
         chances = _added(chances, IN_A_GAP)
     most = max(chances)
-    slips = MISSED * len(plays)
-    missed = [slips**n / (1 + slips) ** (n + 1) for n in range(6)]
+    seen = sum(chance for _, chance in plays)
+    slips = [(rate * (seen + 1) + ON_OCCASION * occasions, share) for rate, share in MISSED.items()]
+    missed = [sum(share * mean**n / (1 + mean) ** (n + 1) for mean, share in slips) for n in range(6)]
     return Count(_added(chances, missed), chances.index(most) if most > PLAIN else None)
 
 

@@ -219,7 +219,8 @@ def _time_for(landing: Landing, since: float) -> float:
 def _flip(state: State, landing: Landing, pile: int, t: float) -> float:
     """The odds of a flip on this pile at that time, against a play."""
     if _partner(state, landing, pile, t):
-        return weights.PARTNER if t - state.flipped < weights.TOGETHER * landing.slow else weights.LATE_PARTNER
+        since = (t - state.flipped) / landing.slow
+        return weights.partner_after(since) if since < weights.TOGETHER else weights.LATE_PARTNER
     chance = weights.flip_after((t - state.last) / landing.slow**0.5)
     return chance / (1 - chance)
 

@@ -27,7 +27,7 @@ RECENT = 24
 # What each sign multiplies the odds by that a player is out.
 UNCOUNTED = 0.04
 """The chance that a card was a player's last, where nothing is known of their count."""
-CARDS_STILL_THERE, CARDS_GONE = 0.02, 3.0
+CARDS_STILL_THERE = 0.02
 PLAYED_ON = {0.6: 1.0, 1.8: 0.3, SLAP: 0.05, math.inf: 0.005}
 """By the seconds for which others played on after this player's last card."""
 OWN_SLAP, OTHERS_SLAP, NO_SLAP = 0.7, 0.25, 0.2
@@ -48,6 +48,8 @@ class Start:
     match: Match = field(default_factory=Match)
     thinks: tuple[float, ...] = ()
     hinted: frozenset[str] = frozenset()
+    declined: frozenset[str] = frozenset()
+    """The house rules that were asked about, and those that the players said they do not have."""
     cards: Mapping[Seat, int] | None = None
     """Each Spit player's cards, as far as they are known. None at the start of a game."""
     exact: bool = True
@@ -68,10 +70,9 @@ class Outcome:
 class Game(ABC):
     """One round as it stands. It is made anew whenever a card or a hand has changed anything."""
 
-    def __init__(self, story: Story, spread: Spread, seats: Sequence[Seat], start: Start, counted: bool) -> None:
-        """The round is `counted` if it was seen from its first cards."""
-        self.story, self.spread, self.seats, self.start, self.counted = story, spread, seats, start, counted
-        self.house = story.house
+    def __init__(self, story: Story, spread: Spread, seats: Sequence[Seat], start: Start) -> None:
+        self.story, self.spread, self.seats, self.start = story, spread, seats, start
+        self.house, self.counted = story.house, story.counted
 
     @abstractmethod
     def to_shed(self, seat: Seat) -> int | None:
@@ -92,6 +93,15 @@ class Game(ABC):
     @abstractmethod
     def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
         """How likely these slaps are if this player has won with that card, and the win."""
+
+    @abstractmethod
+    def cleared(self, seat: Seat) -> float:
+        """What it multiplies the odds by that this player is out, that the piles which lay before them are gone."""
+
+    @property
+    def no_slap(self) -> float:
+        """The chance that a round is won and nobody slaps."""
+        return NO_SLAP
 
     def drawn_out(self, now: float) -> Outcome | None:
         """The end of a round in which nobody goes out."""
@@ -118,7 +128,11 @@ class Game(ABC):
 
     @property
     def counts_sure(self) -> bool:
-        return self.counted and self.start.exact and all(each.plainly is not None for each in self.counts.values())
+        shed = [(count.plainly, self.to_shed(seat)) for seat, count in self.counts.items()]
+        return self.start.exact and all(n is not None and dealt is not None and n <= dealt for n, dealt in shed)
+
+    def win_reason(self, seat: Seat) -> str | None:
+        return None if self.story.game.position.shed.get(seat) == self.to_shed(seat) else "inferred"
 
     def left(self, seat: Seat) -> int | None:
         dealt = self.to_shed(seat)
@@ -149,7 +163,7 @@ class Game(ABC):
         if not claims:
             return []
         quiet = (now - self.story.last.t) / slow
-        waited = 1 - (1 - NO_SLAP) * min(1.0, quiet / SLAP_COMES)
+        waited = 1 - (1 - self.no_slap) * min(1.0, quiet / SLAP_COMES)
         wins = [(odds * (1 if self._slaps else waited), outcome) for odds, outcome in claims]
         thinking = math.exp(-quiet * BRISK / self.patience)
         stuck = max(ENDLESS_STALL, math.exp(-max(0.0, quiet - self.patience - FLIPS_WITHIN)))
@@ -170,7 +184,7 @@ class Game(ABC):
         """Nobody flips once the round is won, so the winning card is one of these."""
         moves = self.story.game.moves
         flipped = next((move.ref for move in reversed(moves) if isinstance(move, Flip | Reshuffle)), 0)
-        return [play for play in self.story.standing() if play.ref > flipped]
+        return [play for play in self.story.game.standing() if play.ref > flipped]
 
     @cached_property
     def _slaps(self) -> list[Touch]:
@@ -192,7 +206,11 @@ class Game(ABC):
                 # A count that has run past the end is wrong, and then tells nothing either way.
                 out, holding = out + ENDLESS_STALL * (1 - out - holding), holding + ENDLESS_STALL * (1 - out - holding)
             had, has = (self.spread.before(seat, t) for t in (self.story.opened + 1, self.story.last.t + 1))
-            odds[seat] = out * (CARDS_STILL_THERE if has else CARDS_GONE if had and dealt is None else 1), holding
+            if has:
+                out *= CARDS_STILL_THERE
+            elif had:
+                out *= self.cleared(seat)
+            odds[seat] = out, holding
         return odds
 
     @cached_property
@@ -204,11 +222,16 @@ class Game(ABC):
                 if other != seat:
                     out, holding = self._out[other]
                     also, theirs = last_cards[other]
-                    first = bool(outcome.slap or (last_card and theirs and last_card.t < theirs.t))
-                    later = [slap for slap in self._slaps if slap.t < outcome.t and slap.whose.get(other, 0) > 0.5]
-                    odds *= holding + out * also * (first and not later)
+                    odds *= holding + out * also * self._ahead(outcome, last_card, other, theirs)
             claims.append((odds * self._out[seat][0] * likelihood, outcome))
         return claims
+
+    def _ahead(self, win: Outcome, last_card: Play | None, other: Seat, theirs: Play | None) -> bool:
+        """Whether this win stands if the other player is out too."""
+        slapped = next((slap.t for slap in self._slaps if slap.whose.get(other, 0) > 0.5), math.inf)
+        if win.slap:
+            return win.t <= slapped
+        return slapped == math.inf and bool(last_card and theirs and last_card.t < theirs.t)
 
     def _last_card(self, seat: Seat) -> tuple[float, Play | None]:
         """How well play stopped with this player's last card, and that card."""

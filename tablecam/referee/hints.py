@@ -12,11 +12,15 @@ from tablecam.rules.round import Play, TakeBack
 
 SHARE = {"--doubles": 0.2, "--runs": 0.22, "--jokers": 0.05}
 """Of all plays, at a table that has the rule."""
-SHARE_WITHOUT = {"--doubles": 0.003, "--runs": 0.02, "--jokers": 0.001}
+SHARE_WITHOUT = {"--doubles": 0.003, "--runs": 0.02, "--jokers": 0.0005}
 """The same misfits, left standing, at a table that has not."""
+RUN_LENGTHS = (2.8, 0.9, 0.25, 0.05)
+"""How much commoner a gap of one card, two and so on is among runs than among fouls."""
+LEFT_STANDING = 0.3
+"""Of fouls. It is not yet known whether the top card will be."""
 TAKEN_BACK = 0.1
 """What it does to the odds when the players themselves treat such a card as a foul."""
-UNLIKELY, HINTED_BEFORE = 0.04, 2.0
+FAINT, UNLIKELY, HINTED_BEFORE = 0.005, 0.04, 2.0
 SUSPECTED, LIKELY = 1.0, 4.0
 
 
@@ -32,18 +36,21 @@ def option_for(card: Card | None, top: Card | None, house: HouseRules) -> str | 
     return "--runs" if not house.runs and run_under(card, top) else None
 
 
-def drafts(story: Story, round_number: int, hinted: Collection[str], removed: Collection[str]) -> Drafts:
+def key(round_number: int, option: str) -> str:
+    return f"hint:{round_number}:{option}"
+
+
+def drafts(story: Story, round_number: int, hinted: Collection[str], declined: Collection[str]) -> Drafts:
     """The accusations that a suspected rule would answer, as doubts, and a hint for each rule not yet `hinted`."""
     misfits, found = _misfits(story), Drafts()
     for option in sorted(set(misfits.values())):
-        key = f"hint:{round_number}:{option}"
         odds, asked = _weigh(story, misfits, option, HINTED_BEFORE if option in hinted else UNLIKELY)
-        if key in removed or (odds < SUSPECTED and asked is None):
+        if option in declined or (odds < SUSPECTED and asked is None):
             continue
         for call in (story.note(play).key for play, answer in misfits.items() if answer == option):
-            found[call] = replace(story.drafts[call], verdict="unsure", reason="house_rule")
+            found[call] = replace(story.drafts[call], verdict="unsure", reason="house_rule", beaten_by=None)
         if asked is not None and option not in hinted:
-            found[key] = Call(0, "hint", asked, 0, option=option)
+            found[key(round_number, option)] = Call(0, "hint", asked, 0, option=option)
     return found
 
 
@@ -52,10 +59,10 @@ def _misfits(story: Story) -> dict[Play, str]:
     misfits = {}
     for move, note in zip(story.game.moves, story.notes, strict=True):
         call = story.drafts.get(note.key)
-        if not isinstance(move, Play) or move.beaten or not call or call.verdict == "legal" or call.corrected:
+        if not call or call.verdict == "legal" or call.corrected or not isinstance(move, Play):
             continue
         option = "--runs" if call.reason == "bundle" else option_for(call.card, call.on, story.house)
-        if option and call.reason != "unseen":
+        if option and call.reason != "unseen" and not (move.beaten and option == "--runs"):
             misfits[move] = option
     return misfits
 
@@ -65,9 +72,13 @@ def _weigh(story: Story, misfits: dict[Play, str], option: str, odds: float) -> 
     moves, asked = story.game.moves, None
     for play in (move for move in moves if isinstance(move, Play)):
         if misfits.get(play) != option:
-            odds = max(UNLIKELY / 2, odds * (1 - SHARE[option]))
-        elif over := next((move for move in moves[play.ref :] if move.pile == play.pile), None):
-            odds *= TAKEN_BACK if isinstance(over, TakeBack) else SHARE[option] / SHARE_WITHOUT[option]
-        if odds >= LIKELY and asked is None:
-            asked = play.t
+            odds = max(FAINT, odds * (1 - SHARE[option]))
+        elif not play.beaten:
+            over = next((move for move in moves[play.ref :] if move.pile == play.pile), None)
+            top = story.game.positions[play.ref - 1].tops[play.pile]
+            hidden = run_under(play.card, top) if option == "--runs" and play.card and top else ()
+            if_it_stands = SHARE[option] / SHARE_WITHOUT[option] * (RUN_LENGTHS[len(hidden) - 1] if hidden else 1)
+            odds *= TAKEN_BACK if isinstance(over, TakeBack) else if_it_stands * (1 if over else LEFT_STANDING)
+            if over and odds >= LIKELY and asked is None:
+                asked = play.t
     return odds, asked

@@ -32,7 +32,7 @@ class Landing:
     whose: Whose = field(default_factory=dict)
     resting: float = 1.0
     follows: float = 0.0
-    """When a card last showed at its pile, lying there or not."""
+    """When the card before showed at its pile, lying there or not, unless it looked the same as this one."""
     from_side: float = 1.0
     """How many times likelier the hands' movements are for a flip than for a play."""
     partnered: bool = True
@@ -44,6 +44,10 @@ class Landing:
     poor: bool = False
     slow: float = 1.0
     """The seconds of video that one second at the table may have taken."""
+    timed: bool = True
+    """False where it could not be told whether the video is slowed."""
+    carried: bool = True
+    """It was seen to be brought, as a card that only shows again is not."""
     certain: Kind | None = None
     """What a person says that it was."""
     verdict: Verdict | None = None

@@ -4,17 +4,16 @@ import cmath
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations, pairwise
 from statistics import fmean, median
 
 from tablecam.measurements import Shown, dot, unit
-from tablecam.referee.tabletop import Tabletop
+from tablecam.referee.tabletop import SAME_PILE, Tabletop
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HouseRules
 
-SAME_PILE = 5.0
-"""Centimetres within which a card lies on a pile. Two piles cannot be nearer than a card is wide."""
 NEIGHBOURS = 17.0
 """The most centimetres between centre piles."""
 SIDE_REACH = 24.0
@@ -25,6 +24,8 @@ ALONE = 3.0
 """Seconds for which one card must lie in the middle before it is taken that no second is coming."""
 TURNING = 1.0
 """Seconds in which the other centre cards of a row are turned up."""
+STALL = 2.0
+"""Seconds of quiet after which any card may be a flip."""
 
 # What each sign adds to the log odds that a row is the centre of a game.
 SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FIT, MISFIT, UNFINISHED = 1.6, 1.0, 3.0, -0.5, 1.4, -0.5, -2.5
@@ -45,7 +46,7 @@ class Layout:
     looks: float
     """The log odds from how the cards lay."""
 
-    @property
+    @cached_property
     def middle(self) -> complex:
         return sum(self.piles) / len(self.piles)
 
@@ -79,17 +80,21 @@ def games_allowed(house: HouseRules, find_out: frozenset[str]) -> list[HouseRule
 def weigh(layout: Layout, tabletop: Tabletop) -> float:
     """The log odds, from the look of it and from the cards that have been played there."""
     odds, tops = layout.looks, dict[int, Card | None]()
+    last, flip = -math.inf, None
     for card in tabletop.rested():
         if odds < SETTLED and (pile := layout.pile_at(card.at)) is not None:
             top, tops[pile] = tops.get(pile), card.reading.card if card.reading else None
             if top and (new := tops[pile]) and new.rank != top.rank:
-                odds += FIT if fits(new, top, layout.house) else MISFIT
+                sign = FIT if fits(new, top, layout.house) else MISFIT
+                # A pair of cards after a pause are flips, and need fit nothing.
+                odds += -flip[1] if flip and flip[0] != pile and card.since - last < TURNING else sign
+                last, flip = card.since, (pile, sign) if card.since - last > STALL else None
     return odds
 
 
 def find(tabletop: Tabletop, games: Sequence[HouseRules], now: float, held: Layout | None) -> Layout | None:
     """The row that is likeliest to be the centre. One that is `held` gives way only to a better."""
-    lying = tabletop.lying()
+    lying = tabletop.piles()
     if marked := tabletop.framing.piles:
         tops = [min(lying, key=lambda card: abs(card.at - at), default=None) for at in marked]
         row = [
@@ -163,13 +168,19 @@ def _as_games(
             odds += UNFINISHED * any(card in faces or (age < TURNING and len(games) > 1) for card in goes_on)
             yield replace(layout, looks=layout.looks + odds)
         elif house.game == "spit" and len(row) <= 2:
-            ways = [None] if len(row) > 1 else [cmath.rect(1, math.radians(angle)) for angle in range(0, 180, 10)]
-            layouts = [_arranged(tabletop, house, row, others, way) for way in ways]
-            best = max(
-                (replace(each, looks=each.looks + _stocks(each, others)) for each in layouts),
-                key=lambda each: each.looks,
-            )
-            yield replace(best, looks=best.looks + 2 * UNFINISHED * (len(row) == 1 and age < ALONE))
+            layout = _arranged(tabletop, house, row, others, None if len(row) > 1 else _grain(others))
+            if len(row) == 1 and _stocks(layout, others) < 0:
+                continue  # one pile and no stocks is a discard pile
+            odds = _stocks(layout, others) + 2 * UNFINISHED * (len(row) == 1 and age < ALONE)
+            odds += UNFINISHED * any(card.reading and _in_line(layout, card) for card in others)
+            yield replace(layout, looks=layout.looks + odds)
+
+
+def _grain(cards: list[Shown]) -> complex:
+    """The way in which rows run: most cards have their nearest neighbour beside them."""
+    places = [card.at for card in cards]
+    steps = [min((other - at for other in places if other != at), key=abs, default=0j) for at in places]
+    return unit(cmath.sqrt(sum(unit(step) ** 2 for step in steps))) or 1
 
 
 def _in_line(layout: Layout, card: Shown) -> bool:
@@ -211,6 +222,8 @@ def _arranged(
     line = [at for at in (sides[0], *piles, sides[1]) if at is not None]
     way = unit(line[-1] - line[0]) or way
     bent = fmean(dot(at - line[0], way * 1j) ** 2 for at in line) / OFF_THE_ROW**2
+    gaps = [abs(after - before) for before, after in pairwise(piles)] or [1.0]
+    bent += (max(gaps) / min(gaps) - 1) ** 2
     seen = tabletop.framing.pictured(way)
     if (seen.real if abs(seen.real) >= abs(seen.imag) else seen.imag) < 0:
         piles, sides, way = piles[::-1], sides[::-1], -way

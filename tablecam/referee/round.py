@@ -78,9 +78,12 @@ class Round:
             return False
         t = spread.landings[0].t if spread.landings else now
         same_tops = {landing.reading.card for landing in spread.landings} >= set(game.story.game.position.tops)
-        if same_tops or (self.outcome is None and not spread.fresh):
+        # Only Spit's first cards are not dealt face down.
+        speed = self.house.game == "speed"
+        under_way = not spread.fresh or (speed and not before.over)
+        if same_tops or (self.outcome is None and under_way):
             self.go_on(spread, max(game.story.last.t, t - FINDING), reshuffled=False)
-        elif self.outcome is None and before.over and game.may_reshuffle:
+        elif self.outcome is None and before.over and (game.may_reshuffle or (speed and self._far_from_won(game))):
             self.go_on(spread, min(before.gathered.values(), default=t), reshuffled=True)
         return self.spreads[-1] is spread
 
@@ -127,7 +130,10 @@ class Round:
             return False
         if len(game.story.game.moves) <= FEW_MOVES:
             return self.dealt_again or (game.spread.over and not game.may_reshuffle)
-        return self.dealt_again and all((game.left(seat) or 0) > NEARLY_OUT for seat in self.seats)
+        return self.dealt_again and self._far_from_won(game)
+
+    def _far_from_won(self, game: Game) -> bool:
+        return all((game.left(seat) or 0) > NEARLY_OUT for seat in self.seats)
 
     def _drafts(self, game: Game, now: float) -> Drafts:
         story, spread = game.story, game.spread
@@ -157,7 +163,13 @@ class Round:
             return self.start
         hinted = self.start.hinted | {call.option for call in self.announced.values() if call.option}
         carried = (None, True) if self.match.winner else self.game.carried(self.outcome)
-        return Start(self.match.next_round(), self.game.thinks, hinted, *carried)
+        return Start(self.match.next_round(), self.game.thinks, hinted, self._declined, *carried)
+
+    @property
+    def _declined(self) -> frozenset[str]:
+        return self.start.declined | {
+            each for each in hints.SHARE if hints.key(self.number, each) in self._fixes.removed
+        }
 
     def score(self) -> Score:
         game, match, seats = self.game, self.match, self.seats
@@ -181,25 +193,24 @@ class Round:
         if self._game and self._weighed == (beam.overdue(now), named):
             return self._game
         house, first = self.house, self.spreads[0]
-        events: list[Landing | Break] = list(first.landings)
+        events: list[Landing | Break] = list(first.played)
         for gap, spread in zip(self.breaks, self.spreads[1:], strict=True):
-            events += [gap, *spread.landings]
+            events += [gap, *spread.played]
         events = self._fixes.applied(events)
         if (beam.house, beam.piles) != (house, self.piles):
             beam, self._story = Beam(house, self.piles), None
         beam.follow(events)
         self._beam, self._weighed = beam, (beam.overdue(now), named)
         told = [Told(event, *ruled) for event, ruled in zip(events, beam.best(now), strict=True)]
-        to_shed = house.to_shed if house.game == "speed" and first.fresh else None
-        tell = partial(Story, house, self.piles, to_shed, self._accused)
+        tell = partial(Story, house, self.piles, first.fresh, self._accused)
         story = self._story = tell(told, self._story)
         added = Drafts()
         if named and told and told[-1].event.t > named.until and not named.played_on(story):
             added = {key: call for key, call in story.drafts.items() if call.corrected}
             story = tell([each for each in told if each.event.t <= named.until], story)
         kind = Spit if house.game == "spit" else Speed
-        self._game = kind(story, self.spreads[-1], self.seats, self.start, first.fresh)
-        hinted = hints.drafts(story, self.number, self.start.hinted, self._fixes.removed)
+        self._game = kind(story, self.spreads[-1], self.seats, self.start)
+        hinted = hints.drafts(story, self.number, self.start.hinted, self._declined)
         self._lasting = self._opening(self._game) | added | story.drafts | hinted | self._stalls.past(story)
         return self._game
 
@@ -226,7 +237,8 @@ class Round:
         return outcome if outcome and (named or outcome.t > self._fixes.not_won_by) else None
 
     def _by_play(self, game: Game, now: float) -> Outcome | None:
-        return wins.by_play(game, now, self.ended is not None, self.dealt_again, self._standing_win())
+        ended, denied = self.ended is not None, self._fixes.not_won_by
+        return wins.by_play(game, now, ended, self.dealt_again, self._standing_win(), denied)
 
     def _wins(self, outcome: Outcome) -> Drafts:
         won = Call(

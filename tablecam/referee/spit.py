@@ -6,14 +6,14 @@ from functools import cached_property
 
 from tablecam.measurements import Shown
 from tablecam.referee.calls import Call, Drafts
-from tablecam.referee.game import OWN_SLAP, Game, Outcome
+from tablecam.referee.game import NO_SLAP, OWN_SLAP, Game, Outcome
 from tablecam.referee.landings import Touch
 from tablecam.referee.seating import likeliest
 from tablecam.referee.story import SURELY_THEIRS
 from tablecam.rules.cards import Card
-from tablecam.rules.round import Flip, Play, Position
+from tablecam.rules.fit import fits
+from tablecam.rules.round import Play, Position
 from tablecam.rules.seats import Seat
-from tablecam.rules.speed import ends_stall
 from tablecam.rules.spit import FULL_STOCK, HALF_DECK, STOCK_PILES, Holding, fewer_stock_cards, share, smaller_pile
 
 STOCKS_SETTLE = 1.3
@@ -24,6 +24,7 @@ LEGIBLE = 0.6
 """The confidence in a stock top that is enough for a prompt, though not for a foul."""
 SIXTH_PILE_STAYS = 2.0
 """Seconds for which six piles must lie there. A card on its way to another place makes six for a moment."""
+STOCK_GONE = 8.0
 PETERED_OUT = 6.0
 NEARLY_OUT = 2
 """Cards that may have been missed without a sign."""
@@ -45,13 +46,8 @@ class Spit(Game):
     @cached_property
     def holdings(self) -> dict[Seat, Holding]:
         """Empty where the counts are not known."""
-        shed, stalls = self.story.game.position.shed, len(self._first_flips)
+        shed, stalls = self.story.game.position.shed, len(self.story.stalls)
         return {seat: Holding.dealt(n).after(shed.get(seat, 0), stalls) for seat, n in (self.dealt or {}).items()}
-
-    @cached_property
-    def _first_flips(self) -> list[int]:
-        game = self.story.game
-        return [index for index, move in enumerate(game.moves) if isinstance(move, Flip) and ends_stall(game, index)]
 
     def to_shed(self, seat: Seat) -> int | None:
         return Holding.dealt(self.dealt[seat]).stock if self.dealt else None
@@ -72,9 +68,16 @@ class Spit(Game):
     def stall_due(self) -> float:
         return self._stuck_since(math.inf) + STOCKS_SETTLE * self.story.slow
 
+    def cleared(self, seat: Seat) -> float:
+        return STOCK_GONE
+
+    @property
+    def no_slap(self) -> float:
+        return NO_SLAP if len(self.story.game.position.piles) > 1 else 1.0
+
     def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
         """Whoever slaps first takes that pile, and need not be the winner."""
-        t, reason = last_card.t if last_card else self.story.last.t, "inferred" if self.left(seat) else None
+        t, reason = last_card.t if last_card else self.story.last.t, self.win_reason(seat)
         if len(self.story.game.position.piles) == 1:
             return 1.0, Outcome(t, seat, reason=reason, no_cards=self.short_handed(seat))
         if not slaps:
@@ -135,25 +138,36 @@ class Spit(Game):
     def _overlooked(self) -> Drafts:
         """A foul for each player who had a top that fitted as cards were flipped."""
         story, fouls = self.story, Drafts()
-        for index in self._first_flips:
+        for index in story.stalls:
             flip, position = story.game.moves[index], story.game.positions[index]
             notes = [story.note(move) for move in story.game.moves[index : index + len(position.piles)]]
-            unseen = max(
-                (note.landing.unseen.chance for note in notes if note.landing and note.landing.unseen), default=0
-            )
-            if unseen > 1 - SURELY_THEIRS or not all(
-                note.sure for note in (*notes, *(story.note(pile[-1]) for pile in position.piles))
-            ):
+            if max(note.missed for note in notes) > 1 - SURELY_THEIRS or not (notes[0].sure and story.tops_sure(index)):
                 continue
             played = {laid.card for pile in position.piles for laid in pile}
             for seat in self.seats:
                 for top in _clear(self.spread.before(seat, flip.t - LAG)):
                     card = top.reading.card if top.reading else None
                     on = self._fitted(card, position)
-                    if on and card not in played and top in self.spread.before(seat, flip.t + LAG / 2):
+                    if (
+                        on
+                        and card not in played
+                        and not self._covered(on, index)
+                        and top in self.spread.before(seat, flip.t + LAG / 2)
+                    ):
                         call = Call(0, "foul", flip.t, 0, card=card, player=seat, on=on, reason="false_stall")
                         fouls[f"false_stall:{notes[0].key}:{seat}"] = call
         return fouls
+
+    def _covered(self, top: Card, moves: int) -> bool:
+        """Whether a card that fitted this top has left a stock for nobody saw where, and so may lie on it."""
+        game = self.story.game
+        laid = next(pile[-1] for pile in game.positions[moves].piles if pile[-1].card == top)
+        before, after = (
+            {each.reading.card for seat in self.seats for each in self.spread.before(seat, t) if each.reading}
+            for t in (laid.t, game.moves[moves].t)
+        )
+        played = {move.card for move in game.moves[:moves]}
+        return any(card and fits(card, top, self.house) for card in before - after - played)
 
     @cached_property
     def _sixth_piles(self) -> dict[str, tuple[Call, float]]:
@@ -171,7 +185,10 @@ class Spit(Game):
                 piles = len(_clear(stock)) + any(top.reading is None for top in stock)
                 if piles > STOCK_PILES and not tabletop.troubles(card.since, card.since + SIXTH_PILE_STAYS):
                     call = Call(0, "foul", card.since, 0, player=seat, reason="sixth_pile")
-                    fouls[f"sixth_pile:{card.track}"] = call, min(until.get(top.track, math.inf) for top in stock)
+                    fouls[f"sixth_pile:{tabletop.name(card)}"] = (
+                        call,
+                        min(until.get(top.track, math.inf) for top in stock),
+                    )
         return fouls
 
     @cached_property
@@ -179,7 +196,7 @@ class Spit(Game):
         """The fouls of a player who flips alone, and changes piles."""
         if not (self.dealt and self.counts_sure):
             return {}
-        alone = [self.story.game.moves[index] for index in self._first_flips]
+        alone = [self.story.game.moves[index] for index in self.story.stalls]
         alone = alone[max(0, Holding.dealt(min(self.dealt.values())).spit - 1) :]
         spitter = max(self.dealt, key=self.dealt.__getitem__)
         # The first flip alone is not enough to go by: one miscounted spit card would make it the last of the pairs.

@@ -31,6 +31,10 @@ FETCHING = (-1.2, -0.1)
 """The same for a hand at the side pile from which the card is flipped."""
 GATHERING = 3.0
 """Seconds that it takes to gather all the centre piles."""
+LATELY = 16
+"""Cards."""
+LINGERS = 0.3
+"""Seconds from a last card to the quickest slap."""
 INSTANT = 0.01
 BEARS_ON = 2.0
 """Seconds around a landing in which a hand can have had to do with it."""
@@ -57,6 +61,7 @@ class Spread:
         self._dealt_at: float | None = None
         self._side_piles: list[list[Shown] | None] = [None, None]
         """The backs that have shown where each side pile lies."""
+        self._owned: list[tuple[Seat, Shown]] | None = None
         self._waiting = 0
 
     @property
@@ -106,18 +111,18 @@ class Spread:
 
     def before(self, seat: Seat, t: float) -> list[Shown]:
         """The piles that lay before a player at that time: their draw pile, or their stock."""
-        return [card for card in self.tabletop.lying(t) if self.owner(card) == seat]
+        if self._owned is None:
+            self._owned = [(owner, card) for card in self.tabletop.rested() if (owner := self.owner(card))]
+        return [card for owner, card in self._owned if owner == seat and self.tabletop.lies(card, t)]
 
     def owner(self, card: Shown) -> Seat | None:
-        if self.layout is None or any(
-            side is not None and abs(card.at - side) < SAME_PILE for side in self.layout.sides
-        ):
+        if self.layout is None or not STOCK_ROW[0] < abs(self.layout.offset(card.at).imag) < STOCK_ROW[1]:
             return None
-        depth = abs(self.layout.offset(card.at).imag)
-        return self.seating.nearest(card.at) if STOCK_ROW[0] < depth < STOCK_ROW[1] else None
+        beside = any(side is not None and abs(card.at - side) < SAME_PILE for side in self.layout.sides)
+        return None if beside else self.seating.nearest(card.at)
 
     def _arrange(self, now: float) -> None:
-        tabletop = self.tabletop
+        tabletop, self._owned = self.tabletop, None
         if tabletop.rearranged:
             self.deal = layouts.dealt(tabletop, self._games)
         if (found := layouts.find(tabletop, self._games, now, self.layout)) is None:
@@ -152,9 +157,19 @@ class Spread:
         self.touches = [
             self._touch(pile, visit) for pile, visit in visits if visit.since > recent and self._empty(pile, visit)
         ]
+        self.touches += self._lingering(visits)
         self.reaching = any(visit.until is None for _, visit in visits)
         self.withdrew = max((visit.until for _, visit in visits if visit.until is not None), default=-math.inf)
         self._find_gathered(shown)
+
+    def _lingering(self, visits: list[tuple[int, Visit]]) -> list[Touch]:
+        """A winner's hand can go from the last card to the slap without leaving the piles."""
+        last = next((each.t for each in reversed(self.landings) if each.resting > 0.5), math.inf)
+        return [
+            replace(self._touch(pile, visit), t=last + LINGERS, chance=visit.touching * weights.SLAP_IN_ONE)
+            for pile, visit in visits
+            if visit.since < last + BRINGING[1] and visit.until and visit.until > last + 2 * LINGERS
+        ]
 
     def _follow_piles(self, layout: Layout, start: float, shown: list[tuple[int, Shown]]) -> list[tuple[int, Shown]]:
         """Add the cards from `start` on. Piles wander, so each is looked for where its latest cards lay."""
@@ -180,7 +195,7 @@ class Spread:
 
     def _empty(self, pile: int, visit: Visit) -> bool:
         """Whether this hand brought no card. After an idle one, the top that shows again is none."""
-        cards = [card for there, card in self._shown if there == pile]
+        cards = [card for there, card in self._shown[-LATELY:] if there == pile]
         top = next((_face(card) for card in reversed(cards) if card.since < visit.since and card.resting > 0.5), None)
         brought = [card for card in cards if _brings(visit, card.since)]
         if visit.idle:
@@ -207,14 +222,14 @@ class Spread:
             for there, visit in visits
             if there == pile and visit.since < t + BEARS_ON and (visit.until or t) > previous - BEARS_ON
         ]
-        speeds = [each.speed for _, each in shown[-16:] if each.speed][-3:]
+        speeds = [each.speed for _, each in shown[-LATELY:] if each.speed][-3:]
         # Many a card is laid gently, so the quickest of them shows the pace.
         slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
         laid = card.resting * weights.off_the_pile(misses[pile])
         owner = self._stock_owner(card)
         whose = self._whose(card, [visit for visit in here if _brings(visit, t)], owner)
         return Landing(
-            f"card:{card.track}",
+            f"card:{tabletop.name(card)}",
             t,
             tuple(piles),
             card.reading,

@@ -3,8 +3,7 @@
 from tablecam.referee.calls import Call, Drafts
 from tablecam.referee.game import Game
 from tablecam.referee.story import ACCUSE, HELD_FOR, Story
-from tablecam.rules.round import Play, Reshuffle
-from tablecam.rules.speed import ends_stall
+from tablecam.rules.round import Reshuffle
 
 FOR_THE_FLIP = 0.35
 """Seconds for which a hand must have been away from the centre before a prompt."""
@@ -30,11 +29,10 @@ class Stalls:
     def past(self, story: Story) -> Drafts:
         """The stalls that flips have ended. Where there was no prompt, the flip must be beyond doubt."""
         moves, stalls = story.game.moves, Drafts()
-        for index, move in enumerate(moves):
-            if not isinstance(move, Play) and ends_stall(story.game, index):
-                settled = index + 1 < len(moves) or isinstance(move, Reshuffle)
-                if (settled and story.note(move).doubt < ACCUSE) or self._key(story, index) in self._prompted:
-                    stalls |= self.after(story, index)
+        for index in story.stalls:
+            settled = index + 1 < len(moves) or isinstance(moves[index], Reshuffle)
+            if (settled and story.note(moves[index]).doubt < ACCUSE) or self._key(story, index) in self._prompted:
+                stalls |= self.after(story, index)
         return stalls
 
     def present(self, game: Game, now: float, watching: bool) -> Drafts:
@@ -53,7 +51,7 @@ class Stalls:
             return {}
         tabletop = spread.tabletop
         unseen = tabletop.blind(max(story.last.t, now - game.patience), now)
-        if unseen or game.nearly_won(now):
+        if unseen or now < tabletop.framing.began + game.patience or game.nearly_won(now):
             return {}
         return {self._key(story, moves): Call(0, "stall", story.last.t, 0, reason=game.stall_reason)}
 

@@ -17,6 +17,7 @@ from tablecam.rules.fit import run_under
 from tablecam.rules.house import HouseRules
 from tablecam.rules.round import RACE, Flip, Found, Move, Play, Reshuffle, Round, TakeBack
 from tablecam.rules.seats import Seat
+from tablecam.rules.speed import stalls
 
 ACCUSE, STILL_ACCUSED = 0.05, 0.2
 """The odds of the best innocent account under which a foul is called, and over which it is doubted again."""
@@ -27,7 +28,9 @@ HELD_FOR = 1.5
 """Seconds for which nothing is said of a misfit that may still be in somebody's fingers."""
 ONE_MOTION = 0.08
 """Seconds within which two cards from one hand were laid together."""
-SURELY_SLOW = 4.0
+GOES_BACK = 4.0
+"""Seconds for which a top that nobody saw land may be the winner of a race, or a foul that is about to go back."""
+SURELY_SLOW, SLOWEST = 4.0, 8.0
 SLOW_MARGIN = 2.5
 """How far `Landing.slow` may overstate a slow motion that is sure."""
 
@@ -43,6 +46,22 @@ class Note:
     """The odds that the card was never laid, or was no play."""
     sure: bool
     """The card was clearly seen, and is what the move says."""
+    gap: bool = False
+    """Cards may have been played just before with nobody watching."""
+    maybe_flip: bool = False
+    """However slightly."""
+
+    @property
+    def read(self) -> bool:
+        """The card is beyond doubt, however it got there."""
+        return self.sure or bool(
+            self.landing and self.landing.resting * self.landing.reading.confidence > SURELY_THEIRS
+        )
+
+    @property
+    def missed(self) -> float:
+        """The chance that a card came or went unseen just before this one."""
+        return self.landing.unseen.chance if self.landing and self.landing.unseen else 0.0
 
 
 class Told(NamedTuple):
@@ -56,24 +75,23 @@ class Story:
         self,
         house: HouseRules,
         piles: int,
-        to_shed: int | None,
+        counted: bool,
         accused: Collection[str],
         told: Sequence[Told],
         earlier: "Story | None" = None,
     ) -> None:
-        """`to_shed` is each Speed player's cards, where that is known, and `accused` the keys of earlier fouls. What
-        an `earlier` story of this round told alike is taken over."""
-        self.house, self._to_shed, self._accused, self.told = house, to_shed, accused, told
+        """The round is `counted` if it was seen from its first cards, and `accused` has the keys of earlier fouls.
+        What an `earlier` story of this round told alike is taken over."""
+        self.house, self.counted, self._accused = house, counted, accused
+        self._to_shed = house.to_shed if counted and house.game == "speed" else None
         self.drafts: Drafts = {}
         self.notes: list[Note] = []
         """One for each move. A move's `ref` is its place here, counted from 1."""
         self.firsts: dict[int, tuple[Landing, Card | None]] = {}
-        self.gaps = 0
-        """How often cards may have been played with nobody watching."""
         self._later: list[Told] = []
-        self._marks = [(0, 0, 0)]
-        """The numbers of moves, drafts and gaps before each later event, and after the last."""
-        self._counts: dict[Seat, Count] = {}
+        self._marks = [(0, 0)]
+        """The numbers of moves and of drafts before each later event, and after the last."""
+        self._counts: dict[tuple[Seat, int], Count] = {}
         for each in told:
             event, ruling, _ = each
             if isinstance(event, Landing) and ruling and ruling.kind == "found" and ruling.pile not in self.firsts:
@@ -82,7 +100,7 @@ class Story:
                 self._later.append(each)
         self.opened = max((landing.t for landing, _ in self.firsts.values()), default=0.0)
         self.game = Round(house, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
-        if earlier and (earlier.house, earlier._to_shed, earlier.firsts) == (house, to_shed, self.firsts):
+        if earlier and (earlier.house, earlier.counted, earlier.firsts) == (house, counted, self.firsts):
             self._take_over(earlier)
         for event, ruling, doubt in self._later[len(self._marks) - 1 :]:
             if isinstance(event, Landing) and ruling:
@@ -90,14 +108,17 @@ class Story:
             elif isinstance(event, Break) and event.reshuffled:
                 self._push(Reshuffle(event.t, 0), Note(event.key, None, {}, 0.0, True))
                 self.drafts[event.key] = Call(0, "reshuffle", event.t, 0)
-            self._marks.append((len(self.notes), len(self.drafts), self.gaps))
+            self._marks.append((len(self.notes), len(self.drafts)))
+        self.stalls = stalls(self.game)
+        """The index of each move that ended one."""
         self.slow = next((note.landing.slow for note in reversed(self.notes) if note.landing), 1.0)
 
     def _take_over(self, earlier: "Story") -> None:
         same = shared_start(self._later, earlier._later)
         self._marks = earlier._marks[: same + 1]
-        moves, drafts, self.gaps = self._marks[-1]
+        moves, drafts = self._marks[-1]
         self.game, self.notes = earlier.game.until(moves), earlier.notes[:moves]
+        self._counts = {key: shed for key, shed in earlier._counts.items() if key[1] <= moves}
         self.drafts = dict(islice(earlier.drafts.items(), drafts))
 
     @property
@@ -110,28 +131,30 @@ class Story:
         landing = self.firsts[move.pile][0] if move.pile in self.firsts else None
         return Note("first", landing, {}, 0.0, bool(landing and landing.reading.confidence > SURELY_THEIRS))
 
+    def tops_sure(self, moves: int) -> bool:
+        """Whether it is beyond doubt what lay on the piles after so many moves."""
+        return all(pile and self.note(pile[-1]).read for pile in self.game.positions[moves].piles)
+
     def is_legal(self, play: Play) -> bool:
         call = self.drafts.get(self.note(play).key)
         return call is not None and call.verdict == "legal"
 
-    def standing(self) -> list[Play]:
-        """The plays that did not go back."""
-        game = self.game
-        ends = [game.positions[i] for i, move in enumerate(game.moves) if isinstance(move, Reshuffle)]
-        plays = [
-            laid for end in (*ends, game.position) for pile in end.piles for laid in pile if isinstance(laid, Play)
-        ]
-        return sorted(plays, key=lambda play: play.ref)
+    def count(self, seat: Seat, moves: int | None = None) -> Count:
+        """How many cards this player had shed after so many moves, or has by now."""
+        moves = len(self.notes) if moves is None else moves
+        if (seat, moves) not in self._counts:
+            self._counts[seat, moves] = self._count(seat, moves)
+        return self._counts[seat, moves]
 
-    def count(self, seat: Seat) -> Count:
-        """How many cards this player has shed."""
-        if seat not in self._counts:
-            self._counts[seat] = self._count_so_far(seat)
-        return self._counts[seat]
-
-    def _count_so_far(self, seat: Seat) -> Count:
-        notes = [(play.size, self.note(play)) for play in self.standing()]
-        return count([(size, note.whose.get(seat, 0) / (1 + note.doubt)) for size, note in notes], self.gaps)
+    def _count(self, seat: Seat, moves: int) -> Count:
+        notes = [(play.size, self.note(play)) for play in self.game.until(moves).standing()]
+        plays = [(size, note.whose.get(seat, 0) / (1 + note.doubt)) for size, note in notes]
+        unseen = [note.landing.unseen for note in self.notes[:moves] if note.landing and note.landing.unseen]
+        return count(
+            plays,
+            sum(touch.chance * touch.whose.get(seat, 0) for touch in unseen),
+            sum(note.gap for note in self.notes[:moves]),
+        )
 
     def _push(self, move: Move, note: Note) -> None:
         self.notes.append(note)
@@ -143,18 +166,19 @@ class Story:
             self._unseen(landing, ruling, doubt)
         if not landing.reading.guesses and doubt.odds > CLOSE:
             card = None
-        note = Note(landing.key, landing, landing.whose, _no_play(doubt), doubt.odds < ACCUSE and card is not None)
+        clear = card is not None and (not ruling.misfit or landing.reading.confidence > SURELY_THEIRS)
+        sure = clear and doubt.odds < ACCUSE
+        maybe_flip = doubt.instead is not None and doubt.instead.kind == "flip"
+        note = Note(landing.key, landing, landing.whose, _no_play(doubt), sure, landing.blind, maybe_flip)
         if ruling.kind == "take_back":
             self._take_back(t, pile, note)
         elif ruling.kind == "play":
-            self.gaps += landing.blind
             self._play(landing, ruling._replace(card=card), doubt, note)
         elif ruling.kind == "flip" or not self.game.position.piles[pile]:
             self._push(Flip(t, pile, card), note)
             self.drafts[note.key] = Call(0, "flip", t, 0, card=card, pile=pile, corrected=landing.corrected)
         else:
-            self.gaps += not landing.certain
-            self._push(Found(t, pile, card), note)
+            self._push(Found(t, pile, card), replace(note, gap=not landing.certain))
 
     def _unseen(self, landing: Landing, ruling: Ruling, doubt: Doubt) -> None:
         assert landing.unseen
@@ -168,9 +192,7 @@ class Story:
             call = Call(0, "flip", t, 0, pile=pile)
         else:
             call = Call(0, "play", t, 0, card=ruling.hidden, pile=pile, player=likeliest(whose), on=self._top(pile))
-            call = replace(
-                call, verdict="legal" if ruling.hidden and doubt.odds < ACCUSE else "unsure", reason="unseen"
-            )
+            call = replace(call, verdict="legal" if ruling.hidden and doubt.odds < CLOSE else "unsure", reason="unseen")
             self._push(Play(t, pile, ruling.hidden, seat=likeliest(whose, 0)), note)
         if doubt.odds < CLOSE:
             self.drafts[note.key] = call
@@ -225,10 +247,10 @@ class Story:
         if breach == "maybe_last":
             return "unsure", breach
         if not (ruling.misfit or breach):
-            if ruling.unseen == "play" and doubt.odds > ACCUSE:
+            if ruling.unseen == "play" and doubt.odds > CLOSE:
                 return "unsure", "unseen"
             disputed = doubt.odds > CLOSE and doubt.instead and doubt.instead.misfit and ruling.fit != "run"
-            return ("unsure", _because(landing, doubt)) if disputed else ("legal", None)
+            return ("unsure", "unseen" if ruling.unseen else _because(landing, doubt)) if disputed else ("legal", None)
         if doubt.odds > (STILL_ACCUSED if landing.key in self._accused else ACCUSE):
             return "unsure", _because(landing, doubt)
         if excuse := self._excuse(landing, ruling, beaten):
@@ -244,7 +266,7 @@ class Story:
             if note.sure and note.whose.get(seat, 0) > SURELY_THEIRS:
                 return "bundle"
         if seat and ruling.card and ruling.card.is_joker and self._to_shed:
-            shed = self._count_so_far(seat)
+            shed = self.count(seat)
             if shed.exactly(self._to_shed - 1) > CLOSE:
                 return "last_joker" if shed.plainly == self._to_shed - 1 else "maybe_last"
         return None
@@ -256,9 +278,24 @@ class Story:
             return "whose"
         if self._to_shed and max(self.game.position.shed.values(), default=0) >= self._to_shed and ruling.misfit:
             return "round_over"
-        race = RACE * (landing.slow / SLOW_MARGIN if landing.slow >= SURELY_SLOW else 1)
-        late = beaten and ruling.card and not self.game.beaten_by(ruling.card, ruling.pile, None, landing.t, race)
-        return "slowed" if late else None
+        top = self.game.position.piles[ruling.pile][-1:]
+        if top and isinstance(top[0], Found) and ruling.misfit and not landing.certain:
+            came_unseen = self.note(top[0]).gap if top[0].ref else not self.counted
+            if came_unseen and landing.t - top[0].t < GOES_BACK * (landing.slow if landing.timed else SLOWEST):
+                return "unseen"
+        return "slowed" if self._hangs_on_the_clock(landing, ruling, beaten) else None
+
+    def _hangs_on_the_clock(self, landing: Landing, ruling: Ruling, beaten: bool) -> bool:
+        """Whether a video that is more or less slowed than it seems would make a foul a lost race, or the reverse."""
+        if ruling.card is None:
+            return False
+        if beaten:
+            surely = landing.slow / SLOW_MARGIN if landing.slow >= SURELY_SLOW else 1
+            return not self.game.beaten_by(ruling.card, ruling.pile, None, landing.t, RACE * surely)
+        seat = likeliest(landing.whose)
+        return not landing.timed and bool(
+            self.game.beaten_by(ruling.card, ruling.pile, seat, landing.t, RACE * SLOWEST)
+        )
 
 
 def _no_play(doubt: Doubt) -> float:

@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 
 from tablecam.measurements import LYING, Framing, Gone, Shown, Sight, Trouble, Visit
 
+SAME_PILE = 5.0
+"""Centimetres within which a card lies on a pile. Two piles cannot be nearer than a card is wide."""
+COVERED_FOR = 3.0
+"""Seconds for which a pile is taken to be there while no top shows."""
+
 
 @dataclass
 class Tabletop:
@@ -21,13 +26,15 @@ class Tabletop:
     def note(self, measurement: Shown | Gone | Visit | Framing | Sight) -> None:
         match measurement:
             case Shown(track=track, since=t):
-                t = min(t, self.cards.get(track, measurement).since)
+                before = self.cards.get(track, measurement)
+                t = min(t, before.since)
                 self.cards[track] = measurement
-                self.rearranged |= measurement.resting >= LYING
+                self.rearranged |= max(measurement.resting, before.resting) >= LYING
             case Gone(track=track, t=t):
                 self.gone[track] = measurement
                 self.rearranged = True
             case Visit(track=track, since=t):
+                t = min(t, self.visits.get(track, measurement).since)
                 self.visits[track] = measurement
             case Sight(t=t):
                 self.sights.append(measurement)
@@ -41,13 +48,26 @@ class Tabletop:
 
     def lying(self, t: float = math.inf) -> list[Shown]:
         """The top of every pile at that time."""
-        return [
-            card
-            for card in self.cards.values()
-            if card.resting >= LYING
-            and card.since <= t
-            and (card.track not in self.gone or self.gone[card.track].t > t)
-        ]
+        return [card for card in self.cards.values() if self.lies(card, t)]
+
+    def piles(self) -> list[Shown]:
+        """The top of every pile, or while its new top is not yet seen to rest, the card beneath."""
+        piles, covered = self.lying(), [gone for gone in self.gone.values() if gone.track in self.cards]
+        latest = max((gone.t for gone in covered), default=0.0)
+        bare: list[Shown] = []
+        for gone in sorted((gone for gone in covered if gone.t > latest - COVERED_FOR), key=lambda gone: -gone.t):
+            card = self.cards[gone.track]
+            if card.resting >= LYING and all(abs(top.at - card.at) > SAME_PILE for top in (*piles, *bare)):
+                (bare if gone.bare else piles).append(card)
+        return piles
+
+    def name(self, card: Shown) -> str:
+        """Tracks are numbered afresh in each framing."""
+        return f"{card.track}@{self.framing.began:.3f}"
+
+    def lies(self, card: Shown, t: float = math.inf) -> bool:
+        gone = self.gone.get(card.track)
+        return (gone is None or gone.t > t) and card.since <= t and card.resting >= LYING
 
     def troubles(self, start: float, end: float) -> set[Trouble]:
         ends = [*(sight.t for sight in self.sights[1:]), math.inf]

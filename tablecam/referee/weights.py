@@ -37,11 +37,13 @@ UNSEEN_GOING_BACK = 0.02
 UNSEEN_PARTNER = 0.1
 """Even with no occasion: the flip that should have come with another."""
 
-PARTNER, LATE_PARTNER, NO_PARTNER = 0.9, 0.3, 0.05
+LATE_PARTNER, NO_PARTNER = 0.3, 0.05
 TOGETHER, LATEST_PARTNER = 1.2, 4.0
 """Seconds within which the second flip of a stall mostly comes, and always."""
 FLIP_OF_A_STOCK_CARD = 0.01
 
+SLAP_IN_ONE = 0.8
+"""That a hand which stays long at the piles after the last card has slapped them."""
 WITHOUT_A_VISIT = 0.02
 """Against a player whose hand was not at the pile, where another's was. Cards are thrown, too."""
 OWN_STOCK = 200.0
@@ -56,6 +58,11 @@ SAME_SUIT, LIKE_SUIT, OTHER_SUIT = 4.0, 0.03, 0.0005
 def flip_after(pause: float) -> float:
     """The chance that a card which comes after so many seconds of quiet is the first flip of a stall."""
     return _between(pause, {0.6: 0.002, 1.2: 0.04, 2.2: 0.25, 3.2: 0.72})
+
+
+def partner_after(seconds: float) -> float:
+    """The odds of a stall's second flip. Two plays seldom come as close together as two flips mostly do."""
+    return _between(seconds, {0.25: 3.5, 0.6: 0.9})
 
 
 def from_side(touching: float) -> float:

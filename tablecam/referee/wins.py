@@ -41,11 +41,16 @@ class Named:
         return self.outcome.reason != "forfeit" and signs >= PLAYING_ON
 
 
-def by_play(game: Game, now: float, ended: bool, dealt_again: bool, named: Named | None) -> Outcome | None:
+def by_play(
+    game: Game, now: float, ended: bool, dealt_again: bool, named: Named | None, denied: float
+) -> Outcome | None:
+    """A person has `denied` that the round was won by that time."""
     settling = AFTER_SLAP * game.story.slow
     if not (named or ended) and now < game.story.last.t + settling:
         return None
     wins = game.winners(now, ended, dealt_again)
+    rest = 1 - sum(chance for chance, outcome in wins if outcome.t <= denied)
+    wins = [(chance / rest, outcome) for chance, outcome in wins if outcome.t > denied and rest > 0]
     if named and game.story.last.t <= named.called and named.outcome.reason != "forfeit":
         before = named.outcome
         if before.reason in ("fewer_cards", "tie"):

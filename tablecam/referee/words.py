@@ -171,6 +171,8 @@ def _line(call: Call, names: Names) -> str:
 
 
 def _verdict(call: Call, names: Names) -> str:
+    if (call.verdict, call.reason) == ("legal", "unseen"):
+        return "legal (never in view)"
     if call.reason == "beaten":
         return f"a lost race, {name_of(call.beaten_by, names)} was first" if call.beaten_by else "a lost race"
     return f"{call.verdict} ({PLAY_REASONS[call.reason]})" if call.reason in PLAY_REASONS else str(call.verdict)

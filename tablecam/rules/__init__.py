@@ -1,1 +1,1 @@
-"""Cards, seats, house rules, Speed, Spit and the match. Plain Python, with undo."""
+"""Cards, seats, house rules, Speed, Spit and the match. Plain Python: a move gives a new position."""

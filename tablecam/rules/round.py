@@ -12,8 +12,6 @@ from tablecam.rules.seats import Seat
 
 RACE = 1.0
 """Seconds after another card has landed in which one that fitted before it is beaten, and no foul."""
-SECOND_THOUGHTS = 4.0
-"""Seconds within which the loser of a race takes their card back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,14 +146,11 @@ class Round:
                 return first
         return None
 
-    def last_play(self, seat: Seat) -> Play | None:
-        """This player's latest card that is still on a centre pile."""
-        latest = None
-        for pile in self.position.piles:
-            play = next((laid for laid in reversed(pile) if isinstance(laid, Play) and laid.seat == seat), None)
-            if play and (latest is None or play.t > latest.t):
-                latest = play
-        return latest
+    def standing(self) -> list[Play]:
+        """The plays that did not go back, in order."""
+        ends = [self.positions[i] for i, move in enumerate(self.moves) if isinstance(move, Reshuffle)]
+        cards = [laid for end in (*ends, self.position) for pile in end.piles for laid in pile]
+        return sorted((laid for laid in cards if isinstance(laid, Play)), key=lambda play: play.t)
 
     def fouls_standing(self, over: bool = False) -> list[tuple[Play, Laid | None]]:
         """Each foul that play has gone on over, with the card that covered it. Once the round is `over`, every foul."""

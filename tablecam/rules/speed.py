@@ -22,6 +22,11 @@ def goes_out(last_card: Play) -> bool:
     return not (last_card.card and last_card.card.is_joker)
 
 
+def stalls(game: Round) -> list[int]:
+    """The index of each move that ended a stall."""
+    return [index for index, move in enumerate(game.moves) if not isinstance(move, Play) and ends_stall(game, index)]
+
+
 def ends_stall(game: Round, index: int) -> bool:
     """Whether this move is the reshuffle or the first of the flips that end a stall."""
     move = game.moves[index]
@@ -38,22 +43,17 @@ def ends_stall(game: Round, index: int) -> bool:
     return True
 
 
-def stalls_held_through(game: Round, seat: Seat, counted: bool) -> Iterator[int]:
-    """The stalls, latest first, during which the card that this player lays next was in their hand.
-
-    Each is given as the index of the move that ended it. The first card after a flip was in the hand, and so was
-    any later one if the draw pile was empty, which is known only if the player's cards are `counted`.
-    """
-    first = True
-    for index in range(len(game.moves) - 1, -1, -1):
-        move = game.moves[index]
-        no_draw_pile = counted and cards_left(game.positions[index], seat, game.house) <= HAND
-        if isinstance(move, Play) and move.seat in (seat, None):
-            first = False
-        if not (first or no_draw_pile):
-            return
-        if ends_stall(game, index):
-            yield index
+def held_through(game: Round, end: int, counted: bool) -> Iterator[tuple[Play, bool]]:
+    """The later plays whose cards were in a hand during the stall that move `end` ended, and whether each was its
+    player's first since. The first card was in the hand, and so was any later one if the draw pile was empty, which is
+    known only if the players' cards are `counted`."""
+    played: set[Seat | None] = set()
+    for move in game.moves[end:]:
+        if isinstance(move, Play):
+            first = not played & {move.seat, None}
+            played.add(move.seat)
+            if move.seat and (first or (counted and cards_left(game.positions[end], move.seat, game.house) <= HAND)):
+                yield move, first
 
 
 def could_have_played(card: Card, stall: Position, left: int | None, house: HouseRules) -> Card | None:

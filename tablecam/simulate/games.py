@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from tablecam.rules.cards import DECK
 from tablecam.rules.house import HouseRules
@@ -45,6 +46,26 @@ def script_game(
     calls = [replace(call, id=i) for i, call in enumerate(sorted(stage.calls, key=lambda call: call.t), 1)]
     moves = sorted(stage.moves, key=lambda move: move.t)
     return Script(seed, house, seats, tuple(moves), tuple(calls), stage.quiet() + AFTERMATH)
+
+
+def assorted_game(seed: int, rounds: int | None = 1, **habits: Any) -> Script:
+    """The seed also picks the game, the house rules and the pace. Every eighth is Spit."""
+    dice = random.Random(seed)
+
+    def sometimes() -> bool:
+        return dice.random() < 0.35
+
+    on_foul: Any = dice.choice(["call"] * 4 + ["forfeit"])
+    if seed % 8 == 7:
+        house = HouseRules("spit", doubles=sometimes(), stacking=sometimes())
+    else:
+        house = HouseRules(
+            doubles=sometimes(), runs=sometimes(), jokers=sometimes(), side_pile=dice.choice([2, 5, 5, 10]),
+            players=dice.choice([2, 2, 3, 4]), decks=dice.choice([None, None, None, 2]), best_of=dice.choice([1, 3]),
+            on_foul=on_foul,
+        )  # fmt: skip
+    own = Habits(pace=dice.choice([0.7, 1, 1.5, 2]), dead_heats=0.1, two_handed=sometimes(), **habits)
+    return script_game(seed, house, own, rounds=rounds)
 
 
 def _numbers(rounds: int | None) -> Iterator[int]:

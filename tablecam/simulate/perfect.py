@@ -17,6 +17,8 @@ PITCH = 10.0
 """Centimetres between piles."""
 STRONG = 4.0
 """The length of a bearing that leaves no doubt."""
+BRISK = 100.0
+"""Centimetres a second at which a card comes."""
 HAND_OVER = 0.1
 """Seconds for which a hand is over a pile before it gets there, and after it lets go."""
 IN_FINGERS, HOVERING = 0.6, 0.2
@@ -28,8 +30,8 @@ def measurements_of(script: Script, tick: float = 0.25) -> list[Measurement]:
     return ticked(measured(script), script.duration, tick)
 
 
-def ticked(told: list[Timed], duration: float, tick: float = 0.25) -> list[Measurement]:
-    ticks: list[Timed] = [(i * tick, Tick(i * tick)) for i in range(int(duration / tick) + 1)]
+def ticked(told: list[Timed], duration: float, tick: float = 0.25, start: float = 0.0) -> list[Measurement]:
+    ticks: list[Timed] = [(start + i * tick, Tick(0)) for i in range(int((duration - start) / tick) + 1)]
     result: list[Measurement] = []
     for t, moment in groupby(sorted(told + ticks, key=lambda timed: timed[0]), key=lambda timed: timed[0]):
         result += [*(each for _, each in moment if not isinstance(each, Tick)), Tick(t)]
@@ -80,20 +82,23 @@ class _Watcher:
                 if isinstance(each, Shown):
                     yield t, replace(each, resting=IN_FINGERS)
                 yield move.release + HAND_OVER if isinstance(each, Shown) else t, each
-        elif move.cards and (at := self._place(spot)) is not None:
-            yield move.t, Shown(next(self._tracks), at, move.t, Reading.of(move.cards[-1]), HOVERING, bearing)
+        elif move.cards and (at := place(self._script, spot)) is not None:
+            yield (
+                move.t,
+                Shown(next(self._tracks), at, move.t, Reading.of(move.cards[-1]), HOVERING, bearing, speed=BRISK),
+            )
 
     def withdraw(self, move: Move) -> Iterator[Timed]:
         """A card that only hovered goes back, and the top shows again."""
         yield from self._show(move.target, move.release - 2 * HAND_OVER, 0j)
 
     def _visit(self, move: Move, spot: Spot, since: float, until: float, idle: bool) -> Iterator[Timed]:
-        if (at := self._place(spot)) is not None:
+        if (at := place(self._script, spot)) is not None:
             visit = Visit(next(self._tracks), at, since, None, STRONG * TOWARDS[move.seat])
             yield from ((since, visit), (until, replace(visit, until=until, idle=idle)))
 
     def _show(self, spot: Spot, t: float, bearing: complex) -> Iterator[Timed]:
-        at, cards = self._place(spot), self._cards[spot]
+        at, cards = place(self._script, spot), self._cards[spot]
         if at is None or (cards and cards[-1] is None and self._tops.get(spot, 0) < 0):
             return  # one back looks like another
         if spot in self._tops:
@@ -101,20 +106,21 @@ class _Watcher:
         if cards:
             track = next(self._tracks)
             self._tops[spot] = track if cards[-1] else -track
-            yield t, Shown(track, at, t, Reading.of(cards[-1]) if cards[-1] else None, bearing=bearing)
+            reading = Reading.of(cards[-1]) if cards[-1] else None
+            yield t, Shown(track, at, t, reading, bearing=bearing, speed=BRISK if bearing else None)
 
-    def _place(self, spot: Spot) -> complex | None:
-        """None for cards in a hand."""
-        script = self._script
-        along, end = (1 + 0j if TOWARDS[script.seats[0]].imag else 1j), (len(script.seats) + 1) / 2
-        towards = TOWARDS[spot.seat] if spot.seat else 0j
-        match spot.kind:
-            case "centre":
-                return PITCH * along * (spot.place + 1 - end)
-            case "side":
-                return PITCH * along * end * (1 if spot.place else -1)
-            case "stock":
-                return PITCH * (1.3 * towards + 0.8 * along * (spot.place - 2))
-            case "draw":
-                return PITCH * towards * (end + 1.5 - 0.8j if towards in (along, -along) else 1.5 - 1.5j)
-        return None
+
+def place(script: Script, spot: Spot) -> complex | None:
+    """None for cards in a hand."""
+    along, end = (1 + 0j if TOWARDS[script.seats[0]].imag else 1j), (len(script.seats) + 1) / 2
+    towards = TOWARDS[spot.seat] if spot.seat else 0j
+    match spot.kind:
+        case "centre":
+            return PITCH * along * (spot.place + 1 - end)
+        case "side":
+            return PITCH * along * end * (1 if spot.place else -1)
+        case "stock":
+            return PITCH * (1.3 * towards + 0.8 * along * (spot.place - 2))
+        case "draw":
+            return PITCH * towards * (end + 1.5 - 0.8j if towards in (along, -along) else 1.5 - 1.5j)
+    return None

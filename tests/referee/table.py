@@ -1,15 +1,18 @@
-"""A game written as lines, told to a referee as a watcher would."""
+"""A game written as lines, and told to a referee as a watcher would measure it."""
 
 import itertools
+from dataclasses import replace
 
-from tablecam.changes import Cleared, Landed, Lifted, Opened, Reading, Stocks, Tick, Touched
+from tablecam.measurements import TOWARDS, Framing, Gone, Reading, Shown, Tick, Visit
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
+from tablecam.simulate.perfect import BRISK, PITCH, STRONG
 
-TOP, BOTTOM, RIGHT = Seat.TOP, Seat.BOTTOM, Seat.RIGHT
+TOP, BOTTOM, RIGHT, LEFT = Seat.TOP, Seat.BOTTOM, Seat.RIGHT, Seat.LEFT
+BACK = None
 
 
 def reading(text):
@@ -19,34 +22,79 @@ def reading(text):
 
 
 class Table:
-    def __init__(self, tops="KH 9S", fresh=True, **house):
-        self.referee, self.lines, self.t, self._ids = Referee(HouseRules(**house)), [], 0.0, itertools.count()
-        self.open(tops, fresh)
+    def __init__(self, tops="KH 9S", fresh=True, find_out=(), sides=True, **house):
+        """The round is `fresh` if its deal was seen. With no `tops`, no centre card is laid yet."""
+        self.referee, self.lines, self.t = Referee(HouseRules(**house), find_out), [], 0.0
+        self._width = max(2, len(tops.split()))
+        self.film(since=-2.0 * fresh, sides=sides)
+        if tops:
+            self.open(tops, dealt=fresh and house.get("game") != "spit")
 
-    def tell(self, change):
-        lines = self.referee.judge(change)
+    def film(self, since=None, sides=True):
+        """A camera starts, or another takes over."""
+        since = self.t if since is None else since
+        self._piles, self._tops, self._tracks = {}, {}, itertools.count(1)
+        self.tell(Framing(since))
+        for end in (0, 1) if sides else ():
+            self.show(self.side(end), BACK, since)
+
+    def centre(self, pile):
+        return complex(PITCH * (pile - (self._width - 1) / 2))
+
+    def side(self, end):
+        return self.centre(self._width if end else -1)
+
+    def tell(self, *measurements):
+        lines = [line for each in (*measurements, Tick(self.t)) for line in self.referee.judge(each)]
         self.lines += lines
         return lines
 
     def wait(self, seconds):
         for _ in range(round(seconds * 20)):
             self.t = round(self.t + 0.05, 2)
-            self.tell(Tick(self.t))
+            self.tell()
 
-    def open(self, tops, fresh=True):
-        seats = (BOTTOM, TOP, RIGHT, Seat.LEFT)[: self.referee.house.players]
-        self.tell(Opened(self.t, tuple(map(reading, tops.split())), seats, fresh))
+    def finish(self):
+        lines = self.referee.finish(self.t)
+        self.lines += lines
+        return lines
 
-    def play(self, *plays, after=1.2, **seen):
-        """Each is `seat card pile`, with a seat of `?` for nobody's."""
+    def show(self, at, face, since=None, *others, off=0, **seen):
+        """A new top at that place, or `off` it."""
+        since = self.t if since is None else since
+        covered = [Gone(self._tops[at].track, since)] if at in self._tops else []
+        self._tops[at] = Shown(next(self._tracks), at + off, since, face and reading(face), **seen)
+        self.tell(*others, *covered, self._tops[at])
+        return self._tops[at]
+
+    def clear(self, at):
+        if at in self._tops:
+            self.tell(Gone(self._tops.pop(at).track, self.t, bare=True))
+
+    def hand(self, seat, at, since, until, **seen):
+        return Visit(next(self._tracks), at, since, until, STRONG * TOWARDS.get(seat, 0), **seen)
+
+    def open(self, tops, dealt=True):
+        """The centre cards are `dealt` face down first, as they are not after a reshuffle."""
+        for pile in range(len(tops.split())) if dealt else ():
+            self.show(self.centre(pile), BACK, self.t - 2)
+        for pile, top in enumerate(tops.split()):
+            self._piles[pile] = [top]
+            self.show(self.centre(pile), top)
+
+    def play(self, *plays, after=1.2, from_side=0.0, sure=STRONG, speed=BRISK, **seen):
+        """Each is `seat card pile`, with a seat of `?` for nobody's. `from_side` is how surely a hand was at the side
+        pile just before, and `sure` the strength of the card's bearing."""
         for play in plays:
             seat, card, pile = play.split()
             self.wait(after)
-            landed = Landed(
-                next(self._ids), self.t, int(pile), reading(card), None if seat == "?" else Seat(seat), **seen
-            )
-            self.tell(landed)
-        return landed
+            at, way = self.centre(int(pile)), sure * TOWARDS.get(seat, 0)
+            hands = [replace(self.hand(seat, at, self.t - 0.1, self.t), bearing=way)]
+            if from_side:
+                hands.append(self.hand(seat, self.side(int(pile)), self.t - 0.45, self.t - 0.25, touching=from_side))
+            self._piles[int(pile)].append(card)
+            shown = self.show(at, card, self.t, *hands, bearing=way, speed=speed, **seen)
+        return shown
 
     def flip(self, cards, after=3.5, from_side=1.0):
         for pile, (seat, card) in enumerate(zip((BOTTOM, TOP), cards.split(), strict=True)):
@@ -54,27 +102,41 @@ class Table:
                 self.play(f"{seat} {card} {pile}", after=after, from_side=from_side)
                 after = 0.1
 
-    def shed(self, seat, count, pile=0):
+    def shed(self, seat, count, pile=0, after=0.6):
         """Legal cards, up the ranks."""
         for _ in range(count):
-            self.play(f"{seat} {Card(self.score.tops[pile].rank % 13 + 1).code} {pile}", after=0.6)
+            self.play(f"{seat} {Card(self.score.tops[pile].rank % 13 + 1).code} {pile}", after=after)
 
     def lift(self, pile, after=1.2):
         self.wait(after)
-        self.tell(Lifted(self.t, pile, None))
+        self._piles[pile].pop()
+        at = self.centre(pile)
+        self.show(at, self._piles[pile][-1], self.t, self.hand("?", at, self.t - 0.3, self.t))
 
     def slap(self, seat, pile=0, after=0.5):
         self.wait(after)
-        self.tell(Touched(self.t, pile, seat))
+        self.tell(self.hand(seat, self.centre(pile), self.t, self.t + 0.05, idle=True))
 
-    def gather(self, *takers, after=4):
+    def reach(self, seat, pile=0, after=0.5):
+        """A hand after which the top is not seen again."""
         self.wait(after)
-        for pile in range(len(self.score.tops)):
-            self.tell(Cleared(self.t, pile, takers[pile] if takers else None))
+        self.tell(self.hand(seat, self.centre(pile), self.t, self.t + 0.05))
+
+    def gather(self, after=4):
+        self.wait(after)
+        for pile in self._piles:
+            self.clear(self.centre(pile))
+        self._piles = {}
         self.wait(8)
 
     def stock(self, seat, tops, face_down=0):
-        self.tell(Stocks(self.t, seat, tuple(map(reading, tops.split())), face_down))
+        faces = tops.split() + [BACK] * face_down
+        for place in range(6):
+            at = PITCH * (1.3 * TOWARDS[seat] + 0.8 * (place - 2))
+            if place >= len(faces):
+                self.clear(at)
+            elif at not in self._tops or self._tops[at].reading != (faces[place] and reading(faces[place])):
+                self.show(at, faces[place])
 
     def correct(self, action, call=None, t=None, card=None, **fields):
         card = card and Card.parse(card)
@@ -100,3 +162,8 @@ class Table:
 
     def wins(self):
         return [(call.player, call.slap) for call in self.said("round_won")]
+
+    def win(self, seat):
+        self.shed(seat, self.score.cards_left[seat])
+        self.slap(seat)
+        self.wait(1)

@@ -5,9 +5,10 @@ import pytest
 from tablecam.errors import BadInputError
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
+from tablecam.referee.round import Round
 from tablecam.rules.cards import JOKER
 from tablecam.rules.house import HouseRules
-from tests.referee.table import BOTTOM, TOP, Table
+from tests.referee.table import BOTTOM, LEFT, TOP, Table
 
 
 def disputed():
@@ -107,3 +108,62 @@ def test_a_senseless_correction_is_refused_and_changes_nothing(correction, words
 def test_nothing_can_be_corrected_before_a_round():
     with pytest.raises(BadInputError, match="No round has started"):
         Referee(HouseRules()).correct(Correction("winner", 1, player=TOP))
+
+
+def test_removing_a_foul_that_was_taken_back_leaves_the_calls_after_it():
+    table = Table("KH 9S")
+    table.play("top TD 1", "top 5D 1")
+    table.lift(1)
+    table.play("bottom JC 1", "top QC 1")
+    table.correct("remove", table.calls("play")[1])
+    assert (table.verdicts(), table.calls("take_back")) == (["legal"] * 3, [])
+    assert table.score.cards_left == {BOTTOM: 19, TOP: 18}
+
+
+@pytest.mark.parametrize("seat", [TOP, BOTTOM])
+def test_a_play_added_after_the_win_leaves_the_win(seat):
+    table = Table()
+    table.win(TOP)
+    won = table.calls("round_won")
+    table.wait(3)
+    table.correct("add", card="TD", pile=1, player=seat)
+    table.wait(1)
+    assert (table.calls("round_won"), table.calls("play")[-1].card.code) == (won, "TD")
+
+
+def test_a_verdict_set_by_hand_goes_when_its_card_is_changed():
+    table, first = disputed()
+    table.correct("amend", first, verdict="legal")
+    table.correct("amend", first, player=BOTTOM)
+    assert table.calls("play")[0].verdict == "legal"
+    table.correct("amend", first, card="4D")
+    assert table.calls("play")[0].verdict == "illegal"
+
+
+@pytest.mark.parametrize("action", ["amend", "add", "winner"])
+def test_nothing_can_be_given_to_an_empty_seat(action):
+    table, first = disputed()
+    with pytest.raises(BadInputError, match="Nobody sits at the left"):
+        table.correct(action, first, pile=0, player=LEFT)
+
+
+@pytest.mark.parametrize("card", ["KH", "9D", "JD"])
+def test_a_card_added_by_a_person_is_not_excused(card):
+    table = Table("KH 9S")
+    table.reach(BOTTOM, 1)
+    table.wait(3)
+    table.correct("add", card=card, pile=1, player=TOP)
+    assert table.verdicts() == ["illegal"]
+
+
+def test_a_correction_judges_only_the_rounds_that_it_bears_on(monkeypatch):
+    table = Table(side_pile=20)
+    for _ in range(6):
+        table.win(TOP)
+        table.gather()
+        table.open("KH 9S")
+    judged, judge = [], Round.judge
+    monkeypatch.setattr(Round, "judge", lambda self, now: judged.append(self.number) or judge(self, now))
+    table.correct("amend", table.calls("play")[-2], card="4C")
+    table.correct("amend", table.calls("play")[0], card="AC")
+    assert judged == [5, 0]

@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from tablecam.changes import Cleared, Landed, Retracted, Sight, Trouble
+from tablecam.measurements import Gone, Sight, Trouble
+from tablecam.referee.words import written
 from tablecam.rules.seats import Seat
 from tests.referee.table import BOTTOM, TOP, Table, reading
 
@@ -14,16 +15,21 @@ from tests.referee.table import BOTTOM, TOP, Table, reading
         ({}, ["top 5D 1", "bottom 6C 1"], ["illegal", "legal"]),
         ({"doubles": True}, ["top KS 0"], ["legal"]),
         ({"jokers": True}, ["top JOKER 0", "bottom 7C 0"], ["legal", "legal"]),
-        ({}, ["top JOKER 0"], ["unsure unread"]),
+        ({}, ["top JOKER 0"], ["unsure house_rule"]),
         ({"runs": True}, ["top 3C 0"], ["legal run", "legal run", "legal"]),
         ({"runs": True}, ["top 6C 0"], ["illegal"]),
         ({"runs": True}, ["top KC 0"], ["illegal"]),
         ({}, ["top 5D:.6/TD:.3 1"], ["legal"]),
         ({}, ["top 5D:.98/TD:.02 1"], ["illegal"]),
-        ({}, ["top 5D:.9/3D:.1 1"], ["unsure unread"]),
-        ({}, ["top - 1", "bottom 4C 1", "top 5C 1"], ["unsure unread", "unsure unread", "legal"]),
-        ({}, ["top TD:.9 1", "bottom 4C 1"], ["legal", "unsure unread"]),
-        ({}, ["top KH 1"], ["unsure unread"]),
+        ({}, ["top 5D:.9/3D:.1 1"], ["illegal"]),
+        ({}, ["top 5D:.5/3D:.5 1"], ["illegal"]),
+        ({}, ["top 5D:.9/TD:.1 1"], ["unsure unread"]),
+        ({}, ["top - 1", "bottom 4C 1", "top 5C 1"], ["unsure unread", "legal"]),
+        ({}, ["top - 1", "bottom JC 1"], ["legal", "legal"]),
+        ({}, ["top TD:.9 1", "bottom 4C 1"], ["legal", "illegal"]),
+        ({}, ["top TD:.7/3D:.3 1", "bottom 4C 1"], ["legal", "unsure unread"]),
+        ({}, ["top KH 1"], []),
+        ({}, ["top KH 1", "bottom QC 1"], ["illegal", "legal"]),
         ({"decks": 2}, ["top KH 1"], ["illegal"]),
         ({}, ["? 5D 1"], ["unsure whose"]),
         ({}, ["left 5D 1"], ["unsure whose"]),
@@ -31,7 +37,7 @@ from tests.referee.table import BOTTOM, TOP, Table, reading
         ({}, ["top 5D 1", "bottom 8C 1"], ["illegal", "unsure unseen"]),
         ({}, ["top KD 0"], ["unsure unread"]),
         ({}, ["top KS 0"], ["illegal"]),
-        ({}, ["? TD 1", "top 8C 1"], ["legal", "unsure unseen"]),
+        ({}, ["? TD 1", "top 8C 1"], ["legal", "illegal"]),
     ],
 )
 def test_verdicts(house, plays, verdicts):
@@ -43,16 +49,15 @@ def test_verdicts(house, plays, verdicts):
 @pytest.mark.parametrize(
     ("seen", "verdict"),
     [
-        ({"gap": True}, "unsure unseen"),
-        ({"seat_sure": False}, "unsure whose"),
-        ({"released": False}, "unsure held"),
-        ({"from_side": 0.5}, "unsure maybe_flip"),
-        ({"bundle": True}, "illegal bundle"),
+        ({"unwatched": 1.0}, "unsure unseen"),
+        ({"sure": 0.5}, "unsure whose"),
+        ({"resting": 0.8}, "unsure held"),
+        ({"from_side": 0.9}, "unsure maybe_flip"),
     ],
 )
 def test_a_misfit_with_more_to_it(seen, verdict):
     table = Table("KH 9S")
-    table.play("top JD 1", **seen)
+    table.play("top 5D 1", **seen)
     assert table.verdicts() == [verdict]
 
 
@@ -69,9 +74,9 @@ def test_a_lost_race_is_another_players_card_within_a_second(seat, after, verdic
 
 def test_a_card_that_is_covered_at_once_is_not_accused():
     table = Table("KH 9S")
-    glimpsed = Landed(90, 1.0, 1, reading("5D"), TOP, released=False)
-    for change in (glimpsed, Landed(91, 1.1, 1, reading("TD"), BOTTOM), replace(glimpsed, released=True)):
-        table.tell(change)
+    table.play("top 5D 1", resting=0.6)
+    table.play("bottom TD 1", after=0.1)
+    table.wait(2)
     assert table.accused() == []
 
 
@@ -80,47 +85,47 @@ def test_a_card_that_is_covered_at_once_is_not_accused():
 )
 def test_a_card_between_the_piles_was_played_on_the_one_that_it_fits(card, pile, verdict):
     table = Table("KH 9S")
-    table.play(f"top {card} 0", or_pile=1)
+    table.play(f"top {card} 0", off=4.8)
     assert [(call.pile, call.verdict) for call in table.calls("play")] == [(pile, verdict)]
 
 
 def test_nobody_is_accused_for_taking_a_card_between_the_piles_for_the_other_top():
     table = Table("KH JS")
-    table.play("top QD 0", or_pile=1)
+    table.play("top QD 0", off=4.8)
     table.play("bottom KC 1", "bottom AS 0")
     assert table.accused() == []
 
 
-@pytest.mark.parametrize(("toucher", "verdict"), [("top", "illegal"), ("bottom", "unsure unseen")])
-def test_a_hand_on_one_pile_brought_no_card_there_if_it_was_laying_one_on_the_next(toucher, verdict):
+@pytest.mark.parametrize(("toucher", "verdicts"), [("top", ["unsure unseen"]), ("bottom", ["legal unseen", "legal"])])
+def test_a_hand_on_one_pile_brought_no_card_there_if_it_was_laying_one_on_the_next(toucher, verdicts):
     table = Table("KH 9S")
     table.play("top TD 1")
-    table.slap(Seat(toucher), pile=0, after=0)
+    table.reach(Seat(toucher), pile=0, after=0)
     table.play("bottom JD 0", after=1)
-    assert table.verdicts() == ["legal", verdict]
+    assert table.verdicts() == ["legal", *verdicts]
 
 
 def test_a_fitting_card_is_called_at_once_and_a_misfit_only_when_let_go():
     table = Table("KH 9S")
-    table.play("top TD 1", released=False)
+    table.play("top TD 1", resting=0.6)
     assert table.lines[-1].verdict == "legal"
-    misfit = table.play("top 4C 0", released=False)
+    misfit = table.play("top 4C 0", resting=0.6)
     table.wait(1)
     assert len(table.said("play")) == 1
-    assert [line.verdict for line in table.tell(replace(misfit, released=True))] == ["illegal"]
+    assert [line.verdict for line in table.tell(replace(misfit, resting=1.0))] == ["illegal"]
 
 
 def test_a_card_that_only_hovered_is_withdrawn():
     table = Table("KH 9S")
-    hover = table.play("top TD 1", released=False)
-    assert [line.type for line in table.tell(Retracted(hover.id, table.t))] == ["withdrawn"]
+    hover = table.play("top TD 1", resting=0.6)
+    assert [line.type for line in table.tell(replace(hover, resting=0.01), Gone(hover.track, table.t))] == ["withdrawn"]
     assert table.score.cards_left[TOP] == 20
 
 
 def test_a_better_reading_changes_the_call_under_its_id():
     table = Table("KH 9S")
-    landed = table.play("top TD:.7 1", released=False)
-    table.tell(replace(landed, reading=reading("8D"), released=True))
+    landed = table.play("top TD:.7 1", resting=0.6)
+    table.tell(replace(landed, reading=reading("8D"), resting=1.0))
     assert [(line.id, line.card.code) for line in table.said("play")] == [(2, "TD"), (2, "8D")]
 
 
@@ -166,16 +171,55 @@ def test_nobody_is_accused_across_camera_trouble(trouble, verdict):
 
 def test_a_hand_on_the_pile_may_have_brought_the_missing_card():
     table = Table("KH 9S")
-    table.slap(BOTTOM, 1)
+    table.reach(BOTTOM, 1)
     table.play("top JD 1", after=0.7)
-    assert table.verdicts() == ["unsure unseen"]
+    assert table.verdicts() == ["legal unseen", "legal"]
+    assert [(call.card.code, call.player) for call in table.calls("play")] == [("T?", BOTTOM), ("JD", TOP)]
+    assert table.score.cards_left == {BOTTOM: 19, TOP: 19}
 
 
 def test_a_pile_put_on_the_other_while_gathering_is_no_play():
     table = Table("KH 9S", decks=2)
     table.shed(TOP, 3)
-    table.tell(Cleared(table.t + 0.5, 0, TOP))
+    table.wait(0.5)
+    table.clear(table.centre(0))
     table.play("top 3D 1")
-    table.tell(Cleared(table.t + 0.5, 1, TOP))
+    table.wait(0.5)
+    table.clear(table.centre(1))
     assert len(table.calls("play")) == 3
     assert not table.accused()
+
+
+@pytest.mark.parametrize(
+    ("seat", "apart", "runs", "verdict"),
+    [("top", 0.05, False, "illegal bundle"), ("top", 0.05, True, "legal"), ("top", 0.2, False, "legal"),
+     ("bottom", 0.05, False, "legal")],
+)  # fmt: skip
+def test_two_cards_from_one_hand_at_once_are_a_bundle(seat, apart, runs, verdict):
+    table = Table("KH 9S", runs=runs)
+    table.play("top TD 1")
+    table.play(f"{seat} JD 1", after=apart)
+    assert table.verdicts() == ["legal", verdict]
+
+
+def test_a_card_of_nobody_in_particular_is_called_so_and_puts_the_counts_in_doubt():
+    table = Table("KH 9S")
+    table.play("top TD 1")
+    assert table.score.counts_sure
+    table.play("? JD 1")
+    call = table.calls("play")[-1]
+    assert (written(call, {}), table.score.counts_sure) == ("J♦ was played on 10♦, not sure whose: legal", False)
+    table.correct("amend", call, player=BOTTOM)
+    assert (table.score.counts_sure, table.score.cards_left) == (True, {BOTTOM: 19, TOP: 19})
+
+
+@pytest.mark.parametrize(
+    ("speed", "after", "card", "verdict"),
+    [(25, 1.6, "8C", "illegal beaten"), (25, 3.5, "8C", "unsure slowed"), (25, 2, "4C", "illegal"),
+     (None, 0.5, "8C", "illegal beaten"), (None, 1.6, "8C", "unsure slowed"), (None, 1.6, "4C", "illegal")],
+)  # fmt: skip
+def test_a_race_is_timed_by_the_tables_seconds(speed, after, card, verdict):
+    table = Table("KH 9S")
+    table.play("top TD 1", speed=speed)
+    table.play(f"bottom {card} 1", after=after, speed=speed)
+    assert table.verdicts() == ["legal", verdict]

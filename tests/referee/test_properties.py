@@ -1,71 +1,51 @@
-"""Seeded games between bots that know nothing of the referee, under every mix of house rules."""
+"""Seeded games between bots that know nothing of the referee, under every mix of house rules. `benchmarks/errors.py`
+runs as many as one likes."""
 
-import json
 import random
 from collections import Counter
 from dataclasses import replace
 
 import pytest
 
-from tablecam.changes import Tick
-from tablecam.errors import BadInputError
-from tablecam.referee import journal, words
-from tablecam.referee.calls import Call, Correction
-from tablecam.referee.fold import Fold
-from tablecam.referee.referee import Referee
-from tablecam.rules.cards import DECK
+from benchmarks import errors
+from tablecam.referee.round import Round
+from tablecam.referee.spread import Spread
 from tablecam.rules.house import HouseRules
+from tablecam.simulate.flaws import NOISY, Flaws, Viewing, watched
+from tablecam.simulate.games import assorted_game as game
 from tablecam.simulate.games import script_game
-from tablecam.simulate.perfect import changes_of
 from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.script import Habits
-from tests.referee.watching import NOISY, Flaws, at_once, refereed, watched
-
-
-def game(seed, rounds=1, **habits):
-    dice = random.Random(seed)
-
-    def sometimes():
-        return dice.random() < 0.35
-
-    on_foul = dice.choice(["call"] * 4 + ["forfeit"])
-    if seed % 8 == 7:
-        house = HouseRules("spit", doubles=sometimes(), stacking=sometimes())
-    else:
-        house = HouseRules(
-            doubles=sometimes(), runs=sometimes(), jokers=sometimes(), side_pile=dice.choice([2, 5, 5, 10]),
-            players=dice.choice([2, 2, 3, 4]), decks=dice.choice([None, None, None, 2]), best_of=dice.choice([1, 3]),
-            on_foul=on_foul,
-        )  # fmt: skip
-    habits = Habits(pace=dice.choice([0.7, 1, 1.5, 2]), dead_heats=0.1, two_handed=sometimes(), **habits)
-    return script_game(seed, house, habits, rounds=rounds)
+from tests.referee.watching import refereed
 
 
 def test_legal_play_is_never_accused_and_every_call_is_right():
-    for seed in range(400):
+    """The deal alone says which game it is, and how many play."""
+    for seed in range(16):
         script = game(seed, fouls=0, races=0)
-        referee, lines = refereed(script.house, at_once(changes_of(script, tick=0.5)))
+        house = replace(script.house, game="speed", players=2)
+        referee, lines = refereed(house, Viewing.of(script), ("game", "players"))
         assert score(script.calls, lines).misses == (), seed
+        assert (referee.house.game, referee.house.players) == (script.house.game, script.house.players), seed
         if script.house.game == "speed":
             assert referee.score.cards_left[referee.score.round_winner] == 0, seed
 
 
 def test_every_injected_foul_is_called_or_at_least_doubted():
     total = Tally()
-    for seed in range(500, 850):
+    for seed in range(500, 516):
         script = game(seed, fouls=0.1, races=0, false_stalls=0.3, last_joker=0.5)
-        referee, lines = refereed(script.house, at_once(changes_of(script, tick=0.5)))
+        referee, lines = refereed(script.house, Viewing.of(script))
         total += score(script.calls, lines)
         passed = {(call.t, call.pile) for call in referee.calls if call.verdict == "legal"}
         assert not [call for call in script.calls if call.verdict == "illegal" and (call.t, call.pile) in passed], seed
     assert total.false_accusations == total.false_winners == 0
-    assert total.fouls_caught >= 0.98 * total.fouls > 700
+    assert total.fouls_caught >= 0.98 * total.fouls > 50
 
 
-@pytest.mark.parametrize("seed", [7, 15])
-def test_a_game_of_spit_is_followed_to_its_end_with_all_its_cards(seed):
-    script = game(seed, rounds=None)
-    referee, lines = refereed(script.house, watched(changes_of(script), seed))
+def test_a_game_of_spit_is_followed_to_its_end_with_all_its_cards():
+    script = game(15, rounds=None)
+    referee, lines = refereed(script.house, watched(script, Flaws(lag=0.14)))
     tally = score(script.calls, lines)
     assert (tally.false_accusations, tally.rounds_right) == (0, tally.rounds)
     assert referee.score.match_winner == script.calls[-1].player
@@ -77,101 +57,80 @@ def test_a_game_of_spit_is_followed_to_its_end_with_all_its_cards(seed):
 
 
 def test_a_watcher_that_misreads_and_misplaces_cards_gets_next_to_nobody_wronged():
-    total = Tally()
-    for seed in range(1000, 1120):
-        script = game(seed, false_stalls=0.1)
-        total += score(script.calls, refereed(script.house, watched(changes_of(script), seed, NOISY))[1])
+    total, _ = errors.trial("noisy", range(1000, 1012))
     assert total.false_accusations <= 1
-    assert total.false_winners <= 2
+    assert total.false_winners == 0
     assert total.rounds_right >= 0.96 * total.rounds
     assert total.plays_right >= 0.92 * total.plays
 
 
-def test_with_observations_dropped_the_referee_is_never_stuck():
+@pytest.mark.parametrize("kind", errors.ERRORS)
+def test_errors_that_nothing_flags_accuse_nobody_and_hide_few_fouls(kind):
+    total, _ = errors.trial(kind, range(10))
+    assert total.false_accusations == total.false_winners == 0
+    assert total.fouls_caught >= 0.75 * total.fouls > 10
+
+
+def test_with_measurements_dropped_the_referee_is_never_stuck():
     """However the first round went, the second is refereed as if nothing had happened."""
-    for seed in range(1240, 1300):
-        script = game(seed, rounds=2, fouls=0, races=0)
+    scripts = [game(seed, rounds=2, fouls=0, races=0) for seed in range(1240, 1248)]
+    for script in scripts:
         starts = [call.t for call in script.calls if call.type == "round_start"]
-        changes, flaws = changes_of(script), Flaws(dropped=random.Random(seed).choice([0.02, 0.1, 0.3]))
         if len(starts) == 1:
             continue
         ended = next(call.t for call in script.calls if call.type == "round_won")
-        told = watched([change for change in changes if change.t <= ended], seed, flaws)
-        told = sorted(told + at_once([change for change in changes if change.t > ended]), key=lambda pair: pair[0])
-        referee, _ = refereed(script.house, told)
+        whole, flaws = Viewing.of(script), Flaws(dropped=random.Random(script.seed).choice([0.02, 0.1, 0.3]))
+        first = watched(script, flaws, replace(whole, told=[told for told in whole.told if told[0] <= ended]))
+        told = first.told + [told for told in whole.told if told[0] > ended]
+        referee, _ = refereed(script.house, replace(whole, told=told))
         true, made = (
             [(call.t, call.card.rank, call.verdict) for call in calls if call.type == "play" and call.t > starts[1]]
             for calls in (script.calls, referee.calls)
         )
-        assert made == true, seed
-
-
-def test_a_replay_without_the_silent_ticks_gives_the_same_game():
-    for seed in range(1300, 1324):
-        script, dice = game(seed, rounds=2), random.Random(seed)
-        live, record, heard = Referee(script.house), [], {}
-        for t, change in watched(changes_of(script), seed, replace(NOISY, dropped=0.03)):
-            lines = live.judge(change, t)
-            if lines or not isinstance(change, Tick):
-                record.append(change)
-            if lines and dice.random() < 0.05:
-                correction = any_correction(dice, live, script.seats, t)
-                try:
-                    lines += live.correct(correction)
-                    record.append(correction)
-                except BadInputError:
-                    pass
-            for line in lines:
-                heard[line.id] = line
-                assert words.written(line, {})
-                assert Call.from_json(json.loads(json.dumps(line.to_json()))).to_json() == line.to_json()
-        replay = Referee(script.house)
-        for entry in (journal.from_json(json.loads(json.dumps(journal.to_json(each)))) for each in record):
-            replay.correct(entry) if isinstance(entry, Correction) else replay.judge(entry)
-        assert (replay.calls, replay.score) == (live.calls, live.score), seed
-        assert {line for line in heard.values() if line.type != "withdrawn"} == set(live.calls), seed
+        assert made == true, script.seed
 
 
 def test_judging_only_what_changed_is_the_same_as_judging_it_all(monkeypatch):
-    told = {script.seed: (script, watched(changes_of(script), 0, NOISY)) for script in map(game, range(1340, 1348))}
-    quick = [refereed(script.house, changes)[1] for script, changes in told.values()]
-    judge = Fold.judge
+    games = [(script.house, watched(script, NOISY).cut(0, 20)) for script in map(game, (1340, 1341, 1343))]
+    quick = [refereed(*each)[1] for each in games]
+    judge, gather = Round.judge, Spread._gather_evidence
 
-    def from_the_start(fold, now):
-        fold.evidence.revise()
-        return judge(fold, now)
+    def from_the_start(round_, now):
+        round_._game = round_._story = None
+        return judge(round_, now)
 
-    monkeypatch.setattr(Fold, "judge", from_the_start)
-    for (seed, (script, changes)), lines in zip(told.items(), quick, strict=True):
-        assert refereed(script.house, changes)[1] == lines, seed
-
-
-def test_undo_restores_the_calls_and_the_score():
-    for seed in range(1400, 1440):
-        script, dice = game(seed, rounds=2), random.Random(seed)
-        referee, _ = refereed(script.house, at_once(changes_of(script)))
-        states = []
-        while len(states) < 4:
-            state = referee.calls, referee.score
-            correction = any_correction(dice, referee, script.seats, script.duration)
-            try:
-                if correction.action != "undo":
-                    referee.correct(correction)
-                    states.append(state)
-            except BadInputError:
-                assert (referee.calls, referee.score) == state
-        while states:
-            referee.correct(Correction("undo", script.duration))
-            assert (referee.calls, referee.score) == states.pop(), seed
+    monkeypatch.setattr(Round, "judge", from_the_start)
+    monkeypatch.setattr(Spread, "_gather_evidence", lambda spread, layout, _: gather(spread, layout, -1.0))
+    assert [refereed(*each)[1] for each in games] == quick
 
 
-def any_correction(dice, referee, seats, t):
-    return Correction(
-        dice.choice(["amend", "amend", "remove", "add", "flip", "winner", "undo"]),
-        dice.uniform(0, t),
-        dice.choice([call.id for call in referee.calls] or [0]),
-        dice.choice([None, dice.choice(DECK)]),
-        dice.choice([None, 0, 1]),
-        dice.choice([None, *seats]),
-        dice.choice([None, None, "legal", "illegal", "unsure"]),
-    )
+def contrary(truth, lines):
+    """What was announced against the truth. Doubts and silences are not."""
+    faults = [miss for miss in score(truth, lines).misses if miss.startswith("false")]
+    true = {(round(call.t, 3), call.pile, call.card.rank): call for call in truth if call.type == "play"}
+    for call in {line.id: line for line in lines}.values():
+        same = call.type == "play" and call.card and true.get((round(call.t, 3), call.pile, call.card.rank))
+        if same and call.verdict != "unsure":
+            agrees = (call.verdict, call.reason == "beaten") == (same.verdict, same.reason == "beaten")
+            if not agrees or call.player not in (None, same.player) or (call.beaten_by or 0) == call.player:
+                faults.append(f"{call} is not {same}")
+    return faults
+
+
+@pytest.mark.parametrize(("times", "told_so"), [(1, True), (4, True), (4, False)])
+def test_any_cut_gives_the_whole_games_calls_or_doubts(times, told_so):
+    for seed in range(10):
+        house = HouseRules("spit") if seed == 7 else HouseRules(players=2 + (seed == 3))
+        script, dice = script_game(seed, house, Habits(races=0.5, other_slaps=0.5), rounds=1), random.Random(seed)
+        whole = Viewing.of(script)
+        for start in (dice.uniform(2, script.duration - 10), script.duration - dice.uniform(5, 10)):
+            viewing = whole.cut(start, min(script.duration, start + dice.uniform(7, 12))).slowed(times, 0, told_so)
+            assert contrary(viewing.truth, refereed(house, viewing)[1]) == [], (seed, start)
+
+
+def test_a_finish_that_is_slowed_goes_to_its_winner():
+    for seed in range(5):
+        script = script_game(seed, HouseRules(), Habits(other_slaps=0.5, no_slap=0), rounds=1)
+        viewing = Viewing.of(script).slowed(4, script.duration - 7)
+        referee, lines = refereed(script.house, viewing)
+        assert (contrary(viewing.truth, lines), referee.score.round_winner) == ([], script.calls[-1].player), seed

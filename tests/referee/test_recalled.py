@@ -10,6 +10,7 @@ from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
+from tests.referee.table import BOTTOM, TOP, Table
 
 RELEASED = sorted((Path(__file__).parents[1] / "released" / "calls").glob("*.jsonl"))
 
@@ -46,3 +47,57 @@ def test_a_correction_changes_only_the_calls_that_rest_on_it():
     for _ in range(3):
         referee.correct(Correction("undo", 50))
     assert (referee.calls, referee.score) == before
+
+
+def taken_up(table, **house):
+    """Another table, that knows only the calls of this one."""
+    later = Table("", **house)
+    later.referee, later.t = Referee(HouseRules(**house)), table.t + 30
+    later.referee.recall([Call.from_json(call.to_json()) for call in table.referee.calls], table.t)
+    assert (later.referee.calls, later.score) == (table.referee.calls, table.score)
+    later.film()
+    return later
+
+
+def test_a_round_is_resumed_with_its_counts():
+    table = Table()
+    table.shed(TOP, 5)
+    table.play("bottom 4D 1")
+    table.lift(1)
+    table.flip("8C QD")
+    later = taken_up(table)
+    later.open("8C QD", dealt=False)
+    later.win(TOP)
+    assert later.referee.calls[: len(table.referee.calls)] == table.referee.calls
+    assert (later.wins(), len(later.calls("play")), later.score.round) == ([(TOP, True)], 21, 1)
+
+
+def test_a_match_is_resumed_with_a_new_deal():
+    table = Table()
+    table.win(TOP)
+    later = taken_up(table)
+    later.open("4H 4S")
+    later.win(TOP)
+    assert (later.score.round, later.score.match_winner, later.said("withdrawn")) == (2, TOP, [])
+
+
+def test_runs_and_reshuffles_are_recalled():
+    table = Table(runs=True, side_pile=1)
+    table.play("top 3C 0", "top 4C 0")
+    table.flip("TC 2D")
+    table.gather()
+    table.open("5H 5S", dealt=False)
+    table.play("bottom 6C 0")
+    later = taken_up(table, runs=True, side_pile=1)
+    later.correct("amend", later.calls("play")[-1], card="QC")
+    assert [call.verdict for call in later.calls("play")] == ["legal"] * 4 + ["illegal"]
+
+
+def test_a_forfeit_goes_with_the_foul_that_caused_it():
+    table = Table(on_foul="forfeit")
+    table.play("top JD 1", "bottom QC 1")
+    table.wait(1)
+    later = taken_up(table, on_foul="forfeit")
+    assert later.score.round_winner == BOTTOM
+    later.correct("amend", later.calls("play")[0], verdict="legal")
+    assert later.calls("round_won") == []

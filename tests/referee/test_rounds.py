@@ -1,13 +1,6 @@
 import pytest
 
-from tablecam.changes import FaceDown, Opened
-from tests.referee.table import BOTTOM, RIGHT, TOP, Table, reading
-
-
-def win(table, seat):
-    table.shed(seat, table.score.cards_left[seat])
-    table.slap(seat)
-    table.wait(1)
+from tests.referee.table import BACK, BOTTOM, RIGHT, TOP, Table
 
 
 def test_the_player_who_is_out_and_slaps_wins():
@@ -35,7 +28,7 @@ def test_with_no_slap_the_win_waits_for_quiet_or_the_end_of_the_video():
     for table in (quiet, cut):
         table.shed(TOP, 20)
     quiet.wait(7)
-    cut.lines += cut.referee.finish(cut.t)
+    cut.finish()
     assert quiet.wins() == cut.wins() == [(TOP, False)]
     assert not quiet.said("stall")
 
@@ -52,7 +45,7 @@ def test_a_slap_that_ends_play_makes_up_for_a_missed_card_or_a_missing_count(fre
     table = Table(fresh=fresh)
     table.shed(TOP, 19)
     table.slap(TOP)
-    table.wait(7)
+    table.wait(9)
     assert table.wins() == [(TOP, True)]
     assert table.score.cards_left[BOTTOM] == (20 if fresh else None)
 
@@ -68,7 +61,7 @@ def test_a_touch_before_a_stall_wins_nothing():
 
 def test_a_draw_pile_that_is_still_there_outweighs_a_touch():
     table = Table(fresh=False)
-    table.tell(FaceDown(0, (True, True), ((TOP, True),)))
+    table.show(15 - 15j, BACK)
     table.shed(TOP, 3)
     table.slap(TOP)
     table.wait(20)
@@ -79,22 +72,22 @@ def test_a_wrongly_seated_card_does_not_hand_the_round_to_the_loser():
     table = Table()
     table.shed(TOP, 19)
     table.shed(BOTTOM, 19, pile=1)
-    table.play("top 3? 1", seat_sure=False)
+    table.play("top 3? 1", sure=0.15)
     table.slap(BOTTOM)
-    table.wait(7)
-    assert table.wins() == [(BOTTOM, True)]
+    table.wait(20)
+    assert (table.wins(), table.score.counts_sure) == ([], False)
 
 
 def test_cards_thrown_in_after_the_win_are_no_plays():
     table = Table()
-    win(table, TOP)
+    table.win(TOP)
     table.play("bottom 2C 0", "bottom JD 1")
     assert (len(table.calls("play")), table.accused()) == (20, [])
 
 
 def test_a_win_is_withdrawn_if_the_winner_plays_on():
     table = Table()
-    win(table, TOP)
+    table.win(TOP)
     table.play("top TD 1", "top JD 1")
     table.flip("3C 3D")
     assert (table.calls("round_won"), table.score.playing) == ([], True)
@@ -103,7 +96,7 @@ def test_a_win_is_withdrawn_if_the_winner_plays_on():
 def test_an_evening_goes_from_round_to_round_and_match_to_match():
     table = Table()
     for seat in (TOP, BOTTOM, TOP, BOTTOM):
-        win(table, seat)
+        table.win(seat)
         table.gather()
         table.open("KH 9S")
     assert [call.round for call in table.calls("round_start")] == [1, 2, 3, 1, 2]
@@ -111,22 +104,26 @@ def test_an_evening_goes_from_round_to_round_and_match_to_match():
     assert (table.score.rounds_won, table.score.matches_won) == ({BOTTOM: 1, TOP: 0}, {BOTTOM: 0, TOP: 1})
 
 
-def test_a_new_deal_names_the_winner_that_was_missed():
+@pytest.mark.parametrize(("shed", "wins"), [(19, [(TOP, False)]), (18, [])])
+def test_a_new_deal_names_the_winner_of_whom_one_card_was_missed(shed, wins):
     table = Table()
-    table.shed(TOP, 18)
+    table.shed(TOP, shed)
     table.gather()
     table.open("4H 4S")
-    assert (table.wins(), table.score.round, table.calls("reshuffle")) == ([(TOP, False)], 2, [])
+    assert (table.wins(), table.score.round, table.calls("reshuffle")) == (wins, 2, [])
 
 
 @pytest.mark.parametrize("dealt", [True, False])
 def test_with_no_side_piles_the_next_cards_tell_a_quiet_win_from_a_reshuffle(dealt):
     table = Table()
-    table.tell(FaceDown(0, (False, False)))
+    table.clear(table.side(0))
+    table.clear(table.side(1))
     table.shed(TOP, 20)
     table.gather()
     assert not table.wins()
-    table.tell(Opened(table.t, (reading("4C"), reading("JD")), (BOTTOM, TOP), dealt=dealt))
+    table.show(table.side(0), BACK)
+    table.show(table.side(1), BACK)
+    table.open("4C JD", dealt)
     assert (table.wins(), len(table.calls("reshuffle"))) == (([(TOP, False)], 0) if dealt else ([], 1))
 
 
@@ -135,7 +132,7 @@ def test_the_losers_slap_shows_that_the_last_card_was_the_last():
     table.shed(BOTTOM, 17, pile=1)
     table.shed(TOP, 19)
     table.slap(BOTTOM)
-    table.wait(4)
+    table.wait(9)
     assert [(call.type, call.player) for call in table.referee.finish(table.t)][-1] == ("round_won", TOP)
 
 
@@ -148,7 +145,7 @@ def test_the_hands_that_flip_are_no_slap():
     assert not table.wins()
 
 
-def test_cards_put_down_to_a_player_who_had_none_left_count_for_the_other():
+def test_where_a_count_has_run_past_the_end_the_first_slap_decides():
     table = Table()
     table.shed(TOP, 16)
     table.shed(BOTTOM, 23, pile=1)
@@ -157,12 +154,12 @@ def test_cards_put_down_to_a_player_who_had_none_left_count_for_the_other():
     table.slap(BOTTOM, after=0.2)
     table.slap(TOP, after=0.4)
     table.wait(7)
-    assert table.wins() == [(TOP, True)]
+    assert (table.wins(), table.score.counts_sure) == ([(BOTTOM, True)], False)
 
 
 def test_cards_that_show_while_dealing_are_no_round():
     table = Table()
-    win(table, TOP)
+    table.win(TOP)
     table.gather(after=1)
     table.open("3C 3D")
     table.gather(after=1)
@@ -170,11 +167,14 @@ def test_cards_that_show_while_dealing_are_no_round():
     assert [(call.round, call.tops[0].code) for call in table.calls("round_start")] == [(1, "KH"), (2, "4H")]
 
 
-@pytest.mark.parametrize("fresh", [True, False])
-def test_the_round_goes_on_under_a_new_camera(fresh):
+@pytest.mark.parametrize("first_seen", [0, 3])
+def test_the_round_goes_on_under_a_new_camera(first_seen):
     table = Table()
     table.shed(TOP, 5)
-    table.open("7C 9S", fresh)
+    table.wait(1)
+    table.film()
+    table.wait(first_seen)
+    table.open("7C 9S", dealt=False)
     table.play("bottom 8C 0")
     assert table.verdicts()[-1] == "legal"
     assert (table.score.round, table.score.cards_left) == (1, {BOTTOM: 19, TOP: 15})
@@ -204,17 +204,80 @@ def test_only_a_foul_that_stands_forfeits(ending, winners):
 def test_among_three_a_forfeit_passes_the_round_to_whoever_is_closest():
     table = Table("KH 9S 4D", players=3, on_foul="forfeit")
     table.play("top 7C 0", "right 8C 0")
-    win(table, TOP)
+    table.win(TOP)
     table.wait(6)
     assert [(call.player, call.reason) for call in table.said("round_won")] == [(RIGHT, "forfeit")]
 
 
-def test_the_losers_slap_does_not_outweigh_a_count_that_ran_out_with_the_last_card():
+def test_a_slap_with_one_card_left_wins_nothing_against_a_count_that_ran_out():
     table = Table()
     table.shed(BOTTOM, 18, pile=1)
     table.shed(TOP, 19)
-    table.play("bottom 2? 1", gap=True)
+    table.play("bottom 2? 1", unwatched=1.0)
     table.shed(TOP, 1)
     table.slap(BOTTOM)
     table.wait(14)
-    assert table.wins() == [(TOP, False)]
+    assert table.wins() == []
+
+
+def test_a_round_that_is_abandoned_counts_for_nothing_nor_do_its_fouls():
+    table = Table()
+    table.shed(TOP, 4)
+    table.play("bottom 5D 1")
+    table.gather()
+    table.open("4H 4S")
+    assert [(call.type, call.round) for call in table.referee.calls] == [("misdeal", None), ("round_start", 1)]
+    table.correct("remove", table.calls("misdeal")[0])
+    assert (len(table.calls("play")), table.score.round) == (5, 2)
+
+
+def test_people_can_void_a_round_that_was_won():
+    table = Table()
+    table.win(TOP)
+    table.gather()
+    table.open("4H 4S")
+    table.win(TOP)
+    assert table.score.match_winner == TOP
+    table.correct("void", t=5)
+    assert [call.round for call in table.calls("round_won")] == [1]
+    assert (table.score.match_winner, table.score.rounds_won[TOP], len(table.calls("play"))) == (None, 1, 20)
+    table.correct("undo")
+    assert table.score.match_winner == TOP
+
+
+def test_a_round_that_is_voided_in_mid_play_is_followed_by_the_next_deal():
+    table = Table()
+    table.shed(TOP, 4)
+    table.correct("void")
+    table.play("bottom 5D 1")
+    assert (table.score.playing, table.accused()) == (False, [])
+    table.gather()
+    table.open("4H 4S")
+    assert (table.score.round, table.score.playing) == (1, True)
+
+
+@pytest.mark.parametrize("shed", [1, 2, 9])
+def test_resuming_keeps_the_rounds_plays_and_counts(shed):
+    table = Table()
+    table.shed(TOP, shed)
+    before, tops = table.calls("play"), " ".join(top.code for top in table.score.tops)
+    table.finish()
+    table.t += 30
+    table.film()
+    table.open(tops, dealt=False)
+    assert (table.calls("play"), table.score.counts_sure) == (before, True)
+    table.win(TOP)
+    assert (table.wins(), len(table.calls("round_start")), table.said("withdrawn")) == ([(TOP, True)], 1, [])
+
+
+def test_resuming_after_a_win_keeps_it_and_waits_for_the_next_deal():
+    table = Table()
+    table.win(TOP)
+    tops = " ".join(top.code for top in table.score.tops)
+    table.finish()
+    table.t += 30
+    table.film()
+    table.open(tops, dealt=False)
+    table.gather()
+    table.open("4H 4S")
+    assert ([call.round for call in table.calls("round_start")], table.score.rounds_won[TOP]) == ([1, 2], 1)

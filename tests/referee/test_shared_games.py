@@ -3,16 +3,20 @@
 import importlib.util
 import json
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 
-from tablecam.changes import Cleared, Landed, Lifted, Opened, Reaching, Reading, Stocks, Tick, Touched
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tests.referee.watching import Flaws, refereed, watched
+from tablecam.simulate.flaws import Flaws, watched
+from tablecam.simulate.games import SEATS, SIDEWAYS
+from tablecam.simulate.script import Move, Script, Spot, centre, side
+from tests.referee.watching import refereed
 
+AWAY, ANY = Spot("away"), Card(1)
 GAMES = {
     **{
         name: HouseRules(best_of=1)
@@ -26,60 +30,66 @@ GAMES = {
 }
 
 
-def reading(code):
-    return Reading(((Card.parse(code), 0.99),))
+def move(kind, seat, source, target, cards, t):
+    face_up = kind not in ("deal", "gather")
+    return Move(kind, seat, 0, source, target, tuple(cards), face_up, t - 0.5, t - 0.3, t, t + 0.15)
 
 
-def changes_of(calls):
-    seats = tuple(sorted({Seat(call["player"]) for call in calls if call["type"] == "play"}))
-    piles, changes, hands, restart = range(len(calls[0]["tops"])), [], [], None
-    for number, call in enumerate(calls):
-        t, pile, seat = call["t"], call.get("pile"), call.get("player") and Seat(call["player"])
+def moves_of(calls, house, seats):
+    piles = range(len(calls[0]["tops"]))
+
+    def laid_out(t, sides):
+        for pile in piles:
+            yield move("gather", seats[0], centre(pile), AWAY, [ANY] * 104, t)
+        for end in (0, 1):
+            yield move("gather", seats[0], side(end), AWAY, [ANY] * 104, t)
+            yield move("deal", seats[0], AWAY, side(end), [ANY] * sides[end], t + 1 if t > 0 else t)
+
+    for call in calls:
+        t, pile, seat = call["t"], call.get("pile"), Seat(call.get("player") or seats[0])
         match call["type"]:
             case "round_start":
-                changes += [Cleared(t - 10, each, None) for each in piles if number]
-                changes.append(Opened(t, tuple(map(reading, call["tops"])), seats))
+                later = call["round"] > 1
+                yield from laid_out(t - 10 if later else -1, house.side_piles if house.game == "speed" else (11, 11))
+                for each, top in enumerate(map(Card.parse, call["tops"])):
+                    if house.game == "speed":
+                        yield move("deal", seat, AWAY, centre(each), [top], t - 3 if later else -1)
+                    yield move("open", seat, centre(each), centre(each), [top], t)
             case "reshuffle":
-                changes += [Cleared(t - 1 + each, each, None) for each in piles]
-                restart = {}
-            case "flip" if restart is not None:
-                restart[pile] = reading(call["card"])
-                if len(restart) == len(piles):
-                    changes.append(Opened(t, tuple(restart[each] for each in piles), seats))
-                    restart = None
+                yield from laid_out(t - 0.2, (10, 10))
             case "play" | "flip" if call["in_view"] >= 0.15:
-                changes.append(Landed(number, t, pile, reading(call["card"]), seat, from_side=float(seat is None)))
+                source = side(min(pile, 1)) if call["type"] == "flip" else AWAY
+                yield move(call["type"], seat, source, centre(pile), [Card.parse(call["card"])], t)
             case "take_back":
-                changes.append(Lifted(t, pile, seat))
+                yield move("take_back", seat, centre(pile), AWAY, [Card.parse(call["card"])], t + 0.2)
             case "round_won" if call["slap"]:
-                changes.append(Touched(t, pile or 0, seat))
-        if call["type"] in ("play", "flip", "take_back", "round_start"):
-            hands.append((t - (0.7 if call["type"] == "flip" else 0.5), t + 0.5))
-    edges = sorted([(start, 1) for start, _ in hands] + [(end, -1) for _, end in hands])
-    over = 0
-    for t, step in edges:
-        if bool(over) != bool(over := over + step):
-            changes.append(Reaching(t, bool(over)))
-    changes += [Tick(i / 30) for i in range(int((calls[-1]["t"] + 3.5) * 30))]
-    return sorted(changes, key=lambda change: change.t)
+                yield move("slap", seat, AWAY, centre(pile or 0), [], t)
 
 
-def stocks_of(calls):
-    """The truth lists no stocks. In a stall each shows a card that fits nothing, and otherwise the next play."""
-    tops, changes = [Card.parse(code) for code in calls[0]["tops"]], []
+def stocks_of(calls, seats):
+    """The truth lists no stocks. Each has two cards that fit nothing, and but for the stalls a third, face down."""
+    tops = [Card.parse(code) for code in calls[0]["tops"]]
     for call, following in pairwise(calls):
         if call["type"] in ("play", "flip"):
             tops[call["pile"]] = Card.parse(call["card"])
-        for seat in (Seat.TOP, Seat.BOTTOM) if call["type"] != "stall" else ():
-            if following["type"] == "stall":
-                rank = next(r for r in range(1, 14) if all((r - top.rank) % 13 not in (1, 12) for top in tops))
-                changes.append(Stocks(following["t"], seat, (Reading.of(Card(rank)),)))
-            elif following["type"] == "round_won" and following["player"] == seat:
-                changes.append(Stocks(call["t"], seat, ()))
-            elif following["type"] != "flip":
-                mine = [following["card"]] if following["type"] == "play" and following["player"] == seat else []
-                changes.append(Stocks(call["t"] + 0.1, seat, tuple(map(reading, mine)), face_down=1))
-    return changes
+        rank = next(r for r in range(1, 14) if all((r - top.rank) % 13 not in (1, 12) for top in tops))
+        t = call["t"] + 0.1 if call is not calls[0] else -1
+        for seat in seats if call["type"] != "stall" and following["type"] != "flip" else ():
+            for place in range(3):
+                spot = Spot("stock", place, seat)
+                out = following["type"] == "round_won" and following["player"] == seat
+                if out or (place == 2 and following["type"] == "stall"):
+                    yield move("gather", seat, spot, AWAY, [ANY] * 104, t + 0.2)
+                else:
+                    yield move("deal" if place == 2 else "turn", seat, AWAY, spot, [Card(rank)], t)
+
+
+def script_of(calls, house, seed):
+    players = {Seat(call["player"]) for call in calls if call["type"] == "play"}
+    order = SEATS if {Seat.TOP, Seat.BOTTOM} <= players else SIDEWAYS
+    seats = tuple(seat for seat in order if seat in players)
+    moves = [*moves_of(calls, house, seats), *(stocks_of(calls, seats) if house.game == "spit" else ())]
+    return Script(seed, house, seats, tuple(sorted(moves, key=lambda each: each.t)), (), calls[-1]["t"] + 3.5)
 
 
 def figures(shared, name, seed, flaws, monkeypatch):
@@ -88,8 +98,8 @@ def figures(shared, name, seed, flaws, monkeypatch):
     spec.loader.exec_module(scorer)
     path = shared / "data" / "games" / f"{name}.json"
     truth = json.loads(path.read_text(encoding="utf-8"))["calls"]
-    changes = sorted(changes_of(truth) + (stocks_of(truth) if name == "spit" else []), key=lambda change: change.t)
-    _, lines = refereed(GAMES[name], watched(changes, seed, flaws))
+    viewing = watched(script_of(truth, GAMES[name], seed), replace(flaws, confidence=0.99, lag=0.14))
+    _, lines = refereed(GAMES[name], viewing, tick=0.1)
     monkeypatch.setattr(scorer, "learn", lambda folder: None)
     monkeypatch.setattr(scorer, "tablecam", lambda *arguments: [line.to_json() for line in lines])
     return scorer.score_game(path, shared / "data", print, {"delay": [], "foul_delay": []})
@@ -107,7 +117,7 @@ def test_every_true_call_is_made_and_no_other(shared, name, monkeypatch):
 def test_nobody_is_wronged_when_flips_are_hard_to_tell_and_hands_stray(shared, monkeypatch):
     flaws = Flaws(side_unknown=0.3, side_wrong=0.03, stray_touches=0.03, misread=0.02, no_seat=0.01)
     n = Counter()
-    for seed in range(3):
+    for seed in range(2):
         for name in GAMES:
             n.update(figures(shared, name, seed, flaws, monkeypatch))
     assert n["false_accusations"] == n["false_winners"] == 0

@@ -1,14 +1,21 @@
 import pytest
 
-from tablecam.changes import FaceDown
+from tablecam.errors import BadInputError
 from tests.referee.table import BOTTOM, TOP, Table
 
 
 def spit(bottom="3C 4C 5C 6C 3D", top="3H 4H 5H 6H 3S", **house):
-    table = Table("KH 9S", game="spit", **house)
+    table = Table("", game="spit", **house)
+    deal(table, "KH 9S", bottom, top)
+    return table
+
+
+def deal(table, tops, bottom="7C 7D 7S", top="7H JH"):
     table.stock(BOTTOM, bottom)
     table.stock(TOP, top)
-    return table
+    table.open(tops, dealt=False)
+    if len(tops.split()) == 1:
+        table.wait(3.1)
 
 
 def clear(table, seat):
@@ -25,6 +32,11 @@ def test_a_stall_is_computed_from_the_stocks(top, face_down, stalled):
     table.stock(TOP, top, face_down)
     table.wait(2.5)
     assert table.score.stalled == stalled
+
+
+def test_a_rule_of_speed_cannot_be_turned_on():
+    with pytest.raises(BadInputError, match="rule of Speed"):
+        spit().correct("rule", option="--runs")
 
 
 def test_a_stock_that_still_shows_the_played_card_is_stale():
@@ -54,6 +66,7 @@ def test_a_missed_play_is_not_held_against_the_next_flip():
 def test_a_sixth_stock_pile_is_a_foul_if_it_stays(stays, fouls):
     table = spit(top="TH 4H")
     table.play("top TH 1")
+    table.wait(0.5)
     table.stock(TOP, "2H 3H 4H 5H 6H 7H")
     table.wait(stays)
     table.stock(TOP, "2H 3H 4H 5H 6H")
@@ -62,7 +75,7 @@ def test_a_sixth_stock_pile_is_a_foul_if_it_stays(stays, fouls):
 
 def test_the_stock_tells_whose_card_it_was_and_that_it_was_no_flip():
     table = spit(top="TH 4H")
-    table.play("? TH 1", after=4, from_side=1.0, seat_sure=False)
+    table.play("? TH 1", after=4, from_side=1.0)
     assert [call.player for call in table.calls("play")] == [TOP]
 
 
@@ -74,7 +87,7 @@ def test_whoever_slaps_first_takes_that_pile_into_the_next_round(slapper, stock,
     table.gather()
     won = table.calls("round_won")[0]
     assert (won.player, won.pile, won.taken_by) == (TOP, 1, slapper)
-    table.open("4D" if slapper == TOP else "4D 8D")
+    deal(table, "4D" if slapper == TOP else "4D 8D")
     assert (table.score.cards_left[TOP], table.score.side_piles[1]) == (stock, spit_cards)
 
 
@@ -84,7 +97,7 @@ def test_only_the_short_handed_player_can_end_the_game(first, champion):
     clear(table, TOP)
     table.slap(TOP, pile=1)
     table.gather()
-    table.open("4D")
+    deal(table, "4D")
     clear(table, first)
     table.wait(4)
     assert (table.score.round_winner, table.score.match_winner) == (first, champion)
@@ -98,6 +111,8 @@ def test_with_no_spit_cards_left_fewer_stock_cards_win(shed, winner):
     for _ in range(5):
         table.flip("9? 9?")
         table.flip("K? K?")
+    table.clear(table.side(0))
+    table.clear(table.side(1))
     table.wait(7)
     assert table.wins() == [(winner, False)]
 
@@ -110,11 +125,11 @@ def test_a_player_who_flips_alone_keeps_to_one_pile():
     table.stock(TOP, "")
     table.slap(TOP, pile=1)
     table.gather()
-    table.open("KC KS")
+    deal(table, "KC KS")
     table.stock(TOP, "7H")
     assert table.score.side_piles == (19, 1)
     table.flip("3? 3?")
-    table.tell(FaceDown(table.t, (True, False)))
+    table.clear(table.side(1))
     for cards in ("K? .", "3? .", ". K?"):
         table.flip(cards)
     table.wait(2)

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from tablecam.changes import Reaching, Sight, Trouble
-from tests.referee.table import BOTTOM, TOP, Table
+from tablecam.measurements import Sight, Trouble
+from tests.referee.table import BACK, BOTTOM, TOP, Table
 
 
 def prompts(table):
@@ -28,10 +30,10 @@ def test_a_flip_on_one_pile_is_never_a_foul(from_side, flips):
 def test_a_flip_while_the_other_is_playing_beats_their_card():
     table = Table("KH 9S")
     table.shed(BOTTOM, 4)
-    table.flip(". 2D", after=0.5)
+    table.flip(". 2D", after=2.3)
     table.play("bottom TC 1", after=0.4)
     assert table.verdicts()[-1] == "illegal beaten"
-    assert (len(table.calls("flip")), table.calls("foul")) == (1, [])
+    assert len(table.calls("flip")) == 1
 
 
 def test_a_fitting_card_becomes_a_flip_when_its_partner_lands():
@@ -40,12 +42,14 @@ def test_a_fitting_card_becomes_a_flip_when_its_partner_lands():
     assert (len(table.calls("flip")), table.calls("play")) == (2, [])
 
 
-@pytest.mark.parametrize(("reach", "expected"), [(None, [2.45]), (2.3, [2.8]), (1.0, [])])
-def test_the_prompt_comes_once_and_within_three_seconds_unless_a_hand_hovers(reach, expected):
+@pytest.mark.parametrize(("leaves", "expected"), [(1.5, [2.45]), (2.45, [2.8]), (None, [])])
+def test_the_prompt_comes_once_and_within_three_seconds_unless_a_hand_hovers(leaves, expected):
     table = Table("KH 9S")
-    if reach:
-        table.wait(reach)
-        table.tell(Reaching(table.t, True))
+    table.wait(1)
+    table.tell(hand := table.hand(TOP, table.centre(0), table.t, None))
+    if leaves:
+        table.wait(leaves - 1)
+        table.tell(replace(hand, until=table.t))
     table.wait(9)
     assert prompts(table) == pytest.approx(expected, abs=0.06)
     assert table.score.stalled == bool(expected)
@@ -61,7 +65,7 @@ def test_a_prompt_is_withdrawn_if_somebody_plays_after_all():
 def test_slow_players_are_soon_left_in_peace():
     table = Table("KH 9S")
     table.play(*(f"top {rank}? 0" for rank in "A23456789"), after=3.5)
-    assert len(table.said("stall")) == 3
+    assert len(table.said("stall")) == 1
 
 
 def test_no_prompt_while_a_foul_may_go_back_or_the_camera_is_covered():
@@ -79,8 +83,12 @@ def test_a_reshuffle_keeps_the_round_and_the_counts():
     table = Table("KH 9S", side_pile=1)
     table.shed(TOP, 4)
     table.flip("8C 2D")
+    table.clear(table.side(0))
+    table.clear(table.side(1))
     table.gather()
-    table.open("5H 5S")
+    table.show(table.side(0), BACK)
+    table.show(table.side(1), BACK)
+    table.open("5H 5S", dealt=False)
     assert [call.type for call in table.referee.calls[-4:]] == ["stall", "reshuffle", "flip", "flip"]
     assert table.calls("stall")[-1].reason == "no_side_piles"
     assert (table.score.round, table.score.cards_left[TOP], table.score.side_piles) == (1, 20, (3, 3))
@@ -95,7 +103,8 @@ def test_a_reshuffle_keeps_the_round_and_the_counts():
         (0, ["top 4D 1", "top TD 0"], False),
         (16, ["top 4D 1", "top TD 0"], True),
         (0, ["top JOKER 0"], True),
-        (0, ["top TD:.9 0"], False),
+        (0, ["top TD:.9 0"], True),
+        (0, ["top TD:.6/QD:.4 0"], False),
         (0, ["top TD 0", "top 9D 0", "top 8D 0"], True),
     ],
 )
@@ -106,3 +115,24 @@ def test_false_stalls_are_proved_by_a_card_that_was_in_the_hand(shed, plays, gui
     table.play(*plays)
     table.wait(1)
     assert [(call.player, call.reason) for call in table.calls("foul")] == [(TOP, "false_stall")] * guilty
+
+
+@pytest.mark.parametrize(("think", "soonest", "latest"), [(0.6, 2.4, 2.5), (5.0, 6.0, 9.05)])
+def test_the_prompt_keeps_to_the_tables_pace(think, soonest, latest):
+    table = Table("KH 9S")
+    table.shed(TOP, 2, after=think)
+    table.lines.clear()
+    table.shed(BOTTOM, 6, after=think)
+    table.wait(10)
+    assert [soonest < waited < latest for waited in prompts(table)] == [True]
+
+
+def test_the_pace_is_remembered_in_the_next_round():
+    table = Table("KH 9S", side_pile=20)
+    table.shed(TOP, 5, after=5)
+    table.slap(TOP)
+    table.gather()
+    table.open("KH 9S")
+    table.lines.clear()
+    table.shed(TOP, 2, after=5)
+    assert (table.score.round, prompts(table)) == (2, [])

@@ -61,12 +61,14 @@ def test_the_result_names_the_fouls_that_stood():
 
 def test_an_unread_play_has_all_its_fields_in_json():
     table = Table("KH 9S")
-    table.play("? - 1")
+    table.play("? - 1", "top 9C 1")
     line = table.calls("play")[0].to_json()
     assert (line["card"], line["player"], line["on"], line["verdict"]) == (None, None, "9S", "unsure")
 
 
-@pytest.mark.parametrize("line", [{}, {"kind": "tick"}, {"kind": "jump", "t": 1}, {"kind": "lifted", "seat": "up"}, []])
+@pytest.mark.parametrize(
+    "line", [{}, {"kind": "tick"}, {"kind": "jump", "t": 1}, {"kind": "correction", "player": "up"}, []]
+)
 def test_a_damaged_journal_line_is_a_value_error(line):
-    with pytest.raises(ValueError, match=r"no change|not a valid"):
+    with pytest.raises(ValueError, match=r"no measurement|not a valid"):
         journal.from_json(line)

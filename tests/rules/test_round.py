@@ -59,7 +59,7 @@ def any_move(dice, game, seats):
     return Flip(0, pile, dice.choice(DECK)) if any(position.sides) else Reshuffle(0, -1)
 
 
-def test_cards_are_conserved_and_undo_restores_every_position():
+def test_cards_are_conserved_and_every_earlier_position_is_kept():
     for seed in range(2000):
         dice = random.Random(seed)
         house = HouseRules(
@@ -76,9 +76,7 @@ def test_cards_are_conserved_and_undo_restores_every_position():
             now = game.position
             held = sum(cards_left(now, seat, house) for seat in seats)
             assert held + sum(now.sides) + sum(map(now.size, range(house.players))) == house.cards, seed
-        while history:
-            game.pop()
-            assert game.position == history.pop()
+        assert [game.until(moves).position for moves in range(30)] == history
 
 
 @pytest.mark.parametrize(("cards", "stock", "spit"), [(26, 15, 11), (16, 15, 1), (15, 15, 0), (4, 4, 0)])

@@ -3,13 +3,13 @@ from itertools import pairwise
 
 import pytest
 
-from tablecam.changes import Cleared, Landed, Opened, Reaching, Stocks
 from tablecam.errors import BadInputError
+from tablecam.measurements import Framing, Gone, Shown, Tick, Visit
 from tablecam.rules.cards import DECK, JOKER
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HAND, HouseRules
 from tablecam.simulate.games import script_game
-from tablecam.simulate.perfect import changes_of
+from tablecam.simulate.perfect import measurements_of, place
 from tablecam.simulate.script import FAULTLESS, Habits, centre, take
 
 UNRULY = Habits(
@@ -134,13 +134,16 @@ def test_spit_ends_on_a_single_pile(seed):
 
 def test_a_perfect_watcher_tells_what_happened_in_order(unruly):
     for script in unruly:
-        changes, kinds = changes_of(script), Counter(call.type for call in script.calls)
-        told = Counter(type(change) for change in changes)
-        assert all(earlier.t <= later.t for earlier, later in pairwise(changes))
-        assert told[Opened] == kinds["round_start"] + kinds["reshuffle"]
-        assert told[Cleared] >= kinds["reshuffle"] * script.house.players
-        assert bool(told[Stocks]) == (script.house.game == "spit")
-        played = [change.t for change in changes if isinstance(change, Landed) and not change.from_side]
-        assert set(played) == {call.t for call in script.calls if call.type == "play"}
-        reaching = [change.anyone for change in changes if isinstance(change, Reaching)]
-        assert reaching == [True, False] * (len(reaching) // 2)
+        told, kinds = measurements_of(script), Counter(call.type for call in script.calls)
+        assert isinstance(told[0], Framing)
+        assert all(earlier.t < later.t for earlier, later in pairwise(each for each in told if isinstance(each, Tick)))
+        piles = {place(script, centre(pile)) for pile in range(script.house.players)}
+        cards = {each.track: each for each in told if isinstance(each, Shown)}
+        brought = [card for card in cards.values() if card.reading and card.bearing and card.resting == 1]
+        assert {card.since for card in brought if card.at in piles} == {
+            move.t for move in script.moves if move.kind in ("open", "play", "flip")
+        }
+        assert any(card.at not in piles for card in brought) == (script.house.game == "spit")
+        bared = [each for each in told if isinstance(each, Gone) and each.bare and cards[each.track].at in piles]
+        assert len(bared) >= kinds["reshuffle"] * script.house.players
+        assert all(visit.until for visit in {each.track: each for each in told if isinstance(each, Visit)}.values())

@@ -1,0 +1,105 @@
+"""Which piles are the centre, of which game, and who sits at them."""
+
+import pytest
+
+from tablecam.measurements import Framing
+from tablecam.rules.house import HouseRules
+from tablecam.simulate.flaws import Viewing
+from tablecam.simulate.games import script_game
+from tablecam.simulate.scoring import score
+from tablecam.simulate.script import FAULTLESS
+from tests.referee.table import BACK, BOTTOM, LEFT, RIGHT, TOP, Table
+from tests.referee.watching import refereed
+
+BOTH = ("game", "players")
+
+
+@pytest.mark.parametrize(("tops", "players"), [("KH 9S", 2), ("KH 9S 4D", 3), ("KH 9S 4D 7C", 4)])
+def test_the_deal_says_how_many_play(tops, players):
+    table = Table(tops, find_out=BOTH)
+    table.wait(1.5)
+    assert [(call.game, len(call.tops), len(call.cards_left)) for call in table.calls("round_start")] == [
+        ("speed", players, players)
+    ]
+
+
+def test_an_option_outweighs_the_deal():
+    table = Table("KH 9S 4D", find_out=("game",))
+    table.wait(4)
+    assert table.referee.house.players == 2
+
+
+def test_the_players_can_sit_at_the_sides_of_the_picture():
+    script = script_game(3, HouseRules("spit"), FAULTLESS, sideways=True, rounds=1)
+    referee, lines = refereed(HouseRules(), Viewing.of(script), BOTH)
+    assert (referee.house.game, set(referee.seats), score(script.calls, lines).misses) == ("spit", {LEFT, RIGHT}, ())
+
+
+def test_stock_piles_that_were_taken_for_the_centre_give_way_to_it():
+    table = Table("", find_out=BOTH, sides=False)
+    for x, face in zip((-16, -8, 0, 8), (BACK, "3C", "8C", BACK), strict=True):
+        table.show(x + 13j, face)
+    table.wait(2)
+    assert [top.code for top in table.score.tops] == ["3C", "8C"]
+    table.stock(BOTTOM, "6C 3C 8C 4D 5D")
+    table.stock(TOP, "3H 4H 5H 6H TS")
+    table.show(table.side(0), BACK)
+    table.show(table.side(1), BACK)
+    table.wait(2)
+    table.open("KH 9S", dealt=False)
+    table.play("top TS 1", "bottom QD 0")
+    assert [(call.game, [top.code for top in call.tops]) for call in table.calls("round_start")] == [
+        ("spit", ["KH", "9S"])
+    ]
+    assert (table.verdicts(), table.accused(), table.score.cards_left) == (["legal"] * 2, [], {BOTTOM: 14, TOP: 14})
+
+
+def test_a_pile_stays_in_the_row_while_fingers_are_on_its_new_top():
+    table = Table("KH 9S 4D", find_out=BOTH)
+    table.play("top QD 0", resting=0.6)
+    table.play("bottom TD 1", "bottom 5C 2", after=0.4)
+    assert {len(line.tops) for line in table.said("round_start")} == {3}
+
+
+def test_the_third_seat_is_where_most_of_its_cards_come_from():
+    table = Table("KH 9S 4D", players=3)
+    table.play("left TD 1", sure=1.5)
+    assert LEFT in table.referee.seats
+    table.play("right 5C 2", "right 6C 2", "left 7C 2", "right 8C 2", "top 9C 2")
+    assert set(table.referee.seats) == {BOTTOM, TOP, RIGHT}
+    assert LEFT not in {call.player for call in table.calls("play")}
+    assert [call.player for call in table.calls("play")].count(RIGHT) == 3
+
+
+def test_marked_seats_are_not_revised():
+    table = Table("KH 9S 4D", players=3)
+    table.tell(Framing(-2.0, seats=(BOTTOM, TOP, LEFT)))
+    table.play("right 5C 2", "right 6C 2")
+    assert set(table.referee.seats) == {BOTTOM, TOP, LEFT}
+
+
+def test_gin_rummy_is_no_round():
+    """One face-down stock, and one pile of discards beside it."""
+    table = Table("", find_out=BOTH, sides=False)
+    table.show(-5 + 0j, BACK)
+    for discard in ("KH", "4S", "9D", "8C", "2H", "JS", "5D", "6C", "QH"):
+        table.show(5 + 0j, discard, bearing=4j)
+        table.wait(4)
+    assert table.lines == []
+
+
+def test_baccarat_is_no_round():
+    """Two hands of two or three cards side by side, dealt from a shoe and swept away."""
+    table = Table("", find_out=BOTH, sides=False)
+    table.show(32 - 8j, BACK)
+    places = (-16 + 0j, 8 + 0j, -8 + 0j, 16 + 0j, -24 + 0j)
+    for coup in ("KH 4S 9D 8C", "2H JS 5D 6C QH", "3C 3D TS 7H"):
+        for at, card in zip(places, coup.split(), strict=False):
+            table.show(at, BACK)
+            table.wait(1)
+            table.show(at, card)
+        table.wait(5)
+        for at in places:
+            table.clear(at)
+        table.wait(3)
+    assert table.lines == []
