@@ -49,7 +49,7 @@ class Beam:
 
     def follow(self, events: Sequence[Landing | Break]) -> None:
         """Weigh these events, going back only as far as the first that differs from last time."""
-        same = shared_start(self._events, events)
+        same = shared_start(self._events, events) if len(self._steps) > len(self._events) else 0
         del self._steps[same + 1 :]
         self._events = list(events)
         for event in events[same:]:
@@ -59,6 +59,10 @@ class Beam:
             math.inf if each.state.owed is None else each.state.flipped + weights.TOGETHER * slow
             for each in self._steps[-1]
         ]
+
+    def shrink(self) -> None:
+        """Forget the accounts that came to nothing. The next `follow` starts from the beginning."""
+        del self._steps[1:-1]
 
     def overdue(self, now: float) -> tuple[bool, ...]:
         """Which accounts have waited too long for a second flip. Nothing else in them depends on the time."""

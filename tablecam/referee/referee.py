@@ -173,6 +173,7 @@ class Referee:
                 return lines
             latest.ended, latest.dealt_again = latest.ended or now, True
             lines += self._announce(latest, now)
+            latest.put_away()
         number = len(self._rounds)
         self._rounds.append(Round(number, spread, self._start(number)))
         self._rounds[-1].options = self._options(number)

@@ -92,6 +92,10 @@ class Round:
         self.spreads.append(spread)
         self.changed()
 
+    def put_away(self) -> None:
+        """The next round has begun."""
+        self._beam.shrink()
+
     def changed(self) -> None:
         """Its measurements, its rules or what it takes over have."""
         self._game = None

@@ -20,7 +20,8 @@ LATE_CARDS = 0.6
 """Seconds for which a proof is kept back, since a card that landed just before it may yet put it in doubt."""
 REAL_PAUSE = 2.0
 """Seconds of quiet before a flip that show that everybody claimed to be stuck."""
-MISSED_FLIPS = 2
+MISSED_FLIPS, MISSED_FLIPS_UNSEEN = 2, 4
+"""Flips that may have been taken for plays, with the side piles in view and without."""
 DRAW_PILE_GONE = 3.0
 
 
@@ -35,7 +36,8 @@ class Speed(Game):
     def may_reshuffle(self) -> bool:
         """The side piles are used up, by sight or by the count."""
         if self.counted:
-            return self._sides_seen == [False, False] or sum(self.story.game.position.sides) <= MISSED_FLIPS
+            missed = MISSED_FLIPS_UNSEEN if None in self._sides_seen else MISSED_FLIPS
+            return self._sides_seen == [False, False] or sum(self.story.game.position.sides) <= missed
         return True not in self._sides_seen
 
     @property
