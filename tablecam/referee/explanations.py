@@ -143,7 +143,7 @@ def _unchanged(state: State, landing: Landing, house: HouseRules, top: Laid | No
             at_rest = weights.STICKING_OUT / (1 + top.height - top.heights[card]) if top and card in top.heights else 0
             odds += weights.PEEPING * likelihood * (1 - resting + at_rest) * weights.SAME_SUIT
         fitting = card and any(each and each.card and fits(card, each.card, house) for each in state.piles)
-        fitting = fitting or (card and top and _fitted_lately(card, top, landing, house))
+        fitting = fitting or top is None or (card and _fitted_lately(card, top, landing, house))
         odds += (1 - resting) * likelihood * (weights.HOVER_FITTING if fitting else weights.HOVER_MISFIT)
     return odds
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from tablecam.measurements import LYING, Shown, Trouble, Visit
+from tablecam.measurements import LYING, Shown, Trouble, Visit, dot, unit
 from tablecam.referee import layout as layouts
 from tablecam.referee import weights
 from tablecam.referee.landings import Landing, Touch
@@ -225,6 +225,7 @@ class Spread:
         speeds = [each.speed for _, each in shown[-LATELY:] if each.speed][-3:]
         # Many a card is laid gently, so the quickest of them shows the pace.
         slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
+        came = weights.from_a_player(max(dot(card.bearing, unit(chair - card.at)) for chair in self.seating.chairs.values()))
         laid = card.resting * weights.off_the_pile(misses[pile])
         owner = self._stock_owner(card)
         whose = self._whose(card, [visit for visit in here if _brings(visit, t)], owner)
@@ -236,7 +237,7 @@ class Spread:
             whose,
             laid / (laid + 1 - card.resting),
             follows=earlier[-1].since if earlier and _face(earlier[-1]) != _face(card) else 0.0,
-            from_side=self._from_side(pile, previous, t, slow) * (weights.FLIP_OF_A_STOCK_CARD if owner else 1),
+            from_side=self._from_side(pile, previous, t, slow) * (weights.FLIP_OF_A_STOCK_CARD if owner else came),
             partnered=len(misses) > 1 and False not in self.sides_left(t + FETCHING[0] * slow),
             unseen=self._unseen(pile, card, previous, here, slow),
             blind=tabletop.blind(previous, t),

@@ -8,13 +8,13 @@ RUN = 0.03
 BEATEN = 0.07
 MISFIT = 0.005
 ANY_RANK = 1 / 13
-HOVER_FITTING, HOVER_MISFIT = 0.1, 0.012
+HOVER_FITTING, HOVER_MISFIT = 0.13, 0.012
 """A card in the air. One that fitted until a moment ago is as likely to be held back as one that fits."""
 TOP_AGAIN, TOP_MOVED = 0.3, 0.01
 """The top shows anew: after another card seemed to be over it, or because it was pushed."""
 PEEPING = 0.02
 """A card from lower in the piles, which sticks out or is being gathered."""
-STICKING_OUT = 0.003
+STICKING_OUT = 0.03
 """The same for one that is surely at rest, divided by its depth."""
 GOING_BACK, SECOND_THOUGHTS = 0.6, 0.002
 """A take-back of a card that does not fit, and of one that does."""
@@ -70,6 +70,11 @@ def from_side(touching: float) -> float:
     return _between(touching, {0.0: 0.03, 0.3: 0.5, 0.6: 2.0, 1.0: 6.0})
 
 
+def from_a_player(strength: float) -> float:
+    """The same by how plainly the card came from across the row. A flip comes along it, and slowly."""
+    return _between(strength, {1.0: 4.0, 2.5: 1.0})
+
+
 def off_the_pile(miss: float) -> float:
     """The likelihood ratio for a card having been laid, and not held, so many centimetres from its pile's middle."""
     return _between(miss, {2.0: 2.0, 4.0: 0.8, 7.5: 0.04})
@@ -82,7 +87,7 @@ def unseen_in(hidden: float) -> float:
 
 def slowness(speed: float) -> float:
     """The seconds of video that one at the table may have taken, where hands move at so many centimetres a second."""
-    return _between(speed, {10: 8.0, 25: 5.0, 45: 2.5, 60: 1.0})
+    return _between(speed, {10: 8.0, 25: 5.0, 32: 2.5, 42: 1.0})
 
 
 def _between(x: float, curve: dict[float, float]) -> float:

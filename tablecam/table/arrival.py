@@ -15,6 +15,9 @@ from tablecam.vision import quads
 
 IN_PLACE = 1.3
 """Centimetres from its final place within which a card has arrived."""
+POISED = 0.5
+"""A card that was sighted more seconds than this before it landed was held ready meanwhile."""
+HIDDEN = 0.2
 FLIGHT = 0.28
 """Seconds for which movement is followed back from a card."""
 FOLLOWED = 5.0
@@ -24,7 +27,7 @@ BRINGING = (-0.3, 0.08)
 FADES = 0.08
 """Seconds before the landing at which a hand counts for a third as much."""
 SOME_HAND = 3.0
-BY_HAND, BY_FLIGHT, BY_PATH, BY_GRIP = 2.0, 1.5, 2.5, 1.0
+BY_HAND, BY_FLIGHT, BY_PATH, BY_GRIP = 0.7, 2.4, 2.2, 0.7
 """The strength of a bearing from each sign, where it is clear."""
 CLEAR_FLIGHT, CLEAR_PATH = 10.0, 3.0
 """Centimetres."""
@@ -65,6 +68,10 @@ class Arrivals:
 
     def trace(self, track: Track) -> None:
         """Measure who brought a card, and how fast."""
+        if track.path[0][0] < track.since - POISED:
+            track.waited = track.waited or track.bearing
+            late = [point for point in track.path if point[0] >= track.since - POISED]
+            track.path = [(track.since - POISED / 2, track.path[-len(late) - 1][1]), *late]
         began, first = track.path[0]
         flown = abs(first - track.at) >= IN_PLACE
         t = began if flown else track.since
@@ -72,20 +79,33 @@ class Arrivals:
         weights = [amount * math.exp(min(0.0, when - track.since + FADES / 2) / FADES) for when, amount, _ in near]
         by_hand = sum(weight * way for weight, (_, _, way) in zip(weights, near, strict=True))
         by_hand /= sum(weights) + SOME_HAND
-        flight = self._flight(first, t)
+        flight = self.flight(first, t)
+        by_flight = _capped((flight[-1][1] - first) / CLEAR_FLIGHT)
+        if not flown and HIDDEN < track.since - track.after < POISED * 2:
+            # It may have been laid at any time since a hand first hid its place.
+            by_flight = by_flight / 3 + _capped((self.flight(first, track.after + HIDDEN)[-1][1] - first) / CLEAR_FLIGHT) * 2 / 3
         signs = (
             BY_HAND * by_hand,
-            BY_FLIGHT * _capped((flight[-1][1] - first) / CLEAR_FLIGHT),
+            BY_FLIGHT * by_flight,
             BY_PATH * _capped((first - track.at) / CLEAR_PATH) * flown,
             BY_GRIP * _capped(track.grip),
         )
         signs = tuple(self.plane.level(track.at, sign) for sign in signs)
-        track.bearing = sum(signs)
+        track.bearing = sum(signs) + track.waited / 2
         speeds = [abs(there - here) / (late - early) for (late, here), (early, there) in zip(flight, flight[2:], strict=False)]
         track.speed = max(speeds, default=None)
         self.clues[track.number] = signs
 
-    def _flight(self, at: complex, t: float) -> list[tuple[float, complex]]:
+    def intrusion(self, quad: Quad) -> float:
+        """The share of an outline that shows something else than it usually does."""
+        spots, motion = self._motion.spots(self.plane.pixels(quads.spots(quad, 0.9))), self._motion
+        return float(motion.foreign(motion.picture[spots], np.array([motion.usual[spots], motion.moments[0].picture[spots]])).all(0).mean())
+
+    def origin(self, at: complex, t: float) -> complex:
+        """From where the movement came that has just reached this place. It is no longer than 1."""
+        return self.plane.level(at, _capped((self.flight(at, t)[-1][1] - at) / CLEAR_FLIGHT))
+
+    def flight(self, at: complex, t: float) -> list[tuple[float, complex]]:
         """Where the card was before that time, latest first: a mean shift over what changed from picture to picture."""
         moments = [each for each in self._motion.moments if t - FLIGHT <= each.t <= t][::-1]
         pixels = self.plane.pixels(_GRID + np.array([at.real, at.imag], np.float32)) / self._motion.step - 0.5

@@ -1,6 +1,6 @@
 """One look at part of the table, as from straight above. All that is found is given in centimetres."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -21,6 +21,17 @@ FINGER, FINGER_ON_IT = 1.5, 0.1
 """What a finger and a thumb hide: of 63 spots on and around a card, and as a share of the card."""
 WHOLE = 3.0
 """Centimetres inside a look within which a card's middle must be, for enough of it to show."""
+
+
+@dataclass(frozen=True)
+class Seen:
+    card: Sighting
+    held: float
+    """How surely a hand is at it."""
+    grip: complex
+    """Towards that hand."""
+    aloft: float
+    """How surely it is in the air, as far as one picture shows that."""
 
 
 class Look:
@@ -46,20 +57,25 @@ class Look:
         """The share of an outline that is under a hand."""
         return float(self._hands_at(quads.spots(quad, 0.85)).mean())
 
-    def fingers(self, seen: Sighting) -> tuple[float, complex]:
-        """How surely a hand is at a card, and towards which side of it."""
-        spots = quads.spots(seen.quad, 1.3, 7, 9)
-        hands = self._hands_at(spots) ** 2
-        x, y = (hands @ (spots - seen.centre) / (HEIGHT / 2 * (hands.sum() + FINGER))).tolist()
-        return min(1.0, max(float(hands.sum()) / FINGER, seen.fingers / FINGER_ON_IT)), complex(x, y)
-
     def _hands_at(self, places: Array) -> Array:
         cells = ((places - self._low) * self._to_cells - 0.5).astype(np.float32)[None]
         return np.asarray(cv2.remap(self._hands, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0])
 
-    def read(self, outline: Outline) -> Sighting | None:
+    def read(self, outline: Outline) -> Seen | None:
         """From the frame's own pixels. The corners keep their order, so a mirrored table reads the right way round."""
         pixels = mapped(outline.quad, self._to_frame)
         picture, inward = self._shot.part(pixels, 0.22 * quads.height(pixels))
         seen = sighted(self._reader, picture, outline.at(mapped(pixels, inward)))
-        return seen and replace(seen, quad=mapped(seen.quad, np.linalg.inv(inward @ self._to_frame)))
+        if seen is None:
+            return None
+        quad = mapped(seen.quad, np.linalg.inv(inward @ self._to_frame))
+        spots = quads.spots(quad, 1.3, 7, 9)
+        hands = np.maximum(0, self._hands_at(spots) * 1.25 - 0.25) ** 2
+        x, y = (hands @ (spots - quads.centre(quad)) / (HEIGHT / 2 * (hands.sum() + FINGER))).tolist()
+        held = min(1.0, max(float(hands.sum()) / FINGER, seen.fingers / FINGER_ON_IT, _plainly(outline.touched)))
+        return Seen(replace(seen, quad=quad), held, complex(x, y), _plainly(outline.aloft))
+
+
+def _plainly(chance: float) -> float:
+    """The locator leaves a third of a chance to most things, which says nothing."""
+    return min(1.0, max(0.0, 2.5 * chance - 1))

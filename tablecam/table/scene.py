@@ -11,7 +11,7 @@ from tablecam.table.attention import SWEEP_EVERY, Attention
 from tablecam.table.hands import Hands
 from tablecam.table.look import Look
 from tablecam.table.motion import Motion
-from tablecam.table.plane import Plane, mapped
+from tablecam.table.plane import WIDTH, Plane, mapped
 from tablecam.table.shot import Shot
 from tablecam.table.track import Track
 from tablecam.table.tracker import Tracker
@@ -38,7 +38,7 @@ class Scene:
         self.known = self.mirrored = False
         self.hands, self._attention = Hands(reader.networks), Attention(self.motion)
         self._arrivals = Arrivals(self.motion, self.hands, self.plane)
-        self.tracker, self.visits = Tracker(numbers, self.hands, self._arrivals), Visits(numbers, self.hands)
+        self.tracker, self.visits = Tracker(numbers, self.hands, self._arrivals), Visits(numbers, self.hands, self._arrivals)
         self._traced: dict[Track, tuple[float, bool]] = {}
         self._searched, self._searched_at, self._fitted_to = first.small * 0, -math.inf, 0
 
@@ -52,15 +52,16 @@ class Scene:
             self._search(shot)
         if not self.known:
             return False
-        piles = [track for track in tracker.lying if track.face_up] or tracker.lying
+        piles = self._piles()
         close = [track for track in disturbed if self._at_a_pile(track, piles)]
         sweep = attention.sweep(t, tracker.tracks, self.plane, len(close) < len(disturbed))
         if not (disturbed or sweep or self.visits.under_way or not all(done for _, done in self._traced.values())):
             return False
         self.hands.see(shot, self.plane)
-        self.visits.see(t, tracker.lying)
-        for window in attention.windows(close):
-            tracker.see(Look(self._reader, shot, self.plane, window.low, window.high, window.detail), t)
+        looks = [Look(self._reader, shot, self.plane, each.low, each.high, each.detail) for each in attention.windows(close)]
+        self.visits.see(t, tracker.lying, looks)
+        for look in looks:
+            tracker.see(look, t)
         if sweep:
             tracker.see(Look(self._reader, shot, self.plane, sweep.low, sweep.high, sweep.detail), t)
             self._refit(shot)
@@ -76,6 +77,14 @@ class Scene:
             return False
         self._searched_at = shot.t
         return sum(each.score > 0.7 for each in outlines_at_any_size(self._reader, shot.frame.picture, SEARCH_SIDES)) > 1
+
+    def _piles(self) -> list[Track]:
+        """Those that are watched closely: the face-up ones, and those that are being turned up or waiting to be."""
+        tracker = self.tracker
+        faces = [track for track in (*tracker.tracks, *tracker.hidden[-6:]) if track.face_up and track.odds > 0]
+        lying = tracker.lying
+        piles = [track for track in lying if track.face_up or any(abs(track.at - face.at) < WIDTH / 2 for face in faces)]
+        return piles if sum(track.face_up for track in piles) > 1 else lying
 
     def _at_a_pile(self, track: Track, piles: list[Track]) -> bool:
         if track.lying:
@@ -130,5 +139,6 @@ class Scene:
         self.known, self._fitted_to = True, len(pixels)
         for track in (*self.tracker.tracks, *self.tracker.hidden):
             track.place(quads.clockwise(self.plane.table(before.pixels(track.quad))[None])[0])
+            track.rest = track.at
             if turn_over:
                 track.turn_over()

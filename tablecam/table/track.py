@@ -19,13 +19,13 @@ LOOKS = 6
 WORTH_NAMING = 0.02
 
 # Log odds that a card lies on the table.
-GLIMPSED, CERTAIN = -0.7, 8.5
+GLIMPSED, CERTAIN = -1.2, 8.5
 ILLEGIBLE = -6.0
 """For each share that the reading lacks of certainty: what cannot be read is mostly moving, or is no card."""
-HELD_STILL, FREE = 5.0, 40.0
-"""For each second in which it has not moved: with fingers at it, and with none. The best sign of rest is that it stays
-when the hand leaves."""
-MOST_WHILE_HELD = 0.8
+ON_THE_TABLE, ALOFT, SETTLES = 1.5, -3.0, 0.2
+"""What a card that is held still comes to within so many seconds, as it looks to be the one or the other."""
+FREE = 40.0
+"""For each second in which it has not moved with no hand at it: the best sign of rest is that it stays then."""
 SAME_SIZE, RAISED = 0.06, 0.05
 """Shares by which a card on the table can seem too large, and by how much more one seems that is held above it."""
 COVERED = -2.5
@@ -51,11 +51,15 @@ class Track:
     """Where it was sighted on its way."""
     before: list[Picture] = field(default_factory=list)
     """Thumbnails from before it came, kept until it is surely at rest."""
+    waited: complex = 0j
+    """The bearing with which it came, if it was then held for a while before it was laid."""
     grip: complex = 0j
     """Towards the side on which fingers held it then."""
     odds: float = GLIMPSED
     covered: float = 0.0
     held: float = 1.0
+    size: float = 1.0
+    """Against a card on the table, by its smallest outline at this place."""
     bearing: complex = 0j
     speed: float | None = None
     belief: Belief = UNREAD
@@ -68,10 +72,15 @@ class Track:
     _looks: list[tuple[float, Sighting]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        self.first = self.number
+        """The number that it had when it came, which a card that shows again keeps."""
         self.place(self.quad)
 
     def place(self, quad: Quad) -> None:
         self.quad, self.at, self.centre = quad, middle(quad), quads.centre(quad)
+        if not self.lying:
+            self.rest = self.at
+            """Where it came to rest."""
 
     @property
     def resting(self) -> float:
@@ -90,9 +99,11 @@ class Track:
             return 0.0
         return self.belief.same(seen.belief) if self.face_up else 1.0
 
-    def see(self, t: float, seen: Sighting, held: float) -> bool:
+    def see(self, t: float, seen: Sighting, held: float, aloft: float) -> bool:
         """Take a new look into account. `held` is how surely a hand is at it. Returns whether it has moved."""
-        moved = quads.apart(seen.quad, self.quad) > STILL
+        # With no hand at it, a card that has stopped stays put, however its outline trembles.
+        slack = 2 if held < 0.5 and self.odds > 0 else 1
+        moved = abs(middle(seen.quad) - self.at) > slack * STILL * HEIGHT or quads.apart(seen.quad, self.quad) > slack * 2 * STILL
         quality = (1.05 - seen.fingers) ** 2 * (1.05 - seen.covered) * (0.1 + seen.belief.confidence**4)
         self._looks = sorted([*self._looks, (quality, seen)], key=lambda look: -look[0])[:LOOKS]
         weights, looks = [weight for weight, _ in self._looks], [look for _, look in self._looks]
@@ -100,23 +111,26 @@ class Track:
         self.mirrored = float(np.average([look.mirrored for look in looks], weights=weights))
         self.covered = min(self.covered, seen.covered) if len(looks) > 1 else seen.covered
         self._against = COVERED * self.covered + ILLEGIBLE * min(0.5, 1 - float(self.belief.ranks.max())) * self.face_up
+        size = quads.height(seen.quad) / HEIGHT
+        self.size = size if moved or len(looks) == 1 else min(size, self.size)
         if moved:
             self.place(seen.quad)
-            self.odds = self.odds if self.lying else GLIMPSED
+            self.odds = self.odds if self.lying else GLIMPSED + ALOFT * aloft / 2
         else:
             self.place((0.7 * self.quad + 0.3 * quads.aligned(seen.quad[None], self.quad)[0]).astype(np.float32))
-            self.stays(t, held)
+            self._stays(t, held, aloft)
         if not self.lying and (moved or len(self.path) < 2):
             self.path.append((t, self.at))
         self.held = held
         self.seen, self.read_at, self.missing_since = t, t, None
         return moved
 
-    def stays(self, t: float, held: float) -> None:
+    def _stays(self, t: float, held: float, aloft: float) -> None:
         step = min(t - self.seen, LONGEST_STEP)
-        self.odds = max(self.odds, min(MOST_WHILE_HELD, self.odds + HELD_STILL * step))
-        raised = max(0.0, quads.height(self.quad) / HEIGHT - 1 - SAME_SIZE) / RAISED
-        self.odds = min(CERTAIN, self.odds + FREE * step * (1 - held) ** 3 * math.exp(-(raised**2)))
+        if self.odds < ON_THE_TABLE:
+            self.odds += (ON_THE_TABLE + (ALOFT - ON_THE_TABLE) * aloft - self.odds) * min(1.0, step / SETTLES)
+        raised = max(0.0, self.size - 1 - SAME_SIZE) / RAISED
+        self.odds = min(CERTAIN, self.odds + FREE * step * (1 - held) ** 3 * (1 - aloft) * math.exp(-(raised**2)))
         self.before = self.before if self.odds < CERTAIN else []
         self.seen = t
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from copy import copy
 
 from tablecam.measurements import Gone
-from tablecam.table.arrival import Arrivals
+from tablecam.table.arrival import IN_PLACE, Arrivals
 from tablecam.table.hands import Hands
-from tablecam.table.look import Look
+from tablecam.table.look import Look, Seen
 from tablecam.table.plane import HEIGHT
 from tablecam.table.track import CERTAIN, GLIMPSED, STILL, Track, middle
 from tablecam.vision import quads
@@ -51,9 +51,9 @@ class Tracker:
         wanted = [each for each in look.outlines if not (_buried(each, look.outlines) or self._known(each, t))]
         sightings = [seen for each in wanted if (seen := look.read(each))]
         taken: list[Sighting] = []
-        for seen in sorted(sightings, key=lambda seen: seen.covered - max(seen.face, seen.back)):
-            if all(quads.overlap(seen.quad, other.quad) < OVER for other in taken) and self._take(seen, look, t):
-                taken.append(seen)
+        for seen in sorted(sightings, key=lambda seen: seen.card.covered - max(seen.card.face, seen.card.back)):
+            if all(quads.overlap(seen.card.quad, other.quad) < OVER for other in taken) and self._take(seen, t):
+                taken.append(seen.card)
         for track in list(self.tracks):
             if track.seen < t and not track.settled and look.shows(track.quad):
                 self._miss(track, look, t)
@@ -75,8 +75,9 @@ class Tracker:
                     return True
         return False
 
-    def _take(self, seen: Sighting, look: Look, t: float) -> bool:
+    def _take(self, sighted: Seen, t: float) -> bool:
         """Whether the sighting is of an uppermost card."""
+        seen, held = sighted.card, sighted.held
         under = self._overlapping(seen)
         track = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
         over = [other for other in under if other is not track and (not track or other.since > track.since)]
@@ -84,6 +85,11 @@ class Tracker:
             if any(other.settled and other.lying for other in under):
                 return False
             track = self._begin(seen, t, under)
+        elif not track.lying and any(other.lying for other in over) and abs(middle(seen.quad) - track.at) > IN_PLACE:
+            waited, track = track, self._begin(seen, t, under)  # it was held ready while another card landed
+            track.path, track.waited = [(t - FORGOTTEN / 4, waited.at)], waited.bearing
+        elif over and all(not other.new and other.first < track.first and other.seen < t for other in over) and seen.covered < UPPERMOST:
+            self._never_left(track, over, t)
         elif any(other.lying for other in over) or (track.lying and track not in self.tracks):
             if seen.covered > UPPERMOST or any(other.settled for other in over):
                 return False
@@ -91,28 +97,30 @@ class Tracker:
         elif seen.covered > UPPERMOST and (over or track.lying) and not self._has_a_neighbour(track):
             return False
         else:
-            for other in over:
-                if other.seen < t:
-                    other.odds = min(other.odds, WENT_BACK)
-                    self._end(other, t)
-            if track not in self.tracks:
-                self.hidden.remove(track)
-                self.tracks.append(track)
-        held, grip = look.fingers(seen)
+            self._never_left(track, [other for other in over if other.seen < t], t)
         arriving = track.new and not track.lying
         if held < 1 and track.odds < CERTAIN and track.face_up:
             near = self._near(track.at, [*self.tracks, *self.hidden], 1.5 * HEIGHT)
-            lately = [other for other in near if other is not track and other.odds > GLIMPSED and other.since > track.since - 1.5]
+            lately = [other for other in near if other is not track and len(other.path) > 1 and other.since > track.since - 1.5]
             held = max(held, self._arrivals.escorted(track, lately))
         odds = track.odds
-        moved = track.see(t, seen, held)
+        moved = track.see(t, seen, held, sighted.aloft)
         if arriving and (moved or track.lying or len(track.path) == 1):
             self._arrivals.date(track)
         if arriving and t < track.since + GRIPPING:
-            track.grip += grip
+            track.grip += sighted.grip
         # More looks at an unchanged picture are of use only while they add to the odds.
-        track.settled = not moved and len(track.path) > 1 and track.odds < odds + SLIGHT
+        track.settled = not moved and len(track.path) > 1 and abs(track.odds - odds) < SLIGHT
         return True
+
+    def _never_left(self, track: Track, over: list[Track], t: float) -> None:
+        """A card is just where it was, so what showed over it was only held there, or stuck out from beneath it."""
+        for other in over:
+            other.odds = min(other.odds, WENT_BACK)
+            self._end(other, t)
+        if track not in self.tracks:
+            self.hidden.remove(track)
+            self.tracks.append(track)
 
     def _begin(self, seen: Sighting, t: float, under: list[Track]) -> Track:
         track = Track(next(self._numbers), seen.quad, t, t, seen.face_up)
@@ -136,11 +144,13 @@ class Tracker:
     def _match(self, seen: Sighting, tracks: list[Track], t: float) -> Track | None:
         def fit(track: Track) -> float:
             apart = quads.apart(seen.quad, track.quad)
-            if apart < 1.5 * STILL:
+            if apart < 1.5 * STILL and abs(track.at - track.rest) < 3 * STILL * HEIGHT:
                 agrees = track.agrees(seen)
                 return agrees + 1 if agrees > (OTHER_PRINT if tracks is self.tracks else SAME_PRINT) else 0.0
             followed = tracks is self.tracks and not track.settled and (track.lying or t - track.seen < FORGOTTEN)
-            reach = PUSHED if followed and track.face_up else 3 * STILL
+            reach = PUSHED if followed and track.face_up and not track.lying else 3 * STILL
+            if track.lying and abs(middle(seen.quad) - track.rest) > 3 * STILL * HEIGHT:
+                return 0.0
             # A card in flight is blurred, and its first reading may well be wrong.
             enough = OTHER_PRINT * 5 if followed and track.odds <= GLIMPSED and apart < PUSHED / 1.5 else SAME_PRINT
             return agrees if apart < reach and (agrees := track.agrees(seen)) > enough else 0.0
