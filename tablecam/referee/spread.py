@@ -11,7 +11,7 @@ from tablecam.referee import layout as layouts
 from tablecam.referee import weights
 from tablecam.referee.landings import Landing, Touch
 from tablecam.referee.layout import OFF_THE_ROW, STOCK_ROW, Layout, nearest
-from tablecam.referee.seating import Seating, Whose, shares
+from tablecam.referee.seating import Seating, Whose, likeliest, shares
 from tablecam.referee.tabletop import SAME_PILE, Tabletop
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
@@ -163,13 +163,18 @@ class Spread:
         self._find_gathered(shown)
 
     def _lingering(self, visits: list[tuple[int, Visit]]) -> list[Touch]:
-        """A winner's hand can go from the last card to the slap without leaving the piles."""
-        last = next((each.t for each in reversed(self.landings) if each.resting > 0.5), math.inf)
-        return [
-            replace(self._touch(pile, visit), t=last + LINGERS, chance=visit.touching * weights.SLAP_IN_ONE)
+        """A winner's hand can go from the last card to the slap without leaving the piles, unless it comes back."""
+        last = next((each for each in reversed(self.landings) if each.resting > 0.5), None)
+        if last is None:
+            return []
+        lingers = LINGERS * last.slow
+        again = {likeliest(touch.whose) for touch in self.touches if touch.t > last.t and touch.chance > 0.5}
+        touches = [
+            replace(self._touch(pile, visit), t=last.t + lingers, chance=visit.touching * weights.SLAP_IN_ONE)
             for pile, visit in visits
-            if visit.since < last + BRINGING[1] and visit.until and visit.until > last + 2 * LINGERS
+            if visit.since < last.t + BRINGING[1] and visit.until and visit.until > last.t + 2 * lingers
         ]
+        return [touch for touch in touches if likeliest(touch.whose) not in again]
 
     def _follow_piles(self, layout: Layout, start: float, shown: list[tuple[int, Shown]]) -> list[tuple[int, Shown]]:
         """Add the cards from `start` on. Piles wander, so each is looked for where its latest cards lay."""
@@ -225,7 +230,9 @@ class Spread:
         speeds = [each.speed for _, each in shown[-LATELY:] if each.speed][-3:]
         # Many a card is laid gently, so the quickest of them shows the pace.
         slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
-        came = weights.from_a_player(max(dot(card.bearing, unit(chair - card.at)) for chair in self.seating.chairs.values()))
+        came = weights.from_a_player(
+            max(dot(card.bearing, unit(chair - card.at)) for chair in self.seating.chairs.values())
+        )
         laid = card.resting * weights.off_the_pile(misses[pile])
         owner = self._stock_owner(card)
         whose = self._whose(card, [visit for visit in here if _brings(visit, t)], owner)
