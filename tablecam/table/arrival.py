@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from tablecam.measurements import unit
+from tablecam.picture import Quad
 from tablecam.table.hands import Hands
 from tablecam.table.motion import Motion
 from tablecam.table.plane import Plane

@@ -115,12 +115,12 @@ class Tracker:
 
     def _never_left(self, track: Track, over: list[Track], t: float) -> None:
         """A card is just where it was, so what showed over it was only held there, or stuck out from beneath it."""
-        for other in over:
-            other.odds = min(other.odds, WENT_BACK)
-            self._end(other, t)
         if track not in self.tracks:
             self.hidden.remove(track)
             self.tracks.append(track)
+        for other in over:
+            other.odds = min(other.odds, WENT_BACK)
+            self._end(other, t)
 
     def _begin(self, seen: Sighting, t: float, under: list[Track]) -> Track:
         track = Track(next(self._numbers), seen.quad, t, t, seen.face_up)
