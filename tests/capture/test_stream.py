@@ -1,4 +1,5 @@
 import threading
+from collections import defaultdict
 from itertools import chain, count, repeat
 
 import cv2
@@ -30,15 +31,15 @@ def test_rtsp_comes_over_tcp_or_else_over_udp(tcp, transport):
 
 
 def test_no_rtsp_picture_is_held_back_after_the_first_ones_came_late(monkeypatch):
-    held, wait = [], threading.Event.wait
+    waits, wait = defaultdict(list), threading.Event.wait
 
     def noted(event, timeout=None):
-        if threading.current_thread().name == "stream":
-            held.append(timeout)
+        waits[threading.current_thread()].append(timeout)
         return wait(event, timeout)
 
     monkeypatch.setattr(threading.Event, "wait", noted)
-    with RtspCamera(repeat(TABLE)) as camera, open_source(camera.url):
+    with RtspCamera(repeat(TABLE)) as camera, open_source(camera.url) as source:
+        held = waits[source._reader]
         assert until(lambda: len(held) >= 20 and held[:20]) == pytest.approx([0] * 20, abs=1e-6)
 
 
