@@ -37,7 +37,7 @@ def worn(dice: Dice, card: Picture) -> Picture:
         )
         cv2.line(creases, start, end, (dice.randint(30, 130),), 1, cv2.LINE_AA)
     blend(card, blank(width, height, tuple(paper * dice.choice([0.6, 1]))), creases)
-    return card
+    return np.asarray(card)
 
 
 def sleeved(deck: Dice, dice: Dice, card: Picture) -> Picture:
