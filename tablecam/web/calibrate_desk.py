@@ -4,10 +4,11 @@ import threading
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.photo import decode_photo
+from tablecam.decks.calibration import Calibration, Outcome
 from tablecam.decks.names import card_named
 from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only
@@ -19,8 +20,6 @@ from tablecam.table.landings import LandingWatcher
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.session import Session
 
-if TYPE_CHECKING:
-    from tablecam.decks.calibration import Calibration, Outcome
     from tablecam.decks.finds import Find
 
 GUESSES = 3
@@ -43,8 +42,6 @@ class Desk:
         """No number is used twice, so a page that is behind cannot name the wrong card."""
 
     def start(self, name: str, add: bool) -> None:
-        from tablecam.decks.calibration import Calibration  # here, so that a game does not wait for SciPy
-
         with self._lock:
             calibration = Calibration(name, add)
             self.discard()
@@ -151,7 +148,7 @@ class Desk:
             self._numbers[card] = next(self._counter)
         return self._numbers[card]
 
-    def _open(self) -> "Calibration":
+    def _open(self) -> Calibration:
         if self._calibration is None or self._outcome:
             raise BadInputError("No deck is being taught just now. Reload the page.")
         return self._calibration
