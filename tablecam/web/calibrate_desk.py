@@ -9,6 +9,7 @@ from typing import Any
 from tablecam.capture.frame import Frame
 from tablecam.capture.photo import decode_photo
 from tablecam.decks.calibration import Calibration, Outcome
+from tablecam.decks.finds import Find
 from tablecam.decks.names import card_named
 from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only
@@ -19,8 +20,6 @@ from tablecam.record.strip import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.table.landings import LandingWatcher
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.session import Session
-
-    from tablecam.decks.finds import Find
 
 GUESSES = 3
 
@@ -140,7 +139,7 @@ class Desk:
                 and asdict(outcome.trial) | {"letters": outcome.deck.lessons.letters, "unknown": outcome.unknown_ranks},
             }
 
-    def _doubt(self, find: "Find", taken: set[str]) -> dict[str, Any]:
+    def _doubt(self, find: Find, taken: set[str]) -> dict[str, Any]:
         return {"id": self._number(find), "guesses": find.guesses(taken)[:GUESSES]}
 
     def _number(self, card: "Find | Specimen") -> int:
