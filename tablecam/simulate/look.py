@@ -22,7 +22,7 @@ class Hardship(StrEnum):
     BENT = "bent"
     """Bowed cards that catch the light."""
     CLUTTER = "clutter"
-    """A mug and a phone."""
+    """A phone, a box, a book, a mug and more."""
     SKIN_TABLE = "skin-table"
     FLICKER = "flicker"
     LOST_FOCUS = "lost-focus"
@@ -31,6 +31,17 @@ class Hardship(StrEnum):
     SWAY = "sway"
     IDLE = "idle"
     """Shuffling and dealing before the game."""
+    POISED = "poised"
+    """Cards wait over a pile for seconds."""
+    LEFT_HANDED = "left-handed"
+    CHILDREN = "children"
+    OPEN_FANS = "open-fans"
+    """Every fan is held face up, close to the piles."""
+    NEAT = "neat"
+    """Cards land so exactly on each other that only the print changes."""
+    SPRAWL = "sprawl"
+    ONE_LAMP = "one-lamp"
+    GLOSSY = "glossy"
 
 
 @dataclass(frozen=True)
@@ -54,10 +65,14 @@ class Look:
     """`standard`, `jumbo` or `giant`."""
     letters: tuple[str, ...] = ENGLISH
     people: tuple[int, ...] = ()
-    """The seed of each player's hands."""
+    """The seed of each player's body and clothes."""
     surface: str = ""
-    """One of `surfaces.SURFACES`."""
+    """One of `tables.TABLES`."""
     hardships: frozenset[Hardship] = frozenset()
+    bearing: float | None = None
+    """Degrees anticlockwise round the table, from the first player's side. By default it is 0, or 90 if sideways."""
+    lens: float | None = None
+    """Degrees that the camera sees along the picture's longer side."""
 
 
 def hardened(habits: Habits, look: Look, hardships: Iterable[Hardship]) -> tuple[Habits, Look]:
@@ -75,6 +90,10 @@ def hardened(habits: Habits, look: Look, hardships: Iterable[Hardship]) -> tuple
                 habits = replace(habits, rests=0.1)
             case Hardship.IDLE:
                 habits = replace(habits, idle=habits.idle or 8)
+            case Hardship.POISED:
+                habits = replace(habits, poises=0.3)
+            case Hardship.CHILDREN:
+                habits = replace(habits, pace=min(habits.pace, 0.7), poises=0.3, long_thinks=0.12)
             case Hardship.SKIN_TABLE:
                 look = replace(look, surface="skin")
             case Hardship.TEN_FPS:

@@ -11,6 +11,9 @@ from tablecam.simulate.stage import Stage
 
 THINKING = (0.15, 0.8)
 """Seconds from a new top card to reaching for one's own, at a pace of 1."""
+LONG_THINK = (1.5, 5.0)
+DITHERING = 0.4
+"""The chance that a poised card holds up the game. The others wait only while play goes on without them."""
 FINGERS_STAY = (0.1, 0.2, 1.4)
 """The least, commonest and most seconds for which fingers stay on a card."""
 STALL = (3.2, 4.4)
@@ -74,6 +77,8 @@ class Race(ABC):
         thinking = {seat: self.dice.uniform(*THINKING) / stage.wits[seat] for seat in stage.seats}
         t, index = min((self._arrival(option, thinking[option.seat]), i) for i, option in enumerate(options))
         option = options[index]
+        if stage.chance(self.habits.long_thinks):
+            t += self.dice.uniform(*LONG_THINK)
         if stage.chance(self.habits.hovers):
             stage.hover(option.seat, option.source, centre(self.dice.choice(self.piles)), option.card, t)
         elif not (self.may_foul(option.seat) and stage.chance(self.habits.fouls) and self._foul(option, t)):
@@ -90,13 +95,16 @@ class Race(ABC):
         last = self.left(option.seat) == len(cards)
         if last:  # let any card that is going back do so before the round ends
             t = max(t, stage.last + 0.1)
+        poise = stage.poise()
+        if poise and stage.chance(DITHERING):
+            t = max(t, stage.soonest(option.seat, option.source) + poise)
         rival = None if last or len(cards) > 1 else self._rival(option)
         gap = self.dice.uniform(0.03, 0.1) if stage.chance(self.habits.dead_heats) else self.dice.uniform(0.4, 0.8)
         if rival and stage.soonest(rival.seat, rival.source) > t + gap:
             rival = None
         resting = not rival and not last and stage.chance(self.habits.rests)
         hold = 0.1 if rival else self._fingers_stay() + resting * self.dice.uniform(1.5, 3)
-        move = self.lay(option, cards, t, hold, "legal")
+        move = self.lay(option, cards, t, hold, "legal", poise=poise)
         self.shed(option, move)
         if rival:
             self.misplay(rival, move.t + gap, "beaten")
@@ -109,10 +117,17 @@ class Race(ABC):
         return min(most, least + self.dice.expovariate(self.habits.pace / commonest))
 
     def lay(
-        self, option: Option, cards: list[Card], t: float, hold: float, verdict: str, reason: str | None = None
+        self,
+        option: Option,
+        cards: list[Card],
+        t: float,
+        hold: float,
+        verdict: str,
+        reason: str | None = None,
+        poise: float = 0.0,
     ) -> Move:
         on = self.top(option.pile)
-        move = self.stage.move("play", option.seat, option.source, centre(option.pile), cards, t, hold)
+        move = self.stage.move("play", option.seat, option.source, centre(option.pile), cards, t, hold, poise)
         for card in cards:
             self.stage.call(
                 "play", move.t, card=card, pile=option.pile, player=option.seat, on=on, verdict=verdict, reason=reason

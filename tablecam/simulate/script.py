@@ -30,6 +30,10 @@ class Habits:
     """An illegal card is not taken back."""
     false_stalls: float = 0.0
     hovers: float = 0.06
+    poises: float = 0.0
+    """A card waits over its pile for seconds, before it is laid or taken away again."""
+    long_thinks: float = 0.0
+    """Everybody takes seconds to see the next play."""
     no_slap: float = 0.15
     other_slaps: float = 0.2
     """A player who was not the first to finish is the first to slap."""
@@ -72,6 +76,8 @@ class Move:
     grab: float
     t: float
     release: float
+    poised: float = 0.0
+    """The seconds between `grab` and `t` for which the cards wait in the air."""
 
 
 @dataclass(frozen=True)

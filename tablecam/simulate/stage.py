@@ -18,6 +18,7 @@ CARRY = 0.32
 """Seconds from taking a card to having it down."""
 CLEAR_VIEW = 0.3
 """Seconds after the fingers leave a card before another covers it, unless there is a race."""
+POISE = (1.0, 4.0)
 BEFORE_FILMING = -1.0
 
 
@@ -40,6 +41,10 @@ class Stage:
     def chance(self, rate: float) -> bool:
         return rate > 0 and self.dice.random() < rate
 
+    def poise(self) -> float:
+        """For how long the next card would wait in the air."""
+        return self.dice.uniform(*POISE) if self.chance(self.habits.poises) else 0.0
+
     def soonest(self, seat: Seat, source: Spot) -> float:
         """When this player could have a card from `source` down."""
         return max(min(self._arms[seat]) + self.reach, self.free[source]) + self.carry
@@ -57,8 +62,12 @@ class Stage:
         cards: Sequence[Card],
         t: float = 0.0,
         hold: float = 0.05,
+        poise: float = 0.0,
     ) -> Move:
-        """Have the cards down at `t`, or as soon after as the player can, and keep the fingers there for `hold`."""
+        """Have the cards down at `t`, or as soon after as the player can, and keep the fingers there for `hold`.
+
+        A hand with time to spare comes up to `poise` seconds early, and waits over the target.
+        """
         if kind != "hover":
             take(self.cards[source], cards)
             self.cards[target] += cards
@@ -70,8 +79,10 @@ class Stage:
                 self._arms[seat],
                 max(t, self.soonest(seat, source), self.free[target] * (target.kind != "centre")),
             )
-            arm, grab = arms.index(min(arms)), t - self.carry
-            move = Move(kind, seat, arm, source, target, tuple(cards), face_up, grab - self.reach, grab, t, t + hold)
+            poised = min(poise, t - self.soonest(seat, source))
+            arm, grab = arms.index(min(arms)), t - self.carry - poised
+            times = grab - self.reach, grab, t, t + hold
+            move = Move(kind, seat, arm, source, target, tuple(cards), face_up, *times, poised)
             arms[arm] = move.release
             self.free[source] = max(self.free[source], t if source.kind != "fan" else grab + 0.1)
             self.free[target] = max(self.free[target], move.release + CLEAR_VIEW * (target.kind == "centre"))
@@ -95,7 +106,9 @@ class Stage:
 
     def hover(self, seat: Seat, source: Spot, over: Spot, card: Card, t: float) -> None:
         """Hold a card over a pile, think better of it, and have it back where it was by the move's release."""
-        move = self.move("hover", seat, source, over, [card], t, self.dice.uniform(0.1, 0.45) + self.carry)
+        move = self.move(
+            "hover", seat, source, over, [card], t, self.dice.uniform(0.1, 0.45) + self.poise() + self.carry
+        )
         self.free[source] = move.release
 
     def touch(self, kind: MoveKind, seat: Seat, spot: Spot, t: float, hold: float) -> Move:
