@@ -1,5 +1,6 @@
 """Draws a scene: shadows first, then people, things, the room and the cards, and last what the lens does."""
 
+import math
 import weakref
 from dataclasses import dataclass
 from functools import cache
@@ -24,9 +25,13 @@ if TYPE_CHECKING:
 SHADOW_MAP = 320
 FRINGE = 0.32
 """Centimetres beyond a card's edge in which its own shadow is drawn."""
+LEVEL = 0.004
+"""Centimetres between the heights by which lying cards are ordered."""
+CORNER = 0.3
+"""Centimetres inside its edges from which a card is sure to be opaque."""
 LONGEST_BLUR = 0.09
 """As a part of the picture's longer side."""
-BLUR_TILE = 10
+BLUR_TILE = 12
 SKIN_WRAP = (0.15, 0.22, 0.42)
 SKY = vector(0, 0, 1e4)
 PRINT, GRAIN, SHADE, BLOCKERS = range(4)
@@ -47,17 +52,19 @@ class _Model:
         self._gl = device.gl
         self.vertices = device.buffer(np.hstack([mesh.points, mesh.normals, mesh.points]))
         self._paint, self._triangles = device.buffer(mesh.paint, PAINT), device.buffer(mesh.triangles, np.int32)
+        self._coarse = self._triangles if mesh.coarse is None else device.buffer(mesh.coarse, np.int32)
         self._arrays: dict[int, moderngl.VertexArray] = {}
 
     def draw(self, program: "moderngl.Program") -> None:
         if program.glo not in self._arrays:
             content: list[Any] = [(self.vertices, "3f 24x", "point")]
+            triangles = self._triangles if "normal" in program else self._coarse
             if "normal" in program:
                 content = [
                     (self.vertices, "3f 3f 3f", "point", "normal", "before"),
                     (self._paint, "2f 3f 1f 1f 1f", "uv", "colour", "printed", "gloss", "limb"),
                 ]
-            self._arrays[program.glo] = self._gl.vertex_array(program, content, self._triangles)
+            self._arrays[program.glo] = self._gl.vertex_array(program, content, triangles)
         self._arrays[program.glo].render()
 
 
@@ -69,7 +76,8 @@ class _Canvas:
         self.size, large = size, (round(width * supersample), round(height * supersample))
         self.picture, self.labels = device.target(large, True), device.target(large, False)
         self.sweep = device.target((width // BLUR_TILE, height // BLUR_TILE), False)
-        self.scene = gl.framebuffer([self.picture, self.labels], gl.depth_renderbuffer(large))
+        depth = gl.depth_renderbuffer(large)
+        self.scene, self.depth = gl.framebuffer([self.picture, self.labels], depth), gl.framebuffer([], depth)
         self.tiles, self.result = gl.framebuffer([self.sweep]), gl.framebuffer([device.target(size, False)])
 
 
@@ -98,6 +106,7 @@ class Renderer:
             self._canvas.scene.depth_mask = True
             self._canvas.scene.clear(0, 128 / 255, 128 / 255, 1)
             shared = _uniforms(scene)
+            self._card_depths(scene, shared, self._canvas)
             self._solids(scene, shared)
             self._cards(scene, shared, self._canvas)
             pixels = self._lens(scene, self._canvas)
@@ -143,22 +152,40 @@ class Renderer:
         self._shade.use(SHADE)
         self._highest.use(BLOCKERS)
 
+    def _program(self, scene: Scene, name: str, **kind: int) -> "moderngl.Program":
+        defines = {"LAMPS": len(scene.setting.lighting.lamps), "TALLEST": TALLEST, "FRINGE": FRINGE, **kind}
+        vertex = f"view.glsl {'bend' if name == 'card' else 'shade'}.glsl {name}.vert"
+        return self._device.program(vertex, f"shade.glsl light.glsl {name}.frag", **defines)
+
+    def _card_depths(self, scene: Scene, shared: dict[str, Any], canvas: _Canvas) -> None:
+        """Marks where each lying card is, so that no time goes on shading what is beneath it."""
+        program = self._device.program("view.glsl bend.glsl card.vert", "depth.frag", LYING=1)
+        assign(program, **shared, margin=-CORNER)
+        self._gl.enable_only(self._gl.DEPTH_TEST)
+        canvas.depth.use()
+        for number, (card, before) in reversed(list(enumerate(zip(scene.now.cards, scene.before.cards, strict=True)))):
+            if card.lying:
+                assign(
+                    program,
+                    pose=card.pose,
+                    pose_before=before.pose,
+                    shape=_shape(card),
+                    level=_level(scene, number - 0.5),
+                )
+                self._array(program).render()
+        canvas.scene.use()
+
     def _solids(self, scene: Scene, shared: dict[str, Any]) -> None:
         gl, setting = self._gl, scene.setting
         gl.enable_only(gl.DEPTH_TEST | gl.CULL_FACE)
         gl.front_face = "cw"  # the picture is drawn with its top row first
-        defines = {"LAMPS": len(setting.lighting.lamps), "TALLEST": TALLEST}
-        raised, level = (
-            self._device.program("view.glsl solid.vert", "light.glsl solid.frag", **defines, **kind)
-            for kind in ({}, {"TABLE": 1})
-        )
-        for program in (raised, level):
-            assign(program, **shared, print=PRINT, grain=GRAIN, wrap=(0, 0, 0))
-        for number, thing in enumerate(setting.things):
-            self._solid(raised, thing.mesh, owners.THING + number)
-        assign(raised, wrap=SKIN_WRAP)
+        rough, fine, level = (self._program(scene, "solid", **kind) for kind in ({}, {"FINE": 1}, {"TABLE": 1}))
+        for program in (rough, fine, level):
+            assign(program, **shared, print=PRINT, grain=GRAIN, wrap=SKIN_WRAP if program is fine else (0, 0, 0))
         for number, figure in enumerate(setting.figures):
-            self._solid(raised, figure.mesh, owners.PERSON + owners.LIMBS * number)
+            self._solid(fine, figure.mesh, owners.PERSON + owners.LIMBS * number)
+        for number, thing in enumerate(setting.things):
+            self._solid(rough, thing.mesh, owners.THING + number)
         self._solid(level, setting.table, owners.ROOM)
         assign(level, shadow_area=(1e4, 1e4, 1))
         for mesh in setting.finish.surroundings:
@@ -171,17 +198,13 @@ class Renderer:
         self._model(mesh).draw(program)
 
     def _cards(self, scene: Scene, shared: dict[str, Any], canvas: _Canvas) -> None:
-        """Lying cards are painted over each other in order, so that no bowed card pokes through the one above."""
+        """Lying cards are painted over each other in order, each with the shadow of its edge."""
         gl, setting, eye = self._gl, scene.setting, scene.now.viewpoint.position
         gl.enable_only(gl.DEPTH_TEST | gl.BLEND)
         self._device.blend(keep_greatest=False)
-        defines = {"LAMPS": len(setting.lighting.lamps), "TALLEST": TALLEST, "FRINGE": FRINGE}
-        held, lying = (
-            self._device.program("view.glsl bend.glsl card.vert", "light.glsl card.frag", **defines, **kind)
-            for kind in ({}, {"LYING": 1})
-        )
+        held, lying = self._program(scene, "card"), self._program(scene, "card", LYING=1)
         for program in (held, lying):
-            assign(program, **shared, face=PRINT, back=GRAIN, gloss=setting.card_gloss)
+            assign(program, **shared, face=PRINT, back=GRAIN, margin=FRINGE, gloss=setting.card_gloss)
         fall, depths = -0.08 * unit(setting.lighting.lamps[0].position), _contact_depths(scene.now.cards)
         for number, (card, before) in enumerate(zip(scene.now.cards, scene.before.cards, strict=True)):
             program, canvas.scene.depth_mask = lying if card.lying else held, not card.lying
@@ -190,7 +213,7 @@ class Renderer:
             self._device.texture(card.deck[BACK], False).use(GRAIN)
             contact = *(fall @ card.pose[:3, :2]), setting.card_shadow * depths[number]
             assign(program, pose=card.pose, pose_before=before.pose, shape=_shape(card))
-            assign(program, owner=owners.CARD + number, contact=contact)
+            assign(program, owner=owners.CARD + number, contact=contact, level=_level(scene, number))
             self._array(program).render()
 
     def _lens(self, scene: Scene, canvas: _Canvas) -> Picture:
@@ -198,19 +221,23 @@ class Renderer:
         longest = LONGEST_BLUR * max(canvas.size) / np.array(canvas.size)
         for unit_number, texture in enumerate((canvas.picture, canvas.labels, canvas.sweep)):
             texture.use(unit_number)
-        for name, framebuffer in (("sweep.frag", canvas.tiles), ("lens.frag", canvas.result)):
-            program = self._device.program("screen.vert", name)
+        for vertex, fragment, framebuffer, vertices in (
+            ("screen.vert", "sweep.frag", canvas.tiles, 3),
+            ("screen.vert", "barrel.glsl lens.frag", canvas.result, 3),
+            ("barrel.glsl blur.vert", "barrel.glsl blur.frag", canvas.result, 6 * math.prod(canvas.sweep.size)),
+        ):
+            program = self._device.program(vertex, fragment)
             assign(program, picture=0, labels=1, sweep=2, longest=longest, size=canvas.size)
             assign(program, barrel=scene.now.viewpoint.barrel)
             framebuffer.use()
-            self._array(program).render(vertices=3)
+            self._array(program).render(vertices=vertices)
         return read(canvas.result)
 
 
 @cache
 def shared_renderer() -> Renderer:
     """The one with which this process films."""
-    return Renderer(1.5)
+    return Renderer(1)
 
 
 def _grid(columns: int, rows: int) -> Array:
@@ -221,6 +248,11 @@ def _grid(columns: int, rows: int) -> Array:
 
 def _shape(card: PlacedCard) -> tuple[float, ...]:
     return width_of(card.deck) / 2, LENGTH / 2, *card.bow
+
+
+def _level(scene: Scene, number: float) -> Array:
+    """A lying card hides and is hidden as if it lay flat, however it is bowed, at a height that keeps its order."""
+    return scene.now.viewpoint.depth_of_plane(0.06 + number * LEVEL)
 
 
 def _contact_depths(cards: tuple[PlacedCard, ...]) -> Array:
@@ -247,6 +279,7 @@ def _uniforms(scene: Scene) -> dict[str, Any]:
     return {
         "view": view.matrix,
         "view_before": scene.before.viewpoint.matrix,
+        "level": view.depth_of_plane(0),
         "readout": view.readout / INSTANT,
         "motion_scale": np.array(view.size) / 2 * view.exposure / INSTANT / (LONGEST_BLUR * max(view.size)),
         "eye": view.position,

@@ -10,7 +10,7 @@ from tablecam.simulate.stills.piles import Pile, Spread
 from tablecam.simulate.world.cards import FACE_DOWN, PlacedCard, fan_pose
 from tablecam.simulate.world.grips import PINCHES, PRESSES, RECIPES, GripName
 from tablecam.simulate.world.layout import Place
-from tablecam.simulate.world.player import Player, upper_side
+from tablecam.simulate.world.player import Player
 from tablecam.simulate.world.posing import Hand
 from tablecam.simulate.world.space import UP, about, pitched, rolled, transform, unit, vector, yawed
 
@@ -63,14 +63,8 @@ class Actor:
         return _raised(card, max(0, pile.height + 0.05 - card.points(_CORNERS)[:, 2].min()), pile)
 
     def _holding(self, card: PlacedCard, pile: Pile, velocity: Array) -> Act:
-        """With a pinch that has room beneath the card, or else by its edges."""
-        normal = unit(upper_side(card.pose) + 0.2 * UP)
-        for name in [*self._dice.sample(PINCHES[:3], self._dice.randint(1, 3)), PINCHES[3]]:
-            at = card.pose[:3, 3] + self._player.purchase(self._arm, card.pose, name)
-            hand = Hand(at, self._player.grip(name), normal)
-            if (lift := self._player.lift_for(self._arm, hand)) < 1:
-                break
-        return Act(replace(hand, at=at + lift * UP), velocity, (replace(_raised(card, lift, pile), touched=True),))
+        hand, lift = self._player.pinch(self._arm, card.pose)
+        return Act(hand, velocity, (replace(_raised(card, lift, pile), touched=True),))
 
     def poise(self, pile: Pile, above: float = 0) -> Act:
         dice = self._dice

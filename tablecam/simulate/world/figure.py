@@ -12,7 +12,7 @@ from tablecam.art.paint import blank
 from tablecam.art.patterns import doodle
 from tablecam.art.surfaces import draw_surface
 from tablecam.picture import Array, Picture
-from tablecam.simulate.world.body import ARM_BONES, BONES, FINGERS, TRUNK_BONES, Body, draw_body, stored
+from tablecam.simulate.world.body import ARM_BONES, BONES, FINGERS, JOINTS, TRUNK_BONES, Body, draw_body, stored
 from tablecam.simulate.world.mesh import PAINT, Mesh, joined, lofted, normals_of, oblong
 from tablecam.simulate.world.space import cross, facing, length, pitched, transform, unit
 
@@ -47,6 +47,17 @@ def _rigging() -> tuple[Array, Array]:
     bones = np.argsort(stored()["weights"], axis=1)[:, -INFLUENCES:]
     weights = np.take_along_axis(stored()["weights"], bones, axis=1).astype(np.float32)
     return bones, weights / weights.sum(1, keepdims=True)
+
+
+@cache
+def _coarse_triangles() -> Array:
+    """Vertices that are close together on one bone become one."""
+    bone, points = _rigging()[0][:, -1], stored()["points"][len(JOINTS) :]
+    cell = np.where(_share("hand", *FINGERS) > 0.5, 1.1, 3.5)
+    keys = np.column_stack([np.round(points / cell[:, None]), bone])
+    _, first, cluster = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+    triangles = first[cluster.ravel()][stored()["triangles"]]
+    return np.asarray(triangles[(triangles != np.roll(triangles, 1, 1)).all(1)])
 
 
 def _share(*prefixes: str) -> Array:
@@ -99,6 +110,7 @@ def draw_figure(seed: int, art: Art, child: bool | None = None) -> Figure:
         weights = np.concatenate([weights, np.full((len(trinket.points), INFLUENCES), 1 / INFLUENCES, np.float32)])
     mesh = joined(parts)
     mesh = replace(mesh, points=mesh.points.astype(np.float32), normals=mesh.normals.astype(np.float32))
+    mesh = replace(mesh, coarse=_coarse_triangles())
     return Figure(body, mesh, bones, weights)
 
 

@@ -24,6 +24,8 @@ class Mesh:
     grain: Picture = field(default_factory=lambda: np.full((1, 1, 3), 128, np.uint8))
     """Fine detail that multiplies the print and the colour. 128 changes nothing."""
     grain_repeats: float = 1.0
+    coarse: Array | None = None
+    """Fewer triangles, which will do for its shadow."""
 
     def placed(self, matrix: Array) -> "Mesh":
         return replace(self, points=moved(matrix, self.points), normals=self.normals @ matrix[:3, :3].T)

@@ -9,7 +9,7 @@ from tablecam.art.dice import Dice
 from tablecam.picture import Array
 from tablecam.simulate.world.cards import LENGTH
 from tablecam.simulate.world.figure import Figure
-from tablecam.simulate.world.grips import RECIPES, Grip, GripName, draw_grip
+from tablecam.simulate.world.grips import PINCHES, RECIPES, Grip, GripName, draw_grip
 from tablecam.simulate.world.layout import FACING, Layout, Place
 from tablecam.simulate.world.posing import Hand, Posture, Skeleton, lift_for, pose
 from tablecam.simulate.world.space import UP, pitched, rolled, transform, unit, vector, yawed
@@ -58,9 +58,11 @@ class Player:
         back = self.clear + (dice.uniform(9, 17) if shown else dice.uniform(12, 21))
         at = self.near(arm, dice.uniform(-2, 9), min(back, self.edge), dice.uniform(3, 9 if shown else 14))
         turn = self.station.yaw + (-1 if arm else 1) * dice.uniform(0, 0.5)
-        slope = dice.uniform(0.05, 0.6) if shown else dice.uniform(0.8, 1.45)
+        slope = dice.uniform(0.05, 0.6) if shown else dice.uniform(0.7, 1.3)
         rotation = yawed(turn) @ pitched(slope) @ rolled(dice.gauss(0, 0.12))
-        hand = Hand(at, self.grip("fan"), rotation[:, 2])
+        grip = self.grip("fan")
+        # The more upright the fan, the more the hand comes at it from the side.
+        hand = Hand(at, replace(grip, attitude=grip.attitude + vector(0.65 * slope, 0)), rotation[:, 2])
         hand = replace(hand, at=at + self.lift_for(arm, replace(hand, floor=0.5)) * UP)
         return transform(rotation, hand.at), hand
 
@@ -75,15 +77,28 @@ class Player:
         inset = dice.uniform(0.6, 1.6) if recipe.thumb is None else dice.uniform(0.6, 4.5)
         return np.asarray(card[:3, :2] @ along * (inset - edge))
 
+    def pinch(self, arm: int, card: Array) -> tuple[Hand, float]:
+        """A hand that holds a card in the air, and how far both had to be raised for its fingers to clear the table.
+
+        Where no pinch has room beneath the card, it is held by its edges.
+        """
+        normal = unit(card[:3, 2] * math.copysign(1, card[2, 2]) + 0.2 * UP)
+        for name in [*self._dice.sample(PINCHES[:3], self._dice.randint(1, 3)), PINCHES[3]]:
+            hand = Hand(card[:3, 3] + self.purchase(arm, card, name), self.grip(name), normal)
+            if (lift := self.lift_for(arm, hand)) < 1:
+                break
+        return replace(hand, at=hand.at + lift * UP), lift
+
     def lift_for(self, arm: int, hand: Hand) -> float:
         return lift_for(self.figure.body, self.posture, arm, hand)
 
+    def shades(self, lamp: Array) -> bool:
+        """Whether their head or shoulders would keep this lamp off the middle of the table."""
+        ray = np.outer((25, 40, 55), lamp / lamp[2])
+        return bool(np.linalg.norm(ray[:, :2] - self.station.stepped(0, -self.edge - 8)[:2], axis=1).min() < 30)
+
     def posed(self, hands: tuple[Hand, Hand]) -> Skeleton:
         return pose(self.figure.body, self.posture, hands)
-
-
-def upper_side(card: Array) -> Array:
-    return np.asarray(card[:3, 2] * (1 if card[:3, 2] @ UP >= 0 else -1))
 
 
 def _out_of_the_way(yaw: float, layout: Layout, view: Viewpoint) -> float:

@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 
 from tablecam.picture import Array
@@ -73,6 +74,12 @@ def about(rotation: Array, pivot: Array, to: Array | None = None) -> Array:
 
 def moved(matrix: Array, points: Array) -> Array:
     return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
+
+
+def between(one: Array, other: Array, part: float) -> Array:
+    """The rotation that is this part of the shortest way from one to the other."""
+    axis = cv2.Rodrigues(one.T @ other)[0]
+    return np.asarray(one @ cv2.Rodrigues(axis * part)[0])
 
 
 def eased(part: float) -> float:

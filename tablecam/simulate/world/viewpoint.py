@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from tablecam.picture import Array
-from tablecam.simulate.world.space import pitched, yawed
+from tablecam.simulate.world.space import pitched, rolled, yawed
 
-NEAR, FAR = 3.0, 700.0
+NEAR, FAR = 5.0, 700.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,17 +30,21 @@ class Viewpoint:
     exposure: float = 0.0
     readout: float = 0.0
     """Seconds between the top row and the bottom row of a rolling shutter."""
+    aim: tuple[float, float] = (0.0, 0.0)
+    """Radians by which it has swung left and up from the target, without leaving its place."""
 
-    @property
+    @cached_property
     def rotation(self) -> Array:
         """Its columns point to the picture's right, to its top, and back out of the lens."""
-        return np.asarray(yawed(self.bearing) @ pitched(self.tilt) @ yawed(self.roll))
+        return np.asarray(
+            yawed(self.bearing) @ pitched(self.tilt) @ rolled(self.aim[0]) @ pitched(self.aim[1]) @ yawed(self.roll)
+        )
 
-    @property
+    @cached_property
     def position(self) -> Array:
-        return np.asarray(self.target + self.rotation[:, 2] * self.distance)
+        return np.asarray(self.target + (yawed(self.bearing) @ pitched(self.tilt))[:, 2] * self.distance)
 
-    @property
+    @cached_property
     def matrix(self) -> Array:
         """To OpenGL's clip space before the lens bends the picture, with the top row first."""
         view = np.eye(4)
@@ -47,6 +52,15 @@ class Viewpoint:
         x, y = 2 * self.focal / (1 + self.barrel) / np.array(self.size)
         depth = (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)
         return np.asarray(np.array([[x, 0, 0, 0], [0, -y, 0, 0], [0, 0, *depth], [0, 0, -1, 0]]) @ view)
+
+    def depth_of_plane(self, height: float) -> Array:
+        """The weights that give a level plane's z in clip space from x, y and w."""
+        x, y, z, w = self._inverse[2] - height * self._inverse[3]
+        return np.array([x, y, w]) / -float(z)
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.inv(self.matrix)
 
     def depth(self, points: Array) -> Array:
         return np.asarray((self.position - points) @ self.rotation[:, 2])

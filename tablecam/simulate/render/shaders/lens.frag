@@ -1,26 +1,9 @@
-// Barrel distortion and motion blur. The owner of each pixel goes out as its alpha.
-uniform sampler2D picture, labels, sweep;
-uniform vec2 longest, size;
-uniform float barrel;
+// Barrel distortion. The owner of each pixel goes out as its alpha.
+uniform sampler2D picture, labels;
 in vec2 place;
 out vec4 result;
 
-float speed(vec4 label) { return length(label.gb * 255 - 128) / 127; }
-
 void main() {
-    vec2 pixels = (2 * place - 1) * size;
-    vec2 uv = 0.5 + (place - 0.5) * (1 + barrel * dot(pixels, pixels) / dot(size, size)) / (1 + barrel);
-    vec4 label = textureLod(labels, uv, 0);
-    vec3 here = textureLod(picture, uv, 0).rgb, sum = here;
-    vec2 motion = (textureLod(sweep, uv, 0).rg * 255 - 128) / 127;
-    int samples = min(int(length(motion * longest * size) / 1.5), 14);
-    float own = speed(label), jitter = fract(52.98 * fract(dot(gl_FragCoord.xy, vec2(0.0671, 0.00584))));
-    for (int i = 0; i < samples; i++) {
-        float part = (i + jitter) / samples - 0.5;
-        vec2 there = uv + part * motion * longest;
-        // A neighbour shows here if it sweeps this far, or if what is here has moved off and bared something like it.
-        bool shows = max(own, speed(textureLod(labels, there, 0))) >= 2 * abs(part) * length(motion);
-        sum += shows ? textureLod(picture, there, 0).rgb : here;
-    }
-    result = vec4(sum / (samples + 1), label.r);
+    vec2 uv = unbent(place);
+    result = vec4(textureLod(picture, uv, 0).rgb, textureLod(labels, uv, 0).r);
 }

@@ -1,5 +1,6 @@
 // Projection, with the skew of a rolling shutter. Shutter times are in instants.
 uniform mat4 view, view_before;
+uniform vec3 level;  // the depth of a level plane, from the other clip coordinates
 uniform float readout;
 uniform vec2 motion_scale;
 
