@@ -73,6 +73,10 @@ class Look:
     """Degrees anticlockwise round the table, from the first player's side. By default it is 0, or 90 if sideways."""
     lens: float | None = None
     """Degrees that the camera sees along the picture's longer side."""
+    seed: int | None = None
+    """In place of the script's, to film the same game on another day."""
+    supersample: float = 1
+    """More gives smoother edges, and takes longer."""
 
 
 def hardened(habits: Habits, look: Look, hardships: Iterable[Hardship]) -> tuple[Habits, Look]:

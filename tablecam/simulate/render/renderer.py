@@ -163,15 +163,10 @@ class Renderer:
         assign(program, **shared, margin=-CORNER)
         self._gl.enable_only(self._gl.DEPTH_TEST)
         canvas.depth.use()
-        for number, (card, before) in reversed(list(enumerate(zip(scene.now.cards, scene.before.cards, strict=True)))):
+        for number, card in reversed(list(enumerate(scene.now.cards))):
             if card.lying:
-                assign(
-                    program,
-                    pose=card.pose,
-                    pose_before=before.pose,
-                    shape=_shape(card),
-                    level=_level(scene, number - 0.5),
-                )
+                assign(program, pose=card.pose, pose_before=scene.before.cards[number].pose, shape=_shape(card))
+                assign(program, level=_level(scene, number - 0.5))
                 self._array(program).render()
         canvas.scene.use()
 
@@ -235,9 +230,9 @@ class Renderer:
 
 
 @cache
-def shared_renderer() -> Renderer:
+def shared_renderer(supersample: float = 1) -> Renderer:
     """The one with which this process films."""
-    return Renderer(1)
+    return Renderer(supersample)
 
 
 def _grid(columns: int, rows: int) -> Array:

@@ -57,12 +57,13 @@ class Player:
         dice = self._dice
         back = self.clear + (dice.uniform(9, 17) if shown else dice.uniform(12, 21))
         at = self.near(arm, dice.uniform(-2, 9), min(back, self.edge), dice.uniform(3, 9 if shown else 14))
-        turn = self.station.yaw + (-1 if arm else 1) * dice.uniform(0, 0.5)
-        slope = dice.uniform(0.05, 0.6) if shown else dice.uniform(0.7, 1.3)
-        rotation = yawed(turn) @ pitched(slope) @ rolled(dice.gauss(0, 0.12))
-        grip = self.grip("fan")
-        # The more upright the fan, the more the hand comes at it from the side.
-        hand = Hand(at, replace(grip, attitude=grip.attitude + vector(0.65 * slope, 0)), rotation[:, 2])
+        slope, inward = dice.uniform(0.05, 0.6) if shown else dice.uniform(0.7, 1.2), -1 if arm else 1
+        turn = self.station.yaw + inward * (dice.uniform(0.1, 0.5) - 0.45 * slope)
+        rotation = yawed(turn) @ pitched(slope) @ rolled(dice.gauss(0, 0.1))
+        # The more upright the fan, the more the hand comes at it from the side, so that the wrist stays straight.
+        across, grip = math.remainder(inward * (self.heading(arm, at) - turn), math.tau), self.grip("fan")
+        aside = math.atan2(math.sin(across), math.cos(across) * math.cos(slope)) - across
+        hand = Hand(at, replace(grip, attitude=grip.attitude + vector(aside, -0.25 * slope)), rotation[:, 2])
         hand = replace(hand, at=at + self.lift_for(arm, replace(hand, floor=0.5)) * UP)
         return transform(rotation, hand.at), hand
 

@@ -56,7 +56,7 @@ class Viewpoint:
     def depth_of_plane(self, height: float) -> Array:
         """The weights that give a level plane's z in clip space from x, y and w."""
         x, y, z, w = self._inverse[2] - height * self._inverse[3]
-        return np.array([x, y, w]) / -float(z)
+        return np.array([-x / z, -y / z, -w / z])
 
     @cached_property
     def _inverse(self) -> Array:

@@ -1,0 +1,59 @@
+"""Players and piles are named for where they are in the picture, so their names depend on the camera."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+
+from tablecam.picture import Array
+from tablecam.rules.seats import Seat
+from tablecam.simulate.script import Script, Spot
+from tablecam.simulate.world.player import Player
+from tablecam.simulate.world.space import unit, vector
+from tablecam.simulate.world.viewpoint import Viewpoint
+
+OUTWARD = {Seat.BOTTOM: (0, 1), Seat.TOP: (0, -1), Seat.LEFT: (-1, 0), Seat.RIGHT: (1, 0)}
+PLAINLY = 0.76
+"""The cosine of the greatest angle from an axis of the picture at which a name is beyond dispute."""
+
+
+def _direction(view: Viewpoint, place: Array) -> Array:
+    there, middle = view.project(np.array([place, vector(0, 0)]))
+    return unit(there - middle)
+
+
+def _towards(view: Viewpoint, players: Sequence[Player]) -> Array:
+    return np.array([_direction(view, player.station.stepped(0, -20).at(0)) for player in players])
+
+
+def piles_run_backwards(view: Viewpoint) -> bool:
+    """Whether the row runs from right to left, or from bottom to top."""
+    return bool(max(_direction(view, vector(5, 0)), key=abs) < 0)
+
+
+def seats_in_picture(view: Viewpoint, players: Sequence[Player]) -> tuple[Seat, ...]:
+    """Each gets the edge by which a line from the piles to them leaves the picture, and no two the same."""
+    ways = unit(_towards(view, players) / view.size)
+    return max(permutations(Seat, len(players)), key=lambda seats: (ways * [OUTWARD[seat] for seat in seats]).sum())
+
+
+def names_are_plain(view: Viewpoint, players: Sequence[Player]) -> bool:
+    """Not if somebody sits at a corner of the picture, or the row lies on a diagonal: then either name would do."""
+    ways, outward = _towards(view, players), [OUTWARD[seat] for seat in seats_in_picture(view, players)]
+    cosines = [*(ways * outward).sum(1), *(unit(ways / view.size) * outward).sum(1)]
+    return bool(min(*cosines, abs(_direction(view, vector(5, 0))).max()) > PLAINLY)
+
+
+def renamed(script: Script, seats: tuple[Seat, ...]) -> Script:
+    names = dict(zip(script.seats, seats, strict=True))
+
+    def name(seat: Seat | None) -> Seat | None:
+        return seat and names[seat]
+
+    def spot(old: Spot) -> Spot:
+        return old._replace(seat=name(old.seat))
+
+    moves = tuple(replace(m, seat=names[m.seat], source=spot(m.source), target=spot(m.target)) for m in script.moves)
+    calls = tuple(replace(call, player=name(call.player), taken_by=name(call.taken_by)) for call in script.calls)
+    return replace(script, seats=seats, moves=moves, calls=calls)
