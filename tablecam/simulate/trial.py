@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from tablecam.capture.frame import Frame
+from tablecam.capture.video import Video
 from tablecam.pipeline import Pipeline
 from tablecam.referee.calls import Call
+from tablecam.rules.house import HouseRules
 from tablecam.simulate.film import Film
 from tablecam.simulate.scoring import Tally, score
+from tablecam.simulate.truth_file import read_truth
 
 CHECK_EVERY = 1.0
 """Seconds between looks at the camera check."""
@@ -26,13 +30,30 @@ class Trial:
 
 def referee_film(film: Film, frames: Iterable[Frame] | None = None) -> Trial:
     """Give the `frames` of the saved film to referee that. Without them it is drawn straight in, unencoded."""
-    pipeline, lines = Pipeline(film.script.house), []
+    script = film.script
+    lines, calls, warnings = _referee(script.house, film.frames() if frames is None else frames, script.duration)
+    return Trial(score(script.calls, lines, film.hidden), calls, warnings)
+
+
+def referee_video(path: Path) -> Trial:
+    """A film that was saved, against the truth beside it. This needs no OpenGL."""
+    truth = read_truth(path)
+    with Video(path) as video:
+        lines, calls, warnings = _referee(truth.house, video, video.duration or 0)
+    return Trial(score(truth.calls, lines, truth.hidden), calls, warnings)
+
+
+def _referee(
+    house: HouseRules, frames: Iterable[Frame], end: float
+) -> tuple[list[Call], tuple[Call, ...], frozenset[str]]:
+    """Every call as it was announced, those that stand, and the warnings."""
+    pipeline, lines = Pipeline(house), []
     checks: dict[int, set[str]] = {}
-    for frame in film.frames() if frames is None else frames:
+    for frame in frames:
         lines += [call for step in pipeline.see(frame) for call in step.calls]
         if (check := int(frame.t / CHECK_EVERY)) not in checks:
             checks[check] = {advice.topic for advice in pipeline.table.view.advice}
-    lines += pipeline.referee.finish(film.script.duration)
+    lines += pipeline.referee.finish(end)
     topics = [topic for advised in checks.values() for topic in advised]
     warnings = frozenset(topic for topic in topics if topics.count(topic) >= LASTING * len(checks))
-    return Trial(score(film.script.calls, lines, film.hidden), tuple(pipeline.referee.calls), warnings)
+    return lines, tuple(pipeline.referee.calls), warnings
