@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as yes_or_no
 from torch.nn.functional import cross_entropy
 
-from tablecam.train.samples import UNKNOWN
+from tablecam.train.scene import UNKNOWN
 from tablecam.vision.crops import CARD_RANKS, CORNER_UNIT, GLYPHS, KINDS, SUITS
 
 
@@ -24,26 +24,38 @@ def _whether(logits: Tensor, truth: Tensor, weights: Tensor | float = 1) -> Tens
 
 
 def locator_loss(cells: Tensor, truth: Tensor) -> dict[str, Tensor]:
-    """A card in perspective is no oriented box and has no first corner, so no stock Ultralytics loss fits it."""
-    cells, truth = cells.float().reshape(-1, 12), truth.reshape(-1, 13)
-    on = truth[:, 0] > 0
-    central, corners = truth[on, 0], truth[on, 5:].view(-1, 4, 2)
-    found = cells[on, 4:].view(-1, 4, 2) * CORNER_UNIT
+    """A card in perspective is no oriented box and has no first corner, so its corners count in their best order."""
+    cells, truth = cells.reshape(-1, 14), truth.reshape(-1, 15)
+    central, corners = truth[:, 0].clamp(min=0), truth[:, 7:].view(-1, 4, 2)
+    found = cells[:, 6:].view(-1, 4, 2) * CORNER_UNIT
     errors = torch.stack([(found - corners.roll(turn, 1) + 1e-3).norm(dim=2).mean(1) for turn in range(4)])
-    error = errors.min(0).values / truth[on, 4]
+    error = errors.min(0).values / truth[:, 6]
     # A cell should be sure only where its corners are good, so that the best cells speak for a card.
-    wanted = truth[:, 0].clamp(min=0)
-    wanted[on] = central * (0.25 + 0.75 * torch.exp(-((error.detach() / 0.12) ** 2)))
-    focus = (cells[:, 0].sigmoid().detach() - wanted).abs() + 0.05
-    card = (yes_or_no(cells[:, 0], wanted, reduction="none") * focus * (truth[:, 0] >= 0)).sum() / central.sum().clamp(
-        min=1
-    )
+    wanted = central * (0.25 + 0.75 * torch.exp(-((error.detach() / 0.12) ** 2)))
+    focus = ((cells[:, 0].sigmoid().detach() - wanted).abs() + 0.05) * (truth[:, 0] >= 0)
+    card = (yes_or_no(cells[:, 0], wanted, reduction="none") * focus).sum() / central.sum().clamp(min=1)
+    each = central * 64 / truth[:, 6].clamp(min=32)  # so that a small card, with its few cells, counts too
     return {
         "card": card * 2,
-        "corners": _mean(torch.log1p(error / 0.08), central) * 1.5,
-        "back": _whether(cells[on, 1], truth[on, 1], central) * 0.5,
-        "covered": _whether(cells[on, 2], truth[on, 2], central) * 0.7,
+        "corners": _mean(torch.log1p(error / 0.08), each) * 1.5,
+        "back": _whether(cells[:, 1], truth[:, 1], each) * 0.5,
+        "covered": _whether(cells[:, 2], truth[:, 2], each) * 0.7,
         "hand": _whether(cells[:, 3], truth[:, 3]),
+        "touched": _whether(cells[:, 4], truth[:, 4], each) * 0.5,
+        "aloft": _whether(cells[:, 5], truth[:, 5], each) * 0.6,
+    }
+
+
+def people_loss(cells: Tensor, truth: Tensor) -> dict[str, Tensor]:
+    """A squared error on unit vectors makes the answer their mean, which is the shorter the less sure it is."""
+    cells, truth = cells.reshape(-1, 4), truth.reshape(-1, 4)
+    person, hand, towards = truth[:, 0], truth[:, 1], truth[:, 2:]
+    # Hands count most: they lie furthest from the chest, and it is they that play the cards.
+    weights = (person + 2 * hand) * (person > 0.5)
+    return {
+        "person": _whether(cells[:, 0], person, 1 + hand) * 4,
+        "hand": _whether(cells[:, 1], (hand / person.clamp(min=0.01)).clamp(max=1), person) * 0.5,
+        "towards": _mean((cells[:, 2:] - towards).square().sum(1), weights) * 1.5,
     }
 
 

@@ -1,42 +1,97 @@
-"""The three networks. Each takes rows of 8-bit pixels, as OpenCV holds them."""
+"""The four networks. Each takes rows of 8-bit pixels, as OpenCV holds them.
 
-from pathlib import Path
+They are plain convolutions and sums, which is what ONNX Runtime runs quickest in 8 bits.
+"""
 
 import torch
 from torch import Tensor, nn
-from ultralytics.nn.modules import Conv
-from ultralytics.nn.tasks import BaseModel, parse_model, yaml_model_load
+from torch.nn import functional
 
 from tablecam.train.shortcut import MIDDLE, SPREAD
 from tablecam.vision.crops import CARD_RANKS, EMBEDDING, GLYPHS, KINDS, SUITS
 
 
 def _scaled(pixels: Tensor) -> Tensor:
-    return (pixels.float().permute(0, 3, 1, 2) - MIDDLE) / SPREAD
+    return ((pixels.float() - MIDDLE) / SPREAD).contiguous().permute(0, 3, 1, 2)
 
 
-def _convolutions(*layers: tuple[int, int]) -> list[nn.Module]:
+def _conv(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Module:
+    convolution = nn.Conv2d(before, after, size, stride, size // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(after, eps=1e-3, momentum=0.03), nn.ReLU(inplace=True))
+
+
+def _convs(before: int, *layers: tuple[int, int]) -> list[nn.Module]:
     """3×3 convolutions, each given by its width and stride."""
-    widths = [3, *(width for width, _ in layers)]
-    return [
-        Conv(before, width, 3, stride, act=nn.ReLU()) for before, (width, stride) in zip(widths, layers, strict=False)
-    ]
+    widths = [before, *(width for width, _ in layers)]
+    return [_conv(before, width, stride) for before, (width, stride) in zip(widths, layers, strict=False)]
 
 
-class Locator(nn.Module):
+def _doubled(features: Tensor) -> Tensor:
+    with torch.autocast(features.device.type, enabled=False):
+        return functional.interpolate(features, scale_factor=2)
+
+
+def _answers(layer: nn.Module, features: Tensor) -> Tensor:
+    """The last layer works in full precision: corners need more steps than 16 bits have."""
+    with torch.autocast(features.device.type, enabled=False):
+        return layer(features.float())
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.detour = nn.Sequential(_conv(width, width // 2), _conv(width // 2, width))
+
+    def forward(self, features: Tensor) -> Tensor:
+        return features + self.detour(features)
+
+
+class _Trunk(nn.Module):
+    """Features for each cell of 16 pixels, which see some 400 pixels around."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.yolo = BaseModel()
-        self.yolo.model, self.yolo.save = parse_model(
-            yaml_model_load(Path(__file__).with_name("locator.yaml")), 3, False
-        )
-        last = self.yolo.model[-1]
-        last.weight.data *= 0.1
-        last.bias.data[:4] = -2
+        early = _convs(3, (16, 2), (32, 2), (32, 1), (64, 2))
+        self.fine = nn.Sequential(*early, _Residual(64), _conv(64, 96, 2), _Residual(96), _Residual(96))
+        self.coarse = nn.Sequential(_conv(96, 128, 2), _Residual(128), _Residual(128))
+        self.joined = nn.Sequential(_conv(96 + 128, 96, size=1), _Residual(96), _Residual(96))
+
+    def levels(self, pixels: Tensor) -> list[Tensor]:
+        """At a quarter, an eighth and a sixteenth of the size."""
+        quarter = self.fine[:3](_scaled(pixels))
+        eighth = self.fine[3:5](quarter)
+        fine = self.fine[5:](eighth)
+        return [quarter, eighth, self.joined(torch.cat([_doubled(self.coarse(fine)), fine], 1))]
+
+
+class Locator(_Trunk):
+    """For each cell: card, back, covered, hand, touched, aloft, and the four corners as offsets."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.last = nn.Conv2d(96, 14, 1)
+        self.last.weight.data *= 0.1
+        nn.init.constant_(self.last.bias[:6], -2)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        cells: Tensor = self.yolo.predict(_scaled(pixels))
-        return cells.permute(0, 2, 3, 1)
+        return _answers(self.last, self.levels(pixels)[-1]).permute(0, 2, 3, 1)
+
+
+class PeopleNet(_Trunk):
+    """For each cell: person, hand, and the way to the chest. It shares the locator's shape, so it can start as one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.narrow = nn.ModuleList([_conv(96, 32, size=1), _conv(32, 16, size=1)])
+        self.across = nn.ModuleList([_conv(64, 32, size=1), _conv(32, 16, size=1)])
+        self.up = nn.ModuleList([_conv(32, 32), _conv(16, 16)])
+        self.last = nn.Conv2d(16, 4, 1)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        *levels, features = self.levels(pixels)
+        for narrow, across, up in zip(self.narrow, self.across, self.up, strict=True):
+            features = up(_doubled(narrow(features)) + across(levels.pop()))
+        return _answers(self.last, features).permute(0, 2, 3, 1)
 
 
 class _Classifier(nn.Module):
@@ -49,23 +104,20 @@ class _Classifier(nn.Module):
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         embedding = self.body(_scaled(pixels))
-        with torch.autocast("cpu", enabled=False):
-            return self.last(embedding.float()), embedding
+        return _answers(self.last, embedding), embedding
 
 
 class CardNet(_Classifier):
     """A whole card: kind, rank, suit, covered, share under fingers, and a correction for each corner."""
 
     def __init__(self) -> None:
-        body = _convolutions((16, 2), (32, 1), (48, 2), (48, 1), (80, 2), (80, 1), (112, 2), (112, 1))
-        super().__init__(
-            [*body, Conv(112, 48, 1, act=nn.ReLU())], 48 * 6 * 5, len(KINDS) + len(CARD_RANKS) + len(SUITS) + 10
-        )
+        body = _convs(3, (16, 2), (32, 1), (48, 2), (48, 1), (80, 2), (80, 1), (112, 2), (112, 1))
+        super().__init__([*body, _conv(112, 48, size=1)], 48 * 6 * 5, len(KINDS) + len(CARD_RANKS) + len(SUITS) + 10)
 
 
 class IndexNet(_Classifier):
     """One corner: the glyph and the suit of its index."""
 
     def __init__(self) -> None:
-        body = _convolutions((16, 2), (32, 1), (48, 2), (48, 1), (80, 2), (80, 1), (128, 2))
+        body = _convs(3, (16, 2), (32, 1), (48, 2), (48, 1), (80, 2), (80, 1), (128, 2))
         super().__init__([*body, nn.MaxPool2d((4, 3))], 128, len(GLYPHS) + len(SUITS))

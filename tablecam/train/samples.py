@@ -1,4 +1,4 @@
-"""Training samples cut from scenes: a picture and the answers that a network should give for it."""
+"""Training samples cut from scenes: a picture, and what is true of it. Nothing here needs PyTorch."""
 
 import math
 from collections.abc import Iterator
@@ -8,27 +8,28 @@ import cv2
 import numpy as np
 
 from tablecam.art.dice import Dice
-from tablecam.art.paint import project, rectangle
+from tablecam.art.library import Art
+from tablecam.art.paint import Shadow, blend, lay, project, rectangle, resized
 from tablecam.picture import Array, Picture, Quad
-from tablecam.train.scenes import DECOY, SIZE, Scene
-from tablecam.vision import crops
-from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, STRIDE, UNIT
+from tablecam.train.scene import BODY, TABLE, UNKNOWN, Scene
+from tablecam.train.tables import Tables, draw_decoy
+from tablecam.vision import crops, quads
+from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, PEOPLE_STRIDE, UNIT
 
-Sample: TypeAlias = tuple[Picture, Array]
-UNKNOWN = -1
-LOCATOR_SIDE = 160
-MOSTLY_SHOWN, MOSTLY_COVERED = 0.3, 0.5
-"""Shares under other cards. A card between the two is neither asked for nor held against a network."""
-READABLE, UNREADABLE = 0.62, 0.85
-"""The same, for the share under hands or out of the picture."""
+Sample: TypeAlias = tuple[Array, ...]
+"""A picture, and then its truth."""
+LOCATOR_SIDE, PEOPLE_SIDE = 224, 288
+LOCATOR_HEIGHTS = (36, 118)
+MOST_CARDS = 32
 COVERED = 0.004
+"""The least share under another card that counts."""
+SMALLEST = 30
+"""Pixels of card height under which nothing is asked of a classifier."""
+INDEX_SHOWN = 0.75
+SMEARED = 0.12
+"""Card heights of motion blur past which no index is legible."""
 SYMMETRIC = {GLYPHS.index(glyph) for glyph in ("A", "8", "H", "V", "Т", "Д", "1", "JOKER")}
-_CELLS = LOCATOR_SIDE // STRIDE
-_CENTRES = np.array([(x, y) for y in range(_CELLS) for x in range(_CELLS)], np.float32) * STRIDE + (STRIDE - 1) / 2
-
-
-def _decoded(scene: Scene) -> Picture:
-    return np.asarray(cv2.imdecode(np.frombuffer(scene.jpeg, np.uint8), cv2.IMREAD_COLOR))
+_NOTHING = np.array([0, *[UNKNOWN] * 4, *[0] * 9], np.float32)
 
 
 def _recoloured(dice: Dice, picture: Picture) -> Picture:
@@ -37,93 +38,134 @@ def _recoloured(dice: Dice, picture: Picture) -> Picture:
     return cv2.transform(picture, np.hstack([mix, np.full((3, 1), dice.uniform(-18, 22))]))
 
 
-def _is_covered(share: float) -> int:
-    return 1 if share >= COVERED else UNKNOWN if share else 0
+def _shrunk(dice: Dice, picture: Picture, side: int) -> Picture:
+    """Smoothly, or with the aliasing of the quicker way that is taken in play."""
+    if len(picture) > 1.62 * side:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    elif len(picture) > side and dice.chance(0.3):
+        return resized(picture, side, side)
+    return cv2.resize(picture, (side, side))
 
 
 def locator_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
-    """For each cell: how central it is on a card, back, covered, hand, card height, and the corners."""
-    half = cv2.resize(_decoded(scene), (SIZE // 2, SIZE // 2), interpolation=cv2.INTER_AREA)
-    angle = dice.randrange(4) * 90 + dice.gauss(0, 4)
-    move = np.vstack([cv2.getRotationMatrix2D((SIZE / 4, SIZE / 4), angle, dice.ratio(0.88, 1.2)), (0, 0, 1)])
-    move[:2, 2] += dice.arrays.uniform(-10, 10, 2)
-    mirrored = dice.chance(0.3)
-    if mirrored:
-        move = np.array([[-1, 0, LOCATOR_SIDE - 1], [0, 1, 0], [0, 0, 1]]) @ move
-    picture = cv2.warpAffine(half, move[:2], (LOCATOR_SIDE, LOCATOR_SIDE), borderValue=crops.PADDING)
-    move = move @ np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
-    answers = np.zeros((len(_CENTRES), 13), np.float32)
-    x, y = (project(_CENTRES, np.linalg.inv(move)) / 8).astype(int).clip(0, SIZE // 8 - 1).T
-    hands = scene.hands[y, x] / 255
-    for card in scene.cards:
-        quad = project(card["quad"], move)[:: -1 if mirrored else 1]
-        off_centre = np.abs(
-            project(_CENTRES, cv2.getPerspectiveTransform(np.ascontiguousarray(quad), UNIT)) * 2 - 1
-        ).max(1)
-        on = off_centre < 1
-        if card["covered"] > MOSTLY_COVERED or card["hidden"] + card["covered"] > UNREADABLE:
-            answers[on] = 0
-        elif card["covered"] > MOSTLY_SHOWN or card["hidden"] + card["covered"] > READABLE:
-            answers[on, 0] = UNKNOWN
-        else:
-            answers[on, 0] = np.minimum(1, (1 - off_centre[on]) * 2.2)
-            answers[on, 1:5] = card["back"], _is_covered(card["covered"]), 0, np.linalg.norm(quad[2] - quad[0]) * 0.82
-            answers[on, 5:] = (quad - _CENTRES[on, None]).reshape(-1, 8)
-    answers[:, 3] = hands
-    yield _recoloured(dice, picture), answers
+    """A window; its share of person at a quarter of the size; and a row for each card, the lowest first.
+
+    A row has the four corners and then: there at all, back, covered, fingers, touched and aloft.
+    """
+    whole, tops = len(scene.picture), scene.cards["quad"][scene.cards["covered"] < 0.3]
+    side = round(LOCATOR_SIDE * max(0.75, scene.card_height / dice.ratio(*LOCATOR_HEIGHTS))) // 2 * 2
+    side = min(side, whole)
+    aim = dice.choice(list(tops)).mean(0) if len(tops) and dice.chance(0.85) else dice.arrays.uniform(0, whole, 2)
+    left, top = (aim + side * dice.arrays.uniform(-0.8, -0.2, 2)).clip(0, whole - side).astype(int)
+    window = np.s_[top : top + side, left : left + side]
+    corners = (scene.cards["quad"] - (left, top) + 0.5) * LOCATOR_SIDE / side - 0.5
+    inside = (corners.max(1) > 0).all(1) & (corners.min(1) < LOCATOR_SIDE).all(1) & (scene.cards["covered"] < 0.97)
+    facts = [scene.cards[fact] for fact in ("back", "covered", "fingers", "touched", "aloft")]
+    rows = np.column_stack([corners.reshape(-1, 8), np.ones(len(corners)), *facts])[inside][-MOST_CARDS:]
+    people = (scene.parts[window] >= BODY).astype(np.uint8) * 255
+    yield (
+        _shrunk(dice, scene.picture[window], LOCATOR_SIDE),
+        _shrunk(dice, people, LOCATOR_SIDE // 4),
+        np.pad(rows, ((0, MOST_CARDS - len(rows)), (0, 0))).astype(np.float32),
+    )
+
+
+def people_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
+    """The picture; the part that each pixel shows; and for each cell the way to its person's chest, 127 long."""
+    cells = PEOPLE_SIDE // PEOPLE_STRIDE
+    towards = np.zeros((cells, cells, 2), np.int8)
+    if len(scene.chests):
+        centres = ((np.arange(cells) + 0.5) * len(scene.picture) / cells).astype(int)
+        at = np.ix_(centres, centres)
+        ways = scene.chests[scene.person[at]] - np.dstack(np.meshgrid(centres, centres))
+        ways *= 127 * (scene.parts[at] >= BODY)[..., None] / (np.linalg.norm(ways, axis=2, keepdims=True) + 1e-6)
+        towards = ways.astype(np.int8)
+    parts = cv2.resize(scene.parts, (PEOPLE_SIDE, PEOPLE_SIDE), interpolation=cv2.INTER_NEAREST_EXACT)
+    yield _shrunk(dice, scene.picture, PEOPLE_SIDE), parts, towards
+
+
+def at_another_table(dice: Dice, sample: Sample, tables: Tables, art: Art) -> Sample:
+    """The people and cards of a people sample, cut out. A rendered room alone leaves too much of a table unseen."""
+    picture, parts, towards = sample
+    table, shadow = tables.draw(PEOPLE_SIDE), Shadow(dice.gauss(0, 3), dice.gauss(0, 3), 4, dice.uniform(0, 0.5))
+    for _ in range(dice.choice([0, 0, 2, 5, 9])):
+        (x, y), size = dice.arrays.uniform(0, PEOPLE_SIDE, 2), dice.ratio(15, 170)
+        lay(table, draw_decoy(dice, art), rectangle(x, y, size, size * dice.ratio(0.5, 2), dice.uniform(0, 7)), shadow)
+    for _ in range(dice.randint(1, 4) if dice.chance(0.1) else 0):  # cables, seams and chair legs
+        bends = dice.arrays.uniform(-0.3, 1.3, (3, 2)) * PEOPLE_SIDE
+        t = np.linspace(0, 1, 24)[:, None]
+        curve = (1 - t) ** 2 * bends[0] + 2 * t * (1 - t) * bends[1] + t**2 * bends[2]
+        cv2.polylines(table, [curve.astype(np.int32)], False, dice.colour(), dice.randint(1, 9), cv2.LINE_AA)
+    fall = np.array([[1, 0, dice.gauss(0, 18)], [0, 1, dice.gauss(0, 18)]])
+    shade = cv2.warpAffine((parts >= BODY).astype(np.float32), fall, parts.shape, borderMode=cv2.BORDER_REPLICATE)
+    light = 1 - dice.uniform(0, 0.7) * cv2.blur(shade, (dice.randint(2, 24),) * 2)
+    table = (table * (light * dice.uniform(0.5, 1))[..., None]).astype(np.uint8)
+    blend(table, picture, cv2.GaussianBlur((parts != TABLE).astype(np.uint8) * 255, (0, 0), dice.uniform(0.4, 1.2)))
+    return table, parts, towards
 
 
 def _jittered(dice: Dice, quad: Quad, spread: float) -> Quad:
-    """The quad as a locator might find it, `spread` card heights off."""
-    size = spread * np.linalg.norm(quad[2] - quad[0]) * 0.82
-    frame = dice.arrays.normal(0, size, 2) + (UNIT * 2 - 1) @ dice.arrays.normal(0, size * 0.6, (2, 2))
-    return np.asarray(quad + frame + dice.arrays.normal(0, size * 0.5, (4, 2)), np.float32)
+    """The quad as a locator might find it, `spread` card heights off. It errs less where the card is foreshortened."""
+    errors = dice.arrays.normal(0, 1, 2) + (UNIT * 2 - 1) @ dice.arrays.normal(0, 0.6, (2, 2))
+    errors += dice.arrays.normal(0, 0.5, (4, 2))
+    return np.asarray(quad + 2 * spread * (errors / (quads.ASPECT, 1)) @ quads.axes(quad), np.float32)
+
+
+def _legible(quad: Quad) -> bool:
+    return bool(cv2.isContourConvex(quad)) and quads.height(quad) > SMALLEST
+
+
+def _card_crop(dice: Dice, scene: Scene, quad: Quad) -> Picture:
+    return crops.levelled(_recoloured(dice, crops.card_crop(scene.picture, quad)))
+
+
+def _no_cards(dice: Dice, scene: Scene) -> Iterator[Quad]:
+    """Outlines that the card network must refuse: things, buried cards, and any patch of the picture."""
+    whole, cards = len(scene.picture), scene.cards
+    candidates = [quad for quad in scene.decoys if dice.chance(0.5)]
+    candidates += [quad for quad in cards["quad"][cards["covered"] > 0.8] if dice.chance(0.05)]
+    for quad in filter(_legible, candidates):
+        if all(quads.apart(quad, top) > 0.25 for top in cards["quad"][cards["covered"] < 0.7]):
+            yield quad
+    if dice.chance(0.4 if len(cards) else 1):
+        height, (x, y) = dice.ratio(25, 230), dice.arrays.uniform(50, whole - 50, 2)
+        if all(np.hypot(*(quad.mean(0) - (x, y))) > 0.4 * height for quad in cards["quad"]):
+            yield rectangle(x, y, height * dice.uniform(0.6, 0.9), height, dice.uniform(0, math.tau))
 
 
 def card_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
-    """Kind, rank, suit, covered, fingers, whether the corners are known, and the corners."""
-    picture, nothing = _decoded(scene), np.array([0, *[UNKNOWN] * 4, *[0] * 9], np.float32)
+    """A crop, with: kind, rank, suit, covered, fingers, whether the corners are known, and the corners."""
     for card in scene.cards:
+        unseen, indexed = card["covered"] + card["hidden"], (card["index"] >= INDEX_SHOWN).any()
+        plain = card["covered"] < 0.4 and unseen < 0.7
+        by_its_index = indexed and card["covered"] < 0.7 and unseen < 0.88 and dice.chance(0.4)
+        if not ((plain or by_its_index) and _legible(card["quad"])) or (card["back"] and dice.chance(0.72)):
+            continue
         quad = np.roll(card["quad"], dice.choice([0, 2]), 0)
-        unseen = card["covered"] + card["hidden"]
-        if card["covered"] > 0.7 or unseen > 0.92:
-            # The quad of a buried card must not be taken for the top one, unless the two all but coincide.
-            if dice.chance(0.5 if card["glyph"] == DECOY else 0.04) and all(
-                np.abs(np.sort(quad, 0) - np.sort(top["quad"], 0)).mean() > 22
-                for top in scene.cards
-                if top["covered"] < 0.5
-            ):
-                yield crops.levelled(_recoloured(dice, crops.card_crop(picture, quad))), nothing
-        elif card["covered"] < 0.4 and unseen < 0.7 and dice.chance(0.5 if card["back"] else 1):
-            guess = _jittered(dice, quad, dice.ratio(0.006, 0.045))
-            rank = UNKNOWN if card["back"] else CARD_RANKS.index(GLYPH_RANKS[GLYPHS[card["glyph"]]])
-            kind, suit = KINDS.index("back" if card["back"] else "face"), card["suit"]
-            if dice.chance(0.07):
-                guess, quad, rank, suit = np.roll(guess, 1, 0), np.roll(quad, 1, 0), UNKNOWN, UNKNOWN
-                kind = kind if card["back"] else KINDS.index("sideways")
-            corners = project(quad, np.linalg.inv(crops.card_to_picture(guess))) - UNIT
-            answers = np.array(
-                [kind, rank, suit, _is_covered(card["covered"]), card["fingers"], 1, *corners.ravel()], np.float32
-            )
-            yield crops.levelled(_recoloured(dice, crops.card_crop(picture, guess))), answers
-    if dice.chance(0.2 if len(scene.cards) else 0.6):
-        height, (x, y) = dice.ratio(25, 230), dice.arrays.uniform(50, SIZE - 50, 2)
-        quad = rectangle(x, y, height * dice.uniform(0.6, 0.9), height, dice.uniform(0, math.tau))
-        if all(np.hypot(*(card["quad"].mean(0) - (x, y))) > 0.4 * height for card in scene.cards):
-            yield crops.levelled(_recoloured(dice, crops.card_crop(picture, quad))), nothing
+        guess = _jittered(dice, quad, dice.ratio(0.006, 0.045))
+        rank = UNKNOWN if card["back"] else CARD_RANKS.index(GLYPH_RANKS[GLYPHS[card["glyph"]]])
+        kind, suit = KINDS.index("back" if card["back"] else "face"), card["suit"]
+        if dice.chance(0.08):
+            guess, quad, rank, suit = np.roll(guess, 1, 0), np.roll(quad, 1, 0), UNKNOWN, UNKNOWN
+            kind = kind if card["back"] else KINDS.index("sideways")
+        corners = project(quad, np.linalg.inv(crops.card_to_picture(guess))) - UNIT
+        covered = 1 if card["covered"] >= COVERED else UNKNOWN if card["covered"] else 0
+        answers = [kind, rank, suit, covered, card["fingers"], 1, *corners.ravel()]
+        yield _card_crop(dice, scene, guess), np.array(answers, np.float32)
+    for quad in _no_cards(dice, scene):
+        yield _card_crop(dice, scene, quad), _NOTHING
 
 
 def index_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
-    """Glyph and suit."""
-    picture = _decoded(scene)
-    for card in scene.cards:
-        if card["covered"] > 0.75 or card["smeared"]:
+    """A crop, with its glyph and suit."""
+    for card in scene.cards[(scene.cards["covered"] <= 0.75) & (scene.cards["smear"] < SMEARED)]:
+        if not _legible(card["quad"]):
             continue
         for corner, seen in enumerate(card["index"]):
             blank = seen <= 0.2 and card["covered"] < 0.02 and dice.chance(0.05 if card["back"] else 0.25)
-            if not (blank or (seen >= 0.75 and dice.chance(1 if card["covered"] < 0.3 else 0.4))):
+            if not (blank or (seen >= INDEX_SHOWN and dice.chance(1 if card["covered"] < 0.3 else 0.4))):
                 continue
-            crop = crops.index_crop(picture, _jittered(dice, card["quad"], dice.ratio(0.004, 0.022)), corner)
+            crop = crops.index_crop(scene.picture, _jittered(dice, card["quad"], dice.ratio(0.004, 0.022)), corner)
             # A corner with no index often shows a pip, and on giant-index cards that is the only sign of the suit.
             glyph, suit = GLYPHS.index("none") if blank else card["glyph"], card["suit"]
             if not blank and glyph not in SYMMETRIC and dice.chance(0.06):

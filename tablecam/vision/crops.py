@@ -1,4 +1,4 @@
-"""What the three networks are shown and what they answer. Training and reading share it."""
+"""What the networks are shown and what they answer. Training and reading share it."""
 
 import math
 
@@ -9,6 +9,8 @@ from tablecam.picture import Array, Picture, Quad
 
 STRIDE = 16
 """Pixels of the locator's input to one cell of its answer."""
+PEOPLE_STRIDE = 4
+"""The same for the people network."""
 CORNER_UNIT = 32
 """Pixels to one unit of the corner offsets that the locator answers."""
 PADDING = (114, 114, 114)
@@ -39,6 +41,14 @@ CARD_SIZE, CARD_WINDOW = (72, 96), (-0.11, -0.085, 1.11, 1.085)
 INDEX_SIZE = (48, 64)
 INDEX_WINDOWS = ((-0.07, -0.05, 0.37, 0.38), (0.63, -0.05, 1.07, 0.38))
 UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
+
+
+def padded(picture: Picture) -> Picture:
+    """With sides that are multiples of 32, as the networks that answer for each cell need them."""
+    below, beside = -picture.shape[0] % 32, -picture.shape[1] % 32
+    if not (below or beside):
+        return picture
+    return cv2.copyMakeBorder(picture, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=PADDING)
 
 
 def card_to_picture(quad: Quad) -> Array:

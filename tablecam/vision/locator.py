@@ -8,13 +8,13 @@ import numpy as np
 from tablecam.capture.thumbnail import halved
 from tablecam.picture import Array, Picture, Quad
 from tablecam.vision import quads
-from tablecam.vision.crops import CORNER_UNIT, PADDING, STRIDE
+from tablecam.vision.crops import CORNER_UNIT, STRIDE, padded
 from tablecam.vision.networks import Networks, sigmoid
 
 BEST_HEIGHT = 72
 """Pixels of card height that the locator is shown, where the size is known."""
-HEIGHTS = (34, 150)
-"""The card heights that it was trained on, with a little to spare."""
+HEIGHTS = (24, 150)
+"""The card heights that it was trained on, as measured by area: a card 36 px tall has 24 at a slant of 63°."""
 FAINTEST = 0.22
 SAME_CARD = 0.16
 """Card heights between the corners of two cells' outlines for them to count as votes for one card."""
@@ -27,9 +27,13 @@ class Outline:
     score: float
     back: float
     covered: float
+    touched: float = 0
+    """The probability that a hand holds or touches it."""
+    aloft: float = 0
+    """The probability that it is in the air or in a fan, and does not lie on the table or a pile."""
 
     def at(self, quad: Quad) -> "Outline":
-        return Outline(quad, self.score, self.back, self.covered)
+        return Outline(quad, self.score, self.back, self.covered, self.touched, self.aloft)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,15 +54,13 @@ def locate(networks: Networks, picture: Picture, scale: float) -> Located:
     """Outlines in the picture's own pixels, best first, for cards that `scale` brings within `HEIGHTS`."""
     small = shrunk(picture, scale)
     rows, columns = small.shape[:2]
-    if rows % 32 or columns % 32:
-        small = cv2.copyMakeBorder(small, 0, -rows % 32, 0, -columns % 32, cv2.BORDER_CONSTANT, value=PADDING)
-    cells = networks.cells(small)
-    chances = sigmoid(cells[..., :4])
+    cells = networks.cells(padded(small))
+    chances = sigmoid(cells[..., :6])
     y, x = np.nonzero(chances[..., 0] > FAINTEST)
     outlines: list[Outline] = []
     if len(x):
         centres = np.column_stack([x, y]) * STRIDE + (STRIDE - 1) / 2
-        votes = quads.clockwise(cells[y, x, 4:].reshape(-1, 4, 2) * CORNER_UNIT + centres[:, None]).astype(np.float32)
+        votes = quads.clockwise(cells[y, x, 6:].reshape(-1, 4, 2) * CORNER_UNIT + centres[:, None]).astype(np.float32)
         stretch = np.array([picture.shape[1] / columns, picture.shape[0] / rows], np.float32)
         outlines = [
             found.at(quads.portrait((found.quad + 0.5) * stretch - 0.5)) for found in _tallied(votes, chances[y, x])
@@ -76,8 +78,8 @@ def _tallied(votes: Array, chances: Array) -> list[Outline]:
         weights = (scores**2)[:, None] * (distances < SAME_CARD)
         weights /= weights.sum()
         quad = (weights.ravel() @ turned.reshape(-1, 8)).reshape(4, 2)
-        _, back, covered, _ = (weights.sum(1) @ chances).tolist()
+        _, back, covered, _, touched, aloft = (weights.sum(1) @ chances).tolist()
         if HEIGHTS[0] < size < HEIGHTS[1] and cv2.isContourConvex(quad):
-            outlines.append(Outline(quad, float(scores[best]), back, covered))
+            outlines.append(Outline(quad, float(scores[best]), back, covered, touched, aloft))
         scores[distances.min(1) < 1.6 * SAME_CARD] = 0
     return outlines

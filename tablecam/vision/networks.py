@@ -11,7 +11,7 @@ import onnxruntime
 
 from tablecam.picture import Array, Picture
 
-NAMES = ("locator", "card", "index")
+NAMES = ("locator", "card", "index", "people")
 
 
 class _Network:
@@ -33,7 +33,7 @@ class Networks:
     def __init__(self, folder: Path) -> None:
         self._files = [folder / f"{name}.onnx" for name in NAMES]
         onnxruntime.disable_telemetry_events()  # The wheels for Windows do not read ORT_DISABLE_TELEMETRY.
-        self._locator, self._card, self._index = map(_Network, self._files)
+        self._locator, self._card, self._index, self._people = map(_Network, self._files)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -42,6 +42,10 @@ class Networks:
     def cells(self, picture: Picture) -> Array:
         """The locator's answer for each cell of a picture whose sides are multiples of 32."""
         return np.asarray(self._locator.answers([picture])[0][0])
+
+    def people(self, picture: Picture) -> Array:
+        """The same from the people network."""
+        return np.asarray(self._people.answers([picture])[0][0])
 
     def cards(self, crops: list[Picture]) -> tuple[Array, Array]:
         """Answers and embeddings for crops of whole cards."""

@@ -6,8 +6,10 @@ import cv2
 import numpy as np
 
 from tablecam.picture import Array, Picture, Quad
+from tablecam.rules.cards import JOKER
 from tablecam.vision import crops
 from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, RANKS, SUITS, UNIT
+from tablecam.vision.negative import negative_of
 from tablecam.vision.networks import Networks, shipped, sigmoid, softmax
 from tablecam.vision.sighting import Belief, Sighting
 
@@ -26,6 +28,8 @@ PIP_ONLY = 0.8
 """How far the suit in a corner with no index is trusted. On giant-index cards it is the only sign."""
 BEYOND_DOUBT = 0.998
 """With two indices read and this much confidence, the other two corners can add nothing."""
+LEGIBLE = 0.97
+"""The confidence that only a clear index gives. A card that has less may be printed light on dark."""
 ASKEW = 0.035
 """A correction to the outline, in card sizes, past which the whole card is worth a second look."""
 
@@ -54,6 +58,15 @@ class Reader:
 
     def examine(self, picture: Picture, quad: Quad, mirrored: bool = False) -> Sighting:
         """Read the card at about `quad`. `mirrored` says which way round to try first."""
+        seen = self._either_way_round(picture, quad, mirrored)
+        if (seen.face < 0.9 or seen.belief.confidence < LEGIBLE) and (negative := negative_of(picture, quad)):
+            window, corner = negative
+            other = self._either_way_round(window, quad - corner, mirrored)
+            if other.face > 0.5 and other.belief.confidence > LEGIBLE and other.belief.card != JOKER:
+                return replace(other, quad=other.quad + corner)
+        return seen
+
+    def _either_way_round(self, picture: Picture, quad: Quad, mirrored: bool) -> Sighting:
         turn = MIRROR if mirrored else [0, 1, 2, 3]
         sighting = self._examine(picture, quad[turn])
         if sighting.mirrored > 0:

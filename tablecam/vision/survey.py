@@ -15,6 +15,8 @@ from tablecam.vision.sighting import Sighting
 
 LONG_SIDES = (128, 224, 384, 640, 1088)
 """Sizes at which a picture is searched, for cards from a close-up down to a twenty-fifth of its length."""
+SMALLEST = 34
+"""Pixels of card height at one of those sizes. A smaller card is outlined better at the next."""
 SAME_PLACE = 0.2
 """Card heights between the corners of two outlines of one card."""
 CLEAR = 0.97
@@ -22,6 +24,8 @@ SIZES_DIFFER = 1.35
 """The most by which perspective makes one card larger than its like."""
 CLASH = 0.04
 """Two cards that share more of their area than this cannot both be uncovered."""
+TOUCHING = 0.015
+"""The outlines of two cards that only touch can share this much."""
 
 
 def outlines_at_any_size(reader: Reader, picture: Picture, long_sides: tuple[int, ...] = LONG_SIDES) -> list[Outline]:
@@ -31,6 +35,7 @@ def outlines_at_any_size(reader: Reader, picture: Picture, long_sides: tuple[int
         for side in long_sides
         if side <= 2 * longest or side == long_sides[0]
         for outline in locate(reader.networks, picture, side / longest).outlines
+        if quads.height(outline.quad) * side / longest > SMALLEST
     ]
     kept: list[Outline] = []
     for outline in sorted(found, key=lambda outline: -outline.score):
@@ -79,12 +84,11 @@ def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
         return replace(outline, score=0)
     weights = np.array([each.score for each in again])
     corners = quads.aligned(np.array([each.quad for each in again]), again[weights.argmax()].quad)
-    back, covered = np.average([(each.back, each.covered) for each in again], 0, weights)
+    chances = np.average([(each.back, each.covered, each.touched, each.aloft) for each in again], 0, weights)
     return Outline(
         np.average(corners, 0, weights).astype(np.float32),
         float(weights.sum() / 4 * outline.score) ** 0.5,
-        float(back),
-        float(covered),
+        *chances.tolist(),
     )
 
 
@@ -93,7 +97,7 @@ def sighted(reader: Reader, picture: Picture, outline: Outline, mirrored: bool =
     seen = reader.examine(picture, outline.quad, mirrored)
     # A face shows itself by being readable. A back is only a pattern, as cloth and coasters are, so it needs more.
     if not seen.face_up:
-        real = outline.score > (0.5 if seen.back > 0.4 else 0.88) and max(seen.back, outline.back) > 0.4
+        real = outline.score > (0.5 if seen.back > 0.4 else 0.8) and max(seen.back, outline.back) > 0.4
         return replace(seen, covered=outline.covered) if real else None
     # Any picture on white might be a joker, so a joker needs more too.
     real = seen.face * outline.score**0.5 > (0.72 if seen.belief.card == JOKER else 0.45)
@@ -106,8 +110,8 @@ def uncovered(sightings: list[Sighting]) -> list[Sighting]:
     for seen in sorted(sightings, key=lambda seen: seen.covered - max(seen.face, seen.back)):
         shared = [quads.overlap(seen.quad, other.quad) for other in sightings if other is not seen]
         # With nothing found that could be covering it, it takes stronger evidence to leave a card out.
-        limit = 0.5 if any(share > 0 for share in shared) else 0.8
-        slack = CLASH / 4 if seen.covered > 0.25 else CLASH
+        limit = 0.5 if any(share > TOUCHING for share in shared) else 0.8
+        slack = TOUCHING if seen.covered > 0.25 else CLASH
         if seen.covered < limit and all(quads.overlap(seen.quad, other.quad) < slack for other in kept):
             kept.append(seen)
     return kept

@@ -8,7 +8,7 @@ from tablecam.art.library import Art
 from tablecam.art.paint import lay, rectangle
 from tablecam.art.surfaces import draw_thing
 from tablecam.rules.cards import DECK
-from tablecam.simulate.lens import tilted
+from tablecam.train.lens import tilted
 from tablecam.vision.reader import Reader
 from tablecam.vision.survey import survey
 from tests.tables import spread, table
@@ -59,11 +59,14 @@ def test_a_v_is_a_jack_or_a_queen_and_so_is_not_guessed():
 
 
 def test_a_picture_card_blurred_past_reading_is_not_named_with_confidence():
-    blurred = cv2.GaussianBlur(table(("KH", 360, 240, 0)), (0, 0), 7)
-    assert all(seen.belief.confidence < 0.9 for seen in survey(Reader(), blurred))
+    sharp, outline = table(("KH", 360, 240, 0)), rectangle(360, 240, 118, 170, 0)
+    clear, blurred = (Reader().examine(picture, outline) for picture in (sharp, cv2.GaussianBlur(sharp, (0, 0), 7)))
+    assert (clear.code, clear.belief.confidence > 0.9) == ("KH", True)
+    assert blurred.face_up
+    assert blurred.belief.ranks.max() < 0.9
 
 
-@pytest.mark.parametrize("surface", ["cloth", "wood"])
+@pytest.mark.parametrize("surface", ["cloth", "wood", "tiles"])
 def test_things_on_a_table_are_no_cards(surface):
     picture, dice = table(("5S", 110, 240, 0), surface=surface), Dice(3)
     for i, kind in enumerate(["chip", "mug", "phone", "keys", "box", "words"]):
@@ -71,3 +74,9 @@ def test_things_on_a_table_are_no_cards(surface):
         width, height = np.array(thing.shape[1::-1]) * 170 / max(thing.shape)
         lay(picture, thing, rectangle(290 + 165 * (i % 3), 130 + 220 * (i // 3), width, height, i / 9))
     assert codes(picture) == ["5S"]
+
+
+@pytest.mark.parametrize("finish", ["worn", "black", "four-colour", "sleeved"])
+def test_decks_that_need_no_setting_up(finish):
+    cards = ["3D", "8C", "AH", "QS", "TH"]
+    assert codes(spread(cards, deck=DrawnDeck(2, index="standard", finish=finish))) == cards

@@ -1,0 +1,244 @@
+"""Flat scenes: sprites laid on a table. They are quick to draw, and show far more decks than rendered ones can."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+import cv2
+import numpy as np
+
+from tablecam.art.decks import HEIGHT, DrawnDeck
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import Shadow, lay, project, rectangle
+from tablecam.picture import Array, Picture, Quad
+from tablecam.train.hands import POSES, draw_hand, hand_quad
+from tablecam.train.lens import photographed, tilted
+from tablecam.train.scene import (
+    BODY,
+    CARD,
+    HAND,
+    LABEL,
+    UNKNOWN,
+    Scene,
+    any_deck,
+    indices_in_view,
+    owners_at,
+    print_of,
+)
+from tablecam.train.tables import Tables, draw_decoy
+from tablecam.vision import quads
+
+SIZE = 448
+SCENES_A_DECK = 3
+SCENES_A_HAND = 25
+ARM, WRIST = 8, 1.8
+"""Card heights from the fingertips to the chest, and to the wrist."""
+_HIDDEN = 255
+_GRID = np.array([(x, y) for x in np.linspace(0.02, 0.98, 20) for y in np.linspace(0.015, 0.985, 28)])
+
+
+@dataclass(frozen=True, eq=False)
+class _Laid:
+    code: str
+    quad: Quad
+    smear: float
+    lifted: bool
+
+
+def _places(dice: Dice, height: float, width: float, piles: bool) -> Iterator[tuple[float, float, float, bool]]:
+    """Centre, angle and face-down or not, for the cards of a few groups."""
+    x, y = (SIZE / 2 + dice.gauss(0, 0.13 * SIZE) for _ in "xy")
+    angle = dice.uniform(0, math.tau) if dice.chance(0.6) else dice.randrange(4) * math.pi / 2 + dice.gauss(0, 0.08)
+    for _ in range(dice.choice([2, 3, 4, 4, 5, 6] if height < 150 else [1, 2, 2, 3])):
+        kind = dice.choices(
+            ["single", "pile", "pair", "fan", "column", "backs", "row"],
+            [5, 70, 8, 1, 4, 2, 10] if piles else [18, 32, 15, 5, 5, 15, 10],
+        )[0]
+        if kind == "single":
+            yield x, y, angle, False
+        elif kind in ("pile", "backs"):
+            mess = dice.ratio(0.05 if piles else 0.01, 0.2) if kind == "pile" else dice.ratio(0.004, 0.06)
+            twist = dice.choice([0.6, 2.5, 2.5])
+            for _ in range(dice.randint(2, 7) if kind == "pile" else dice.randint(1, 4)):
+                yield (
+                    x + dice.gauss(0, mess * height),
+                    y + dice.gauss(0, mess * height),
+                    angle + dice.gauss(0, mess * twist),
+                    kind == "backs",
+                )
+        elif kind == "pair":
+            way, apart = dice.uniform(0, math.tau), dice.uniform(0.3, 1.05) * height
+            yield x + apart * math.cos(way), y + apart * math.sin(way), angle + dice.gauss(0, 0.5), dice.chance(0.1)
+            yield x, y, angle, dice.chance(0.05)
+        elif kind == "row":
+            step, way = width * dice.uniform(0.98, 1.2), angle + dice.gauss(0, 0.08)
+            for _ in range(dice.randint(2, 4)):
+                yield x, y, angle + dice.gauss(0, 0.04), False
+                x, y = x + step * math.cos(way), y + step * math.sin(way)
+        elif kind == "fan":
+            step, down = dice.uniform(0.12, 0.35), dice.chance(0.4)
+            for turn in angle + step * (np.arange(dice.randint(2, 5)) - 2):
+                yield (
+                    x + (np.sin(turn) - np.sin(angle)) * height * 0.6,
+                    y - (np.cos(turn) - np.cos(angle)) * height * 0.6,
+                    turn,
+                    down,
+                )
+        else:
+            step, backs = dice.uniform(0.08, 0.4) * height, dice.randint(0, 3)
+            way = angle + dice.choice([0, 0, dice.uniform(0, math.tau)])
+            for i in range(length := dice.randint(2, 5)):
+                yield (
+                    x - np.sin(way) * step * (i - length + 1),
+                    y + np.cos(way) * step * (i - length + 1),
+                    angle + dice.gauss(0, 0.03),
+                    i < backs,
+                )
+        way = angle + dice.choice([0, math.pi, dice.uniform(0, math.tau)])
+        apart = dice.uniform(1.02, 1.7) * (width if dice.chance(0.7) else height)
+        x, y = x + apart * math.cos(way), y + apart * math.sin(way)
+        if max(abs(x - SIZE / 2), abs(y - SIZE / 2)) > SIZE / 2:
+            x, y = (dice.uniform(0.1, 0.9) * SIZE for _ in "xy")
+        angle += dice.gauss(0, dice.choice([0.03, 0.2, 0.8]))
+
+
+def _bowed(dice: Dice, sprite: Picture) -> Picture:
+    """A bent card: its edges curve, and a band of it catches the light."""
+    rows, columns = sprite.shape[:2]
+    y, x = np.indices((rows, columns), np.float32)
+    arch = 1 - (2 * y / rows - 1) ** 2
+    bent = cv2.remap(sprite, x + (arch * dice.uniform(0, 7)) * (x / columns * 2 - 1), y, cv2.INTER_LINEAR)
+    shine = np.exp(-(((y[:, :1] / rows - dice.random()) / dice.uniform(0.05, 0.25)) ** 2))[..., None] * dice.uniform(
+        0, 0.6
+    )
+    bent[..., :3] += ((255 - bent[..., :3]) * shine).astype(np.uint8)
+    return bent
+
+
+def _view(dice: Dice, height: float) -> Array:
+    tilt = math.radians(
+        dice.choices([dice.uniform(0, 10), dice.uniform(10, 50), dice.uniform(45, 68)], [48, 36, 16])[0]
+    )
+    view = tilted(SIZE, SIZE, tilt, dice.uniform(0, math.tau), max(height * dice.ratio(2.2, 9), 560))
+    if dice.chance(0.1):  # a picture that was squeezed to another shape
+        squeeze = dice.ratio(0.72, 1.38)
+        view = np.array([[squeeze, 0, SIZE / 2 * (1 - squeeze)], [0, 1, 0], [0, 0, 1]]) @ view
+    return view
+
+
+def _any_face(dice: Dice) -> str:
+    return "JOKER" if dice.chance(0.03) else dice.choice("A23456789TJQKAJQK") + dice.choice("CDHS")
+
+
+class _Painter:
+    """One scene, as it is built up."""
+
+    def __init__(self, dice: Dice, deck: DrawnDeck, faces: list[str], table: Picture) -> None:
+        """`faces` lists the cards that the deck has drawn so far. They are used again where little will show."""
+        self._dice, self._deck, self._faces, self._picture = dice, deck, faces, table
+        height = self._height = dice.ratio(70, 225)
+        self._view = _view(dice, height)
+        way, reach = dice.uniform(0, math.tau), dice.ratio(0.002, 0.015) * height
+        # Clean cards in flat light show no edge on each other. Only the print then tells which is on top.
+        self.seamless = deck.edge > 0.93
+        depth = dice.uniform(0, 0.13) if self.seamless else dice.uniform(0.05, 0.55)
+        self._low = Shadow(reach * math.cos(way), reach * math.sin(way), dice.ratio(0.5, 4), depth)
+        self._high = Shadow(self._low.dx * 9, self._low.dy * 9, dice.uniform(4, 16), dice.uniform(0.1, 0.5))
+        self._top, self._parts, self._person = np.zeros((3, SIZE, SIZE), np.uint8)
+        self._laid: list[_Laid] = []
+        self._decoys: list[Quad] = []
+        self._chests: list[Array] = []
+
+    def lay_thing(self, thing: Picture) -> None:
+        dice, aspect = self._dice, thing.shape[1] / thing.shape[0]
+        size, (x, y) = dice.ratio(0.35, 1.7) * self._height, dice.arrays.uniform(0, SIZE, 2)
+        place = project(rectangle(x, y, size * aspect**0.5, size / aspect**0.5, dice.uniform(0, 7)), self._view)
+        if cv2.isContourConvex(place) and lay(self._picture, thing, place, self._low):
+            self._decoys.append(quads.portrait(place))
+
+    def lay_cards(self) -> None:
+        dice, height = self._dice, self._height
+        width = height * self._deck.width / HEIGHT * (dice.uniform(0.9, 1.35) if dice.chance(0.04) else 1)
+        places = list(_places(dice, height, width, self.seamless))
+        for number, (x, y, angle, down) in enumerate(places, 1):
+            buried = any(math.dist((x, y), later[:2]) < 0.3 * height for later in places[number:])
+            face = dice.choice(self._faces) if buried and len(self._faces) > 2 else _any_face(dice)
+            self._faces += [] if down else [face]
+            quad = project(rectangle(x, y, width, height, angle + dice.randrange(2) * math.pi), self._view)
+            quad += dice.arrays.normal(0, 0.005 * height, (4, 2))  # no card lies quite flat
+            if cv2.isContourConvex(quad) and quads.height(quad) < 1.6 * height:
+                self._lay_card("BACK" if down else face, quad, last=number == len(places))
+
+    def _lay_card(self, code: str, quad: Quad, last: bool) -> None:
+        dice, height = self._dice, self._height
+        moving = last and dice.chance(0.12)
+        lifted = moving or (last and dice.chance(0.1))
+        smear = (dice.gauss(0, 0.07) * height, dice.gauss(0, 0.07) * height) if moving else (0.0, 0.0)
+        sprite = cv2.transform(self._deck[code], np.diag([*[dice.uniform(0.98 if self.seamless else 0.93, 1)] * 3, 1]))
+        if dice.chance(0.08):
+            sprite = _bowed(dice, sprite)
+        if patch := lay(self._picture, sprite, quad, self._high if lifted else self._low, smear):
+            self._laid.append(_Laid(code, quad, math.hypot(*smear) / height, lifted))
+            self._top[patch.window][patch.alpha > 127] = len(self._laid)
+
+    def lay_hand(self, hand: Picture) -> None:
+        dice, height, angle = self._dice, self._height, self._dice.uniform(0, math.tau)
+        on_a_card = self._laid and dice.chance(0.8)
+        aim = dice.choice(self._laid[-3:]).quad.mean(0) if on_a_card else dice.arrays.uniform(0, SIZE, 2)
+        back, size = np.array([-math.sin(angle), math.cos(angle)]), height * dice.uniform(0.9, 1.3)
+        tip = aim + back * dice.uniform(-0.35, 0.55) * height
+        smear = (dice.gauss(0, 0.08) * height, dice.gauss(0, 0.08) * height) if dice.chance(0.3) else (0.0, 0.0)
+        if patch := lay(self._picture, hand, hand_quad(hand, tip[0], tip[1], angle, size), self._high, smear):
+            y, x = np.ogrid[patch.window]
+            along, solid = (x - tip[0]) * back[0] + (y - tip[1]) * back[1], patch.alpha > 127
+            self._parts[patch.window][solid] = np.where(along[solid] < WRIST * size, HAND, BODY)
+            self._person[patch.window][solid] = len(self._chests)
+            self._chests.append(tip + back * ARM * size)
+
+    def _label(self, number: int, card: _Laid, owner: Picture) -> tuple[object, ...]:
+        shown = owners_at(owner, card.quad, _GRID)
+        fingers = np.mean(shown == _HIDDEN)
+        return (
+            card.quad,
+            *print_of(self._deck, card.code),
+            np.mean(owners_at(self._top, card.quad, _GRID) > number),
+            fingers + np.mean(shown < 0),
+            fingers,
+            indices_in_view(self._deck, card.code, card.quad, owner, number),
+            card.smear,
+            UNKNOWN if fingers else 0,  # a flat hand has no height
+            UNKNOWN if fingers or card.lifted else 0,
+        )
+
+    def scene(self) -> Scene:
+        owner = np.where(self._parts, np.uint8(_HIDDEN), self._top)
+        return Scene(
+            photographed(self._dice, self._picture, self._height),
+            self._height,
+            np.array([self._label(number, card, owner) for number, card in enumerate(self._laid, 1)], LABEL),
+            self._decoys,
+            np.maximum(self._parts, np.minimum(self._top, CARD)),
+            self._person,
+            np.reshape(self._chests, (-1, 2)),
+        )
+
+
+def flat_scenes(seed: int, art: Art) -> Iterator[Scene]:
+    dice, hands = Dice(seed), list[Picture]()
+    tables = Tables(dice, art)
+    for number in count():
+        if number % SCENES_A_DECK == 0:
+            deck, faces = any_deck(dice, art), list[str]()
+        if number % SCENES_A_HAND == 0:
+            hands = [*hands[-20:], draw_hand(dice.getrandbits(32), dice.choice(POSES), ARM)]
+        painter = _Painter(dice, deck, faces, tables.draw(SIZE))
+        empty = dice.chance(0.12) and not painter.seamless
+        for _ in range(dice.randint(1, 7) if empty or dice.chance(0.3) else 0):
+            painter.lay_thing(draw_decoy(dice, art))
+        if not empty:
+            painter.lay_cards()
+        for _ in range(dice.choices([0, 1, 2], [65, 29, 6])[0]):
+            painter.lay_hand(dice.choice(hands))
+        yield painter.scene()

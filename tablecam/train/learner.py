@@ -1,0 +1,146 @@
+"""One network in training, with the samples that it draws its batches from."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from tablecam.train import batches, losses, nets
+from tablecam.train.optimiser import Optimiser
+from tablecam.train.recover import recover
+
+GPU_BATCHES = 5
+"""How much larger a batch is on a GPU."""
+DENSE = ("locator", "people")
+"""The networks that answer for each cell of a picture of any size."""
+
+
+@dataclass(frozen=True)
+class Course:
+    net: Callable[[], nn.Module]
+    batch: Callable[..., tuple[Tensor, Tensor]]
+    loss: Callable[[Any, Tensor], dict[str, Tensor]]
+    batch_size: int
+    memory: float
+    """Its share of the memory for samples."""
+
+
+COURSES = {
+    "locator": Course(nets.Locator, batches.locator_batch, losses.locator_loss, 10, 0.37),
+    "card": Course(nets.CardNet, batches.card_batch, losses.card_loss, 48, 0.2),
+    "index": Course(nets.IndexNet, batches.index_batch, losses.index_loss, 56, 0.1),
+    "people": Course(nets.PeopleNet, batches.people_batch, losses.people_loss, 16, 0.33),
+}
+
+
+def load_net(name: str, weights: Path | None) -> nn.Module:
+    """The people network can be given the locator's weights, and takes their trunk."""
+    net = COURSES[name].net()
+    if weights and weights.stem == "locator" != name:
+        trunk = {key: value for key, value in torch.load(weights, "cpu").items() if not key.startswith("last.")}
+        net.load_state_dict(net.state_dict() | trunk)
+    elif weights:
+        net.load_state_dict(torch.load(weights, "cpu"))
+    return net
+
+
+def save_net(net: nn.Module, weights: Path) -> None:
+    """In 16 bits, which loses nothing that 8-bit models keep. Variances can be too large for that."""
+    state = {
+        key: value.cpu().half().contiguous() if value.ndim > 1 else value.cpu()
+        for key, value in net.state_dict().items()
+    }
+    torch.save(state, partial := weights.with_suffix(".part"))
+    partial.replace(weights)
+
+
+class ReplayBuffer:
+    """The newest samples, on the device. A GPU learns from samples much faster than they can be drawn."""
+
+    def __init__(self, first: Sequence[Tensor], size: int, device: torch.device) -> None:
+        """`first` gives the shapes, and `size` is in bytes."""
+        self._capacity, self.added = size // sum(part[0].nbytes for part in first), 0
+        self._parts = [torch.empty(self._capacity, *part.shape[1:], dtype=part.dtype, device=device) for part in first]
+        self._filled = torch.zeros((), dtype=torch.long, device=device)
+
+    def add(self, samples: Sequence[Tensor]) -> None:
+        start = self.added % self._capacity
+        count = min(len(samples[0]), self._capacity - start)
+        for part, new in zip(self._parts, samples, strict=True):
+            part[start : start + count].copy_(new[:count], non_blocking=True)
+        self.added += count
+        self._filled.fill_(min(self.added, self._capacity))
+
+    def draw(self, count: int) -> list[Tensor]:
+        rows = torch.randint(1 << 30, (count,), device=self._filled.device) % self._filled
+        return [part[rows] for part in self._parts]
+
+
+class Learner:
+    """On a GPU its step is one CUDA graph on a stream of its own, as these networks are too small to fill it alone."""
+
+    def __init__(self, name: str, weights: Path | None, device: torch.device, memory: int) -> None:
+        self._course, self._device, on_gpu = COURSES[name], device, device.type == "cuda"
+        self.net = load_net(name, weights).to(device, memory_format=torch.channels_last)
+        if weights and not on_gpu and name in DENSE:
+            # The first layers see the most pixels and have the least to learn. Leaving them saves a third of the time.
+            self.net.fine[:4].requires_grad_(False).eval()
+        self._memory = round(memory * self._course.memory)
+        self._batch_size = self._course.batch_size * (GPU_BATCHES if on_gpu else 1)
+        # Where bfloat16 is only emulated, it is slower.
+        self._half = torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
+        self._optimiser = Optimiser(self.net, torch.bfloat16 if self._half else torch.float32)
+        self._stream = torch.cuda.Stream() if on_gpu else None
+        self._graph: torch.cuda.CUDAGraph | None = None
+        self._buffer: ReplayBuffer | None = None
+        self._losses: dict[str, Tensor] = {}
+        self._steps = 0
+
+    @property
+    def samples(self) -> int:
+        return self._buffer.added if self._buffer else 0
+
+    def _on_stream(self) -> AbstractContextManager[object]:
+        return torch.cuda.stream(self._stream) if self._stream else nullcontext()
+
+    def add(self, samples: Sequence[Tensor]) -> None:
+        with self._on_stream():
+            self._buffer = self._buffer or ReplayBuffer(samples, self._memory, self._device)
+            self._buffer.add(samples)
+
+    def recover(self, model: Path) -> None:
+        """Start from an 8-bit model. It needs some samples."""
+        assert self._buffer
+        with self._on_stream():
+            recover(self.net, model, self._course.batch(*self._buffer.draw(2 * self._batch_size))[0])
+
+    def step(self, rate: float) -> None:
+        with self._on_stream():
+            if self._stream and self._steps == 3:  # by now cuDNN has chosen its kernels
+                self._graph = torch.cuda.CUDAGraph()
+                with torch.cuda.graph(self._graph, stream=self._stream, capture_error_mode="thread_local"):
+                    self._learn()
+            self._optimiser.rate.fill_(rate)
+            (self._graph.replay if self._graph else self._learn)()
+        self._steps += 1
+
+    def _learn(self) -> None:
+        assert self._buffer
+        pixels, truth = self._course.batch(*self._buffer.draw(self._batch_size))
+        with torch.autocast(self._device.type, torch.bfloat16, self._half, cache_enabled=False):
+            said = self.net(pixels)
+        parts = self._course.loss(said, truth)
+        self.net.zero_grad()
+        torch.stack(list(parts.values())).sum().backward()
+        for weight in self._optimiser.weights:  # one degenerate outline must not end a run
+            weight.grad.nan_to_num_(0, 0, 0)
+        self._optimiser.step()
+        for part, loss in parts.items():
+            self._losses.setdefault(part, loss.detach().clone()).lerp_(loss.detach().nan_to_num(0, 0, 0), 0.01)
+
+    def report(self) -> str:
+        return "  ".join(f"{part} {loss.item():.3f}" for part, loss in self._losses.items())

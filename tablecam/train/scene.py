@@ -1,0 +1,81 @@
+"""A labelled still picture. Flat scenes and rendered ones come in this one form."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tablecam.art.decks import ENGLISH, FINISHES, FOREIGN, HEIGHT, DrawnDeck
+from tablecam.art.dice import Dice
+from tablecam.art.library import Art
+from tablecam.art.paint import project
+from tablecam.picture import Array, Picture, Quad
+from tablecam.vision.crops import GLYPHS, SUITS, card_to_picture
+
+UNKNOWN = -1
+"""An answer that the picture does not settle, and that no network is judged on."""
+TABLE, CARD, BODY, HAND = range(4)
+LABEL = np.dtype([
+    ("quad", "f4", (4, 2)),
+    ("back", "?"),
+    ("glyph", "i1"),
+    ("suit", "i1"),
+    ("covered", "f4"),  # the share of the card under other cards
+    ("hidden", "f4"),  # the share under a hand or out of the picture
+    ("fingers", "f4"),  # the share under a hand
+    ("index", "f4", (4,)),  # the share of each corner's index in view, or NaN where that is not known
+    ("smear", "f4"),  # motion blur, in card heights
+    ("touched", "i1"),
+    ("aloft", "i1"),
+])  # fmt: skip
+_SPOTS = np.array([(x, y) for x in np.linspace(-0.45, 0.45, 4) for y in np.linspace(0.05, 0.95, 6)])
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    picture: Picture
+    """It is square."""
+    card_height: float
+    """Pixels along a card in the middle of the picture."""
+    cards: Array
+    """One `LABEL` for each card, the lowest first."""
+    decoys: list[Quad]
+    """The outlines of things that are no cards."""
+    parts: Picture
+    """For each pixel: `TABLE`, `CARD`, `BODY` or `HAND`."""
+    person: Picture
+    """For each pixel of a body or a hand, its row in `chests`."""
+    chests: Array
+
+
+def any_deck(dice: Dice, art: Art) -> DrawnDeck:
+    letters = dice.choice(FOREIGN) if dice.chance(0.25) else ENGLISH
+    finish = dice.choices(["", *FINISHES], [71, 12, 6, 2, 5, 4])[0]
+    return DrawnDeck(dice.getrandbits(32), art, letters, finish=finish)
+
+
+def print_of(deck: DrawnDeck, code: str) -> tuple[bool, int, int]:
+    """The `back`, `glyph` and `suit` of a label."""
+    if code == "BACK":
+        return True, UNKNOWN, UNKNOWN
+    return False, GLYPHS.index(deck.glyph(code)), SUITS.index(code[1]) if len(code) == 2 else UNKNOWN
+
+
+def owners_at(owner: Picture, quad: Quad, points: Array) -> Array:
+    """What shows at points of a card's own square; -1 outside the picture."""
+    x, y = np.round(project(points, card_to_picture(quad))).clip(-1, len(owner)).astype(int).T
+    inside = (x >= 0) & (x < len(owner)) & (y >= 0) & (y < len(owner))
+    return np.where(inside, owner[y * inside, x * inside].astype(int), -1)
+
+
+def indices_in_view(deck: DrawnDeck, code: str, quad: Quad, owner: Picture, number: int) -> list[float]:
+    """The `index` of a label, for the card that is `number` in the picture of owners."""
+    if code == "BACK":
+        return [0] * 4
+    index, aspect = deck.index, HEIGHT / deck.width
+    left = _SPOTS * (index.width * aspect, index.height) + (index.x * aspect, index.top)
+    right = left * (-1, 1) + (1, 0)
+    seen = (owners_at(owner, quad, np.vstack([left, right, 1 - left, 1 - right])) == number).reshape(4, -1).mean(1)
+    if index.kind == "printed":
+        return [math.nan] * 4 if code == "JOKER" else [seen[0], math.nan, seen[2], math.nan]
+    return [seen[0], 0, seen[2], 0] if index.corners == 2 else list(seen)
