@@ -28,7 +28,10 @@ def test_a_table_with_cards_has_nobody_at_it(surface):
 @pytest.mark.parametrize("degrees", [0, 70, 180, 250])
 def test_an_arm_is_found_and_leads_to_where_it_came_from(degrees):
     picture, hand, angle = two_cards("felt"), draw_hand(1, "flat"), math.radians(degrees)
-    patch, drawn = lay(picture, hand, hand_quad(hand, 145, 91, angle, 48), Shadow(4, 3, 5, 0.3)), np.zeros(SIZE[::-1])
+    patch, drawn = (
+        lay(picture, hand, hand_quad(hand, 145, 91, angle, 48), Shadow(4.0, 3.0, 5, 0.3)),
+        np.zeros(SIZE[::-1]),
+    )
     drawn[patch.window] = patch.alpha
     found, arm = people(shipped(), picture), drawn[1::4, 1::4] > 127
     assert (arm & (found.person > 0.5)).sum() > 0.7 * (arm | (found.person > 0.5)).sum()
