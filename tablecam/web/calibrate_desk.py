@@ -4,10 +4,12 @@ import threading
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.photo import decode_photo
+from tablecam.decks.calibration import Calibration, Outcome
+from tablecam.decks.finds import Find
 from tablecam.decks.names import card_named
 from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only
@@ -18,10 +20,6 @@ from tablecam.record.strip import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.table.landings import LandingWatcher
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.session import Session
-
-if TYPE_CHECKING:
-    from tablecam.decks.calibration import Calibration, Outcome
-    from tablecam.decks.finds import Find
 
 GUESSES = 3
 
@@ -43,8 +41,6 @@ class Desk:
         """No number is used twice, so a page that is behind cannot name the wrong card."""
 
     def start(self, name: str, add: bool) -> None:
-        from tablecam.decks.calibration import Calibration  # here, so that a game does not wait for SciPy
-
         with self._lock:
             calibration = Calibration(name, add)
             self.discard()
@@ -143,7 +139,7 @@ class Desk:
                 and asdict(outcome.trial) | {"letters": outcome.deck.lessons.letters, "unknown": outcome.unknown_ranks},
             }
 
-    def _doubt(self, find: "Find", taken: set[str]) -> dict[str, Any]:
+    def _doubt(self, find: Find, taken: set[str]) -> dict[str, Any]:
         return {"id": self._number(find), "guesses": find.guesses(taken)[:GUESSES]}
 
     def _number(self, card: "Find | Specimen") -> int:
@@ -151,7 +147,7 @@ class Desk:
             self._numbers[card] = next(self._counter)
         return self._numbers[card]
 
-    def _open(self) -> "Calibration":
+    def _open(self) -> Calibration:
         if self._calibration is None or self._outcome:
             raise BadInputError("No deck is being taught just now. Reload the page.")
         return self._calibration
