@@ -204,7 +204,7 @@ class Spread:
         top = next((_face(card) for card in reversed(cards) if card.since < visit.since and card.resting > 0.5), None)
         brought = [card for card in cards if _brings(visit, card.since)]
         if visit.idle:
-            return all(_face(card) in (top, None) for card in brought)
+            return all(_face(card) in (top, None) for card in brought if card.since < visit.since + LINGERS)
         return all(card.resting <= 0.5 for card in brought)
 
     def _touch(self, pile: int, visit: Visit) -> Touch:
@@ -227,7 +227,7 @@ class Spread:
             for there, visit in visits
             if there == pile and visit.since < t + BEARS_ON and (visit.until or t) > previous - BEARS_ON
         ]
-        speeds = [each.speed for _, each in shown[-LATELY:] if each.speed][-3:]
+        speeds = [each.speed for _, each in shown[-LATELY:] if each.speed and (each.resting > 0.5 or each is card)][-3:]
         # Many a card is laid gently, so the quickest of them shows the pace.
         slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
         came = weights.from_a_player(

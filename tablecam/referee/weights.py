@@ -77,7 +77,7 @@ def from_a_player(strength: float) -> float:
 
 def off_the_pile(miss: float) -> float:
     """The likelihood ratio for a card having been laid, and not held, so many centimetres from its pile's middle."""
-    return _between(miss, {2.0: 2.0, 4.0: 0.8, 7.5: 0.04})
+    return _between(miss, {2.0: 1.5, 4.0: 0.8, 7.5: 0.04})
 
 
 def unseen_in(hidden: float) -> float:

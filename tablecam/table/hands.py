@@ -22,8 +22,6 @@ _NEAR = _OUTSIDE < 1.3
 _ON = _OUTSIDE[_NEAR] == 0
 REACH = 2.5
 """Centimetres from a card at which a hand counts for a third as much as one on it."""
-HOLDS = 2.5
-"""So many of those places under a hand are a finger and a thumb."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,11 +74,6 @@ class Hands:
     def over(self, quad: Quad) -> float:
         """The share of a card that somebody hides."""
         return float(self._glimpses[-1].around(quad, _STEPS[_NEAR])[_ON, 0].mean())
-
-    def holding(self, quad: Quad) -> float:
-        """How surely fingers are at a card."""
-        person = self._glimpses[-1].around(quad, _STEPS[_NEAR])[:, 0]
-        return min(1.0, float(person @ person) / HOLDS)
 
     def at(self, quad: Quad) -> Presence:
         glimpse = self._glimpses[-1]

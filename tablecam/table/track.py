@@ -19,7 +19,7 @@ LOOKS = 6
 WORTH_NAMING = 0.02
 
 # Log odds that a card lies on the table.
-GLIMPSED, CERTAIN = -1.2, 8.5
+GLIMPSED, CERTAIN = -1.8, 8.5
 ILLEGIBLE = -6.0
 """For each share that the reading lacks of certainty: what cannot be read is mostly moving, or is no card."""
 ON_THE_TABLE, ALOFT, SETTLES = 1.5, -3.0, 0.2
@@ -65,6 +65,7 @@ class Track:
     belief: Belief = UNREAD
     mirrored: float = 0.0
     missing_since: float | None = None
+    forgotten: float = math.inf
     read_at: float = -math.inf
     settled: bool = False
     """Nothing has changed in its part of the picture since it was read."""
@@ -90,6 +91,11 @@ class Track:
     def lying(self) -> bool:
         return self._odds() >= _LYING
 
+    @property
+    def stopped(self) -> bool:
+        """It has been still for long enough that any other place is a new track's."""
+        return self.odds > 0.3
+
     def _odds(self) -> float:
         return self.odds + self._against
 
@@ -99,11 +105,14 @@ class Track:
             return 0.0
         return self.belief.same(seen.belief) if self.face_up else 1.0
 
+    def left_for(self, seen: Sighting) -> bool:
+        """Whether it has moved. The outline of a card that has stopped trembles as fingers pass over it."""
+        slack = STILL * (1.7 if self.stopped else 1)
+        return abs(middle(seen.quad) - self.at) > slack * HEIGHT or quads.apart(seen.quad, self.quad) > 2 * slack
+
     def see(self, t: float, seen: Sighting, held: float, aloft: float) -> bool:
         """Take a new look into account. `held` is how surely a hand is at it. Returns whether it has moved."""
-        # With no hand at it, a card that has stopped stays put, however its outline trembles.
-        slack = 2 if held < 0.5 and self.odds > 0 else 1
-        moved = abs(middle(seen.quad) - self.at) > slack * STILL * HEIGHT or quads.apart(seen.quad, self.quad) > slack * 2 * STILL
+        moved = self.left_for(seen)
         quality = (1.05 - seen.fingers) ** 2 * (1.05 - seen.covered) * (0.1 + seen.belief.confidence**4)
         self._looks = sorted([*self._looks, (quality, seen)], key=lambda look: -look[0])[:LOOKS]
         weights, looks = [weight for weight, _ in self._looks], [look for _, look in self._looks]
@@ -121,7 +130,6 @@ class Track:
             self._stays(t, held, aloft)
         if not self.lying and (moved or len(self.path) < 2):
             self.path.append((t, self.at))
-        self.held = held
         self.seen, self.read_at, self.missing_since = t, t, None
         return moved
 

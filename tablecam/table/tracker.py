@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from copy import copy
 
 from tablecam.measurements import Gone
-from tablecam.table.arrival import IN_PLACE, Arrivals
+from tablecam.table.arrival import Arrivals
 from tablecam.table.hands import Hands
 from tablecam.table.look import Look, Seen
 from tablecam.table.plane import HEIGHT
@@ -24,10 +24,14 @@ PUSHED = 0.9
 """Card heights by which a card can move between two looks and still be followed."""
 FORGOTTEN = 0.4
 """Seconds after which a card that never lay still is no longer waited for, if no hand hides its place."""
+OUT_OF_SIGHT = 1.5
+"""Seconds for which a card that was lost, and not covered, can still turn out never to have left."""
 GONE_AFTER = 0.4
 """Seconds for which the place of a card that did must be in plain view without it."""
 WENT_BACK = -3.0
 """The log odds of rest for a card that was never let go, once the one beneath it shows again."""
+ESCORTED = 1.0
+"""Seconds after a landing for which anything new at a card is taken for the hand that brought it."""
 GRIPPING = 0.15
 """Seconds after a landing for which the fingers at a card are those that brought it."""
 SLIGHT = 0.1
@@ -48,6 +52,7 @@ class Tracker:
         return [track for track in self.tracks if track.lying]
 
     def see(self, look: Look, t: float) -> None:
+        self.hidden = [track for track in self.hidden if t < track.forgotten]
         wanted = [each for each in look.outlines if not (_buried(each, look.outlines) or self._known(each, t))]
         sightings = [seen for each in wanted if (seen := look.read(each))]
         taken: list[Sighting] = []
@@ -63,7 +68,7 @@ class Tracker:
         for top in self.lying:
             for track in self._overlapping(top) if top in self.tracks else ():
                 if track.since < top.since and track.seen < top.seen:
-                    self._end(track, top.since)
+                    self._end(track, top.since, covered=top.new)
 
     def _known(self, outline: Outline, t: float) -> bool:
         """Whether it is of a card that need not be read again. A back has nothing to read."""
@@ -85,8 +90,8 @@ class Tracker:
             if any(other.settled and other.lying for other in under):
                 return False
             track = self._begin(seen, t, under)
-        elif not track.lying and any(other.lying for other in over) and abs(middle(seen.quad) - track.at) > IN_PLACE:
-            waited, track = track, self._begin(seen, t, under)  # it was held ready while another card landed
+        elif not track.lying and (track.stopped or any(other.lying for other in over)) and track.left_for(seen):
+            waited, track = track, self._begin(seen, t, [other for other in under if other is not track])  # it was held ready, and now comes down
             track.path, track.waited = [(t - FORGOTTEN / 4, waited.at)], waited.bearing
         elif over and all(not other.new and other.first < track.first and other.seen < t for other in over) and seen.covered < UPPERMOST:
             self._never_left(track, over, t)
@@ -99,18 +104,20 @@ class Tracker:
         else:
             self._never_left(track, [other for other in over if other.seen < t], t)
         arriving = track.new and not track.lying
-        if held < 1 and track.odds < CERTAIN and track.face_up:
+        waiting = held < 1 and track.odds < CERTAIN and track.face_up and t < track.since + ESCORTED
+        if waiting:
             near = self._near(track.at, [*self.tracks, *self.hidden], 1.5 * HEIGHT)
             lately = [other for other in near if other is not track and len(other.path) > 1 and other.since > track.since - 1.5]
             held = max(held, self._arrivals.escorted(track, lately))
         odds = track.odds
         moved = track.see(t, seen, held, sighted.aloft)
+        track.held = sighted.held
         if arriving and (moved or track.lying or len(track.path) == 1):
             self._arrivals.date(track)
         if arriving and t < track.since + GRIPPING:
             track.grip += sighted.grip
         # More looks at an unchanged picture are of use only while they add to the odds.
-        track.settled = not moved and len(track.path) > 1 and abs(track.odds - odds) < SLIGHT
+        track.settled = not (moved or waiting) and len(track.path) > 1 and abs(track.odds - odds) < SLIGHT
         return True
 
     def _never_left(self, track: Track, over: list[Track], t: float) -> None:
@@ -185,10 +192,10 @@ class Tracker:
             self._end(track, track.seen, bare=True)
             self.hidden = [each for each in self.hidden if abs(each.at - track.at) > HEIGHT / 2]
 
-    def _end(self, track: Track, t: float, bare: bool = False) -> None:
+    def _end(self, track: Track, t: float, bare: bool = False, covered: bool = False) -> None:
         self.tracks.remove(track)
         self.ended.append((track, Gone(track.number, round(t, 3), bare)))
-        track.settled = False
+        track.settled, track.forgotten = False, math.inf if covered and track.lying else track.seen + OUT_OF_SIGHT
         self.hidden = [*self.hidden[-REMEMBERED:], track]
 
 

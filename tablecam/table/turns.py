@@ -9,17 +9,16 @@ from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
 
 ROTATIONS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
-GLANCE = (32, 32)
-ALIKE = 0.6
-"""The correlation from which two glances show the same table the same way up."""
-REMEMBERED = 1.0
-"""Seconds for which the table is remembered while the picture shows something else."""
+GLANCE = (64, 64)
+JUMP = 4.0
+"""Levels of brightness by which a glance differs from the one before, on average, when the picture may have turned."""
+BETTER = 0.6
 
 
 class Turns:
     def __init__(self, first: Frame) -> None:
         self._size, self._quarters = first.size, 0
-        self._known, self._known_at = _glance(first), first.t
+        self._known = _glance(first)
 
     def undone(self, frame: Frame) -> Frame | None:
         """The frame as the first one was held. None if it has another shape, and so shows something else."""
@@ -27,13 +26,13 @@ class Turns:
         if not ways:
             return None
         glance = _glance(frame)
-        alike = self._alike(glance, ways[0])
-        if ways[0] != self._quarters or alike < ALIKE:
-            best, quarters = max((self._alike(glance, n), n) for n in ways)
-            if ways[0] != self._quarters or best > max(ALIKE, 2 * alike):
-                self._quarters, alike = quarters, best
-        if alike >= ALIKE or frame.t > self._known_at + REMEMBERED:
-            self._known, self._known_at = _turned(glance, self._quarters), frame.t
+        unlike = self._unlike(glance, ways[0])
+        if ways[0] != self._quarters or unlike > JUMP:
+            # A row of piles looks much the same upside down, so only a far better likeness is a turn.
+            least, quarters = min((self._unlike(glance, n), n) for n in ways)
+            if ways[0] != self._quarters or least < BETTER * unlike:
+                self._quarters = quarters
+        self._known = _turned(glance, self._quarters)
         if not self._quarters and frame.size == self._size:
             return frame
         width, height = self._size
@@ -53,12 +52,12 @@ class Turns:
         """The other way."""
         return self.shown(self.shown(self.shown(places)))
 
-    def _alike(self, glance: Picture, quarters: int) -> float:
-        return float(cv2.matchTemplate(_turned(glance, quarters), self._known, cv2.TM_CCOEFF_NORMED)[0, 0])
+    def _unlike(self, glance: Picture, quarters: int) -> float:
+        return cv2.mean(cv2.absdiff(_turned(glance, quarters), self._known))[0]
 
 
 def _glance(frame: Frame) -> Picture:
-    return cv2.resize(cv2.resize(frame.thumbnail.grey, (64, 64)), GLANCE, interpolation=cv2.INTER_AREA)
+    return cv2.resize(cv2.resize(frame.thumbnail.grey, (128, 128)), GLANCE, interpolation=cv2.INTER_AREA)
 
 
 def _turned(plane: Picture, quarters: int) -> Picture:
