@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from tablecam.measurements import Shown
 from tablecam.referee.calls import Drafts
 from tablecam.referee.counts import Count
 from tablecam.referee.landings import Touch
@@ -111,6 +112,10 @@ class Game(ABC):
         """Each player's cards for the next round, and whether those numbers are exact."""
         return None, True
 
+    def holds(self, had: list[Shown], has: list[Shown]) -> bool:
+        """Whether a player plainly has cards left, by the piles that lay before them at the start and do now."""
+        return bool(has)
+
     def short_handed(self, seat: Seat | None) -> bool:
         return False
 
@@ -206,7 +211,7 @@ class Game(ABC):
                 # A count that has run past the end is wrong, and then tells nothing either way.
                 out, holding = out + ENDLESS_STALL * (1 - out - holding), holding + ENDLESS_STALL * (1 - out - holding)
             had, has = (self.spread.before(seat, t) for t in (self.story.opened + 1, self.story.last.t + 1))
-            if has:
+            if self.holds(had, has):
                 out *= CARDS_STILL_THERE
             elif had:
                 out *= self.cleared(seat)

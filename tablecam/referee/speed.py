@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from tablecam.measurements import Shown
 from tablecam.referee.calls import Call, Drafts
 from tablecam.referee.game import NO_SLAP, OTHERS_SLAP, OWN_SLAP, Game, Outcome
 from tablecam.referee.landings import Touch
@@ -28,6 +29,10 @@ DRAW_PILE_GONE = 3.0
 class Speed(Game):
     def to_shed(self, seat: Seat) -> int | None:
         return self.house.to_shed if self.counted else None
+
+    def holds(self, had: list[Shown], has: list[Shown]) -> bool:
+        """Only the draw pile tells. A fan that is held still can pass for a pile."""
+        return any(card.reading is None and card in had for card in has)
 
     def side_cards(self) -> tuple[int | None, ...]:
         return self.story.game.position.sides if self.counted else (None, None)

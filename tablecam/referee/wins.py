@@ -63,7 +63,15 @@ def by_play(
     if not wins or (not ended and now < max(game.story.last.t, wins[0][1].t) + settling):
         return game.drawn_out(now)
     chance, outcome = wins[0]
-    enough = WON if not ended else WON_IN_THE_END if outcome.reason and not outcome.slap else SLAPPED if outcome.reason else COUNTED_OUT
+    enough = (
+        WON
+        if not ended
+        else WON_IN_THE_END
+        if outcome.reason and not outcome.slap
+        else SLAPPED
+        if outcome.reason
+        else COUNTED_OUT
+    )
     rivalled = len(wins) > 1 and wins[1][0] > 1 - WON_IN_THE_END
     return outcome if chance >= enough and not rivalled else game.drawn_out(now)
 

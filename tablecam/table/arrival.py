@@ -16,7 +16,7 @@ from tablecam.vision import quads
 
 IN_PLACE = 1.3
 """Centimetres from its final place within which a card has arrived."""
-POISED = 0.5
+POISED = 0.8
 """A card that was sighted more seconds than this before it landed was held ready meanwhile."""
 HIDDEN = 0.2
 FLIGHT = 0.28
@@ -30,6 +30,7 @@ FADES = 0.08
 SOME_HAND = 3.0
 BY_HAND, BY_FLIGHT, BY_PATH, BY_GRIP = 0.7, 2.4, 2.2, 0.7
 """The strength of a bearing from each sign, where it is clear."""
+BY_WAITING = 0.7
 CLEAR_FLIGHT, CLEAR_PATH = 10.0, 3.0
 """Centimetres."""
 ESCORT = 0.07
@@ -45,7 +46,6 @@ _GRID = np.stack(np.meshgrid(_STEPS, _STEPS), -1)
 class Arrivals:
     def __init__(self, motion: Motion, hands: Hands, plane: Plane) -> None:
         self._motion, self._hands, self.plane = motion, hands, plane
-        self.clues: dict[int, object] = {}
 
     def date(self, track: Track) -> None:
         """By the first sighting at its place, or by the picture where that tells of an earlier time."""
@@ -82,25 +82,32 @@ class Arrivals:
         by_hand /= sum(weights) + SOME_HAND
         flight = self.flight(first, t)
         by_flight = _capped((flight[-1][1] - first) / CLEAR_FLIGHT)
-        if not flown and HIDDEN < track.since - track.after < POISED * 2:
+        if not flown and HIDDEN < track.since - track.after < POISED:
             # It may have been laid at any time since a hand first hid its place.
-            by_flight = by_flight / 3 + _capped((self.flight(first, track.after + HIDDEN)[-1][1] - first) / CLEAR_FLIGHT) * 2 / 3
+            by_flight = (
+                by_flight / 3
+                + _capped((self.flight(first, track.after + HIDDEN)[-1][1] - first) / CLEAR_FLIGHT) * 2 / 3
+            )
         signs = (
             BY_HAND * by_hand,
             BY_FLIGHT * by_flight,
             BY_PATH * _capped((first - track.at) / CLEAR_PATH) * flown,
             BY_GRIP * _capped(track.grip),
         )
-        signs = tuple(self.plane.level(track.at, sign) for sign in signs)
-        track.bearing = sum(signs) + track.waited / 2
-        speeds = [abs(there - here) / (late - early) for (late, here), (early, there) in zip(flight, flight[2:], strict=False)]
+        track.bearing = sum(self.plane.level(track.at, sign) for sign in signs) + BY_WAITING * track.waited
+        speeds = [
+            abs(there - here) / (late - early) for (late, here), (early, there) in zip(flight, flight[2:], strict=False)
+        ]
         track.speed = max(speeds, default=None)
-        self.clues[track.number] = signs
 
     def intrusion(self, quad: Quad) -> float:
         """The share of an outline that shows something else than it usually does."""
         spots, motion = self._motion.spots(self.plane.pixels(quads.spots(quad, 0.9))), self._motion
-        return float(motion.foreign(motion.picture[spots], np.array([motion.usual[spots], motion.moments[0].picture[spots]])).all(0).mean())
+        return float(
+            motion.foreign(motion.picture[spots], np.array([motion.usual[spots], motion.moments[0].picture[spots]]))
+            .all(0)
+            .mean()
+        )
 
     def origin(self, at: complex, t: float) -> complex:
         """From where the movement came that has just reached this place. It is no longer than 1."""

@@ -12,6 +12,8 @@ from tablecam.table.track import Track
 
 LOOK_EVERY, SWEEP_EVERY = 0.06, 0.3
 """Seconds. A card in a quick game is in view for a fifth of one."""
+AGAIN_EVERY = 0.5
+"""Seconds between looks at a card that has not been found again, though nothing changes there."""
 CLOSE, WIDE = 8.0, 6.4
 """Pixels to a centimetre, for a look at a pile and for a sweep."""
 AROUND = 10.0
@@ -35,6 +37,7 @@ class Attention:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
         self._patches: dict[Track, tuple[tuple[slice, slice], Picture]] = {}
+        self._looked: dict[Track, float] = {}
         self._swept: Picture | None = None
         self._swept_at = -math.inf
 
@@ -48,11 +51,15 @@ class Attention:
             region, seen = self._patches.get(track, (None, None))
             changed = seen is None or self._motion.differs(self._motion.picture[region], seen).mean() > DISTURBED
             track.settled &= not changed
-            if changed or track.missing_since or (not track.settled and t - track.seen < 3 * LOOK_EVERY):
+            overdue = t - self._looked.get(track, t) > AGAIN_EVERY
+            if changed or (not track.settled and (track.missing_since or overdue or t - track.seen < 3 * LOOK_EVERY)):
                 found.append(track)
         return found
 
-    def looked(self, tracks: list[Track], among: list[Track], plane: Plane) -> None:
+    def looked(self, tracks: list[Track], among: list[Track], plane: Plane, t: float) -> None:
+        self._looked = {track: self._looked[track] for track in among if track in self._looked} | dict.fromkeys(
+            tracks, t
+        )
         self._patches = {track: patch for track, patch in self._patches.items() if track in among}
         for track in tracks:
             centre = track.centre
@@ -78,7 +85,9 @@ class Attention:
         if t - self._swept_at < SWEEP_EVERY:
             return None
         picture = self._motion.picture
-        changed = np.ones(picture.shape[:2], bool) if self._swept is None else self._motion.differs(picture, self._swept)
+        changed = (
+            np.ones(picture.shape[:2], bool) if self._swept is None else self._motion.differs(picture, self._swept)
+        )
         self._swept_at = t
         rows, columns = np.nonzero(changed)
         if len(rows) < STIRRED * changed.size and not insist:
@@ -86,7 +95,11 @@ class Attention:
         self._swept = picture
         middle = np.mean([track.centre for track in tracks], 0) if tracks else np.zeros(2)
         pixels = (np.column_stack([columns, rows])[:: len(rows) // 300 + 1] + 0.5) * self._motion.step
-        places = [plane.table(pixels[plane.before_horizon(pixels)])] if len(rows) and plane.before_horizon(pixels).any() else []
+        places = (
+            [plane.table(pixels[plane.before_horizon(pixels)])]
+            if len(rows) and plane.before_horizon(pixels).any()
+            else []
+        )
         places += [track.quad for track in tracks if not track.settled]
         near = np.concatenate([*places, np.zeros((0, 2))])
         near = near[np.abs(near - middle).max(1) < TABLE * 0.6]

@@ -55,9 +55,7 @@ def _measure(luma: Picture, quad: Quad) -> _Measure:
     height = quads.height(quad)
     rows = round(min(height, 140))
     columns = round(rows * quads.ASPECT)
-    inner = card_to_picture(quad) @ np.array(
-        [[0.9 / columns, 0, 0.05], [0, 0.9 / rows, 0.05], [0, 0, 1]]
-    )
+    inner = card_to_picture(quad) @ np.array([[0.9 / columns, 0, 0.05], [0, 0.9 / rows, 0.05], [0, 0, 1]])
     card = cv2.warpPerspective(
         luma,
         inner,

@@ -65,11 +65,17 @@ class LandingWatcher:
         if track.face_up != told.face_up:
             return False
         # A card that has gone out of focus looks like a joker, or like nothing.
-        if apart < 2 * STILL and (same > 0.02 or track.belief.ranks.max() < SURE or (apart < STILL / 2 and track.belief.card == JOKER)):
+        if apart < 2 * STILL and (
+            same > 0.02 or track.belief.ranks.max() < SURE or (apart < STILL / 2 and track.belief.card == JOKER)
+        ):
             return True
         there = told in self._watcher.scene.tracker.tracks and told.seen > track.since
-        return same > 0.3 and not there and (track.since - told.seen < PUSHED or quads.overlap(track.quad, told.quad) > 0)
+        return (
+            same > 0.3 and not there and (track.since - told.seen < PUSHED or quads.overlap(track.quad, told.quad) > 0)
+        )
 
 
 def _player(track: Track) -> Seat | None:
-    return max(TOWARDS, key=lambda seat: dot(TOWARDS[seat], track.bearing)) if abs(track.bearing) > SOME_BEARING else None
+    return (
+        max(TOWARDS, key=lambda seat: dot(TOWARDS[seat], track.bearing)) if abs(track.bearing) > SOME_BEARING else None
+    )

@@ -51,7 +51,9 @@ class Look:
 
     def shows(self, quad: Quad) -> bool:
         x, y = quads.centre(quad).tolist()
-        return bool(self._low[0] + WHOLE < x < self._high[0] - WHOLE and self._low[1] + WHOLE < y < self._high[1] - WHOLE)
+        return bool(
+            self._low[0] + WHOLE < x < self._high[0] - WHOLE and self._low[1] + WHOLE < y < self._high[1] - WHOLE
+        )
 
     def hidden(self, quad: Quad) -> float:
         """The share of an outline that is under a hand."""

@@ -79,7 +79,11 @@ class Motion:
     def earlier(self) -> list[Picture]:
         """Pictures from before anything that is moving now came."""
         t = self.moments[-1].t
-        return [self.usual, self.moments[0].picture, min(self.moments, key=lambda each: abs(t - APPROACH - each.t)).picture]
+        return [
+            self.usual,
+            self.moments[0].picture,
+            min(self.moments, key=lambda each: abs(t - APPROACH - each.t)).picture,
+        ]
 
     def spots(self, pixels: Array) -> tuple[Array, Array]:
         """The rows and columns of the thumbnail for these pixels of the frame."""

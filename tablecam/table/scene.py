@@ -38,7 +38,10 @@ class Scene:
         self.known = self.mirrored = False
         self.hands, self._attention = Hands(reader.networks), Attention(self.motion)
         self._arrivals = Arrivals(self.motion, self.hands, self.plane)
-        self.tracker, self.visits = Tracker(numbers, self.hands, self._arrivals), Visits(numbers, self.hands, self._arrivals)
+        self.tracker, self.visits = (
+            Tracker(numbers, self.hands, self._arrivals),
+            Visits(numbers, self.hands, self._arrivals),
+        )
         self._traced: dict[Track, tuple[float, bool]] = {}
         self._searched, self._searched_at, self._fitted_to = first.small * 0, -math.inf, 0
 
@@ -58,15 +61,19 @@ class Scene:
         if not (disturbed or sweep or self.visits.under_way or not all(done for _, done in self._traced.values())):
             return False
         self.hands.see(shot, self.plane)
-        looks = [Look(self._reader, shot, self.plane, each.low, each.high, each.detail) for each in attention.windows(close)]
+        looks = [
+            Look(self._reader, shot, self.plane, each.low, each.high, each.detail) for each in attention.windows(close)
+        ]
         self.visits.see(t, tracker.lying, looks)
         for look in looks:
             tracker.see(look, t)
         if sweep:
             tracker.see(Look(self._reader, shot, self.plane, sweep.low, sweep.high, sweep.detail), t)
             self._refit(shot)
-        looked = [track for track in tracker.tracks if track in close or track.read_at == t or (sweep and track in disturbed)]
-        attention.looked(looked, tracker.tracks, self.plane)
+        looked = [
+            track for track in tracker.tracks if track in close or track.read_at == t or (sweep and track in disturbed)
+        ]
+        attention.looked(looked, tracker.tracks, self.plane, t)
         tracker.bury()
         self._trace(t, piles)
         return True
@@ -76,14 +83,18 @@ class Scene:
         if shot.t - self._searched_at < 2 * SWEEP_EVERY:
             return False
         self._searched_at = shot.t
-        return sum(each.score > 0.7 for each in outlines_at_any_size(self._reader, shot.frame.picture, SEARCH_SIDES)) > 1
+        return (
+            sum(each.score > 0.7 for each in outlines_at_any_size(self._reader, shot.frame.picture, SEARCH_SIDES)) > 1
+        )
 
     def _piles(self) -> list[Track]:
         """Those that are watched closely: the face-up ones, and those that are being turned up or waiting to be."""
         tracker = self.tracker
         faces = [track for track in (*tracker.tracks, *tracker.hidden[-6:]) if track.face_up and track.odds > 0]
         lying = tracker.lying
-        piles = [track for track in lying if track.face_up or any(abs(track.at - face.at) < WIDTH / 2 for face in faces)]
+        piles = [
+            track for track in lying if track.face_up or any(abs(track.at - face.at) < WIDTH / 2 for face in faces)
+        ]
         return piles if sum(track.face_up for track in piles) > 1 else lying
 
     def _at_a_pile(self, track: Track, piles: list[Track]) -> bool:
@@ -97,7 +108,12 @@ class Scene:
         for track in self.tracker.tracks:
             since, done = self._traced.get(track, (None, False))
             late = t >= track.since + BRINGING[1]
-            if track.face_up and track.new and (since != track.since or (late and not done)) and self._at_a_pile(track, [*piles, track][: len(piles) + track.lying]):
+            if (
+                track.face_up
+                and track.new
+                and (since != track.since or (late and not done))
+                and self._at_a_pile(track, [*piles, track][: len(piles) + track.lying])
+            ):
                 self._arrivals.trace(track)
                 traced[track] = track.since, late
             elif since is not None:

@@ -18,7 +18,8 @@ OVER = 0.25
 """The share of a card that another must cover to be on the same pile."""
 BURIED = 0.75
 """Outlines that the locator takes for covered more surely than this are not read, if it found what covers them."""
-UPPERMOST = 0.5
+UPPERMOST, PLAINLY_UPPERMOST = 0.5, 0.1
+NEWER, LEGIBLE = 0.4, 0.95
 SAME_PRINT, OTHER_PRINT = 0.3, 0.004
 PUSHED = 0.9
 """Card heights by which a card can move between two looks and still be followed."""
@@ -56,7 +57,7 @@ class Tracker:
         wanted = [each for each in look.outlines if not (_buried(each, look.outlines) or self._known(each, t))]
         sightings = [seen for each in wanted if (seen := look.read(each))]
         taken: list[Sighting] = []
-        for seen in sorted(sightings, key=lambda seen: seen.card.covered - max(seen.card.face, seen.card.back)):
+        for seen in sorted(sightings, key=lambda seen: self._depth(seen.card, t)):
             if all(quads.overlap(seen.card.quad, other.quad) < OVER for other in taken) and self._take(seen, t):
                 taken.append(seen.card)
         for track in list(self.tracks):
@@ -69,6 +70,12 @@ class Tracker:
             for track in self._overlapping(top) if top in self.tracks else ():
                 if track.since < top.since and track.seen < top.seen:
                     self._end(track, top.since, covered=top.new)
+
+    def _depth(self, seen: Sighting, t: float) -> float:
+        """Of two cards that overlap, the one that is new is more likely on top than one that lay there before."""
+        older = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
+        covered = older is not None and any(other.since > older.since for other in self._overlapping(older))
+        return seen.covered - max(seen.face, seen.back) + NEWER * (covered - (older is None and _legible(seen)))
 
     def _known(self, outline: Outline, t: float) -> bool:
         """Whether it is of a card that need not be read again. A back has nothing to read."""
@@ -85,15 +92,24 @@ class Tracker:
         seen, held = sighted.card, sighted.held
         under = self._overlapping(seen)
         track = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
+        if track and track.lying and track.face_up and track.agrees(seen) < SAME_PRINT < track.belief.confidence:
+            return False  # an unread card in its place may be another
         over = [other for other in under if other is not track and (not track or other.since > track.since)]
         if track is None:
-            if any(other.settled and other.lying for other in under):
+            if not _legible(seen) and any(other.settled and other.lying for other in under):
                 return False
             track = self._begin(seen, t, under)
         elif not track.lying and (track.stopped or any(other.lying for other in over)) and track.left_for(seen):
-            waited, track = track, self._begin(seen, t, [other for other in under if other is not track])  # it was held ready, and now comes down
+            waited, track = (
+                track,
+                self._begin(seen, t, [other for other in under if other is not track]),
+            )  # it was held ready, and now comes down
             track.path, track.waited = [(t - FORGOTTEN / 4, waited.at)], waited.bearing
-        elif over and all(not other.new and other.first < track.first and other.seen < t for other in over) and seen.covered < UPPERMOST:
+        elif (
+            over
+            and all(not other.new and other.first < track.first and other.seen < t for other in over)
+            and seen.covered < UPPERMOST
+        ):
             self._never_left(track, over, t)
         elif any(other.lying for other in over) or (track.lying and track not in self.tracks):
             if seen.covered > UPPERMOST or any(other.settled for other in over):
@@ -107,9 +123,13 @@ class Tracker:
         waiting = held < 1 and track.odds < CERTAIN and track.face_up and t < track.since + ESCORTED
         if waiting:
             near = self._near(track.at, [*self.tracks, *self.hidden], 1.5 * HEIGHT)
-            lately = [other for other in near if other is not track and len(other.path) > 1 and other.since > track.since - 1.5]
+            lately = [
+                other
+                for other in near
+                if other is not track and len(other.path) > 1 and other.since > track.since - 1.5
+            ]
             held = max(held, self._arrivals.escorted(track, lately))
-        odds = track.odds
+        odds, again = track.odds, t - track.read_at < FORGOTTEN / 2
         moved = track.see(t, seen, held, sighted.aloft)
         track.held = sighted.held
         if arriving and (moved or track.lying or len(track.path) == 1):
@@ -117,7 +137,12 @@ class Tracker:
         if arriving and t < track.since + GRIPPING:
             track.grip += sighted.grip
         # More looks at an unchanged picture are of use only while they add to the odds.
-        track.settled = not (moved or waiting) and len(track.path) > 1 and abs(track.odds - odds) < SLIGHT
+        track.settled = (
+            len(track.path) > 1
+            and (again or not track.face_up or track.lying and seen.covered < PLAINLY_UPPERMOST)
+            and not (moved or waiting)
+            and abs(track.odds - odds) < SLIGHT
+        )
         return True
 
     def _never_left(self, track: Track, over: list[Track], t: float) -> None:
@@ -180,7 +205,7 @@ class Tracker:
         return bool(newer) and not any(quads.overlap(track.quad, other.quad) > OVER for other in newer)
 
     def _miss(self, track: Track, look: Look, t: float) -> None:
-        hidden = max(self._hands.over(track.quad), look.hidden(track.quad)) > OVER / 2
+        hidden = max(self._hands.over(track.quad), look.hidden(track.quad)) > OVER
         if not track.lying:
             if t - track.seen > FORGOTTEN * (1 + 3 * hidden):
                 self._end(track, track.seen)
@@ -204,3 +229,7 @@ def _buried(outline: Outline, outlines: list[Outline]) -> bool:
         outline.score < BURIED
         or any(each.covered < outline.covered and quads.overlap(each.quad, outline.quad) > OVER for each in outlines)
     )
+
+
+def _legible(seen: Sighting) -> bool:
+    return seen.face_up and seen.belief.confidence > LEGIBLE and seen.covered < BURIED

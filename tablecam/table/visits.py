@@ -78,7 +78,11 @@ class Visits:
     def told(self, tracks: list[Track]) -> list[Visit]:
         """Each visit as it now stands. One is forgotten once it is known whether it changed the pile."""
         visits = [stay.visit() for stay in self._stays]
-        self._stays = [stay for stay, visit in zip(self._stays, visits, strict=True) if stay.until is None or (not visit.idle and stay.card in tracks)]
+        self._stays = [
+            stay
+            for stay, visit in zip(self._stays, visits, strict=True)
+            if stay.until is None or (not visit.idle and stay.card in tracks)
+        ]
         return visits
 
     def _presence(self, card: Track, quad: Quad) -> Presence:

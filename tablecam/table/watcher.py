@@ -108,14 +108,18 @@ class Watcher:
             return self._view[1]
         shot, scene = self._shot, self.scene
         outlines = tuple(self._outline(shot, self._top_at(at, at)) for at in piles)
-        beside = tuple(self._outline(shot, self._top_at(at, at)) for at in sides if at is not None and self._top_at(at) is not None)
+        beside = tuple(
+            self._outline(shot, self._top_at(at, at)) for at in sides if at is not None and self._top_at(at) is not None
+        )
         cut = any(not -0.01 < value < 1.01 for pile in outlines + beside for point in pile for value in point)
         advice = self._check.advice(*["out_of_view"] * cut, *["no_cards"] * (not scene.tracker.tracks))
         if self._trouble is Trouble.DARK:
             advice = (Advice("dark", WORDS["dark"]),)
         if piles:
             self._notes.update(dict.fromkeys(each.words for each in advice if each.topic != "no_cards"))
-        view = TableView(outlines, beside, self._marks.seats or seats, advice, scene.mirrored, bool(scene.tracker.lying))
+        view = TableView(
+            outlines, beside, self._marks.seats or seats, advice, scene.mirrored, bool(scene.tracker.lying)
+        )
         self._view = asked, view
         return view
 
@@ -147,7 +151,9 @@ class Watcher:
         right, down = (complex(*np.round(axis / np.abs(axes).max(), 3).tolist()) for axis in axes)
         marked = self._turns.first(np.array(marks.piles).reshape(-1, 2)) * shot.frame.size
         places = mapped(marked, plane.to_table @ np.linalg.inv(shot.place)).tolist() if marks.piles else []
-        return [Framing(self._began, right, down, tuple(complex(round(x, 1), round(y, 1)) for x, y in places), marks.seats)]
+        return [
+            Framing(self._began, right, down, tuple(complex(round(x, 1), round(y, 1)) for x, y in places), marks.seats)
+        ]
 
     def _news(self) -> list[Measurement]:
         """Each track that is new or has changed."""
