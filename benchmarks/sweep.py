@@ -2,7 +2,7 @@
 
 "Warned" is the games in which the camera check gave advice, and on what.
 
-python benchmarks/sweep.py [pace] [tilt] [card] [light] [rate] [--games 2] [--processes 2]
+python benchmarks/sweep.py [pace] [tilt] [bearing] [card] [light] [rate] [--games 2] [--processes 2]
 """
 
 import argparse
@@ -21,10 +21,13 @@ from tablecam.simulate.trial import Trial, referee_film
 
 FIRST_SEED = 2000
 HABITS = Habits(pace=1.3, fouls=0.08)
-LOOK = Look((704, 480), rate=20, card=115, index="standard")
+LOOK = Look((704, 540), rate=15, card=115, index="standard")
+SLANTED = replace(LOOK, size=(960, 540), card=None, tilt=45, bearing=90)
+"""From the table's end."""
 SWEEPS = {
     "pace": ("Pace", "{}×", (1, 1.5, 2, 3, 4)),
-    "tilt": ("Tilt", "{}°", (0, 30, 45, 55, 65)),
+    "tilt": ("Tilt", "{}°", (0, 30, 45, 55, 63, 70)),
+    "bearing": ("Bearing, at a tilt of 45°", "{}°", (0, 20, 70, 90)),
     "card": ("Card height", "{} px", (100, 80, 70, 60, 50, 40)),
     "light": ("Light", "{:.0%}", (0.5, 0.3, 0.2, 0.1, 0.05)),
     "rate": ("Frames a second", "{}", (30, 15, 10, 7, 5, 3)),
@@ -33,9 +36,11 @@ SWEEPS = {
 
 def play(setting: str, value: float, seed: int) -> Trial:
     cv2.setNumThreads(1)
-    habits, look = (
-        (replace(HABITS, pace=value), LOOK) if setting == "pace" else (HABITS, replace(LOOK, **{setting: value}))
-    )
+    habits, look = HABITS, SLANTED if setting in ("tilt", "bearing") else LOOK
+    if setting == "pace":
+        habits = replace(habits, pace=value)
+    else:
+        look = replace(look, **{setting: value})
     return referee_film(Film(script_game(seed, HouseRules(best_of=1), habits), look))
 
 

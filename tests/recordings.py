@@ -214,7 +214,7 @@ def differences(clean, calls):
 
 
 def shuffling(seconds, rate=30):
-    """A simulated round that is filmed from the shuffle on: its script, and its (time, picture) pairs."""
+    """A round that is rendered from the shuffle on: its script, and its (time, picture) pairs. It needs OpenGL."""
     script = script_game(672, HouseRules(best_of=1), replace(FAULTLESS, idle=seconds))
     return script, ((frame.t, frame.picture) for frame in Film(script, Look(rate=rate)).frames())
 

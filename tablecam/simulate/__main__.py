@@ -13,13 +13,14 @@ from tablecam.cli.options import with_settings
 from tablecam.errors import BadInputError
 from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO, film_demo
-from tablecam.simulate.film import film
+from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.script import Habits
 
 LETTERS = {"".join(letters): letters for letters in (ENGLISH, *FOREIGN)}
 ART_HELP = "Draw with the training art, which is prepared in this folder."
+BEARING_HELP = "Degrees round the table from the first player's side."
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -38,22 +39,25 @@ def game(
     size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT")] = "960x540",
     rate: Annotated[int, typer.Option(min=1, max=240, help="Frames a second.")] = 30,
     card: Annotated[float | None, typer.Option(min=10, max=1000, help="A card's height in pixels.")] = None,
-    tilt: Annotated[float, typer.Option(min=0, max=65, help="Degrees from straight down.")] = 0,
+    tilt: Annotated[float, typer.Option(min=0, max=70, help="Degrees from straight down.")] = 0,
+    bearing: Annotated[float | None, typer.Option(min=-360, max=360, help=BEARING_HELP)] = None,
+    lens: Annotated[float | None, typer.Option(min=20, max=110, help="Degrees along the longer side.")] = None,
     light: Annotated[float, typer.Option(min=0.02, max=1.5, help="1 is a well-lit room.")] = 1,
     letters: Annotated[str, typer.Option(help=f"On the ace and courts: {', '.join(LETTERS)}.")] = "AJQK",
     hardship: Annotated[list[Hardship] | None, typer.Option(help="May be given several times.")] = None,
     art: Annotated[Path | None, typer.Option(metavar="FOLDER", help=ART_HELP)] = None,
+    labels: Annotated[bool, typer.Option("--labels", help="Also write each frame's cards and owners.")] = False,
 ) -> None:
     """Film a game that bots play."""
     if letters not in LETTERS:
         raise BadInputError(f"--letters {letters} is on no deck that can be drawn. Use one of {', '.join(LETTERS)}.")
     if video.suffix.lower() != ".mp4" or not video.parent.is_dir():
         raise BadInputError(f"Cannot write {video}. Name an .mp4 file in a folder that exists.")
-    look = Look(_size(size), rate, card, tilt, light, letters=LETTERS[letters])
+    look = Look(_size(size), rate, card, tilt, light, letters=LETTERS[letters], bearing=bearing, lens=lens)
     habits, look = hardened(Habits(pace, fouls, false_stalls=false_stalls), look, hardship or ())
     script = script_game(seed, settings.house, habits, sideways=sideways, rounds=rounds)
     print(f"Filming {script.duration:.0f} s to {video}", file=sys.stderr)
-    film(script, video, look, _art(art) if art else None)
+    Film(script, look, _art(art) if art else None).save(video, labels=labels)
 
 
 @app.command()

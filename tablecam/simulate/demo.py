@@ -12,7 +12,8 @@ from tablecam.simulate.script import Habits, Script
 VIDEO = Path(__file__).parents[1] / "demo" / "game.mp4"
 SHEET = "anglo_poker"
 """The only art in the video that is not drawn here. demo/README.md credits it."""
-QUALITY = 26
+LOOK = Look(card=124, noise=0.5, deck=2, surface="wood", seed=0, supersample=1.5)
+QUALITY = 31
 """It keeps the file under 1.5 MB."""
 
 
@@ -23,4 +24,4 @@ def demo_script() -> Script:
 
 def film_demo(art: Art, path: Path = VIDEO) -> None:
     printed = Art(sheets=[sheet for sheet in art.sheets if sheet.name == SHEET])
-    Film(demo_script(), Look(deck=2, people=(3, 7), surface="wood", noise=0.5), printed).save(path, QUALITY, "slow")
+    Film(demo_script(), LOOK, printed).save(path, QUALITY, "slow", "psnr")

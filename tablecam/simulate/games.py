@@ -9,10 +9,10 @@ from dataclasses import replace
 from tablecam.rules.cards import DECK
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
+from tablecam.simulate.bots.speed import DeadlockError, SpeedRound
+from tablecam.simulate.bots.spit import SpitRound, away
+from tablecam.simulate.bots.stage import Stage
 from tablecam.simulate.script import Habits, Script
-from tablecam.simulate.speed import DeadlockError, SpeedRound
-from tablecam.simulate.spit import SpitRound, away
-from tablecam.simulate.stage import Stage
 
 SEATS = (Seat.BOTTOM, Seat.TOP, Seat.RIGHT, Seat.LEFT)
 SIDEWAYS = (Seat.LEFT, Seat.RIGHT, Seat.BOTTOM, Seat.TOP)

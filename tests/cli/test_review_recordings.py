@@ -1,15 +1,16 @@
 """Any recording gives the same calls as the clean one. benchmarks/recordings.py does this with the whole game."""
 
 from dataclasses import replace
-from itertools import takewhile
 
 import pytest
 
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.demo import demo_script
 from tablecam.simulate.scoring import score
+from tablecam.simulate.truth_file import read_truth
 from tests.cli.reviews import review
-from tests.recordings import CLEAN, KINDS, SAME_TIME, differences, shuffling
+from tests.films import video
+from tests.recordings import CLEAN, KINDS, SAME_TIME, differences
 
 START, END, HEAVY_END = 1.0, 4.5, 3.3
 """Seconds of the bundled game: the opening and three plays, or one at half the rate. Each ends between two plays."""
@@ -42,11 +43,9 @@ def test_the_same_calls_at_the_same_times(kind, clean, tmp_path):
     assert apart <= (0.3 if kind.name == "Mirrored" else SAME_TIME)
 
 
-def test_shuffling_and_dealing_before_the_game_are_no_plays(tmp_path):
-    script, shots = shuffling(4, rate=15)
-    end = script.calls[3].t + 0.4
-    run = review(CLEAN.write(tmp_path, takewhile(lambda shot: shot[0] < end, shots)), "--json")
-    assert score([call for call in script.calls if call.t < end], run.announced).misses == ()
+def test_shuffling_and_dealing_before_the_game_are_no_plays():
+    run = review(video("shuffling"), "--json")
+    assert score(read_truth(video("shuffling")).calls, run.announced).misses == ()
     assert set(run.calls[0].cards_left.values()) == {HouseRules().to_shed}
 
 

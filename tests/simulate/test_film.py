@@ -1,12 +1,12 @@
 import json
+import sys
 from dataclasses import replace
-from itertools import islice
 
+import av
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from tablecam.art.library import Art
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tablecam.rules.house import HouseRules
@@ -14,76 +14,71 @@ from tablecam.simulate.__main__ import app
 from tablecam.simulate.demo import VIDEO, demo_script
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.layout import Layout
 from tablecam.simulate.look import Hardship, Look, hardened
-from tablecam.simulate.motion import Motion
-from tablecam.simulate.props import Props
-from tablecam.simulate.scene import Scene
+from tablecam.simulate.render.device import Device
 from tablecam.simulate.script import Habits
+from tablecam.simulate.truth_file import read_truth
+from tests.films import RECIPES, VIDEOS, video
 
-TINY = Look((256, 144), rate=4)
+TINY = Look((256, 144), rate=1)
 ONE_ROUND = HouseRules(best_of=1)
 
 
-def lumas(hardships=(), seconds=20):
+def lumas(hardships=()):
     habits, look = hardened(Habits(pace=2), TINY, hardships)
-    frames = Film(script_game(3, ONE_ROUND, habits), look).frames()
-    return np.array([frame.luma for frame in islice(frames, seconds * look.rate)])
+    return (frame.luma for frame in Film(script_game(3, ONE_ROUND, habits), look).frames())
 
 
 @pytest.fixture(scope="module")
-def plain():
-    return lumas()
+def plain(renderer):
+    return list(lumas())
 
 
 def test_a_film_is_the_same_every_time(plain):
-    assert np.array_equal(plain, lumas())
+    assert np.array_equal(plain, list(lumas()))
 
 
 @pytest.mark.parametrize("hardship", Hardship)
 def test_every_hardship_changes_the_film(plain, hardship):
-    assert not np.array_equal(plain, lumas([hardship]))
+    assert not all(map(np.array_equal, plain, lumas([hardship])))
 
 
-@pytest.mark.parametrize(
-    ("house", "sideways"), [(HouseRules(players=4, side_pile=1, runs=True), False), (HouseRules("spit"), True)]
-)
-def test_redrawing_only_what_moved_leaves_nothing_behind(house, sideways):
-    habits, look = hardened(Habits(pace=2), replace(TINY, tilt=40), Hardship)
-    script = script_game(1, house, habits, sideways=sideways, rounds=2)
-    layout = Layout(script, look, 0)
-    motion, props = Motion(script, look, layout), Props(1, look, Art(), layout)
-    table = props.table()
-    props.table = table.copy
-    running = Scene(motion, props, layout, 0.01)
-    for step, t in enumerate(np.arange(0, script.duration, 0.4)):
-        picture = running.draw(t)
-        if step % 60 == 59:
-            assert np.array_equal(picture, Scene(motion, props, layout, 0.01).draw(t))
-
-
-def test_a_card_that_is_beaten_at_once_is_hidden():
+def test_a_card_that_is_beaten_at_once_is_hidden(renderer):
     script = script_game(2, ONE_ROUND, Habits(pace=2, races=1, dead_heats=1))
+    script = replace(script, calls=tuple(call for call in script.calls if call.t < 11), duration=12)
     film = Film(script, replace(TINY, rate=10))
-    assert sum(1 for _ in film.frames()) == round(script.duration * 10)
+    assert sum(1 for _ in film.frames()) == 120
     plays = [call for call in script.calls if call.type == "play"]
     covered = {a.id for a in plays for b in plays if a.pile == b.pile and 0 < b.t - a.t <= 0.1}
     assert covered and covered <= film.hidden
     assert len(film.hidden) < len(plays) / 2
 
 
-def test_the_command_writes_a_video_and_its_truth(tmp_path):
+def test_the_command_writes_a_video_with_its_truth_and_labels(renderer, tmp_path):
     path = tmp_path / "game.mp4"
     options = ["--jokers", "--side-pile", "10", "--best-of", "1"]
-    result = CliRunner().invoke(app, ["game", str(path), "--size", "256x146", "--rate", "4", "--pace", "3", *options])
+    camera = ["--size", "256x146", "--rate", "2", "--tilt", "50", "--bearing", "270", "--labels"]
+    result = CliRunner().invoke(app, ["game", str(path), "--pace", "3", *camera, *options])
     assert result.exit_code == 0, result.exception
     truth = json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     assert truth["options"] == options
+    assert read_truth(path).house == HouseRules(jokers=True, side_pile=10, best_of=1)
     plays = [call for call in truth["calls"] if call["type"] == "play"]
-    assert plays and all(call["t"] <= call["seen"] for call in plays if call["in_view"])
-    with Video(path) as video:
-        assert video.size == (256, 146)
-        assert video.duration > truth["calls"][-1]["t"]
+    assert {call["player"] for call in plays} == {"left", "right"}
+    seen = [call for call in plays if call["in_view"]]
+    assert seen and all(call["t"] <= call["seen"] for call in seen)
+    with Video(path) as film:
+        assert film.size == (256, 146)
+        assert film.duration > truth["calls"][-1]["t"]
+    labels = [json.loads(line) for line in path.with_suffix(".cards.jsonl").read_text(encoding="utf-8").splitlines()]
+    with av.open(str(path.with_suffix(".owners.mkv"))) as container:
+        owners = [frame.to_ndarray() for frame in container.decode(video=0)]
+    assert len(owners) == len(labels)
+    for call in seen:
+        frame = round(2 * call["seen"])
+        assert any(
+            c["card"] == call["card"] and not c["gap"] and c["owner"] in owners[frame] for c in labels[frame]["cards"]
+        )
 
 
 @pytest.mark.parametrize(
@@ -102,9 +97,27 @@ def test_bad_options_are_named(tmp_path, monkeypatch, arguments, named):
     assert not list(tmp_path.glob("game.*"))
 
 
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "moderngl", None)
+    with pytest.raises(BadInputError, match=r"pip install .*\[simulate\]"):
+        Device()
+
+
+def events(calls):
+    return [(call.type, round(call.t, 3), call.player, call.pile) for call in calls]
+
+
 def test_the_bundled_game_is_the_one_in_its_recipe():
-    truth = json.loads(VIDEO.with_suffix(".json").read_text(encoding="utf-8"))["calls"]
-    assert [(call["type"], call["t"]) for call in truth] == [(c.type, round(c.t, 3)) for c in demo_script().calls]
-    assert {call["type"] for call in truth} >= {"take_back", "stall", "round_won"}
-    assert {call.get("reason") for call in truth if call.get("verdict") == "illegal"} == {None, "beaten"}
+    truth = read_truth(VIDEO).calls
+    assert events(truth) == events(demo_script().calls)
+    assert {call.type for call in truth} >= {"take_back", "stall", "round_won"}
+    assert {call.reason for call in truth if call.verdict == "illegal"} == {None, "beaten"}
     assert VIDEO.stat().st_size < 1_500_000
+
+
+def test_the_test_videos_are_those_in_their_recipes():
+    assert {path.stem for path in VIDEOS.iterdir()} == RECIPES.keys()
+    for name, recipe in RECIPES.items():
+        script, truth = recipe.film().script, read_truth(video(name))
+        assert (truth.house, events(truth.calls)) == (script.house, events(script.calls))
+    assert sum(path.stat().st_size for path in VIDEOS.iterdir()) < 6_000_000

@@ -8,29 +8,23 @@ import numpy as np
 import pytest
 
 from tablecam.capture.frame import Frame
+from tablecam.capture.video import Video
 from tablecam.pipeline import Pipeline
-from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.film import Film
-from tablecam.simulate.games import script_game
-from tablecam.simulate.look import Hardship, Look, hardened
-from tablecam.simulate.script import Habits
-from tablecam.simulate.trial import referee_film
+from tablecam.simulate.trial import referee_video
 from tablecam.table.motion import Motion
 from tablecam.table.shot import STILL_CAMERA, Shot
 from tablecam.table.view import Marks
+from tests.films import RECIPES, SMALL, video
 from tests.tables import table
 
-HOUSE = HouseRules(best_of=1, side_pile=10)
-BRISK = Habits(pace=1.4)
-SMALL = Look((600, 416), rate=15, card=102, deck=5, index="standard", surface="felt")
-SCRIPT = script_game(7, HOUSE, BRISK)
+HOUSE, SCRIPT = RECIPES["opening"].house, RECIPES["opening"].film().script
 
 
 @cache
 def opening():
-    frames = Film(SCRIPT, SMALL).frames()
-    return [next(frames) for _ in range(10 * SMALL.rate)]
+    with Video(video("opening")) as film:
+        return list(film)
 
 
 def refereed(frames, pipeline=None):
@@ -42,19 +36,9 @@ def plays(calls, start=0, end=8.7):
     return [(call.card, call.pile, call.player) for call in calls if call.type == "play" and start < call.t < end]
 
 
-@pytest.mark.parametrize(
-    "hardships",
-    [
-        (Hardship.TWO_HANDED, Hardship.CROSSING, Hardship.CLUTTER),
-        (Hardship.THROWN, Hardship.BENT, Hardship.KNOCK),
-        (Hardship.SKIN_TABLE, Hardship.FLICKER, Hardship.TEN_FPS),
-        (Hardship.DEAD_HEATS, Hardship.STRAIGHTENED, Hardship.SWAY),
-    ],
-    ids="+".join,
-)
-def test_a_hard_table_gets_its_winner_and_no_false_accusation(hardships):
-    habits, look = hardened(BRISK, SMALL, hardships)
-    tally = referee_film(Film(script_game(11, HOUSE, habits), look)).tally
+@pytest.mark.parametrize("name", ["two-handed", "thrown", "skin-table", "dead-heats"])
+def test_a_hard_table_gets_its_winner_and_no_false_accusation(name):
+    tally = referee_video(video(name)).tally
     assert (tally.false_accusations, tally.false_winners, tally.rounds_right) == (0, 0, 1), tally.misses
     assert tally.plays_right >= 0.85 * tally.plays, tally.misses
 
@@ -94,8 +78,7 @@ def test_a_hand_that_has_rested_and_gone_is_seen_when_it_comes_back():
 
 
 def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
-    habits, look = hardened(BRISK, SMALL, [Hardship.RESTING])
-    tally = referee_film(Film(script_game(11, HOUSE, habits), look)).tally
+    tally = referee_video(video("resting")).tally
     assert (tally.plays_right, tally.invented, tally.rounds_right) == (tally.plays, 0, 1), tally.misses
 
 
@@ -148,5 +131,4 @@ def test_two_cards_left_lying_about_do_not_hide_the_game():
 
 
 def test_a_deck_that_reads_badly_is_noticed():
-    film = Film(script_game(3, HouseRules(best_of=1), BRISK), replace(SMALL, letters=("A", "V", "V", "H")))
-    assert "deck" in referee_film(film).warnings
+    assert "deck" in referee_video(video("foreign-deck")).warnings

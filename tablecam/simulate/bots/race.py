@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.seats import Seat
+from tablecam.simulate.bots.stage import Stage
 from tablecam.simulate.script import Move, Spot, centre
-from tablecam.simulate.stage import Stage
 
 THINKING = (0.15, 0.8)
 """Seconds from a new top card to reaching for one's own, at a pace of 1."""

@@ -6,9 +6,9 @@ from tablecam.rules.cards import DECK, JOKER, Card
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HAND, halves
 from tablecam.rules.seats import Seat
-from tablecam.simulate.race import Option, Race
+from tablecam.simulate.bots.race import Option, Race
+from tablecam.simulate.bots.stage import Stage
 from tablecam.simulate.script import Move, Spot, centre, side
-from tablecam.simulate.stage import Stage
 
 MOST_STALLS = 80
 """A round with this many stalls is going nowhere: the cards that the players need are in each other's hands."""

@@ -2,9 +2,9 @@
 
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.simulate.race import Option, Race
+from tablecam.simulate.bots.race import Option, Race
+from tablecam.simulate.bots.stage import Stage
 from tablecam.simulate.script import Move, Spot, centre, side
-from tablecam.simulate.stage import Stage
 
 STOCK_PILES = 5
 FULL_STOCK = 15
