@@ -15,6 +15,7 @@ from tablecam.decks.specimen import OUTLINE, Specimen, roughened
 from tablecam.picture import Array, Picture, Quad
 from tablecam.vision import crops
 from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, SUITS
+from tablecam.vision.negative import negative_of
 from tablecam.vision.networks import shipped, softmax
 from tablecam.vision.reader import GLYPH, INDEX_SUIT, KIND, RANK, SUIT, Lessons, Reader
 
@@ -93,8 +94,15 @@ def _without(studies: list[_Study], tried: list[_Study]) -> list[_Study]:
     return [study for study in studies if study not in tried or study.rank not in taught]
 
 
+def _as_read(picture: Picture, quad: Quad) -> tuple[Picture, Quad]:
+    negative = negative_of(picture, quad)
+    return (negative[0], quad - negative[1]) if negative else (picture, quad)
+
+
 def _study(specimen: Specimen, count: int, chance: np.random.Generator, stand_in: bool = False) -> _Study:
     views = [(specimen.picture, OUTLINE), *(roughened(specimen.picture, chance) for _ in range(count - 1))]
+    if specimen.suit and not stand_in:
+        views = [_as_read(*view) for view in views]
     card = shipped().cards([crops.levelled(crops.card_crop(*view)) for view in views])
     corners = shipped().indices([crops.levelled(crops.index_crop(*view, at)) for view in views for at in range(4)])
     return _Study(specimen, *card, *corners, stand_in)

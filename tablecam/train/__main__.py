@@ -83,6 +83,9 @@ def main() -> None:
     options = parser.parse_args()
     if not (min(options.minutes, options.workers, options.rate) > 0 and 0 <= options.rendered < 1):
         parser.error("--minutes, --workers and --rate must be above 0, and --rendered from 0 to under 1.")
+    for name in set(NAMES) - set(options.only):
+        if not (options.models / f"{name}.onnx").exists():
+            parser.error(f"There is no {name}.onnx in {options.models} to keep. Add {name} to --only.")
     try:
         from tablecam.train.loop import Plan, train
 

@@ -8,8 +8,8 @@ from tablecam.vision import crops, quads
 
 DARK = 0.45
 """The most that the margin of such a card has of its print's brightness."""
-PRINT = 97
-"""The percentile of a card's brightness that is taken for its print."""
+PRINT = 15
+"""Of the thousand or so points sampled on a card, this many of the brightest are taken for its print."""
 
 
 def negative_of(picture: Picture, quad: Quad) -> tuple[Picture, Array] | None:
@@ -17,18 +17,19 @@ def negative_of(picture: Picture, quad: Quad) -> tuple[Picture, Array] | None:
 
     None if the card's margin is not dark.
     """
-    grey = cv2.cvtColor(crops.card_crop(picture, quad), cv2.COLOR_BGR2GRAY)[10:-10:2, 9:-9:2]
-    light = float(np.percentile(grey, PRINT))
-    if np.median(np.hstack([grey[0], grey[-1], grey[:, 0], grey[:, -1]])) >= DARK * light:
+    card = crops.card_crop(picture, quad)[10:-10:2, 9:-9:2]
+    rim = np.sort(np.vstack([card[0], card[-1], card[:, 0], card[:, -1]]), 0)
+    paper = rim[len(rim) // 2].astype(float)
+    light = float(np.sort(cv2.cvtColor(card, cv2.COLOR_BGR2GRAY), None)[-PRINT])
+    if paper.mean() >= DARK * light:
         return None
     margin = 0.3 * quads.height(quad)
     (left, top), (right, bottom) = np.maximum([quad.min(0) - margin, quad.max(0) + margin], 0).astype(int)
     window = picture[top:bottom, left:right]
     if not window.size:
         return None
-    hue, lightness, saturation = cv2.split(
-        cv2.cvtColor(cv2.convertScaleAbs(window, None, 230 / light), cv2.COLOR_BGR2HLS)
-    )
-    return cv2.cvtColor(cv2.merge([hue, 255 - lightness, saturation]), cv2.COLOR_HLS2BGR), np.array(
-        [left, top], np.float32
-    )
+    gain = 230 / (light - paper.mean())
+    on_black = cv2.transform(window, gain * np.column_stack([np.eye(3), -paper]))
+    hue, lightness, saturation = cv2.split(cv2.cvtColor(on_black, cv2.COLOR_BGR2HLS))
+    negative = cv2.cvtColor(cv2.merge([hue, 255 - lightness, saturation]), cv2.COLOR_HLS2BGR)
+    return negative, np.array([left, top], np.float32)

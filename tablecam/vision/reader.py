@@ -62,7 +62,9 @@ class Reader:
         if (seen.face < 0.9 or seen.belief.confidence < LEGIBLE) and (negative := negative_of(picture, quad)):
             window, corner = negative
             other = self._either_way_round(window, quad - corner, mirrored)
-            if other.face > 0.5 and other.belief.confidence > LEGIBLE and other.belief.card != JOKER:
+            legible = other.face > 0.5 and other.belief.confidence > LEGIBLE and other.belief.card != JOKER
+            taught = self.lessons.card is not None and other.face > max(0.9, seen.back)  # from negatives too
+            if legible or taught or other.belief.letter:
                 return replace(other, quad=other.quad + corner)
         return seen
 

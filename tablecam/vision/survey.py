@@ -104,6 +104,12 @@ def sighted(reader: Reader, picture: Picture, outline: Outline, mirrored: bool =
     return replace(seen, covered=(seen.covered + outline.covered) / 2) if real else None
 
 
+def _part_of(seen: Sighting, other: Sighting) -> bool:
+    """What shows of a covered card can pass for a smaller card of the same name."""
+    larger = other.code == seen.code and other.height > 1.25 * seen.height
+    return larger and other.covered > 0.7 and quads.overlap(seen.quad, other.quad) > 0.7
+
+
 def uncovered(sightings: list[Sighting]) -> list[Sighting]:
     """Those that no other card covers. Where two overlap, the likelier one is on top."""
     kept: list[Sighting] = []
@@ -112,6 +118,8 @@ def uncovered(sightings: list[Sighting]) -> list[Sighting]:
         # With nothing found that could be covering it, it takes stronger evidence to leave a card out.
         limit = 0.5 if any(share > TOUCHING for share in shared) else 0.8
         slack = TOUCHING if seen.covered > 0.25 else CLASH
+        if seen.covered > 0.25 and any(_part_of(seen, other) for other in sightings):
+            continue
         if seen.covered < limit and all(quads.overlap(seen.quad, other.quad) < slack for other in kept):
             kept.append(seen)
     return kept

@@ -68,16 +68,16 @@ def photo(path, *codes, **look):
     return path
 
 
-def dealt(codes, rate=10):
+def dealt(codes, rate=10, letters=ENGLISH):
     """Frames in which the cards are dealt onto one pile, one a second."""
     chance = np.random.default_rng(0)
     for at in range(len(codes) * rate):
-        picture = spread([None, codes[at // rate], None], columns=3, seed=at // rate)
+        picture = spread([None, codes[at // rate], None], letters, columns=3, seed=at // rate)
         yield Frame.of(at / rate, cv2.add(picture, chance.integers(0, 3, picture.shape, np.uint8)))
 
 
-def dealt_video(path, codes, rate=10):
-    frames = list(dealt(codes, rate))
+def dealt_video(path, codes, rate=10, letters=ENGLISH):
+    frames = list(dealt(codes, rate, letters))
     with av.open(str(path), "w") as video:
         stream = video.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "18"})
         stream.codec_context.width, stream.codec_context.height = frames[0].size

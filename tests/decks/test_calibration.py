@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.art.decks import DrawnDeck
 from tablecam.art.paint import rectangle
 from tablecam.decks import learn
 from tablecam.decks.calibration import Calibration
@@ -11,10 +12,11 @@ from tablecam.decks.photos import the_card_in
 from tablecam.decks.specimen import OUTLINE, Specimen
 from tablecam.decks.stand_ins import stand_ins
 from tablecam.decks.store import CODES, add_specimens, reader_for
+from tablecam.rules.cards import DECK
 from tablecam.vision import quads
 from tablecam.vision.reader import Lessons, Reader
 from tablecam.vision.survey import survey
-from tests.decks.cards import DUTCH, FRENCH, spread, suit
+from tests.decks.cards import DUTCH, FRENCH, StrangeDeck, spread, suit
 
 
 def names(calibration):
@@ -102,3 +104,23 @@ def test_a_named_card_is_found_by_its_shape_where_the_networks_see_none():
     cv2.rectangle(picture, (70, 60), (209, 259), (150, 40, 90), -1)
     seen = the_card_in(Reader(), picture, "4S", "4S.jpg")
     assert quads.apart(seen.quad, rectangle(139.5, 159.5, 140, 200, 0)) < 0.02
+
+
+def test_a_deck_with_signs_of_its_own_is_learned_from_named_photos():
+    deck, calibration = StrangeDeck((240, 240, 240), (20, 20, 20)), Calibration("strange")
+    for card in DECK:
+        calibration.add_photo(spread([card.code], deck=deck, card=200), card.code, card.code)
+    calibration.finish()
+    codes = [card.code for card in DECK[::5]]
+    picture = spread(codes, deck=deck, card=110, columns=len(codes), seed=4)
+    before, after = ({seen.code for seen in survey(reader, picture)} for reader in (Reader(), reader_for("strange")))
+    assert len(before & set(codes)) <= 2
+    assert len(after & set(codes)) >= len(codes) - 1
+
+
+def test_the_letters_of_a_black_deck_are_learned():
+    deck, calibration = DrawnDeck(2, letters=DUTCH, index="standard", finish="black"), Calibration("black")
+    calibration.add_photo(spread(suit("H", "A29JQK"), deck=deck), "hearts.jpg")
+    assert calibration.finish().deck.lessons.letters["V"] == "Q"
+    others = ["JC", "QS", "KD", "5S"]
+    assert [seen.code for seen in survey(reader_for("black"), spread(others, deck=deck, columns=4))] == others
