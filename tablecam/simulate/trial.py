@@ -8,6 +8,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.pipeline import Pipeline
 from tablecam.referee.calls import Call
+from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.film import Film
 from tablecam.simulate.scoring import Tally, score
@@ -47,12 +48,12 @@ def _referee(
     house: HouseRules, frames: Iterable[Frame], end: float
 ) -> tuple[list[Call], tuple[Call, ...], frozenset[str]]:
     """Every call as it was announced, those that stand, and the warnings."""
-    pipeline, lines = Pipeline(house), []
+    pipeline, lines = Pipeline(Referee(house)), []
     checks: dict[int, set[str]] = {}
     for frame in frames:
         lines += [call for step in pipeline.see(frame) for call in step.calls]
         if (check := int(frame.t / CHECK_EVERY)) not in checks:
-            checks[check] = {advice.topic for advice in pipeline.table.view.advice}
+            checks[check] = {advice.topic for advice in pipeline.view.advice}
     lines += pipeline.referee.finish(end)
     topics = [topic for advised in checks.values() for topic in advised]
     warnings = frozenset(topic for topic in topics if topics.count(topic) >= LASTING * len(checks))

@@ -139,7 +139,7 @@ class Tracker:
         # More looks at an unchanged picture are of use only while they add to the odds.
         track.settled = (
             len(track.path) > 1
-            and (again or not track.face_up or track.lying and seen.covered < PLAINLY_UPPERMOST)
+            and (again or not track.face_up or (track.lying and seen.covered < PLAINLY_UPPERMOST))
             and not (moved or waiting)
             and abs(track.odds - odds) < SLIGHT
         )

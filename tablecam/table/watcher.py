@@ -17,6 +17,7 @@ from tablecam.table.plane import HEIGHT, WIDTH, Plane, mapped
 from tablecam.table.scene import Scene
 from tablecam.table.shot import Shot
 from tablecam.table.steady import Steadier
+from tablecam.table.track import Track
 from tablecam.table.trouble import TroubleWatch
 from tablecam.table.turns import Turns
 from tablecam.table.view import Advice, Marks, Outline, TableView
@@ -107,10 +108,9 @@ class Watcher:
         if self._shot is None or asked == self._view[0]:
             return self._view[1]
         shot, scene = self._shot, self.scene
-        outlines = tuple(self._outline(shot, self._top_at(at, at)) for at in piles)
-        beside = tuple(
-            self._outline(shot, self._top_at(at, at)) for at in sides if at is not None and self._top_at(at) is not None
-        )
+        outlines = tuple(self._outline(shot, self._pile_at(at)) for at in piles)
+        there = [at for at in sides if at is not None and self._top_at(at)]
+        beside = tuple(self._outline(shot, self._pile_at(at)) for at in there)
         cut = any(not -0.01 < value < 1.01 for pile in outlines + beside for point in pile for value in point)
         advice = self._check.advice(*["out_of_view"] * cut, *["no_cards"] * (not scene.tracker.tracks))
         if self._trouble is Trouble.DARK:
@@ -164,7 +164,8 @@ class Watcher:
         visits = self.scene.visits.told(tracker.tracks)
         news: list[Measurement] = []
         tracker.ended, self._told = [], {}
-        for each in (*cards, *visits):
+        tracked: list[Shown | Visit] = [*cards, *visits]
+        for each in tracked:
             before = told.get(each.track)
             same = before and abs(before.at - each.at) < MOVED and before == replace(each, at=before.at)
             self._told[each.track] = before if before and same else each
@@ -187,10 +188,12 @@ class Watcher:
         if scene.mirrored:
             self._notes[MIRROR] = None
 
-    def _top_at(self, at: complex, otherwise: complex | None = None) -> Quad | None:
+    def _top_at(self, at: complex) -> Track | None:
         near = [track for track in self.scene.tracker.lying if abs(track.at - at) < WIDTH]
-        top = min(near, key=lambda track: abs(track.at - at), default=None)
-        return top.quad if top else None if otherwise is None else CARD + (otherwise.real, otherwise.imag)
+        return min(near, key=lambda track: abs(track.at - at), default=None)
+
+    def _pile_at(self, at: complex) -> Quad:
+        return top.quad if (top := self._top_at(at)) else np.add(CARD, (at.real, at.imag))
 
     def _outline(self, shot: Shot, quad: Quad) -> Outline:
         assert self._turns
