@@ -230,9 +230,6 @@ class Spread:
         speeds = [each.speed for _, each in shown[-LATELY:] if each.speed and (each.resting > 0.5 or each is card)][-3:]
         # Many a card is laid gently, so the quickest of them shows the pace.
         slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
-        came = weights.from_a_player(
-            max(dot(card.bearing, unit(chair - card.at)) for chair in self.seating.chairs.values())
-        )
         laid = card.resting * weights.off_the_pile(misses[pile])
         owner = self._stock_owner(card)
         whose = self._whose(card, [visit for visit in here if _brings(visit, t)], owner)
@@ -244,7 +241,8 @@ class Spread:
             whose,
             laid / (laid + 1 - card.resting),
             follows=earlier[-1].since if earlier and _face(earlier[-1]) != _face(card) else 0.0,
-            from_side=self._from_side(pile, previous, t, slow) * (weights.FLIP_OF_A_STOCK_CARD if owner else came),
+            from_side=self._from_side(pile, previous, t, slow)
+            * (weights.FLIP_OF_A_STOCK_CARD if owner else self._came_along(card)),
             partnered=len(misses) > 1 and False not in self.sides_left(t + FETCHING[0] * slow),
             unseen=self._unseen(pile, card, previous, here, slow),
             blind=tabletop.blind(previous, t),
@@ -274,6 +272,14 @@ class Spread:
             if each.since < card.since and each.resting >= LYING and _face(each) == face
         } - {None}
         return owners.pop() if len(owners) == 1 else None
+
+    def _came_along(self, card: Shown) -> float:
+        """The likelihood ratio for a flip, by the way in which the card came."""
+        assert self.layout
+        sides = [side for side in self.layout.sides if side is not None]
+        side = min(sides, key=lambda side: abs(side - card.at), default=card.at)
+        from_a_chair = max(dot(card.bearing, unit(chair - card.at)) for chair in self.seating.chairs.values())
+        return weights.came_along(dot(card.bearing, unit(side - card.at)) - from_a_chair / 2, from_a_chair)
 
     def _from_side(self, pile: int, previous: float, t: float, slow: float) -> float:
         assert self.layout

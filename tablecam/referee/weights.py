@@ -70,9 +70,9 @@ def from_side(touching: float) -> float:
     return _between(touching, {0.0: 0.03, 0.3: 0.5, 0.6: 2.0, 1.0: 6.0})
 
 
-def from_a_player(strength: float) -> float:
-    """The same by how plainly the card came from across the row. A flip comes along it, and slowly."""
-    return _between(strength, {1.0: 4.0, 2.5: 1.0})
+def came_along(from_the_side: float, from_a_player: float) -> float:
+    """The same by the strength of the card's bearing. A flip comes along the row, and slowly."""
+    return _between(from_the_side, {0.0: 1.0, 1.2: 5.0}) * _between(from_a_player, {1.0: 2.5, 2.5: 1.0})
 
 
 def off_the_pile(miss: float) -> float:

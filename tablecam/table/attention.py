@@ -10,7 +10,7 @@ from tablecam.table.motion import Motion
 from tablecam.table.plane import Plane
 from tablecam.table.track import Track
 
-LOOK_EVERY, SWEEP_EVERY = 0.06, 0.3
+LOOK_EVERY, SWEEP_EVERY = 0.06, 0.38
 """Seconds. A card in a quick game is in view for a fifth of one."""
 AGAIN_EVERY = 0.5
 """Seconds between looks at a card that has not been found again, though nothing changes there."""

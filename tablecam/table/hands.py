@@ -13,6 +13,8 @@ from tablecam.vision import quads
 from tablecam.vision.networks import Networks
 from tablecam.vision.people import people
 
+LONG_SIDE = 256
+"""Pixels along the picture that the network is shown."""
 MEMORY = 1.5
 """Seconds for which hands are remembered, to look back at who brought a card."""
 _STEPS = np.array([(x, y) for y in np.arange(-14, 14.1, 1.25) for x in np.arange(-12.5, 12.6, 1.25)], np.float32)
@@ -61,9 +63,15 @@ class Hands:
         self._networks = networks
         self._glimpses: deque[Glimpse] = deque()
 
+    @property
+    def seen(self) -> bool:
+        return bool(self._glimpses)
+
     def see(self, shot: Shot, plane: Plane) -> None:
         thumbnail = shot.frame.thumbnail
-        found = people(self._networks, thumbnail.picture())
+        picture = thumbnail.picture()
+        scale = LONG_SIDE / max(picture.shape[:2])
+        found = people(self._networks, cv2.resize(picture, None, fx=scale, fy=scale))
         cells = cv2.merge([found.person, found.hand, found.towards[..., 0], found.towards[..., 1]])
         x, y = np.divide(cells.shape[1::-1], shot.frame.size)
         to_cells = np.array([[x, 0, -0.5], [0, y, -0.5], [0, 0, 1]]) @ shot.place @ plane.to_picture

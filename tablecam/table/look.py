@@ -13,12 +13,14 @@ from tablecam.vision.crops import STRIDE
 from tablecam.vision.locator import Outline, locate
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
-from tablecam.vision.survey import sighted
+from tablecam.vision.survey import second_opinions, sighted
 
 SIZES = (0.72, 1.45)
 """How large a card on the table, or just above it, can seem against the plane's measure."""
 FINGER, FINGER_ON_IT = 1.5, 0.1
 """What a finger and a thumb hide: of 63 spots on and around a card, and as a share of the card."""
+TWO_CARDS = 1.09
+"""An outline this much too large, with no hand at it, is drawn around more than one card."""
 WHOLE = 3.0
 """Centimetres inside a look within which a card's middle must be, for enough of it to show."""
 
@@ -33,6 +35,10 @@ class Seen:
     aloft: float
     """How surely it is in the air, as far as one picture shows that."""
 
+    @property
+    def too_large(self) -> bool:
+        return self.card.face_up and self.card.height > TWO_CARDS * HEIGHT
+
 
 class Look:
     def __init__(self, reader: Reader, shot: Shot, plane: Plane, low: Array, high: Array, detail: float) -> None:
@@ -42,9 +48,10 @@ class Look:
         self._low = (low + high - size / detail) / 2
         self._high = self._low + size / detail
         to_table = np.array([[1 / detail, 0, self._low[0]], [0, 1 / detail, self._low[1]], [0, 0, 1]])
-        located = locate(reader.networks, shot.warped(self._to_frame @ to_table, (int(size[0]), int(size[1]))), 1.0)
+        self._picture, self._detail = shot.warped(self._to_frame @ to_table, (int(size[0]), int(size[1]))), detail
+        located = locate(reader.networks, self._picture, 1.0)
         found = [outline.at((outline.quad / detail + self._low).astype(np.float32)) for outline in located.outlines]
-        self._hands, self._to_cells = located.hands, detail / STRIDE
+        self._hands = located.hands
         self.outlines = [
             each for each in found if SIZES[0] < quads.height(each.quad) / HEIGHT < SIZES[1] and self.shows(each.quad)
         ]
@@ -60,8 +67,16 @@ class Look:
         return float(self._hands_at(quads.spots(quad, 0.85)).mean())
 
     def _hands_at(self, places: Array) -> Array:
-        cells = ((places - self._low) * self._to_cells - 0.5).astype(np.float32)[None]
+        cells = ((places - self._low) * self._detail / STRIDE - 0.5).astype(np.float32)[None]
         return np.asarray(cv2.remap(self._hands, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0])
+
+    def read_again(self, outline: Outline) -> list[Seen]:
+        """Other tries at an outline that may take in two cards, as white on white it often does."""
+        found = second_opinions(
+            self._reader, self._picture, outline.at(((outline.quad - self._low) * self._detail).astype(np.float32))
+        )
+        placed = [each.at((each.quad / self._detail + self._low).astype(np.float32)) for each in found]
+        return [seen for each in placed if quads.height(each.quad) < TWO_CARDS * HEIGHT and (seen := self.read(each))]
 
     def read(self, outline: Outline) -> Seen | None:
         """From the frame's own pixels. The corners keep their order, so a mirrored table reads the right way round."""

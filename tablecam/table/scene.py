@@ -60,7 +60,8 @@ class Scene:
         sweep = attention.sweep(t, tracker.tracks, self.plane, len(close) < len(disturbed))
         if not (disturbed or sweep or self.visits.under_way or not all(done for _, done in self._traced.values())):
             return False
-        self.hands.see(shot, self.plane)
+        if close or self.visits.under_way or any(track.lying for track in disturbed) or not self.hands.seen:
+            self.hands.see(shot, self.plane)
         looks = [
             Look(self._reader, shot, self.plane, each.low, each.high, each.detail) for each in attention.windows(close)
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from copy import copy
 
 from tablecam.measurements import Gone
-from tablecam.table.arrival import Arrivals
+from tablecam.table.arrival import IN_PLACE, Arrivals
 from tablecam.table.hands import Hands
 from tablecam.table.look import Look, Seen
 from tablecam.table.plane import HEIGHT
@@ -35,6 +35,10 @@ ESCORTED = 1.0
 """Seconds after a landing for which anything new at a card is taken for the hand that brought it."""
 GRIPPING = 0.15
 """Seconds after a landing for which the fingers at a card are those that brought it."""
+TRY_AGAIN = 0.25
+"""Seconds between harder looks at an outline that seems wrong."""
+BUSY = 4
+"""With so many piles on the table, a card that is held far from all of them is in a fan."""
 SLIGHT = 0.1
 REMEMBERED = 30
 
@@ -42,6 +46,7 @@ REMEMBERED = 30
 class Tracker:
     def __init__(self, numbers: Iterator[int], hands: Hands, arrivals: Arrivals) -> None:
         self._numbers, self._hands, self._arrivals = numbers, hands, arrivals
+        self._tried_again = -math.inf
         self.tracks: list[Track] = []
         self.hidden: list[Track] = []
         """Cards that have been covered or lost, and may show again."""
@@ -55,10 +60,12 @@ class Tracker:
     def see(self, look: Look, t: float) -> None:
         self.hidden = [track for track in self.hidden if t < track.forgotten]
         wanted = [each for each in look.outlines if not (_buried(each, look.outlines) or self._known(each, t))]
-        sightings = [seen for each in wanted if (seen := look.read(each))]
+        sightings = [seen for each in wanted for seen in self._read(look, each, t)]
         taken: list[Sighting] = []
-        for seen in sorted(sightings, key=lambda seen: self._depth(seen.card, t)):
-            if all(quads.overlap(seen.card.quad, other.quad) < OVER for other in taken) and self._take(seen, t):
+        for seen in sorted(sightings, key=lambda seen: self._depth(seen.card, t)) if len(sightings) > 1 else sightings:
+            free = all(quads.overlap(seen.card.quad, other.quad) < OVER for other in taken)
+            if free and (track := self._track_of(seen, t)):
+                self._update(track, seen, t)
                 taken.append(seen.card)
         for track in list(self.tracks):
             if track.seen < t and not track.settled and look.shows(track.quad):
@@ -87,49 +94,66 @@ class Tracker:
                     return True
         return False
 
-    def _take(self, sighted: Seen, t: float) -> bool:
-        """Whether the sighting is of an uppermost card."""
-        seen, held = sighted.card, sighted.held
-        under = self._overlapping(seen)
-        track = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
-        if track and track.lying and track.face_up and track.agrees(seen) < SAME_PRINT < track.belief.confidence:
-            return False  # an unread card in its place may be another
-        over = [other for other in under if other is not track and (not track or other.since > track.since)]
-        if track is None:
-            if not _legible(seen) and any(other.settled and other.lying for other in under):
-                return False
-            track = self._begin(seen, t, under)
-        elif not track.lying and (track.stopped or any(other.lying for other in over)) and track.left_for(seen):
-            waited, track = (
-                track,
-                self._begin(seen, t, [other for other in under if other is not track]),
-            )  # it was held ready, and now comes down
-            track.path, track.waited = [(t - FORGOTTEN / 4, waited.at)], waited.bearing
-        elif (
-            over
-            and all(not other.new and other.first < track.first and other.seen < t for other in over)
-            and seen.covered < UPPERMOST
-        ):
-            self._never_left(track, over, t)
-        elif any(other.lying for other in over) or (track.lying and track not in self.tracks):
-            if seen.covered > UPPERMOST or any(other.settled for other in over):
-                return False
-            track = self._show_again(track, t, over)
-        elif seen.covered > UPPERMOST and (over or track.lying) and not self._has_a_neighbour(track):
+    def _read(self, look: Look, outline: Outline, t: float) -> list[Seen]:
+        if self._can_wait(look, outline):
+            return []
+        seen = look.read(outline)
+        doubtful = seen and seen.held < 0.5 and seen.card.face_up and (seen.too_large or not _legible(seen.card))
+        if doubtful and outline.covered < UPPERMOST and t - self._tried_again > TRY_AGAIN:
+            self._tried_again = t
+            if better := [each for each in look.read_again(outline) if _legible(each.card)]:
+                return better
+        return [seen] if seen else []
+
+    def _can_wait(self, look: Look, outline: Outline) -> bool:
+        """Whether it is under fingers, and either a card in a hand or most likely one that has been read already."""
+        lying = self.lying
+        near = self._near(middle(outline.quad), lying, 1.2 * HEIGHT)
+        if near and not any(quads.apart(outline.quad, track.quad) < STILL / 3 for track in near):
             return False
+        return (bool(near) or len(lying) >= BUSY) and look.hidden(outline.quad) > OVER / 3
+
+    def _track_of(self, sighted: Seen, t: float) -> Track | None:
+        """The track that a sighting goes on or begins. None if it is of no uppermost card."""
+        seen, under = sighted.card, self._overlapping(sighted.card)
+        track = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
+        if track is None:
+            doubted = not _legible(seen) and any(other.settled and other.lying for other in under)
+            return None if doubted else self._begin(seen, t, under)
+        if (
+            track.lying
+            and track.face_up
+            and (sighted.too_large or track.agrees(seen) < SAME_PRINT < track.belief.confidence)
+        ):
+            return None  # another card may lie there too
+        under = [other for other in under if other is not track]
+        over = [other for other in under if other.since > track.since]
+        lain_on = any(other.lying for other in over)
+        if not track.lying and (track.stopped or lain_on) and track.left_for(seen):
+            laid = self._begin(seen, t, under)  # it was held ready, and now comes down
+            if track.agrees(seen) > LEGIBLE and abs(laid.at - track.at) > IN_PLACE:
+                laid.path, laid.waited = [(t - FORGOTTEN / 4, track.at)], track.bearing
+            return laid
+        stuck_out = all(not other.new and other.first < track.first and other.seen < t for other in over)
+        if over and stuck_out and seen.covered < UPPERMOST:
+            self._never_left(track, over, t)
+        elif lain_on or (track.lying and track not in self.tracks):
+            shows = seen.covered <= UPPERMOST and not any(other.settled for other in over)
+            return self._show_again(track, t, over) if shows else None
+        elif seen.covered > UPPERMOST and (over or track.lying) and not self._has_a_neighbour(track):
+            return None
         else:
             self._never_left(track, [other for other in over if other.seen < t], t)
-        arriving = track.new and not track.lying
-        waiting = held < 1 and track.odds < CERTAIN and track.face_up and t < track.since + ESCORTED
-        if waiting:
+        return track
+
+    def _update(self, track: Track, sighted: Seen, t: float) -> None:
+        seen, held, arriving = sighted.card, sighted.held, track.new and not track.lying
+        escortable = held < 1 and track.odds < CERTAIN and track.face_up and t < track.since + ESCORTED
+        if escortable:
             near = self._near(track.at, [*self.tracks, *self.hidden], 1.5 * HEIGHT)
-            lately = [
-                other
-                for other in near
-                if other is not track and len(other.path) > 1 and other.since > track.since - 1.5
-            ]
-            held = max(held, self._arrivals.escorted(track, lately))
-        odds, again = track.odds, t - track.read_at < FORGOTTEN / 2
+            lately = [other for other in near if len(other.path) > 1 and other.since > track.since - OUT_OF_SIGHT]
+            held = max(held, self._arrivals.escorted(track, [other for other in lately if other is not track]))
+        odds, twice = track.odds, t - track.read_at < FORGOTTEN / 2
         moved = track.see(t, seen, held, sighted.aloft)
         track.held = sighted.held
         if arriving and (moved or track.lying or len(track.path) == 1):
@@ -137,13 +161,9 @@ class Tracker:
         if arriving and t < track.since + GRIPPING:
             track.grip += sighted.grip
         # More looks at an unchanged picture are of use only while they add to the odds.
-        track.settled = (
-            len(track.path) > 1
-            and (again or not track.face_up or (track.lying and seen.covered < PLAINLY_UPPERMOST))
-            and not (moved or waiting)
-            and abs(track.odds - odds) < SLIGHT
-        )
-        return True
+        confirmed = twice or not track.face_up or (track.lying and seen.covered < PLAINLY_UPPERMOST)
+        steady = len(track.path) > 1 and not (moved or escortable) and abs(track.odds - odds) < SLIGHT
+        track.settled = confirmed and steady
 
     def _never_left(self, track: Track, over: list[Track], t: float) -> None:
         """A card is just where it was, so what showed over it was only held there, or stuck out from beneath it."""
