@@ -14,6 +14,8 @@ from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HouseRules
 
+SPRAWL = 7.5
+"""The most by which a card misses the middle of its pile."""
 NEIGHBOURS = 17.0
 """The most centimetres between centre piles."""
 SIDE_REACH = 24.0
@@ -57,6 +59,11 @@ class Layout:
     def pile_at(self, at: complex, reach: float = SAME_PILE) -> int | None:
         return nearest(self.piles, at, reach)
 
+    def sprawls_to(self, other: "Layout") -> bool:
+        """Whether another row is only cards that stick out of these piles."""
+        inside = all(self.pile_at(at, SPRAWL) is not None for at in other.piles)
+        return inside and len(other.piles) <= len(self.piles) and None not in self.sides and not self.lies_as(other)
+
     def lies_as(self, other: "Layout") -> bool:
         same_piles = [self.pile_at(at) for at in other.piles] == [*range(len(self.piles))]
         return same_piles and self.house.game == other.house.game
@@ -82,7 +89,7 @@ def weigh(layout: Layout, tabletop: Tabletop) -> float:
     odds, tops = layout.looks, dict[int, Card | None]()
     last, flip = -math.inf, None
     for card in tabletop.rested():
-        if odds < SETTLED and (pile := layout.pile_at(card.at)) is not None:
+        if odds < SETTLED and (pile := layout.pile_at(card.at, SPRAWL)) is not None:
             top, tops[pile] = tops.get(pile), card.reading.card if card.reading else None
             if top and (new := tops[pile]) and new.rank != top.rank:
                 sign = FIT if fits(new, top, layout.house) else MISFIT
@@ -110,7 +117,7 @@ def find(tabletop: Tabletop, games: Sequence[HouseRules], now: float, held: Layo
         return held
     faces = [card for card in lying if card.reading is not None]
     rows = (layout for row in _rows(faces) for layout in _as_games(tabletop, row, lying, games, now))
-    weighed = [(weigh(row, tabletop), row) for row in rows]
+    weighed = [(weigh(row, tabletop), row) for row in rows if not (held and held.sprawls_to(row))]
     odds, best = max(weighed, key=lambda pair: pair[0], default=(0.0, None))
     to_beat = max((each for each, row in weighed if held and held.lies_as(row)), default=to_beat)
     if best is None or odds < max(BELIEVED, to_beat + FIT / 2) or (held and held.lies_as(best)):
@@ -172,6 +179,7 @@ def _as_games(
             if len(row) == 1 and _stocks(layout, others) < 0:
                 continue  # one pile and no stocks is a discard pile
             odds = _stocks(layout, others) + 2 * UNFINISHED * (len(row) == 1 and age < ALONE)
+            odds += UNFINISHED * (len(row) == 1 and len(games) > 1)  # no game begins with one pile
             odds += UNFINISHED * any(card.reading and _in_line(layout, card) for card in others)
             yield replace(layout, looks=layout.looks + odds)
 

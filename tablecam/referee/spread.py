@@ -10,7 +10,7 @@ from tablecam.measurements import LYING, Shown, Trouble, Visit, dot, unit
 from tablecam.referee import layout as layouts
 from tablecam.referee import weights
 from tablecam.referee.landings import Landing, Touch
-from tablecam.referee.layout import OFF_THE_ROW, STOCK_ROW, Layout, nearest
+from tablecam.referee.layout import OFF_THE_ROW, SPRAWL, STOCK_ROW, Layout, nearest
 from tablecam.referee.seating import Seating, Whose, likeliest, shares
 from tablecam.referee.tabletop import SAME_PILE, Tabletop
 from tablecam.rules.cards import Card
@@ -19,8 +19,6 @@ from tablecam.rules.seats import Seat
 
 SCATTER = 2.6
 """Centimetres by which a card typically misses the middle of its pile."""
-SPRAWL = 7.5
-"""The most by which it does."""
 DRIFT = 0.25
 """How far each card that comes to rest draws the middle of its pile after it."""
 ALREADY_THERE = 0.6
@@ -35,6 +33,8 @@ LATELY = 16
 """Cards."""
 LINGERS = 0.3
 """Seconds from a last card to the quickest slap."""
+ALONE_THERE = 1.7
+"""A hand that brings no card is mostly alone at the pile, so its bearing is worth this much more."""
 INSTANT = 0.01
 BEARS_ON = 2.0
 """Seconds around a landing in which a hand can have had to do with it."""
@@ -208,7 +208,7 @@ class Spread:
         return all(card.resting <= 0.5 for card in brought)
 
     def _touch(self, pile: int, visit: Visit) -> Touch:
-        return Touch(visit.since, pile, self.seating.whose(visit.at, visit.bearing), visit.touching)
+        return Touch(visit.since, pile, self.seating.whose(visit.at, ALONE_THERE * visit.bearing), visit.touching)
 
     def _landing(self, shown: list[tuple[int, Shown]], visits: list[tuple[int, Visit]]) -> Landing:
         """The last of these cards."""

@@ -152,7 +152,10 @@ class Scene:
         """The cards' middle stays where it was, so that what has been told of them still holds."""
         middle, before = pixels.reshape(-1, 2).mean(0), self.plane
         place = before.table(middle) if self.known else np.zeros(2)
-        self.plane = self._arrivals.plane = Plane.fitted(pixels, shot.frame.size).holding(middle, place, self.mirrored)
+        plane = Plane.fitted(pixels, shot.frame.size).holding(middle, place, self.mirrored)
+        if self._fitted_to >= ENOUGH and not turn_over and plane.misfit(pixels) > before.misfit(pixels) / 2:
+            return  # the outlines are at fault, and not the plane
+        self.plane = self._arrivals.plane = plane
         self.known, self._fitted_to = True, len(pixels)
         for track in (*self.tracker.tracks, *self.tracker.hidden):
             track.place(quads.clockwise(self.plane.table(before.pixels(track.quad))[None])[0])
