@@ -35,6 +35,8 @@ LINGERS = 0.3
 """Seconds from a last card to the quickest slap."""
 ALONE_THERE = 1.7
 """A hand that brings no card is mostly alone at the pile, so its bearing is worth this much more."""
+GLIMPSE = 0.1
+"""A card with no more `resting` than this is mostly an old one that shows between the fingers."""
 INSTANT = 0.01
 BEARS_ON = 2.0
 """Seconds around a landing in which a hand can have had to do with it."""
@@ -204,7 +206,11 @@ class Spread:
         top = next((_face(card) for card in reversed(cards) if card.since < visit.since and card.resting > 0.5), None)
         brought = [card for card in cards if _brings(visit, card.since)]
         if visit.idle:
-            return all(_face(card) in (top, None) for card in brought if card.since < visit.since + LINGERS)
+            return all(
+                _face(card) in (top, None)
+                for card in brought
+                if card.since < visit.since + LINGERS and card.resting > GLIMPSE
+            )
         return all(card.resting <= 0.5 for card in brought)
 
     def _touch(self, pile: int, visit: Visit) -> Touch:

@@ -13,6 +13,8 @@ WON, WON_IN_THE_END, COUNTED_OUT, STILL_WON = 0.985, 0.93, 0.7, 0.05
 and once they have been named."""
 SLAPPED = 0.8
 """The same, once nothing more can come, for a player whose slap ended play though their count had not run out."""
+RIVAL = 0.1
+"""Nobody is named while another player is this likely to have won."""
 AFTER_SLAP = 0.8
 """Seconds of quiet before a win is called, for a card or a slap that was still on its way."""
 PLAYING_ON = 2
@@ -63,16 +65,9 @@ def by_play(
     if not wins or (not ended and now < max(game.story.last.t, wins[0][1].t) + settling):
         return game.drawn_out(now)
     chance, outcome = wins[0]
-    enough = (
-        WON
-        if not ended
-        else WON_IN_THE_END
-        if outcome.reason and not outcome.slap
-        else SLAPPED
-        if outcome.reason
-        else COUNTED_OUT
-    )
-    rivalled = len(wins) > 1 and wins[1][0] > 1 - WON_IN_THE_END
+    in_the_end = (SLAPPED if outcome.slap else WON_IN_THE_END) if outcome.reason else COUNTED_OUT
+    enough = in_the_end if ended else WON
+    rivalled = len(wins) > 1 and wins[1][0] > RIVAL
     return outcome if chance >= enough and not rivalled else game.drawn_out(now)
 
 

@@ -119,12 +119,13 @@ class Track:
         self.belief = pooled([look.belief for look in looks], weights) if len(looks) > 1 else seen.belief
         self.mirrored = float(np.average([look.mirrored for look in looks], weights=weights))
         self.covered = min(self.covered, seen.covered) if len(looks) > 1 else seen.covered
-        self._against = COVERED * self.covered + ILLEGIBLE * min(0.5, 1 - float(self.belief.ranks.max())) * self.face_up
+        against = COVERED * self.covered + ILLEGIBLE * min(0.5, 1 - float(self.belief.ranks.max())) * self.face_up
+        self._against = max(against, self._against) if self.lying else against
         size = quads.height(seen.quad) / HEIGHT
         self.size = size if moved or len(looks) == 1 else min(size, self.size)
         if moved:
             self.place(seen.quad)
-            self.odds = self.odds if self.lying else GLIMPSED + ALOFT * aloft / 2
+            self.odds = self.odds if self.lying or self.stopped else GLIMPSED + ALOFT * aloft / 2
         else:
             self.place((0.7 * self.quad + 0.3 * quads.aligned(seen.quad[None], self.quad)[0]).astype(np.float32))
             self._stays(t, held, aloft)
