@@ -72,7 +72,8 @@ def score(models: Path, scenes: list[Scene]) -> dict[str, float]:
     reader = Reader(networks=Networks(models))
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for scene in scenes:
-        for check, passed in (*_card_checks(reader, scene), *_people_checks(reader.networks, scene)):
+        checks: list[tuple[str, bool | Array]] = [*_card_checks(reader, scene), *_people_checks(reader.networks, scene)]
+        for check, passed in checks:
             counts[check].update(passed=int(np.sum(passed)), made=np.size(passed))
     return {check: count["passed"] / count["made"] for check, count in sorted(counts.items()) if count["made"]}
 
