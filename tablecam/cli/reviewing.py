@@ -12,7 +12,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from tablecam.capture.video import Video
-from tablecam.cli.letters import letter_warning
 from tablecam.cli.output import CallPrinter, progress, say, show, table
 from tablecam.cli.review_files import Outputs
 from tablecam.errors import BadInputError
@@ -183,8 +182,6 @@ class Reviewer:
     def _conclude(self, source: Path, game: Game) -> None:
         for note in game.notes:
             say(f"Warning: {note}")
-        if letter := letter_warning(game):
-            say(f"Warning: {letter}")
         if any(call.reason == "mid_round" for call in game.calls):
             say("Warning: The recording starts in mid-round, so the counts are unknown in that round.")
         self._tell("\n".join(["", *game.result]))

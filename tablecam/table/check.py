@@ -23,7 +23,7 @@ BLURRIEST = 0.055
 """The width of a printed edge, in card heights."""
 PALEST = 0.25
 """The least by which ink must be darker than paper, as a share of the paper's brightness."""
-FLATTEST = 56
+FLATTEST = 68
 """Degrees of tilt from straight down."""
 SLOWEST = 9
 """Frames a second."""
@@ -40,6 +40,10 @@ WORDS = {
     "out_of_view": "A pile is at the edge of the picture or beyond it. Move the camera until the whole row is in view.",
     "deck": "This deck is hard to read. Teach it to tablecam with `tablecam calibrate`, which takes under a minute.",
 }
+LETTER = (
+    "Cards with the letter {} are not read, as it is a queen in some decks and a jack in others. "
+    "Give `tablecam calibrate` a photo of one that is named for it, such as QH.jpg."
+)
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,7 @@ class CameraCheck:
         self._measures: deque[_Measure] = deque(maxlen=5)
         self._times: deque[float] = deque(maxlen=30)
         self._read: dict[int, bool] = {}
+        self._letters: dict[int, str | None] = {}
 
     def count_frame(self, t: float) -> None:
         self._times.append(t)
@@ -90,9 +95,11 @@ class CameraCheck:
         """Take the measure of a card in plain view."""
         self._measures.append(_measure(luma, quad))
 
-    def count_reading(self, card: Shown) -> None:
+    def count_reading(self, card: Shown, letter: str | None) -> None:
+        """`letter` is the one that keeps the card unread, if any does."""
         if card.reading is not None and card.resting >= LYING and not self.limits_passed():
             self._read = dict([*self._read.items()][-RECENT:]) | {card.track: card.reading.confidence > SURE}
+            self._letters = {track: self._letters.get(track) for track in self._read} | {card.track: letter}
 
     def _typical(self, name: str) -> float:
         return float(median(getattr(measure, name) for measure in self._measures))
@@ -117,4 +124,6 @@ class CameraCheck:
     def advice(self, *topics: str) -> tuple[Advice, ...]:
         passed = self.limits_passed()
         strange_deck = not passed and [*self._read.values()].count(False) >= 2
-        return tuple(Advice(topic, WORDS[topic]) for topic in (*topics, *passed, *["deck"] * strange_deck))  # type: ignore[arg-type]
+        letter = next(filter(None, self._letters.values()), None)
+        words = WORDS | {"deck": f"{WORDS['deck']} {LETTER.format(letter)}"} if letter else WORDS
+        return tuple(Advice(topic, words[topic]) for topic in (*topics, *passed, *["deck"] * strange_deck))  # type: ignore[arg-type]

@@ -56,8 +56,8 @@ class LandingWatcher:
             return False
         if track.lying:
             free = not (self._every_card and track.held > 0.5)
-            return free and rested > (REST if track.belief.ranks.max() > SURE else UNREAD_AFTER)
-        return rested > HELD_DOWN and track.belief.ranks.max() > SURE and track.resting > 0.5 and not self._every_card
+            return free and rested > (REST if _legible(track) else UNREAD_AFTER)
+        return rested > HELD_DOWN and _legible(track) and track.resting > 0.5 and not self._every_card
 
     def _is_again(self, track: Track, told: Track) -> bool:
         """Whether it is a card that was told of already, and has only been pushed or seen anew."""
@@ -66,13 +66,18 @@ class LandingWatcher:
             return False
         # A card that has gone out of focus looks like a joker, or like nothing.
         if apart < 2 * STILL and (
-            same > 0.02 or track.belief.ranks.max() < SURE or (apart < STILL / 2 and track.belief.card == JOKER)
+            same > 0.02 or not _legible(track) or (apart < STILL / 2 and track.belief.card == JOKER)
         ):
             return True
         there = told in self._watcher.scene.tracker.tracks and told.seen > track.since
         return (
             same > 0.3 and not there and (track.since - told.seen < PUSHED or quads.overlap(track.quad, told.quad) > 0)
         )
+
+
+def _legible(track: Track) -> bool:
+    """A card with a letter of two meanings stays unread, however plainly it shows."""
+    return bool(track.belief.ranks.max() > SURE or track.belief.letter)
 
 
 def _player(track: Track) -> Seat | None:

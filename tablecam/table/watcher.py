@@ -45,13 +45,13 @@ class Watcher:
         self._poor = False
         self._most = (0, 0)
         """The most piles, and the most face-up ones, that have lain there at once."""
-        self._notes: dict[str, None] = {}
+        self._notes: dict[str, str] = {}
         self._view: tuple[object, TableView] = None, TableView()
 
     @property
     def notes(self) -> list[str]:
         """What could not be seen well."""
-        return list(self._notes)
+        return list(self._notes.values())
 
     @property
     def too_small(self) -> bool:
@@ -116,7 +116,7 @@ class Watcher:
         if self._trouble is Trouble.DARK:
             advice = (Advice("dark", WORDS["dark"]),)
         if piles:
-            self._notes.update(dict.fromkeys(each.words for each in advice if each.topic != "no_cards"))
+            self._notes.update({each.topic: each.words for each in advice if each.topic != "no_cards"})
         view = TableView(
             outlines, beside, self._marks.seats or seats, advice, scene.mirrored, bool(scene.tracker.lying)
         )
@@ -164,6 +164,7 @@ class Watcher:
         visits = self.scene.visits.told(tracker.tracks)
         news: list[Measurement] = []
         tracker.ended, self._told = [], {}
+        letters = {track.number: track.belief.letter for track in tracks}
         tracked: list[Shown | Visit] = [*cards, *visits]
         for each in tracked:
             before = told.get(each.track)
@@ -172,7 +173,7 @@ class Watcher:
             if not same:
                 news.append(each)
                 if isinstance(each, Shown):
-                    self._check.count_reading(each)
+                    self._check.count_reading(each, letters[each.track])
         return news + [gone for track, gone in ended if track.lying]
 
     def _look_over(self, shot: Shot) -> None:
@@ -186,7 +187,7 @@ class Watcher:
         self._poor = bool(faces) and bool(self._check.limits_passed())
         self._most = max(self._most[0], len(lying)), max(self._most[1], len(faces))
         if scene.mirrored:
-            self._notes[MIRROR] = None
+            self._notes["mirror"] = MIRROR
 
     def _top_at(self, at: complex) -> Track | None:
         near = [track for track in self.scene.tracker.lying if abs(track.at - at) < WIDTH]

@@ -1,17 +1,19 @@
-from dataclasses import replace
+import pytest
 
-from tablecam.cli.letters import letter_warning
-from tablecam.record.game import Game
-from tablecam.referee.calls import Call
-from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings
-from tablecam.table.check import WORDS
-from tests.decks.cards import DUTCH, dealt_video
+from tablecam.table.landings import LandingWatcher
+from tablecam.vision.reader import Reader
+from tests.cli.reviews import review
+from tests.decks.cards import DUTCH, dealt
+from tests.films import video
 
 
-def test_a_review_names_the_letter_that_it_could_not_read(tmp_path):
-    video = dealt_video(tmp_path / "game.mp4", ["9C", "QH"], letters=DUTCH)
-    nine, queen = (Call(t, "play", t, t) for t in (0, 1))
-    game = Game("game", Settings(HouseRules()), [nine, queen], None, 2, video, notes=[WORDS["deck"]])
-    assert "the letter V" in letter_warning(game)
-    assert letter_warning(replace(game, calls=[nine])) is None
+@pytest.mark.parametrize(("name", "named"), [("foreign-deck", True), ("opening", False)])
+def test_a_review_names_the_letter_that_it_could_not_read(name, named):
+    run = review(video(name))
+    assert (run.status, "the letter V" in run.err) == (0, named), run.err
+
+
+def test_a_card_with_a_v_is_handed_over_for_calibration_though_it_stays_unread():
+    watcher = LandingWatcher(Reader(), every_card=True)
+    landings = [landing for frame in dealt(["9C", "QH", "QS", "4D"], letters=DUTCH) for landing in watcher.watch(frame)]
+    assert [landing.card and landing.card.code for landing in landings] == ["9C", None, None, "4D"]
