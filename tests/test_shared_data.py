@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from tests.cli.reviews import review
+
 
 @pytest.fixture
 def score(shared):
@@ -37,3 +39,28 @@ def test_composed_games(score):
     n = score("games", "fast", "poor-webcam", "spit")
     assert n["play_right"] >= 0.97 * n["play"]
     assert (n["false_accusations"], n["false_winners"], n["round_won_right"]) == (0, 0, 3)
+
+
+def test_the_real_game(score):
+    n = score("real")
+    assert (n["round_start_right"], n["play_right"], n["flip_right"]) == (1, 4, 2)
+    assert (n["false_accusations"], n["false_winners"], n["invented"]) == (0, 0, 0)
+
+
+@pytest.mark.parametrize(("name", "seconds"), [("turn.ts", 16), ("upside.mp4", 16), ("flicker-small.mp4", 14.5)])
+def test_an_awkward_copy_of_a_game_gives_its_calls(shared, name, seconds):
+    truth = json.loads((shared / "data" / "games" / "fast.json").read_text(encoding="utf-8"))
+    run = review(shared / "data" / "awkward" / name, *truth["options"], "--json")
+    assert run.status == 0, run.err
+
+    def made(calls):
+        """Pile by pile, since two cards that land at once have no order."""
+        kinds = ("round_start", "play", "flip", "take_back", "foul", "round_won")
+        calls = sorted((call for call in calls if call["type"] in kinds), key=lambda call: call.get("pile") or 0)
+        return [
+            (call["type"], (call.get("card") or "?")[0], *map(call.get, ("pile", "player", "verdict")))
+            for call in calls
+            if call["t"] < seconds
+        ]
+
+    assert made(call.to_json() for call in run.calls) == made(truth["calls"])

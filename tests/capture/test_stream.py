@@ -11,6 +11,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
 from tablecam.errors import BadInputError
 from tablecam.pipeline import Pipeline
+from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tests.live_table import Command, MjpegServer, table_picture, until
 from tests.rtsp_camera import RtspCamera
@@ -62,7 +63,7 @@ def test_a_stream_that_turns_to_portrait_is_not_squashed():
 
 
 def test_a_still_table_in_h264_is_no_frozen_picture():
-    pipeline, calls, repeats = Pipeline(HouseRules()), [], []
+    pipeline, calls, repeats = Pipeline(Referee(HouseRules())), [], []
     with RtspCamera(repeat(TABLE)) as camera, open_source(camera.url) as source:
         for frame in frames(source):
             calls += chain.from_iterable(step.calls for step in pipeline.see(frame))

@@ -9,12 +9,14 @@ import pytest
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
+from tablecam.measurements import Visit
 from tablecam.pipeline import Pipeline
+from tablecam.referee.referee import Referee
 from tablecam.rules.seats import Seat
 from tablecam.simulate.trial import referee_video
-from tablecam.table.motion import Motion
-from tablecam.table.shot import STILL_CAMERA, Shot
 from tablecam.table.view import Marks
+from tablecam.table.watcher import Watcher
+from tablecam.vision.reader import Reader
 from tests.films import RECIPES, SMALL, video
 from tests.tables import table
 
@@ -28,8 +30,14 @@ def opening():
 
 
 def refereed(frames, pipeline=None):
-    pipeline = pipeline or Pipeline(HOUSE)
+    pipeline = pipeline or Pipeline(Referee(HOUSE))
     return pipeline, [call for frame in frames for step in pipeline.see(frame) for call in step.calls]
+
+
+def filmed(pictures, rate=15):
+    """With a sensor's noise, so that a picture which is repeated is not a frozen one."""
+    noise = np.random.default_rng(0).integers(0, 3, (2, *pictures[0].shape), np.uint8)
+    return [Frame.of(i / rate, cv2.add(picture, noise[i % 2])) for i, picture in enumerate(pictures)]
 
 
 def plays(calls, start=0, end=8.7):
@@ -61,20 +69,28 @@ def test_a_bad_picture_is_no_stall_and_the_game_goes_on_after_it(trouble, spoil)
 
 
 def test_a_camera_that_is_uncovered_somewhere_else_goes_on_watching():
-    motion = Motion(Shot(opening()[30], STILL_CAMERA))
-    motion.restart(Shot(opening()[60], STILL_CAMERA))
-    assert motion.arrival(np.array([(250, 150), (320, 150), (320, 250), (250, 250)], np.float32), 0, []) is None
+    covered = [Frame.of(3 + i / 15, np.full_like(opening()[0].picture, 120)) for i in range(30)]
+    move = cv2.getRotationMatrix2D((300, 208), 8, 0.9) + np.array([(0, 0, 25), (0, 0, -30)])
+    moved = [
+        Frame.of(frame.t + 2, cv2.warpAffine(frame.picture, move, SMALL.size, borderMode=cv2.BORDER_REPLICATE))
+        for frame in opening()[45:]
+    ]
+    pipeline, lines = refereed([*opening()[:45], *covered, *moved])
+    assert [call.reason for call in lines if call.type == "camera"] == ["covered", None]
+    assert plays(pipeline.referee.calls, 5.5, 10.7) == plays(SCRIPT.calls, 3.5) != []
 
 
 def test_a_hand_that_has_rested_and_gone_is_seen_when_it_comes_back():
     bare = opening()[0].picture
-    hand = cv2.rectangle(bare.copy(), (260, 250), (340, 416), (70, 100, 190), -1)
-    pictures = [bare] + [hand] * 45 + [bare] * 45 + [hand]
-    shots = [Shot(Frame.of(i / 15, picture), STILL_CAMERA) for i, picture in enumerate(pictures)]
-    motion = Motion(shots[0])
-    for shot in shots:
-        motion.update(shot)
-    assert motion.hidden(np.array([(280, 300), (320, 300), (320, 360), (280, 360)], np.float32)) > 0.9
+    play = next(call for call in SCRIPT.calls if call.type == "play")
+    hand = min(opening(), key=lambda frame: abs(frame.t - play.t)).picture
+    watcher = Watcher(Reader())
+    pile = refereed(opening()[:45])[0].referee.layout.piles[play.pile]
+    told = [
+        each for frame in filmed([bare] * 15 + [hand] * 45 + [bare] * 45 + [hand] * 8) for each in watcher.watch(frame)
+    ]
+    visits = {each.track: each for each in told if isinstance(each, Visit) and abs(each.at - pile) < 4}
+    assert [round(visit.since) for visit in visits.values()] == [1, 7]
 
 
 def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
@@ -84,17 +100,21 @@ def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
 
 def test_piles_are_outlined_before_they_are_turned_and_seats_can_be_put_right():
     pipeline, _ = refereed(opening()[:12])
-    view = pipeline.table.view
+    view = pipeline.view
     assert (len(view.piles), len(view.side_piles), set(view.seats), view.advice) == (2, 2, set(SCRIPT.seats), ())
     pipeline.table.mark(Marks(tuple(tuple(np.mean(pile, axis=0)) for pile in view.piles), (Seat.BOTTOM, Seat.TOP)))
     refereed(opening()[12:], pipeline)
-    assert pipeline.table.view.seats == (Seat.BOTTOM, Seat.TOP)
+    assert pipeline.view.seats == (Seat.BOTTOM, Seat.TOP)
     assert plays(pipeline.referee.calls) == plays(SCRIPT.calls)
 
 
 def row(height=150, shift=0):
     places = [(code, 360 + shift + (i - 1.5) * height, 240, 0) for i, code in enumerate(["BACK", "7H", "9S", "BACK"])]
     return table(*places, height=height)
+
+
+def slanted(degrees):
+    return cv2.resize(row(), (1296, round(216 * np.cos(np.radians(degrees))) * 4))
 
 
 @pytest.mark.parametrize(
@@ -105,27 +125,44 @@ def row(height=150, shift=0):
         ("dark", row() // 6, 15),
         ("blur", cv2.GaussianBlur(row(), (0, 0), 4), 15),
         ("glare", cv2.addWeighted(row(), 0.2, row(), 0, 200), 15),
-        ("flat", cv2.resize(row(), None, fx=1.3, fy=0.6), 15),
+        ("flat", slanted(71), 15),
         ("out_of_view", row(shift=-105), 15),
         ("slow", row(), 5),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_the_camera_check_names_what_to_change(topic, picture, rate):
-    noise = np.random.default_rng(0).integers(0, 3, (2, *picture.shape), np.uint8)
-    pipeline, _ = refereed(Frame.of(i / rate, cv2.add(picture, noise[i % 2])) for i in range(3 * rate))
-    assert topic in [advice.topic for advice in pipeline.table.view.advice]
+    pipeline, _ = refereed(filmed([picture] * 3 * rate, rate))
+    assert topic in [advice.topic for advice in pipeline.view.advice]
+
+
+def test_the_slant_of_a_laptops_lid_needs_no_advice():
+    pipeline, _ = refereed(filmed([slanted(63)] * 45))
+    assert (pipeline.view.cards, pipeline.view.advice) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("picture", "words"),
+    [
+        (table(), "No card was seen"),
+        (table(("BACK", 250, 240, 0), ("BACK", 470, 240, 0)), "none was seen face up"),
+        (table(("7H", 360, 240, 0)), "never as a row"),
+        (row() // 40, "too dark"),
+        (row(52), "too small"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_video_with_no_game_is_given_its_cause(picture, words):
+    assert words in refereed(filmed([picture] * 45))[0].table.cause()
 
 
 def test_two_cards_left_lying_about_do_not_hide_the_game():
     left = table(("2C", 250, 330, 0), ("KD", 350, 330, 0), height=102, size=SMALL.size)[::-1, ::-1]
-    noise = np.random.default_rng(0).integers(0, 3, (2, *left.shape), np.uint8)
     bare = opening()[0].picture
     stray = bare.copy()
     stray[25:145, 200:400] = left[25:145, 200:400]
-    before = [cv2.add(left if i < 45 else stray, noise[i % 2]) for i in range(120)]
-    pipeline, _ = refereed(Frame.of(i / 15, picture) for i, picture in enumerate(before))
-    assert len(pipeline.table.view.side_piles) == 2
+    pipeline, _ = refereed(filmed([left] * 45 + [stray] * 75))
+    assert len(pipeline.view.side_piles) == 2
     refereed((replace(frame, t=frame.t + 8) for frame in opening()), pipeline)
     assert plays(pipeline.referee.calls, 8, 16.7) == plays(SCRIPT.calls)
 
