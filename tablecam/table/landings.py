@@ -19,6 +19,8 @@ UNREAD_AFTER = 1.0
 """Seconds after which a card in plain view is told of though it cannot be read."""
 PUSHED = 3.0
 """Seconds within which a card that vanished and then shows elsewhere was only pushed."""
+CARRIED = 1.5
+"""Card heights from where it was only held, beyond which a card has been played and not pushed."""
 SURE = 0.95
 SOME_BEARING = 0.5
 REMEMBERED = 120
@@ -69,6 +71,8 @@ class LandingWatcher:
             same > 0.02 or not _legible(track) or (apart < STILL / 2 and track.belief.card == JOKER)
         ):
             return True
+        if not told.lying and apart > CARRIED:
+            return False
         there = told in self._watcher.scene.tracker.tracks and told.seen > track.since
         return (
             same > 0.3 and not there and (track.since - told.seen < PUSHED or quads.overlap(track.quad, told.quad) > 0)
