@@ -20,6 +20,8 @@ RISE, MOST_SHIFT = 0.45, 0.8
 """The slope at which arms and cards come down to the table, and the most that is allowed for it."""
 PLAIN_CAMERA = 0.002
 """What a radian of tilt costs, so that one or two cards do not bend the table to fit their faults."""
+ODD_LENS = 1e-5 * np.abs(np.log(LENSES / 0.8))[:, None]
+"""From straight above every lens fits alike, and then a phone's is taken."""
 
 
 def mapped(points: Array, homography: Array) -> Array:
@@ -86,7 +88,7 @@ class Plane:
             scales = np.median(strains[..., :2].mean(-1), -1)
             strains[..., :2] -= scales[..., None, None]
             costs = np.log1p((strains / 0.05) ** 2).mean((2, 3)) * 0.05 + PLAIN_CAMERA * np.hypot(*tilts.T)
-            lens, tilt = np.unravel_index(costs.argmin(), costs.shape)
+            lens, tilt = np.unravel_index((costs + ODD_LENS).argmin(), costs.shape)
             best, step = tilts[tilt], step / 4
         scale = np.exp(-scales[lens, tilt])
         return cls(np.diag([scale, scale, 1]) @ cameras[lens, tilt], 0j, float(scale))

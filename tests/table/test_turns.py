@@ -20,7 +20,9 @@ def turned(picture, quarters):
 def test_a_turn_is_undone_for_as_long_as_it_lasts(quarters):
     turns = Turns(turned(BEFORE, 0))
     for picture, held in [(BEFORE, 0), (BEFORE, quarters), (AFTER, quarters), (AFTER, 0)]:
-        assert cv2.absdiff(turns.undone(turned(picture, held)).picture, turned(picture, 0).picture).mean() < 1
+        undone, upright = turns.undone(turned(picture, held)), turned(picture, 0)
+        assert np.array_equal(undone.luma, upright.luma)
+        assert max(cv2.absdiff(undone.u, upright.u).mean(), cv2.absdiff(undone.v, upright.v).mean()) < 3
 
 
 @pytest.mark.parametrize(("quarters", "shown"), [(1, (0.2, 0.9)), (2, (0.9, 0.8)), (3, (0.8, 0.1))])
