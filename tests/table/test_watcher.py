@@ -81,16 +81,13 @@ def test_a_camera_that_is_uncovered_somewhere_else_goes_on_watching():
 
 
 def test_a_hand_that_has_rested_and_gone_is_seen_when_it_comes_back():
-    bare = opening()[0].picture
-    play = next(call for call in SCRIPT.calls if call.type == "play")
-    hand = min(opening(), key=lambda frame: abs(frame.t - play.t)).picture
+    bare, reaching = opening()[0].picture, opening()[40].picture[:150, :260]
+    arm = cv2.copyMakeBorder(reaching, 140, 126, 100, 240, cv2.BORDER_REPLICATE)
+    hand = np.where((arm[..., 2] > arm[..., 0])[..., None] & (np.arange(416) < 290)[:, None, None], arm, bare)
     watcher = Watcher(Reader())
-    pile = refereed(opening()[:45])[0].referee.layout.piles[play.pile]
-    told = [
-        each for frame in filmed([bare] * 15 + [hand] * 45 + [bare] * 45 + [hand] * 8) for each in watcher.watch(frame)
-    ]
-    visits = {each.track: each for each in told if isinstance(each, Visit) and abs(each.at - pile) < 4}
-    assert [round(visit.since) for visit in visits.values()] == [1, 7]
+    frames = filmed([bare] * 30 + [hand] * 45 + [bare] * 45 + [hand] * 8)
+    visits = {each.track: each for frame in frames for each in watcher.watch(frame) if isinstance(each, Visit)}
+    assert {round(visit.since) for visit in visits.values() if visit.touching > 0.5} == {2, 8}
 
 
 def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
