@@ -22,6 +22,7 @@ _STEPS = np.array([(x, y) for y in np.arange(-14, 14.1, 1.25) for x in np.arange
 _OUTSIDE = np.hypot(*np.maximum(0, np.abs(_STEPS) - (WIDTH / 2, HEIGHT / 2)).T)
 _NEAR = _OUTSIDE < 1.3
 _ON = _OUTSIDE[_NEAR] == 0
+MUCH = 0.3
 REACH = 2.5
 """Centimetres from a card at which a hand counts for a third as much as one on it."""
 
@@ -82,6 +83,11 @@ class Hands:
     def over(self, quad: Quad) -> float:
         """The share of a card that somebody hides."""
         return float(self._glimpses[-1].around(quad, _STEPS[_NEAR])[_ON, 0].mean())
+
+    def lay_on(self, quad: Quad, start: float, end: float) -> bool:
+        """Whether somebody hid much of a card all through these times."""
+        glimpses = [glimpse for glimpse in self._glimpses if start <= glimpse.t <= end]
+        return bool(glimpses) and all(each.around(quad, _STEPS[_NEAR])[_ON, 0].mean() > MUCH for each in glimpses)
 
     def at(self, quad: Quad) -> Presence:
         glimpse = self._glimpses[-1]

@@ -1,5 +1,6 @@
 """Cards that come to rest anywhere on the table, in any game or none: the watcher's tracks, each card told once."""
 
+import math
 from dataclasses import dataclass
 
 from tablecam.capture.frame import Frame
@@ -7,6 +8,7 @@ from tablecam.measurements import TOWARDS, dot
 from tablecam.picture import Quad
 from tablecam.rules.cards import JOKER, Card
 from tablecam.rules.seats import Seat
+from tablecam.table.plane import HEIGHT, WIDTH
 from tablecam.table.track import STILL, Track
 from tablecam.table.watcher import Watcher
 from tablecam.vision import quads
@@ -22,6 +24,7 @@ PUSHED = 3.0
 CARRIED = 1.5
 """Card heights from where it was only held, beyond which a card has been played and not pushed."""
 SURE = 0.95
+OUT_OF_SHAPE = 0.15
 SOME_BEARING = 0.5
 REMEMBERED = 120
 
@@ -56,6 +59,8 @@ class LandingWatcher:
         rested = track.seen - track.since
         if not (track.face_up or self._every_card) or track.seen < t:
             return False
+        if track.belief.card == JOKER and not _card_shaped(track.quad):
+            return False  # any picture on white might be a joker
         if track.lying:
             free = not (self._every_card and track.held > 0.5)
             return free and rested > (REST if _legible(track) else UNREAD_AFTER)
@@ -82,6 +87,11 @@ class LandingWatcher:
 def _legible(track: Track) -> bool:
     """A card with a letter of two meanings stays unread, however plainly it shows."""
     return bool(track.belief.ranks.max() > SURE or track.belief.letter)
+
+
+def _card_shaped(quad: Quad) -> bool:
+    width, height = sorted(2 * math.hypot(*axis) for axis in quads.axes(quad))
+    return abs(math.log(width / WIDTH)) + abs(math.log(height / HEIGHT)) < OUT_OF_SHAPE
 
 
 def _player(track: Track) -> Seat | None:
