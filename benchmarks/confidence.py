@@ -3,7 +3,7 @@
 python benchmarks/confidence.py FOLDER...
 
 Each folder has a labels.jsonl with `image`, `cards` and `tags`. Photos tagged `stray` have unlabelled cards, and are
-left out.
+left out, as are the cards under `either`, which are barely covered or cut by the frame.
 """
 
 import json
@@ -24,7 +24,7 @@ def readings(folder: Path) -> list[tuple[float, bool]]:
     for row, line in zip(rows, subprocess.check_output(command, text=True).splitlines(), strict=True):
         unclaimed = Counter(row["cards"])
         for card in sorted(json.loads(line)["cards"], key=lambda card: -card["confidence"]):
-            if card["card"]:
+            if card["card"] and card["card"] not in row.get("either", []):
                 true = next((code for code in +unclaimed if code.startswith(card["card"].rstrip("?"))), None)
                 unclaimed[true] -= 1
                 found.append((card["confidence"], true is not None))

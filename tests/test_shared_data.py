@@ -24,9 +24,10 @@ def score(shared):
 
 
 def test_real_photos(score):
-    n = score("photos", "bee", "fingers", "green-felt", "negatives", "solitaire")
-    assert n["right"] >= 0.98 * n["cards"]
-    assert n["wrong"] + n["false_backs"] <= 4
+    n = score("photos", "bee", "fingers", "green-felt", "negatives", "solitaire", "worn-four-index")
+    assert n["right"] >= n["cards"] - 2
+    assert n["wrong"] == 0
+    assert n["false_backs"] <= 1
 
 
 def test_real_clips(score):

@@ -56,7 +56,10 @@ class _Supply:
     """Takes chunks from the workers in a thread, so that learning never waits for them."""
 
     def __init__(self, art: Art, plan: Plan) -> None:
-        loader = data.DataLoader(_Feed(art, plan.rendered), None, num_workers=plan.workers, in_order=False)
+        # A forked worker can hang on a lock that one of OpenCV's threads held.
+        loader = data.DataLoader(
+            _Feed(art, plan.rendered), None, num_workers=plan.workers, in_order=False, multiprocessing_context="spawn"
+        )
         self._ready: queue.Queue[dict[str, list[Tensor]] | Exception] = queue.Queue(4 * plan.workers)
         self._open = True
         self._thread = threading.Thread(target=self._fetch, args=(iter(loader),), daemon=True)
@@ -102,7 +105,7 @@ def train(plan: Plan, art: Art, starts: dict[str, Path | None], folder: Path) ->
     rates = {name: plan.rate if start and start.stem == name else RATE for name, start in starts.items()}
     starts = {name: saved if (saved := folder / f"{name}.pt").exists() else start for name, start in starts.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    supply = _Supply(art, plan)  # its processes are forked before CUDA starts
+    supply = _Supply(art, plan)
     try:
         learners = _learners(starts, supply, plan.first_samples)
         for share in _steps(plan, learners, rates, supply, done):
