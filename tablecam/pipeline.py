@@ -29,7 +29,7 @@ class Pipeline:
     @property
     def view(self) -> TableView:
         """The piles that the referee takes for the centre, as the picture shows them."""
-        layout, seats = self.referee.layout, self.referee.seats
+        layout, seats = self.referee.layout, self.referee.seats or self.referee.seats_of_the_deal
         return self.table.view(layout.piles, layout.sides, seats) if layout else self.table.view((), (), seats)
 
     def see(self, frame: Frame) -> list[Step]:

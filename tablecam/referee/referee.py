@@ -14,6 +14,7 @@ from tablecam.referee.layout import Layout, games_allowed
 from tablecam.referee.ledger import Ledger
 from tablecam.referee.recalled import RecalledRound, by_round
 from tablecam.referee.round import Round
+from tablecam.referee.seating import Seating
 from tablecam.referee.spread import Spread
 from tablecam.referee.tabletop import Tabletop
 from tablecam.rules.house import HouseRules
@@ -70,6 +71,13 @@ class Referee:
     @property
     def seats(self) -> tuple[Seat, ...]:
         return tuple(self._spread.seating.chairs) or (self._rounds[-1].seats if self._rounds else ())
+
+    @property
+    def seats_of_the_deal(self) -> tuple[Seat, ...]:
+        """Where the players will sit, going by a row that is waiting to be turned."""
+        deal, tabletop = self._spread.deal, self._spread.tabletop
+        backs = [card for card in tabletop.lying() if card.reading is None]
+        return tuple(Seating.found(deal, tabletop.framing, (), backs).chairs) if deal else ()
 
     def recall(self, calls: Sequence[Call], end: float) -> None:
         """Start from the standing calls of a record that has no measurements, and went on until `end`. They keep their

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from tablecam.capture.frame import Frame
-from tablecam.measurements import Framing, Measurement, Shown, Sight, Tick, Trouble, Visit
+from tablecam.measurements import Framing, Measurement, Shown, Sight, Tick, Trouble, Visit, dot, unit
 from tablecam.picture import Quad
 from tablecam.rules.seats import Seat
 from tablecam.table.attention import LOOK_EVERY
@@ -111,7 +111,8 @@ class Watcher:
         outlines = tuple(self._outline(shot, self._pile_at(at)) for at in piles)
         there = [at for at in sides if at is not None and self._top_at(at)]
         beside = tuple(self._outline(shot, self._pile_at(at)) for at in there)
-        cut = any(not -0.01 < value < 1.01 for pile in outlines + beside for point in pile for value in point)
+        row = outlines + beside if piles else tuple(self._outline(shot, track.quad) for track in self._row())
+        cut = any(not -0.01 < value < 1.01 for pile in row for point in pile for value in point)
         advice = self._check.advice(*["out_of_view"] * cut, *["no_cards"] * (not scene.tracker.tracks))
         if self._trouble is Trouble.DARK:
             advice = (Advice("dark", WORDS["dark"]),)
@@ -188,6 +189,15 @@ class Watcher:
         self._most = max(self._most[0], len(lying)), max(self._most[1], len(faces))
         if scene.mirrored:
             self._notes["mirror"] = MIRROR
+
+    def _row(self) -> list[Track]:
+        """The cards in line with two face-up ones. A row that the picture cuts may be taken for no game at all."""
+        faces = [track.at for track in self.scene.tracker.lying if track.face_up]
+        if len(faces) != 2 or abs(faces[1] - faces[0]) < WIDTH:
+            return []
+        across = 1j * unit(faces[1] - faces[0])
+        still = [track for track in self.scene.tracker.tracks if track.stopped]
+        return [track for track in still if abs(dot(track.at - faces[0], across)) < HEIGHT / 2]
 
     def _top_at(self, at: complex) -> Track | None:
         near = [track for track in self.scene.tracker.lying if abs(track.at - at) < WIDTH]

@@ -96,11 +96,11 @@ def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
 
 
 def test_piles_are_outlined_before_they_are_turned_and_seats_can_be_put_right():
-    pipeline, _ = refereed(opening()[:12])
+    pipeline, _ = refereed(opening()[:15])
     view = pipeline.view
     assert (len(view.piles), len(view.side_piles), set(view.seats), view.advice) == (2, 2, set(SCRIPT.seats), ())
     pipeline.table.mark(Marks(tuple(tuple(np.mean(pile, axis=0)) for pile in view.piles), (Seat.BOTTOM, Seat.TOP)))
-    refereed(opening()[12:], pipeline)
+    refereed(opening()[15:], pipeline)
     assert pipeline.view.seats == (Seat.BOTTOM, Seat.TOP)
     assert plays(pipeline.referee.calls) == plays(SCRIPT.calls)
 
