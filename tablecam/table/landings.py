@@ -1,6 +1,5 @@
 """Cards that come to rest anywhere on the table, in any game or none: the watcher's tracks, each card told once."""
 
-import math
 from dataclasses import dataclass
 
 from tablecam.capture.frame import Frame
@@ -8,7 +7,6 @@ from tablecam.measurements import TOWARDS, dot
 from tablecam.picture import Quad
 from tablecam.rules.cards import JOKER, Card
 from tablecam.rules.seats import Seat
-from tablecam.table.plane import HEIGHT, WIDTH
 from tablecam.table.track import STILL, Track
 from tablecam.table.watcher import Watcher
 from tablecam.vision import quads
@@ -24,7 +22,6 @@ PUSHED = 3.0
 CARRIED = 1.5
 """Card heights from where it was only held, beyond which a card has been played and not pushed."""
 SURE = 0.95
-OUT_OF_SHAPE = 0.15
 SOME_BEARING = 0.5
 REMEMBERED = 120
 
@@ -59,7 +56,7 @@ class LandingWatcher:
         rested = track.seen - track.since
         if not (track.face_up or self._every_card) or track.seen < t:
             return False
-        if track.belief.card == JOKER and not _card_shaped(track.quad):
+        if track.belief.card == JOKER and track.face < SURE:
             return False  # any picture on white might be a joker
         if track.lying:
             free = not (self._every_card and track.held > 0.5)
@@ -87,11 +84,6 @@ class LandingWatcher:
 def _legible(track: Track) -> bool:
     """A card with a letter of two meanings stays unread, however plainly it shows."""
     return bool(track.belief.ranks.max() > SURE or track.belief.letter)
-
-
-def _card_shaped(quad: Quad) -> bool:
-    width, height = sorted(2 * math.hypot(*axis) for axis in quads.axes(quad))
-    return abs(math.log(width / WIDTH)) + abs(math.log(height / HEIGHT)) < OUT_OF_SHAPE
 
 
 def _player(track: Track) -> Seat | None:

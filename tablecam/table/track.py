@@ -63,6 +63,8 @@ class Track:
     bearing: complex = 0j
     speed: float | None = None
     belief: Belief = UNREAD
+    face: float = 0.0
+    """How much it looks like the face of a card."""
     mirrored: float = 0.0
     missing_since: float | None = None
     forgotten: float = math.inf
@@ -117,6 +119,7 @@ class Track:
         self._looks = sorted([*self._looks, (quality, seen)], key=lambda look: -look[0])[:LOOKS]
         weights, looks = [weight for weight, _ in self._looks], [look for _, look in self._looks]
         self.belief = pooled([look.belief for look in looks], weights) if len(looks) > 1 else seen.belief
+        self.face = float(np.average([look.face for look in looks], weights=weights))
         self.mirrored = float(np.average([look.mirrored for look in looks], weights=weights))
         self.covered = min(self.covered, seen.covered) if len(looks) > 1 else seen.covered
         against = COVERED * self.covered + ILLEGIBLE * min(0.5, 1 - float(self.belief.ranks.max())) * self.face_up
