@@ -49,7 +49,8 @@ class Arrivals:
 
     def date(self, track: Track) -> None:
         """By the first sighting at its place, or by the picture where that tells of an earlier time."""
-        there = [t for t, at in track.path if abs(at - track.at) < IN_PLACE] or [track.seen]
+        left = max((t for t, at in track.path if abs(at - track.at) > FOLLOWED), default=-math.inf)
+        there = [t for t, at in track.path if t > left and abs(at - track.at) < IN_PLACE] or [track.seen]
         away = max((t for t, at in track.path if t < there[0]), default=track.after)
         track.since = min(there[0], self._motion.arrival(self.plane.pixels(track.quad), away) or math.inf)
 
