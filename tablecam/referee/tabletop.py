@@ -1,7 +1,7 @@
 """The measurements of one laying-out of the cards, each track as it was last told."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tablecam.measurements import LYING, Framing, Gone, Shown, Sight, Trouble, Visit
 
@@ -9,6 +9,10 @@ SAME_PILE = 5.0
 """Centimetres within which a card lies on a pile. Two piles cannot be nearer than a card is wide."""
 COVERED_FOR = 3.0
 """Seconds for which a pile is taken to be there while no top shows."""
+RESTED = 1.5
+"""Seconds for which one hand must hide a pile, for the card that shows as it leaves to have come with it."""
+SLACK = 0.35
+"""Seconds between a hand's coming or going and the pile's vanishing or showing."""
 
 
 @dataclass
@@ -25,9 +29,10 @@ class Tabletop:
 
     def note(self, measurement: Shown | Gone | Visit | Framing | Sight) -> None:
         match measurement:
-            case Shown(track=track, since=t):
+            case Shown(track=track):
+                measurement = self._dated(measurement)
                 before = self.cards.get(track, measurement)
-                t = min(t, before.since)
+                t = min(measurement.since, before.since)
                 self.cards[track] = measurement
                 self.rearranged |= max(measurement.resting, before.resting) >= LYING
             case Gone(track=track, t=t):
@@ -41,6 +46,17 @@ class Tabletop:
             case Framing(began=t):
                 self.framing, self.rearranged = measurement, True
         self.changed_from = min(self.changed_from, t)
+
+    def _dated(self, card: Shown) -> Shown:
+        """A card that shows from under a resting hand was laid when that hand came."""
+        if card.reading and card.unwatched > RESTED:
+            hidden = card.since - card.unwatched
+            for visit in self.visits.values():
+                stayed = abs(visit.since - hidden) < SLACK and (visit.until or math.inf) > card.since - SLACK
+                if stayed and abs(visit.at - card.at) < SAME_PILE:
+                    since = max(hidden, visit.since)
+                    return replace(card, since=since, unwatched=round(since - hidden, 2), bearing=visit.bearing)
+        return card
 
     def rested(self) -> list[Shown]:
         """Every card that has lain on the table, in the order in which they came."""
