@@ -1,5 +1,6 @@
 """The training loop. Other processes draw scenes while all networks learn, on a GPU if there is one."""
 
+import atexit
 import json
 import os
 import queue
@@ -48,6 +49,7 @@ class _Feed(data.IterableDataset):  # type: ignore[misc]
 
     def __iter__(self) -> Iterator[Chunk]:
         cv2.setNumThreads(1)
+        atexit.register(os._exit, 0)  # PyTorch aborts if Python winds down while a last chunk is being sent
         # A run that goes on must not see the same scenes again. Seeds under 2**16 are left to tests and the trial.
         return chunks(2**16 + int.from_bytes(os.urandom(3)), self._art, self._rendered)
 

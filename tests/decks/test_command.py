@@ -8,6 +8,7 @@ import sys
 import cv2
 import pytest
 from PIL import Image
+from pillow_heif import register_heif_opener
 
 from tablecam.capture.source import Feed
 from tablecam.cli import calibrate
@@ -33,6 +34,7 @@ def test_a_folder_named_as_people_type_with_one_odd_photo(run, tmp_path, home):
         "3c.jpg": None,
     }.items():
         photo(folder / name, code)
+    register_heif_opener()
     Image.fromarray(spread(["QH"])[..., ::-1]).save(folder / "queen_of_hearts.heic")
     (folder / "notes.txt").write_text("not a photo")
     (folder / "._qh.JPG").write_text("left by a Mac")
