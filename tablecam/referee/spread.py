@@ -37,6 +37,8 @@ ALONE_THERE = 1.7
 """A hand that brings no card is mostly alone at the pile, so its bearing is worth this much more."""
 GLIMPSE = 0.1
 """A card with no more `resting` than this is mostly an old one that shows between the fingers."""
+IN_FLIGHT = 2.2
+"""The strength of a bearing from one glimpse of a card on its way."""
 INSTANT = 0.01
 BEARS_ON = 2.0
 """Seconds around a landing in which a hand can have had to do with it."""
@@ -260,12 +262,24 @@ class Spread:
 
     def _whose(self, card: Shown, hands: list[Visit], owner: Seat | None) -> Whose:
         """The card's own bearing, checked against the hands that were there and the stock that it left."""
-        whose = self.seating.whose(card.at, card.bearing)
+        whose = self.seating.whose(card.at, card.bearing + self._glimpsed(card))
         there = [self.seating.whose(visit.at, visit.bearing) for visit in hands]
         for seat in whose:
             whose[seat] *= weights.WITHOUT_A_VISIT + max((hand[seat] for hand in there), default=0)
             whose[seat] *= weights.OWN_STOCK if seat == owner else 1
         return shares(whose)
+
+    def _glimpsed(self, card: Shown) -> complex:
+        """A bearing from where the card was seen in flight, if it then landed out of sight."""
+        face, hidden = _face(card), card.since - card.unwatched
+        if not (face and face.suit) or card.unwatched < LINGERS:
+            return 0j
+        ways = [
+            each.at - card.at
+            for each in self.tabletop.cards.values()
+            if abs(each.since - hidden) < 2 * BRINGING[1] and each.resting < 0.2 and _face(each) == face
+        ]
+        return next((IN_FLIGHT * unit(way) for way in ways if abs(way) > SAME_PILE), 0j)
 
     def _stock_owner(self, card: Shown) -> Seat | None:
         """The one player in whose stock this very card has just been lying."""
