@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from tablecam.measurements import unit
+from tablecam.measurements import dot, unit
 from tablecam.picture import Quad
 from tablecam.table.hands import Hands
 from tablecam.table.motion import Motion
@@ -89,6 +89,8 @@ class Arrivals:
         by_hand /= sum(weights) + SOME_HAND
         flight = self.flight(first, t)
         by_flight = _capped((flight[-1][1] - first) / CLEAR_FLIGHT)
+        if abs(first - track.at) > FOLLOWED and dot(by_flight, first - track.at) < 0:
+            by_flight = _capped((first - track.at) / CLEAR_FLIGHT)  # what was followed is another player's hand
         if not flown and HIDDEN < track.since - track.after < POISED:
             # It may have been laid at any time since a hand first hid its place.
             by_flight = (
