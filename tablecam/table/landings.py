@@ -1,6 +1,6 @@
 """Cards that come to rest anywhere on the table, in any game or none: the watcher's tracks, each card told once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tablecam.capture.frame import Frame
 from tablecam.measurements import TOWARDS, dot
@@ -42,7 +42,7 @@ class LandingWatcher:
         self._told: list[Track] = []
 
     def watch(self, frame: Frame) -> list[Landing]:
-        self._watcher.watch(frame)
+        self._watcher.watch(replace(frame, may_repeat=True))  # a frozen picture shows its cards as well as any
         landings = []
         for track in self._watcher.scene.tracker.tracks:
             if track not in self._told and self._has_landed(track, frame.t):
