@@ -39,6 +39,8 @@ GLIMPSE = 0.1
 """A card with no more `resting` than this is mostly an old one that shows between the fingers."""
 IN_FLIGHT = 2.2
 """The strength of a bearing from one glimpse of a card on its way."""
+COMES_WITH_IT = 0.3
+"""Seconds before a card lands in which the hand that brings it reaches the pile."""
 INSTANT = 0.01
 BEARS_ON = 2.0
 """Seconds around a landing in which a hand can have had to do with it."""
@@ -263,7 +265,9 @@ class Spread:
     def _whose(self, card: Shown, hands: list[Visit], owner: Seat | None) -> Whose:
         """The card's own bearing, checked against the hands that were there and the stock that it left."""
         whose = self.seating.whose(card.at, card.bearing + self._glimpsed(card))
-        there = [self.seating.whose(visit.at, visit.bearing) for visit in hands]
+        # A hand that was there already is no sign that nobody else's came.
+        came = any(visit.since > card.since - COMES_WITH_IT for visit in hands)
+        there = [self.seating.whose(visit.at, visit.bearing) for visit in hands if came]
         for seat in whose:
             whose[seat] *= weights.WITHOUT_A_VISIT + max((hand[seat] for hand in there), default=0)
             whose[seat] *= weights.OWN_STOCK if seat == owner else 1
