@@ -12,7 +12,8 @@ WON, WON_IN_THE_END, COUNTED_OUT, STILL_WON = 0.985, 0.93, 0.7, 0.05
 """The probability from which a winner is named: in play, once nothing more can come, then with a count that says so,
 and once they have been named."""
 SLAPPED = 0.8
-"""The same, once nothing more can come, for a player whose slap ended play though their count had not run out."""
+"""The same, once nothing more can come, for a player whose slap ended play though their count had not run out.
+With no count at all it takes more."""
 RIVAL = 0.1
 """Nobody is named while another player is this likely to have won."""
 AFTER_SLAP = 0.8
@@ -65,7 +66,7 @@ def by_play(
     if not wins or (not ended and now < max(game.story.last.t, wins[0][1].t) + settling):
         return game.drawn_out(now)
     chance, outcome = wins[0]
-    in_the_end = (SLAPPED if outcome.slap else WON_IN_THE_END) if outcome.reason else COUNTED_OUT
+    in_the_end = (SLAPPED if outcome.slap and game.story.counted else WON_IN_THE_END) if outcome.reason else COUNTED_OUT
     enough = in_the_end if ended else WON
     rivalled = len(wins) > 1 and wins[1][0] > RIVAL
     return outcome if chance >= enough and not rivalled else game.drawn_out(now)
