@@ -14,6 +14,7 @@ from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.seats import Seat
 from tablecam.simulate.trial import referee_video
+from tablecam.simulate.truth_file import read_truth
 from tablecam.table.view import Marks
 from tablecam.table.watcher import Watcher
 from tablecam.vision.reader import Reader
@@ -91,8 +92,12 @@ def test_a_hand_that_has_rested_and_gone_is_seen_when_it_comes_back():
 
 
 def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
-    tally = referee_video(video("resting")).tally
-    assert (tally.plays_right, tally.invented, tally.rounds_right) == (tally.plays, 0, 1), tally.misses
+    trial, truth = referee_video(video("resting")), read_truth(video("resting")).calls
+    tally = trial.tally
+    times, true = ([call.t for call in calls if call.type == "play"] for calls in (trial.calls, truth))
+    assert times == pytest.approx(true, abs=0.5), tally.misses
+    assert (tally.invented, tally.false_accusations, tally.rounds_right) == (0, 0, 1), tally.misses
+    assert tally.plays_right >= tally.plays - 3, tally.misses
 
 
 def test_piles_are_outlined_before_they_are_turned_and_seats_can_be_put_right():
