@@ -213,7 +213,7 @@ class Game(ABC):
             had, has = (self.spread.before(seat, t) for t in (self.story.opened + 1, self.story.last.t + 1))
             if self.holds(had, has):
                 out *= CARDS_STILL_THERE
-            elif had:
+            elif had or any(self.spread.before(other, self.story.opened + 1) for other in self.seats):
                 out *= self.cleared(seat)
             odds[seat] = out, holding
         return odds

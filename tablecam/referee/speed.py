@@ -7,6 +7,7 @@ from tablecam.measurements import Shown
 from tablecam.referee.calls import Call, Drafts
 from tablecam.referee.game import NO_SLAP, OTHERS_SLAP, OWN_SLAP, Game, Outcome
 from tablecam.referee.landings import Touch
+from tablecam.referee.layout import SAME_PILE
 from tablecam.referee.seating import likeliest
 from tablecam.referee.story import ACCUSE, STILL_ACCUSED, SURELY_THEIRS
 from tablecam.rules.cards import Card
@@ -23,7 +24,7 @@ REAL_PAUSE = 2.0
 """Seconds of quiet before a flip that show that everybody claimed to be stuck."""
 MISSED_FLIPS, MISSED_FLIPS_UNSEEN = 2, 4
 """Flips that may have been taken for plays, with the side piles in view and without."""
-DRAW_PILE_GONE = 3.0
+DRAW_PILE_GONE = 5.0
 
 
 class Speed(Game):
@@ -32,7 +33,12 @@ class Speed(Game):
 
     def holds(self, had: list[Shown], has: list[Shown]) -> bool:
         """Only the draw pile tells. A fan that is held still can pass for a pile."""
-        return any(card.reading is None and card in had for card in has)
+        return any(card.reading is None and card in had and self._seen_since_drawn(card) for card in has)
+
+    def _seen_since_drawn(self, pile: Shown) -> bool:
+        """A hand that rests where the pile lay may hide that it is gone."""
+        visits = [visit for visit in self.spread.tabletop.visits.values() if abs(visit.at - pile.at) < SAME_PILE]
+        return not visits or max(visits, key=lambda visit: visit.since).idle
 
     def side_cards(self) -> tuple[int | None, ...]:
         return self.story.game.position.sides if self.counted else (None, None)

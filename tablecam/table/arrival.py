@@ -1,6 +1,7 @@
 """When a card came to its place, from where, and how fast: looking back over the last second of the picture."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 
 import cv2
@@ -36,6 +37,7 @@ BY_HAND, BY_FLIGHT, BY_PATH, BY_GRIP = 0.7, 2.4, 2.2, 0.7
 BY_WAITING = 0.7
 CLEAR_FLIGHT, CLEAR_PATH = 10.0, 3.0
 """Centimetres."""
+HINT = 1.0
 ESCORT = 0.07
 """The share of the ring around a card that a hand takes up."""
 _RING = np.array(
@@ -64,18 +66,20 @@ class Arrivals:
         track.before = self._motion.earlier()
 
     def escorted(self, track: Track, others: list[Track]) -> bool:
-        """Whether something that was not there before is still at the card's edge. It need not look like a hand."""
+        """Whether something that was not there before is still at the card's edge. A hint of a hand will do."""
         places = (track.centre + _RING @ quads.axes(track.quad)).astype(np.float32)
         for other in others:
             places = places[~quads.within(places, other.quad, 1.25)]
         spots = self._motion.spots(self.plane.pixels(places)) if len(places) else None
-        if spots is None or not track.before:
+        t = self._motion.moments[-1].t
+        hinted = any(amount > HINT for _, amount, _ in self._hands.nearest(track.quad, t - HIDDEN / 2, t))
+        if spots is None or not (track.before and hinted):
             return False
         foreign = self._motion.foreign(self._motion.picture[spots], np.array([each[spots] for each in track.before]))
         return bool(foreign.all(0).sum() >= ESCORT * len(_RING))
 
-    def trace(self, track: Track) -> None:
-        """Measure who brought a card, and how fast."""
+    def trace(self, track: Track, others: list[Track]) -> None:
+        """Measure who brought a card, and how fast, leaving out the movement of any other that came just then."""
         if track.path[0][0] < track.since - POISED:
             track.waited = track.waited or track.bearing
             late = [point for point in track.path if point[0] >= track.since - POISED]
@@ -87,7 +91,9 @@ class Arrivals:
         weights = [amount * math.exp(min(0.0, when - track.since + FADES / 2) / FADES) for when, amount, _ in near]
         by_hand = sum(weight * way for weight, (_, _, way) in zip(weights, near, strict=True))
         by_hand /= sum(weights) + SOME_HAND
-        flight = self.flight(first, t)
+        rivals = [each for each in others if abs(each.since - track.since) < FLIGHT and abs(each.at - first) > FOLLOWED]
+        theirs = [each.at + step * FOLLOWED * _capped(each.bearing) for each in rivals if each.new for step in range(4)]
+        flight = self.flight(first, t, theirs)
         by_flight = _capped((flight[-1][1] - first) / CLEAR_FLIGHT)
         if abs(first - track.at) > FOLLOWED and dot(by_flight, first - track.at) < 0:
             by_flight = _capped((first - track.at) / CLEAR_FLIGHT)  # what was followed is another player's hand
@@ -122,14 +128,19 @@ class Arrivals:
         """From where the movement came that has just reached this place. It is no longer than 1."""
         return self.plane.level(at, _capped((self.flight(at, t)[-1][1] - at) / CLEAR_FLIGHT))
 
-    def flight(self, at: complex, t: float) -> list[tuple[float, complex]]:
+    def flight(self, at: complex, t: float, shunned: Sequence[complex] = ()) -> list[tuple[float, complex]]:
         """Where the card was before that time, latest first: a mean shift over what changed from picture to picture."""
         moments = [each for each in self._motion.moments if t - FLIGHT <= each.t <= t][::-1]
         pixels = self.plane.pixels(_GRID + np.array([at.real, at.imag], np.float32)) / self._motion.step - 0.5
         pictures = [cv2.remap(each.picture, pixels, None, cv2.INTER_LINEAR) for each in moments]
+        places = _GRID[..., 0] + 1j * _GRID[..., 1] + at
+        own = np.abs(places - at)
+        mine = np.all(
+            [(np.abs(places - other) > FOLLOWED * 1.5) | (np.abs(places - other) > own) for other in shunned], 0
+        )
         path, x, y = [(t, at)], 0.0, 0.0
         for moment, (later, earlier) in zip(moments[1:], pairwise(pictures), strict=True):
-            change = self._motion.change(later, earlier)
+            change = self._motion.change(later, earlier) * mine
             for _ in range(2):
                 across, down = (np.exp(-(((_STEPS - middle) / FOLLOWED) ** 2) / 2) for middle in (x, y))
                 columns, rows = down @ change * across, change @ across * down

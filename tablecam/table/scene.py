@@ -115,7 +115,9 @@ class Scene:
                 and (since != track.since or (late and not done))
                 and self._at_a_pile(track, [*piles, track][: len(piles) + track.lying])
             ):
-                self._arrivals.trace(track)
+                self._arrivals.trace(
+                    track, [each for each in self.tracker.tracks if each.face_up and each is not track]
+                )
                 traced[track] = track.since, late
             elif since is not None:
                 traced[track] = since, done or late

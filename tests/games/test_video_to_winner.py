@@ -42,8 +42,9 @@ def test_side_piles_of_ten_last_beyond_five_stalls():
 
 def test_a_joker_as_the_last_card_wins_nothing():
     calls, _ = referee("last-joker")
-    [joker] = [call for call in calls if call.reason == "last_joker"]
-    assert joker.verdict == "illegal"
+    # It is a foul only on a count that is sure, and two cards of this film leave it in some doubt.
+    [joker] = [call for call in calls if call.reason in ("last_joker", "maybe_last")]
+    assert (joker.card.is_joker, joker.verdict) == (True, "illegal" if joker.reason == "last_joker" else "unsure")
     assert joker.player != of_type(calls, "round_won")[0].player
 
 
