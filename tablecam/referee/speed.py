@@ -7,9 +7,9 @@ from tablecam.measurements import Shown
 from tablecam.referee.calls import Call, Drafts
 from tablecam.referee.game import NO_SLAP, OTHERS_SLAP, OWN_SLAP, Game, Outcome
 from tablecam.referee.landings import Touch
-from tablecam.referee.layout import SAME_PILE
 from tablecam.referee.seating import likeliest
 from tablecam.referee.story import ACCUSE, STILL_ACCUSED, SURELY_THEIRS
+from tablecam.referee.tabletop import SAME_PILE
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HAND
 from tablecam.rules.round import Play
