@@ -105,8 +105,12 @@ class CameraCheck:
         return float(median(getattr(measure, name) for measure in self._measures))
 
     @property
+    def informed(self) -> bool:
+        return len(self._measures) >= 3
+
+    @property
     def hopeless(self) -> bool:
-        return len(self._measures) >= 3 and self._typical("height") < HOPELESS
+        return self.informed and self._typical("height") < HOPELESS
 
     def limits_passed(self) -> list[str]:
         """The topics on which the picture is past what the referee can be trusted with."""

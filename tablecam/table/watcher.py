@@ -182,7 +182,9 @@ class Watcher:
         self._checked, scene = shot.t, self.scene
         lying = scene.tracker.lying
         faces = [track for track in lying if track.face_up]
-        if plain := [track for track in faces or lying if track.settled and scene.hands.over(track.quad) < 0.02]:
+        # Cards that are too small to read never settle, and must be measured all the same.
+        steady = [track for track in faces or lying if track.settled or not self._check.informed]
+        if plain := [track for track in steady if scene.hands.over(track.quad) < 0.02]:
             card = plain[int(shot.t / CHECK_EVERY) % len(plain)]
             self._check.measure(shot.frame.luma, mapped(card.quad, shot.place @ scene.plane.to_picture))
         self._poor = bool(faces) and bool(self._check.limits_passed())

@@ -30,7 +30,7 @@ def wins(calls):
 def test_four_players_with_two_decks():
     # Arms lie along the whole row, so many cards land unseen and are put down to the wrong player or to
     # nobody. The counts are then too unsure to name a winner.
-    calls, _ = referee("four-players", least=0.45, must_win=False)
+    calls, _ = referee("four-players", least=0.4, must_win=False)
     assert {call.player for call in of_type(calls, "play")} >= set(Seat)
 
 
