@@ -44,7 +44,7 @@ def review(
     """Referee a recorded game: who won, who fouled and who was quicker."""
     from tablecam.cli.review_files import Outputs, sources_in
     from tablecam.cli.reviewing import Reviewer
-    from tablecam.record.review_plan import is_record
+    from tablecam.reviewing.plan import is_record
 
     sources = sources_in(videos)
     several = len(sources) > 1 or (videos[0].is_dir() and not is_record(videos[0]))

@@ -10,7 +10,7 @@ from tablecam.errors import BadInputError
 from tablecam.outputs import Kind, Stamp, check_output, free_name
 from tablecam.record.game import Game
 from tablecam.record.log import LOG
-from tablecam.record.review_plan import is_record
+from tablecam.reviewing.plan import is_record
 
 VIDEO_SUFFIXES = {
     ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".3gp", ".mpg", ".mpeg", ".wmv", ".ogv",

@@ -16,14 +16,14 @@ from tablecam.cli.output import CallPrinter, progress, say, show, table
 from tablecam.cli.review_files import Outputs
 from tablecam.errors import BadInputError
 from tablecam.home import writing
-from tablecam.record import reviewed, second_pass
 from tablecam.record.game import Game
 from tablecam.record.log import Log, Record
-from tablecam.record.review_plan import Plan, plan
 from tablecam.record.tones import tone
-from tablecam.record.viewing import Viewing
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, clock
+from tablecam.reviewing import reviewed, second_pass
+from tablecam.reviewing.plan import Plan, plan
+from tablecam.reviewing.viewing import Viewing
 from tablecam.settings import Settings
 
 DONE, STOPPED, BAD_INPUT = 0, 1, 2

@@ -7,8 +7,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
-from tablecam.measurements import Trouble
 from tablecam.record.log import Record
+from tablecam.record.rounds import blurs_the_count
 from tablecam.record.rules_played import played_words, rules_played
 from tablecam.referee import words
 from tablecam.referee.calls import Call, Correction, Score
@@ -115,13 +115,6 @@ class Game:
     def view_at(self, t: float) -> TableView:
         seen = [(since, view) for since, view in self.views if view.piles]
         return next((view for since, view in reversed(seen) if since <= t), seen[0][1] if seen else TableView())
-
-
-def blurs_the_count(call: Call) -> bool:
-    """Whether a card may have been missed here, or put down to the wrong player."""
-    if call.type == "camera":
-        return call.reason not in (None, Trouble.POOR)
-    return call.type == "play" and (call.player is None or call.reason == "unseen")
 
 
 def _score(record: Record) -> Score:

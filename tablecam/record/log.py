@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
@@ -14,6 +14,7 @@ from tablecam.errors import BadInputError
 from tablecam.home import home, make_folder, numbered
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, store_fingerprint, stored_fingerprint
+from tablecam.record.roster import Lineup, Roster
 from tablecam.referee import journal
 from tablecam.referee.calls import Call, CallType, Correction
 from tablecam.rules.house import HouseRules
@@ -61,6 +62,8 @@ class Record:
     settings: Settings
     reviewed: Path | None = None
     """The video, if the record was made from one that lies elsewhere."""
+    roster: Roster = field(default_factory=Roster)
+    """Who played when. `settings` has only the latest names."""
     views: list[tuple[float, TableView]] = field(default_factory=list)
     """Where the piles lay, and about from when."""
     made: list[Made] = field(default_factory=list)
@@ -78,6 +81,8 @@ class Record:
     """The numbers of the lines that could not be read."""
     _standing: dict[int, Call] = field(default_factory=dict)
     _headless: bool = True
+    _finished: bool = False
+    """Whether the picture had ended, at this line of the log."""
     _correcting: bool = False
     """Whether the calls that come next are those that a correction changed."""
 
@@ -167,7 +172,7 @@ class Record:
                     _settings(head["settings"]),
                     Path(head["video"]) if head["video"] else None,
                 )
-                self._headless = False
+                self.roster, self._headless = Roster.of(self.settings), False
             case {"call": stored}:
                 call = call_of(stored)
                 self.end = max(self.end, call.called)
@@ -178,11 +183,15 @@ class Record:
                 else:
                     self._standing[call.id] = call
             case {"measurement": stored} if isinstance(measurement := journal.from_json(stored), Tick):
-                self.end = max(self.end, measurement.t)
+                self.end, self._finished = max(self.end, measurement.t), False
             case {"finish": t} | {"change": {"t": t}}:
-                self.end = max(self.end, t)
+                self.end, self._finished = max(self.end, t), "finish" in line
             case {"settings": stored}:
-                self.settings, self.edited = _settings(stored), True
+                self._change(_settings(stored), stored.get("since"))
+            case {"players": stored}:
+                self._put_right(Lineup.from_json(stored))
+            case {"video": str(path)}:
+                self.reviewed = Path(path)
             case {"view": stored}:
                 piles, sides = _outlines(stored["piles"]), _outlines(stored["side_piles"])
                 view = TableView(piles, sides, tuple(map(Seat, stored["seats"])), (), stored["mirrored"])
@@ -202,6 +211,19 @@ class Record:
                 self.filming = bool(wanted)
         if "call" not in line:
             self._correcting = len(self.made) > standing
+
+    def _change(self, settings: Settings, since: float | None) -> None:
+        """Older logs do not say from when names hold. The first names, and those given in a review, were for all."""
+        if since is None:
+            since = self.end if self.roster.named and not self._finished else 0.0
+        if Lineup.of(settings) != Lineup.of(self.settings):
+            self.roster = self.roster.seated(settings, float(since))
+        self.settings, self.edited = settings, True
+
+    def _put_right(self, lineup: Lineup) -> None:
+        self.roster, self.edited = self.roster.with_lineup(lineup), True
+        if lineup.until is None:
+            self.settings = replace(self.settings, names=lineup.names, unseated=lineup.unseated)
 
 
 class Log:
@@ -267,9 +289,17 @@ class Log:
     def finish(self, t: float, calls: Iterable[Call]) -> None:
         self._append([{"finish": t}, *_call_lines(calls)])
 
-    def settings(self, settings: Settings) -> None:
-        """New names, or another deck. The house rules of a record change only by a correction."""
-        self._append([{"settings": _stored(settings)}])
+    def settings(self, settings: Settings, since: float = 0.0) -> None:
+        """Another deck, or names for the play after `since`. The house rules change only by a correction."""
+        self._append([{"settings": _stored(settings) | {"since": since}}])
+
+    def players(self, lineup: Lineup) -> None:
+        """Puts right who played in a stretch of the game."""
+        self._append([{"players": asdict(lineup)}])
+
+    def video(self, path: Path) -> None:
+        """The reviewed video has moved."""
+        self._append([{"video": str(path.resolve())}])
 
     def view(self, view: TableView) -> None:
         self._append([{"view": {key: value for key, value in asdict(view).items() if key not in ("advice", "cards")}}])

@@ -11,7 +11,6 @@ from tablecam.capture.video import Video, tells_of_damage
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
 from tablecam.home import writing
-from tablecam.record import second_pass
 from tablecam.record.exports.playable import playable
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Log, Record
@@ -19,8 +18,9 @@ from tablecam.record.replay import Replay
 from tablecam.record.report.moments import Moment, find_moments
 from tablecam.record.report.page import disputed, report_body
 from tablecam.record.unfilmed import refuse_unfilmed
-from tablecam.record.viewing import Viewing
 from tablecam.referee.calls import Correction
+from tablecam.reviewing import second_pass
+from tablecam.reviewing.viewing import Viewing
 from tablecam.settings import Settings
 from tablecam.table.view import Marks
 from tablecam.web.shapes import call_json, view_json

@@ -8,14 +8,15 @@ import pytest
 from tablecam.errors import BadInputError
 from tablecam.measurements import Framing, Reading, Shown, Sight, Tick, Trouble
 from tablecam.record import evidence
+from tablecam.record.figures import figures, quickest
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.report import page
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.chart import chart
-from tablecam.record.report.figures import figures, quickest, rounds
 from tablecam.record.report.moments import find_moments
 from tablecam.record.report.page import disputed, report_page, write_report
+from tablecam.record.rounds import rounds
 from tablecam.referee.calls import Call, Score
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat

@@ -10,15 +10,16 @@ import pytest
 from tablecam.errors import BadInputError
 from tablecam.record import truth
 from tablecam.record.exports.annotated import _lines
+from tablecam.record.figures import figures
 from tablecam.record.game import Game
 from tablecam.record.log import Log, Record
 from tablecam.record.replay import Replay
 from tablecam.record.report.certainty import certainty
-from tablecam.record.report.figures import figures, rounds
 from tablecam.record.report.page import report_page
-from tablecam.record.review_plan import plan
+from tablecam.record.rounds import rounds
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
+from tablecam.reviewing.plan import plan
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import load_settings

@@ -7,10 +7,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tablecam.record import reviewed
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.report.page import write_report
+from tablecam.reviewing import reviewed
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import settings_path

@@ -16,7 +16,7 @@ from tablecam.outputs import Stamp, output
 from tablecam.record.exports.film import Film
 from tablecam.record.exports.subtitles import shown_until
 from tablecam.record.game import Game
-from tablecam.record.report.figures import Round, rounds
+from tablecam.record.rounds import Round, rounds
 from tablecam.record.tones import Tone, tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import clock, written

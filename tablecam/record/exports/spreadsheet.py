@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
-from tablecam.record.report.figures import rounds
+from tablecam.record.rounds import rounds
 from tablecam.referee.words import clock, written
 
 COLUMNS = (

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tablecam.record.game import Game
-from tablecam.record.report.figures import Round, rounds
+from tablecam.record.rounds import Round, rounds
 from tablecam.referee.calls import Call
 from tablecam.referee.words import CAMERA, clock
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from tablecam.record.game import Game
-from tablecam.record.report.figures import Round
+from tablecam.record.rounds import Round
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import clock

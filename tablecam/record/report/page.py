@@ -8,11 +8,12 @@ from pathlib import Path
 import jinja2
 
 from tablecam.outputs import Stamp, output
+from tablecam.record.figures import figures, quickest
 from tablecam.record.game import Game
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.chart import chart
-from tablecam.record.report.figures import figures, quickest, rounds
 from tablecam.record.report.moments import SLOWER, Moment, find_moments
+from tablecam.record.rounds import rounds
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import clock, fouls_that_stood, written

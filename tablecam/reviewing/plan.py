@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
-from tablecam.record import reviewed
 from tablecam.record.log import LOG, Record
 from tablecam.record.rules_played import house_words, rules_played
+from tablecam.reviewing import reviewed
 from tablecam.rules.house import HouseRules
 from tablecam.settings import FROM_THE_DEAL, HOUSE_KEYS, OPTIONS, Settings
 

@@ -13,8 +13,8 @@ from tablecam.record.evidence import EVIDENCE
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Log, Record, claimed
 from tablecam.record.replay import Replay
-from tablecam.record.viewing import Viewing
 from tablecam.referee.calls import Call, Correction
+from tablecam.reviewing.viewing import Viewing
 
 EARLIER = "earlier"
 SAME_MOMENT = 0.3

@@ -1,14 +1,12 @@
 """How each player did, and how each round went."""
 
-import math
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
-from tablecam.record.game import Game, blurs_the_count
+from tablecam.record.game import Game
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.rules.seats import Seat
@@ -31,62 +29,6 @@ class Figures:
     longest_streak: int
     races_won: int
     races_lost: int
-
-
-@dataclass(frozen=True)
-class Round:
-    """Its calls, from its start until the next round's."""
-
-    calls: Sequence[Call]
-
-    @property
-    def start(self) -> Call:
-        return self.calls[0]
-
-    @property
-    def win(self) -> Call | None:
-        return next((call for call in self.calls if call.type == "round_won"), None)
-
-    @property
-    def end(self) -> float:
-        return (self.win or self.calls[-1]).t
-
-    @property
-    def counted(self) -> bool:
-        """False if the recording began after the deal."""
-        return bool(self.start.cards_left) and None not in self.start.cards_left.values()
-
-    @property
-    def seats(self) -> set[Seat]:
-        return {*self.start.cards_left, *(call.player for call in self.calls if call.player)}
-
-    @cached_property
-    def doubted_from(self) -> float:
-        """The time from which the counts are not certain."""
-        return next((call.t for call in self.calls if blurs_the_count(call)), math.inf)
-
-    def counts(self, seat: Seat) -> list[tuple[float, int]]:
-        """A player's cards left from each time on. Where they are not known, the count falls from zero."""
-        # A third player's seat may be found only after the start. In that game everybody is dealt alike.
-        dealt = self.start.cards_left
-        left = (dealt.get(seat) or next(iter(dealt.values())) or 0) if self.counted else 0
-        steps = [(self.start.t, left)]
-        for call in self.calls:
-            if call.player == seat and call.type in ("play", "take_back") and call.t <= self.end:
-                left += 1 if call.type == "take_back" else -1
-                steps.append((call.t, max(left, 0) if self.counted else left))
-        return steps
-
-
-def rounds(calls: Iterable[Call]) -> list[Round]:
-    """Those that count. All that is left of any other is its `misdeal` call, which belongs to none."""
-    found: list[list[Call]] = []
-    for call in calls:
-        if call.type == "round_start":
-            found.append([])
-        if found and call.type != "misdeal":
-            found[-1].append(call)
-    return [Round(each) for each in found]
 
 
 def figures(game: Game) -> list[Figures]:

@@ -10,7 +10,7 @@ from tablecam.home import writing
 from tablecam.record.catalog import record_folders
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.log import LOG, Log, Record, games_folder
-from tablecam.record.viewing import Viewing
+from tablecam.reviewing.viewing import Viewing
 
 
 def keep(viewing: Viewing) -> Record:

@@ -1,0 +1,91 @@
+"""Who played when. The referee knows only seats, and people come, go and change places."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from tablecam.record.rounds import matches, rounds
+from tablecam.referee.calls import Call
+from tablecam.referee.words import Names
+from tablecam.rules.seats import Seat
+from tablecam.settings import Settings
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """The names at the table in a stretch of the game's time."""
+
+    names: Mapping[Seat, str]
+    unseated: tuple[str, ...] = ()
+    since: float = 0.0
+    until: float | None = None
+
+    @classmethod
+    def of(cls, settings: Settings, since: float = 0.0) -> Self:
+        return cls(dict(settings.names), settings.unseated, since)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        names = {Seat(seat): str(name) for seat, name in stored["names"].items()}
+        until = None if stored["until"] is None else float(stored["until"])
+        return cls(names, tuple(map(str, stored["unseated"])), float(stored["since"]), until)
+
+    def holds_at(self, t: float) -> bool:
+        return self.since <= max(t, 0.0) and (self.until is None or t < self.until)
+
+
+@dataclass(frozen=True)
+class Lineups:
+    """The names in each round of a game."""
+
+    rounds: tuple[tuple[float, Names], ...]
+    """With the time of its start. A game with no round has one entry all the same."""
+
+    def at(self, t: float) -> Names:
+        return next((names for start, names in reversed(self.rounds) if start <= t), self.rounds[0][1])
+
+    def matches_won(self, calls: Iterable[Call]) -> Counter[str]:
+        """A seat with no name is left out."""
+        winners = (self.at(call.t).get(call.player) for call in calls if call.type == "match_won" and call.player)
+        return Counter(filter(None, winners))
+
+
+@dataclass(frozen=True)
+class Roster:
+    """Every lineup that was given. Where two overlap, the later holds."""
+
+    given: tuple[Lineup, ...] = ()
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls((Lineup.of(settings),))
+
+    @property
+    def named(self) -> bool:
+        return any(lineup.names or lineup.unseated for lineup in self.given)
+
+    def seated(self, settings: Settings, since: float) -> "Roster":
+        """With other names for what follows."""
+        return self.with_lineup(Lineup.of(settings, since))
+
+    def with_lineup(self, lineup: Lineup) -> "Roster":
+        return Roster((*self.given, lineup))
+
+    def lineups(self, calls: Iterable[Call]) -> Lineups:
+        """A round belongs to whoever sat there when its last card was laid, so names may be typed during it.
+
+        A seat that had no name takes the one that it was given later in the same match.
+        """
+        found: list[tuple[float, Names]] = []
+        for match in matches(rounds(calls)):
+            later: Names = {}
+            for played in reversed(match):
+                own = self._names(played.last_card, played.seats)
+                later = {**{seat: name for seat, name in later.items() if name not in own.values()}, **own}
+                found.append((played.start.t, later))
+        return Lineups(tuple(sorted(found, key=lambda each: each[0])) or ((0.0, self._names(float("inf"), ())),))
+
+    def _names(self, t: float, seats: Iterable[Seat]) -> Names:
+        lineup = next((each for each in reversed(self.given) if each.holds_at(t)), Lineup({}))
+        return Settings(names=lineup.names, unseated=lineup.unseated).names_for(seats)
