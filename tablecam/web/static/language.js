@@ -1,0 +1,77 @@
+// Words for people, from the catalogue in the page's head. The functions are those of language.py.
+
+const { forms, plurals, languages } = JSON.parse(document.getElementById("catalogue").textContent);
+const LEFTWARD = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+const CONTEXT = "\u0004";
+
+export const language = document.documentElement.lang;
+export const rightToLeft = document.documentElement.dir === "rtl";
+
+/** A string. If any value is an element, an array of strings and elements, to give to `el` or `append`. */
+export function _(message, values = {}) {
+  return fill(translated(message, 0) ?? message, values);
+}
+
+/** `{n}` is the number. */
+export function ngettext(one, many, n, values = {}) {
+  const form = plurals[n < 100 ? n : 100 + (n % 100)];
+  return fill(translated(one, form) ?? (n === 1 ? one : many), { n, ...values });
+}
+
+/** For English words that mean two things. */
+export function pgettext(context, message, values = {}) {
+  return fill(translated(context + CONTEXT + message, 0) ?? message, values);
+}
+
+const translated = (key, form) => (Object.hasOwn(forms, key) ? forms[key][form] : undefined);
+
+function fill(words, values) {
+  const parts = words.split(/\{(\w+)\}/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    if (!(values[part] instanceof Node)) return isolate(values[part]);
+    const apart = document.createElement("bdi");
+    apart.append(values[part]);
+    return apart;
+  });
+  return parts.some((part) => part instanceof Node) ? parts : parts.join("");
+}
+
+/** A name, a card or a path that keeps its place and its own order within a line. */
+export function isolate(value) {
+  const text = String(value);
+  const apart = typeof value !== "number" && text && (rightToLeft || LEFTWARD.test(text));
+  return apart ? `\u2068${text}\u2069` : text;
+}
+
+/** With the language's own comma. */
+export const listed = (items) => items.map(isolate).join(pgettext("between the items of a list", ", "));
+
+/** `Ana, Sam and Kim`. */
+export function allOf(items) {
+  return items.length > 1 ? _("{most} and {last}", { most: listed(items.slice(0, -1)), last: items.at(-1) }) : listed(items);
+}
+
+/** Without invisible signs of direction, for speech. */
+export const unmarked = (text) => text.replace(/[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g, "");
+
+/** The whole number that was typed, in Western, Arabic or Persian digits; NaN for anything else. */
+export function typedNumber(text) {
+  const digits = unmarked(text).trim().replace(/[\u0660-\u0669\u06f0-\u06f9]/g, (digit) => digit.charCodeAt(0) % 16);
+  return /^\d+$/.test(digits) ? Number(digits) : NaN;
+}
+
+/** The control that changes the language. */
+export function languageSwitch() {
+  const choice = document.createElement("select");
+  choice.id = "language";
+  choice.ariaLabel = _("Language");
+  for (const [tag, name] of Object.entries(languages)) {
+    choice.add(Object.assign(new Option(name, tag, false, tag === language), { lang: tag }));
+  }
+  choice.addEventListener("change", () => {
+    const address = new URL(location);
+    address.searchParams.set("lang", choice.value);
+    location.replace(address);
+  });
+  return choice;
+}
