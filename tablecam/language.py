@@ -150,6 +150,18 @@ class Later:
         return _(self._message, **self._values)
 
 
+def reworded(english: str) -> str:
+    """A sentence that a record keeps, or a library wrote, in English: the closest message stands for it."""
+    for message in sorted(current().forms, key=lambda message: -len(PLACEHOLDER.sub("", message))):
+        parts = PLACEHOLDER.split(message)
+        words, names = parts[::2], parts[1::2]
+        if not all(each in english for each in words):
+            continue
+        if found := re.fullmatch("(.+?)".join(map(re.escape, words)), english, re.DOTALL):
+            return _(message, **dict(zip(names, found.groups(), strict=True)))
+    return english
+
+
 def listed(items: Iterable[object]) -> str:
     """With the language's own comma."""
     return pgettext("between the items of a list", ", ").join(map(isolate, items))

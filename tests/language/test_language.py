@@ -4,7 +4,7 @@ from fastapi.testclient import TestClient
 from markupsafe import Markup
 
 from tablecam import language, templating
-from tablecam.language import Later, _, all_of, ngettext, speaking
+from tablecam.language import Later, _, all_of, ngettext, reworded, speaking
 from tablecam.web.translating import Translating, catalogue
 from tablecam.writing import END, ISOLATE, isolate_commands, unmarked
 
@@ -70,6 +70,11 @@ def test_a_kept_message_is_worded_for_its_reader():
     with speaking("ar"):
         assert str(kept) == "اللغة"
     assert str(kept) == "Language"
+
+
+def test_a_sentence_that_was_stored_in_english_is_reworded(polish):
+    assert reworded("Ana (2) wins") == "</script> wygrywa Ana (2)"
+    assert reworded("Ana wins at last") == "Ana wins at last"
 
 
 def test_in_a_template_names_and_translations_stay_text(polish):
