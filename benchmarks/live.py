@@ -49,7 +49,7 @@ def serve(notes: Path, seconds: float, fast: bool, arguments: list[str]) -> None
     from tablecam.capture.frame import Frame
     from tablecam.capture.playback import Playback
     from tablecam.cli.app import main
-    from tablecam.web.session import Session
+    from tablecam.live.session import Session
 
     class Repeated(Playback):
         def __init__(self, path: Path) -> None:

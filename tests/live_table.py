@@ -21,17 +21,17 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
 from tablecam.capture.video import Video
 from tablecam.cli.live import DEMO
+from tablecam.live.session import Options, Session
 from tablecam.measurements import TOWARDS, Framing, Gone, Reading, Shown, Tick, Visit
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 from tablecam.simulate.perfect import HOVERING, PITCH, STRONG
 from tablecam.table.view import TableView
+from tablecam.web.app import whole_app
 from tablecam.web.guard import Guard
-from tablecam.web.live_app import live_app
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.server import Server
-from tablecam.web.session import Options, Session
 
 PATIENCE = 120
 STEP = 0.25
@@ -109,11 +109,11 @@ class Table:
         self.session = Session(self.camera, settings, self.heard, options or Options(), earlier)
         self._stack = stack = ExitStack()
         self.link = stack.enter_context(closing(PhoneLink(self.guard, "127.0.0.1", 0)))
-        self.url = stack.enter_context(Server(live_app(self.session, self.guard, self.link), 0)).url
+        self.url = stack.enter_context(Server(whole_app(self.session, self.guard, self.link, stack), 0)).url
         self.client = stack.enter_context(
             httpx.Client(base_url=self.url, trust_env=False, verify=False, timeout=PATIENCE)
         )
-        self.address = self.guard.address(self.url)
+        self.address = self.guard.address(self.url, "/play")
         self.client.get(self.address)
         stack.callback(self.session.close)
         self.thread = threading.Thread(target=self.session.run, daemon=True)

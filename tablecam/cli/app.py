@@ -12,6 +12,7 @@ from tablecam.errors import BadInputError
 from tablecam.home import keep_private
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command("open")(live.open_)
 for command in (live.demo, live.live, review.review, read.read, calibrate.calibrate, rules.rules, live.cameras):
     app.command()(command)
 app.add_typer(decks.decks, name="decks")

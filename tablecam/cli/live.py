@@ -1,4 +1,4 @@
-"""`tablecam live`, `demo` and `cameras`."""
+"""`tablecam open`, `live`, `demo` and `cameras`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +20,14 @@ Port = Annotated[
         min=0, max=65534, metavar="N", help="The page's port. Default 8752, or any free one.", show_default=False
     ),
 ]
+
+
+@with_settings
+def open_(settings: Settings, browser: Browser = True, port: Port = None) -> None:
+    """Open the app in the browser: play, review a video, and see past games, players and decks."""
+    from tablecam.cli.sitting import open_app
+
+    open_app("/", port, browser, settings)
 
 
 @with_settings
@@ -53,8 +61,8 @@ def live(
     """Referee a game as it is played, with a scoreboard and spoken calls in the browser."""
     from tablecam.capture.choose import open_source, usual_source
     from tablecam.cli.sitting import Serving, resumed, sit, with_stored_deck
+    from tablecam.live.session import Options
     from tablecam.record.catalog import last_live_record
-    from tablecam.web.session import Options
 
     earlier = last_live_record(say) if resume else None
     if earlier:
@@ -71,8 +79,8 @@ def demo(json: Json = False, browser: Browser = True, port: Port = None) -> None
     """Watch tablecam referee a short filmed game. It needs no camera."""
     from tablecam.capture.playback import Playback
     from tablecam.cli.sitting import Serving, sit
+    from tablecam.live.session import Options
     from tablecam.rules.house import HouseRules
-    from tablecam.web.session import Options
 
     settings = Settings(HouseRules(best_of=1), unseated=DEMO_NAMES)
     with Playback(DEMO) as frames:

@@ -18,17 +18,18 @@ from tablecam.capture.source import Source
 from tablecam.cli.output import CallPrinter, abandon, say, show
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
+from tablecam.live.cameras import NoCamera
+from tablecam.live.game import Game
+from tablecam.live.session import Options, Session
 from tablecam.record.log import VIDEO, Record
 from tablecam.record.rules_played import sought_words
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, result
-from tablecam.settings import Settings
-from tablecam.web.game import Game
+from tablecam.settings import Settings, load_settings
+from tablecam.web.app import whole_app
 from tablecam.web.guard import Guard
-from tablecam.web.live_app import live_app
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.server import Server, open_browser
-from tablecam.web.session import Options, Session
 
 PAGE_WAIT = 10.0
 """Seconds that a browser may take to start, while a video waits so as to be seen from its beginning."""
@@ -45,6 +46,8 @@ class Serving:
     browser: bool
     port: int | None
     address: str | None = None
+    path: str = "/play"
+    """The page that is opened first."""
 
 
 class Terminal:
@@ -106,6 +109,12 @@ def resumed(settings: Settings, record: Record) -> Settings:
     return replace(record.settings, camera=record.source if by_name else settings.camera)
 
 
+def open_app(path: str, port: int | None, browser: bool, settings: Settings | None = None) -> None:
+    """Serve the app from this page until Ctrl-C. No camera is turned on until somebody asks to play."""
+    settings = with_stored_deck(settings or load_settings())
+    sit(NoCamera(), settings, Serving(False, browser, port, path=path), Options())
+
+
 def sit(source: Source, settings: Settings, serving: Serving, options: Options, earlier: Record | None = None) -> None:
     terminal = Terminal(serving.json)
     session = Session(source, settings, terminal, options, earlier)
@@ -113,14 +122,15 @@ def sit(source: Source, settings: Settings, serving: Serving, options: Options, 
         say(f"The record's {VIDEO} is not as tablecam left it, and is left alone. The rest is filmed to {video}.")
     guard = Guard()
     link = PhoneLink(guard, serving.address, serving.port and serving.port + 1)
-    app = live_app(session, guard, link)
     # The session closes before the servers, so that the pages are told the result.
-    with _stopped_by_signals(session), closing(link), ExitStack() as servers, closing(session):
+    with _stopped_by_signals(session), ExitStack() as servers, closing(session):
+        app = whole_app(session, guard, link, servers)
+        servers.callback(link.close)
         if isinstance(source, Phone):
             _invite_phone(link.open(app))
         server = servers.enter_context(Server(app, serving.port))
-        say(f"The table is at {guard.address(server.url)} (Ctrl-C stops).")
-        opened = serving.browser and not serving.json and open_browser(guard.ticket(server.url))
+        say(f"tablecam is at {guard.address(server.url, serving.path)} (Ctrl-C stops).")
+        opened = serving.browser and not serving.json and open_browser(guard.ticket(server.url, serving.path))
         session.run(PAGE_WAIT if opened and isinstance(source, Playback) else 0.0)
     _sign_off(session)
     if terminal.failed:
@@ -129,6 +139,8 @@ def sit(source: Source, settings: Settings, serving: Serving, options: Options, 
 
 def _sign_off(session: Session) -> None:
     game, source = session.game, session.source
+    if isinstance(source, NoCamera):
+        return
     if isinstance(source, Playback):
         for warning in source.video.warnings:
             say(warning)

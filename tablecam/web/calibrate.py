@@ -9,9 +9,9 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from tablecam.errors import BadInputError
+from tablecam.live.session import Session
 from tablecam.web.calibrate_desk import Desk
 from tablecam.web.server import jpeg_response, page
-from tablecam.web.session import Session
 
 
 class StartBody(BaseModel):

@@ -13,14 +13,14 @@ from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only, upright
 from tablecam.decks.store import CODES, add_specimens
 from tablecam.errors import BadInputError
+from tablecam.live.game import Game
+from tablecam.live.session import Session
 from tablecam.picture import Picture
 from tablecam.record.evidence import pictures, stills
 from tablecam.record.strip import jpeg
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size
-from tablecam.web.game import Game
-from tablecam.web.session import Session
 
 NEW_DECK = "my-deck"
 ON_THE_PILE = 0.4

@@ -15,11 +15,11 @@ from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only
 from tablecam.decks.store import CODES, missing_from
 from tablecam.errors import BadInputError
+from tablecam.live.session import Session
 from tablecam.picture import Picture
 from tablecam.record.strip import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.table.landings import LandingWatcher
 from tablecam.web.guard import UPLOAD_LIMIT
-from tablecam.web.session import Session
 
 GUESSES = 3
 

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -11,7 +12,6 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 UPLOAD_LIMIT = 2_000_000
 """Bytes in one request. A phone's picture takes about a tenth of that."""
-TOO_LARGE = f"That is too large. The limit is {UPLOAD_LIMIT // 1_000_000} MB."
 REFUSAL_PAGE = (
     '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width, initial-scale=1">'
     "<title>tablecam</title><h1>tablecam</h1><p>{}</p></html>"
@@ -34,15 +34,17 @@ class Guard:
     """Any other name that leads here belongs to a site which has pointed its DNS at this machine."""
     token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     """Every request needs it: in its address, or in the cookie that such a request earns."""
+    limits: dict[str, int] = field(default_factory=dict)
+    """Bytes in one request, for the paths that take more than `UPLOAD_LIMIT`."""
     _ticket: str | None = None
 
-    def address(self, origin: str) -> str:
-        return f"{origin}/?token={self.token}"
+    def address(self, origin: str, path: str = "/") -> str:
+        return f"{origin}{quote(path)}?token={self.token}"
 
-    def ticket(self, origin: str) -> str:
+    def ticket(self, origin: str, path: str = "/") -> str:
         """An address that works once, to start a browser with: other users can read a program's arguments."""
         self._ticket = secrets.token_urlsafe(16)
-        return f"{origin}/?token={self._ticket}"
+        return f"{origin}{quote(path)}?token={self._ticket}"
 
     def refusal(self, request: Request) -> Response | None:
         """Its words are a page for a person who has opened an address, and JSON for a script."""
@@ -66,7 +68,11 @@ class Guard:
         if not (self.offered(request) or _same(request.cookies.get(_cookie_name(request)), self.token)):
             return (403, "Scan the QR code again, or open the whole address that tablecam printed.")
         length = request.headers.get("content-length", "")
-        return (413, TOO_LARGE) if length.isdecimal() and int(length) > UPLOAD_LIMIT else None
+        return self.too_large(request, int(length)) if length.isdecimal() else None
+
+    def too_large(self, request: Request, size: int) -> tuple[int, str] | None:
+        limit = self.limits.get(request.scope["path"], UPLOAD_LIMIT)
+        return (413, f"That is too large. The limit is {limit // 1_000_000} MB.") if size > limit else None
 
     def offered(self, request: Request) -> bool:
         given = request.query_params.get("token")
@@ -98,8 +104,8 @@ class Guarded:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            if received > UPLOAD_LIMIT:
-                raise HTTPException(413, TOO_LARGE)
+            if objection := guard.too_large(request, received):
+                raise HTTPException(*objection)
             return message
 
         async def headed(message: Message) -> None:

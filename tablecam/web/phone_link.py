@@ -30,7 +30,6 @@ CERTIFICATE_DAYS = 7
 
 @dataclass(frozen=True)
 class _Served:
-    app: FastAPI
     address: str
     url: str
 
@@ -58,14 +57,8 @@ class PhoneLink:
                 self._guard.hosts.add(address)
                 self._running.close()
                 self._running.enter_context(server)
-                self._served = _Served(app, address, f"{server.url}/phone?token={self._guard.token}")
+                self._served = _Served(address, f"{server.url}/phone?token={self._guard.token}")
             return self._served.url
-
-    def current_url(self) -> str:
-        """The link follows the computer to another network, such as the phone's hotspot."""
-        if self._served is None:
-            raise BadInputError("No phone has been asked for. Pick it as the camera first.")
-        return self.open(self._served.app)
 
     def close(self) -> None:
         self._running.close()

@@ -17,13 +17,13 @@ from tablecam.record.log import LOG, Log, Record
 from tablecam.record.replay import Replay
 from tablecam.record.report.moments import Moment, find_moments
 from tablecam.record.report.page import disputed, report_body
+from tablecam.record.shown import call_json, view_json
 from tablecam.record.unfilmed import refuse_unfilmed
 from tablecam.referee.calls import Correction
 from tablecam.reviewing import second_pass
 from tablecam.reviewing.viewing import Viewing
 from tablecam.settings import Settings
 from tablecam.table.view import Marks
-from tablecam.web.shapes import call_json, view_json
 
 
 class Desk:

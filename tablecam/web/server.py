@@ -19,6 +19,7 @@ from fastapi.staticfiles import StaticFiles
 
 from tablecam.errors import BadInputError
 from tablecam.web.guard import Guard, Guarded
+from tablecam.web.translating import Translating
 
 STATIC = Path(__file__).with_name("static")
 LOOPBACK = "127.0.0.1"
@@ -34,6 +35,7 @@ def new_app(guard: Guard) -> FastAPI:
     mimetypes.add_type("text/javascript", ".js")
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guarded, guard=guard)
+    app.add_middleware(Translating)
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.exception_handler(BadInputError)

@@ -16,14 +16,14 @@ from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.decks.shelf import deck_names
 from tablecam.errors import BadInputError
+from tablecam.live.seating import moved, seated
+from tablecam.live.session import Session
 from tablecam.record.strip import at_most, jpeg, overview
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import FROM_THE_DEAL
-from tablecam.web.phone_link import PhoneLink
-from tablecam.web.seating import moved, seated
-from tablecam.web.server import jpeg_response, page
-from tablecam.web.session import Session
+from tablecam.web.pages import page
+from tablecam.web.server import jpeg_response
 from tablecam.web.shapes import MarksBody
 
 PREVIEW_WIDTH = 160
@@ -125,6 +125,11 @@ def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRo
         session.ask(lambda: pick(body.index)).result()
         return True
 
+    @router.post("/api/wake")
+    def wake() -> bool:
+        session.ask(session.wake).result()
+        return True
+
     @router.get("/api/overview")
     def whole_picture() -> Response:
         frame, game = session.frame, session.game
@@ -133,16 +138,19 @@ def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRo
     return router
 
 
-def phone_routes(session: Session, link: PhoneLink) -> APIRouter:
+def phone_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRouter:
     router = APIRouter()
 
     @router.get("/phone")
-    async def phone_page() -> Response:
-        return page("phone.html")
+    def phone_page(request: Request) -> Response:
+        return page(request, "phone.html")
 
     @router.get("/api/phone")
     def invitation() -> dict[str, str]:
-        url = link.current_url()
+        """The link follows the computer to another network, such as the phone's hotspot."""
+        if not isinstance(session.source, Phone):
+            raise BadInputError("No phone has been asked for. Pick it as the camera first.")
+        url = open_phone_link()
         return {"url": url, "code": segno.make(url).svg_data_uri(light="white", omitsize=True)}
 
     @router.post("/api/phone/picture")

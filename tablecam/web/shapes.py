@@ -1,16 +1,14 @@
-"""The JSON that pages send and get."""
+"""The JSON that pages send."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
 from tablecam.errors import BadInputError
-from tablecam.record.tones import tone
-from tablecam.referee.calls import Call, Correction, Verdict
-from tablecam.referee.words import Names, clock, written
+from tablecam.referee.calls import Correction, Verdict
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.table.view import Marks, Outline, TableView
+from tablecam.table.view import Marks
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 
@@ -47,19 +45,3 @@ class MarksBody(BaseModel):
             raise BadInputError("Two players cannot share a seat.")
         piles = before.piles if self.piles is None else tuple(self.piles)
         return Marks(piles, before.seats if self.seats is None else tuple(self.seats))
-
-
-def call_json(call: Call, names: Names) -> dict[str, Any]:
-    return call.to_json() | {"words": written(call, names), "clock": clock(call.t), "tone": tone(call)}
-
-
-def view_json(view: TableView) -> dict[str, Any]:
-    return {
-        "piles": [_rounded(outline) for outline in view.piles],
-        "side_piles": [_rounded(outline) for outline in view.side_piles],
-        "advice": [{"topic": advice.topic, "words": advice.words} for advice in view.advice],
-    }
-
-
-def _rounded(outline: Outline) -> list[list[float]]:
-    return [[round(float(x), 3), round(float(y), 3)] for x, y in outline]

@@ -52,7 +52,7 @@ def test_from_a_name_to_a_stored_deck_and_a_corrected_card_added_to_it(page, tab
     press(page, "Learn this deck")
     expect(page.locator("#result")).to_contain_text("V is Q")
     press(page, "Play with this deck")
-    page.wait_for_url(f"{table.url}/#*")
+    page.wait_for_url(f"{table.url}/play#*")
     until(lambda: not table.state["paused"])
     assert table.state["deck"] == load_settings(None).deck == "Oma's cards"
     assert cards("Oma's cards") == ["9C", "QH", "7S"]

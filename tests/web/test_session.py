@@ -10,6 +10,7 @@ import pytest
 from tablecam.capture.camera import CameraName
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
+from tablecam.live.session import Options
 from tablecam.measurements import Sight, Trouble
 from tablecam.record import truth
 from tablecam.record.catalog import last_live_record, record_folders
@@ -22,7 +23,6 @@ from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings, settings_path
 from tablecam.table.view import Marks, TableView
 from tablecam.web.review_desk import Desk
-from tablecam.web.session import Options
 from tests.live_table import Camera, play_doubles, until
 from tests.stored import RELEASED, UNFINISHED, released_record
 

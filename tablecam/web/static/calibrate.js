@@ -89,7 +89,7 @@ function showSources() {
   if (!watching()) byId("camera").hidden = true;
   draw(byId("no-camera"), [hasCamera(), cameraWanted], () => [
     !hasCamera() ? "A video is playing in place of a camera, so add photos." : cameraWanted ? "Waiting for the camera…" : "The camera is off.",
-    !table?.demo && [" ", el("a", { href: "/#setup" }, "Choose a camera or a phone")],
+    !table?.demo && [" ", el("a", { href: "/play#setup" }, "Choose a camera or a phone")],
   ]);
   const toggle = () => {
     cameraWanted = !cameraWanted;
@@ -138,7 +138,7 @@ function showSummary(showing) {
 }
 
 function showResult(learned) {
-  const play = async () => (await send("play")) && location.assign("/");
+  const play = async () => (await send("play")) && location.assign("/play");
   draw(byId("result"), learned, () => {
     if (!learned) return [];
     const { views, before, after, letters, unknown } = learned;

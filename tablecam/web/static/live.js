@@ -85,6 +85,7 @@ function go(view) {
 function receive(next) {
   const before = state;
   state = next;
+  if (!before && state.source.kind === "nocamera") post("/api/wake");
   const sameGame = before?.id === state.id;
   // A card that was laid to aim the camera must not set off calls.
   const aiming = location.hash === "#setup" && !state.under_way;

@@ -1,6 +1,6 @@
-// The form with the names, the game and the house rules. It saves as it is changed, unless that would end a game.
+// The form with the game and the house rules. It saves as it is changed, unless that would end a game.
 
-import { ask, byId, draw, el, post } from "./dom.js";
+import { ask, byId, post } from "./dom.js";
 
 const SPEED_ONLY = { runs: false, jokers: false, side_pile: 5, players: 2, decks: null };
 const FROM_THE_DEAL = ["game", "players"]; // which an empty field leaves to be found out
@@ -25,35 +25,11 @@ export class RulesForm {
 
   show(state, opened) {
     this.#state = state;
-    this.#showNames();
     const stored = JSON.stringify([state.house, state.find_out]);
     if (opened || stored !== this.#filled) this.#fill(state);
     this.#filled = stored;
     if (opened) this.#listDecks();
     this.#describe();
-  }
-
-  #showNames() {
-    const { players } = this.#state;
-    draw(byId("names"), players.map(({ seat }) => seat), (seats) =>
-      seats.map((seat) =>
-        el(
-          "label",
-          { class: "field" },
-          el("span", {}, `Sits at the ${seat}`),
-          el("input", { type: "text", maxlength: 40, placeholder: "Name", autocomplete: "off", "data-key": seat }),
-        ),
-      ),
-    );
-    // Only a name that has changed on the server is written over what somebody may be typing.
-    this.#nameFields().forEach((field, index) => {
-      const name = players[index].named ? players[index].name : "";
-      if (field.dataset.stored !== name) field.value = field.dataset.stored = name;
-    });
-  }
-
-  #nameFields() {
-    return [...byId("names").querySelectorAll("input")];
   }
 
   async #listDecks() {
@@ -89,9 +65,7 @@ export class RulesForm {
   }
 
   #changed(field) {
-    if (field.closest("#names")) {
-      this.#save({ names: Object.fromEntries(this.#nameFields().map((name) => [name.dataset.key, name.value])) });
-    } else if (field.name === "deck") {
+    if (field.name === "deck") {
       this.#save({ deck: field.value });
     } else if (!this.#state.under_way && this.#form.reportValidity()) {
       this.#save(this.#rules());

@@ -2,15 +2,18 @@
 
 import { button, byId, draw, el, icon, post } from "./dom.js";
 import { MarksOverlay } from "./marks.js";
+import { PeopleForm } from "./people.js";
 import { RulesForm } from "./rules.js";
 
 const LOOK_EVERY = 3000; // milliseconds between looks for a camera that has been plugged in, and for a change of network
 const WAITING = "Waiting for the camera's first picture…";
+const NONE = "No camera is on. Plug one in and pick it, or use a phone.";
 const GOOD = "The piles are found, and the picture is good.";
 const SEARCHING = "Deal as usual. The piles are outlined as soon as they are found.";
 
 export class Setup {
   #form;
+  #people = new PeopleForm();
   #marks = new MarksOverlay(byId("overview"), (marks) => post("/api/marks", marks));
   #cameras = [];
   #state;
@@ -28,6 +31,7 @@ export class Setup {
     [this.#state, this.#visible] = [state, visible];
     if (!visible) return;
     if (opened) this.#listCameras();
+    this.#people.show(state);
     this.#form.show(state, opened);
     this.#showCameras();
     const { game, players } = state.in_play;
@@ -41,7 +45,7 @@ export class Setup {
 
     const trouble = state.trouble && state.trouble.kind !== "poor" && { words: `${state.trouble.words}.` };
     const advice = trouble ? [trouble] : state.view.advice;
-    const calm = state.waiting ? WAITING : state.view.piles.length ? GOOD : SEARCHING;
+    const calm = state.source.kind === "nocamera" ? NONE : state.waiting ? WAITING : state.view.piles.length ? GOOD : SEARCHING;
     draw(byId("advice"), [advice, calm], () =>
       advice.length
         ? advice.map(this.advice)
@@ -78,7 +82,7 @@ export class Setup {
 
   #showCameras() {
     const { source, demo } = this.#state;
-    const listed = source.kind === "phone" || this.#cameras.some((camera) => camera.in_use);
+    const listed = ["phone", "nocamera"].includes(source.kind) || this.#cameras.some((camera) => camera.in_use);
     const pick = async (index) => (await post("/api/camera", { index })) && this.#listCameras();
     const tile = (name, sign, inUse, onclick, preview) => {
       const choice = button(name, onclick, { "aria-pressed": String(inUse), "data-key": name, title: name });

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 
 from tablecam.errors import BadInputError
+from tablecam.live.game import Game
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings, load_settings
 from tablecam.table.view import Marks
-from tablecam.web.game import Game
 
 
 def seated(settings: Settings, names: Mapping[Seat, str]) -> Settings:

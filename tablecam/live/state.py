@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from tablecam.live.game import Game
+from tablecam.record.shown import call_json, view_json
 from tablecam.referee.words import CAMERA, name_of, spoken
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.web.game import Game
-from tablecam.web.shapes import call_json, view_json
 
 LISTED = 120
 """Calls. That is more than a round has; the record has them all."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
+from tablecam.live.news import News
 from tablecam.measurements import Sight, Tick
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.evidence import Evidence, stills
@@ -21,7 +22,6 @@ from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings
 from tablecam.table.view import Marks, TableView
-from tablecam.web.news import News
 
 BREAK = 1.0
 """Seconds that the clock moves on for a pause, a change of camera or a restart, however long that took."""

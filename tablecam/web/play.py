@@ -1,23 +1,19 @@
-"""The live page and what it asks for during a game. A further page is a router that is given the session."""
+"""The live page and what it asks for during a game."""
 
 from base64 import b64encode
 from contextlib import suppress
 from typing import Any
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter, Request
 from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel
 
 from tablecam.errors import BadInputError
+from tablecam.live.session import Session
 from tablecam.record.evidence import Snapshot, pictures, stills
 from tablecam.referee.calls import Call
-from tablecam.web.calibrate import calibrate_routes
-from tablecam.web.calibrate_card import corrected_card_routes
-from tablecam.web.guard import Guard
-from tablecam.web.phone_link import PhoneLink
-from tablecam.web.server import jpeg_response, new_app, page
-from tablecam.web.session import Session
-from tablecam.web.setup_routes import camera_routes, phone_routes, settings_routes
+from tablecam.web.pages import page
+from tablecam.web.server import jpeg_response
 from tablecam.web.shapes import CorrectionBody
 
 
@@ -29,23 +25,12 @@ class VideoBody(BaseModel):
     wanted: bool
 
 
-def live_app(session: Session, guard: Guard, link: PhoneLink) -> FastAPI:
-    app = new_app(guard)
-    app.include_router(game_routes(session))
-    app.include_router(settings_routes(session))
-    app.include_router(camera_routes(session, lambda: link.open(app)))
-    app.include_router(phone_routes(session, link))
-    app.include_router(calibrate_routes(session))
-    app.include_router(corrected_card_routes(session))
-    return app
-
-
 def game_routes(session: Session) -> APIRouter:
     router = APIRouter()
 
-    @router.get("/")
-    async def live_page() -> Response:
-        return page("live.html")
+    @router.get("/play")
+    def live_page(request: Request) -> Response:
+        return page(request, "live.html")
 
     @router.get("/api/events")
     async def events() -> Response:

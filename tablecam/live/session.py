@@ -11,19 +11,21 @@ from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeVar
 
 from tablecam.capture.camera import Camera, CameraName
+from tablecam.capture.choose import open_source, usual_source
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
+from tablecam.live.broadcast import Broadcast
+from tablecam.live.cameras import NoCamera
+from tablecam.live.game import Game
+from tablecam.live.state import game_json
 from tablecam.record.log import Record
 from tablecam.referee.calls import Call, Correction
 from tablecam.referee.words import Names
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings, save_settings
-from tablecam.web.broadcast import Broadcast
-from tablecam.web.game import Game
-from tablecam.web.state import game_json
 
 T = TypeVar("T")
 
@@ -126,12 +128,27 @@ class Session:
             self.game.look_afresh()
         self.paused = paused
 
+    def wake(self) -> None:
+        """Turn on last time's camera, or else the first, unless one is on or there is none."""
+        if isinstance(self.source, NoCamera):
+            try:
+                wanted = usual_source(self.game.settings.camera)
+            except BadInputError:
+                return
+            self._look_through(open_source(wanted))
+
     def use(self, source: Source, remembered: str) -> None:
         """Go on with the match through another camera."""
+        self._look_through(source)
+        self.change(replace(self.game.settings, camera=remembered))
+
+    def _look_through(self, source: Source) -> None:
+        first = isinstance(self.source, NoCamera)
         self.source.close()
         self.source, self.frame, self.paused, self._ended = source, None, False, False
         self.game.look_afresh(moved=True)
-        self.change(replace(self.game.settings, camera=remembered))
+        if first:
+            self._record(self.game.recorder.wanted)
 
     def is_using(self, camera: CameraName) -> bool:
         return isinstance(self.source, Camera) and self.source.camera.index == camera.index
@@ -182,7 +199,9 @@ class Session:
                 self._audience.warning(f"The settings are not remembered. {error}")
 
     def _record(self, video: bool) -> None:
-        if not self.options.demo:
+        if isinstance(self.source, NoCamera):
+            self.game.recorder.switch(video)
+        elif not self.options.demo:
             self.game.recorder.begin(self.game.settings, self.source.name, video)
 
     def _watch(self) -> None:

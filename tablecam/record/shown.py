@@ -1,0 +1,24 @@
+"""Calls and piles as plain data, with their words."""
+
+from typing import Any
+
+from tablecam.record.tones import tone
+from tablecam.referee.calls import Call
+from tablecam.referee.words import Names, clock, written
+from tablecam.table.view import Outline, TableView
+
+
+def call_json(call: Call, names: Names) -> dict[str, Any]:
+    return call.to_json() | {"words": written(call, names), "clock": clock(call.t), "tone": tone(call)}
+
+
+def view_json(view: TableView) -> dict[str, Any]:
+    return {
+        "piles": [_rounded(outline) for outline in view.piles],
+        "side_piles": [_rounded(outline) for outline in view.side_piles],
+        "advice": [{"topic": advice.topic, "words": advice.words} for advice in view.advice],
+    }
+
+
+def _rounded(outline: Outline) -> list[list[float]]:
+    return [[round(float(x), 3), round(float(y), 3)] for x, y in outline]

@@ -1,0 +1,33 @@
+"""The one app: every page of tablecam behind one guard."""
+
+from contextlib import ExitStack
+
+from fastapi import FastAPI, Request
+from fastapi.responses import Response
+
+from tablecam.live.session import Session
+from tablecam.web.calibrate import calibrate_routes
+from tablecam.web.calibrate_card import corrected_card_routes
+from tablecam.web.guard import Guard
+from tablecam.web.pages import page
+from tablecam.web.phone_link import PhoneLink
+from tablecam.web.play import game_routes
+from tablecam.web.server import new_app
+from tablecam.web.setup_routes import camera_routes, phone_routes, settings_routes
+
+
+def whole_app(session: Session, guard: Guard, link: PhoneLink, closing: ExitStack) -> FastAPI:
+    """What has to be shut once the servers have stopped goes onto `closing`."""
+    app = new_app(guard)
+
+    @app.get("/")
+    def first_page(request: Request) -> Response:
+        return page(request, "home.html")
+
+    app.include_router(game_routes(session))
+    app.include_router(settings_routes(session))
+    app.include_router(camera_routes(session, lambda: link.open(app)))
+    app.include_router(phone_routes(session, lambda: link.open(app)))
+    app.include_router(calibrate_routes(session))
+    app.include_router(corrected_card_routes(session))
+    return app

@@ -1,0 +1,16 @@
+"""Pages, which are templates around one layout."""
+
+from pathlib import Path
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, Response
+
+from tablecam.templating import environment
+from tablecam.web.translating import catalogue
+
+TEMPLATES = environment(Path(__file__).with_name("templates"))
+TEMPLATES.globals["catalogue"] = catalogue
+
+
+def page(request: Request, template: str, **context: object) -> Response:
+    return HTMLResponse(TEMPLATES.get_template(template).render(path=request.url.path, **context))
