@@ -1,5 +1,35 @@
 """The error that a user can put right."""
 
+import errno
+
+from tablecam.language import N_, _
+
+CAUSES = {
+    errno.ENOENT: N_("No such file or directory"),
+    errno.EACCES: N_("Permission denied"),
+    errno.EPERM: N_("Operation not permitted"),
+    errno.EISDIR: N_("Is a directory"),
+    errno.ENOTDIR: N_("Not a directory"),
+    errno.EEXIST: N_("File exists"),
+    errno.ENAMETOOLONG: N_("File name too long"),
+    errno.ENOSPC: N_("No space left on device"),
+    errno.EFBIG: N_("File too large"),
+    errno.EROFS: N_("Read-only file system"),
+    errno.EIO: N_("Input/output error"),
+    errno.EPIPE: N_("Broken pipe"),
+    errno.EADDRINUSE: N_("Address already in use"),
+    errno.ECONNREFUSED: N_("Connection refused"),
+    errno.EHOSTUNREACH: N_("No route to host"),
+    errno.ETIMEDOUT: N_("Connection timed out"),
+}
+"""Python has the system word these in English, whatever its language."""
+
 
 class BadInputError(Exception):
     """Says what is wrong, with which file, device or option, and what to try. The command line exits with 2."""
+
+
+def cause(error: Exception) -> str:
+    """Why the system or a library refused, for a message."""
+    known = CAUSES.get(getattr(error, "errno", None) or 0)
+    return _(known) if known else str(getattr(error, "strerror", None) or error)

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
+from tablecam.language import _
 
 PRIVATE = 0o700
 LOCK_WAIT = 300.0
@@ -46,7 +47,7 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise BadInputError(
-            f"Cannot write {path}: {error.strerror or error}. Check the folder and the disk."
+            _("Cannot write {path}: {cause}. Check the folder and the disk.", path=path, cause=cause(error))
         ) from error
 
 
@@ -60,7 +61,9 @@ def changing(path: Path) -> Iterator[None]:
         try:
             lock = FileLock(home() / f".{path.suffix[1:]}.lock").acquire(LOCK_WAIT)
         except Timeout as error:
-            raise BadInputError(f"Another tablecam is still changing {path}. Stop it, and try again.") from error
+            raise BadInputError(
+                _("Another tablecam is still changing {path}. Stop it, and try again.", path=path)
+            ) from error
         with lock:
             yield
 
@@ -81,13 +84,12 @@ def replacing(path: Path, costly: bool = False) -> Iterator[Path]:
             try:
                 partial.replace(real)
             except PermissionError as error:
-                advice = "Close it, and try again."
+                advice = _("Close it, and try again.")
                 if costly:
                     spare = next(name for name in numbered(real.parent, real.stem, real.suffix) if not name.exists())
-                    advice = f"The new one is kept as {partial.rename(spare)}."
-                raise BadInputError(
-                    f"{path} is open in another program, or protected, so it stays as it was. {advice}"
-                ) from error
+                    advice = _("The new one is kept as {path}.", path=partial.rename(spare))
+                problem = _("{path} is open in another program, or protected, so it stays as it was.", path=path)
+                raise BadInputError(f"{problem} {advice}") from error
         finally:
             if partial.is_file():
                 partial.unlink()

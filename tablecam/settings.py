@@ -1,9 +1,5 @@
 """House rules, names, deck and camera: from a TOML file, with flags that win over it."""
 
-import difflib
-import re
-import tomllib
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -11,27 +7,20 @@ from typing import Any
 
 from tablecam.errors import BadInputError
 from tablecam.home import changing, home, replacing
-from tablecam.rules.house import SPEED_ONLY, HouseRules
+from tablecam.language import N_, _
+from tablecam.names import parse_names
+from tablecam.rules.house import SPEED_ONLY, SPIT_ONLY, HouseRules
 from tablecam.rules.seats import Seat
+from tablecam.settings_file import VERSION, checked, key_of, read_text, read_values
 
-VERSION = 2
-MAX_BYTES = 64 * 1024
-"""Far more than any settings need, so that a video given by mistake is not read."""
-MAX_NAME = 40
-"""Letters in a name that still fits a scoreboard."""
 SEATING = (Seat.BOTTOM, Seat.LEFT, Seat.TOP, Seat.RIGHT)
 """Names without seats go clockwise from the bottom of the picture."""
 HOUSE_KEYS = tuple(f.name for f in fields(HouseRules))
 FROM_THE_DEAL = frozenset({"game", "players"})
 """The rules that the deal shows, unless an option or a setting says."""
-KINDS: dict[str, type] = {
-    **dict.fromkeys(("doubles", "runs", "jokers", "stacking"), bool),
-    **dict.fromkeys(("version", "side_pile", "players", "decks", "best_of"), int),
-    **dict.fromkeys(("game", "on_foul", "deck", "camera"), str),
-    "names": object,
-}
-OPTIONS = "the options"
-EXAMPLES = {bool: "true or false", int: "a whole number", str: "text in quotes"}
+OPTIONS = N_("the options")
+NO_DECK = "none"
+"""As a deck's name, it asks for the ordinary deck in place of a saved one."""
 
 
 @dataclass(frozen=True)
@@ -73,49 +62,102 @@ def settings_path() -> Path:
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     """Reads `config`, or else the file in the data folder if there is one. A flag of None was not given."""
     path = config or settings_path()
-    stored = _meant(_read(path)) if config or path.exists() else {}
-    given = _checked({key: value for key, value in flags.items() if value is not None}, OPTIONS)
-    if given.get("game", stored.get("game", "speed")) != stored.get("game", "speed"):
-        # The rules kept for one game must not stand in the way of an evening of the other.
-        stored = {key: value for key, value in stored.items() if key not in (*SPEED_ONLY, "stacking")}
+    given = checked({key: value for key, value in flags.items() if value is not None}, _(OPTIONS))
+    if "best_of" in given and "first_to" in given:
+        raise BadInputError(_("--best-of and --first-to both say how long a match is. Give one of them."))
+    stored = _not_overruled(_stored(config), given)
     values = stored | given
     house = _house(values)
     try:
         house.check()
-        names, unseated = _names(values.get("names", ()))
+        names, unseated = parse_names(values.get("names", ()))
         most = house.players if "players" in values or house.game == "spit" else len(SEATING)
         if "names" in given and len(unseated) + len(names) > most:
-            raise BadInputError(f"--names has more names than the {most} players that this game can have.")
+            raise BadInputError(_("--names has more names than the {n} players that this game can have.", n=most))
     except BadInputError as error:
-        if stored.keys() - given.keys() - {"version"}:
-            raise BadInputError(f"{error} Settings were read from {path}.") from error
+        if stored.keys() - given.keys() - {"version", "lang"}:
+            raise BadInputError(f"{error} {_('Settings were read from {path}.', path=path)}") from error
         raise
     origins = dict.fromkeys(stored, str(path)) | dict.fromkeys(given, OPTIONS)
     asked = frozenset(values if config else given)
-    deck, camera = values.get("deck") or None, values.get("camera") or None
+    deck, camera = chosen_deck(values.get("deck")), values.get("camera") or None
     return Settings(house, names, deck, camera, unseated, origins, asked, FROM_THE_DEAL.intersection(values))
 
 
+def chosen_deck(name: str | None) -> str | None:
+    return name if name and name.strip().lower() != NO_DECK else None
+
+
+def saved_language(config: Path | None = None) -> str | None:
+    return _stored(config).get("lang") or None
+
+
+def saved_rules() -> dict[str, Any]:
+    """The house rules that the file keeps, those of both games."""
+    return {key: value for key, value in _stored().items() if key in HOUSE_KEYS}
+
+
 def save_settings(settings: Settings, before: Settings) -> None:
-    """Keeps what has changed since `before`, for the next game. The rest of the file stays as it now is."""
+    """Keeps what has changed since `before`, for the next game. The rest of the file stays as it now is: options
+    that were given for this run are not saved, and the rules of the other game wait there for its next turn."""
+    old, new = _values(before), _values(settings)
+    if old == new:
+        return
+    with changing(settings_path()):
+        stored = _stored()
+        if settings.house.game != before.house.game:
+            # This game's own rules were not in force, so a change to one shows only against the file.
+            kept = _values(Settings(_house(stored | {"game": "speed"})))
+            own = _rules_only_of(settings.house.game)
+            old |= {key: new[key] if before.origins.get(key) == OPTIONS else kept[key] for key in own}
+        resting = _rules_of_the_other(settings.house.game)
+        changes = {key: value for key, value in new.items() if value != old[key] and key not in resting}
+        try:
+            _house(_not_overruled(stored | changes | {"game": settings.house.game}, {})).check()
+        except BadInputError as error:
+            raise BadInputError(_("These rules hold only with the options that were given for this run.")) from error
+        _write(changes)
+
+
+def follow_deck(old: str, new: str | None) -> None:
+    """A deck was renamed, or with None removed. The saved settings must not go on asking for it."""
+    with changing(settings_path()):
+        if str(_stored().get("deck", "")).casefold() == old.casefold():
+            _write({"deck": new})
+
+
+def _write(changes: dict[str, Any]) -> None:
     from tablecam.toml_file import with_values
 
-    path, old, new = settings_path(), _values(before), _values(settings)
-    changes = {key: value for key, value in new.items() if value != old[key]}
-    if not changes:
-        return
-    with changing(path):
-        stored = _read(path) if path.exists() else {}
-        try:
-            _house(stored | changes).check()
-        except BadInputError:
-            # The new rule makes sense only with the others that were in force.
-            changes |= {key: new[key] for key in HOUSE_KEYS}
-        if stored.get("version") == 1 and FROM_THE_DEAL.intersection(changes):
-            changes = dict.fromkeys(stored.keys() - _meant(stored).keys()) | changes | {"version": VERSION}
-        text = with_values(_text(path) if path.exists() else f"version = {VERSION}\n", changes, _key)
-        with replacing(path) as partial:
-            partial.write_text(text, encoding="utf-8", errors="replace")
+    path = settings_path()
+    stored = read_values(path) if path.exists() else {}
+    if stored.get("version") == 1 and FROM_THE_DEAL.intersection(changes):
+        changes = dict.fromkeys(stored.keys() - _meant(stored).keys()) | changes | {"version": VERSION}
+    text = with_values(read_text(path) if path.exists() else f"version = {VERSION}\n", changes, key_of)
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8", errors="replace")
+
+
+def _stored(config: Path | None = None) -> dict[str, Any]:
+    return _meant(read_values(config or settings_path())) if config or settings_path().exists() else {}
+
+
+def _rules_only_of(game: str) -> tuple[str, ...]:
+    return SPIT_ONLY if game == "spit" else SPEED_ONLY
+
+
+def _rules_of_the_other(game: str) -> tuple[str, ...]:
+    return SPEED_ONLY if game == "spit" else SPIT_ONLY
+
+
+def _not_overruled(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """The rules kept for one game must not stand in the way of the other, nor a saved rule in the way of an option."""
+    overruled = {*_rules_of_the_other(given.get("game", stored.get("game", "speed")))}
+    if "best_of" in given:
+        overruled.add("first_to")
+    if given.get("children"):
+        overruled.add("on_foul")
+    return {key: value for key, value in stored.items() if key not in overruled}
 
 
 def _values(settings: Settings) -> dict[str, Any]:
@@ -138,102 +180,3 @@ def _meant(stored: dict[str, Any]) -> dict[str, Any]:
     """Version 1 saved `game` and `players` whether or not anybody chose them, so there the defaults say nothing."""
     unmeant = _at_default(_house(stored)) if stored.get("version") == 1 else ()
     return {key: value for key, value in stored.items() if key not in unmeant}
-
-
-def _text(path: Path) -> str:
-    from bs4 import UnicodeDammit
-
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        hint = f"Notepad may have saved it as {path.name}.txt." if Path(f"{path}.txt").exists() else "Check the path."
-        raise BadInputError(f"Cannot read the settings in {path}: {error.strerror}. {hint}") from error
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if len(data) > MAX_BYTES or "\0" in text:
-        raise BadInputError(f"{path} is no settings file. Give a text file with lines such as: doubles = true")
-    # Text pasted from a web page brings no-break spaces, which look like any other.
-    return re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ")
-
-
-def _read(path: Path) -> dict[str, Any]:
-    text = _text(path)
-    try:
-        values = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        found = re.search(r"line (\d+)", str(error))
-        line = text.rstrip().split("\n")[: int(found[1]) if found else None][-1].strip()
-        raise BadInputError(
-            f"Cannot read the settings in {path}: {error}: {line[:80]!r}. "
-            'Write lines such as doubles = true, side_pile = 10 or game = "spit", with straight quotes.'
-        ) from error
-    if isinstance(version := values.get("version"), int) and version > VERSION:
-        raise BadInputError(f"{path} has settings of version {version}, from a newer tablecam. Upgrade tablecam.")
-    return _checked(values, str(path))
-
-
-def _key(spelled: str) -> str:
-    return spelled.lower().replace("-", "_")
-
-
-def _checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:
-    checked: dict[str, Any] = {}
-    for spelled, value in values.items():
-        key = _key(spelled)
-        if key not in KINDS:
-            close = difflib.get_close_matches(key, KINDS, 1)
-            hint = f"Did you mean {close[0]}?" if close else f"The settings are: {', '.join(sorted(KINDS))}."
-            raise BadInputError(f"There is no setting {spelled!r}, in {source}. {hint}")
-        if key in checked:
-            raise BadInputError(f"{key} is set twice in {source}. Keep one.")
-        if key == "camera" and type(value) is int:
-            value = str(value)
-        if key != "names" and type(value) is not KINDS[key]:
-            raise BadInputError(f"{spelled} in {source} must be {EXAMPLES[KINDS[key]]}, not {value!r}.")
-        if key in ("game", "on_foul"):
-            value = value.strip().lower()
-        checked[key] = "spit" if key == "game" and value == "slam" else value
-    return checked
-
-
-def _names(value: object) -> tuple[dict[Seat, str], tuple[str, ...]]:
-    """From `Ana,Sam`, `bottom=Ana,top=Sam`, a list of such names, or a table of seats."""
-    entries: list[object]
-    if isinstance(value, Mapping):
-        entries = [f"{seat}={name}" if isinstance(name, str) else name for seat, name in value.items()]
-        for key in value:
-            if key in KINDS:
-                raise BadInputError(f"{key} stands under [names]. Move it above that line.")
-            _seat(key)
-    elif isinstance(value, str):
-        entries = [*value.split(",")]
-    else:
-        entries = [*value] if isinstance(value, list | tuple) else [value]
-    seated: dict[Seat, str] = {}
-    unseated: list[str] = []
-    for entry in entries:
-        if not isinstance(entry, str):
-            raise BadInputError(f'names must be text, as in names = ["Ana", "Sam"], not {entry!r}.')
-        found = re.fullmatch(r"\s*([A-Za-z]+)\s*=(.*)", entry, re.DOTALL)
-        if not (name := _name(found[2] if found else entry)):
-            continue
-        if not found:
-            unseated.append(name)
-        elif seated.setdefault(_seat(found[1]), name) != name:
-            raise BadInputError(f"--names puts two players at the {found[1]}. Give each their own seat.")
-    return seated, tuple(unseated)
-
-
-def _seat(name: str) -> Seat:
-    try:
-        return Seat(name.lower())
-    except ValueError:
-        raise BadInputError(f"{name!r} in the names is no seat. Use top, bottom, left or right.") from None
-
-
-def _name(text: str) -> str:
-    """Control characters would break a line of output, or drive the terminal."""
-    name = " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text).split())
-    if len(name) > MAX_NAME:
-        raise BadInputError(f"The name {name[:MAX_NAME]!r}… is too long. Use at most {MAX_NAME} letters.")
-    return unicodedata.normalize("NFC", name)

@@ -162,10 +162,44 @@ def test_going_back_to_finding_out_is_saved(text):
     assert change(text, house=HouseRules(), insisted=frozenset()) == "version = 2\n"
 
 
-def test_a_rule_that_needs_the_options_of_its_run_is_saved_with_them():
-    before = load_settings(game="spit")
-    save_settings(replace(before, house=HouseRules("spit", stacking=True)), before)
-    assert load_settings().house == HouseRules("spit", stacking=True)
+def test_options_for_one_run_are_never_saved():
+    before = load_settings(game="spit", doubles=True)
+    save_settings(replace(before, house=replace(before.house, stacking=True)), before)
+    assert load_settings() == Settings()
+    assert load_settings(game="spit").house == HouseRules("spit", stacking=True)
+
+    before = load_settings(decks=2)
+    with pytest.raises(BadInputError, match="only with the options"):
+        save_settings(replace(before, house=replace(before.house, side_pile=30)), before)
+    assert load_settings() == Settings()
+
+
+def test_each_game_keeps_its_rules_while_the_other_is_played():
+    speed, spit = HouseRules(runs=True, side_pile=10, first_to=4), HouseRules("spit", stacking=True)
+    save_settings(Settings(speed), Settings())
+    before = load_settings(jokers=True)
+    save_settings(playing_spit := replace(before, house=spit), before)
+    assert (load_settings().house, load_settings(game="speed").house) == (spit, speed)
+
+    save_settings(replace(playing_spit, house=replace(speed, jokers=True, runs=False)), playing_spit)
+    assert (load_settings().house, load_settings(game="spit").house) == (replace(speed, runs=False), spit)
+
+
+def test_an_option_overrules_the_saved_rule_that_it_clashes_with(tmp_path):
+    (path := tmp_path / "house.toml").write_text('first-to = 4\non_foul = "forfeit"\ndeck = "dutch"')
+    assert load_settings(path, best_of=1, children=True, deck="None") == Settings(HouseRules(best_of=1, children=True))
+    for flags, words in (
+        ({"best_of": 3, "first_to": 2}, "one of them"),
+        ({"children": True, "on_foul": "forfeit"}, "forfeits"),
+    ):
+        with pytest.raises(BadInputError, match=words):
+            load_settings(**flags)
+
+
+@pytest.mark.parametrize("names", ['"ليلى، عمر"', '["ليلى"، "عمر"]', '["\u202eليلى", "\\u202Dعمر"]\u200f'])
+def test_a_file_as_it_is_typed_in_arabic(tmp_path, names):
+    (path := tmp_path / "house.toml").write_text(f"best_of = ٥\nside_pile = ۱۰\nnames = {names}", encoding="utf-8")
+    assert load_settings(path) == Settings(HouseRules(best_of=5, side_pile=10), unseated=("ليلى", "عمر"))
 
 
 def test_settings_that_cannot_be_read_are_not_written_over(home):

@@ -33,10 +33,14 @@ OPTIONS = (
     _option("side_pile", int, "Speed: cards in each side pile. Default 5.", "N"),
     _option("players", int, "Speed: 2, 3 or 4. Default: as the deal shows.", "N"),
     _option("decks", int, "Speed: 1 or 2. Default 1, or 2 for four players.", "N"),
-    _option("best_of", int, "Speed: rounds in a match. Default 3.", "N"),
+    _option("best_of", int, "Speed: rounds in a match. An even number can end level. Default 3.", "N"),
+    _option("first_to", int, "Speed: the first to win this many rounds wins the match.", "N"),
+    _option("require_slap", bool, "Speed: nobody wins a round without the slap."),
+    _option("one_each_side", bool, "Speed: after a reshuffle, each side pile gives just one card."),
+    _option("children", bool, "For children: patient prompts, gentle words and no forfeits."),
     _option("on_foul", str, "call (the default), or forfeit: a foul left standing loses the round.", "RULING"),
     _option("names", str, "Ana,Sam clockwise from the bottom of the picture, or top=Sam,bottom=Ana.", "NAMES", "Table"),
-    _option("deck", str, "A deck learned with tablecam calibrate.", "NAME", "Table"),
+    _option("deck", str, "A deck learned with tablecam calibrate, or none for the ordinary one.", "NAME", "Table"),
     _option("config", Path, "A TOML file of these settings. Options win over it.", "FILE", "Table"),
 )
 

@@ -5,6 +5,7 @@ import textwrap
 
 from tablecam.cli.options import with_settings
 from tablecam.cli.output import show
+from tablecam.language import _
 from tablecam.rules.book import rule_book
 from tablecam.settings import Settings, settings_path
 
@@ -22,5 +23,6 @@ def rules(settings: Settings) -> None:
             show(textwrap.fill(rule, width, initial_indent="  - ", subsequent_indent="    "))
         show("")
     if "game" in settings.find_out:
-        show(textwrap.fill("The referee tells the game from the deal. For the rules of Spit, add --game spit.", width))
-    show(f"To change these, see tablecam rules --help, or keep your own in {settings_path()}")
+        hint = _("The referee tells the game from the deal. For the rules of Spit, add --game spit.")
+        show(textwrap.fill(hint, width, break_on_hyphens=False))
+    show(_("To change these, see tablecam rules --help, or keep your own in {path}", path=settings_path()))

@@ -21,7 +21,7 @@ def rules_played(
         if (start.game or house.game) == "speed":
             rules = replace(rules, players=len(start.tops) or rules.players)
         elif rules.game == "speed":
-            rules = HouseRules("spit", rules.doubles, on_foul=rules.on_foul)
+            rules = rules.as_spit()
         played.append((start.t, rules))
     return played or [(0.0, house)]
 

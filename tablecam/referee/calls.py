@@ -164,3 +164,4 @@ class Score:
     round_winner: Seat | None = None
     match_winner: Seat | None = None
     trouble: Trouble | None = None
+    match_drawn: bool = False

@@ -80,8 +80,7 @@ def games_allowed(house: HouseRules, find_out: frozenset[str]) -> list[HouseRule
         return [replace(house, game="spit")]
     games = [replace(house, players=n) for n in ((2, 3, 4) if "players" in find_out else (house.players,))]
     plain = house.players == 2 and not (house.runs or house.jokers)
-    spit = HouseRules("spit", house.doubles, on_foul=house.on_foul)
-    return games + [spit] * ("game" in find_out and plain)
+    return games + [house.as_spit()] * ("game" in find_out and plain)
 
 
 def weigh(layout: Layout, tabletop: Tabletop) -> float:

@@ -166,7 +166,7 @@ class Round:
         if self.void:
             return self.start
         hinted = self.start.hinted | {call.option for call in self.announced.values() if call.option}
-        carried = (None, True) if self.match.winner else self.game.carried(self.outcome)
+        carried = (None, True) if self.match.over else self.game.carried(self.outcome)
         return Start(self.match.next_round(), self.game.thinks, hinted, self._declined, *carried)
 
     @property
@@ -189,6 +189,7 @@ class Round:
             matches_won=dict.fromkeys(seats, 0) | dict(match.matches_won),
             round_winner=self.outcome.player if self.outcome else None,
             match_winner=match.winner,
+            match_drawn=match.drawn,
         )
 
     def _weigh(self, now: float) -> Game:
@@ -251,6 +252,6 @@ class Round:
             corrected=self._fixes.winner is not None,
         )  # fmt: skip
         drafts = {f"round_won:{self.number}": won}
-        if winner := self.match.winner:
-            drafts[f"match_won:{self.number}"] = Call(0, "match_won", outcome.t, 0, player=winner)
+        if self.match.over:
+            drafts[f"match_won:{self.number}"] = Call(0, "match_won", outcome.t, 0, player=self.match.winner)
         return drafts

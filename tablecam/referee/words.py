@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
+from tablecam.language import N_, _, all_of, isolate, listed, ngettext
 from tablecam.referee.calls import Call, Score
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
@@ -10,43 +11,46 @@ from tablecam.rules.seats import Seat
 Names: TypeAlias = Mapping[Seat, str]
 
 RANK_NAMES = (
-    "joker", "ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king"
+    N_("joker"), N_("ace"), N_("two"), N_("three"), N_("four"), N_("five"), N_("six"), N_("seven"), N_("eight"),
+    N_("nine"), N_("ten"), N_("jack"), N_("queen"), N_("king"),
 )  # fmt: skip
 PLAY_REASONS = {
-    "bundle": "several cards at once",
-    "last_joker": "a joker cannot be the last card",
-    "unread": "a card was hard to read",
-    "unseen": "a card may have come or gone unseen",
-    "maybe_flip": "it may have been a flip",
-    "maybe_last": "a joker, and perhaps the last card",
-    "held": "the fingers have not left it",
-    "whose": "it does not fit, but whose card it was is not clear",
-    "poor_picture": "the picture is too poor to tell",
-    "round_over": "the round may have been over",
-    "house_rule": "it would fit under a house rule that is off",
-    "slowed": "it may have been a lost race: the video seems slowed",
-    "run": "hidden in a run",
+    "bundle": N_("several cards at once"),
+    "last_joker": N_("a joker cannot be the last card"),
+    "unread": N_("a card was hard to read"),
+    "unseen": N_("a card may have come or gone unseen"),
+    "maybe_flip": N_("it may have been a flip"),
+    "maybe_last": N_("a joker, and perhaps the last card"),
+    "held": N_("the fingers have not left it"),
+    "whose": N_("it does not fit, but whose card it was is not clear"),
+    "poor_picture": N_("the picture is too poor to tell"),
+    "round_over": N_("the round may have been over"),
+    "house_rule": N_("it would fit under a house rule that is off"),
+    "slowed": N_("it may have been a lost race: the video seems slowed"),
+    "run": N_("hidden in a run"),
 }
 CAMERA = {
-    "lost": "The camera is lost",
-    "frozen": "The picture has frozen",
-    "dark": "The picture is too dark",
-    "covered": "The camera is covered",
-    "poor": "The picture is too poor to call fouls",
-    None: "The picture is back",
+    "lost": N_("The camera is lost"),
+    "frozen": N_("The picture has frozen"),
+    "dark": N_("The picture is too dark"),
+    "covered": N_("The camera is covered"),
+    "poor": N_("The picture is too poor to call fouls"),
+    None: N_("The picture is back"),
 }
 HINTS = {
-    "--doubles": "Are you playing doubles, with a card on one of the same rank?",
-    "--runs": "Are you playing runs, with several cards laid at once?",
-    "--jokers": "Are you playing with jokers?",
+    "--doubles": N_("Are you playing doubles, with a card on one of the same rank?"),
+    "--runs": N_("Are you playing runs, with several cards laid at once?"),
+    "--jokers": N_("Are you playing with jokers?"),
 }
-STALLS = {"no_side_piles": "stall: shuffle the centre piles", "unprompted": "stall"}
+STALLS = {"no_side_piles": N_("stall: shuffle the centre piles"), "unprompted": N_("stall")}
 WINS = {
-    "forfeit": " by forfeit: a foul was left standing",
-    "fewer_cards": " with fewer stock cards: nobody has a spit card left",
-    "inferred": ", going by the end of play: the count was not certain",
-    "named": ", as the players have it",
+    "forfeit": N_("{name} wins round {n} by forfeit: a foul was left standing"),
+    "fewer_cards": N_("{name} wins round {n} with fewer stock cards: nobody has a spit card left"),
+    "inferred": N_("{name} wins round {n}, going by the end of play: the count was not certain"),
+    "named": N_("{name} wins round {n}, as the players have it"),
 }
+VERDICTS = {"legal": N_("legal"), "illegal": N_("illegal"), "unsure": N_("unsure")}
+SEATS = {Seat.TOP: N_("top"), Seat.BOTTOM: N_("bottom"), Seat.LEFT: N_("left"), Seat.RIGHT: N_("right")}
 
 
 def clock(t: float) -> str:
@@ -57,66 +61,115 @@ def clock(t: float) -> str:
 
 
 def name_of(seat: Seat | None, names: Names) -> str:
-    return "somebody" if seat is None else names.get(seat) or seat.value
+    return _("somebody") if seat is None else names.get(seat) or _(SEATS[seat])
 
 
-def written(call: Call, names: Names) -> str:
-    """One line, without its time."""
-    return _line(call, names) + (" (corrected)" if call.corrected else "")
+def written(call: Call, names: Names, gentle: bool = False) -> str:
+    """One line, without its time. For children it is `gentle`."""
+    line = (gentle and _gently_written(call, names)) or _line(call, names)
+    return _("{call} (corrected)", call=line) if call.corrected else line
 
 
-def spoken(call: Call, names: Names) -> str | None:
+def spoken(call: Call, names: Names, gentle: bool = False) -> str | None:
     """What to say aloud. Legal and doubtful plays are silent."""
+    if gentle and (words := _gently_spoken(call, names)):
+        return words
     who = name_of(call.player, names)
     match call.type:
         case "play" if call.verdict == "illegal" and call.reason == "beaten":
-            return f"{name_of(call.beaten_by, names)} was first: take it back" if call.beaten_by else "Take it back"
+            first = name_of(call.beaten_by, names)
+            return _("{name} was first: take it back", name=first) if call.beaten_by else _("Take it back")
+        case "play" if call.verdict == "illegal" and call.reason in PLAY_REASONS:
+            return _("Foul, {name}: {reason}", name=who, reason=_(PLAY_REASONS[call.reason]))
         case "play" if call.verdict == "illegal":
-            return f"Foul, {who}: {PLAY_REASONS.get(call.reason or '') or f'{_said(call.card)} on {_said(call.on)}'}"
+            return _("Foul, {name}: {card} on {top}", name=who, card=_said(call.card), top=_said(call.on))
         case "foul" if call.reason == "sixth_pile":
-            return f"Foul, {who}: five stock piles at most"
+            return _("Foul, {name}: five stock piles at most", name=who)
         case "foul" if call.reason == "wrong_pile":
-            return f"Foul, {who}: keep to the same pile"
+            return _("Foul, {name}: keep to the same pile", name=who)
         case "foul":
-            return f"{who} was not stuck: the {_said(call.card)} could have been played"
+            return _("{name} was not stuck: the {card} could have been played", name=who, card=_said(call.card))
         case "stall" if call.reason != "unprompted":
-            return "Shuffle the centre piles" if call.reason == "no_side_piles" else "Nobody can play: flip"
+            return _("Shuffle the centre piles") if call.reason == "no_side_piles" else _("Nobody can play: flip")
         case "round_won" if call.player is None:
-            return "The round is a tie"
+            return _("The round is a tie")
+        case "round_won" if call.reason == "forfeit":
+            return _("{name} wins the round by forfeit", name=who)
         case "round_won":
-            return f"{who} wins the round" + (" by forfeit" if call.reason == "forfeit" else "")
+            return _("{name} wins the round", name=who)
         case "match_won":
-            return f"{who} wins the match"
+            return _("{name} wins the match", name=who) if call.player else _("The match is a draw")
         case "hint":
-            return HINTS[call.option or ""]
+            return _(HINTS[call.option or ""])
         case "camera":
-            return CAMERA[call.reason]
+            return _(CAMERA[call.reason])
     return None
+
+
+def _gently_spoken(call: Call, names: Names) -> str | None:
+    who = name_of(call.player, names)
+    match call.type:
+        case "play" if call.verdict == "illegal" and call.reason == "beaten":
+            return _("So close! That card goes back")
+        case "play" if call.verdict == "illegal" and call.reason == "bundle":
+            return _("One card at a time, {name}", name=who)
+        case "play" if call.verdict == "illegal":
+            return _("Oops, {name}: that one does not go there. Try another", name=who)
+        case "foul" if call.reason == "sixth_pile":
+            return _("Just five piles, {name}", name=who)
+        case "foul" if call.reason == "wrong_pile":
+            return _("The same pile as before, {name}", name=who)
+        case "foul":
+            return _("Look closely next time, {name}: the {card} would have fitted", name=who, card=_said(call.card))
+        case "stall" if call.reason is None:
+            return _("Take your time. If nobody can play, flip")
+        case "round_won" if call.player:
+            return _("{name} wins the round. Well played, everybody!", name=who)
+    return None
+
+
+def _gently_written(call: Call, names: Names) -> str | None:
+    who, card, top = name_of(call.player, names), _shown(call.card), _shown(call.on)
+    if call.type == "play" and call.verdict == "illegal" and call.reason != "beaten" and call.player:
+        return _("{name} played {card} on {top}: that one goes back", name=who, card=card, top=top)
+    return _gently_spoken(call, names) if call.type == "foul" else None
 
 
 def result(calls: Iterable[Call], score: Score, names: Names) -> list[str]:
     """Who won, how the match stands, and the fouls, from the standing calls in time order."""
     calls = list(calls)
     if not any(call.type == "round_start" for call in calls):
-        return ["No round was played."]
+        return [_("No round was played.")]
     lines = [f"{written(call, names)}." for call in calls if call.type in ("round_won", "match_won")]
     if score.playing:
-        left = ", ".join(f"{name_of(seat, names)} {n}" for seat, n in score.cards_left.items() if n is not None)
-        counts = (
-            f"Cards left{'' if score.counts_sure else ', not certain'}: {left}." if left else "The counts are unknown."
-        )
-        lines.append(f"Round {score.round} was not finished. {counts}")
+        lines.append(f"{_('Round {n} was not finished.', n=score.round)} {_cards_left(score, names)}")
     if any(score.rounds_won.values()):
-        lines.append(f"Match score: {_tally(score.rounds_won, names)}.")
+        lines.append(_("Match score: {score}.", score=_tally(score.rounds_won, names)))
     if sum(score.matches_won.values()) > 1:
-        lines.append(f"Matches won: {_tally(score.matches_won, names)}.")
-    lines += [f"Foul that stood: {clock(call.t)} {written(call, names)}." for call in fouls_that_stood(calls)]
+        lines.append(_("Matches won: {score}.", score=_tally(score.matches_won, names)))
+    for call in fouls_that_stood(calls):
+        lines.append(_("Foul that stood: {time} {call}.", time=clock(call.t), call=written(call, names)))
     plays = [call for call in calls if call.type == "play"]
     beaten = sum(call.verdict == "illegal" and call.reason == "beaten" for call in plays)
     fouls = sum(call.verdict == "illegal" or call.type == "foul" for call in calls) - beaten
-    unsure = sum(call.verdict == "unsure" for call in plays)
-    counted = f"{_count(len(plays), 'play')}, {_count(fouls, 'foul')}, {_count(beaten, 'lost race')}"
-    return [*lines, f"{counted}, {unsure} unsure."]
+    counts = (
+        ngettext("{n} play", "{n} plays", len(plays)),
+        ngettext("{n} foul", "{n} fouls", fouls),
+        ngettext("{n} lost race", "{n} lost races", beaten),
+        ngettext("{n} unsure", "{n} unsure", sum(call.verdict == "unsure" for call in plays)),
+    )
+    return [*lines, f"{listed(counts)}."]
+
+
+def _cards_left(score: Score, names: Names) -> str:
+    left = listed(f"{isolate(name_of(seat, names))} {n}" for seat, n in score.cards_left.items() if n is not None)
+    if not left:
+        return _("The counts are unknown.")
+    return (
+        _("Cards left: {counts}.", counts=left)
+        if score.counts_sure
+        else _("Cards left, not certain: {counts}.", counts=left)
+    )
 
 
 def fouls_that_stood(calls: Iterable[Call]) -> list[Call]:
@@ -136,84 +189,106 @@ def fouls_that_stood(calls: Iterable[Call]) -> list[Call]:
 
 
 def _line(call: Call, names: Names) -> str:
-    who = name_of(call.player, names)
+    who, card, top = name_of(call.player, names), _shown(call.card), _shown(call.on)
     match call.type:
         case "round_start":
-            tops = " and ".join(_shown(top) for top in call.tops)
+            tops = all_of(map(_shown, call.tops))
             if call.reason == "mid_round":
-                return f"round {call.round} is under way, on {tops}: the counts are unknown"
-            return f"round {call.round} starts on {tops}"
+                return _("round {n} is under way, on {tops}: the counts are unknown", n=call.round, tops=tops)
+            return _("round {n} starts on {tops}", n=call.round, tops=tops)
         case "play" if call.player is None:
-            return f"{_shown(call.card)} was played on {_shown(call.on)}, not sure whose: {_verdict(call, names)}"
+            return _(
+                "{card} was played on {top}, not sure whose: {verdict}",
+                card=card,
+                top=top,
+                verdict=_verdict(call, names),
+            )
         case "play":
-            return f"{who} played {_shown(call.card)} on {_shown(call.on)}: {_verdict(call, names)}"
+            return _(
+                "{name} played {card} on {top}: {verdict}", name=who, card=card, top=top, verdict=_verdict(call, names)
+            )
         case "take_back":
-            return f"{who} took back {_shown(call.card)}"
+            return _("{name} took back {card}", name=who, card=card)
         case "stall":
-            return STALLS.get(call.reason or "", "stall: time to flip")
+            return _(STALLS[call.reason]) if call.reason in STALLS else _("stall: time to flip")
         case "flip":
-            return f"{_shown(call.card)} was flipped onto pile {(call.pile or 0) + 1}"
+            return _("{card} was flipped onto pile {n}", card=card, n=(call.pile or 0) + 1)
         case "reshuffle":
-            return "the centre piles were shuffled into new side piles"
+            return _("the centre piles were shuffled into new side piles")
         case "foul":
-            return f"foul by {who}: {_breach(call)}"
+            return _breach(call, who)
         case "round_won":
             return _win(call, names)
         case "match_won":
-            return f"{who} wins the match"
+            return _("{name} wins the match", name=who) if call.player else _("the match is a draw")
         case "hint":
-            return f"{HINTS[call.option or '']} Such cards are not called as fouls; {call.option} makes them legal"
+            advice = _("Such cards are not called as fouls; {option} makes them legal", option=call.option)
+            return f"{_(HINTS[call.option or ''])} {advice}"
         case "misdeal":
-            return "this round was abandoned, and counts for nothing"
+            return _("this round was abandoned, and counts for nothing")
         case "camera":
-            return CAMERA[call.reason].lower()
-    return f"the call at {clock(call.t)} is withdrawn"
+            words = _(CAMERA[call.reason])
+            return words[0].lower() + words[1:]
+    return _("the call at {time} is withdrawn", time=clock(call.t))
 
 
 def _verdict(call: Call, names: Names) -> str:
     if (call.verdict, call.reason) == ("legal", "unseen"):
-        return "legal (never in view)"
+        return _("legal (never in view)")
     if call.reason == "beaten":
-        return f"a lost race, {name_of(call.beaten_by, names)} was first" if call.beaten_by else "a lost race"
-    return f"{call.verdict} ({PLAY_REASONS[call.reason]})" if call.reason in PLAY_REASONS else str(call.verdict)
+        return (
+            _("a lost race, {name} was first", name=name_of(call.beaten_by, names))
+            if call.beaten_by
+            else _("a lost race")
+        )
+    verdict = _(VERDICTS[call.verdict or "unsure"])
+    return f"{verdict} ({_(PLAY_REASONS[call.reason])})" if call.reason in PLAY_REASONS else verdict
 
 
-def _breach(call: Call) -> str:
+def _breach(call: Call, who: str) -> str:
+    card, top = _shown(call.card), _shown(call.on)
     match call.reason:
         case "sixth_pile":
-            return "a sixth stock pile"
+            return _("foul by {name}: a sixth stock pile", name=who)
         case "wrong_pile":
-            return "a player who flips alone must keep to one pile"
+            return _("foul by {name}: a player who flips alone must keep to one pile", name=who)
         case "false_stall" if call.stalled_at is None:
-            return f"cards were flipped while their {_shown(call.card)} fitted {_shown(call.on)}"
-    fit = "goes on anything" if call.card and call.card.is_joker else f"fitted {_shown(call.on)}"
-    return (
-        f"the {_shown(call.card)} just played was in their hand in the stall at {clock(call.stalled_at or 0)}, "
-        f"and {fit}. It may have been an oversight, or a card not yet drawn"
-    )
+            return _("foul by {name}: cards were flipped while their {card} fitted {top}", name=who, card=card, top=top)
+    time = clock(call.stalled_at or 0)
+    if call.card and call.card.is_joker:
+        proof = _(
+            "foul by {name}: the joker just played was in their hand in the stall at {time}, and goes on anything.",
+            name=who,
+            time=time,
+        )
+    else:
+        proof = _(
+            "foul by {name}: the {card} just played was in their hand in the stall at {time}, and fitted {top}.",
+            name=who,
+            card=card,
+            time=time,
+            top=top,
+        )
+    return f"{proof} {_('It may have been an oversight, or a card not yet drawn')}"
 
 
 def _win(call: Call, names: Names) -> str:
     if call.player is None:
-        return f"round {call.round} is a tie"
-    line = f"{name_of(call.player, names)} wins round {call.round}"
-    line += WINS.get(call.reason or "", "" if call.slap else ", with no slap")
+        return _("round {n} is a tie", n=call.round)
+    plainly = N_("{name} wins round {n}") if call.slap else N_("{name} wins round {n}, with no slap")
+    line = _(WINS.get(call.reason or "", plainly), name=name_of(call.player, names), n=call.round)
     if call.taken_by and call.pile is not None:
-        line += f"; {name_of(call.taken_by, names)} takes pile {call.pile + 1}"
+        return _("{win}; {name} takes pile {n}", win=line, name=name_of(call.taken_by, names), n=call.pile + 1)
     return line
 
 
 def _shown(card: Card | None) -> str:
-    return "an unread card" if card is None else str(card)
+    return _("an unread card") if card is None else str(card)
 
 
 def _said(card: Card | None) -> str:
-    return "card" if card is None else RANK_NAMES[card.rank]
+    return _("card") if card is None else _(RANK_NAMES[card.rank])
 
 
 def _tally(won: Mapping[Seat, int], names: Names) -> str:
-    return ", ".join(f"{name_of(seat, names)} {n}" for seat, n in sorted(won.items(), key=lambda item: -item[1]))
-
-
-def _count(n: int, thing: str) -> str:
-    return f"{n} {thing}{'' if n == 1 else 's'}"
+    return listed(f"{isolate(name_of(seat, names))} {n}" for seat, n in sorted(won.items(), key=lambda item: -item[1]))

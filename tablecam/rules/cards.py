@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from tablecam.language import _
+
 RANK_CODES = "A23456789TJQK"
 SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 JOKER_RANK = 0
@@ -20,7 +22,9 @@ class Card:
         if code == "JOKER":
             return JOKER
         if len(code) != 2 or code[0] not in RANK_CODES or code[1] not in "CDHS?":
-            raise ValueError(f"{code!r} is no card. Write rank and suit, as in QH, TS or 7?, or JOKER.")
+            raise ValueError(
+                _("{code} is no card. Write rank and suit, as in QH, TS or 7?, or JOKER.", code=repr(code))
+            )
         return cls(RANK_CODES.index(code[0]) + 1, None if code[1] == "?" else code[1])
 
     @property
@@ -33,7 +37,7 @@ class Card:
 
     def __str__(self) -> str:
         if self.is_joker:
-            return "joker"
+            return _("joker")
         return RANK_CODES[self.rank - 1].replace("T", "10") + SUIT_SIGNS.get(self.suit or "", "")
 
 

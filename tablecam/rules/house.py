@@ -4,10 +4,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from tablecam.errors import BadInputError
+from tablecam.language import _
 
 HAND = 5
 """Cards in a Speed player's hand."""
-SPEED_ONLY = ("runs", "jokers", "side_pile", "players", "decks")
+SPEED_ONLY = ("runs", "jokers", "side_pile", "players", "decks", "first_to", "require_slap", "one_each_side")
+SPIT_ONLY = ("stacking",)
+MOST_ROUNDS = 99
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,14 @@ class HouseRules:
     """None means one deck, or two for four players."""
     best_of: int = 3
     on_foul: Literal["call", "forfeit"] = "call"
+    first_to: int | None = None
+    """Rounds that win the match, however many are played. It stands in for `best_of`."""
+    require_slap: bool = False
+    """Nobody wins a round of Speed without the slap."""
+    one_each_side: bool = False
+    """After a reshuffle each side pile gives one card, also where there are more than two centre piles."""
+    children: bool = False
+    """Patient prompts, gentle words and no forfeits."""
 
     @property
     def deck_count(self) -> int:
@@ -44,7 +55,16 @@ class HouseRules:
 
     @property
     def rounds_to_win(self) -> int:
-        return self.best_of // 2 + 1
+        return self.first_to or self.best_of // 2 + 1
+
+    @property
+    def last_round(self) -> int | None:
+        """An even number of rounds ends the match even if it is level. Any other match goes on until it is won."""
+        return None if self.first_to or self.best_of % 2 else self.best_of
+
+    def as_spit(self) -> "HouseRules":
+        """Spit, with the rules that both games have."""
+        return HouseRules("spit", self.doubles, on_foul=self.on_foul, children=self.children)
 
     def turned_on(self, *options: str) -> "HouseRules":
         """With these switches, such as `--doubles`."""
@@ -58,24 +78,36 @@ class HouseRules:
     def check(self) -> None:
         """Raises BadInputError, naming the option, unless a game can be dealt and played by these rules."""
         if self.game not in ("speed", "spit"):
-            raise BadInputError(f"--game {self.game} is no game that tablecam knows. Use speed, spit or slam.")
+            raise BadInputError(
+                _("--game {game} is no game that tablecam knows. Use speed, spit or slam.", game=self.game)
+            )
         if self.on_foul not in ("call", "forfeit"):
-            raise BadInputError(f"--on-foul {self.on_foul} is not known. Use call or forfeit.")
+            raise BadInputError(_("--on-foul {ruling} is not known. Use call or forfeit.", ruling=self.on_foul))
+        if self.children and self.on_foul == "forfeit":
+            raise BadInputError(_("Children play without forfeits. Use --on-foul call, or --no-children."))
         if self.players not in (2, 3, 4):
-            raise BadInputError(f"--players {self.players} cannot be seated. Use 2, 3 or 4.")
+            raise BadInputError(_("--players {n} cannot be seated. Use 2, 3 or 4.", n=self.players))
         if self.decks not in (None, 1, 2):
-            raise BadInputError(f"--decks {self.decks} cannot be dealt. Use 1 or 2.")
-        if self.best_of < 1 or self.best_of % 2 == 0:
-            raise BadInputError(f"--best-of {self.best_of} cannot decide a match. Use an odd number: 1, 3, 5.")
+            raise BadInputError(_("--decks {n} cannot be dealt. Use 1 or 2.", n=self.decks))
+        for option, rounds in (("--best-of", self.best_of), ("--first-to", self.first_to)):
+            if rounds is not None and not 1 <= rounds <= MOST_ROUNDS:
+                raise BadInputError(
+                    _("{option} {n} cannot decide a match. Use 1 to {most}.", option=option, n=rounds, most=MOST_ROUNDS)
+                )
         if self.game == "spit":
             self._check_spit()
         elif self.stacking:
-            raise BadInputError("--stacking is a rule of Spit. Add --game spit, or use --no-stacking.")
+            raise BadInputError(_("--stacking is a rule of Spit. Add --game spit, or use --no-stacking."))
         elif self.side_pile < 0 or self.to_shed < HAND:
             most = (self.cards - self.players * (1 + HAND)) // 2
             raise BadInputError(
-                f"--side-pile {self.side_pile} cannot be dealt to {self.players} players from {self.cards} cards. "
-                f"Use 0 to {most}."
+                _(
+                    "--side-pile {n} cannot be dealt to {players} players from {cards} cards. Use 0 to {most}.",
+                    n=self.side_pile,
+                    players=self.players,
+                    cards=self.cards,
+                    most=most,
+                )
             )
 
     def _check_spit(self) -> None:
@@ -84,8 +116,11 @@ class HouseRules:
             wrong.remove("decks")
         if wrong:
             raise BadInputError(
-                f"--{wrong[0].replace('_', '-')} is a rule of Speed. Spit is for two players with one plain deck: "
-                "leave the option out, or use --game speed."
+                _(
+                    "{option} is a rule of Speed. Spit is for two players with one plain deck: "
+                    "leave the option out, or use --game speed.",
+                    option=f"--{wrong[0].replace('_', '-')}",
+                )
             )
 
 

@@ -26,6 +26,25 @@ def test_plays_as_written_and_spoken():
     ]
 
 
+def test_children_are_not_accused():
+    table = Table("KH 9S")
+    table.play("bottom 7H 1")
+    assert spoken(table.calls("play")[0], NAMES, gentle=True).startswith("Oops, Ana")
+    assert written(table.calls("play")[0], NAMES, gentle=True) == "Ana played 7♥ on 9♠: that one goes back"
+
+
+def test_an_even_match_can_be_drawn_and_the_next_starts_afresh():
+    table = Table(best_of=2)
+    table.win(TOP)
+    table.gather()
+    table.open("KH 9S")
+    table.win(BOTTOM)
+    assert [spoken(call, NAMES) for call in table.calls("match_won")] == ["The match is a draw"]
+    table.gather()
+    table.open("KH 9S")
+    assert (table.score.round, table.score.match_drawn, table.score.matches_won) == (1, False, {TOP: 0, BOTTOM: 0})
+
+
 def test_a_false_stall_comes_with_its_proof():
     table = Table("KH 9S")
     table.flip("JC 3D")

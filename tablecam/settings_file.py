@@ -1,0 +1,120 @@
+"""Reads a settings file as people save and type it, and checks each setting's name and kind."""
+
+import difflib
+import locale
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from tablecam.errors import BadInputError, cause
+from tablecam.language import N_, _, listed
+from tablecam.writing import unmarked, western_digits
+
+VERSION = 2
+MAX_BYTES = 64 * 1024
+"""Far more than any settings need, so that a video given by mistake is not read."""
+KINDS: dict[str, type] = {
+    **dict.fromkeys(("doubles", "runs", "jokers", "stacking", "require_slap", "one_each_side", "children"), bool),
+    **dict.fromkeys(("version", "side_pile", "players", "decks", "best_of", "first_to"), int),
+    **dict.fromkeys(("game", "on_foul", "deck", "camera", "lang"), str),
+    "names": object,
+}
+WRONG_KIND = {
+    bool: N_("{key} in {source} must be true or false, not {value}."),
+    int: N_("{key} in {source} must be a whole number, not {value}."),
+    str: N_("{key} in {source} must be text in quotes, not {value}."),
+}
+NUMBER = re.compile(r"^[ \t]*[\w-]+[ \t]*=[ \t]*\d+", re.MULTILINE)
+COMMA_IN_A_LIST = re.compile("(?<=[\"'])[ \t]*\N{ARABIC COMMA}(?=\\s*[\"'\\]])")
+
+
+def read_text(path: Path) -> str:
+    from bs4 import UnicodeDammit
+
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        if Path(f"{path}.txt").exists():
+            raise BadInputError(
+                _("There is no {path}. Notepad may have saved it as {name}.", path=path, name=f"{path.name}.txt")
+            ) from error
+        raise BadInputError(
+            _("Cannot read the settings in {path}: {cause}. Check the path.", path=path, cause=cause(error))
+        ) from error
+    text = UnicodeDammit(data, user_encodings=["utf-8", locale.getencoding(), "windows-1252"]).unicode_markup or ""
+    if len(data) > MAX_BYTES or "\0" in text:
+        raise BadInputError(
+            _("{path} is no settings file. Give a text file with lines such as: doubles = true", path=path)
+        )
+    # Pasted text brings no-break spaces and signs of direction, which cannot be seen.
+    text = unmarked(re.sub(r"\r\n?", "\n", text)).replace("\N{NO-BREAK SPACE}", " ")
+    return COMMA_IN_A_LIST.sub(",", NUMBER.sub(lambda line: western_digits(line[0]), text))
+
+
+def read_values(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        values = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        found = re.search(r"line (\d+)", str(error))
+        lines = text.rstrip().split("\n")[: int(found[1]) if found else None]
+        raise BadInputError(
+            _(
+                "Cannot read line {n} of the settings in {path}: {line}. Give each setting once, "
+                'in lines such as doubles = true, side_pile = 10 or game = "spit", with straight quotes.',
+                n=len(lines),
+                path=path,
+                line=repr(lines[-1].strip()[:80]),
+            )
+        ) from error
+    if isinstance(version := values.get("version"), int) and version > VERSION:
+        raise BadInputError(
+            _("{path} has settings of version {n}, from a newer tablecam. Upgrade tablecam.", path=path, n=version)
+        )
+    return checked(values, str(path))
+
+
+def key_of(spelled: str) -> str:
+    key = spelled.lower().replace("-", "_")
+    return "lang" if key == "language" else key
+
+
+def checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for spelled, value in values.items():
+        key = key_of(spelled)
+        if key not in KINDS:
+            raise BadInputError(_unknown(spelled, source))
+        if key in settings:
+            raise BadInputError(_("{key} is set twice in {source}. Keep one.", key=key, source=source))
+        if key == "camera" and type(value) is int:
+            value = str(value)
+        if key != "names" and type(value) is not KINDS[key]:
+            raise BadInputError(_(WRONG_KIND[KINDS[key]], key=spelled, source=source, value=repr(value)))
+        if isinstance(value, Mapping) and (strays := [inner for inner in value if key_of(inner) in KINDS]):
+            raise BadInputError(
+                _("{key} stands under {heading}. Move it above that line.", key=strays[0], heading="[names]")
+            )
+        if key in ("game", "on_foul"):
+            value = value.strip().lower()
+        settings[key] = "spit" if key == "game" and value == "slam" else value
+    return settings
+
+
+def _unknown(spelled: str, source: str) -> str:
+    if close := difflib.get_close_matches(key_of(spelled), KINDS, 1):
+        return _(
+            "There is no setting {key}, in {source}. Did you mean {close}?",
+            key=repr(spelled),
+            source=source,
+            close=close[0],
+        )
+    return _(
+        "There is no setting {key}, in {source}. The settings are: {keys}.",
+        key=repr(spelled),
+        source=source,
+        keys=listed(sorted(KINDS)),
+    )
