@@ -17,7 +17,9 @@ def runs_leftward(text: str) -> bool:
 
 
 def isolated(text: str, line_runs_leftward: bool) -> str:
-    """Text that runs the same way as its line is left as it is."""
+    """Text that runs the same way as its line is left as it is, and so is text that was put together for that line."""
+    if ISOLATE in text:
+        return text
     if line_runs_leftward:
         alike = runs_leftward(text) and not any(unicodedata.bidirectional(letter) == "L" for letter in text)
     else:

@@ -34,7 +34,7 @@ def printed(name):
     ("name", "result"),
     [
         (REVIEWED, "20 plays, 0 fouls, 1 lost race, 0 unsure."),
-        (LIVE, "Match score: Zoë 1, سام 0."),
+        (LIVE, "Match score: Zoë 1, \u2068سام\u2069 0."),
         (UNFINISHED, "Round 2 was not finished. Cards left: Sam 19, Ana 17.\nMatch score: Ana 1, Sam 0."),
     ],
 )

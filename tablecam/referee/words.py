@@ -7,6 +7,7 @@ from tablecam.language import N_, _, all_of, isolate, listed, ngettext
 from tablecam.referee.calls import Call, Score
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
+from tablecam.writing import unmarked
 
 Names: TypeAlias = Mapping[Seat, str]
 
@@ -61,7 +62,7 @@ def clock(t: float) -> str:
 
 
 def name_of(seat: Seat | None, names: Names) -> str:
-    return _("somebody") if seat is None else names.get(seat) or _(SEATS[seat])
+    return _("somebody") if seat is None else unmarked(names.get(seat) or "") or _(SEATS[seat])
 
 
 def written(call: Call, names: Names, gentle: bool = False) -> str:

@@ -45,7 +45,7 @@ def test_a_language_is_one_file(polish):
 
 
 def test_a_name_in_the_other_script_keeps_its_place():
-    assert all_of(["Ana", "ليلى", "Sam"]) == f"{ISOLATE}Ana, {ISOLATE}ليلى{END}{END} and Sam"
+    assert all_of(["Ana", "ليلى", "Sam"]) == f"Ana, {ISOLATE}ليلى{END} and Sam"
     assert all_of(["Ana", "Sam"]) == "Ana and Sam"
     with speaking("ar"):
         assert all_of(["ليلى", "Sam"]) == f"ليلى و{ISOLATE}Sam{END}"

@@ -39,7 +39,7 @@ function fill(words, values) {
 /** A name, a card or a path that keeps its place and its own order within a line. */
 export function isolate(value) {
   const text = String(value);
-  const apart = typeof value !== "number" && text && (rightToLeft || LEFTWARD.test(text));
+  const apart = typeof value !== "number" && text && !text.includes("\u2068") && (rightToLeft || LEFTWARD.test(text));
   return apart ? `\u2068${text}\u2069` : text;
 }
 
