@@ -15,17 +15,18 @@ from typing import Literal, TypeAlias
 
 from tablecam.errors import BadInputError
 from tablecam.home import numbered, replacing
+from tablecam.language import N_, _
 
 Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "drawing", "case", "truth"]
 
 NOUNS: dict[Kind, str] = {
-    "report": "a report",
-    "csv": "a spreadsheet",
-    "subtitles": "a subtitle file",
-    "annotate": "an annotated video",
-    "drawing": "a drawing",
-    "case": "a test case",
-    "truth": "a test case",
+    "report": N_("a report"),
+    "csv": N_("a spreadsheet"),
+    "subtitles": N_("a subtitle file"),
+    "annotate": N_("an annotated video"),
+    "drawing": N_("a drawing"),
+    "case": N_("a test case"),
+    "truth": N_("a test case"),
 }
 OPENINGS: dict[Kind, bytes] = {
     "report": rb'<!doctype html>.*<meta name="generator" content="tablecam report',
@@ -63,16 +64,19 @@ class Stamp:
 def check_output(path: Path, kind: Kind) -> None:
     """Raises BadInputError unless a file of this kind may be written there. Ask before the work starts."""
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise BadInputError(f"Cannot write {path}: its folder is missing or read-only. Name another.")
+        raise BadInputError(_("Cannot write {path}: its folder is missing or read-only. Name another.", path=path))
     if not path.exists():
         return
     if not path.is_file():
-        raise BadInputError(f"{path} is no ordinary file. Name another.")
+        raise BadInputError(_("{path} is no ordinary file. Name another.", path=path))
     try:
         path.open("r+b").close()
     except OSError as error:
         raise BadInputError(
-            f"{path} is read-only, or open in another program such as Excel. Close it, or name another file."
+            _(
+                "{path} is read-only, or open in another program such as Excel. Close it, or name another file.",
+                path=path,
+            )
         ) from error
     _refuse_foreign(path, kind)
 
@@ -102,8 +106,12 @@ def _refuse_foreign(path: Path, kind: Kind) -> None:
     opens_so = kind in OPENINGS and re.match(OPENINGS[kind], head, re.DOTALL)
     if head and not (opens_so or f"tablecam:{kind}:".encode() in tail):
         raise BadInputError(
-            f"{path} exists, and is not {NOUNS[kind]} that tablecam wrote, so it is left alone. "
-            "Name another file, or delete that one first."
+            _(
+                "{path} exists, and is not {kind} that tablecam wrote, so it is left alone. "
+                "Name another file, or delete that one first.",
+                path=path,
+                kind=_(NOUNS[kind]),
+            )
         )
 
 

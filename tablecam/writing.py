@@ -7,8 +7,15 @@ ISOLATE, END = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
 DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 """Marks, embeddings, overrides and isolates. The joiners that Persian and Hindi are spelled with are none of these."""
 COMMAS = re.compile("[,\N{ARABIC COMMA}\N{FULLWIDTH COMMA}]")
-COMMAND = re.compile(r"""(?<![!-~])(?:--?|\.|\$)[A-Za-z][\w-]*(?: [\w-]+)*|\b\w+ = (?:"[^"]*"|\w+)|\w+[♣♦♥♠]""", re.A)
-"""An option, a file's ending, a line of settings or a card: what begins or ends with a sign that has no direction."""
+COMMAND = re.compile(
+    r"""
+    (?<![!-~]) (?:tablecam\ (?:[a-z]+\ )*)? [-.$%]-?\w[\w-]* (?:\ [\w-]+)*  # an option, or a file's ending
+    | \b\w+\ =\ (?:"[^"]*"|\w+)  # a line of settings
+    | \b\w\w?[♣♦♥♠?]  # a card
+    """,
+    re.ASCII | re.VERBOSE,
+)
+"""What begins or ends with a sign that has no direction of its own."""
 
 
 def runs_leftward(text: str) -> bool:

@@ -17,6 +17,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.photo import JPEG_END
 from tablecam.capture.source import Feed
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.picture import Picture
 
 BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)
@@ -75,7 +76,7 @@ def preview(camera: CameraName) -> Picture | None:
     if capture is None:
         return None
     try:
-        for _ in range(PREVIEW_FRAMES):
+        for _attempt in range(PREVIEW_FRAMES):
             if (picture := _next_picture(capture)) is None:
                 break
         return picture
@@ -97,9 +98,12 @@ class Camera(Feed):
             capture = _open_once_allowed(camera)
         if capture is None:
             raise BadInputError(
-                f"Camera {camera.name} will not open, or gives no picture. Check that it is plugged in, that no other "
-                "program is using it, and that the privacy settings let this terminal use it. "
-                "`tablecam cameras` lists the cameras."
+                _(
+                    "Camera {name} will not open, or gives no picture. "
+                    "Check that it is plugged in, that no other program is using it, and that the privacy settings "
+                    "let this terminal use it. `tablecam cameras` lists the cameras.",
+                    name=camera.name,
+                )
             )
         self._tried = time.monotonic()
         self._start(capture)
@@ -141,9 +145,11 @@ def _place(camera: CameraName) -> str:
 
 def _open_once_allowed(camera: CameraName) -> cv2.VideoCapture | None:
     logging.getLogger(__name__).warning(
-        "Waiting up to %.0f seconds for camera %s. If macOS asks whether this terminal may use it, allow that.",
-        PERMISSION_WAIT,
-        camera.name,
+        _(
+            "Waiting up to {n} seconds for camera {name}. If macOS asks whether this terminal may use it, allow that.",
+            n=round(PERMISSION_WAIT),
+            name=camera.name,
+        )
     )
     deadline, capture = time.monotonic() + PERMISSION_WAIT, None
     while capture is None and time.monotonic() < deadline:

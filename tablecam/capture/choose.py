@@ -9,6 +9,7 @@ from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.capture.stream import Stream
 from tablecam.errors import BadInputError
+from tablecam.language import _
 
 PHONE = "phone"
 
@@ -22,7 +23,9 @@ def open_source(wanted: str) -> Source:
     if not Path(wanted).is_file() and (camera := find_camera(wanted)):
         return Camera(camera)
     if not Path(wanted).exists() and not Path(wanted).suffix:
-        raise BadInputError(f"There is no camera or file called {wanted}. `tablecam cameras` lists the cameras.")
+        raise BadInputError(
+            _("There is no camera or file called {wanted}. `tablecam cameras` lists the cameras.", wanted=wanted)
+        )
     return Playback(Path(wanted))
 
 
@@ -33,9 +36,13 @@ def usual_source(remembered: str | None) -> str:
     if cameras := list_cameras():
         if remembered:
             logging.getLogger(__name__).warning(
-                "Last time's camera, %s, is not there. Using %s: check where it looks.", remembered, cameras[0].name
+                _(
+                    "Last time's camera, {old}, is not there. Using {new}: check where it looks.",
+                    old=remembered,
+                    new=cameras[0].name,
+                )
             )
         return str(cameras[0].index)
     raise BadInputError(
-        "No camera was found. Plug one in, or use a phone with `tablecam live phone`. `tablecam demo` needs none."
+        _("No camera was found. Plug one in, or use a phone with `tablecam live phone`. `tablecam demo` needs none.")
     )

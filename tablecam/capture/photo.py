@@ -8,7 +8,8 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
+from tablecam.language import _
 from tablecam.picture import Picture
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".avif", ".webp", ".bmp", ".tif", ".tiff"}
@@ -41,25 +42,29 @@ def is_photo(path: Path) -> bool:
 
 def read_photo(path: Path, longest: int = LONGEST) -> Picture:
     if not path.exists():
-        raise BadInputError(f"There is no file {path}. Check the name and the folder.")
+        raise BadInputError(_("There is no file {path}. Check the name and the folder.", path=path))
     try:
         return decode_photo(path.read_bytes(), str(path), longest)
     except OSError as error:
-        raise BadInputError(f"Cannot read {path}: {error.strerror}. Give a photo that you may open.") from error
+        raise BadInputError(
+            _("Cannot read {path}: {cause}. Give a photo that you may open.", path=path, cause=cause(error))
+        ) from error
 
 
 def decode_photo(data: bytes, name: str, longest: int = LONGEST) -> Picture:
     """The upright picture. `name` is for messages."""
     if not data:
-        raise BadInputError(f"{name} is empty. Copy the photo again.")
+        raise BadInputError(_("{name} is empty. Copy the photo again.", name=name))
     try:
         return _with_or_without_end(data, longest)
     except Image.DecompressionBombError as error:
-        raise BadInputError(f"{name} has too many pixels. Save it at under 100 megapixels.") from error
+        raise BadInputError(_("{name} has too many pixels. Save it at under 100 megapixels.", name=name)) from error
     except UnidentifiedImageError as error:
-        raise BadInputError(f"{name} is not a photo that can be read. Save it as JPEG, PNG or HEIC.") from error
+        raise BadInputError(
+            _("{name} is not a photo that can be read. Save it as JPEG, PNG or HEIC.", name=name)
+        ) from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise BadInputError(f"{name} is damaged ({error}). Copy the photo again.") from error
+        raise BadInputError(_("{name} is damaged. Copy the photo again.", name=name)) from error
 
 
 def _with_or_without_end(data: bytes, longest: int) -> Picture:

@@ -14,7 +14,8 @@ from tablecam.capture.deinterlace import Deinterlacer
 from tablecam.capture.ffmpeg import open_input
 from tablecam.capture.source import Feed
 from tablecam.capture.upright import Upright
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
+from tablecam.language import _
 
 TIMEOUT = 4.0
 """Seconds of silence after which a connection counts as cut."""
@@ -38,11 +39,13 @@ class Stream(Feed):
         self._url = url
         try:
             parts = urlsplit(url)
-            _ = parts.port  # A password with a slash in it leaves its own start where the port should be.
+            _port = parts.port  # A password with a slash in it leaves its own start where the port should be.
         except ValueError as error:
             raise BadInputError(
-                "That is no stream address. One looks like http://HOST:PORT/video. "
-                "In a password, write %2F for /, %3F for ? and %23 for #."
+                _(
+                    "That is no stream address. One looks like http://HOST:PORT/video. "
+                    "In a password, write %2F for /, %3F for ? and %23 for #."
+                )
             ) from error
         # Cameras take their password anywhere in the path, under any name or none.
         self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
@@ -51,8 +54,12 @@ class Stream(Feed):
         except (av.FFmpegError, OSError) as error:
             plain_path = re.sub(r"[^/]*[^\w/.-].*", "…", parts.path)
             raise BadInputError(
-                f"The stream {self.name}{plain_path} will not open: {error.strerror}. Check that the camera is on "
-                "and on this network, and that the address is the video's own, not that of a page about it."
+                _(
+                    "The stream {address} will not open: {cause}. Check that the camera is on "
+                    "and on this network, and that the address is the video's own, not that of a page about it.",
+                    address=self.name + plain_path,
+                    cause=cause(error),
+                )
             ) from error
         self._reader = threading.Thread(target=self._follow, args=[container], name="stream", daemon=True)
         self._reader.start()
@@ -65,7 +72,7 @@ class Stream(Feed):
         container = open_input(self._url, OPTIONS, TIMEOUT)
         if not container.streams.video or container.streams.video[0].codec_context is None:
             container.close()
-            raise OSError(0, "it has no video that can be decoded")
+            raise OSError(0, _("it has no video that can be decoded"))
         return container
 
     def _follow(self, first: InputContainer) -> None:

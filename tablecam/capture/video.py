@@ -16,12 +16,18 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.upright import Upright
 from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
 from tablecam.errors import BadInputError
+from tablecam.language import N_, _
 
 QUEUED_FRAMES = 4
 QUEUED_BATCHES, BATCH_PIXELS, LARGEST_BATCH = 3, 6 * 1280 * 720, 12
 """Play comes in bursts. With most of a second in hand, watching seldom waits for decoding between them."""
 GAP = 1.5
 """Seconds without a picture that are worth a warning: a play can hide in them. Dropped frames are far shorter."""
+# Records keep warnings in English, and readers get them `reworded`.
+SKIPPED = N_("The video is damaged from {start} to {end}. That stretch was skipped.")
+NO_PICTURE = N_("The video has no picture from {start} to {end}.")
+CUT_SHORT = N_("The video breaks off at {time} of {length}.")
+BROKEN_OFF = N_("The video breaks off at {time}.")
 MOST_WARNINGS = 10
 """A file that is damaged all over should not bury the result."""
 ONE_THREAD_PIXELS = 1280 * 720
@@ -85,9 +91,13 @@ class Video:
 
     def _check_start(self) -> None:
         if not self._ahead:
-            raise BadInputError(f"No picture in {self.path} can be decoded. Copy it from the camera again.")
+            raise BadInputError(
+                _("No picture in {path} can be decoded. Copy it from the camera again.", path=self.path)
+            )
         if len(self._ahead) == 1:
-            raise BadInputError(f"{self.path} holds one picture, not a video. For a photo, try `tablecam read`.")
+            raise BadInputError(
+                _("{path} holds one picture, not a video. For a photo, try `tablecam read`.", path=self.path)
+            )
         refuse_oversize(self.path, self._ahead[0][0].width, self._ahead[0][0].height)
 
     def _stop_reading(self) -> None:
@@ -158,16 +168,16 @@ class Video:
             t = expected if picture.pts is None else picture.time - origin
             if last is None:
                 if after_damage and start == 0:
-                    self._warn("The start of the video is damaged. Times count from its first sound picture.")
+                    self._warn(N_("The start of the video is damaged. Times count from its first sound picture."))
             elif t <= last:
                 # Joined recordings start their clock again. Anything less is two frames with one stamp.
                 if last - t > GAP:
                     origin -= expected - t
                 t = expected if last - t > GAP else last + 0.001
             elif after_damage:
-                self._warn(f"The video is damaged from {_clock(last)} to {_clock(t)}. That stretch was skipped.")
+                self._warn(SKIPPED.format(start=_clock(last), end=_clock(t)))
             elif t - last > GAP:
-                self._warn(f"The video has no picture from {_clock(last)} to {_clock(t)}.")
+                self._warn(NO_PICTURE.format(start=_clock(last), end=_clock(t)))
             if t > end:
                 return
             last = t
@@ -177,15 +187,15 @@ class Video:
 
     def _check_end(self, t: float) -> None:
         if self.duration and self.duration - t > GAP:
-            self.warnings.append(f"The video breaks off at {_clock(t)} of {_clock(self.duration)}.")
+            self.warnings.append(CUT_SHORT.format(time=_clock(t), length=_clock(self.duration)))
         elif self._broken:
-            self.warnings.append(f"The video breaks off at {_clock(t)}.")
+            self.warnings.append(BROKEN_OFF.format(time=_clock(t)))
 
     def _warn(self, warning: str) -> None:
         if len(self.warnings) < MOST_WARNINGS:
             self.warnings.append(warning)
         elif len(self.warnings) == MOST_WARNINGS:
-            self.warnings.append("The video has more damage or gaps after that.")
+            self.warnings.append(N_("The video has more damage or gaps after that."))
 
 
 def tells_of_damage(warning: str) -> bool:

@@ -10,7 +10,8 @@ import av
 from av.container import InputContainer
 
 from tablecam.capture.ffmpeg import open_input
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
+from tablecam.language import _
 
 LARGEST_SIDE, LARGEST_AREA = 8192, 8192 * 4320
 """8K. No camera films a card game in more, and decoding it would take gigabytes."""
@@ -29,8 +30,11 @@ def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
     except av.FFmpegError as error:
         if head[4:8] == b"ftyp":
             raise BadInputError(
-                f"{path} is cut off or damaged: the index that ends an MP4 or MOV file is missing, and no picture "
-                "can be read without it. Copy it from the camera again."
+                _(
+                    "{path} is cut off or damaged: the index that ends an MP4 or MOV file is missing, and no picture "
+                    "can be read without it. Copy it from the camera again.",
+                    path=path,
+                )
             ) from error
         raise _no_video(path) from error
     try:
@@ -42,7 +46,14 @@ def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
 
 def refuse_oversize(path: Path, width: int, height: int) -> None:
     if max(width, height) > LARGEST_SIDE or width * height > LARGEST_AREA:
-        raise BadInputError(f"{path} is {width}×{height}, which is above 8K. Export it at 4K or less; 720p is enough.")
+        raise BadInputError(
+            _(
+                "{path} is {width}×{height}, which is above 8K. Export it at 4K or less; 720p is enough.",
+                path=path,
+                width=width,
+                height=height,
+            )
+        )
 
 
 def stated_duration(container: InputContainer, stream: av.VideoStream, origin: float) -> float | None:
@@ -64,16 +75,20 @@ def _open(path: Path) -> InputContainer:
 
 def _head(path: Path) -> bytes:
     if path.is_dir():
-        raise BadInputError(f"{path} is a folder. Name a video file.")
+        raise BadInputError(_("{path} is a folder. Name a video file.", path=path))
     try:
         with path.open("rb") as file:
             head = file.read(12)
     except FileNotFoundError as error:
-        raise BadInputError(f"{path} does not exist. Check the name, and put quotes round one with spaces.") from error
+        raise BadInputError(
+            _("{path} does not exist. Check the name, and put quotes round one with spaces.", path=path)
+        ) from error
     except OSError as error:
-        raise BadInputError(f"Cannot read {path}: {error.strerror}. Check its permissions and the disk.") from error
+        raise BadInputError(
+            _("Cannot read {path}: {cause}. Check its permissions and the disk.", path=path, cause=cause(error))
+        ) from error
     if not head:
-        raise BadInputError(f"{path} is empty. Copy it from the camera again.")
+        raise BadInputError(_("{path} is empty. Copy it from the camera again.", path=path))
     return head
 
 
@@ -84,13 +99,17 @@ def _picture_stream(path: Path, container: InputContainer) -> av.VideoStream:
     films = [each for each in container.streams.video if not each.disposition & av.stream.Disposition.attached_pic]
     if not films:
         if container.streams.audio:
-            raise BadInputError(f"{path} has sound but no picture. Name a video of the table.")
+            raise BadInputError(_("{path} has sound but no picture. Name a video of the table.", path=path))
         raise _no_video(path)
     stream = _first_moving(path, films) if len(films) > 1 else films[0]
     if stream.codec_context is None:
-        raise BadInputError(f"{path} uses a video codec that cannot be decoded. Export it as H.264 in MP4.")
+        raise BadInputError(
+            _("{path} uses a video codec that cannot be decoded. Export it as H.264 in MP4.", path=path)
+        )
     if kind.startswith("image2") or (kind.endswith("_pipe") and kind != "jpeg_pipe"):
-        raise BadInputError(f"{path} is a photo, not a video. To read the cards in it, try `tablecam read`.")
+        raise BadInputError(
+            _("{path} is a photo, not a video. To read the cards in it, try `tablecam read`.", path=path)
+        )
     refuse_oversize(path, stream.codec_context.width, stream.codec_context.height)
     return stream
 
@@ -105,4 +124,6 @@ def _first_moving(path: Path, tracks: list[av.VideoStream]) -> av.VideoStream:
 
 
 def _no_video(path: Path) -> BadInputError:
-    return BadInputError(f"{path} is not a video, or its start is damaged. Name an MP4, MOV, MKV, WebM or AVI file.")
+    return BadInputError(
+        _("{path} is not a video, or its start is damaged. Name an MP4, MOV, MKV, WebM or AVI file.", path=path)
+    )

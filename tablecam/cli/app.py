@@ -7,9 +7,12 @@ from typing import Annotated
 import typer
 
 from tablecam.cli import calibrate, decks, games, live, read, review, rules
+from tablecam.cli.help import UsageError, mistake, translate_help
+from tablecam.cli.lang import take_language
 from tablecam.cli.output import abandon, say, show, use_utf8
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
 from tablecam.home import keep_private
+from tablecam.language import isolate
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("open")(live.open_)
@@ -36,6 +39,9 @@ def tablecam(
     """A camera referee for the card games Speed and Spit."""
 
 
+translate_help(app)
+
+
 def main() -> None:
     # Every picture and matrix here is small. Pools of threads would only spin, and take the decoder's core.
     for library in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
@@ -43,12 +49,19 @@ def main() -> None:
     use_utf8()
     keep_private()
     try:
-        app()
+        # Typer expands the wildcards that Windows leaves only in arguments that it takes from here.
+        sys.argv[1:] = take_language(sys.argv[1:])
+        sys.exit(app(standalone_mode=False) or 0)
+    except UsageError as error:
+        say(f"tablecam: {mistake(error)}")
+        sys.exit(2)
+    except typer.Abort:
+        sys.exit(1)
     except BadInputError as error:
         say(f"tablecam: {error}")
         sys.exit(2)
     except OSError as error:
         # Each line is flushed as it is shown, so all that is left there is what could not be written.
         abandon(sys.stdout)
-        say(": ".join(str(part) for part in ("tablecam", error.filename, error.strerror or error) if part) + ".")
+        say(": ".join(isolate(part) for part in ("tablecam", error.filename, cause(error)) if part) + ".")
         sys.exit(1)

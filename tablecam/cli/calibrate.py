@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablecam.cli.decks import describe, listed
+from tablecam.cli.decks import describe, some_cards
 from tablecam.cli.output import progress, say, show
 from tablecam.decks.names import card_named, shown
 from tablecam.errors import BadInputError
+from tablecam.language import _, isolate, ngettext, reworded
 
 if TYPE_CHECKING:
     from tablecam.decks.calibration import Calibration, Outcome
@@ -48,13 +49,13 @@ def calibrate(
         for source in others:
             (_take_video if Path(source).is_file() else _take_camera)(calibration, source)
         for warning in calibration.warnings:
-            say(f"Warning: {warning}")
+            say(_("Warning: {warning}", warning=warning))
         if sys.stdin.isatty():
             _ask(calibration)
-        with progress("Learning", None):
+        with progress(_("Learning"), None):
             outcome = calibration.finish()
     except (KeyboardInterrupt, typer.Abort):
-        say("\nStopped. No deck was changed.")
+        say("\n" + _("Stopped. No deck was changed."))
         raise typer.Exit(INTERRUPTED) from None
     _report(name, outcome, calibration.unknown_letter)
 
@@ -62,16 +63,29 @@ def calibrate(
 def _report(name: str, outcome: "Outcome", letter: str | None) -> None:
     describe(name, outcome.deck)
     if outcome.doubled:
-        show(f"Shown more than once: {listed(outcome.doubled)}")
+        show(_("Shown more than once: {cards}", cards=some_cards(outcome.doubled)))
     if outcome.left_out:
-        show(f"Left out for want of a sure name: {outcome.left_out}. Show them again, or name their photos.")
+        show(_("Left out for want of a sure name: {n}. Show them again, or name their photos.", n=outcome.left_out))
     if letter and letter not in outcome.deck.lessons.letters:
-        show(f"The letter {letter} is still unknown, and its cards stay unread. Name a photo of one, as in QH.jpg.")
+        show(
+            _(
+                "The letter {letter} is still unknown, and its cards stay unread. Name a photo of one, as in QH.jpg.",
+                letter=letter,
+            )
+        )
     views, before, after = outcome.trial.views, outcome.trial.before, outcome.trial.after
-    show(f"On {views} views that it did not learn from: {before / views:.1%} right before, {after / views:.1%} after.")
+    show(
+        ngettext(
+            "On {n} view that it did not learn from: {before} right before, {after} after.",
+            "On {n} views that it did not learn from: {before} right before, {after} after.",
+            views,
+            before=f"{before / views:.1%}",
+            after=f"{after / views:.1%}",
+        )
+    )
     if outcome.unknown_ranks:
-        show("That figure says nothing of the unknown ranks.")
-    show(f"Use it with --deck {name}" if name.replace("-", "").isalnum() else f'Use it with --deck "{name}"')
+        show(_("That figure says nothing of the unknown ranks."))
+    show(_("Use it with {option}", option=f"--deck {name}" if name.replace("-", "").isalnum() else f'--deck "{name}"'))
 
 
 def _usual_camera() -> str:
@@ -91,12 +105,14 @@ def _sorted_out(sources: list[str]) -> tuple[list[Path], list[str]]:
         if path.is_dir():
             inside = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in PHOTO_SUFFIXES)
             if not inside:
-                raise BadInputError(f"There are no photos in the folder {path}. Give one with JPEG, PNG or HEIC files.")
+                raise BadInputError(
+                    _("There are no photos in the folder {path}. Give one with JPEG, PNG or HEIC files.", path=path)
+                )
             photos += inside
         elif path.is_file() and is_photo(path):
             photos.append(path)
         elif path.suffix.lower() in PHOTO_SUFFIXES and "://" not in source:
-            raise BadInputError(f"There is no file {path}. Check the name and the folder.")
+            raise BadInputError(_("There is no file {path}. Check the name and the folder.", path=path))
         else:
             others.append(source)
     return list(dict.fromkeys(photos)), others
@@ -104,14 +120,17 @@ def _sorted_out(sources: list[str]) -> tuple[list[Path], list[str]]:
 
 def _take_photos(calibration: "Calibration", photos: list[Path]) -> None:
     odd = []
-    with progress("Looking at the photos", len(photos)) as advance:
+    with progress(_("Looking at the photos"), len(photos)) as advance:
         for done, path in enumerate(photos, 1):
             if complaint := _take_photo(calibration, path):
                 odd.append(complaint)
             if len(odd) > ODD * len(photos):
-                raise BadInputError(odd[0] + (f" {len(odd) - 1} more could not be used either." if odd[1:] else ""))
+                more = ngettext(
+                    "{n} more could not be used either.", "{n} more could not be used either.", len(odd) - 1
+                )
+                raise BadInputError(f"{odd[0]} {more}" if odd[1:] else odd[0])
             advance(done)
-    calibration.warnings += [f"{complaint} It is left out." for complaint in odd]
+    calibration.warnings += [f"{complaint} {_('It is left out.')}" for complaint in odd]
 
 
 def _take_photo(calibration: "Calibration", path: Path) -> str | None:
@@ -140,9 +159,11 @@ def _take_video(calibration: "Calibration", source: str) -> None:
     with Video(Path(source)) as video, progress(source, video.duration) as advance:
         for frame in video:
             for landing in watcher.watch(frame):
-                calibration.add_card(frame.picture, landing.quad, f"{source} at {clock(landing.t)}")
+                calibration.add_card(
+                    frame.picture, landing.quad, _("{source} at {time}", source=source, time=clock(landing.t))
+                )
             advance(frame.t)
-    calibration.warnings += video.warnings
+    calibration.warnings += map(reworded, video.warnings)
 
 
 def _take_camera(calibration: "Calibration", source: str) -> None:
@@ -150,11 +171,15 @@ def _take_camera(calibration: "Calibration", source: str) -> None:
     from tablecam.table.landings import LandingWatcher
 
     if source == PHONE:
-        raise BadInputError("To calibrate with a phone, run `tablecam live phone` and choose “Teach a new deck”.")
+        raise BadInputError(_("To calibrate with a phone, run `tablecam live phone` and choose “Teach a new deck”."))
     watcher, attended = LandingWatcher(calibration.reader, every_card=True), sys.stdin.isatty()
     with open_source(source) as camera:
-        ending = "Press Enter when all have been shown." if attended else f"It ends after {QUIET:.0f} s with none."
-        say(f"Spread the cards face up under {camera.name}, or deal them one by one. {ending}")
+        say(_("Spread the cards face up under {camera}, or deal them one by one.", camera=camera.name))
+        say(
+            _("Press Enter when all have been shown.")
+            if attended
+            else _("It ends after {n} s with none.", n=round(QUIET))
+        )
         # Not sys.stdin, whose lock this thread would still hold when Ctrl-C ends the program.
         enter = threading.Thread(target=lambda: os.read(sys.stdin.fileno(), 1024), daemon=True)
         if attended:
@@ -165,27 +190,34 @@ def _take_camera(calibration: "Calibration", source: str) -> None:
                 for landing in watcher.watch(frame):
                     find = calibration.add_card(frame.picture, landing.quad, camera.name)
                     if len(find.glimpses) == 1:
-                        say(f"  {len(calibration.finds)}: {shown(find.code)}{'' if find.sure else ' (not sure)'}")
+                        number = len(calibration.finds)  # which names them
+                        card = shown(find.code) if find.sure else _("{card} (unsure)", card=shown(find.code))
+                        say(f"  {number}: {isolate(card)}")
                         last_card = time.monotonic()
 
 
 def _ask(calibration: "Calibration") -> None:
     """Each answer may settle other doubts, so they are worked out afresh."""
     if calibration.doubts:
-        say("Press Enter to agree, or type a name (QH, 10s, joker, back), - to leave it out, or done to stop.")
+        say(_("Press Enter to agree, or type a name (QH, 10s, joker, back), - to leave it out, or done to stop."))
     while doubts := calibration.doubts:
         find = doubts[0]
         _draw(find)
-        question = f"({len(doubts)} to go) Is this card from {find.first.source} the {shown(find.code)}?"
+        question = _(
+            "({n} to go) Is this card from {source} the {card}?",
+            n=len(doubts),
+            source=find.first.source,
+            card=shown(find.code),
+        )
         while True:
             say(question)
             words = typer.prompt(">", "", show_default=False, prompt_suffix=" ", err=True).strip().lower()
             if words == "done":
                 return
-            code = find.code if words in ("", "y", "yes") else card_named(words)
+            code = find.code if words in ("", "y", "yes", _("yes")) else card_named(words)
             if code or words == "-":
                 break
-            question = "Which card is it? Type a name such as QH, or - to leave it out."
+            question = _("Which card is it? Type a name such as QH, or - to leave it out.")
         calibration.answer(find, code)
 
 

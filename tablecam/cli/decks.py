@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tablecam.cli.output import say, show, table
-from tablecam.decks.names import ranks_not_among, shown
-from tablecam.decks.shelf import deck_names, deck_path, has_deck, sheet_path
+from tablecam.decks.names import card_named, ranks_not_among, shown
+from tablecam.decks.shelf import deck_names, deck_path, sheet_path
 from tablecam.errors import BadInputError
+from tablecam.language import N_, _, isolate, listed, ngettext
 from tablecam.rules.cards import DECK, RANK_CODES, SUIT_SIGNS
 
 if TYPE_CHECKING:
@@ -17,12 +18,16 @@ if TYPE_CHECKING:
 LISTED = 13
 """Cards that are named in one line. Of more, only the number is given."""
 
-decks = typer.Typer(help="List, show, add and delete learned decks.", invoke_without_command=True)
+decks = typer.Typer(help="List, show, add, change and delete learned decks.", invoke_without_command=True)
 Name = Annotated[str, typer.Argument(help="The deck's name.", show_default=False)]
 
 
-def listed(codes: list[str]) -> str:
-    return " ".join(map(shown, codes)) if len(codes) <= LISTED else f"{len(codes)} cards"
+def some_cards(codes: list[str]) -> str:
+    return (
+        " ".join(isolate(shown(code)) for code in codes)
+        if len(codes) <= LISTED
+        else ngettext("{n} card", "{n} cards", len(codes))
+    )
 
 
 def describe(name: str, deck: "Deck") -> None:
@@ -39,22 +44,29 @@ def describe(name: str, deck: "Deck") -> None:
     for line in table(rows):
         show(f"  {line}")
     if deck.missing:
-        show(f"Missing: {listed(deck.missing)}. A missing card is read by what others of its rank taught.")
+        show(
+            _(
+                "Missing: {cards}. A missing card is read by what others of its rank taught.",
+                cards=some_cards(deck.missing),
+            )
+        )
     if unknown := ranks_not_among(pictures):
-        show(f"Ranks still unknown: {' '.join(unknown)}. Nothing was learned of them: show one card of each.")
+        show(_("Ranks still unknown: {ranks}. Show one card of each.", ranks=" ".join(unknown)))
     if letters := sorted(deck.lessons.letters.items()):
-        show("Letters: " + ", ".join(f"{letter} is {rank}" for letter, rank in letters))
+        meanings = listed(_("{letter} is {rank}", letter=letter, rank=rank) for letter, rank in letters)
+        show(_("Letters: {meanings}", meanings=meanings))
     try:
         save_picture(deck_sheet(pictures), sheet_path(name))
-        show(f"A sheet of its pictures: {sheet_path(name)}")
+        show(_("A sheet of its pictures: {path}", path=sheet_path(name)))
     except BadInputError as error:
         say(str(error))
-    show(f"The file to share: {deck_path(name)}")
+    show(_("The file to share: {path}", path=deck_path(name)))
 
 
 def _headline(name: str, codes: set[str]) -> str:
-    extras = "".join(f", the {shown(code)}" for code in ("JOKER", "BACK") if code in codes)
-    return f"{name}: {sum(card.code in codes for card in DECK)} of {len(DECK)} cards{extras}"
+    cards = ngettext("{n} of 52 cards", "{n} of 52 cards", sum(card.code in codes for card in DECK))
+    extras = [_(words) for code, words in (("JOKER", N_("the joker")), ("BACK", N_("the back"))) if code in codes]
+    return f"{isolate(name)}: {listed([cards, *extras])}"
 
 
 @decks.callback()
@@ -72,9 +84,9 @@ def list_decks() -> None:
         try:
             show(_headline(name, {specimen.code for specimen in stored_specimens(name)}))
         except BadInputError as error:
-            show(f"{name}: {error}")
+            show(f"{isolate(name)}: {error}")
     if not deck_names():
-        show("No deck has been learned. Most need none; `tablecam calibrate` learns one.")
+        show(_("No deck has been learned. Most need none; `tablecam calibrate` learns one."))
 
 
 @decks.command("show")
@@ -98,15 +110,35 @@ def add(
 
 
 @decks.command()
+def rename(name: Name, new_name: Annotated[str, typer.Argument(help="What to call it from now on.")]) -> None:
+    """Give a deck another name."""
+    from tablecam.decks.store import rename_deck
+
+    rename_deck(name, new_name)
+    show(_("The deck {name} is now called {new_name}.", name=name, new_name=new_name))
+
+
+@decks.command("take-out")
+def take_out(
+    name: Name, cards: Annotated[list[str], typer.Argument(help="Cards, such as QH, 10s, joker or back.")]
+) -> None:
+    """Take cards that were learned wrongly out of a deck."""
+    from tablecam.decks.store import load_deck, remove_cards
+
+    if unknown := [words for words in cards if not card_named(words)]:
+        raise BadInputError(_("{words} is no card. Write QH, 10s, joker or back.", words=unknown[0]))
+    remove_cards(name, [code for words in cards if (code := card_named(words))])
+    describe(name, load_deck(name))
+
+
+@decks.command()
 def delete(name: Name) -> None:
     """Delete a deck."""
-    from dataclasses import replace
-
     from tablecam.decks.store import delete_deck
-    from tablecam.settings import load_settings, save_settings
+    from tablecam.settings import load_settings
 
+    in_use = load_settings().deck
     delete_deck(name)
-    show(f"Deleted the deck {name}.")
-    if (settings := load_settings(None)).deck and not has_deck(settings.deck):
-        save_settings(replace(settings, deck=None), settings)
-        show("Games will use the ordinary deck again.")
+    show(_("Deleted the deck {name}.", name=name))
+    if in_use != load_settings().deck:
+        show(_("Games will use the ordinary deck again."))

@@ -3,25 +3,30 @@
 import io
 import json as json_module
 import os
+import shutil
 import sys
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from tablecam.language import _, isolate
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, clock, written
 
+WIDEST = 100
+"""Letters in a line that is still easy to read."""
 ENDLESS = 100_000
 """Letters in a line of a table. A narrow terminal may wrap the line, but no cell is cut."""
 
 
 class CallPrinter:
-    """`names` may be set later, once the seats are known."""
+    """`names` may be set later, once the seats are known, and `gentle` for children."""
 
     def __init__(self, json: bool, names: Names) -> None:
         self.json = json
         self.names = names
+        self.gentle = False
         self._shown: dict[int, tuple[float, str]] = {}
 
     def print(self, call: Call, **extra: str) -> None:
@@ -35,12 +40,12 @@ class CallPrinter:
         """People have no ids to go by, so a changed call says that it is one, and is not repeated if it reads alike."""
         earlier = self._shown.pop(call.id, None)
         if call.type == "withdrawn":
-            return f"{clock(earlier[0])}  withdrawn: {earlier[1]}" if earlier else None
-        words = written(call, self.names)
+            return f"{clock(earlier[0])}  {_('withdrawn: {call}', call=earlier[1])}" if earlier else None
+        words = written(call, self.names, self.gentle)
         self._shown[call.id] = call.t, words
         if earlier is None:
             return f"{clock(call.t)}  {words}"
-        return f"{clock(call.t)}  changed: {words}" if words != earlier[1] else None
+        return f"{clock(call.t)}  {_('changed: {call}', call=words)}" if words != earlier[1] else None
 
 
 def use_utf8() -> None:
@@ -50,12 +55,16 @@ def use_utf8() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
+def line_width() -> int:
+    return max(40, min(WIDEST, shutil.get_terminal_size().columns - 1))
+
+
 def show(line: str) -> None:
     """Raises OSError if standard output cannot take it."""
     try:
         print(line, flush=True)
     except OSError as error:
-        error.filename = "Cannot write to standard output"
+        error.filename = _("Cannot write to standard output")
         raise
 
 
@@ -81,7 +90,7 @@ def table(rows: Iterable[Sequence[str]], right: Container[int] = (), gap: int = 
 
     grid = Table.grid(padding=(0, gap))
     for row in rows:
-        grid.add_row(*map(Text, row))
+        grid.add_row(*(Text(isolate(cell)) for cell in row))
     for number, column in enumerate(grid.columns):
         column.justify = "right" if number in right else "left"
     lines = Console(width=ENDLESS).render_lines(grid, pad=False)

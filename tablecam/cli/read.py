@@ -8,21 +8,24 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tablecam.cli.output import progress, say, show
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
+from tablecam.language import _, isolate, listed, ngettext, reworded
 from tablecam.outputs import Stamp, check_output, free_name, output
 from tablecam.record.fingerprint import fingerprint
-from tablecam.referee.words import clock
+from tablecam.referee.words import clock, name_of
+from tablecam.rules.cards import Card
 
 if TYPE_CHECKING:
     from tablecam.picture import Picture, Quad
     from tablecam.vision.reader import Reader
 
 DRAWN_AS = (".jpg", ".jpeg", ".png", ".webp")
+DOUBTED = 0.9
 
 
 def read(
     files: Annotated[list[Path], typer.Argument(help="Photos, or a video.", show_default=False)],
-    deck: Annotated[str | None, typer.Option(help="A deck that `tablecam calibrate` has learned.")] = None,
+    deck: Annotated[str | None, typer.Option(help="A deck that `tablecam calibrate` has learned, or none.")] = None,
     save: Annotated[
         Path | None, typer.Option(help="Draw what was seen: to this picture file, or for several into this folder.")
     ] = None,
@@ -33,24 +36,23 @@ def read(
     from tablecam.decks.store import reader_for
 
     for path in files:
+        if path.is_dir():
+            raise BadInputError(_("{path} is a folder. Name the photos in it.", path=path))
         if not path.is_file():
-            cause = (
-                "is a folder. Name the photos in it"
-                if path.is_dir()
-                else "does not exist. Check the name and the folder"
-            )
-            raise BadInputError(f"{path} {cause}.")
+            raise BadInputError(_("{path} does not exist. Check the name and the folder.", path=path))
     if save and save.suffix and not save.is_dir():
         if len(files) > 1 or not is_photo(files[0]):
-            raise BadInputError(f"--save {save} holds one picture, and there will be several. Give a folder.")
+            raise BadInputError(
+                _("--save {save} holds one picture, and there will be several. Give a folder.", save=save)
+            )
         if save.exists() and save.samefile(files[0]):
-            raise BadInputError(f"--save {save} would overwrite the photo itself. Choose another name.")
+            raise BadInputError(_("--save {save} would overwrite the photo itself. Choose another name.", save=save))
         if save.suffix.lower() not in DRAWN_AS:
-            raise BadInputError(f"Cannot save a picture as {save}. End the name in .jpg, .png or .webp.")
+            raise BadInputError(_("Cannot save a picture as {path}. End the name in .jpg, .png or .webp.", path=save))
         check_output(save, "drawing")
     reader = reader_for(deck)
     used = {path.name.casefold() for path in files if save and path.resolve().parent == save.resolve()}
-    with progress("Reading", len(files)) if len(files) > 9 else nullcontext(lambda _: None) as advance:
+    with progress(_("Reading"), len(files)) if len(files) > 9 else nullcontext(lambda done: None) as advance:
         for done, path in enumerate(files, 1):
             (_read_photo if is_photo(path) else _read_video)(reader, path, as_json, _Drawings(save, path, used))
             advance(done)
@@ -72,16 +74,24 @@ class _Drawings:
             try:
                 path.mkdir(parents=True, exist_ok=True)
             except OSError as error:
-                raise BadInputError(f"Cannot make the folder {path}: {error.strerror}. Choose another.") from error
+                raise BadInputError(
+                    _("Cannot make the folder {path}: {cause}. Choose another.", path=path, cause=cause(error))
+                ) from error
             path = free_name(path, f"{name}-read", ".jpg", stamp, self._used)
             self._used.add(path.name.casefold())
         with output(path, stamp) as partial:
             partial.write_bytes(cv2.imencode(path.suffix, outlined(picture, found))[1].tobytes())
-        say(f"Saved {path}")
+        say(_("Saved {path}", path=path))
 
 
 def _place(quad: "Quad", picture_size: tuple[int, ...]) -> list[float]:
     return [round(min(1.0, max(0.0, float(value))), 4) for value in quad.mean(0) / picture_size]
+
+
+def _named(card: Card | None, confidence: float = 1.0) -> str:
+    if card is None:
+        return _("an unreadable card")
+    return _("{card} (unsure)", card=card) if confidence < DOUBTED else str(card)
 
 
 def _read_photo(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings) -> None:
@@ -103,12 +113,9 @@ def _read_photo(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings
             )
         )
     else:
-        parts = [
-            f"{seen.belief.card or 'an unreadable card'}{' (unsure)' * (bool(code) and seen.belief.confidence < 0.9)}"
-            for seen, code in faces
-        ]
-        parts += [f"{len(backs)} face down"] * bool(backs)
-        show(f"{path}: {', '.join(parts) or 'no cards'}")
+        parts = [_named(seen.belief.card, seen.belief.confidence) for seen, code in faces]
+        parts += [ngettext("{n} face down", "{n} face down", len(backs))] * bool(backs)
+        show(f"{isolate(path)}: {listed(parts) or _('no cards')}")
     drawings.save(
         path.stem, picture, [*((seen.quad, code) for seen, code in faces), *((seen.quad, "BACK") for seen in backs)]
     )
@@ -138,10 +145,12 @@ def _read_video(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings
                         )
                     )
                 else:
-                    whose = f" from the {landing.player}" if landing.player else ""
-                    show(f"{clock(landing.t)}  {landing.card or 'an unreadable card'}{whose}")
+                    card = _named(landing.card)
+                    if landing.player:
+                        card = _("{card} from the {seat}", card=card, seat=name_of(landing.player, {}))
+                    show(f"{clock(landing.t)}  {card}")
                 drawings.save(f"{path.stem}-{landed:03}", frame.picture, [(landing.quad, code)])
     for warning in video.warnings:
-        say(warning)
+        say(reworded(warning))
     if not landed:
-        say(f"No card landed in {path}.")
+        say(_("No card landed in {path}.", path=path))

@@ -1,22 +1,18 @@
 """`tablecam rules`"""
 
-import shutil
 import textwrap
 
 from tablecam.cli.options import with_settings
-from tablecam.cli.output import show
+from tablecam.cli.output import line_width, show
 from tablecam.language import _
 from tablecam.rules.book import rule_book
 from tablecam.settings import Settings, settings_path
-
-WIDEST = 100
-"""Letters in a line that is still easy to read."""
 
 
 @with_settings
 def rules(settings: Settings) -> None:
     """Print the deal and the rules in force."""
-    width = max(30, min(WIDEST, shutil.get_terminal_size().columns - 1))
+    width = line_width()
     for section in rule_book(settings.house):
         show(section.title)
         for rule in section.rules:

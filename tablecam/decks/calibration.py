@@ -8,10 +8,11 @@ from tablecam.decks.finds import Find, Glimpse, name_all
 from tablecam.decks.learn import Trial
 from tablecam.decks.names import ranks_not_among, shown
 from tablecam.decks.photos import cards_in, the_card_in
-from tablecam.decks.shelf import has_deck
+from tablecam.decks.shelf import new_deck_path
 from tablecam.decks.specimen import Specimen, upright
 from tablecam.decks.store import Deck, add_specimens, replace_deck, stored_specimens
 from tablecam.errors import BadInputError
+from tablecam.language import Later, _
 from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import DECK
 from tablecam.vision.reader import Reader
@@ -36,18 +37,19 @@ class Calibration:
 
     def __init__(self, name: str, add: bool = True) -> None:
         """Without `add`, the pictures that the deck has now are dropped. Any that others add meanwhile stay."""
-        self.name = name
+        path = new_deck_path(name)  # A bad name fails here, before anybody has laid out a deck.
+        self.name = path.stem
         self.stored: list[Specimen] = []
         self._dropping: list[Specimen] = []
         self._damaged = False
-        if has_deck(name):  # A bad name fails here, before anybody has laid out a deck.
+        if path.is_file():
             try:
                 (self.stored if add else self._dropping).extend(stored_specimens(name))
             except BadInputError:
                 if add:
                     raise
                 self._damaged = True
-        self.warnings: list[str] = []
+        self.warnings: list[str | Later] = []
         self.reader = Reader()
         self._finds: list[Find] = []
         self._named = True
@@ -89,6 +91,11 @@ class Calibration:
         find.tell(code)
         self._named = False
 
+    def put_back(self, find: Find) -> None:
+        """Undoes leaving it out."""
+        find.put_back()
+        self._named = False
+
     def finish(self) -> Outcome:
         """Learn from the cards that are named for sure, and only then change the stored deck."""
         specimens = [
@@ -97,9 +104,17 @@ class Calibration:
             for glimpse in find.glimpses
             if find.sure and find.code
         ]
+        if not self.finds:
+            raise BadInputError(
+                _("No card was found, so nothing was learned. Show the cards face up and apart, in good light.")
+            )
         if not specimens:
-            cause = "None of the cards could be named" if self.finds else "No card was found"
-            raise BadInputError(f"{cause}, so nothing was learned. Show the cards face up and apart, in good light.")
+            raise BadInputError(
+                _(
+                    "None of the cards could be named, so nothing was learned. "
+                    "Show the cards face up and apart, in good light."
+                )
+            )
         if self._damaged:
             deck, trial = replace_deck(self.name, specimens)
         else:
@@ -128,12 +143,22 @@ class Calibration:
         namesakes = [find.first for find in self._finds if find.told and find.code == code != "JOKER"]
         if other := next(filter(glimpse.contradicts, namesakes), None):
             raise BadInputError(
-                f"{other.source} and {glimpse.source} are both named {shown(code)}, but show two different cards. "
-                "Rename or remove one."
+                _(
+                    "{source} and {other_source} are both named {card}, but show two different cards. "
+                    "Rename or remove one.",
+                    source=other.source,
+                    other_source=glimpse.source,
+                    card=shown(code),
+                )
             )
         if glimpse.clear and glimpse.seen.code not in (code, code[0] + "?"):
             self.warnings.append(
-                f"{glimpse.source} looks like {shown(glimpse.seen.code)}. It is taken as {shown(code)}, as it is named."
+                Later(
+                    "{source} looks like {seen}. It is taken as {card}, as it is named.",
+                    source=glimpse.source,
+                    seen=shown(glimpse.seen.code),
+                    card=shown(code),
+                )
             )
         self._finds.append(find := Find([glimpse]))
         self.answer(find, code)

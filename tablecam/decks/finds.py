@@ -65,13 +65,26 @@ class Find:
     told: bool = False
     """A person gave `code`, by a file's name or an answer. With no code, they said to leave it out."""
     sure: bool = False
+    told_before: str | None = None
+    """The name that a person had given it before it was left out."""
+
+    @property
+    def left_out(self) -> bool:
+        return self.told and self.code is None
 
     @property
     def first(self) -> Glimpse:
         return self.glimpses[0]
 
     def tell(self, code: str | None) -> None:
+        if self.told and self.code:
+            self.told_before = self.code
         self.code, self.told, self.sure = code, True, code is not None
+
+    def put_back(self) -> None:
+        if self.left_out:
+            self.code = self.told_before
+            self.told = self.sure = self.code is not None
 
     def costs(self) -> Array:
         """For each of `PLACES`, the negative log probability that it belongs there."""

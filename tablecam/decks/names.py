@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from tablecam.language import _, pgettext
 from tablecam.rules.cards import RANK_CODES, Card
+from tablecam.writing import unmarked, western_digits
 
 _WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _RANKS = {
@@ -26,7 +28,7 @@ _COLOUR = "(?:red|black|blue)"
 
 def card_named(words: str) -> str | None:
     """A card's code, `JOKER` or `BACK`; None if the words name no card."""
-    plain = re.sub(r"[\s_.()\ufe0f-]+", " ", words.lower()).strip()
+    plain = re.sub(r"[\s_.()\ufe0f-]+", " ", western_digits(unmarked(words)).lower()).strip()
     if match := re.fullmatch(rf"(?:{_COLOUR} ?|card ?)?(joker|back)s?(?: ?{_COLOUR})?\d?{_COPY}", plain):
         return match[1].upper()
     for pattern in (rf"(?P<rank>{_RANK}) ?(?:of ?)?(?P<suit>{_SUIT})\d?", rf"(?P<suit>{_SUIT}) ?(?P<rank>{_RANK})"):
@@ -43,4 +45,4 @@ def ranks_not_among(codes: Iterable[str]) -> list[str]:
 
 def shown(code: str | None) -> str:
     """As people are shown it: `10♠`, `joker`, `back`."""
-    return "unread" if code is None else "back" if code == "BACK" else str(Card.parse(code))
+    return _("unread") if code is None else pgettext("of a card", "back") if code == "BACK" else str(Card.parse(code))

@@ -7,6 +7,7 @@ import numpy as np
 from tablecam.decks.finds import SURE
 from tablecam.decks.oblong import oblong_in
 from tablecam.errors import BadInputError
+from tablecam.language import _, all_of
 from tablecam.picture import Picture
 from tablecam.rules.cards import Card
 from tablecam.vision import quads
@@ -46,8 +47,14 @@ def the_card_in(reader: Reader, picture: Picture, code: str, source: str) -> Sig
     cards = _foreground(reader, picture, code)
     clear = {seen.code for seen in cards if seen.code and seen.belief.confidence > SURE and seen.covered < 0.2}
     if len(clear) > 1:
-        names = " and ".join(sorted(str(Card.parse(name)) for name in clear))
-        raise OddPhotoError(f"{source} is named as one card but shows {names}. Photograph one card, or rename it.")
+        names = all_of(sorted(str(Card.parse(name)) for name in clear))
+        raise OddPhotoError(
+            _(
+                "{source} is named as one card but shows {names}. Photograph one card, or rename it.",
+                source=source,
+                names=names,
+            )
+        )
     best = max(cards, key=lambda seen: (seen.code == code, seen.belief.confidence), default=None)
     if best and (best.code == code or best.belief.confidence > SURE):
         return best
@@ -91,5 +98,5 @@ def _whole(seen: Sighting, picture: Picture) -> bool:
 
 def _no_card(source: str) -> OddPhotoError:
     return OddPhotoError(
-        f"No card was found in {source}. Photograph whole cards, apart from each other, in good light."
+        _("No card was found in {source}. Photograph whole cards, apart from each other, in good light.", source=source)
     )

@@ -6,18 +6,38 @@ from pathlib import Path
 
 from tablecam.errors import BadInputError
 from tablecam.home import home
+from tablecam.language import _, listed
+from tablecam.settings import chosen_deck
+from tablecam.writing import unmarked
 
 SUFFIX = ".deck"
+_JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 def deck_path(name: str) -> Path:
-    name = unicodedata.normalize("NFC", name)
-    if not re.fullmatch(r"\w([\w '.-]{0,38}\w)?", name) or ".." in name or _DEVICES.match(name):
+    name = unicodedata.normalize("NFC", unmarked(name))
+    # Hindi and Thai write their vowels as marks, which are no letters to a regular expression.
+    shape = "".join("a" if unicodedata.category(sign)[0] == "M" or sign in _JOINERS else sign for sign in name)
+    if (
+        not re.fullmatch(r"\w([\w '’.-]{0,38}\w)?", shape)
+        or not re.match(r"\w", name)
+        or ".." in name
+        or _DEVICES.match(name)
+    ):
         raise BadInputError(
-            f"{name!r} cannot be a deck's name. Use up to 40 letters, digits, spaces and dashes, as in kitchen-deck."
+            _(
+                "{name} cannot be a deck's name. Use up to 40 letters, digits, spaces and dashes, as in kitchen-deck.",
+                name=repr(name),
+            )
         )
     return home() / "decks" / (name + SUFFIX)
+
+
+def new_deck_path(name: str) -> Path:
+    if chosen_deck(name) is None and name:
+        raise BadInputError(_("{name} stands for the ordinary deck. Choose another name.", name=name))
+    return deck_path(name)
 
 
 def deck_names() -> list[str]:
@@ -26,8 +46,11 @@ def deck_names() -> list[str]:
 
 def stored_path(name: str) -> Path:
     if not (path := deck_path(name)).is_file():
-        known = f"The decks are: {', '.join(deck_names())}." if deck_names() else "`tablecam calibrate` learns one."
-        raise BadInputError(f"There is no deck called {name}. {known}")
+        if known := deck_names():
+            raise BadInputError(
+                _("There is no deck called {name}. The decks are: {decks}.", name=name, decks=listed(known))
+            )
+        raise BadInputError(_("There is no deck called {name}. `tablecam calibrate` learns one.", name=name))
     return path
 
 
@@ -41,4 +64,4 @@ def has_deck(name: str) -> bool:
 
 def lost_deck(name: str) -> str:
     """What to say when a deck that was only remembered is no longer there."""
-    return f"The deck {name} has been deleted, so the ordinary deck is used."
+    return _("The deck {name} has been deleted, so the ordinary deck is used.", name=name)

@@ -1,5 +1,6 @@
 """Deck files. Each is a zip of JSON and JPEG pictures, so loading one runs no code. docs/decks.md describes it."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -13,12 +14,15 @@ import cv2
 import numpy as np
 
 from tablecam.decks.learn import Trial, learn
-from tablecam.decks.shelf import deck_path, sheet_path, stored_path
+from tablecam.decks.names import shown
+from tablecam.decks.shelf import deck_path, new_deck_path, sheet_path, stored_path
 from tablecam.decks.specimen import SIZE, Specimen
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
 from tablecam.home import changing, make_folder, replacing
+from tablecam.language import _
 from tablecam.picture import Array, Picture
 from tablecam.rules.cards import DECK
+from tablecam.settings import chosen_deck, follow_deck
 from tablecam.vision.crops import EMBEDDING, GLYPH_RANKS, GLYPHS, SUITS
 from tablecam.vision.networks import shipped
 from tablecam.vision.reader import SUIT, Lessons, Reader
@@ -80,7 +84,7 @@ def load_deck(name: str) -> Deck:
 
 
 def reader_for(name: str | None) -> Reader:
-    return Reader(load_deck(name).lessons if name else None)
+    return Reader(load_deck(name).lessons if name and chosen_deck(name) else None)
 
 
 def add_specimens(name: str, specimens: list[Specimen], dropping: Collection[Specimen] = ()) -> tuple[Deck, Trial]:
@@ -97,13 +101,42 @@ def replace_deck(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]:
         return _learn_and_store(name, specimens)
 
 
-def import_deck(file: Path, name: str) -> Deck:
-    path, (specimens, lessons) = deck_path(name), _read(file)
+def remove_cards(name: str, codes: Collection[str]) -> list[Specimen]:
+    """Learns the deck again without them. Returns their pictures, which `add_specimens` would put back."""
+    with changing(stored_path(name)):
+        known = stored_specimens(name)
+        if absent := [code for code in codes if all(each.code != code for each in known)]:
+            raise BadInputError(_("The deck {name} has no {card}.", name=name, card=shown(absent[0])))
+        if not (staying := [each for each in known if each.code not in codes]):
+            raise BadInputError(_("That would leave no card in {name}. Delete the deck instead.", name=name))
+        _learn_and_store(name, staying)
+    return [each for each in known if each.code in codes]
+
+
+def import_deck(file: Path | bytes, name: str) -> Deck:
+    path = new_deck_path(name)
+    specimens, lessons = _read(file) if isinstance(file, Path) else _read(Path(path.name), file)
     with changing(path):
         if path.exists():
-            raise BadInputError(f"There is already a deck called {name}. Delete it first, or give another --name.")
+            raise _taken(name)
         save_deck(name, deck := Deck(specimens, lessons or learn(specimens)[0]))
     return deck
+
+
+def rename_deck(name: str, new_name: str) -> None:
+    target = new_deck_path(new_name)
+    with changing(path := stored_path(name)):
+        if target.exists() and not target.samefile(path):
+            raise _taken(new_name)
+        path.rename(target)
+        sheet_path(name).unlink(missing_ok=True)
+    follow_deck(path.stem, target.stem)
+
+
+def _taken(name: str) -> BadInputError:
+    return BadInputError(
+        _("There is already a deck called {name}. Choose another name, or rename or delete that deck first.", name=name)
+    )
 
 
 def delete_deck(name: str) -> None:
@@ -112,8 +145,14 @@ def delete_deck(name: str) -> None:
             path.unlink()
             sheet_path(name).unlink(missing_ok=True)
         except OSError as error:
-            advice = "Close any program that has it open."
-            raise BadInputError(f"Cannot delete {error.filename}: {error.strerror}. {advice}") from error
+            raise BadInputError(
+                _(
+                    "Cannot delete {path}: {cause}. Close any program that has it open.",
+                    path=error.filename,
+                    cause=cause(error),
+                )
+            ) from error
+    follow_deck(path.stem, None)
 
 
 def packed(specimen: Specimen) -> bytes:
@@ -149,24 +188,27 @@ def _learn_and_store(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]
     return deck, trial
 
 
-def _read(path: Path) -> tuple[list[Specimen], Lessons | None]:
+def _read(path: Path, content: bytes | None = None) -> tuple[list[Specimen], Lessons | None]:
     """The pictures, and what was learned from them if these models learned it."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(path if content is None else io.BytesIO(content)) as archive:
             summary = json.loads(_part(archive, "deck.json"))
             if summary["version"] > VERSION:
-                raise BadInputError(f"The deck {path} was made by a newer tablecam. Upgrade tablecam to use it.")
+                raise BadInputError(
+                    _("The deck {path} was made by a newer tablecam. Upgrade tablecam to use it.", path=path)
+                )
             if not 0 < len(summary["pictures"]) <= MOST_A_CARD * len(CODES):
                 raise ValueError("it has no pictures, or too many")
             specimens, learned = [_specimen(archive, entry) for entry in summary["pictures"]], summary["learned"]
             return specimens, _lessons(learned) if learned["models"] == shipped().fingerprint else None
     except OSError as error:
-        cause = error.strerror or error
-        raise BadInputError(f"Cannot read the deck {path}: {cause}. Check the name, or copy it again.") from error
+        raise BadInputError(
+            _("Cannot read the deck {path}: {cause}. Check the name, or copy it again.", path=path, cause=cause(error))
+        ) from error
     except _DAMAGE as error:
-        cause = "part of it is missing" if isinstance(error, KeyError) else str(error)
-        advice = "Copy it again, or calibrate again with --replace."
-        raise BadInputError(f"The deck {path} is damaged ({cause}). {advice}") from error
+        raise BadInputError(
+            _("The deck {path} is damaged, or is no deck. Copy it again, or calibrate again with --replace.", path=path)
+        ) from error
 
 
 def _part(archive: zipfile.ZipFile, name: str) -> bytes:

@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tablecam.errors import BadInputError
+from tablecam.language import _, listed, pgettext
 from tablecam.measurements import Reading
 from tablecam.referee.calls import Call, Correction, Drafts
 from tablecam.referee.hints import SHARE
 from tablecam.referee.landings import Break, Kind, Landing
+from tablecam.referee.words import name_of
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 
@@ -143,32 +145,48 @@ def check(fix: Fix, house: HouseRules, piles: int, seats: Collection[Seat]) -> N
     correction, call = fix.correction, fix.call
     given = {name for name in ("card", "pile", "player", "verdict") if getattr(correction, name) is not None}
     if correction.pile is not None and not 0 <= correction.pile < piles:
-        raise BadInputError(f"There is no such centre pile: this round has {piles}.")
+        raise BadInputError(_("There is no such centre pile: this round has {piles}.", piles=piles))
     if correction.player and correction.player not in seats:
-        raise BadInputError(f"Nobody sits at the {correction.player} in this round. The seats are {', '.join(seats)}.")
+        raise BadInputError(
+            _(
+                "Nobody sits at the {seat} in this round. The seats are {seats}.",
+                seat=name_of(correction.player, {}),
+                seats=listed(name_of(seat, {}) for seat in seats),
+            )
+        )
     if correction.card and correction.card.is_joker and not house.jokers:
-        raise BadInputError("There are no jokers in this game. Turn on the house rule to play with them.")
+        raise BadInputError(_("There are no jokers in this game. Turn on the house rule to play with them."))
     if correction.verdict not in (None, "legal", "illegal", "unsure"):
-        raise BadInputError(f"{correction.verdict!r} is no verdict. Use legal, illegal or unsure.")
+        raise BadInputError(
+            _("{verdict} is no verdict. Use legal, illegal or unsure.", verdict=repr(correction.verdict))
+        )
     if correction.action == "add" and not {"pile", "player"} <= given:
-        raise BadInputError("To add a play, say whose it was and which pile it went on.")
+        raise BadInputError(_("To add a play, say whose it was and which pile it went on."))
     if correction.action == "winner" and "player" not in given:
-        raise BadInputError("Say who won the round.")
+        raise BadInputError(_("Say who won the round."))
     if correction.action == "rule":
         if correction.option not in SHARE:
-            raise BadInputError(f"{correction.option!r} cannot be turned on in mid-game. Use {', '.join(SHARE)}.")
+            raise BadInputError(
+                _(
+                    "{option} cannot be turned on in mid-game. Use {choices}.",
+                    option=repr(correction.option),
+                    choices=", ".join(SHARE),
+                )
+            )
         house.turned_on(correction.option).check()
     if call is None:
         return
     if call.type in ("match_won", "camera"):
-        raise BadInputError("That call follows from others. Correct a play, or name the winner of the round.")
+        raise BadInputError(_("That call follows from others. Correct a play, or name the winner of the round."))
     if correction.action == "flip" and not (call.type in ("play", "flip") and call.reason != "run"):
-        raise BadInputError("Only a card that was seen to land can have been a flip.")
+        raise BadInputError(_("Only a card that was seen to land can have been a flip."))
     if correction.action == "remove" and call.type in ("round_start", "reshuffle"):
-        raise BadInputError("The piles cannot do without that call. Correct its cards, or void the round.")
+        raise BadInputError(_("The piles cannot do without that call. Correct its cards, or void the round."))
     if correction.action == "amend":
         if not given & CHANGEABLE.get(call.type, set()):
-            can = " or ".join(sorted(CHANGEABLE.get(call.type, ())))
-            raise BadInputError(f"Give the {can} to correct." if can else "That call can only be removed.")
+            can = pgettext("between choices", " or ").join(sorted(CHANGEABLE.get(call.type, ())))
+            raise BadInputError(
+                _("Give the {field} to correct.", field=can) if can else _("That call can only be removed.")
+            )
         if call.type == "round_start" and not {"card", "pile"} <= given:
-            raise BadInputError("To correct a first card, give the card and its pile.")
+            raise BadInputError(_("To correct a first card, give the card and its pile."))

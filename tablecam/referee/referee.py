@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.measurements import Framing, Measurement, Sight, Tick
 from tablecam.referee import corrections
 from tablecam.referee.calls import Call, Correction, Score
@@ -127,7 +128,7 @@ class Referee:
         """Apply a correction, and judge its round again. Later rounds follow if what they take over changes."""
         if correction.action == "undo":
             if not self._corrected:
-                raise BadInputError("There is no correction to undo.")
+                raise BadInputError(_("There is no correction to undo."))
             round_ = self._corrected.pop()
             self._fixes[round_].pop()
         else:
@@ -200,23 +201,23 @@ class Referee:
 
     def _place(self, correction: Correction) -> tuple[Round, Fix]:
         if not self._rounds:
-            raise BadInputError("No round has started, so there is nothing to correct.")
+            raise BadInputError(_("No round has started, so there is nothing to correct."))
         if not math.isfinite(correction.t):
-            raise BadInputError("A correction needs a time, in seconds.")
+            raise BadInputError(_("A correction needs a time, in seconds."))
         call = None
         if correction.action in ("add", "winner", "void", "rule"):
             begun = (
                 each for each in reversed(self._rounds) if each.announced and each.game.story.opened <= correction.t
             )
             if (round_ := next(begun, None)) is None:
-                raise BadInputError("No round had started by that time. Choose a later moment.")
+                raise BadInputError(_("No round had started by that time. Choose a later moment."))
         elif correction.action not in ("amend", "remove", "flip"):
-            raise BadInputError(f"{correction.action!r} is no correction.")
+            raise BadInputError(_("{action} is no correction.", action=repr(correction.action)))
         elif (call := self._ledger.standing.get(correction.id or 0)) is None:
-            raise BadInputError(f"There is no call {correction.id} to correct. It may have been withdrawn.")
+            raise BadInputError(_("There is no call {id} to correct. It may have been withdrawn.", id=correction.id))
         else:
             round_ = self._owners.get(call.key, self._rounds[-1])
         corrections.check(Fix(correction, call), round_.house, round_.piles, round_.seats)
         if call and call.type == "round_start" and (call := round_.first_card(correction.pile or 0)) is None:
-            raise BadInputError("No card has been seen on that pile yet.")
+            raise BadInputError(_("No card has been seen on that pile yet."))
         return round_, Fix(correction, call)

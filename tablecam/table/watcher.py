@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 
 from tablecam.capture.frame import Frame
+from tablecam.language import N_
 from tablecam.measurements import Framing, Measurement, Shown, Sight, Tick, Trouble, Visit, dot, unit
 from tablecam.picture import Quad
 from tablecam.rules.seats import Seat
@@ -28,7 +29,7 @@ LOST_AFTER = 1.0
 CHECK_EVERY = 0.5
 MOVED = 0.7
 """Centimetres by which a card must move to be told of again for that alone."""
-MIRROR = "The picture is a mirror image. Left and right are given as they were on the table."
+MIRROR = N_("The picture is a mirror image. Left and right are given as they were on the table.")
 CARD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (WIDTH / 2, HEIGHT / 2)
 
 
@@ -63,10 +64,10 @@ class Watcher:
         if advice := self._check.advice(*["dark"] * (self._trouble is Trouble.DARK)):
             return advice[0].words
         if not piles:
-            return "No card was seen lying on the table."
+            return N_("No card was seen lying on the table.")
         if not faces:
-            return "Cards lay on the table, but none was seen face up."
-        return "Cards lay face up, but never as a row of centre piles on which cards were played up or down."
+            return N_("Cards lay on the table, but none was seen face up.")
+        return N_("Cards lay face up, but never as a row of centre piles on which cards were played up or down.")
 
     def mark(self, marks: Marks) -> None:
         self._marks = marks

@@ -8,6 +8,7 @@ import numpy as np
 
 from tablecam.errors import BadInputError
 from tablecam.home import replacing
+from tablecam.language import _
 from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import DECK
 from tablecam.vision import quads
@@ -64,6 +65,6 @@ def deck_sheet(pictures: Mapping[str, Picture]) -> Picture:
 
 def save_picture(picture: Picture, path: Path) -> None:
     if path.suffix.lower() not in (".jpg", ".jpeg", ".png", ".webp"):
-        raise BadInputError(f"Cannot save a picture as {path}. End the name in .jpg, .png or .webp.")
+        raise BadInputError(_("Cannot save a picture as {path}. End the name in .jpg, .png or .webp.", path=path))
     with replacing(path) as partial:
         partial.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())

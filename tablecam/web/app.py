@@ -8,10 +8,12 @@ from fastapi.responses import Response
 from tablecam.live.session import Session
 from tablecam.web.calibrate import calibrate_routes
 from tablecam.web.calibrate_card import corrected_card_routes
+from tablecam.web.decks import IMPORT, IMPORT_LIMIT, deck_routes
 from tablecam.web.guard import Guard
 from tablecam.web.pages import page
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.play import game_routes
+from tablecam.web.rules import rules_routes
 from tablecam.web.server import new_app
 from tablecam.web.setup_routes import camera_routes, phone_routes, settings_routes
 
@@ -30,4 +32,7 @@ def whole_app(session: Session, guard: Guard, link: PhoneLink, closing: ExitStac
     app.include_router(phone_routes(session, lambda: link.open(app)))
     app.include_router(calibrate_routes(session))
     app.include_router(corrected_card_routes(session))
+    app.include_router(deck_routes(session))
+    guard.limits[IMPORT] = IMPORT_LIMIT
+    app.include_router(rules_routes(session))
     return app

@@ -9,9 +9,11 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.live.session import Session
 from tablecam.web.calibrate_desk import Desk
-from tablecam.web.server import jpeg_response, page
+from tablecam.web.pages import page
+from tablecam.web.server import jpeg_response
 
 
 class StartBody(BaseModel):
@@ -25,6 +27,10 @@ class AnswerBody(BaseModel):
     """None leaves it out."""
 
 
+class PutBackBody(BaseModel):
+    id: int
+
+
 class LookBody(BaseModel):
     camera: bool
     """Whether to take cards from the camera."""
@@ -35,8 +41,8 @@ def calibrate_routes(session: Session) -> APIRouter:
     router, desk = APIRouter(), Desk(session)
 
     @router.get("/calibrate")
-    async def calibrate_page() -> Response:
-        return page("calibrate.html")
+    def calibrate_page(request: Request) -> Response:
+        return page(request, "calibrate.html")
 
     @router.post("/api/calibrate/look")
     def look(body: LookBody) -> dict[str, Any]:
@@ -53,12 +59,17 @@ def calibrate_routes(session: Session) -> APIRouter:
         try:
             await run_in_threadpool(desk.take_photo, await request.body(), name)
         except ClientDisconnect as error:
-            raise BadInputError(f"{name} was cut off. Add it again.") from error
+            raise BadInputError(_("{name} was cut off. Add it again.", name=name)) from error
         return await run_in_threadpool(desk.state)
 
     @router.post("/api/calibrate/answer")
     def answer(body: AnswerBody) -> dict[str, Any]:
         desk.answer(body.id, body.card)
+        return desk.state()
+
+    @router.post("/api/calibrate/put-back")
+    def put_back(body: PutBackBody) -> dict[str, Any]:
+        desk.put_back(body.id)
         return desk.state()
 
     @router.post("/api/calibrate/{step}")

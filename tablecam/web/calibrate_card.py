@@ -13,6 +13,7 @@ from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only, upright
 from tablecam.decks.store import CODES, add_specimens
 from tablecam.errors import BadInputError
+from tablecam.language import Later, _
 from tablecam.live.game import Game
 from tablecam.live.session import Session
 from tablecam.picture import Picture
@@ -26,7 +27,7 @@ NEW_DECK = "my-deck"
 ON_THE_PILE = 0.4
 """How far a top card may lie from its pile's place, in heights of the picture of the piles."""
 LIKELY = 0.3
-UNSEEN = "That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck."
+UNSEEN = Later("That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck.")
 
 
 class CardBody(BaseModel):
@@ -53,7 +54,7 @@ def corrected_card_routes(session: Session) -> APIRouter:
         """Answers with the deck's name."""
         with lock:
             if body.card not in CODES or call_id not in offered:
-                raise BadInputError("That card is no longer on offer. Open its call again.")
+                raise BadInputError(_("That card is no longer on offer. Open its call again."))
             name = session.game.settings.deck or _unused_name()
             add_specimens(name, [Specimen(body.card, offered.pop(call_id))])
             session.ask(lambda: use(name)).result()
@@ -79,7 +80,7 @@ def _piles_after(game: Game, call_id: int) -> tuple[bytes, float]:
     calls = game.referee.calls
     call = next((call for call in calls if call.id == call_id), None)
     if call is None or call.pile is None:
-        raise BadInputError("That call has been withdrawn, or laid no card.")
+        raise BadInputError(_("That call has been withdrawn, or laid no card."))
     piles = len(game.view.piles) or game.house.players
     along = call.pile / max(1, piles - 1)
     if shots := game.evidence.shots(call):
@@ -90,7 +91,7 @@ def _piles_after(game: Game, call_id: int) -> tuple[bytes, float]:
 
 
 def _top_card(piles: bytes, along: float) -> Picture:
-    picture, reader = decode_photo(piles, "The picture of the piles"), Reader()
+    picture, reader = decode_photo(piles, _("The picture of the piles")), Reader()
     height, width = picture.shape[:2]
     place = height / 2 + along * (width - height)  # The row has the same margin all round.
     clearness: dict[Sighting, float] = {}

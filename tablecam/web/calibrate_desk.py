@@ -1,6 +1,9 @@
 """The calibration that the page is working on. It outlives a reload, and holds the game still meanwhile."""
 
+import hashlib
 import threading
+import uuid
+from contextlib import suppress
 from dataclasses import asdict, replace
 from itertools import count
 from pathlib import PurePath
@@ -15,6 +18,7 @@ from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only
 from tablecam.decks.store import CODES, missing_from
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.live.session import Session
 from tablecam.picture import Picture
 from tablecam.record.strip import OVERVIEW_WIDTH, at_most, jpeg
@@ -39,17 +43,22 @@ class Desk:
         self._counter = count(1)
         self._numbers: dict[Find | Specimen, int] = {}
         """No number is used twice, so a page that is behind cannot name the wrong card."""
+        self._id = ""
+        self._photos: set[tuple[str, bytes]] = set()
+        """Those taken so far. After a reload the page sends the one that was under way again."""
 
     def start(self, name: str, add: bool) -> None:
         with self._lock:
             calibration = Calibration(name, add)
             self.discard()
-            self._calibration = calibration
+            self._calibration, self._id = calibration, uuid.uuid4().hex
+        with suppress(BadInputError):  # Photos need no camera.
+            self._session.ask(self._session.wake).result()
 
     def discard(self) -> None:
         with self._lock:
             self._calibration = self._outcome = self._watcher = self._frame = None
-            self._numbers = {}
+            self._numbers, self._photos = {}, set()
 
     def look(self, camera: bool) -> None:
         """The page is open: keep the referee from the cards that are being laid out, and take in those at rest."""
@@ -65,7 +74,7 @@ class Desk:
                 self._watcher = LandingWatcher(calibration.reader, every_card=True)
             self._frame = frame
             for landing in self._watcher.watch(frame):
-                calibration.add_card(frame.picture, landing.quad, "the camera")
+                calibration.add_card(frame.picture, landing.quad, _("the camera"))
 
     def leave(self) -> None:
         """The table's page is open again. What has been shown is kept."""
@@ -78,15 +87,24 @@ class Desk:
     def take_photo(self, data: bytes, name: str) -> None:
         picture, code = decode_photo(data, name), card_named(PurePath(name).stem)
         with self._lock:
-            self._open().add_photo(picture, name, code)
+            calibration, photo = self._open(), (name, hashlib.sha256(data).digest())
+            if photo not in self._photos:
+                calibration.add_photo(picture, name, code)
+                self._photos.add(photo)
 
     def answer(self, number: int, code: str | None) -> None:
         with self._lock:
-            calibration = self._open()
-            find = next((find for find in calibration.finds if self._numbers.get(find) == number), None)
-            if find is None or code not in (*CODES, None):
-                raise BadInputError("There is no such card. Reload the page, and try again.")
-            calibration.answer(find, code)
+            self._open().answer(self._find(number if code in (*CODES, None) else None), code)
+
+    def put_back(self, number: int) -> None:
+        with self._lock:
+            self._open().put_back(self._find(number))
+
+    def _find(self, number: int | None) -> Find:
+        for find in self._open().finds:
+            if self._number(find) == number:
+                return find
+        raise BadInputError(_("There is no such card. Reload the page, and try again."))
 
     def learn(self) -> None:
         with self._lock:
@@ -102,7 +120,7 @@ class Desk:
         session = self._session
         with self._lock:
             if not (self._calibration and self._outcome):
-                raise BadInputError("The deck has not been learned yet.")
+                raise BadInputError(_("The deck has not been learned yet."))
             name = self._calibration.name
             session.ask(lambda: session.change(replace(session.game.settings, deck=name))).result()
             self.discard()
@@ -127,12 +145,14 @@ class Desk:
             taken = set(sheet) - {"JOKER"} - {card.code for card in calibration.stored}
             return {
                 "stage": "play" if outcome else "show",
+                "id": self._id,
                 "name": calibration.name,
                 "sheet": sheet,
                 "doubts": [self._doubt(find, taken) for find in calibration.doubts],
+                "left_out": [self._number(find) for find in calibration.finds if find.left_out],
                 "missing": missing_from(sheet),
                 "doubled": calibration.doubled,
-                "warnings": list(calibration.warnings),
+                "warnings": list(map(str, calibration.warnings)),
                 "can_learn": bool(named),
                 "upload_limit": UPLOAD_LIMIT,
                 "learned": outcome
@@ -149,7 +169,7 @@ class Desk:
 
     def _open(self) -> Calibration:
         if self._calibration is None or self._outcome:
-            raise BadInputError("No deck is being taught just now. Reload the page.")
+            raise BadInputError(_("No deck is being taught just now. Reload the page."))
         return self._calibration
 
     def _use_if_chosen(self) -> None:

@@ -28,7 +28,7 @@ def test_a_windows_pipe_gets_suits_and_names_whole(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe, "cp1252", newline="\n"))
     use_utf8()
     CallPrinter(False, {Seat.BOTTOM: "سام"}).print(PLAY)
-    assert pipe.getvalue().decode() == "0:12.4  سام played 7♥ on 9♠: unsure\n"
+    assert pipe.getvalue().decode() == "0:12.4  \u2068سام\u2069 played 7♥ on 9♠: unsure\n"
 
 
 def test_a_table_lines_up_wide_letters_and_keeps_every_cell_as_it_is(monkeypatch):

@@ -19,13 +19,15 @@ def rewrite(path, change):
             new.writestr(name, json.dumps(summary) if name == "deck.json" else old.read(name))
 
 
-@pytest.mark.parametrize("name", ["../x", "a/b", "a\\b", "", ".hidden", "x.", "con", "NUL.x", "C:x", "x" * 41, "a\n"])
+@pytest.mark.parametrize(
+    "name", ["../x", "a/b", "a\\b", "", ".hidden", "x.", "con", "NUL.x", "C:x", "x" * 41, "a\n", "\u0e48a"]
+)
 def test_a_bad_name_is_refused(name):
     with pytest.raises(BadInputError, match="cannot be a deck's name"):
         deck_path(name)
 
 
-@pytest.mark.parametrize("name", ["a", "Oma's kaarten", "bicycle-2.0", "ورق"])
+@pytest.mark.parametrize("name", ["a", "Oma's kaarten", "bicycle-2.0", "ورق", "ताश की गड्डी", "ไพ่ที่บ้าน", "کارت\u200cها"])
 def test_a_name_may_be_in_any_letters(name, home):
     assert deck_path(name) == home / "decks" / f"{name}.deck"
 
@@ -49,6 +51,23 @@ def test_deleting_a_deck_takes_its_sheet_and_its_place_in_the_settings(stored, r
     assert not list(stored.parent.iterdir())
     assert load_settings(None).deck is None
     assert "There is no deck called dutch" in run("decks", "delete", "dutch")[2]
+
+
+def test_a_renamed_deck_stays_the_saved_one_and_overwrites_no_other(stored, run):
+    save_settings(Settings(deck="dutch"), Settings())
+    stored.with_stem("other").write_bytes(b"mine")
+    assert "already a deck" in run("decks", "rename", "dutch", "other")[2]
+    assert "ordinary deck" in run("decks", "rename", "dutch", "None")[2]
+    assert run("decks", "rename", "dutch", "ไพ่")[0] == 0
+    assert (sorted(load_deck("ไพ่").pictures), load_settings().deck, stored.exists()) == (["7S", "QH"], "ไพ่", False)
+    assert load_settings(deck="none").deck is None
+
+
+def test_a_card_is_taken_out_with_what_it_taught(stored, run):
+    assert "has no 2♣" in run("decks", "take-out", "dutch", "qh", "2c")[2]
+    assert run("decks", "take-out", "dutch", "qh")[0] == 0
+    assert (list(load_deck("dutch").pictures), load_deck("dutch").lessons.letters) == (["7S"], {})
+    assert "Delete the deck instead" in run("decks", "take-out", "dutch", "7s")[2]
 
 
 def test_other_models_learn_the_deck_again_from_its_pictures_once(stored, monkeypatch):

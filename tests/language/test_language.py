@@ -24,7 +24,7 @@ msgstr[2] "{n} kart"
 msgid "Not yet"
 msgstr ""
 
-msgid "{name} wins"
+msgid "{name} wins the round"
 msgstr "</script> wygrywa {name}"
 """
 
@@ -54,6 +54,7 @@ def test_a_name_in_the_other_script_keeps_its_place():
 
 def test_an_option_in_a_translation_keeps_its_dashes_in_front():
     assert isolate_commands("أضف --game spit.") == f"أضف {ISOLATE}--game spit{END}."
+    assert isolate_commands("انظر tablecam rules --help") == f"انظر {ISOLATE}tablecam rules --help{END}"
 
 
 def test_only_signs_of_direction_are_dropped_from_a_name():
@@ -73,12 +74,12 @@ def test_a_kept_message_is_worded_for_its_reader():
 
 
 def test_a_sentence_that_was_stored_in_english_is_reworded(polish):
-    assert reworded("Ana (2) wins") == "</script> wygrywa Ana (2)"
-    assert reworded("Ana wins at last") == "Ana wins at last"
+    assert reworded("Ana (2) wins the round") == "</script> wygrywa Ana (2)"
+    assert reworded("Ana wins the round at last") == "Ana wins the round at last"
 
 
 def test_in_a_template_names_and_translations_stay_text(polish):
-    template = templating.environment().from_string('{{ _("{name} wins", name=name) }}')
+    template = templating.environment().from_string('{{ _("{name} wins the round", name=name) }}')
     assert template.render(name="<b>") == "&lt;/script&gt; wygrywa &lt;b&gt;"
     assert template.render(name=Markup("<b>Ana</b>")).endswith("<b>Ana</b>")
     assert catalogue().count("</script>") == 1

@@ -69,6 +69,26 @@ def test_from_a_name_to_a_stored_deck_and_a_corrected_card_added_to_it(page, tab
     assert cards("Oma's cards") == ["9C", "8D", "QH", "7S"]
 
 
+def test_a_reload_during_an_upload_loses_no_photo_and_a_card_left_out_can_be_put_back(page, table, tmp_path):
+    table.post("calibrate/start", name="ताश")
+    page.goto(table.guard.address(table.url, "/calibrate"))
+    expect(page.locator("#count")).to_have_text("0 of 52 cards")
+    held = []
+    page.route("**/api/calibrate/photo?*", lambda route: held.append(route.fetch()))
+    page.locator("#files").set_input_files([photo(tmp_path / f"{code}.jpg", code) for code in ("2C", "5D", "KS")])
+    until(lambda: page.wait_for_timeout(50) or held)
+    page.unroute_all(behavior="ignoreErrors")
+    page.reload()
+    expect(page.locator("#count")).to_have_text("3 of 52 cards")
+    assert table.post("calibrate/look", camera=False).json()["doubled"] == []
+
+    page.locator("#sheet").get_by_role("button", name="5 of diamonds").click()
+    press(page, "Leave it out")
+    expect(page.locator("#count")).to_have_text("2 of 52 cards")
+    page.get_by_role("button", name="Put it back").click()
+    expect(page.locator("#sheet").get_by_role("button", name="5 of diamonds")).to_be_visible()
+
+
 def play_a_misread_card(table, tops=("4C", "8D")):
     table.picture = blank(960, 540, FELT)
     for code, outline in zip(tops, PILES, strict=False):

@@ -52,7 +52,7 @@ def test_the_demo_game_from_set_up_to_winner_with_a_correction_and_a_reload(page
         page.goto(table.address)
         page.get_by_label("Sits at the bottom", exact=True).fill("Ana")
         page.get_by_label("Sits at the top", exact=True).fill("Sam")
-        page.get_by_label("Match: best of").fill("1")
+        page.get_by_label("Rounds", exact=True).fill("1")
         page.keyboard.press("Tab")
         until(lambda: table.state["house"]["best_of"] == 1)
         table.show(video.between(0, 1.0))
@@ -154,7 +154,7 @@ def test_keys_and_taps_make_every_kind_of_correction(page, table):
 def test_every_house_rule_is_chosen_on_the_page_and_remembered(page, table):
     visit(page, table, "setup")
     page.get_by_text("House rules").click()
-    for rule in ("Doubles", "Runs", "Jokers", "Forfeit"):
+    for rule in ("Doubles", "Runs", "Jokers", "Forfeit."):
         page.get_by_label(rule).check()
     page.locator("[name=players]").select_option("3")
     page.locator("[name=decks]").select_option("2")
@@ -212,7 +212,7 @@ def test_a_hint_is_spoken_and_one_tap_turns_the_rule_on(page, table, width):
     expect(page.locator("#hints")).to_be_empty()
     expect(counts(page)).to_have_text(["17", "17"])
     press(page, "Set up")
-    expect(page.locator("#house-summary")).to_have_text("doubles")
+    expect(page.locator("#house-summary")).to_have_text("Doubles")
     expect(page.locator("#start")).to_have_text("Back to the game")
 
 

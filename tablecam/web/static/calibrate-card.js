@@ -2,6 +2,7 @@
 
 import { SUITS, cardName, isRed } from "./cards.js";
 import { Sheet, ask, button, el, post, toast } from "./dom.js";
+import { _ } from "./language.js";
 
 const sheet = new Sheet("teach");
 
@@ -17,23 +18,25 @@ export async function teach({ id, card }) {
   if (!offer) return;
   const add = async (code) => {
     sheet.close();
-    toast("Learning the card…");
+    toast(_("Learning…"));
     const deck = await post(path, { card: code });
-    if (deck) toast(`The ${cardName(code)} is added to ${deck}, which is now in use.`);
+    if (deck) toast(_("The {card} is added to {deck}, which is now in use.", { card: cardName(code), deck }));
   };
   const withSuit = (suit) =>
     button(null, () => add(card[0] + suit), { icon: suit, class: isRed(suit) && "red", "aria-label": cardName(card[0] + suit) });
   const suitless = card[1] === "?";
+  const values = { card: cardName(card), deck: el("b", {}, offer.deck) };
   sheet.open(
-    "Add this card to the deck",
-    el("p", { class: "choices" }, el("span"), el("img", { src: offer.picture, alt: "The card, as it was seen", width: 144, height: 204 }), el("span")),
+    _("Add this card to the deck"),
+    el("p", { class: "choices" }, el("span"), el("img", { src: offer.picture, alt: _("The card, as it was seen"), width: 144, height: 204 }), el("span")),
     el(
       "p",
       {},
-      `If this is the ${cardName(card)}, in plain view, ${suitless ? "tap its suit to add it" : "add it"} to ${offer.new ? "a new deck, " : ""}`,
-      el("b", {}, el("bdi", {}, offer.deck)),
-      ". tablecam will then read it better.",
+      suitless
+        ? _("If this is the {card}, in plain view, tap its suit to add it to {deck}. tablecam will then read it better.", values)
+        : _("If this is the {card}, in plain view, add it to {deck}. tablecam will then read it better.", values),
     ),
-    el("footer", {}, suitless ? Object.keys(SUITS).map(withSuit) : button("Add it", () => add(card), { class: "primary" })),
+    offer.new && el("p", { class: "hint" }, _("This starts a new deck.")),
+    el("footer", {}, suitless ? Object.keys(SUITS).map(withSuit) : button(_("Add it"), () => add(card), { class: "primary" })),
   );
 }

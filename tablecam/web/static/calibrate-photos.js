@@ -1,14 +1,50 @@
 // Sends photos to be learned from. One that is above the server's limit is first made smaller here.
+// Until it is sent, each waits in the browser's own store, where a reload does not lose it.
+
+import { _ } from "./language.js";
 
 const LONGEST_SIDE = 2600; // pixels: the server reads no more
 const QUALITIES = [0.9, 0.75, 0.55];
 
-/** The page's new state. Throws an Error whose message says what is wrong with the photo. */
+const done = (request) =>
+  new Promise((resolve, reject) => Object.assign(request, { onsuccess: () => resolve(request.result), onerror: reject }));
+const opening = indexedDB.open("tablecam-photos");
+opening.onupgradeneeded = () => opening.result.createObjectStore("waiting", { keyPath: "key" });
+const database = done(opening);
+
+/** Where the store is refused or full, the photos are still sent, from memory. */
+async function stored(use) {
+  try {
+    return await done(use((await database).transaction("waiting", "readwrite").objectStore("waiting")));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The photos that are still to be sent, each for the calibration that it was chosen for. */
+export const waiting = (await stored((store) => store.getAll())) ?? [];
+let nextKey = Date.now();
+
+export async function keep(files, calibration) {
+  const photos = files.map((file) => ({ key: nextKey++, file, calibration }));
+  await Promise.all(photos.map((photo) => stored((store) => store.put(photo))));
+  waiting.push(...photos);
+}
+
+export function forgetFirst() {
+  const { key } = waiting.shift();
+  return stored((store) => store.delete(key));
+}
+
+/** The page's new state, or null if tablecam could not be reached. An Error says what is wrong with the photo. */
 export async function sendPhoto(file, limit) {
   const body = file.size <= limit ? file : await smaller(file, limit);
-  const response = await fetch(`/api/calibrate/photo?name=${encodeURIComponent(file.name)}`, { method: "POST", body }).catch(() => {
-    throw new Error(`${file.name} could not be sent. Add it again.`);
+  const address = `/api/calibrate/photo?name=${encodeURIComponent(file.name)}`;
+  const bytes = await body.arrayBuffer().catch(() => {
+    throw new Error(_("{name} could not be sent. Add it again.", { name: file.name }));
   });
+  const response = await fetch(address, { method: "POST", body: bytes }).catch(() => null);
+  if (!response) return null;
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.detail);
   return answer;
@@ -29,7 +65,9 @@ async function smaller(file, limit) {
     }
   }
   throw new Error(
-    `${file.name} is over the limit of ${limit / 1e6} MB, and this browser cannot make it smaller. ` +
-      "Save it as a JPEG, or give it to tablecam calibrate in a terminal.",
+    _("{name} is over the limit of {n} MB, and this browser cannot make it smaller. Save it as a JPEG, or give it to tablecam calibrate in a terminal.", {
+      name: file.name,
+      n: limit / 1e6,
+    }),
   );
 }

@@ -1,8 +1,9 @@
 // Teaching a deck: name it, show the cards, answer the doubts, and play with it.
 
-import { sendPhoto } from "./calibrate-photos.js";
-import { askName, cardButton, nameOf, showSheet, sign, specimen } from "./calibrate-sheet.js";
+import { forgetFirst, keep, sendPhoto, waiting } from "./calibrate-photos.js";
+import { askName, cardButton, nameOf, outOf52, showSheet, sign, specimen } from "./deck-sheet.js";
 import { button, byId, draw, el, icon, post } from "./dom.js";
+import { _, listed, ngettext } from "./language.js";
 import { follow } from "./picture.js";
 
 const LOOK_EVERY = 120; // milliseconds
@@ -16,7 +17,7 @@ let busy = null;
 let problems = [];
 let turn = Promise.resolve();
 
-const hasCamera = () => table && table.source.kind !== "playback";
+const hasCamera = () => table && !["playback", "nocamera"].includes(table.source.kind);
 const watching = () => Boolean(state?.stage === "show" && hasCamera() && cameraWanted);
 const notice = (tone, name, ...words) => el("p", { class: "notice", "data-tone": tone }, icon(name), el("span", {}, words));
 const percent = (right, views) => `${Math.floor((1000 * right) / views) / 10}%`;
@@ -33,7 +34,8 @@ function inTurn(request) {
 
 const send = (step, body) => inTurn(() => post(`/api/calibrate/${step}`, body));
 const answer = (id, card) => send("answer", { id, card });
-const rename = (id, code) => askName(id, code, (card) => answer(id, card));
+const pictureOf = (id) => `/api/calibrate/pictures/${id}`;
+const rename = (id, code) => askName(pictureOf(id), code, (card) => answer(id, card));
 
 async function look() {
   const body = JSON.stringify({ camera: watching() });
@@ -46,17 +48,28 @@ async function look() {
 async function whileBusy(words, work) {
   busy = words;
   show();
-  await work();
+  const result = await work();
   busy = null;
   show();
+  return result;
 }
 
 async function addPhotos(files) {
-  if (busy || state?.stage !== "show") return;
+  if (state?.stage !== "show") return;
   problems = [];
-  for (const [at, file] of files.entries()) {
-    const sent = () => sendPhoto(file, state.upload_limit).catch((error) => void problems.push(error.message));
-    await whileBusy(`Looking at photo ${at + 1} of ${files.length}…`, () => inTurn(sent));
+  await keep(files, state.id);
+}
+
+/** A photo is forgotten only once tablecam has answered for it. */
+async function sendWaiting() {
+  while (waiting.length && state && !busy) {
+    const { file, calibration } = waiting[0];
+    if (calibration === state.id) {
+      const sent = () => sendPhoto(file, state.upload_limit).catch((error) => void problems.push(error.message));
+      const words = ngettext("Looking at {n} photo…", "Looking at {n} photos…", waiting.length);
+      if ((await whileBusy(words, () => inTurn(sent))) === null) return;
+    }
+    await forgetFirst();
   }
 }
 
@@ -69,8 +82,10 @@ function show() {
   const showing = state.stage === "show";
   byId("showing").hidden = !showing;
   byId("deck-name").textContent = state.name;
-  byId("count").textContent = `${CARDS - state.missing.length} of ${CARDS} cards`;
-  showSheet(byId("sheet"), state.sheet, showing && rename);
+  byId("count").textContent = outOf52(CARDS - state.missing.length);
+  const sheet = Object.entries(state.sheet).map(([code, { id, stored }]) => [code, { picture: pictureOf(id), stored }]);
+  showSheet(byId("sheet"), Object.fromEntries(sheet), showing && ((code) => rename(state.sheet[code].id, code)));
+  showLeftOut(showing ? state.left_out : []);
   showSources();
   showDoubt(showing ? state.doubts : []);
   showSummary(showing);
@@ -88,16 +103,16 @@ const namesake = () => state.decks.find((deck) => deck.toLowerCase() === byId("f
 function showSources() {
   if (!watching()) byId("camera").hidden = true;
   draw(byId("no-camera"), [hasCamera(), cameraWanted], () => [
-    !hasCamera() ? "A video is playing in place of a camera, so add photos." : cameraWanted ? "Waiting for the camera…" : "The camera is off.",
-    !table?.demo && [" ", el("a", { href: "/play#setup" }, "Choose a camera or a phone")],
+    !hasCamera() ? _("No camera is on, so add photos.") : cameraWanted ? _("Waiting for the camera…") : _("The camera is off."),
+    !table?.demo && [" ", el("a", { href: "/play#setup" }, _("Choose a camera or a phone"))],
   ]);
   const toggle = () => {
     cameraWanted = !cameraWanted;
     show();
   };
-  draw(byId("sources"), [hasCamera(), cameraWanted, Boolean(busy)], () => [
-    button("Add photos", () => byId("files").click(), { icon: "add", disabled: Boolean(busy), "data-key": "photos" }),
-    hasCamera() && button(cameraWanted ? "Stop looking" : "Look again", toggle, { icon: cameraWanted ? "pause" : "camera", "data-key": "camera" }),
+  draw(byId("sources"), [hasCamera(), cameraWanted], () => [
+    button(_("Add photos"), () => byId("files").click(), { icon: "add", "data-key": "photos" }),
+    hasCamera() && button(cameraWanted ? _("Stop looking") : _("Look again"), toggle, { icon: cameraWanted ? "pause" : "camera", "data-key": "camera" }),
   ]);
   draw(byId("problems"), [...problems, ...state.warnings], (all) => all.map((words) => notice("camera", "warning", words)));
 }
@@ -108,32 +123,38 @@ function showDoubt(doubts) {
     const { id, guesses } = doubts[0];
     const guess = (code, at) => cardButton(code, () => answer(id, code), { class: at === 0 && "primary", "data-key": at });
     return [
-      specimen(id),
+      specimen(pictureOf(id)),
       el(
         "div",
         {},
-        el("h2", {}, `Is this the ${nameOf(guesses[0])}?`, doubts.length > 1 && el("span", { class: "hint" }, ` ${doubts.length} to ask about`)),
+        el("h2", {}, _("Is this the {card}?", { card: nameOf(guesses[0]) })),
+        doubts.length > 1 && el("p", { class: "hint" }, ngettext("{n} card to ask about", "{n} cards to ask about", doubts.length)),
         el("div", { class: "row" }, guesses.map(guess)),
-        el("div", { class: "row" }, button("Another card…", () => rename(id, null)), button("Leave it out", () => answer(id, null))),
+        el("div", { class: "row" }, button(_("Another card…"), () => rename(id, null)), button(_("Leave it out"), () => answer(id, null))),
       ),
     ];
   });
 }
 
+function showLeftOut(ids) {
+  const putBack = (id) => el("button", { type: "button", onclick: () => send("put-back", { id }) }, specimen(pictureOf(id)), _("Put it back"));
+  draw(byId("left-out"), ids, () => ids.length > 0 && [el("span", { class: "hint" }, _("Left out:")), ids.map(putBack)]);
+}
+
 function showSummary(showing) {
   const { missing, doubled, doubts, can_learn } = state;
-  const list = (codes) => (codes.length > LISTED ? `${codes.length} cards` : el("span", { class: "signs" }, codes.map(sign)));
+  const list = (codes) => (codes.length > LISTED ? ngettext("{n} card", "{n} cards", codes.length) : el("span", { class: "signs" }, codes.map(sign)));
   draw(byId("summary"), [missing, doubled, doubts.length, can_learn, showing], () => [
-    !missing.length && notice("win", "legal", "Every card is here."),
-    missing.length > 0 && can_learn && notice("plain", "plain", "Missing: ", list(missing), el("small", {}, "A missing card is read by what the others teach.")),
-    doubled.length > 0 && notice("plain", "swap", "Shown more than once: ", list(doubled)),
-    !showing && doubts.length > 0 && notice("unsure", "unsure", `Left out for want of a sure name: ${doubts.length}`),
-    showing && can_learn && el("p", { class: "hint" }, "Tap a card that is in the wrong place. Cards still in doubt are left out."),
+    !missing.length && notice("win", "legal", _("Every card is here.")),
+    missing.length > 0 && can_learn && notice("plain", "plain", _("Missing: {cards}", { cards: list(missing) }), el("small", {}, _("A missing card is read by what the others teach."))),
+    doubled.length > 0 && notice("plain", "swap", _("Shown more than once: {cards}", { cards: list(doubled) })),
+    !showing && doubts.length > 0 && notice("unsure", "unsure", _("Left out for want of a sure name: {n}", { n: doubts.length })),
+    showing && can_learn && el("p", { class: "hint" }, _("Tap a card that is in the wrong place. Cards still in doubt are left out.")),
   ]);
-  const learn = () => whileBusy("Learning…", () => send("learn"));
+  const learn = () => whileBusy(_("Learning…"), () => send("learn"));
   draw(byId("finish"), [showing, can_learn, busy], () => showing && [
-    button("Start again", () => (!can_learn || confirm("Forget the cards that were shown?")) && send("discard"), { class: "quiet", disabled: Boolean(busy) }),
-    button(busy ?? "Learn this deck", learn, { class: "primary", disabled: Boolean(busy) || !can_learn }),
+    button(_("Start again"), () => (!can_learn || confirm(_("Forget the cards that were shown?"))) && send("discard"), { class: "quiet", disabled: Boolean(busy) }),
+    button(busy ?? _("Learn this deck"), learn, { class: "primary", disabled: Boolean(busy) || !can_learn }),
   ]);
 }
 
@@ -143,20 +164,21 @@ function showResult(learned) {
     if (!learned) return [];
     const { views, before, after, letters, unknown } = learned;
     const figure = (tone, right, words) => el("p", { "data-tone": tone }, el("b", {}, percent(right, views)), words);
-    const meanings = Object.entries(letters).map(([letter, rank]) => `${letter} is ${rank}`);
+    const meanings = Object.entries(letters).map(([letter, rank]) => _("{letter} is {rank}", { letter, rank }));
     return [
-      el("h2", {}, "The deck is learned"),
-      el("div", { class: "figures" }, figure("plain", before, "right before"), figure("win", after, "right now")),
-      el("p", { class: "hint" }, `Tried on ${views} small, dim and blurred views that it did not learn from.`),
-      meanings.length > 0 && el("p", {}, el("b", {}, "Letters: "), meanings.join(", ")),
-      unknown.length > 0 && el("p", {}, el("b", {}, "Ranks still unknown: "), `${unknown.join(" ")}. Show one card of each.`),
-      el("p", {}, "Gather up the cards before you go back to the table."),
-      button("Play with this deck", play, { class: "primary", icon: "play" }),
-      el("div", { class: "row" }, button("Show more cards", () => send("more")), button("Another deck", () => send("discard"))),
+      el("h2", {}, _("The deck is learned")),
+      el("div", { class: "figures" }, figure("plain", before, _("right before")), figure("win", after, _("right now"))),
+      el("p", { class: "hint" }, ngettext("Tried on {n} small, dim and blurred view that it did not learn from.", "Tried on {n} small, dim and blurred views that it did not learn from.", views)),
+      meanings.length > 0 && el("p", {}, _("Letters: {meanings}", { meanings: listed(meanings) })),
+      unknown.length > 0 && el("p", {}, _("Ranks still unknown: {ranks}. Show one card of each.", { ranks: unknown.join(" ") })),
+      el("p", {}, _("Gather up the cards before you go back to the table.")),
+      button(_("Play with this deck"), play, { class: "primary", icon: "play" }),
+      el("div", { class: "row" }, button(_("Show more cards"), () => send("more")), button(_("Another deck"), () => send("discard"))),
     ];
   });
 }
 
+byId("form").deck.value = new URLSearchParams(location.search).get("deck") ?? "";
 byId("form").addEventListener("input", showNaming);
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
@@ -179,5 +201,6 @@ new EventSource("/api/events").onmessage = (event) => (table = JSON.parse(event.
 follow(byId("camera"), "/api/calibrate/camera", watching);
 for (;;) {
   if (!document.hidden) await inTurn(look);
+  await sendWaiting();
   await new Promise((resolve) => setTimeout(resolve, watching() ? LOOK_EVERY : 5 * LOOK_EVERY));
 }

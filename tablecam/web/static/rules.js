@@ -1,16 +1,22 @@
 // The form with the game and the house rules. It saves as it is changed, unless that would end a game.
 
 import { ask, byId, post } from "./dom.js";
+import { _, listed, ngettext, typedNumber } from "./language.js";
 
-const SPEED_ONLY = { runs: false, jokers: false, side_pile: 5, players: 2, decks: null };
+// The rules that only one game has, as they usually are. The form keeps the other game's while they are hidden.
+const SPEED_ONLY = { runs: false, jokers: false, require_slap: false, one_each_side: false, side_pile: 5, players: 2, decks: null, first_to: null };
+const SPIT_ONLY = { stacking: false };
 const FROM_THE_DEAL = ["game", "players"]; // which an empty field leaves to be found out
-const TICKED = ["doubles", "runs", "jokers", "stacking"];
+const TICKED = ["children", "doubles", "runs", "jokers", "require_slap", "one_each_side", "stacking"];
+
+const resting = (game) => (game === "spit" ? SPEED_ONLY : SPIT_ONLY);
 
 export class RulesForm {
   #form = byId("form");
   #fields = this.#form.elements;
   #state;
   #filled;
+  #everFilled;
   #saving = Promise.resolve();
 
   constructor(start) {
@@ -34,16 +40,34 @@ export class RulesForm {
 
   async #listDecks() {
     const decks = (await ask("/api/decks")) ?? [];
-    const options = [new Option("Ordinary", ""), ...decks.map((deck) => new Option(deck, deck))];
+    const options = [new Option(_("Ordinary"), ""), ...decks.map((deck) => new Option(deck, deck))];
     this.#fields.deck.replaceChildren(...options);
     this.#fields.deck.value = this.#state.deck ?? "";
   }
 
-  #fill({ house, find_out }) {
-    for (const rule of TICKED) this.#fields[rule].checked = house[rule];
-    for (const rule of ["game", "players", "best_of", "side_pile", "decks"]) this.#fields[rule].value = house[rule] ?? "";
-    for (const rule of find_out) this.#fields[rule].value = "";
-    this.#fields.forfeit.checked = house.on_foul === "forfeit";
+  async #fill({ house, find_out }) {
+    const hidden = Object.keys(resting(house.game));
+    const first = !this.#everFilled;
+    this.#everFilled = true;
+    const rules = { ...house, ...Object.fromEntries(find_out.map((rule) => [rule, null])) };
+    this.#put(Object.entries(rules).filter(([rule]) => first || !hidden.includes(rule)));
+    if (!first) return;
+    const saved = (await ask("/api/rules/saved")) ?? {};
+    this.#put(Object.entries(saved).filter(([rule]) => hidden.includes(rule)));
+  }
+
+  #put(entries) {
+    const fields = this.#fields;
+    const rules = Object.fromEntries(entries);
+    for (const [rule, value] of entries) {
+      if (TICKED.includes(rule)) fields[rule].checked = value;
+      else if (rule === "on_foul") fields.forfeit.checked = value === "forfeit";
+      else if (fields[rule]) fields[rule].value = value ?? "";
+    }
+    if ("first_to" in rules) {
+      fields.match.value = rules.first_to ? "first_to" : "best_of";
+      fields.rounds.value = rules.first_to ?? rules.best_of;
+    }
   }
 
   #rules() {
@@ -56,11 +80,14 @@ export class RulesForm {
     return {
       game: fields.game.value || "speed",
       ...Object.fromEntries(TICKED.map((rule) => [rule, fields[rule].checked])),
-      ...Object.fromEntries(["side_pile", "best_of"].map((rule) => [rule, Number(fields[rule].value)])),
+      side_pile: typedNumber(fields.side_pile.value),
+      best_of: this.#state.house.best_of,
+      first_to: null,
+      [fields.match.value]: typedNumber(fields.rounds.value),
       players: Number(fields.players.value) || SPEED_ONLY.players,
       decks: Number(fields.decks.value) || null,
-      on_foul: fields.forfeit.checked ? "forfeit" : "call",
-      ...(fields.game.value === "spit" ? SPEED_ONLY : { stacking: false }),
+      on_foul: fields.forfeit.checked && !fields.children.checked ? "forfeit" : "call",
+      ...resting(fields.game.value),
     };
   }
 
@@ -86,21 +113,29 @@ export class RulesForm {
       String(find_out) !== String(this.#state.find_out) ||
       Object.entries(house).some(([rule, value]) => value !== this.#state.house[rule]);
     for (const part of this.#form.querySelectorAll("[data-game]")) part.hidden = part.dataset.game !== house.game;
+    this.#fields.forfeit.disabled = house.children;
+    if (house.children) this.#fields.forfeit.checked = false;
     const special = [
-      ...TICKED.filter((rule) => house[rule]),
-      house.on_foul === "forfeit" && "forfeit",
-      house.side_pile !== SPEED_ONLY.side_pile && `side piles of ${house.side_pile}`,
-      house.decks === 2 && "two decks",
+      ...[...byId("house").querySelectorAll(".rule:not([hidden]):has(:checked) b")].map((title) => title.textContent),
+      house.side_pile !== SPEED_ONLY.side_pile && _("Side piles of {n}", { n: house.side_pile || 0 }),
+      house.decks === 2 && _("Two decks"),
     ];
-    byId("house-summary").textContent = special.filter(Boolean).join(", ") || "none";
-    byId("start").textContent = !under_way ? "Start" : changed ? "Start a new game with these rules" : "Back to the game";
+    byId("house-summary").textContent = listed(special.filter(Boolean)) || _("None");
+    byId("start").textContent = !under_way ? _("Start") : changed ? _("Start a new game with these rules") : _("Back to the game");
     byId("new-game").hidden = !under_way || changed;
-    const sides = [...new Set(deal.side_piles)].join(" and ");
-    const lead = find_out.length ? `The referee goes by the deal. For Speed with ${house.players} players, deal` : "Deal";
-    byId("deal").textContent = changed
-      ? under_way ? "Other rules end the game that is being played. Its record is kept." : ""
-      : house.game === "spit"
-        ? "Deal 26 each: stock piles of 1 to 5 cards with their tops up, and 11 to spit."
-        : `${lead} ${deal.to_shed} each, and face down in a row: ${house.players} centre cards between side piles of ${sides}.`;
+    const warning = under_way ? _("Other rules end the game that is being played. Its record is kept.") : "";
+    byId("deal").textContent = changed ? warning : howToDeal(house, find_out, deal);
   }
+}
+
+function howToDeal({ game, players }, find_out, { to_shed, side_piles: [first, second] }) {
+  if (game === "spit") return _("Deal 26 each: stock piles of 1 to 5 cards with their tops up, and 11 to spit.");
+  const sides = first === second ? first : _("{most} and {last}", { most: first, last: second });
+  const deal = ngettext(
+    "For Speed with {n} player, deal {each} each, and face down in a row: {n} centre card between side piles of {sides}.",
+    "For Speed with {n} players, deal {each} each, and face down in a row: {n} centre cards between side piles of {sides}.",
+    players,
+    { each: to_shed, sides },
+  );
+  return find_out.length ? `${_("The referee goes by the deal.")} ${deal}` : deal;
 }

@@ -2,13 +2,14 @@
 
 import { RANKS, SUITS, cardName, isRed, rankSign } from "./cards.js";
 import { Sheet, button, draw, el, icon } from "./dom.js";
+import { _, ngettext, pgettext } from "./language.js";
 
-const WORDS = { JOKER: "Joker", BACK: "Back" };
+const WORDS = { JOKER: _("Joker"), BACK: pgettext("of a card", "Back") };
 const PLACES = Object.keys(SUITS).flatMap((suit, row) => [...RANKS.map((rank) => rank + suit), Object.keys(WORDS)[row]]);
 
-export const nameOf = (code) => (code === "BACK" ? "back" : cardName(code));
-const pictureOf = (id) => `/api/calibrate/pictures/${id}`;
-export const specimen = (id) => el("img", { class: "specimen", src: pictureOf(id), alt: "The card, as it was seen" });
+export const nameOf = (code) => (code === "BACK" ? pgettext("of a card", "back") : cardName(code));
+export const specimen = (src) => el("img", { class: "specimen", src, alt: _("The card, as it was seen") });
+export const outOf52 = (n) => ngettext("{n} of 52 cards", "{n} of 52 cards", n);
 
 export function sign(code) {
   if (WORDS[code]) return el("span", { class: "sign word" }, WORDS[code]);
@@ -20,15 +21,15 @@ export function cardButton(code, onclick, attributes = {}) {
   return el("button", { type: "button", onclick, "aria-label": nameOf(code), ...attributes }, sign(code));
 }
 
-/** Each place is drawn by itself, so that a new card does not make the others load again. */
-export function showSheet(element, sheet, rename) {
+/** `sheet` has a `picture` for each code. Each place is drawn by itself, so that one card does not make all load again. */
+export function showSheet(element, sheet, tap) {
   if (!element.children.length) element.append(...PLACES.map(() => el("div", { class: "place" })));
   PLACES.forEach((code, at) => {
     const card = sheet[code];
-    draw(element.children[at], [card, Boolean(rename)], () => {
+    draw(element.children[at], [card, Boolean(tap)], () => {
       if (!card) return code && el("div", {}, sign(code));
-      const filled = cardButton(code, () => rename(card.id, code), { class: "filled", disabled: !rename || card.stored });
-      filled.prepend(el("img", { src: pictureOf(card.id), alt: "" }));
+      const filled = cardButton(code, () => tap(code), { class: "filled", disabled: !tap || card.stored });
+      filled.prepend(el("img", { src: card.picture, alt: "", loading: "lazy" }));
       return filled;
     });
   });
@@ -37,16 +38,16 @@ export function showSheet(element, sheet, rename) {
 const dialog = new Sheet("naming-card");
 
 /** `answer` gets a code, or null to leave the card out. */
-export function askName(id, current, answer) {
+export function askName(picture, current, answer) {
   const choose = (code) => () => {
     dialog.close();
     answer(code);
   };
   const choice = (code) => (code ? cardButton(code, choose(code), { "aria-pressed": String(code === current) }) : el("span"));
   dialog.open(
-    "Which card is this?",
-    specimen(id),
-    el("div", { class: "deck-grid" }, PLACES.map(choice)),
-    el("footer", {}, button("Leave it out", choose(null), { class: "danger" })),
+    _("Which card is this?"),
+    specimen(picture),
+    el("div", { class: "deck-grid ltr" }, PLACES.map(choice)),
+    el("footer", {}, button(_("Leave it out"), choose(null), { class: "danger" })),
   );
 }

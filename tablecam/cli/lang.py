@@ -1,0 +1,40 @@
+"""`--lang`, which every command takes. It is read before the others, since it decides how their mistakes are worded."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from tablecam.errors import BadInputError
+from tablecam.language import _, choose, codes, first_known, listed
+from tablecam.settings import saved_language
+
+
+def take_language(arguments: list[str]) -> list[str]:
+    """Chooses by the option, else the settings, else the system. Returns the other arguments."""
+    choose(None)
+    asked, others = _take("--lang", arguments)
+    if asked is None:
+        config = _take("--config", others)[0]
+        with suppress(BadInputError):  # A command that needs the settings will say what is wrong with them.
+            asked = saved_language(Path(config) if config else None)
+    if asked is not None:
+        if not (code := first_known([asked])):
+            raise BadInputError(
+                _(
+                    "tablecam has no language {code}. Set --lang, or lang in the settings, to one of: {codes}.",
+                    code=repr(asked),
+                    codes=listed(codes()),
+                )
+            )
+        choose(code)
+    return others
+
+
+def _take(option: str, arguments: list[str]) -> tuple[str | None, list[str]]:
+    value, others, words = None, [], iter(arguments)
+    for word in words:
+        name, equals, given = word.partition("=")
+        if name == option:
+            value = given if equals else next(words, "")
+        else:
+            others += [word, *words] if word == "--" else [word]
+    return value, others

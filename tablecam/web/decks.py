@@ -1,0 +1,128 @@
+"""The page on which stored decks are looked through, shared, renamed, mended and deleted."""
+
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse, Response
+from pydantic import BaseModel
+from starlette.requests import ClientDisconnect
+
+from tablecam.decks.shelf import SUFFIX, deck_names, deck_path, stored_path
+from tablecam.decks.specimen import Specimen, card_only
+from tablecam.decks.store import add_specimens, delete_deck, import_deck, remove_cards, rename_deck, stored_specimens
+from tablecam.errors import BadInputError
+from tablecam.language import _
+from tablecam.live.session import Session
+from tablecam.record.strip import jpeg
+from tablecam.web.pages import page
+from tablecam.web.server import jpeg_response
+
+IMPORT = "/api/shelf/import"
+IMPORT_LIMIT = 40_000_000
+"""Bytes in a deck file that is sent to the page. Five pictures of every card take about a quarter of that."""
+
+
+class DeckBody(BaseModel):
+    name: str
+
+
+class RenameBody(DeckBody):
+    new_name: str
+
+
+class TakeOutBody(DeckBody):
+    card: str
+
+
+def deck_routes(session: Session) -> APIRouter:
+    """Every post answers with the decks as they then are."""
+    router = APIRouter()
+    taken_out: dict[tuple[str, str], list[Specimen]] = {}
+
+    def follow(name: str, new_name: str | None) -> None:
+        """The game goes on with its deck as it now is."""
+        game = session.game
+        if game.settings.deck == name == new_name:
+            game.look_afresh()
+        elif game.settings.deck == name:
+            game.change(replace(game.settings, deck=new_name))
+
+    @router.get("/decks")
+    def decks_page(request: Request) -> Response:
+        return page(request, "decks.html")
+
+    @router.get("/api/shelf")
+    def shelf() -> dict[str, Any]:
+        return {"decks": list(map(_described, deck_names())), "in_use": session.game.settings.deck}
+
+    @router.get("/api/shelf/picture")
+    def picture(name: str, card: str) -> Response:
+        return jpeg_response(_pictures(name).get(card))
+
+    @router.get("/api/shelf/download")
+    def download(name: str) -> Response:
+        return FileResponse(path := stored_path(name), media_type="application/octet-stream", filename=path.name)
+
+    @router.post(IMPORT)
+    async def receive(request: Request, name: Annotated[str, Query(max_length=255)]) -> dict[str, Any]:
+        try:
+            await run_in_threadpool(import_deck, await request.body(), name.removesuffix(SUFFIX).strip())
+        except ClientDisconnect as error:
+            raise BadInputError(_("{name} was cut off. Add it again.", name=name)) from error
+        return await run_in_threadpool(shelf)
+
+    # The file and the game change between the same two frames, or the game would find its deck gone.
+    @router.post("/api/shelf/rename")
+    def rename(body: RenameBody) -> dict[str, Any]:
+        def both() -> None:
+            rename_deck(body.name, body.new_name.strip())
+            follow(body.name, deck_path(body.new_name.strip()).stem)
+
+        session.ask(both).result()
+        return shelf()
+
+    @router.post("/api/shelf/delete")
+    def delete(body: DeckBody) -> dict[str, Any]:
+        def both() -> None:
+            delete_deck(body.name)
+            follow(body.name, None)
+
+        session.ask(both).result()
+        return shelf()
+
+    @router.post("/api/shelf/take-out")
+    def take_out(body: TakeOutBody) -> dict[str, Any]:
+        taken_out[body.name, body.card] = remove_cards(body.name, [body.card])
+        session.ask(lambda: follow(body.name, body.name)).result()
+        return shelf()
+
+    @router.post("/api/shelf/put-back")
+    def put_back(body: TakeOutBody) -> dict[str, Any]:
+        if (body.name, body.card) not in taken_out or body.name not in deck_names():
+            raise BadInputError(_("That card can no longer be put back. Show it to the deck again."))
+        add_specimens(body.name, taken_out.pop((body.name, body.card)))
+        session.ask(lambda: follow(body.name, body.name)).result()
+        return shelf()
+
+    return router
+
+
+def _described(name: str) -> dict[str, Any]:
+    try:
+        return {"name": name, "cards": list(_pictures(name))}
+    except BadInputError as error:
+        return {"name": name, "cards": [], "problem": str(error)}
+
+
+def _pictures(name: str) -> dict[str, bytes]:
+    return _opened(path := stored_path(name), path.stat().st_mtime_ns, path.stat().st_size)
+
+
+@lru_cache(16)
+def _opened(path: Path, *_version: int) -> dict[str, bytes]:
+    """A page asks for a deck's pictures one by one."""
+    return {each.code: jpeg(card_only(each.picture)) for each in reversed(stored_specimens(path.stem))}
