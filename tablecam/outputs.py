@@ -17,13 +17,14 @@ from tablecam.errors import BadInputError
 from tablecam.home import numbered, replacing
 from tablecam.language import N_, _
 
-Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "drawing", "case", "truth"]
+Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "clip", "drawing", "case", "truth"]
 
 NOUNS: dict[Kind, str] = {
     "report": N_("a report"),
     "csv": N_("a spreadsheet"),
     "subtitles": N_("a subtitle file"),
     "annotate": N_("an annotated video"),
+    "clip": N_("a clip"),
     "drawing": N_("a drawing"),
     "case": N_("a test case"),
     "truth": N_("a test case"),
@@ -54,7 +55,7 @@ class Stamp:
                 return b"\n<!-- %b -->\n" % text
             case "subtitles":
                 return b"\nNOTE %b\n" % text
-            case "annotate" | "case":
+            case "annotate" | "clip" | "case":
                 return struct.pack(">I4s", 8 + len(text), b"free") + text
             case "drawing":
                 return text
@@ -89,6 +90,10 @@ def free_name(folder: Path, stem: str, ending: str, stamp: Stamp, taken: Contain
 
 def is_free(path: Path, stamp: Stamp) -> bool:
     return not os.path.lexists(path) or str(stamp).encode() in _ends(path)[1]
+
+
+def is_stamped(path: Path, kind: Kind) -> bool:
+    return f"tablecam:{kind}:".encode() in _ends(path)[1]
 
 
 @contextmanager

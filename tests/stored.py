@@ -5,9 +5,9 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
-from tablecam.record.log import LOG, Record
+from tablecam.record.log import LOG
 from tablecam.referee.calls import Correction
-from tablecam.web.review_desk import Desk
+from tablecam.reviewing.desk import Desk
 
 RELEASED = Path(__file__).with_name("released")
 REVIEWED, LIVE, UNFINISHED = "2026-12-29-213713", "2026-12-29-213717", "2026-12-29-213725"
@@ -25,6 +25,6 @@ def released_record(home, name, video=None):
 
 
 def doubt_first_play(folder):
-    with closing(Desk(Record.open(folder))) as desk:
+    with closing(Desk(folder)) as desk:
         play = next(call for call in desk.game.calls if call.type == "play")
         desk.correct(Correction("amend", play.t, play.id, verdict="unsure"))

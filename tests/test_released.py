@@ -13,9 +13,9 @@ from tablecam.record.catalog import last_live_record
 from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
 from tablecam.referee.calls import Correction
+from tablecam.reviewing.desk import Desk
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings
-from tablecam.web.review_desk import Desk
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip
 from tests.stored import LIVE, RELEASED, REVIEWED, UNFINISHED
@@ -51,7 +51,7 @@ def test_a_reviewed_video_is_known_again_with_its_corrections_and_its_own_rules(
 
 
 def test_a_correction_can_be_undone(games):
-    with closing(Desk(Record.open(games / UNFINISHED))) as desk:
+    with closing(Desk(games / UNFINISHED)) as desk:
         desk.correct(Correction("undo", 0))
     assert [call.verdict for call in review(games / UNFINISHED, "--json").calls if call.id == 23] == ["illegal"]
 
@@ -59,8 +59,9 @@ def test_a_correction_can_be_undone(games):
 @pytest.mark.parametrize("name", [REVIEWED, LIVE, UNFINISHED])
 def test_opening_changes_nothing_and_the_referee_has_the_same_calls(games, name):
     log = (games / name / LOG).read_bytes()
-    with closing(Desk(record := Record.open(games / name))) as desk:
-        assert desk.state()["corrections"] == len(record.corrections) > 0
+    record = Record.open(games / name)
+    with closing(Desk(games / name)) as desk:
+        assert len(desk.game.corrections) == len(record.corrections) > 0
     assert [call.to_json() for call in Replay.of(record).referee.calls] == printed(name)
     assert (record.passed_over, record.settings.find_out) == ([], {"game", "players"})
     assert (games / name / LOG).read_bytes() == log
@@ -68,7 +69,7 @@ def test_opening_changes_nothing_and_the_referee_has_the_same_calls(games, name)
 
 def test_a_new_correction_joins_the_old_ones_and_all_can_be_undone(games):
     def correct(correction):
-        with closing(Desk(Record.open(games / REVIEWED))) as desk:
+        with closing(Desk(games / REVIEWED)) as desk:
             desk.correct(correction)
         record = Record.open(games / REVIEWED)
         assert (Replay.of(record).referee.calls, record.passed_over) == (record.calls, [])
@@ -90,7 +91,7 @@ def test_a_new_correction_joins_the_old_ones_and_all_can_be_undone(games):
 
 
 def test_a_named_winner_and_an_added_play_can_be_undone(games):
-    with closing(Desk(Record.open(games / LIVE))) as desk:
+    with closing(Desk(games / LIVE)) as desk:
         desk.correct(Correction("undo", 0))
         assert desk.game.headline == "No round was finished"
         desk.correct(Correction("undo", 0))

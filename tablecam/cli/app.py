@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tablecam.cli import calibrate, decks, games, live, read, review, rules
+from tablecam.cli import calibrate, decks, games, live, read, review, rules, standings
 from tablecam.cli.help import UsageError, mistake, translate_help
 from tablecam.cli.lang import take_language
 from tablecam.cli.output import abandon, say, show, use_utf8
@@ -16,7 +16,16 @@ from tablecam.language import isolate
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command("open")(live.open_)
-for command in (live.demo, live.live, review.review, read.read, calibrate.calibrate, rules.rules, live.cameras):
+for command in (
+    live.demo,
+    live.live,
+    review.review,
+    standings.standings,
+    read.read,
+    calibrate.calibrate,
+    rules.rules,
+    live.cameras,
+):
     app.command()(command)
 app.add_typer(decks.decks, name="decks")
 app.add_typer(games.games, name="games")

@@ -2,17 +2,14 @@
 
 import json as json_module
 import sys
-from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from tablecam.cli.output import progress, say, show, table
 from tablecam.errors import BadInputError
-
-if TYPE_CHECKING:
-    from tablecam.record.log import Record
+from tablecam.language import _, ngettext
 
 games = typer.Typer(help="List, delete and export the records of past games.")
 
@@ -29,45 +26,54 @@ def list_by_default(context: typer.Context, json: Json = False) -> None:
 @games.command("list")
 def list_records(json: Json = False) -> None:
     """List the records, oldest first, with their sizes."""
-    from tablecam.record.catalog import record_folders
+    from tablecam.record.catalog import size_of, size_words
+    from tablecam.record.digests import digests
+    from tablecam.record.listing import summary
     from tablecam.record.log import games_folder
 
-    rows = [_row(folder) for folder in record_folders()]
-    cells = ((row["name"], _size(row["bytes"]), row["summary"]) for row in rows)
+    rows: list[dict[str, Any]] = [
+        {"name": each.name, "folder": str(each.folder), "bytes": size_of(each.folder)}
+        | ({"started": each.started.isoformat(), "video": bool(each.video)} if each.started else {})
+        | {"summary": summary(each)}
+        for each in digests()
+    ]
+    cells = ((row["name"], size_words(row["bytes"]), row["summary"]) for row in rows)
     for line in map(json_module.dumps, rows) if json else table(cells, right=[1]):
         show(line)
     if rows:
-        say(
-            f"{_size(sum(row['bytes'] for row in rows))} in {games_folder()}. `tablecam games delete NAME` deletes one."
-        )
+        size = size_words(sum(row["bytes"] for row in rows))
+        say(_("{size} in {folder}. `tablecam games delete NAME` deletes one.", size=size, folder=games_folder()))
     else:
-        say("There are no records yet. `tablecam live` keeps one of every game.")
+        say(_("There are no records yet. `tablecam live` keeps one of every game."))
 
 
 @games.command()
 def delete(
     names: Annotated[list[str] | None, typer.Argument(metavar="RECORD...", help=RECORD_HELP)] = None,
     every: Annotated[bool, typer.Option("--all", help="Delete every record. A terminal is asked first.")] = False,
+    videos: Annotated[bool, typer.Option("--videos", help="Delete only their videos, and keep the results.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
 ) -> None:
     """Delete records, with their videos and pictures. A reviewed video that lies elsewhere is left alone."""
     from tablecam.record import catalog
+    from tablecam.reviewing.space import delete_video
 
     if bool(names) == every:
-        raise BadInputError("Name the records to delete, or give --all. `tablecam games` lists them.")
+        raise BadInputError(_("Name the records to delete, or give --all. `tablecam games` lists them."))
     folders = list(dict.fromkeys(map(catalog.find_record, names))) if names else catalog.record_folders()[::-1]
     if every and folders:
-        records = f"{len(folders)} record{'s' * (len(folders) > 1)}"
-        say(
-            f"This deletes {records} for good, videos and corrections too: {_size(sum(map(catalog.size_of, folders)))}."
-        )
-        if sys.stdin.isatty() and not yes and not typer.confirm("Delete them all?", err=True):
-            say("Nothing was deleted.")
+        say(_("This deletes the video of every record for good.") if videos else _all_of_them(folders))
+        if sys.stdin.isatty() and not yes and not typer.confirm(_("Delete them all?"), err=True):
+            say(_("Nothing was deleted."))
             raise typer.Exit(1)
     for folder in folders:
-        size = catalog.size_of(folder)
-        catalog.delete(folder)
-        show(f"Deleted {folder.name} ({_size(size)}).")
+        before = catalog.size_of(folder)
+        (delete_video if videos else catalog.delete)(folder)
+        size = catalog.size_words(max(0, before - catalog.size_of(folder)))
+        if videos:
+            show(_("Deleted the video of {record} ({size}).", record=folder.name, size=size))
+        else:
+            show(_("Deleted {record} ({size}).", record=folder.name, size=size))
 
 
 @games.command()
@@ -83,42 +89,22 @@ def export(
 
     record = Record.open(find_record(name))
     for fault in record.faults if record.video else ():
-        say(f"Warning: {fault}")
-    with progress("Copying the picture", 1) as done:
+        say(_("Warning: {warning}", warning=fault))
+    with progress(_("Copying the picture"), 1) as done:
         paths = truth.export(record, folder, done)
     for path in paths:
         show(str(path))
     if unsure := sum(tone(call) == "unsure" for call in record.calls):
-        say(f'Still unsure: {unsure} of its plays. Settle them first with: tablecam review "{record.folder}" --open')
+        say(_("Plays that are still unsure: {count}. Settle them first with:", count=unsure))
+        say(f'tablecam review "{record.folder}" --open')
 
 
-def _row(folder: Path) -> dict[str, Any]:
-    from tablecam.record.catalog import size_of
-    from tablecam.record.log import Record
+def _all_of_them(folders: list[Path]) -> str:
+    from tablecam.record.catalog import size_of, size_words
 
-    row = {"name": folder.name, "folder": str(folder), "bytes": size_of(folder)}
-    try:
-        record = Record.open(folder)
-    except BadInputError as error:
-        return row | {"summary": str(error)}
-    return row | {"started": record.started.isoformat(), "video": bool(record.video), "summary": _summary(record)}
-
-
-def _summary(record: "Record") -> str:
-    from tablecam.record.rules_played import rules_played
-    from tablecam.referee.words import clock, name_of
-
-    calls = record.calls
-    seats = list(dict.fromkeys(seat for call in calls for seat in call.cards_left))
-    names, won = record.settings.names_for(seats), Counter(call.player for call in calls if call.type == "round_won")
-    rounds = (
-        "rounds won: " + ", ".join(f"{name_of(seat, names)} {won[seat]}" for seat in seats) if seats else "no round"
+    return ngettext(
+        "This deletes {n} record for good, videos and corrections too: {size}.",
+        "This deletes {n} records for good, videos and corrections too: {size}.",
+        len(folders),
+        size=size_words(sum(map(size_of, folders))),
     )
-    length = clock(record.end).partition(".")[0]
-    lacks = ["no video"] * (not record.video) + ["damaged in part"] * bool(record.passed_over)
-    played = dict.fromkeys(house.game.title() for _, house in rules_played(record.settings.house, calls))
-    return ", ".join([" and ".join(played), length, rounds, *lacks])
-
-
-def _size(size: int) -> str:
-    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"

@@ -34,12 +34,10 @@ def read(
     """Name the cards in photos, or each card that lands in a video."""
     from tablecam.capture.photo import is_photo
     from tablecam.decks.store import reader_for
+    from tablecam.reviewing.reading import require_file
 
     for path in files:
-        if path.is_dir():
-            raise BadInputError(_("{path} is a folder. Name the photos in it.", path=path))
-        if not path.is_file():
-            raise BadInputError(_("{path} does not exist. Check the name and the folder.", path=path))
+        require_file(path)
     if save and save.suffix and not save.is_dir():
         if len(files) > 1 or not is_photo(files[0]):
             raise BadInputError(
@@ -84,10 +82,6 @@ class _Drawings:
         say(_("Saved {path}", path=path))
 
 
-def _place(quad: "Quad", picture_size: tuple[int, ...]) -> list[float]:
-    return [round(min(1.0, max(0.0, float(value))), 4) for value in quad.mean(0) / picture_size]
-
-
 def _named(card: Card | None, confidence: float = 1.0) -> str:
     if card is None:
         return _("an unreadable card")
@@ -96,60 +90,43 @@ def _named(card: Card | None, confidence: float = 1.0) -> str:
 
 def _read_photo(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings) -> None:
     from tablecam.capture.photo import read_photo
-    from tablecam.vision.survey import survey
+    from tablecam.reviewing.reading import seen_in
 
     picture = read_photo(path)
-    found, size = survey(reader, picture), picture.shape[1::-1]
-    faces = [(seen, card.code if (card := seen.belief.card) else None) for seen in found if seen.face_up]
-    backs = [seen for seen in found if not seen.face_up]
+    seen = seen_in(reader, picture)
     if as_json:
-        cards = [
-            {"card": code, "at": _place(seen.quad, size), "confidence": round(seen.belief.confidence, 4)}
-            for seen, code in faces
-        ]
-        show(
-            json.dumps(
-                {"image": str(path), "cards": cards, "backs": [{"at": _place(seen.quad, size)} for seen in backs]}
-            )
-        )
+        cards = [{"card": each.code, "at": each.at, "confidence": each.confidence} for each in seen.cards]
+        show(json.dumps({"image": str(path), "cards": cards, "backs": [{"at": each.at} for each in seen.backs]}))
     else:
-        parts = [_named(seen.belief.card, seen.belief.confidence) for seen, code in faces]
-        parts += [ngettext("{n} face down", "{n} face down", len(backs))] * bool(backs)
+        parts = [_named(each.card, each.confidence or 0.0) for each in seen.cards]
+        parts += [ngettext("{n} face down", "{n} face down", len(seen.backs))] * bool(seen.backs)
         show(f"{isolate(path)}: {listed(parts) or _('no cards')}")
-    drawings.save(
-        path.stem, picture, [*((seen.quad, code) for seen, code in faces), *((seen.quad, "BACK") for seen in backs)]
-    )
+    faces = [(each.corners, each.code) for each in seen.cards]
+    drawings.save(path.stem, picture, [*faces, *((each.corners, "BACK") for each in seen.backs)])
 
 
 def _read_video(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings) -> None:
     from tablecam.capture.video import Video
-    from tablecam.table.landings import LandingWatcher
+    from tablecam.reviewing.reading import landings_in
 
-    watcher, landed = LandingWatcher(reader), 0
+    landed = 0
     with Video(path) as video, progress(path.name, video.duration) as advance:
-        for frame in video:
+        for frame, landings in landings_in(reader, video):
             advance(frame.t)
-            for landing in watcher.watch(frame):
-                code, landed = landing.card.code if landing.card else None, landed + 1
+            for each in landings:
+                landed += 1
                 if as_json:
-                    at = _place(landing.quad, frame.size)
                     show(
                         json.dumps(
-                            {
-                                "type": "landing",
-                                "t": round(landing.t, 3),
-                                "card": code,
-                                "at": at,
-                                "player": landing.player,
-                            }
+                            {"type": "landing", "t": each.t, "card": each.code, "at": each.at, "player": each.player}
                         )
                     )
                 else:
-                    card = _named(landing.card)
-                    if landing.player:
-                        card = _("{card} from the {seat}", card=card, seat=name_of(landing.player, {}))
-                    show(f"{clock(landing.t)}  {card}")
-                drawings.save(f"{path.stem}-{landed:03}", frame.picture, [(landing.quad, code)])
+                    card = _named(each.card)
+                    if each.player:
+                        card = _("{card} from the {seat}", card=card, seat=name_of(each.player, {}))
+                    show(f"{clock(each.t or 0.0)}  {card}")
+                drawings.save(f"{path.stem}-{landed:03}", frame.picture, [(each.corners, each.code)])
     for warning in video.warnings:
         say(reworded(warning))
     if not landed:

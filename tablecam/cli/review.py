@@ -6,13 +6,19 @@ from typing import Annotated, Any
 import typer
 
 from tablecam.cli.options import with_settings
+from tablecam.cli.output import progress, say
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.outputs import Kind
 from tablecam.settings import Settings
 
 
-def _file(*flags: str, help: str) -> Any:
-    return typer.Option(*flags, help=help, metavar="FILE", show_default=False, rich_help_panel="Files to write")
+def _file(*flags: str, help: str, metavar: str = "FILE") -> Any:
+    return typer.Option(*flags, help=help, metavar=metavar, show_default=False, rich_help_panel="Files to write")
+
+
+def _wrote(path: Path) -> None:
+    say(_("Wrote {file}", file=path))
 
 
 @with_settings
@@ -21,13 +27,19 @@ def review(
         list[Path],
         typer.Argument(
             metavar="VIDEO...",
-            help="Videos, records of live games, or folders of them.",
+            help="Videos, records, or folders of them. The newest record is called last.",
             show_default=False,
             readable=False,
         ),
     ],
     settings: Settings,
     json: Annotated[bool, typer.Option("--json", help="Print the calls as JSON Lines.")] = False,
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Print only each game's winner and players, as a JSON line.")
+    ] = False,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Keep the game among the past games, and so in the standings.")
+    ] = False,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Referee the video again, without the corrections made to it.")
     ] = False,
@@ -35,6 +47,9 @@ def review(
     csv: Annotated[Path | None, _file(help="The calls, for a spreadsheet.")] = None,
     subtitles: Annotated[Path | None, _file("--subtitles", "--vtt", help="The calls, as WebVTT subtitles.")] = None,
     annotate: Annotated[Path | None, _file(help="A copy of the video with the calls drawn in, as MP4.")] = None,
+    clips: Annotated[
+        Path | None, _file(help="A short video of each foul, lost race and finish, to send.", metavar="FOLDER")
+    ] = None,
     open_page: Annotated[
         bool, typer.Option("--open", help="Show the report beside the video in a browser, and correct calls there.")
     ] = False,
@@ -42,18 +57,24 @@ def review(
     port: Annotated[int | None, typer.Option(help="With --open: the page's port.", metavar="N")] = None,
 ) -> None:
     """Referee a recorded game: who won, who fouled and who was quicker."""
-    from tablecam.cli.review_files import Outputs, sources_in
     from tablecam.cli.reviewing import Reviewer
-    from tablecam.reviewing.plan import is_record
+    from tablecam.reviewing.files import Outputs
+    from tablecam.reviewing.sources import is_record, sources_in
 
     sources = sources_in(videos)
     several = len(sources) > 1 or (videos[0].is_dir() and not is_record(videos[0]))
     if open_page and several:
-        raise BadInputError("--open shows one game at a time. Name one video or record.")
-    targets: dict[Kind, Path | None] = {"report": report, "csv": csv, "subtitles": subtitles, "annotate": annotate}
-    outputs = Outputs({option: path for option, path in targets.items() if path}, sources, several)
+        raise BadInputError(_("--open shows one game at a time. Name one video or record."))
+    targets: dict[Kind, Path | None] = {
+        "report": report,
+        "csv": csv,
+        "subtitles": subtitles,
+        "annotate": annotate,
+        "clip": clips,
+    }
+    outputs = Outputs({option: path for option, path in targets.items() if path}, sources, several, progress, _wrote)
     outputs.check()
-    reviewer = Reviewer(settings, json, outputs, fresh)
+    reviewer = Reviewer(settings, outputs, json, summary, fresh, keep)
     if several:
         status = reviewer.several(sources)
     elif open_page:

@@ -1,49 +1,45 @@
-"""What `tablecam review` does with one game, with several, and with `--open`."""
+"""What `tablecam review` shows in the terminal of one game, of several, and with `--open`."""
 
+import json
 import shlex
 import signal
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from tablecam.capture.video import Video
 from tablecam.cli.output import CallPrinter, progress, say, show, table
-from tablecam.cli.review_files import Outputs
 from tablecam.errors import BadInputError
-from tablecam.home import writing
+from tablecam.language import _, isolate, listed
 from tablecam.record.game import Game
-from tablecam.record.log import Log, Record
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, clock
-from tablecam.reviewing import reviewed, second_pass
-from tablecam.reviewing.plan import Plan, plan
-from tablecam.reviewing.viewing import Viewing
+from tablecam.reviewing.files import Outputs
+from tablecam.reviewing.review import Onlooker, Review, StoppedError
+from tablecam.reviewing.summary import Result
 from tablecam.settings import Settings
 
 DONE, STOPPED, BAD_INPUT = 0, 1, 2
 """Exit statuses."""
 
 
-class StoppedError(Exception):
-    """Ctrl-C came before the end of the video."""
-
-    def __init__(self, game: Game) -> None:
-        self.game = game
-
-
+@dataclass(frozen=True)
 class Reviewer:
-    def __init__(self, settings: Settings, json: bool, outputs: Outputs, fresh: bool) -> None:
-        self._settings = settings
-        self._fresh = fresh
-        self._json = json
-        self._outputs = outputs
-        self._tell = say if json else show
+    settings: Settings
+    outputs: Outputs
+    json: bool
+    summary: bool
+    fresh: bool
+    keep: bool
+
+    @property
+    def for_people(self) -> bool:
+        return not (self.json or self.summary)
 
     def one(self, source: Path) -> int:
         try:
@@ -51,147 +47,135 @@ class Reviewer:
         except StoppedError as stopped:
             return self._stopped(stopped.game)
         self._conclude(source, game)
-        if not (self._json or "report" in self._outputs.targets):
-            say("\nFor a report with pictures and replays, add: --report game.html")
-            say("To watch the calls and correct them, use --open.")
+        if self.for_people and "report" not in self.outputs.targets:
+            say("\n" + _("For a report with pictures and replays, add: {option}", option="--report game.html"))
+            say(_("To watch the calls and correct them, use --open."))
         return DONE
 
     def several(self, sources: list[Path]) -> int:
         games: list[Game] = []
-        rows: list[tuple[str, ...]] = [("Video", "Length", "Result", "Rounds won", "Plays", "Fouls", "Unsure")]
+        rows: list[tuple[str, ...]] = [
+            (_("Video"), _("Length"), _("Result"), _("Rounds won"), _("Plays"), _("Fouls"), _("Unsure"))
+        ]
         status = DONE
         for source in sources:
             try:
                 games.append(game := self._game(source))
-                rows.append(_row(source.name, game))
+                rows.append(_row(isolate(source.name), game))
                 for note in game.notes:
-                    say(f"Warning: {source.name}: {note}")
-                self._outputs.write(source, game)
+                    say(_("Warning: {warning}", warning=f"{isolate(source.name)}: {note}"))
+                self.outputs.write(source, game)
             except BadInputError as error:
                 say(f"tablecam: {error}")
                 status = BAD_INPUT
                 if len(rows) == sources.index(source) + 1:
-                    rows.append((source.name, "", "Not reviewed: see above"))
+                    rows.append((isolate(source.name), "", _("Not reviewed: see above")))
             except StoppedError as stopped:
-                rows.append(_row(f"{source.name} (stopped)", stopped.game))
+                rows.append(_row(_("{video} (stopped)", video=source.name), stopped.game))
                 status = STOPPED
                 break
             except KeyboardInterrupt:
                 status = STOPPED
                 break
         if status != STOPPED:
-            self._outputs.write_together(games)
-        for line in table(rows):
-            self._tell(line)
-        if games and status != STOPPED and not (self._json or "report" in self._outputs.targets):
-            say("\nFor a report of each game, add: --report FOLDER")
+            self.outputs.write_together(games)
+        self._tell(*table(rows))
+        if games and status != STOPPED and self.for_people and "report" not in self.outputs.targets:
+            say("\n" + _("For a report of each game, add: {option}", option="--report reports"))
         return status
 
     def opened(self, source: Path, port: int | None, browser: bool) -> int:
-        from tablecam.web.guard import Guard
-        from tablecam.web.review import review_app
-        from tablecam.web.review_desk import Desk
-        from tablecam.web.server import Server, open_browser
+        from tablecam.cli.sitting import open_app
+        from tablecam.record.log import Record
+        from tablecam.reviewing.archive import Archive
 
         try:
-            record = self._record(source)
+            record = self._review(source).record(gameless=True)
         except StoppedError as stopped:
             return self._stopped(stopped.game)
-        self._conclude(source, before := Game.of(record))
-        with progress("A copy for the browser", 1) as done:
-            desk = Desk(record, done)
-        guard = Guard()
-        with suppress(KeyboardInterrupt), Server(review_app(desk, guard), port) as server:
-            say(f"\nThe review is at {guard.address(server.url)}")
-            say("Corrections are kept as you make them. Ctrl-C ends it.")
-            if browser:
-                open_browser(guard.ticket(server.url))
-            while True:
-                time.sleep(1)
-        desk.close()
-        if (desk.game.calls, desk.game.settings) != (before.calls, before.settings):
-            self._outputs.rewrite(source, desk.game)
-        if desk.game.folder and "report" not in self._outputs.targets:
-            say(f"\nFor the corrected report: tablecam review {_quoted(desk.game.folder)} --report game.html")
+        before, archive = Game.of(record), Archive()
+        self._summarise(source, before)
+        if record.begun:
+            self._conclude(source, before)
+            say("\n" + _("Corrections are kept as you make them."))
+        else:
+            say(_("Mark the centre piles on the page, and the video is refereed again."))
+        open_app(f"/games/{archive.admit(record.folder)}", port, browser, archive=archive)
+        if record.folder.is_dir():
+            after = Game.of(Record.open(record.folder))
+            if (after.calls, after.lineups) != (before.calls, before.lineups):
+                self.outputs.rewrite(source, after)
+            if "report" not in self.outputs.targets:
+                command = f"tablecam review {_quoted(record.folder)} --report game.html"
+                say("\n".join(["", _("For the corrected report:"), command]))
         return DONE
 
+    def _review(self, source: Path) -> Review:
+        return Review(source, self.settings, self.fresh, Terminal(self, source))
+
     def _game(self, source: Path) -> Game:
-        planned = plan(source, self._settings, self._fresh)
-        if planned.video and not planned.record:
-            return self._watch(source, planned, planned.video).game
-        assert planned.record
-        if planned.video:
-            game, lost = second_pass.preview(planned.record, self._watch(source, planned, planned.video))
-            return self._printed(source, planned, game, second_pass.news(lost))
-        return self._printed(source, planned, Game.of(replace(planned.record, settings=planned.settings)))
-
-    def _record(self, source: Path) -> Record:
-        planned = plan(source, self._settings, self._fresh)
-        record, settings, news = planned.record, planned.settings, []
-        if planned.video and not record:
-            kept = None if self._fresh else reviewed.find(planned.video)
-            if not (kept and not kept.edited and replace(settings, camera=None) == kept.settings):
-                return reviewed.keep(self._watch(source, planned, planned.video))
-            record = kept
-        elif planned.video and record:
-            record, lost = second_pass.adopt(record, self._watch(source, planned, planned.video))
-            news.append(second_pass.news(lost))
-        elif record and settings != record.settings:
-            with writing(record.folder), Log(record.folder) as log:
-                log.settings(settings)
-            record = replace(record, settings=settings)
-        assert record
-        self._printed(source, planned, Game.of(record), *news)
-        return record
-
-    def _printed(self, source: Path, planned: Plan, game: Game, *news: str) -> Game:
-        self._introduce(source, planned.words(game.house) + news)
-        self._print(CallPrinter(self._json, game.names), source, list(game.calls), game.names)
+        review = self._review(source)
+        if self.keep:
+            record = review.record()
+            game = Game.of(record)
+            say(_("It is kept as the record {record}.", record=record.folder.name))
+        else:
+            game = review.game()
+        self._summarise(source, game)
         return game
 
-    def _watch(self, source: Path, planned: Plan, path: Path) -> Viewing:
-        """The calls of a second pass are not printed as they come, since corrections may yet change them."""
-        printer, introduced = CallPrinter(self._json, {}), False
-        with _ctrl_c() as stop, Video(path) as video, progress(path.name, video.duration) as done:
-            viewing = Viewing(video, planned.settings, planned.record.marks if planned.record else None)
-            for calls in viewing:
-                if calls and not planned.record:
-                    if not introduced:
-                        self._introduce(source, planned.words(viewing.game.house))
-                    introduced = True
-                    self._print(printer, source, calls, viewing.names)
-                if stop.is_set():
-                    raise StoppedError(viewing.game)
-                done(viewing.t)
-        return viewing
-
-    def _introduce(self, source: Path, words: tuple[str, ...]) -> None:
-        """It waits for the first call, so that a video with no game gets one message."""
-        for line in words:
-            say(f"{source.name}: {line}" if self._outputs.several else line)
-
-    def _print(self, printer: CallPrinter, source: Path, calls: list[Call], names: Names) -> None:
-        """Of several games people get only the table, and programs get each line's video."""
-        printer.names = names
-        for call in calls:
-            if not self._outputs.several:
-                printer.print(call)
-            elif self._json:
-                printer.print(call, video=str(source))
+    def _summarise(self, source: Path, game: Game) -> None:
+        if self.summary:
+            show(json.dumps({"video": str(source)} | Result.of(game).to_json()))
 
     def _conclude(self, source: Path, game: Game) -> None:
-        for note in game.notes:
-            say(f"Warning: {note}")
+        notes = [*game.notes]
         if any(call.reason == "mid_round" for call in game.calls):
-            say("Warning: The recording starts in mid-round, so the counts are unknown in that round.")
-        self._tell("\n".join(["", *game.result]))
-        self._outputs.write(source, game)
+            notes.append(_("The recording starts in mid-round, so the counts are unknown in that round."))
+        for note in notes:
+            say(_("Warning: {warning}", warning=note))
+        self._tell("", *game.result)
+        self.outputs.write(source, game)
 
     def _stopped(self, game: Game) -> int:
-        self._tell("\n".join(["", f"Stopped at {clock(game.duration)}. The result so far:", *game.result]))
-        if self._outputs.targets:
-            say("No file was written.")
+        self._tell("", _("Stopped at {time}. The result so far:", time=clock(game.duration)), *game.result)
+        if self.outputs.targets:
+            say(_("No file was written."))
         return STOPPED
+
+    def _tell(self, *lines: str) -> None:
+        (show if self.for_people else say)("\n".join(lines))
+
+
+class Terminal(Onlooker):
+    def __init__(self, reviewer: Reviewer, source: Path) -> None:
+        self._reviewer, self._source = reviewer, source
+        self._several = reviewer.outputs.several
+        self._printer = CallPrinter(reviewer.json, {})
+
+    def hear(self, words: Sequence[str]) -> None:
+        for line in words:
+            say(f"{isolate(self._source.name)}: {line}" if self._several else line)
+
+    def see(self, call: Call, names: Names, gentle: bool) -> None:
+        """Of several games people get only the table, and programs get each line's video."""
+        self._printer.names, self._printer.gentle = names, gentle
+        if self._reviewer.summary:
+            return
+        if not self._several:
+            self._printer.print(call)
+        elif self._reviewer.json:
+            self._printer.print(call, video=str(self._source))
+
+    @contextmanager
+    def watching(self, video: Video) -> Iterator[Callable[[float], bool]]:
+        with _ctrl_c() as stop, progress(video.path.name, video.duration) as done:
+
+            def go_on(t: float) -> bool:
+                done(t)
+                return not stop.is_set()
+
+            yield go_on
 
 
 @contextmanager
@@ -199,7 +183,7 @@ def _ctrl_c() -> Iterator[threading.Event]:
     """Ctrl-C only sets this, so that the referee is never caught half-way through a call. A second one ends all."""
     stop = threading.Event()
 
-    def pressed(*_: object) -> None:
+    def pressed(*_signal: object) -> None:
         if stop.is_set():
             raise KeyboardInterrupt
         stop.set()
@@ -212,15 +196,13 @@ def _ctrl_c() -> Iterator[threading.Event]:
 
 
 def _row(name: str, game: Game) -> tuple[str, ...]:
-    wins = [call.player for call in game.calls if call.type == "round_won"]
-    tones = [tone(call) for call in game.calls]
     return (
         name,
         clock(game.duration),
         game.headline,
-        ", ".join(f"{game.name(seat)} {wins.count(seat)}" for seat in game.seats),
+        listed(f"{isolate(each.player)} {each.rounds_won}" for each in game.players),
         str(sum(call.type == "play" for call in game.calls)),
-        str(tones.count("foul")),
+        str(sum(tone(call) == "foul" for call in game.calls)),
         str(sum(call.verdict == "unsure" for call in game.calls)),
     )
 

@@ -25,6 +25,7 @@ from tablecam.record.log import VIDEO, Record
 from tablecam.record.rules_played import sought_words
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, result
+from tablecam.reviewing.archive import Archive
 from tablecam.settings import Settings, load_settings
 from tablecam.web.app import whole_app
 from tablecam.web.guard import Guard
@@ -48,6 +49,7 @@ class Serving:
     address: str | None = None
     path: str = "/play"
     """The page that is opened first."""
+    archive: Archive | None = None
 
 
 class Terminal:
@@ -109,10 +111,12 @@ def resumed(settings: Settings, record: Record) -> Settings:
     return replace(record.settings, camera=record.source if by_name else settings.camera)
 
 
-def open_app(path: str, port: int | None, browser: bool, settings: Settings | None = None) -> None:
+def open_app(
+    path: str, port: int | None, browser: bool, settings: Settings | None = None, archive: Archive | None = None
+) -> None:
     """Serve the app from this page until Ctrl-C. No camera is turned on until somebody asks to play."""
     settings = with_stored_deck(settings or load_settings())
-    sit(NoCamera(), settings, Serving(False, browser, port, path=path), Options())
+    sit(NoCamera(), settings, Serving(False, browser, port, path=path, archive=archive), Options())
 
 
 def sit(source: Source, settings: Settings, serving: Serving, options: Options, earlier: Record | None = None) -> None:
@@ -124,7 +128,7 @@ def sit(source: Source, settings: Settings, serving: Serving, options: Options, 
     link = PhoneLink(guard, serving.address, serving.port and serving.port + 1)
     # The session closes before the servers, so that the pages are told the result.
     with _stopped_by_signals(session), ExitStack() as servers, closing(session):
-        app = whole_app(session, guard, link, servers)
+        app = whole_app(session, guard, link, servers, serving.archive)
         servers.callback(link.close)
         if isinstance(source, Phone):
             _invite_phone(link.open(app))

@@ -1,14 +1,19 @@
 """The records in the data folder."""
 
 import shutil
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
 from tablecam.home import replacing
+from tablecam.language import _
 from tablecam.record.fingerprint import stored_fingerprint
 from tablecam.record.log import LOG, VIDEO, Record, claimed, games_folder
+
+LAST = "last"
+PLAYABLE = "playable.mp4"
+"""A copy of the video that every browser plays."""
 
 
 def record_folders() -> list[Path]:
@@ -19,14 +24,14 @@ def record_folders() -> list[Path]:
 def find_record(name: str) -> Path:
     """A record's folder, from its name in the list, its path, or `last`."""
     folders = record_folders()
-    if name == "last" and folders:
+    if name == LAST and folders:
         return folders[-1]
     for folder in folders:
         if folder.name == name:
             return folder
     if name and (Path(name) / LOG).is_file():
         return Path(name)
-    raise BadInputError(f"There is no record called {name}. `tablecam games` lists them.")
+    raise BadInputError(_("There is no record called {name}. `tablecam games` lists them.", name=name))
 
 
 def last_live_record(tell: Callable[[str], None] = lambda words: None) -> Record:
@@ -38,32 +43,74 @@ def last_live_record(tell: Callable[[str], None] = lambda words: None) -> Record
             record = Record.open(folder)
         except BadInputError as error:
             raise BadInputError(
-                f"The last match cannot be resumed. {error} To resume the one before it, first run: "
-                f"tablecam games delete {folder.name}"
+                _(
+                    "The last match cannot be resumed. {cause} To resume the one before it, first run: {command}",
+                    cause=error,
+                    command=f"tablecam games delete {folder.name}",
+                )
             ) from error
         if record.live and record.begun:
             return record
         if record.live:
-            tell(" ".join([f"The newer record {folder.name} has no round to go on with.", *record.faults]))
-    raise BadInputError("There is no match to resume. Start one with `tablecam live`.")
+            tell(
+                " ".join(
+                    [_("The newer record {record} has no round to go on with.", record=folder.name), *record.faults]
+                )
+            )
+    raise BadInputError(_("There is no match to resume. Start one with `tablecam live`."))
 
 
 def size_of(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
+def videos_in(folder: Path) -> list[Path]:
+    """A record's own, and the copy for the browser. A reviewed video that lies elsewhere is not among them."""
+    return [*folder.glob(f"{Path(VIDEO).stem}*{Path(VIDEO).suffix}"), *folder.glob(PLAYABLE)]
+
+
+def size_words(size: int) -> str:
+    return _("{size} GB", size=f"{size / 1e9:.1f}") if size >= 1e9 else _("{size} MB", size=f"{size / 1e6:.1f}")
+
+
 def delete(folder: Path) -> None:
+    with _deleting(folder) as real:
+        with claimed(real):  # It refuses a game that is still being played.
+            _hand_over_video(real)
+        # Windows refuses this while any of the files is open, where it would delete all the others.
+        shutil.rmtree(real.rename(real.with_name(f".{real.name}.deleted")))
+
+
+def delete_videos(folder: Path, first: Callable[[], None]) -> None:
+    """`first` is done once it is sure that they may go."""
+    with _deleting(folder) as real, claimed(real):
+        first()
+        _hand_over_video(real)
+        for video in videos_in(real):
+            video.unlink()
+
+
+@contextmanager
+def _deleting(folder: Path) -> Iterator[Path]:
     """Only what lies under `games/`: any folder at all may hold a file of the log's name."""
     if folder.resolve().parent != games_folder().resolve():
-        raise BadInputError(f"{folder} is not in {games_folder()}, so tablecam leaves it alone. Delete it yourself.")
-    folder = folder.resolve()
+        raise BadInputError(
+            _(
+                "{folder} is not in {games}, so tablecam leaves it alone. Delete it yourself.",
+                folder=folder,
+                games=games_folder(),
+            )
+        )
     try:
-        with claimed(folder):  # It refuses a game that is still being played.
-            _hand_over_video(folder)
-        # Windows refuses this while any of the files is open, where it would delete all the others.
-        shutil.rmtree(folder.rename(folder.with_name(f".{folder.name}.deleted")))
+        yield folder.resolve()
     except OSError as error:
-        raise BadInputError(f"Cannot delete {folder}: {error.strerror}. Close any program that uses it.") from error
+        raise BadInputError(
+            _(
+                "Cannot delete {path}: {cause}. Close any program that uses it.",
+                path=folder,
+                cause=cause(error),
+            )
+        ) from error
 
 
 def _hand_over_video(folder: Path) -> None:

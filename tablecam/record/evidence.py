@@ -1,23 +1,30 @@
 """The last minute of the piles, from which each call gets its replay and its pictures of before and after."""
 
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cv2
+import numpy as np
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
+from tablecam.picture import Picture
 from tablecam.record.footage import LEAST_STEP
+from tablecam.record.proof import Proof
 from tablecam.record.strip import Strip, jpeg
 from tablecam.referee.calls import Call
 from tablecam.table.view import TableView
+
+if TYPE_CHECKING:
+    from tablecam.record.moment import Moment
 
 REMEMBERED = 60.0
 """Seconds. Older replays come from the video."""
 BEFORE, AFTER = 1.2, 1.2
 """Seconds of a replay on each side of its call."""
-APPROACH = 0.35
-"""Seconds for which a card may be over the pile before it is at rest."""
 EVIDENCE = "evidence"
 PICTURED = ("play", "flip", "take_back", "foul", "round_won")
 
@@ -31,6 +38,15 @@ class Snapshot:
 
 def picture_paths(folder: Path, call_id: int) -> tuple[Path, Path]:
     return folder / EVIDENCE / f"{call_id}-before.jpg", folder / EVIDENCE / f"{call_id}-after.jpg"
+
+
+def kept_proof(folder: Path | None, call: Call, calls: Sequence[Call]) -> tuple[bytes | None, bytes | None]:
+    """The two pictures that prove a call, where a record has them."""
+    if folder is None:
+        return None, None
+    proof = Proof.of(call, calls)
+    before, after = pictures(folder, proof.first.id)[0], pictures(folder, proof.last.id)[1]
+    return before.read_bytes() if before else None, after.read_bytes() if after else None
 
 
 def pictures(folder: Path, call_id: int) -> tuple[Path | None, Path | None]:
@@ -76,27 +92,45 @@ class Evidence:
         """The replay of a call, if it is still remembered."""
         return [shot for shot in self._shots if -BEFORE <= shot.t - call.t <= AFTER]
 
+    def frames(self, moment: "Moment", video: Path | None) -> list[Frame]:
+        """Cut to the piles: from memory, or else from the video. Any thread may ask."""
+        shots, strip = self._shots.copy(), self._strips.get(moment.call.id, self.strip)
+        if shots and moment.start < shots[-1].t - REMEMBERED and strip and video and video.is_file():
+            return [
+                Frame.of(shot.t, decoded(shot.jpeg))
+                for each in moment.stretches
+                for shot in _filmed(video, strip, *each)
+            ]
+        shown = (shot for shot in shots if any(start <= shot.t <= end for start, end in moment.stretches))
+        return [Frame.of(shot.t, decoded(shot.jpeg)) for shot in shown]
+
     def filmed_shots(self, call: Call, video: Path) -> Iterator[Snapshot]:
         """The replay of an older call. This is slow, and any thread may do it."""
         if strip := self._strips.get(call.id):
-            with Video(video) as film:
-                # In a video of another shape the strip would fall on other things than the piles.
-                if abs(film.size[0] / film.size[1] - strip.size[0] / strip.size[1]) < 0.01:
-                    yield from (_shot(strip, frame) for frame in film.between(call.t - BEFORE, call.t + AFTER))
+            yield from _filmed(video, strip, call.t - BEFORE, call.t + AFTER)
 
 
 def stills(call: Call, shots: list[Snapshot], calls: list[Call]) -> tuple[Snapshot, Snapshot]:
     """The clearest views of a call's pile before and after it, while no other call changed that pile."""
-    others = [other.t for other in calls if other.pile == call.pile and other.id != call.id]
-    since = max((t for t in others if t < call.t), default=0.0)
-    until = min((t for t in others if t > call.t), default=call.t + AFTER + APPROACH)
+    proof = Proof.of(replace(call, stalled_at=None), calls)
     piles = slice(None) if call.pile is None else slice(call.pile, call.pile + 1)
 
     def clearest(start: float, end: float) -> Snapshot:
         within = [shot for shot in shots if start <= shot.t <= end] or [min(shots, key=lambda s: abs(s.t - start))]
         return max(within, key=lambda shot: sum(shot.whiteness[piles]))
 
-    return clearest(since, call.t - APPROACH), clearest(call.t, until - APPROACH)
+    return clearest(*proof.before), clearest(*proof.after)
+
+
+def _filmed(video: Path, strip: Strip, start: float, end: float) -> Iterator[Snapshot]:
+    with Video(video) as film:
+        # In a video of another shape the strip would fall on other things than the piles.
+        if abs(film.size[0] / film.size[1] - strip.size[0] / strip.size[1]) < 0.01:
+            yield from (_shot(strip, frame) for frame in film.between(start, end))
+
+
+def decoded(picture: bytes) -> Picture:
+    return np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR))
 
 
 def _shot(strip: Strip, frame: Frame) -> Snapshot:

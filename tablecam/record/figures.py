@@ -1,15 +1,17 @@
-"""How each player did, and how each round went."""
+"""How each player did."""
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from tablecam.record.game import Game
+from tablecam.record.roster import Lineups, Player
+from tablecam.record.rounds import Round
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.rules.seats import Seat
+from tablecam.settings import SEATING
 
 SHORTEST_REACTION = 0.15
 """Nobody sees a card and lands another on it sooner. That card was already on its way."""
@@ -19,7 +21,9 @@ CLEAR_LEAD = 0.05
 
 @dataclass(frozen=True)
 class Figures:
+    player: Player
     seat: Seat
+    """The last in which they sat."""
     rounds_won: int
     plays: int
     fouls: int
@@ -31,27 +35,32 @@ class Figures:
     races_lost: int
 
 
-def figures(game: Game) -> list[Figures]:
-    reactions, streaks = _reactions(game.calls), _streaks(game.calls)
-    players = []
-    for seat in game.seats:
-        own = [call for call in game.calls if call.player == seat]
-        tones = [tone(call) for call in own]
-        players.append(
-            Figures(
-                seat,
-                rounds_won=sum(call.type == "round_won" for call in own),
-                plays=sum(call.type == "play" for call in own),
-                fouls=tones.count("foul"),
-                unsure=tones.count("unsure"),
-                median_reaction=statistics.median(reactions[seat]) if reactions[seat] else None,
-                best_reaction=min(reactions[seat], default=None),
-                longest_streak=streaks[seat],
-                races_won=sum(tone(call) == "race" and call.beaten_by == seat for call in game.calls),
-                races_lost=tones.count("race"),
-            )
-        )
-    return players
+def figures(played: Sequence[Round], lineups: Lineups) -> list[Figures]:
+    """In the order in which they first sat down."""
+    sat: dict[Player, list[tuple[Seat, Round]]] = defaultdict(list)
+    for each in played:
+        for seat in sorted(each.seats, key=SEATING.index):
+            sat[lineups.player(seat, each.start.t)].append((seat, each))
+    return [_figures(player, seats) for player, seats in sat.items()]
+
+
+def _figures(player: Player, sat: Sequence[tuple[Seat, Round]]) -> Figures:
+    own = [call for seat, played in sat for call in played.calls if call.player == seat]
+    reactions = [seconds for seat, played in sat for seconds in _reactions(played.calls)[seat]]
+    tones = [tone(call) for call in own]
+    return Figures(
+        player,
+        sat[-1][0],
+        rounds_won=sum(call.type == "round_won" for call in own),
+        plays=sum(call.type == "play" for call in own),
+        fouls=tones.count("foul"),
+        unsure=tones.count("unsure"),
+        median_reaction=statistics.median(reactions) if reactions else None,
+        best_reaction=min(reactions, default=None),
+        longest_streak=max(_streaks(played.calls)[seat] for seat, played in sat),
+        races_won=sum(tone(call) == "race" and call.beaten_by == seat for seat, each in sat for call in each.calls),
+        races_lost=tones.count("race"),
+    )
 
 
 def quickest(players: Iterable[Figures]) -> Figures | None:
@@ -83,7 +92,7 @@ def _reactions(calls: Iterable[Call]) -> dict[Seat, list[float]]:
 def _streaks(calls: Iterable[Call]) -> dict[Seat, int]:
     """The most cards that a player laid in one round with no misfit of their own, and nobody else's play, between."""
     longest: dict[Seat, int] = defaultdict(int)
-    turns = (call for call in calls if call.type in ("play", "round_start"))
+    turns = (call for call in calls if call.type == "play")
     for seat, run in groupby(turns, lambda call: None if call.verdict == "illegal" else call.player):
         if seat:
             longest[seat] = max(longest[seat], len(list(run)))

@@ -20,6 +20,7 @@ import cv2
 import numpy as np
 
 from tablecam.capture.frame import Frame
+from tablecam.language import N_
 
 MOST_PIXELS = 1280 * 720
 LEAST_STEP = 1 / 45
@@ -112,7 +113,7 @@ class Footage:
                 with self._path.open("ab") as file:
                     for fragment in _fragments(first, iter(self._frames.get, None), self._earlier):
                         if shutil.disk_usage(self._path).free < RESERVE:
-                            raise OSError(errno.ENOSPC, "the disk is almost full")
+                            raise OSError(errno.ENOSPC, N_("the disk is almost full"))
                         file.write(fragment)
                         file.flush()
         except (OSError, av.FFmpegError) as error:

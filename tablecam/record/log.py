@@ -10,8 +10,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, get_args
 
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
 from tablecam.home import home, make_folder, numbered
+from tablecam.language import _, listed, ngettext
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, store_fingerprint, stored_fingerprint
 from tablecam.record.roster import Lineup, Roster
@@ -38,6 +39,14 @@ TAIL = 1 << 16
 
 def games_folder() -> Path:
     return home() / "games"
+
+
+def video_of(folder: Path, reviewed: Path | None, mark: str | None) -> Path | None:
+    """A file that has merely taken the reviewed video's place is not it."""
+    if reviewed and mark and fingerprint(reviewed) == mark:
+        return reviewed
+    own = folder / VIDEO
+    return own if own.is_file() and own.stat().st_size else None
 
 
 @dataclass(frozen=True)
@@ -100,7 +109,11 @@ class Record:
                 record.passed_over.append(number)
         if record._headless and not record._standing:
             raise BadInputError(
-                f"{folder / LOG} is damaged. If the folder has a {VIDEO}, give that to `tablecam review`."
+                _(
+                    "{log} is damaged. If the folder has a {video}, give that to `tablecam review`.",
+                    log=folder / LOG,
+                    video=VIDEO,
+                )
             )
         return record
 
@@ -118,14 +131,22 @@ class Record:
         """What is wrong with the record itself, in words."""
         faults = []
         if lines := self.passed_over:
-            listed = ", ".join(map(str, lines[:LISTED_LINES]))
-            more = f" and {len(lines) - LISTED_LINES} more" if lines[LISTED_LINES:] else ""
-            which = f"lines {listed}{more}" if lines[1:] else f"line {listed}"
-            faults.append(f"The record's {LOG} is damaged. Passed over: {which}.")
+            numbers = listed([*lines[:LISTED_LINES], *["…"] * (len(lines) > LISTED_LINES)])
+            faults.append(
+                ngettext(
+                    "The record's {log} is damaged. Passed over: line {lines}.",
+                    "The record's {log} is damaged. Passed over: lines {lines}.",
+                    len(lines),
+                    log=LOG,
+                    lines=numbers,
+                )
+            )
         if self._headless:
-            faults.append("The record's first line is lost, so its date, rules and names may be wrong.")
+            faults.append(_("The record's first line is lost, so its date, rules and names may be wrong."))
         if self.reviewed and self.reviewed.is_file() and not self.video:
-            faults.append(f"{self.reviewed.name} is no longer the video that was reviewed, so it is not used.")
+            faults.append(
+                _("{file} is no longer the video that was reviewed, so it is not used.", file=self.reviewed.name)
+            )
         return faults
 
     @property
@@ -151,11 +172,8 @@ class Record:
 
     @property
     def video(self) -> Path | None:
-        """Its time is the time of the calls. A file that has merely taken the reviewed video's place is not it."""
-        if self.reviewed and self.fingerprint and fingerprint(self.reviewed) == self.fingerprint:
-            return self.reviewed
-        own = self.folder / VIDEO
-        return own if own.is_file() and own.stat().st_size else None
+        """Its time is the time of the calls."""
+        return video_of(self.folder, self.reviewed, self.fingerprint)
 
     def take(self, line: dict[str, Any]) -> None:
         """Raises one of `UNREADABLE`, having changed nothing, if the line makes no sense."""
@@ -164,7 +182,11 @@ class Record:
             case {"record": head} if self._headless:
                 if head["version"] not in range(1, VERSION + 1):
                     raise BadInputError(
-                        f"{self.folder} is a record of version {head['version']}. Update tablecam to open it."
+                        _(
+                            "{record} is a record of version {version}. Update tablecam to open it.",
+                            record=self.folder,
+                            version=head["version"],
+                        )
                     )
                 self.started, self.source, self.settings, self.reviewed = (
                     datetime.fromisoformat(head["started"]),
@@ -293,9 +315,9 @@ class Log:
         """Another deck, or names for the play after `since`. The house rules change only by a correction."""
         self._append([{"settings": _stored(settings) | {"since": since}}])
 
-    def players(self, lineup: Lineup) -> None:
-        """Puts right who played in a stretch of the game."""
-        self._append([{"players": asdict(lineup)}])
+    def players(self, *lineups: Lineup) -> None:
+        """Puts right who played in these stretches of the game."""
+        self._append([{"players": asdict(lineup)} for lineup in lineups])
 
     def video(self, path: Path) -> None:
         """The reviewed video has moved."""
@@ -354,12 +376,16 @@ def claimed(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout  # here, since a plain review changes no record
 
     if not folder.is_dir():
-        raise BadInputError(f"The record {folder} has been deleted or moved. `tablecam games` lists the others.")
+        raise BadInputError(
+            _("The record {record} has been deleted or moved. `tablecam games` lists the others.", record=folder)
+        )
     lock = FileLock(folder / LOCK, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise BadInputError(f"The game {folder.name} is still being played. Stop that tablecam first.") from None
+        raise BadInputError(
+            _("The game {record} is still being played. End it first, or correct it at its table.", record=folder.name)
+        ) from None
     try:
         yield
     finally:
@@ -393,7 +419,12 @@ def _lines(folder: Path) -> Iterator[bytes]:
             yield from (line for line in file if line.endswith(b"\n") or _is_whole(line))
     except OSError as error:
         raise BadInputError(
-            f"{folder} is no game record: its {LOG} cannot be read ({error.strerror}). `tablecam games` lists them."
+            _(
+                "{folder} is no game record: its {log} cannot be read ({cause}). `tablecam games` lists them.",
+                folder=folder,
+                log=LOG,
+                cause=cause(error),
+            )
         ) from error
 
 

@@ -9,10 +9,13 @@ from pathlib import Path
 from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.home import numbered, replacing
+from tablecam.language import N_, _, reworded
 from tablecam.record.evidence import EVIDENCE, picture_paths
 from tablecam.record.footage import AlteredError, Filmed, Footage, mend
 from tablecam.record.log import VIDEO, Log, Record, games_folder
 from tablecam.settings import Settings
+
+UNWRITABLE = N_("the disk cannot be written")
 
 
 class Recorder:
@@ -70,11 +73,18 @@ class Recorder:
     @property
     def warning(self) -> str | None:
         if self._failure:
-            return f"Recording in {games_folder()} has stopped: {self._failure}. The refereeing goes on."
+            return _(
+                "Recording in {folder} has stopped: {cause}. The refereeing goes on.",
+                folder=games_folder(),
+                cause=_words(self._failure),
+            )
         if self._footage and self._footage.failure:
-            return f"The video has stopped: {self._footage.failure}. The refereeing goes on, and the calls are kept."
+            return _(
+                "The video has stopped: {cause}. The refereeing goes on, and the calls are kept.",
+                cause=_words(self._footage.failure),
+            )
         if self._picture_failure:
-            return f"The pictures have stopped: {self._picture_failure}. The calls are kept."
+            return _("The pictures have stopped: {cause}. The calls are kept.", cause=_words(self._picture_failure))
         return None
 
     @property
@@ -113,7 +123,7 @@ class Recorder:
                     path.parent.mkdir(exist_ok=True)
                     partial.write_bytes(picture)
         except BadInputError as error:
-            self._picture_failure = _words(getattr(error.__cause__, "strerror", None))
+            self._picture_failure = getattr(error.__cause__, "strerror", None) or UNWRITABLE
 
     def close(self, keep: bool) -> None:
         """Only a record with something in it is kept. A video counts: it may show a game that was not recognised."""
@@ -126,7 +136,7 @@ class Recorder:
             self.folder = None
 
     def _fail(self, cause: str | None) -> None:
-        self._failure = _words(cause)
+        self._failure = cause or UNWRITABLE
 
 
 def _has_game(folder: Path) -> bool:
@@ -137,5 +147,5 @@ def _has_game(folder: Path) -> bool:
         return isinstance(error.__cause__, OSError)
 
 
-def _words(cause: str | None) -> str:
-    return (cause or "the disk cannot be written").lower()
+def _words(cause: str) -> str:
+    return reworded(cause).lower()

@@ -1,13 +1,15 @@
 """Who played when. The referee knows only seats, and people come, go and change places."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Self
 
-from tablecam.record.rounds import matches, rounds
+from tablecam.language import _
+from tablecam.record.rounds import Round, matches, rounds
 from tablecam.referee.calls import Call
-from tablecam.referee.words import Names
+from tablecam.referee.words import Names, name_of
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 
@@ -36,14 +38,44 @@ class Lineup:
 
 
 @dataclass(frozen=True)
+class Player:
+    """One person, wherever they sit. The seat tells apart those who have no name, or share one."""
+
+    name: str | None
+    seat: Seat | None = None
+
+    def __str__(self) -> str:
+        return self.name or name_of(self.seat, {})
+
+    @property
+    def subject(self) -> str:
+        """As a headline begins."""
+        return self.name or _("The {seat} player", seat=str(self))
+
+
+@dataclass(frozen=True)
 class Lineups:
     """The names in each round of a game."""
 
     rounds: tuple[tuple[float, Names], ...]
     """With the time of its start. A game with no round has one entry all the same."""
 
+    @property
+    def changed(self) -> bool:
+        return any(names != self.rounds[0][1] for _start, names in self.rounds)
+
     def at(self, t: float) -> Names:
         return next((names for start, names in reversed(self.rounds) if start <= t), self.rounds[0][1])
+
+    def player(self, seat: Seat, t: float) -> Player:
+        names = self.at(t)
+        name = names.get(seat)
+        return Player(name) if name and [*names.values()].count(name) == 1 else Player(name, seat)
+
+    def put_right(self, played: Iterable[Round], names: Callable[[Round], Names]) -> list[Lineup]:
+        """What gives these rounds other names. Those of the last round hold on, should the game be resumed."""
+        ends = dict(pairwise(start for start, _names in self.rounds))
+        return [Lineup(dict(names(each)), (), each.start.t, ends.get(each.start.t)) for each in played]
 
     def matches_won(self, calls: Iterable[Call]) -> Counter[str]:
         """A seat with no name is left out."""

@@ -3,11 +3,31 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import fields, replace
+from functools import reduce
 from itertools import groupby
 
+from tablecam.language import N_, _, listed
 from tablecam.referee.calls import Call, Correction
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings
+
+GAMES = {"speed": N_("Speed"), "spit": N_("Spit")}
+RULES = {
+    "doubles": N_("doubles"),
+    "runs": N_("runs"),
+    "jokers": N_("jokers"),
+    "stacking": N_("stacking"),
+    "side_pile": N_("side pile {value}"),
+    "players": N_("players {value}"),
+    "decks": N_("decks {value}"),
+    "best_of": N_("best of {value}"),
+    "first_to": N_("first to {value}"),
+    "on_foul": N_("on foul forfeit"),
+    "require_slap": N_("slap required"),
+    "one_each_side": N_("one card from each side"),
+    "children": N_("for children"),
+}
+"""Each house rule, where it is not the usual."""
 
 
 def rules_played(
@@ -28,25 +48,25 @@ def rules_played(
 
 def house_words(house: HouseRules) -> str:
     """The game, and the rules in which this table differs from the usual."""
-    return _with_rules(house.game.title(), house)
+    return _with_rules(_(GAMES[house.game]), house)
 
 
 def played_words(played: Sequence[tuple[float, HouseRules]]) -> str:
-    return ", then ".join(words for words, _ in groupby(house_words(house) for _, house in played))
+    changes = (words for words, _same in groupby(house_words(house) for _since, house in played))
+    return reduce(lambda earlier, later: _("{earlier}, then {later}", earlier=earlier, later=later), changes)
 
 
 def sought_words(settings: Settings) -> str:
     """The game that the referee looks for."""
     house = settings.house
     either = "game" in settings.find_out and house.players == 2 and not (house.runs or house.jokers)
-    return _with_rules("Speed or Spit" if either else house.game.title(), house, settings.insisted)
+    return _with_rules(_("Speed or Spit") if either else _(GAMES[house.game]), house, settings.insisted)
 
 
 def _with_rules(game: str, house: HouseRules, insisted: Collection[str] = ()) -> str:
-    changed = {
-        field.name.replace("_", " "): getattr(house, field.name)
+    rules = [
+        _(RULES[field.name], value=getattr(house, field.name))
         for field in fields(house)
         if field.name != "game" and (getattr(house, field.name) != field.default or field.name in insisted)
-    }
-    rules = [name if value is True else f"{name} {value}" for name, value in changed.items()]
-    return game + (f" ({', '.join(rules)})" if rules else "")
+    ]
+    return f"{game} ({listed(rules)})" if rules else game

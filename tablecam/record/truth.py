@@ -8,6 +8,7 @@ from typing import Any
 
 from tablecam.errors import BadInputError
 from tablecam.home import numbered, writing
+from tablecam.language import _
 from tablecam.outputs import Stamp, is_free, output
 from tablecam.record.exports.bare import write_bare
 from tablecam.record.log import Record
@@ -23,9 +24,11 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
     """Returns the video and the truth. Neither holds a name."""
     video = record.video
     if video is None:
-        cause = f"{record.reviewed} is gone, or is now another video." if record.reviewed else "It was not filmed."
-        raise BadInputError(f"{record.folder.name} has no video, so it makes no test case. {cause}")
-    refuse_unfilmed(record, "it makes no test case")
+        lacks = [_("{record} has no video, so it makes no test case.", record=record.folder.name)]
+        if record.reviewed:
+            lacks.append(_("{file} is gone, or is now another video.", file=record.reviewed))
+        raise BadInputError(" ".join(lacks))
+    refuse_unfilmed(record)
     stamps = Stamp("case", record.started.isoformat()), Stamp("truth", record.started.isoformat())
     stem = record.folder.resolve().name
     pairs = zip(numbered(folder, stem, ".mp4"), numbered(folder, stem, ".json"), strict=True)
@@ -49,7 +52,7 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
 
 def _options(record: Record) -> list[str]:
     """The rules of the last round. A game or a number of players that changed between rounds is left to the deal."""
-    houses = [house for _, house in rules_played(record.settings.house, record.calls, record.corrections)]
+    houses = [house for _since, house in rules_played(record.settings.house, record.calls, record.corrections)]
     options = []
     for rule in fields(houses[-1]):
         value = getattr(houses[-1], rule.name)

@@ -4,12 +4,13 @@ from bisect import bisect_left
 
 from tablecam.capture.video import GAP
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.record.exports.playable import frame_times
 from tablecam.record.log import Record
 from tablecam.referee.words import clock
 
 
-def refuse_unfilmed(record: Record, consequence: str) -> None:
+def refuse_unfilmed(record: Record) -> None:
     """Raises BadInputError if a play was called that the video cannot show."""
     if not (record.live and (video := record.video)):
         return
@@ -17,6 +18,10 @@ def refuse_unfilmed(record: Record, consequence: str) -> None:
     for call in record.calls:
         if call.type == "play" and bisect_left(times, call.t - GAP) == bisect_left(times, call.t + GAP):
             raise BadInputError(
-                f"The video of {record.folder.name} lacks the play at {clock(call.t)}, so {consequence}. "
-                "Single calls can still be corrected."
+                _(
+                    "The video of {record} lacks the play at {time}, so it cannot be refereed again or exported. "
+                    "Single calls can still be corrected.",
+                    record=record.folder.name,
+                    time=clock(call.t),
+                )
             )

@@ -13,10 +13,10 @@ from tablecam.record.log import LOG, Log, Record, games_folder
 from tablecam.reviewing.viewing import Viewing
 
 
-def keep(viewing: Viewing) -> Record:
+def keep(viewing: Viewing, title: str | None = None) -> Record:
     game = viewing.game
     with writing(games_folder()):
-        log = Log.create(game.settings, game.title, viewing.video.path)
+        log = Log.create(game.settings, title or game.title, viewing.video.path)
         try:
             with log:
                 viewing.write(log)
@@ -27,12 +27,11 @@ def keep(viewing: Viewing) -> Record:
     return Record.open(log.folder)
 
 
-def find(video: Path) -> Record | None:
-    """The record of this video that a person edited last, or else the newest, even if the video has been moved."""
+def records_of(video: Path) -> list[Record]:
+    """Even if the video has been moved. The one that a person edited last comes first, or else the newest."""
     mark, found = fingerprint(video), []
     for folder in record_folders():
         if mark and stored_fingerprint(folder) == mark:
             with suppress(BadInputError):
                 found.append(replace(Record.open(folder), reviewed=video))
-    begun = [record for record in found if record.begun]
-    return max(begun, key=lambda record: (record.edited, (record.folder / LOG).stat().st_mtime), default=None)
+    return sorted(found, key=lambda each: (each.begun, each.edited, (each.folder / LOG).stat().st_mtime), reverse=True)

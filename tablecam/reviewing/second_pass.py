@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tablecam.errors import BadInputError
 from tablecam.home import numbered, writing
+from tablecam.language import _
 from tablecam.record.evidence import EVIDENCE
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Log, Record, claimed
@@ -46,8 +47,8 @@ def adopt(record: Record, viewing: Viewing) -> tuple[Record, int]:
 
 
 def news(lost: int) -> str:
-    left_out = f" Corrections that no longer fit any call were left out: {lost}." if lost else ""
-    return f"The video was refereed again.{left_out}"
+    left_out = _("Corrections that no longer fit any call were left out: {count}.", count=lost)
+    return " ".join([_("The video was refereed again."), *[left_out] * bool(lost)])
 
 
 @contextmanager

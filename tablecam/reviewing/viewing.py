@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from tablecam.capture.video import GAP, Video
 from tablecam.errors import BadInputError
+from tablecam.language import _, reworded
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.game import Game
 from tablecam.record.log import Log
+from tablecam.record.roster import Roster
 from tablecam.record.rules_played import sought_words
 from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
@@ -22,8 +24,12 @@ NARROWEST = 200
 """Pixels along a picture's longer side. In fewer, a row of piles is too small even to be found."""
 
 
+class NoGameError(BadInputError):
+    """The video was read to its end, and showed no round."""
+
+
 @dataclass(frozen=True)
-class Seen:
+class FrameSeen:
     """What one frame brought, and where the piles lay then if it brought a call."""
 
     t: float
@@ -32,16 +38,19 @@ class Seen:
 
 
 class Viewing:
-    def __init__(self, video: Video, settings: Settings, marks: Marks | None = None) -> None:
+    def __init__(
+        self, video: Video, settings: Settings, marks: Marks | None = None, roster: Roster | None = None
+    ) -> None:
         self.video = video
         self.t = 0.0
         self.fingerprint = fingerprint(video.path) or ""
         self._settings = settings
         self._marks = marks or Marks()
+        self._roster = roster or Roster.of(settings)
         self._pipeline = Pipeline(Referee(settings.house, settings.find_out), settings.deck)
         if marks:
             self._pipeline.table.mark(marks)
-        self._seen: list[Seen] = []
+        self._seen: list[FrameSeen] = []
         self._closing: list[Call] = []
         self._begun = self._legible = False
         self._small_since: float | None = None
@@ -71,34 +80,55 @@ class Viewing:
         if not played:
             raise self._too_small() if self._pipeline.table.too_small else self._no_game()
 
-    @property
-    def names(self) -> Names:
-        return self._settings.names_for(self._pipeline.referee.score.cards_left)
+    def names_at(self, t: float) -> Names:
+        referee = self._pipeline.referee
+        if len(self._roster.given) == 1:
+            return self._settings.names_for(referee.score.cards_left)
+        return self._roster.lineups(referee.calls).at(t)
 
     @property
     def game(self) -> Game:
         """As it stands so far."""
         referee, path = self._pipeline.referee, self.video.path
         views = [(seen.t, seen.view) for seen in self._seen if seen.view]
-        notes = [*self.video.warnings, *self._pipeline.table.notes]
+        notes = [*map(reworded, self._notes)]
         calls, score = referee.calls, referee.score
-        return Game(path.name, self._settings, calls, score, self.t, path, None, views, notes, self.fingerprint)
+        return Game(
+            path.name,
+            self._settings,
+            calls,
+            score,
+            self.t,
+            path,
+            None,
+            views,
+            notes,
+            self.fingerprint,
+            roster=self._roster,
+        )
 
     def write(self, log: Log) -> None:
         """Everything that a record needs, to be corrected later."""
         log.marks(self._marks)
+        if self._roster != Roster.of(self._settings):
+            log.players(*self._roster.given)
         view = None
         for seen in self._seen:
             log.steps(seen.steps)
             if seen.view and seen.view != view:
                 log.view(view := seen.view)
         log.finish(self.t, self._closing)
-        log.notes(list(self.game.notes))
+        log.notes(self._notes)
+
+    @property
+    def _notes(self) -> list[str]:
+        """In English, as a record keeps them."""
+        return [*self.video.warnings, *self._pipeline.table.notes]
 
     def _keep(self, steps: list[Step]) -> list[Call]:
         calls = [call for step in steps for call in step.calls]
         if steps:
-            self._seen.append(Seen(self.t, steps, self._pipeline.view if calls else None))
+            self._seen.append(FrameSeen(self.t, steps, self._pipeline.view if calls else None))
         self._begun = self._begun or any(call.type == "round_start" for call in calls)
         self._legible = self._legible or any(call.verdict == "legal" for call in calls)
         return calls
@@ -113,10 +143,14 @@ class Viewing:
 
     def _too_small(self) -> BadInputError:
         return BadInputError(
-            f"No game can be followed in {self.video.path}: at {'×'.join(map(str, self.video.size))} the cards are too "
-            "small to read. Film from nearer, or use the camera's own file: messaging apps shrink videos."
+            _(
+                "No game can be followed in {file}: at {size} the cards are too small to read. "
+                "Film from nearer, or use the camera's own file: messaging apps shrink videos.",
+                file=self.video.path,
+                size="×".join(map(str, self.video.size)),
+            )
         )
 
-    def _no_game(self) -> BadInputError:
-        found = f"No game of {sought_words(self._settings)} was found in {self.video.path}."
-        return BadInputError(" ".join([found, *self.video.warnings[-1:], self._pipeline.table.cause()]))
+    def _no_game(self) -> NoGameError:
+        found = _("No game of {game} was found in {file}.", game=sought_words(self._settings), file=self.video.path)
+        return NoGameError(" ".join([found, *map(reworded, [*self.video.warnings[-1:], self._pipeline.table.cause()])]))

@@ -6,19 +6,26 @@ from fastapi import FastAPI, Request
 from fastapi.responses import Response
 
 from tablecam.live.session import Session
+from tablecam.reviewing.archive import Archive
 from tablecam.web.calibrate import calibrate_routes
 from tablecam.web.calibrate_card import corrected_card_routes
 from tablecam.web.decks import IMPORT, IMPORT_LIMIT, deck_routes
+from tablecam.web.games import games_routes
 from tablecam.web.guard import Guard
 from tablecam.web.pages import page
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.play import game_routes
+from tablecam.web.players import players_routes
+from tablecam.web.review import review_routes
 from tablecam.web.rules import rules_routes
 from tablecam.web.server import new_app
 from tablecam.web.setup_routes import camera_routes, phone_routes, settings_routes
+from tablecam.web.uploads import upload_routes
 
 
-def whole_app(session: Session, guard: Guard, link: PhoneLink, closing: ExitStack) -> FastAPI:
+def whole_app(
+    session: Session, guard: Guard, link: PhoneLink, closing: ExitStack, archive: Archive | None = None
+) -> FastAPI:
     """What has to be shut once the servers have stopped goes onto `closing`."""
     app = new_app(guard)
 
@@ -35,4 +42,8 @@ def whole_app(session: Session, guard: Guard, link: PhoneLink, closing: ExitStac
     app.include_router(deck_routes(session))
     guard.limits[IMPORT] = IMPORT_LIMIT
     app.include_router(rules_routes(session))
+    archive = archive or Archive()
+    closing.callback(archive.close)
+    for routes in (games_routes(archive), review_routes(archive), upload_routes(archive, guard), players_routes()):
+        app.include_router(routes)
     return app

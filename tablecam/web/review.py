@@ -1,67 +1,141 @@
-"""The server of `review --open`: the report beside the whole video, with corrections."""
+"""One past game's page: its report beside the whole video, with corrections."""
 
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
-from fastapi import FastAPI
+from fastapi import APIRouter, BackgroundTasks, Query, Request
 from fastapi.responses import FileResponse, Response
+from pydantic import BaseModel, Field
 
 from tablecam.errors import BadInputError
+from tablecam.language import _
+from tablecam.record.clips import frames_of, moment_of, picture_of
 from tablecam.record.exports.playable import frame_times
-from tablecam.record.report.page import STYLE, report_page
-from tablecam.web.guard import Guard
-from tablecam.web.review_desk import Desk
-from tablecam.web.server import new_app, page
+from tablecam.record.game import Game
+from tablecam.record.report.page import STYLE, report_body, report_page
+from tablecam.record.rounds import Round, matches
+from tablecam.record.shown import call_json, view_json
+from tablecam.reviewing.archive import Archive, OpenGame
+from tablecam.rules.seats import Seat
+from tablecam.web.moments import Ending, moment_file, moment_response
+from tablecam.web.pages import page
 from tablecam.web.shapes import CorrectionBody, MarksBody
 
+Time = Annotated[float, Query(allow_inf_nan=False)]
 
-def review_app(desk: Desk, guard: Guard) -> FastAPI:
-    app = new_app(guard)
 
-    def film() -> Path:
-        if (path := desk.film) is None or not path.is_file():
-            raise BadInputError("This record has no video, or it has been moved.")
+class NamesBody(BaseModel):
+    t: Annotated[float, Field(allow_inf_nan=False)]
+    names: dict[Seat, str]
+
+
+def review_routes(archive: Archive) -> APIRouter:
+    router = APIRouter()
+
+    def film(name: str) -> Path:
+        if (path := archive.open(name).desk.film()) is None or not path.is_file():
+            raise BadInputError(_("This record has no video, or it has been moved."))
         return path
 
-    @app.get("/")
-    def review_page() -> Response:
-        return page("review.html")
-
-    @app.get("/report.css")
+    @router.get("/report.css")
     def report_style() -> Response:
         return FileResponse(STYLE, media_type="text/css")
 
-    @app.get("/report.html")
-    def saved_report() -> Response:
-        name = quote(f"{Path(desk.game.title).stem}.html", errors="replace")
-        headers = {"Content-Disposition": f"attachment; filename*=utf-8''{name}"}
-        return Response(report_page(desk.game), media_type="text/html", headers=headers)
+    @router.get("/games/{name}")
+    def review_page(request: Request, name: str) -> Response:
+        try:
+            folder = archive.open(name).desk.folder
+        except BadInputError as error:
+            missing = page(request, "missing.html", words=str(error))
+            missing.status_code = 404
+            return missing
+        # The page must stay with its game, when another becomes the last.
+        return page(request, "review.html", name=quote(folder.name if name == "last" else name))
 
-    @app.get("/video")
-    def video() -> Response:
-        return FileResponse(film(), media_type="video/mp4")
+    @router.get("/games/{name}/report.html")
+    def saved_report(name: str, at: float | None = None) -> Response:
+        desk = archive.open(name).desk
+        game = desk.game if at is None else desk.game.match_at(at)
+        file = quote(f"{Path(desk.reviewed).stem if desk.reviewed else name}.html", "", errors="replace")
+        headers = {"Content-Disposition": f"attachment; filename*=utf-8''{file}"}
+        return Response(report_page(game), media_type="text/html", headers=headers)
 
-    @app.get("/frames")
-    def frames() -> list[float]:
-        return frame_times(film())
+    @router.get("/games/{name}/moments/{call_id:int}.{ending}")
+    def saved_moment(name: str, call_id: int, ending: Ending) -> Response:
+        game = archive.open(name).desk.game
+        if (call := next((call for call in game.calls if call.id == call_id), None)) is None:
+            raise BadInputError(_("That call has been withdrawn. Reload the page."))
+        moment = moment_of(game, call)
+        if ending == "jpg":
+            return moment_file(moment, picture_of(game, moment), ending)
+        return moment_response(moment, frames_of(game, moment), ending)
 
-    @app.get("/state")
-    def state() -> dict[str, Any]:
-        return desk.state()
+    @router.get("/api/games/{name}/video")
+    def video(name: str) -> Response:
+        return FileResponse(film(name), media_type="video/mp4")
 
-    @app.get("/progress")
-    def progress() -> dict[str, float | None]:
-        return {"progress": desk.progress}
+    @router.get("/api/games/{name}/frames")
+    def frames(name: str) -> list[float]:
+        return frame_times(film(name))
 
-    @app.post("/correct")
-    def correct(body: CorrectionBody) -> dict[str, Any]:
-        desk.correct(body.correction())
-        return desk.state()
+    @router.get("/api/games/{name}/state")
+    def state(name: str, afterwards: BackgroundTasks) -> dict[str, Any]:
+        opened = archive.open(name)
+        afterwards.add_task(opened.desk.prepare)
+        return _state(opened)
 
-    @app.post("/marks")
-    def marks(body: MarksBody) -> dict[str, Any]:
-        desk.mark(body.marks())
-        return desk.state()
+    @router.get("/api/games/{name}/work")
+    def work(name: str) -> dict[str, Any]:
+        doing = archive.open(name).desk.work
+        return {"work": doing and asdict(doing)}
 
-    return app
+    @router.post("/api/games/{name}/correct")
+    def correct(name: str, body: CorrectionBody) -> dict[str, Any]:
+        (opened := archive.open(name)).desk.correct(body.correction())
+        return _state(opened)
+
+    @router.post("/api/games/{name}/marks")
+    def marks(name: str, body: MarksBody, at: Time = 0.0) -> dict[str, Any]:
+        (opened := archive.open(name)).desk.mark(body.marks(), at)
+        return _state(opened)
+
+    @router.post("/api/games/{name}/players")
+    def players(name: str, body: NamesBody) -> dict[str, Any]:
+        archive.open(name).desk.rename(body.t, body.names)
+        return {}
+
+    return router
+
+
+def _state(opened: OpenGame) -> dict[str, Any]:
+    desk, pictures = opened.desk, opened.pictures
+    game, film, work = desk.standing()
+    report = report_body(replace(game, video=film), pictures.exhibits(game), pictures.finish(game))
+    return {
+        "title": game.title,
+        "report": report if any(call.type in ("round_start", "misdeal") for call in game.calls) else None,
+        "calls": [call_json(call, game.lineups.at(call.t)) for call in game.calls],
+        "views": [[since, view_json(view)] for since, view in game.views if view.piles],
+        "rounds": [_players(game, played) for played in game.rounds],
+        "matches": [_match(game, match) for match in matches(game.rounds)],
+        "table": {"piles": game.piles, "jokers": any(house.jokers for _since, house in game.played)},
+        "video": film is not None,
+        "moved": None if game.video else desk.reviewed,
+        "corrections": len(game.made),
+        "work": work and asdict(work),
+        "news": None if work else desk.take_news(),
+    }
+
+
+def _match(game: Game, match: list[Round]) -> dict[str, Any]:
+    last = match[-1]
+    names = game.lineups.at(last.start.t)
+    players = [{"seat": seat, "typed": names.get(seat, "")} for seat in game.seats if seat in last.seats]
+    return {"t": match[0].start.t, "players": players}
+
+
+def _players(game: Game, played: Round) -> dict[str, Any]:
+    t = played.start.t
+    return {"t": t, "players": [{"seat": seat, "name": game.name(seat, t)} for seat in game.seats]}

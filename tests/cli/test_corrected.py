@@ -1,5 +1,6 @@
 """What people corrected stays corrected, and a review says what it goes by."""
 
+import signal
 from contextlib import closing
 
 import httpx
@@ -7,9 +8,9 @@ import pytest
 
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import LOG, Record
+from tablecam.reviewing.desk import Desk
 from tablecam.settings import settings_path
 from tablecam.table.view import Marks
-from tablecam.web.review_desk import Desk
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip, until
 from tests.recordings import scripted_record
@@ -18,12 +19,13 @@ from tests.stored import LIVE, REVIEWED, UNFINISHED, doubt_first_play, released_
 MARKS = Marks(((0.42, 0.52), (0.58, 0.52)))
 
 
+def ctrl_c(url):
+    signal.raise_signal(signal.SIGINT)
+
+
 @pytest.fixture(autouse=True)
 def page_is_closed_at_once(monkeypatch):
-    def ctrl_c(url):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("tablecam.web.server.open_browser", ctrl_c)
+    monkeypatch.setattr("tablecam.cli.sitting.open_browser", ctrl_c)
 
 
 def opened(*arguments):
@@ -87,13 +89,16 @@ def test_a_review_names_its_rules_and_takes_no_names_from_the_live_table(video):
 def test_files_that_were_asked_for_with_open_get_the_corrections(monkeypatch, tmp_path):
     def correct_and_stop(url):
         play = next(call for call in Record.open(folder).calls if call.type == "play")
-        origin, correction = url.partition("?")[0], {"action": "amend", "id": play.id, "verdict": "unsure"}
+        routes, correction = (
+            url.partition("?")[0].replace("/games/", "/api/games/"),
+            {"action": "amend", "id": play.id, "verdict": "unsure"},
+        )
         with httpx.Client(trust_env=False) as page:
-            assert page.get(url).is_success and page.post(f"{origin}correct", json=correction).is_success
-        raise KeyboardInterrupt
+            assert page.get(url).is_success and page.post(f"{routes}/correct", json=correction).is_success
+        ctrl_c(url)
 
     folder = scripted_record(video=None)
-    monkeypatch.setattr("tablecam.web.server.open_browser", correct_and_stop)
+    monkeypatch.setattr("tablecam.cli.sitting.open_browser", correct_and_stop)
     (tmp_path / "tables").mkdir()
     assert opened(folder, "--csv", tmp_path / "tables").status == 0
     (table,) = (tmp_path / "tables").iterdir()
@@ -152,10 +157,10 @@ def test_a_last_line_that_only_lacks_its_end_counts(home):
 
 def test_another_video_at_the_same_path_is_neither_shown_nor_exported(home, tmp_path):
     folder = released_record(home, REVIEWED, tmp_path / "game.mp4")
-    with closing(Desk(Record.open(folder))) as desk:
-        assert desk.film
+    with closing(Desk(folder)) as desk:
+        assert desk.film()
         demo_clip(tmp_path / "game.mp4", 9)
-        assert (desk.film, desk.game.video) == (None, None)
+        assert (desk.film(), desk.game.video) == (None, None)
     run = review(folder, "--report", tmp_path / "game.html")
     assert "no longer the video that was reviewed" in run.err
     assert "data:image/jpeg" not in (tmp_path / "game.html").read_text(encoding="utf-8")
@@ -166,10 +171,10 @@ def test_another_video_at_the_same_path_is_neither_shown_nor_exported(home, tmp_
 def test_moving_the_piles_of_a_live_record_keeps_it_one_record_with_its_video(home):
     folder = released_record(home, LIVE)
     before, log = Record.open(folder), (folder / LOG).read_bytes()
-    with closing(Desk(before)) as desk:
+    with closing(Desk(folder)) as desk:
         desk.mark(MARKS)
-        until(lambda: desk.progress is None)
-        assert desk.state()["news"] == "The video was refereed again."
+        until(lambda: desk.work is None)
+        assert desk.take_news() == "The video was refereed again."
     (record,) = map(Record.open, record_folders())
     assert (record.live, record.started, record.video, record.marks) == (True, before.started, before.video, MARKS)
     assert "Zoë wins the match" in review(folder).out

@@ -8,13 +8,13 @@ import pytest
 from tablecam.errors import BadInputError
 from tablecam.measurements import Framing, Reading, Shown, Sight, Tick, Trouble
 from tablecam.record import evidence
-from tablecam.record.figures import figures, quickest
+from tablecam.record.figures import quickest
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.report import page
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.chart import chart
-from tablecam.record.report.moments import find_moments
+from tablecam.record.report.exhibits import find_exhibits
 from tablecam.record.report.page import disputed, report_page, write_report
 from tablecam.record.rounds import rounds
 from tablecam.referee.calls import Call, Score
@@ -43,7 +43,7 @@ def game_of(*plays):
 
 
 def test_each_players_figures():
-    bottom, top = players = figures(
+    bottom, top = players = (
         game_of(
             (2.0, BOTTOM, 0, "legal"),
             (2.2, BOTTOM, 0, "legal"),
@@ -54,7 +54,7 @@ def test_each_players_figures():
             (5.4, BOTTOM, 0, "legal"),
             (6.0, TOP, 1, "unsure"),
         )
-    )
+    ).players
     assert (bottom.plays, bottom.fouls, bottom.longest_streak, bottom.races_won, bottom.races_lost) == (4, 0, 3, 1, 0)
     assert (top.plays, top.fouls, top.unsure, top.longest_streak, top.races_won, top.races_lost) == (4, 1, 1, 1, 0, 1)
     assert (bottom.median_reaction, bottom.best_reaction, top.best_reaction) == pytest.approx((1.0, 0.4, 2.0))
@@ -104,7 +104,7 @@ def unread(measurements):
 )
 def test_it_says_how_sure_it_is_and_what_it_missed(edit, level, words):
     found = certainty(recorded(video=None, edit=edit))
-    assert found.level == level
+    assert found.grade == level
     assert words in " ".join([*found.reasons, *found.unseen])
 
 
@@ -122,7 +122,7 @@ def test_every_game_has_a_report(house):
 def test_before_and_after_show_the_two_cards():
     game = recorded()
     race, foul = disputed(game)
-    moments = find_moments(game, [race, foul], replay=False)
+    moments = find_exhibits(game, [race, foul], replay=False)
 
     def ink(jpeg):
         """The shares of red and of black on the card."""
@@ -152,7 +152,7 @@ def test_a_minute_in_which_every_play_is_doubted_stays_under_5_mb():
     calls = disputed(game)
     assert len(calls) > 35
     html = report_page(game)
-    assert html.count(b"<video") == len(calls)
+    assert html.count(b"<video") == len(calls) + 1
     assert len(html) < 5_000_000
 
 

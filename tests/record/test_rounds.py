@@ -10,7 +10,6 @@ import pytest
 from tablecam.errors import BadInputError
 from tablecam.record import truth
 from tablecam.record.exports.annotated import _lines
-from tablecam.record.figures import figures
 from tablecam.record.game import Game
 from tablecam.record.log import Log, Record
 from tablecam.record.replay import Replay
@@ -19,6 +18,7 @@ from tablecam.record.report.page import report_page
 from tablecam.record.rounds import rounds
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
+from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.plan import plan
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -26,7 +26,6 @@ from tablecam.settings import load_settings
 from tablecam.simulate.demo import VIDEO
 from tablecam.simulate.games import script_game
 from tablecam.simulate.script import FAULTLESS, Habits
-from tablecam.web.review_desk import Desk
 from tests.cli.reviews import review, tablecam
 from tests.recordings import scripted_record, unowned
 
@@ -41,7 +40,7 @@ def game_in(folder):
 
 
 def correct(folder, *corrections):
-    with closing(Desk(Record.open(folder))) as desk:
+    with closing(Desk(folder)) as desk:
         for correction in corrections:
             desk.correct(correction)
         return desk.game
@@ -130,9 +129,9 @@ def test_a_voided_round_counts_for_nothing_until_it_is_brought_back(voided, tmp_
     game = game_in(folder)
     plays = sum(call.type == "play" for call in kept.calls)
     assert [(each.start.round, each.end) for each in rounds(game.calls)] == [(1, kept.end)]
-    assert (sum(each.plays for each in figures(game)), sum(game.score.rounds_won.values())) == (plays, 1)
+    assert (sum(each.plays for each in game.players), sum(game.score.rounds_won.values())) == (plays, 1)
     assert report_page(replace(game, video=None)).count(b"counts for nothing") == 1
-    assert _lines(game, rounds(game.calls), [], void.end)[0][0] == "This round counts for nothing"
+    assert _lines(game, [], void.end)[0][0] == "This round counts for nothing"
 
     review(folder, "--csv", tmp_path / "game.csv")
     with (tmp_path / "game.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -155,9 +154,9 @@ def test_a_record_whose_only_round_is_void_still_has_a_report():
 def test_a_card_whose_player_is_not_sure_makes_the_counts_uncertain_from_then_on():
     game = game_in(scripted_record(video=None, edit=unowned))
     (play,) = (call for call in of_type(game, "play") if call.player is None)
-    html, played = report_page(game).decode(), rounds(game.calls)
+    html = report_page(game).decode()
     assert ("not sure whose</bdi>" in html, "cards left, not certain from 0:04.1" in html) == (True, True)
-    assert ["about" in _lines(game, played, [], play.t + step)[0][0] for step in (-0.1, 0.1)] == [False, True]
+    assert ["about" in _lines(game, [], play.t + step)[0][0] for step in (-0.1, 0.1)] == [False, True]
 
 
 @pytest.mark.parametrize(
@@ -179,7 +178,7 @@ def test_the_report_gives_each_reason(verdict, reason, words):
 def test_the_review_page_replays_the_log_once_and_again_only_after_another_writer(monkeypatch):
     folder, replays, replay = scripted_record(video=None), [], Replay.of
     monkeypatch.setattr(Replay, "of", lambda record: replays.append(record) or replay(record))
-    with closing(Desk(Record.open(folder))) as desk:
+    with closing(Desk(folder)) as desk:
         first, second, third, *_ = of_type(desk.game, "play")
         desk.correct(Correction("amend", first.t, first.id, verdict="unsure"))
         desk.correct(Correction("remove", second.t, second.id))
@@ -188,14 +187,14 @@ def test_the_review_page_replays_the_log_once_and_again_only_after_another_write
         correct(folder, Correction("amend", second.t, second.id, verdict="unsure"))
         desk.correct(Correction("amend", third.t, third.id, verdict="unsure"))
         assert [call.id for call in desk.game.calls if call.corrected] == [first.id, second.id, third.id]
-        assert (len(replays), desk.state()["corrections"]) == (3, 3)
+        assert (len(replays), len(desk.game.made)) == (3, 3)
 
 
 def test_a_correction_that_cannot_be_written_is_not_half_made(monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    with closing(Desk(Record.open(scripted_record(video=None)))) as desk:
+    with closing(Desk(scripted_record(video=None))) as desk:
         first, second, *_ = of_type(desk.game, "play")
         with monkeypatch.context() as disk, pytest.raises(BadInputError, match="No space left"):
             disk.setattr(Log, "_append", full)

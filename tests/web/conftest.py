@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.live_table import PATIENCE, ScriptedTable
+from tests.served import served
 
 QUIET = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync"]  # fmt: skip
@@ -47,3 +48,9 @@ def sit(monkeypatch):
 @pytest.fixture
 def table(sit):
     return sit()
+
+
+@pytest.fixture
+def app():
+    with served() as client:
+        yield client

@@ -1,9 +1,7 @@
 """The report and `review --open`, in real Chromium."""
 
 import re
-from contextlib import ExitStack, closing
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -16,10 +14,6 @@ from tablecam.rules.seats import Seat
 from tablecam.settings import settings_path
 from tablecam.simulate.games import script_game
 from tablecam.simulate.script import FAULTLESS
-from tablecam.web.guard import Guard
-from tablecam.web.review import review_app
-from tablecam.web.review_desk import Desk
-from tablecam.web.server import Server
 from tests.live_table import Command
 from tests.recordings import MJPEG, scripted_record, unowned
 
@@ -27,15 +21,8 @@ NAMES = "=1+1", "<b>Sam</b>"
 
 
 @pytest.fixture
-def serve():
-    with ExitStack() as stack:
-
-        def start(folder):
-            desk = stack.enter_context(closing(Desk(Record.open(folder))))
-            guard = Guard()
-            return guard.address(stack.enter_context(Server(review_app(desk, guard), 0)).url)
-
-        yield start
+def serve(app):
+    return lambda folder: app.address(f"/games/{folder.name}")
 
 
 def video_time(page):
@@ -138,18 +125,14 @@ def test_one_tap_says_whose_a_card_was(page, serve):
     expect(page.locator(".moment .answers button")).to_have_text([f"It was {name}" for name in NAMES])
     page.get_by_role("button", name=f"It was {NAMES[0]}").click()
     expect(page.locator(".answers")).to_have_count(0)
-    expect(page.locator(".trust")).to_have_text("The referee is sure of this result")
+    expect(page.locator(".trust")).to_have_text("This result rests on the players' corrections")
 
 
-def test_the_server_refuses_other_sites_and_senseless_corrections(serve):
-    address = serve(scripted_record(video=None))
-    with httpx.Client(base_url=address.partition("?")[0], trust_env=False) as client:
-        assert client.get("/state").status_code == 403
-        assert client.get(address).is_success
-        assert client.get("/state", headers={"Origin": "http://elsewhere.invalid"}).status_code == 403
-        assert client.post("/correct", json={"action": "remove", "id": 999}).status_code == 400
-        assert client.post("/marks", json={"piles": [[0.5, 0.5]]}).status_code == 400
-        assert "no video" in client.post("/marks", json={"piles": [[0.4, 0.5], [0.6, 0.5]]}).json()["detail"]
+def test_the_server_refuses_senseless_corrections(app):
+    game = f"/api/games/{scripted_record(video=None).name}"
+    assert app.post(f"{game}/correct", json={"action": "remove", "id": 999}).status_code == 400
+    assert app.post(f"{game}/marks", json={"piles": [[0.5, 0.5]]}).status_code == 400
+    assert "no video" in app.post(f"{game}/marks", json={"piles": [[0.4, 0.5], [0.6, 0.5]]}).json()["detail"]
 
 
 def test_corrections_outlive_a_new_pass_and_are_found_again_for_a_moved_video(page, tmp_path):
@@ -157,6 +140,7 @@ def test_corrections_outlive_a_new_pass_and_are_found_again_for_a_moved_video(pa
     untouched = video.read_bytes()
     with Command("review", video, "--open", "--no-browser") as command:
         page.goto(command.url)
+        expect(page.locator("#player")).to_be_visible()
         page.locator(".timeline .legal .fix").first.click()
         assert video_time(page) == pytest.approx(1.85, abs=0.15)
         page.get_by_role("button", name="Not sure").click()
@@ -172,7 +156,7 @@ def test_corrections_outlive_a_new_pass_and_are_found_again_for_a_moved_video(pa
     assert video.read_bytes() == untouched
 
     moved = video.rename(tmp_path / "renamed.avi")
-    assert len(reviewed.find(moved).marks.piles) == 2
+    assert len(reviewed.records_of(moved)[0].marks.piles) == 2
     with Command("review", moved, "--open", "--no-browser", "--names", "Ana,Sam") as command:
         page.goto(command.url)
         expect(page.locator(".moment h3")).to_contain_text(["Ana played Q♠ on K♥: unsure"])

@@ -18,11 +18,11 @@ from tablecam.record.evidence import pictures
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
-from tablecam.record.report.moments import find_moments
+from tablecam.record.report.exhibits import find_exhibits
+from tablecam.reviewing.desk import Desk
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings, settings_path
 from tablecam.table.view import Marks, TableView
-from tablecam.web.review_desk import Desk
 from tests.live_table import Camera, play_doubles, until
 from tests.stored import RELEASED, UNFINISHED, released_record
 
@@ -93,12 +93,12 @@ def test_the_video_can_be_switched_off_and_then_proves_nothing_of_that_time(tabl
     table.wait(1)
     assert not [t for t in filmed(table) if 1.3 < t < 7]
     record = Record.open(table.folder)
-    moment = find_moments(Game.of(record), [play])[play.id]
+    moment = find_exhibits(Game.of(record), [play])[play.id]
     assert moment.after == pictures(table.folder, play.id)[1].read_bytes()
     with pytest.raises(BadInputError, match="lacks the play"):
         truth.export(record, tmp_path)
     with pytest.raises(BadInputError, match="lacks the play"):
-        Desk(record).mark(Marks(((0.4, 0.5), (0.6, 0.5))))
+        Desk(record.folder).mark(Marks(((0.4, 0.5), (0.6, 0.5))))
 
 
 def test_a_new_game_keeps_the_switch_as_it_is(table):

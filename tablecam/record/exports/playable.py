@@ -9,22 +9,27 @@ import av
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
 from tablecam.home import replacing
+from tablecam.record.catalog import PLAYABLE
 from tablecam.record.exports.film import Film
 
-PLAYABLE = "playable.mp4"
 
-
-def playable(path: Path, folder: Path, damaged: bool, done: Callable[[float], None] = lambda share: None) -> Path:
-    """The video itself if it will do, or else a copy that is made once and kept in the record's `folder`.
+def ready(path: Path, folder: Path, damaged: bool) -> Path | None:
+    """The video itself if it will do, or else the copy in the record's `folder` if that has been made.
 
     A browser stops for good at the first damage, so a `damaged` video is always copied.
     """
-    copy = folder / PLAYABLE
-    if copy.is_file():
-        return copy
+    if (folder / PLAYABLE).is_file():
+        return folder / PLAYABLE
     with Video(path) as video:
-        if not damaged and plays_everywhere(video):
-            return path
+        return path if not damaged and plays_everywhere(video) else None
+
+
+def playable(path: Path, folder: Path, damaged: bool, done: Callable[[float], None] = lambda share: None) -> Path:
+    """Makes the copy, if one is needed."""
+    if found := ready(path, folder, damaged):
+        return found
+    copy = folder / PLAYABLE
+    with Video(path) as video:
         # A key frame every second keeps stepping backwards quick.
         quality = {"preset": "superfast", "crf": "25", "g": "30"}
         with replacing(copy) as partial, Film(partial, video.size, video.rate, quality, sound_of=video) as film:

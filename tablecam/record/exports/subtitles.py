@@ -4,11 +4,11 @@ import html
 from collections.abc import Sequence
 from pathlib import Path
 
+from tablecam.language import current
 from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
-from tablecam.referee.words import written
 
 PASSING, LASTING = 2.0, 4.0
 """Seconds on screen for a routine call, which also gives way to the next, and for one that people must not miss."""
@@ -17,8 +17,10 @@ SHORTEST = 0.5
 
 
 def write_subtitles(game: Game, path: Path) -> None:
+    # A cue runs the way of its first letter, which may be a name's.
+    mark = "\N{RIGHT-TO-LEFT MARK}" * (current().direction == "rtl")
     cues = [
-        f"{_stamp(call.t)} --> {_stamp(end)}\n{html.escape(written(call, game.names), quote=False)}\n"
+        f"{_stamp(call.t)} --> {_stamp(end)}\n{mark}{html.escape(game.written(call), quote=False)}\n"
         for call, end in shown_until(game.calls)
     ]
     with output(path, Stamp("subtitles", game.identity)) as partial:

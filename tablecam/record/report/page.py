@@ -7,20 +7,23 @@ from pathlib import Path
 
 import jinja2
 
+from tablecam.language import N_
 from tablecam.outputs import Stamp, output
-from tablecam.record.figures import figures, quickest
+from tablecam.record.figures import quickest
 from tablecam.record.game import Game
+from tablecam.record.moment import SLOWER, exact_clock
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.chart import chart
-from tablecam.record.report.moments import SLOWER, Moment, find_moments
-from tablecam.record.rounds import rounds
+from tablecam.record.report.exhibits import Exhibit, find_exhibits
+from tablecam.record.report.finish import PhotoFinish, last_finish, photo_finish
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
-from tablecam.referee.words import clock, fouls_that_stood, written
+from tablecam.referee.words import clock, fouls_that_stood
+from tablecam.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
 STYLE = TEMPLATES / "report.css"
-LABELS = {"foul": "Foul", "race": "Lost race", "unsure": "Unsure"}
+LABELS = {"foul": N_("Foul"), "race": N_("Lost race"), "unsure": N_("Unsure")}
 
 
 def write_report(game: Game, path: Path, done: Callable[[float], None] = lambda share: None) -> None:
@@ -31,50 +34,46 @@ def write_report(game: Game, path: Path, done: Callable[[float], None] = lambda 
 
 
 def report_page(game: Game, done: Callable[[float], None] = lambda share: None) -> bytes:
-    moments = find_moments(game, disputed(game), done=done)
-    return _render("report.html", game, moments, served=False).encode(errors="replace")
+    exhibits, finish = find_exhibits(game, disputed(game), done=done), last_finish(game)
+    page = _render("report.html", game, exhibits, photo_finish(game, finish) if finish else None, served=False)
+    return page.encode(errors="replace")
 
 
-def report_body(game: Game, moments: Mapping[int, Moment]) -> str:
+def report_body(game: Game, exhibits: Mapping[int, Exhibit], finish: PhotoFinish | None) -> str:
     """The report for a page that has the whole video beside it, and `STYLE` among its style sheets."""
-    return _render("body.html", game, moments, served=True)
+    return _render("body.html", game, exhibits, finish, served=True)
 
 
 def disputed(game: Game) -> list[Call]:
-    """The calls that get pictures: fouls, lost races and unsure plays."""
-    return [call for call in game.calls if tone(call) in LABELS]
+    """The calls that get pictures: fouls, lost races, unsure plays, and plays that a person has corrected."""
+    return [call for call in game.calls if tone(call) in LABELS or (call.corrected and call.type == "play")]
 
 
-def _render(template: str, game: Game, moments: Mapping[int, Moment], served: bool) -> str:
-    players = figures(game)
+def _render(
+    template: str, game: Game, exhibits: Mapping[int, Exhibit], finish: PhotoFinish | None, served: bool
+) -> str:
     return (
         _environment()
         .get_template(template)
         .render(
             game=game,
             served=served,
+            finish=finish,
             certainty=certainty(game),
-            players=players,
-            quickest=quickest(players),
-            rounds=[(played, chart(game, played)) for played in rounds(game.calls)],
+            quickest=quickest(game.players),
+            rounds=[(played, chart(game, played)) for played in game.rounds],
             questions=[call for call in game.calls if call.type in ("hint", "misdeal")],
             disputed=disputed(game),
-            moments=moments,
+            exhibits=exhibits,
             stood=fouls_that_stood(game.calls),
-            written=lambda call: written(call, game.names),
         )
     )
 
 
 @cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"clock": clock, "tone": tone, "base64": lambda data: base64.b64encode(data).decode()}
-    environment.globals |= {"LABELS": LABELS, "SLOWER": SLOWER}
-    return environment
+    templates = environment(TEMPLATES)
+    templates.filters |= {"clock": clock, "exact_clock": exact_clock, "tone": tone}
+    templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    templates.globals |= {"LABELS": LABELS, "SLOWER": SLOWER}
+    return templates

@@ -1,11 +1,18 @@
-// The page of `review --open`. The server draws the report; this joins it to the video and to the corrections.
+// One past game's page. The server draws the report; this joins it to the video and to the corrections.
 
 import { CorrectionDialog, answer, canCorrect } from "./correct.js";
 import { ask, button, byId, draw, el, post, toast } from "./dom.js";
+import { _ } from "./language.js";
 import { MarksOverlay } from "./marks.js";
+import { saveMoment } from "./moment.js";
+import { rename } from "./rename.js";
 import { Player } from "./review-player.js";
+import { sendVideo } from "./sending.js";
 
-const DONE = { undo: "Undone.", void: "The round counts for nothing.", rule: "The rule is on, and the round was judged again." };
+const NAME = byId("desk").dataset.name;
+const GAME = `/api/games/${NAME}`;
+const DONE = { undo: _("Undone."), void: _("The round counts for nothing."), rule: _("The rule is on, and the round was judged again.") };
+const WORK = { copy: _("Making a copy that the browser can play"), pass: _("Refereeing the video again") };
 const POLL_MS = 400;
 const ROUNDING = 0.002; // seconds by which a call's time and its frame's may differ
 
@@ -15,10 +22,15 @@ const overlay = new MarksOverlay(byId("picture"), moveMarks);
 let state;
 let player;
 let chosen; // the call last jumped to, since several can share a frame
+let timer;
 let marks; // what has been dragged and not yet sent; undefined unless the marks are on show
 
 const callOf = (id) => state.calls.find((call) => call.id === Number(id));
 const now = () => player?.t ?? state.calls.at(-1)?.t ?? 0;
+const latest = (list, t) => list.findLast((each) => each.t <= t + ROUNDING) ?? list[0];
+const tableAt = (t) => ({ ...state.table, players: latest(state.rounds, t)?.players ?? [] });
+const momentOf = (id) => `/games/${NAME}/moments/${id}`;
+const refresh = async () => show(await ask(`${GAME}/state`));
 
 function clock(t) {
   const hundredths = Math.round(t * 100);
@@ -33,24 +45,58 @@ function currentCall() {
 function show(next) {
   if (!next) return;
   state = next;
-  document.title = `${state.title} · tablecam review`;
+  document.title = `${state.title} · tablecam`;
   const focused = document.activeElement.dataset.correct;
   // The server has escaped every name in it, and the page's policy would run no script from it.
   byId("report").innerHTML = state.report;
+  for (const clip of document.querySelectorAll("[data-clip]")) clip.src = `${momentOf(clip.dataset.clip)}.mp4`;
   for (const fix of document.querySelectorAll("[data-correct]")) fix.hidden = !canCorrect(callOf(fix.dataset.correct));
   if (focused) document.querySelector(`[data-correct="${focused}"]`)?.focus({ preventScroll: true });
   byId("undo").disabled = !state.corrections;
+  byId("no-game").hidden = Boolean(state.report);
+  for (const id of ["report", "undo", "download"]) byId(id).hidden = !state.report;
+  for (const id of ["add", "winner", "names"]) byId(id).hidden = !state.rounds.length;
+  showVideo();
   showTools();
   showNow();
   if (state.news) toast(state.news);
-  if (state.progress !== null) followPass();
+  if (state.work) followWork();
+}
+
+async function showVideo() {
+  byId("no-video").hidden = state.video || Boolean(state.work);
+  byId("player").hidden = byId("mark").hidden = byId("keys").hidden = !(state.video && player);
+  byId("moved").hidden = !state.moved;
+  byId("moved").firstChild.textContent = _("If {file} has been moved, choose it here.", { file: state.moved });
+  const frames = state.video && !player && (await ask(`${GAME}/frames`));
+  if (!frames || player) return;
+  player = new Player(video, frames);
+  document.body.classList.add("filmed");
+  video.src = `${GAME}/video`;
+  showVideo();
+  showNow();
+}
+
+async function findVideo({ target }) {
+  if (!target.files.length) return;
+  showWork(_("Copying the video"), 0);
+  const sent = await sendVideo(target.files[0], { record: decodeURIComponent(NAME) }, (share) => (byId("progress").value = share));
+  target.value = "";
+  await refresh();
+  if (sent.refusal) toast(sent.refusal);
+}
+
+function showWork(words, share) {
+  byId("working").hidden = !words;
+  byId("working").firstChild.textContent = words ?? "";
+  byId("progress").value = share ?? 0;
 }
 
 function showTools() {
-  const working = state.progress !== null;
-  byId("working").hidden = !working;
+  showWork(WORK[state.work?.kind], state.work?.done);
   byId("marking").hidden = !marks;
-  byId("actions").hidden = working || Boolean(marks);
+  byId("pile-count").hidden = state.rounds.length > 0;
+  byId("actions").hidden = state.work?.kind === "pass" || Boolean(marks);
   byId("picture").classList.toggle("marking", Boolean(marks));
   video.controls = !marks;
 }
@@ -61,8 +107,9 @@ function showNow() {
   byId("now").dataset.tone = call?.tone ?? "plain";
   draw(byId("now"), call ?? null, () => [
     el("time"),
-    el("bdi", {}, call?.words ?? "The game has not begun."),
-    call && canCorrect(call) && button("Edit", () => amend(call), { "data-key": "correct" }),
+    el("bdi", {}, call?.words ?? _("The game has not begun.")),
+    call && canCorrect(call) && button(_("Edit"), () => amend(call), { "data-key": "correct" }),
+    call && button(null, () => save(call), { icon: "save", "data-key": "save", "aria-label": _("Save this moment"), title: _("Save this moment") }),
   ]);
   byId("now").querySelector("time").textContent = clock(now());
   for (const row of document.querySelectorAll("[data-call]")) {
@@ -84,19 +131,24 @@ function jumpBy(calls) {
 function amend(call) {
   if (!call || !canCorrect(call)) return;
   jump(call);
-  dialog.amend(call, state.table);
+  dialog.amend(call, tableAt(call.t));
+}
+
+function save(call) {
+  video.pause();
+  if (call) saveMoment(momentOf(call.id));
 }
 
 function addPlay() {
   video.pause();
-  const moments = player ? [] : state.calls.map((call) => [call.t + 0.01, `After ${call.clock}: ${call.words}`]);
-  dialog.add(now(), state.table, moments);
+  const moments = player ? [] : state.calls.map((call) => [call.t + 0.01, _("After {time}: {call}", { time: call.clock, call: call.words })]);
+  if (state.rounds.length) dialog.add(now(), tableAt(now()), moments);
 }
 
 async function correct(correction) {
-  const next = await post("/correct", correction);
+  const next = await post(`${GAME}/correct`, correction);
   show(next);
-  if (next) toast(DONE[correction.action] ?? "Corrected. Later calls were judged again.");
+  if (next) toast(DONE[correction.action] ?? _("Corrected. Later calls were judged again."));
 }
 
 function startMarking() {
@@ -108,27 +160,33 @@ function startMarking() {
 
 function moveMarks(moved) {
   Object.assign(marks, moved);
-  const seen = (state.views.findLast(([since]) => since <= now()) ?? state.views[0])?.[1];
+  const seen = state.rounds.length && (state.views.findLast(([since]) => since <= now()) ?? state.views[0])?.[1];
   const view = marks.piles || !seen ? { piles: [], side_piles: [], marked: marks.piles } : seen;
-  const players = state.table.players.map(({ seat, name }, index) => ({ seat: marks.seats?.[index] ?? seat, name }));
+  const players = tableAt(now()).players.map(({ seat, name }, index) => ({ seat: marks.seats?.[index] ?? seat, name }));
+  const piles = state.rounds.length ? state.table.piles : Number(byId("pile-count").querySelector("select").value);
   // The overlay does not redraw until the drag that told us has ended.
-  setTimeout(() => overlay.show(view, players, state.table.piles));
+  setTimeout(() => overlay.show(view, players, piles));
   showTools();
 }
 
-async function stopMarking(send) {
-  const asked = marks;
+async function applyMarks() {
+  const next = await post(`${GAME}/marks?at=${now() + ROUNDING}`, marks);
+  if (next) marks = undefined;
+  show(next);
+}
+
+function cancelMarks() {
   marks = undefined;
   showTools();
-  if (send) show(await post("/marks", asked));
 }
 
-async function followPass() {
-  const pass = await ask("/progress");
-  if (pass?.progress === null) return show(await ask("/state"));
-  if (!pass) return;
-  byId("progress").value = pass.progress;
-  setTimeout(followPass, POLL_MS);
+async function followWork() {
+  const asked = await ask(`${GAME}/work`);
+  if (!asked) return;
+  if (!asked.work) return refresh();
+  byId("progress").value = asked.work.done;
+  clearTimeout(timer);
+  timer = setTimeout(followWork, POLL_MS);
 }
 
 const actions = {
@@ -138,11 +196,12 @@ const actions = {
   forward: () => player?.step(1),
   slow: () => player && byId("slow").setAttribute("aria-pressed", player.toggleSlow()),
   add: addPlay,
-  winner: () => dialog.winner(now(), state.table),
+  winner: () => state.rounds.length && dialog.winner(now(), tableAt(now())),
+  names: () => rename(GAME, latest(state.matches, now()), refresh),
   undo: () => state.corrections && correct({ action: "undo", t: now() }),
   mark: startMarking,
-  apply: () => stopMarking(true),
-  cancel: () => stopMarking(false),
+  apply: applyMarks,
+  cancel: cancelMarks,
 };
 const keys = {
   " ": () => player?.toggle(),
@@ -152,14 +211,16 @@ const keys = {
   n: actions.later,
   s: actions.slow,
   c: () => amend(currentCall()),
+  m: () => save(currentCall()),
   a: actions.add,
   w: actions.winner,
   u: actions.undo,
 };
 
 function pressed(event) {
-  const action = keys[event.key.toLowerCase()];
-  const elsewhere = event.ctrlKey || event.metaKey || event.altKey || marks || document.querySelector("dialog[open]");
+  // With an Arabic keyboard a key gives another letter, but lies in the same place.
+  const action = keys[event.key.toLowerCase()] ?? (/^[a-z]$/i.test(event.key) ? undefined : keys[event.code.replace("Key", "").toLowerCase()]);
+  const elsewhere = event.ctrlKey || event.metaKey || event.altKey || marks || document.querySelector("dialog[open]") || event.target.closest("input, select");
   const presses = event.key === " " && event.target.closest("button:not(.when), summary, video");
   if (!action || elsewhere || presses) return;
   // The video's own controls would also act on an arrow key.
@@ -169,6 +230,8 @@ function pressed(event) {
 }
 
 function clicked(event) {
+  const saved = event.target.closest("[data-save]")?.dataset.save;
+  if (saved) return save(callOf(saved));
   const given = event.target.closest("[data-answer]")?.dataset;
   if (given) return correct(answer(given.answer, callOf(given.id), { player: given.player }));
   const { correct: edit, jump: id, call } = event.target.closest("[data-correct], [data-jump], [data-call]")?.dataset ?? {};
@@ -177,22 +240,16 @@ function clicked(event) {
 }
 
 async function start() {
-  show(await ask("/state"));
+  await refresh();
   if (!state) return;
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
   byId("report").addEventListener("click", clicked);
+  byId("moved").addEventListener("change", findVideo);
+  byId("pile-count").addEventListener("change", () => moveMarks({ piles: undefined }));
   document.addEventListener("keydown", pressed, { capture: true });
-  const frames = state.video && (await ask("/frames"));
-  byId("no-video").hidden = Boolean(frames);
-  byId("player").hidden = byId("mark").hidden = byId("keys").hidden = !frames;
-  if (!frames) return;
-  player = new Player(video, frames);
-  document.body.classList.add("filmed");
   video.addEventListener("resize", () => byId("picture").style.setProperty("--shape", video.videoWidth / video.videoHeight));
-  video.addEventListener("error", () => toast("This browser cannot play the video. Try Chrome, Edge, Firefox or Safari."));
+  video.addEventListener("error", () => toast(_("This browser cannot play the video. Try Chrome, Edge, Firefox or Safari.")));
   for (const event of ["timeupdate", "seeking"]) video.addEventListener(event, showNow);
-  video.src = "/video";
-  showNow();
 }
 
 start();

@@ -1,40 +1,19 @@
-"""Which files `review` reads, and which it writes."""
+"""The files that a review writes."""
 
 import os
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tablecam.cli.output import progress, say
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
+from tablecam.language import _
 from tablecam.outputs import Kind, Stamp, check_output, free_name
 from tablecam.record.game import Game
-from tablecam.record.log import LOG
-from tablecam.reviewing.plan import is_record
+from tablecam.reviewing.sources import ANNOTATED, VIDEO_SUFFIXES
 
-VIDEO_SUFFIXES = {
-    ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".3gp", ".mpg", ".mpeg", ".wmv", ".ogv",
-    ".flv", ".mjpg", ".mjpeg",
-}  # fmt: skip
-ENDINGS = {"report": ".html", "csv": ".csv", "subtitles": ".vtt", "annotate": ".annotated.mp4"}
-"""Each option that writes a file, and how a name that it makes up ends."""
-
-
-def sources_in(paths: list[Path]) -> list[Path]:
-    """Each video and record that is named, or that lies directly in a folder that is named."""
-    sources = []
-    for path in paths:
-        if path.name == LOG and path.is_file():
-            sources.append(path.parent)
-        elif is_record(path) or not path.is_dir():
-            sources.append(path)
-        elif found := _contents(path):
-            sources += found
-        elif len(paths) == 1:
-            raise BadInputError(f"{path} is no game record, and holds no video. Name a video file.")
-        else:
-            sources.append(path)
-    return list(dict.fromkeys(sources))
+ENDINGS = {"report": ".html", "csv": ".csv", "subtitles": ".vtt", "annotate": ANNOTATED}
+"""Each option that writes one file for a game, and how a name that it makes up ends."""
 
 
 @dataclass
@@ -45,43 +24,54 @@ class Outputs:
     """By option."""
     sources: list[Path]
     several: bool
+    progress: Callable[[str, float], AbstractContextManager[Callable[[float], None]]]
+    """Follows the writing of a file, given its name and the amount of work."""
+    wrote: Callable[[Path], None]
     _written: set[str] = field(default_factory=set)
 
     def check(self) -> None:
         """Refuse now what would otherwise fail after a long video."""
         files = [target.resolve() for option, target in self.targets.items() if not self._is_folder(option)]
         if len(set(files)) < len(files):
-            raise BadInputError("Two options name the same file to write. Give each its own.")
+            raise BadInputError(_("Two options name the same file to write. Give each its own."))
         for option, target in self.targets.items():
             if self._is_folder(option):
                 _make_folder(target)
             elif self.several and option != "csv":
-                raise BadInputError(f"--{option} {target} is one file, for several games. Name a folder instead.")
+                raise BadInputError(
+                    _(
+                        "{option} {file} is one file, for several games. Name a folder instead.",
+                        option=f"--{option}",
+                        file=target,
+                    )
+                )
             elif option != "annotate" and target.suffix.lower() in VIDEO_SUFFIXES:
-                raise BadInputError(f"--{option} {target} names a video. Name a file that ends in {ENDINGS[option]}.")
+                raise BadInputError(
+                    _(
+                        "{option} {file} names a video. Name a file that ends in {ending}.",
+                        option=f"--{option}",
+                        file=target,
+                        ending=ENDINGS[option],
+                    )
+                )
             elif option == "annotate" and target.suffix.lower() not in (".mp4", ".m4v", ".mov"):
                 raise BadInputError(
-                    f"--annotate writes H.264 in MP4, not {target.name}. Name a file that ends in .mp4."
+                    _("--annotate writes H.264 in MP4, not {file}. Name a file that ends in .mp4.", file=target.name)
                 )
             else:
                 self._spare(target, self.sources)
                 check_output(target, option)
             if self._is_folder(option) and not os.access(target, os.W_OK):
-                raise BadInputError(f"Cannot write to the folder {target}: it is read-only. Name another.")
+                raise BadInputError(
+                    _("Cannot write to the folder {folder}: it is read-only. Name another.", folder=target)
+                )
 
     def write(self, source: Path, game: Game) -> None:
         """One file that cannot be written does not cost the others."""
         failures = []
         for option, target in self.targets.items():
-            if self._is_folder(option):
-                target = self._named(target, source, Stamp(option, game.identity))
-            elif self.several:
-                continue
             try:
-                self._spare(target, [game.video or source])
-                with progress(target.name, 1) as done:
-                    _export(option, game, target, done)
-                say(f"Wrote {target}")
+                self._write(option, target, source, game)
             except BadInputError as error:
                 failures.append(str(error))
         if failures:
@@ -98,42 +88,55 @@ class Outputs:
             from tablecam.record.exports.spreadsheet import write_csv
 
             write_csv(games, self.targets["csv"])
-            say(f"Wrote {self.targets['csv']}")
+            self.wrote(self.targets["csv"])
+
+    def _write(self, option: Kind, target: Path, source: Path, game: Game) -> None:
+        if option == "clip":
+            from tablecam.record.clips import write_clips
+
+            with self.progress(target.name, 1) as done:
+                write_clips(game, target, _stem(source), self.wrote, done)
+            return
+        if self._is_folder(option):
+            target = self._named(target, source, Stamp(option, game.identity))
+        elif self.several:
+            return
+        self._spare(target, [game.video or source])
+        with self.progress(target.name, 1) as done:
+            _export(option, game, target, done)
+        self.wrote(target)
 
     def _is_folder(self, option: Kind) -> bool:
-        return self.targets[option].is_dir() or (self.several and not self.targets[option].suffix)
+        return option == "clip" or self.targets[option].is_dir() or (self.several and not self.targets[option].suffix)
 
     def _named(self, folder: Path, source: Path, stamp: Stamp) -> Path:
         """`game.mp4` and `Game.mov` must not share a report, even where case makes no difference to a name."""
-        stem = source.resolve().name if source.is_dir() else source.stem
-        path = free_name(folder, stem, ENDINGS[stamp.kind], stamp, self._written)
+        path = free_name(folder, _stem(source), ENDINGS[stamp.kind], stamp, self._written)
         self._written.add(path.name.casefold())
         return path
 
     def _spare(self, target: Path, sources: list[Path]) -> None:
         if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
-            raise BadInputError(f"{target} is being reviewed, and must not be overwritten. Name another file.")
+            raise BadInputError(
+                _("{file} is being reviewed, and must not be overwritten. Name another file.", file=target)
+            )
 
 
-def _contents(folder: Path) -> list[Path]:
-    try:
-        entries = sorted(folder.iterdir(), key=lambda entry: entry.name.casefold())
-    except OSError as error:
-        raise BadInputError(f"Cannot read {folder}: {error.strerror}. Check its permissions.") from error
-    # Hidden files include the `._` twins that a Mac leaves on a memory card.
-    shown = [entry for entry in entries if not entry.name.startswith(".")]
-    return [
-        entry
-        for entry in shown
-        if is_record(entry) or (entry.suffix.lower() in VIDEO_SUFFIXES and not entry.name.endswith(ENDINGS["annotate"]))
-    ]
+def _stem(source: Path) -> str:
+    return source.resolve().name if source.is_dir() else source.stem
 
 
 def _make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise BadInputError(f"Cannot make the folder {folder}: {error.strerror}. Name another.") from error
+        raise BadInputError(
+            _(
+                "Cannot make the folder {folder}: {cause}. Name another.",
+                folder=folder,
+                cause=cause(error),
+            )
+        ) from error
 
 
 def _export(option: str, game: Game, path: Path, done: Callable[[float], None]) -> None:

@@ -13,35 +13,29 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tablecam.picture import Picture
-from tablecam.record import evidence
+from tablecam.record.evidence import kept_proof
 from tablecam.record.exports.film import Film
 from tablecam.record.game import Game
+from tablecam.record.moment import LEAD, RATE, SLOWER, TAIL
+from tablecam.record.proof import LOOK, Proof, lies_in_the_stocks
 from tablecam.record.strip import at_most, jpeg
 from tablecam.referee.calls import Call
 from tablecam.table.view import Outline
 
-LEAD, TAIL = 1.2, 0.8
-"""Seconds replayed before and after a call: the reach, the landing, and the hand leaving."""
-SLOWER = 4
-LOOK = 2.0
-"""Seconds each way in which to look for a clear view of the pile. Fingers stay on a card for up to 1.5 s."""
-IN_FLIGHT = 0.3
-"""A card is over its pile for about this long before it rests."""
 WORTH_A_SEEK = 8.0
 """Seconds. A seek goes back to a key frame, which can be this far, so a shorter way is just decoded."""
-REPLAY_RATE = 30
 STILL_SIDE, REPLAY_SIDE = 360, 480
 """Pixels along the longer side."""
 PILE_MARGIN, TABLE_MARGIN = 0.3, 0.7
 """Card heights round one pile, and round them all. Little enough to keep out the cards that players hold."""
 ROOMY = 16
-"""Up to this many moments a minute fit a report at full quality, in under 5 MB. Beyond that, pictures shrink."""
+"""Up to this many exhibits a minute fit a report at full quality, in under 5 MB. Beyond that, pictures shrink."""
 
 Box = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
-class Moment:
+class Exhibit:
     before: bytes | None = None
     after: bytes | None = None
     poster: bytes | None = None
@@ -50,27 +44,22 @@ class Moment:
     """H.264 in MP4."""
 
 
-def find_moments(
+def find_exhibits(
     game: Game, calls: Sequence[Call], replay: bool = True, done: Callable[[float], None] = lambda share: None
-) -> dict[int, Moment]:
+) -> dict[int, Exhibit]:
     """By call id. They come from the video, or where that fails from the pictures that a live record keeps."""
-    moments = {call.id: _kept(game, call) for call in calls}
+    exhibits = {call.id: Exhibit(*kept_proof(game.folder, call, game.calls)) for call in calls}
     if not (calls and game.video):
-        return moments
+        return exhibits
     scale = min(1.0, ROOMY * max(1.0, game.duration / 60) / len(calls)) ** 0.5
     # A game that was killed in its first second has a video file with nothing in it yet.
     with suppress(BadInputError), Video(game.video) as video:
         gatherers = (_Gatherer(game, call, video.size, scale, replay) for call in calls)
         for number, gatherer in enumerate(_gather(video, gatherers)):
             done(number / len(calls))
-            if (filmed := gatherer.moment()).after:
-                moments[gatherer.call.id] = filmed
-    return moments
-
-
-def _kept(game: Game, call: Call) -> Moment:
-    before, after = evidence.pictures(game.folder, call.id) if game.folder else (None, None)
-    return Moment(before.read_bytes() if before else None, after.read_bytes() if after else None)
+            if (filmed := gatherer.exhibit()).after:
+                exhibits[gatherer.call.id] = filmed
+    return exhibits
 
 
 class _Gatherer:
@@ -83,18 +72,12 @@ class _Gatherer:
     def _aim(self, size: tuple[int, int]) -> None:
         game, call, scale, self._size = self._game, self.call, self._scale, size
         piles = game.view_at(call.called).piles
-        own = (piles[call.pile : call.pile + 1] if call.pile is not None else ()) or piles
-        # A stock pile is the evidence for a foul in Spit, and it may lie anywhere.
-        everything = call.type == "foul" and game.house_at(call.t).game == "spit"
-        self._close = _box(() if everything else own, PILE_MARGIN, size)
+        proof, everything = Proof.of(call, game.calls), lies_in_the_stocks(call)
+        own, covered = _own(piles, call), _own(piles, proof.last)
         self._wide = _box(() if everything else piles, TABLE_MARGIN, size)
         self._side = round(STILL_SIDE * scale * (2 if everything else 1))
-        card = _box(own, -0.1, size)
-        earlier, later = _neighbours(game, call)
-        self._before = _Clearest(earlier, call.t - IN_FLIGHT, card)
-        if call.stalled_at is not None:
-            self._before = _Clearest(call.stalled_at, call.stalled_at + LOOK, card)
-        self._after = _Clearest(call.t, later - IN_FLIGHT, card)
+        self._before = _Clearest(*proof.before, own, everything, size)
+        self._after = _Clearest(*proof.after, covered, everything, size)
         self._shown: list[Frame] = []
         self.start, self.end = min(self._before.start, call.t - LOOK), call.t + LOOK
 
@@ -108,16 +91,16 @@ class _Gatherer:
             self._aim(frame.size)
         self._before.offer(frame)
         self._after.offer(frame)
-        due = not self._shown or frame.t - self._shown[-1].t > 0.75 / REPLAY_RATE
+        due = not self._shown or frame.t - self._shown[-1].t > 0.75 / RATE
         if self._replay and due and -LEAD <= frame.t - self.call.t <= TAIL:
             picture = at_most(frame.window(*self._wide), round(REPLAY_SIDE * self._scale))
             self._shown.append(Frame.of(frame.t, picture))
 
-    def moment(self) -> Moment:
-        stills = self._before.still(self._close, self._side), self._after.still(self._close, self._side)
+    def exhibit(self) -> Exhibit:
+        stills = self._before.still(self._side), self._after.still(self._side)
         if not self._shown:
-            return Moment(*stills)
-        return Moment(*stills, self._after.still(self._wide, self._side), _replay(self._shown, self._scale))
+            return Exhibit(*stills)
+        return Exhibit(*stills, self._after.still(self._side, self._wide), _replay(self._shown, self._scale))
 
 
 def _gather(video: Video, gatherers: Iterable[_Gatherer]) -> Iterator[_Gatherer]:
@@ -140,9 +123,9 @@ def _gather(video: Video, gatherers: Iterable[_Gatherer]) -> Iterator[_Gatherer]
 class _Clearest:
     """The frame of a stretch in which the card is stillest and least covered; of an empty stretch, the next."""
 
-    def __init__(self, start: float, end: float, card: Box) -> None:
+    def __init__(self, start: float, end: float, piles: Sequence[Outline], whole: bool, size: tuple[int, int]) -> None:
         self.start, self.end = start, end
-        self._card = card
+        self._card, self._close = _box(piles, -0.1, size), _box(() if whole else piles, PILE_MARGIN, size)
         self._best: tuple[float, Frame] | None = None
         self._previous: Picture | None = None
 
@@ -157,20 +140,13 @@ class _Clearest:
         if frame.t >= self.start and (self._best is None or clearness > self._best[0]):
             self._best = clearness, frame
 
-    def still(self, box: Box, side: int) -> bytes | None:
-        return jpeg(at_most(self._best[1].window(*box), side)) if self._best else None
+    def still(self, side: int, box: Box | None = None) -> bytes | None:
+        return jpeg(at_most(self._best[1].window(*box or self._close), side)) if self._best else None
 
 
-def _neighbours(game: Game, call: Call) -> tuple[float, float]:
-    """When the pile last changed before this call, and when it next did."""
-    changes = [
-        other.t
-        for other in game.calls
-        if other.type in ("round_start", "reshuffle") or (other.pile == call.pile and other.type != "foul")
-    ]
-    earlier = max((t for t in changes if t < call.t), default=0.0)
-    later = min((t for t in changes if t > call.t), default=call.t + LOOK)
-    return max(earlier, call.t - LOOK), later
+def _own(piles: tuple[Outline, ...], call: Call) -> tuple[Outline, ...]:
+    """A call's pile, or all of them if it is about none."""
+    return (piles[call.pile : call.pile + 1] if call.pile is not None else ()) or piles
 
 
 def _box(outlines: Sequence[Outline], margin: float, size: tuple[int, int]) -> Box:
@@ -193,7 +169,7 @@ def _replay(frames: list[Frame], scale: float) -> bytes:
     # The cap on the rate bounds the size of a noisy video's replays.
     cap = max(10_000, round(70_000 * scale**2))
     quality = {"crf": "25", "maxrate": str(cap), "bufsize": str(2 * cap)}
-    with Film(file, frames[0].size, REPLAY_RATE / SLOWER, quality) as film:
+    with Film(file, frames[0].size, RATE / SLOWER, quality) as film:
         for frame in frames:
             film.add(frame, (frame.t - frames[0].t) * SLOWER)
     return file.getvalue()

@@ -1,0 +1,63 @@
+"""The moments of a game that is over, from its video or else from the pictures that its record kept."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from tablecam.capture.frame import Frame
+from tablecam.errors import BadInputError
+from tablecam.language import _
+from tablecam.outputs import Stamp, free_name, output
+from tablecam.record.evidence import decoded, kept_proof
+from tablecam.record.game import Game
+from tablecam.record.moment import Moment
+from tablecam.record.tones import tone
+from tablecam.referee.calls import Call
+
+
+def moment_of(game: Game, call: Call) -> Moment:
+    return Moment.of(call, game.calls, game.lineups.at(call.t), game.settings.house.children)
+
+
+def frames_of(game: Game, moment: Moment) -> list[Frame]:
+    """Empty if it was not filmed."""
+    if game.video:
+        # A game that was killed in its first second has a video file with nothing in it yet.
+        with suppress(BadInputError):
+            return moment.filmed(game.video, game.view_at(moment.call.called))
+    return []
+
+
+def picture_of(game: Game, moment: Moment) -> bytes:
+    frames = frames_of(game, moment)
+    if not frames and (kept := [decoded(jpeg) for jpeg in kept_proof(game.folder, moment.call, game.calls) if jpeg]):
+        return moment.captioned(kept)
+    return moment.picture(frames)
+
+
+def write_clips(
+    game: Game, folder: Path, stem: str, wrote: Callable[[Path], None], done: Callable[[float], None]
+) -> None:
+    """One for each foul, lost race and finish. Those that were not filmed are named once the others are written."""
+    if game.video is None:
+        raise BadInputError(
+            _("{game} has no video to cut clips from. --report uses the pictures that were kept.", game=game.title)
+        )
+    calls = [call for call in game.calls if tone(call) in ("foul", "race") or call.type == "round_won"]
+    written: set[str] = set()
+    failures = []
+    for number, call in enumerate(calls):
+        done(number / len(calls))
+        moment, stamp = moment_of(game, call), Stamp("clip", game.identity)
+        try:
+            clip = moment.video(frames_of(game, moment))
+        except BadInputError as error:
+            failures.append(str(error))
+            continue
+        path = free_name(folder, f"{stem}-{moment.file_name}", ".mp4", stamp, written)
+        with output(path, stamp) as partial:
+            partial.write_bytes(clip)
+        written.add(path.name.casefold())
+        wrote(path)
+    if failures:
+        raise BadInputError(" ".join(failures))

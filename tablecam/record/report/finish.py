@@ -1,0 +1,28 @@
+"""The photo finish that leads the report."""
+
+from dataclasses import dataclass
+
+from tablecam.record.clips import frames_of, moment_of
+from tablecam.record.evidence import kept_proof
+from tablecam.record.game import Game
+from tablecam.record.moment import Moment
+
+
+@dataclass(frozen=True)
+class PhotoFinish:
+    moment: Moment
+    poster: bytes | None
+    """JPEG. Where the finish was not filmed, it is the picture that the record kept."""
+    filmed: bool = False
+    replay: bytes | None = None
+
+
+def last_finish(game: Game) -> Moment | None:
+    wins = [played.win for played in game.rounds if played.win]
+    return moment_of(game, wins[-1]) if wins else None
+
+
+def photo_finish(game: Game, moment: Moment, replay: bool = True) -> PhotoFinish:
+    if frames := frames_of(game, moment):
+        return PhotoFinish(moment, moment.poster(frames), True, moment.video(frames) if replay else None)
+    return PhotoFinish(moment, kept_proof(game.folder, moment.call, game.calls)[1])

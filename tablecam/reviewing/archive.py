@@ -1,0 +1,96 @@
+"""The past games, as the app holds them: the records that are open, and the videos that wait to be refereed."""
+
+import contextvars
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tablecam.errors import BadInputError
+from tablecam.home import numbered
+from tablecam.language import _
+from tablecam.record import catalog
+from tablecam.record.log import games_folder
+from tablecam.reviewing import space
+from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.pictures import Pictures
+from tablecam.reviewing.uploads import Upload, sweep
+from tablecam.settings import Settings
+
+KEPT_OPEN = 4
+"""Records. Each holds its referee and its pictures in memory."""
+
+
+@dataclass(frozen=True)
+class OpenGame:
+    desk: Desk
+    pictures: Pictures = field(default_factory=Pictures)
+
+
+class Archive:
+    """Any thread may call it."""
+
+    def __init__(self) -> None:
+        sweep()
+        self.uploads: dict[str, Upload] = {}
+        self._lock = threading.Lock()
+        self._open: dict[Path, OpenGame] = {}
+        self._elsewhere: dict[str, Path] = {}
+        self._referee = ThreadPoolExecutor(1, "upload")
+
+    def admit(self, folder: Path) -> str:
+        """The name by which pages may ask for this record, which need not lie in the data folder."""
+        folder = folder.resolve()
+        if folder.parent == games_folder().resolve():
+            return folder.name
+        name = next(each.name for each in numbered(games_folder(), folder.name) if not each.exists())
+        self._elsewhere[name] = folder
+        return name
+
+    def folder(self, name: str) -> Path:
+        """A page names a record, and never a path."""
+        if name in self._elsewhere:
+            return self._elsewhere[name]
+        if name == catalog.LAST or games_folder() / name in catalog.record_folders():
+            return catalog.find_record(name)
+        raise BadInputError(_("There is no game called {name}. It may have been deleted.", name=name))
+
+    def open(self, name: str) -> OpenGame:
+        folder = self.folder(name)
+        with self._lock:
+            opened = self._open[folder] = self._open.pop(folder) if folder in self._open else OpenGame(Desk(folder))
+            for old in [*self._open][:-KEPT_OPEN]:
+                if not self._open[old].desk.work:
+                    del self._open[old]
+            return opened
+
+    def delete(self, name: str) -> None:
+        catalog.delete(self._put_away(name))
+
+    def delete_video(self, name: str) -> None:
+        space.delete_video(self._put_away(name))
+
+    def review(self, upload: Upload, settings: Settings) -> None:
+        """One video at a time, in the language of whoever sent it."""
+        self.uploads[upload.id] = upload
+        self._referee.submit(contextvars.copy_context().run, upload.review, settings)
+
+    def dismiss(self, upload_id: str) -> None:
+        """One that is not refereed yet is given up."""
+        if upload := self.uploads.pop(upload_id, None):
+            upload.cancelled = True
+
+    def close(self) -> None:
+        for upload_id in [*self.uploads]:
+            self.dismiss(upload_id)
+        self._referee.shutdown()
+        for opened in [*self._open.values()]:
+            opened.desk.close()
+
+    def _put_away(self, name: str) -> Path:
+        folder = self.folder(name)
+        with self._lock:
+            opened = self._open.pop(folder, None)
+        if opened:
+            opened.desk.close()
+        return folder

@@ -1,0 +1,211 @@
+"""One record, open to be watched and put right, with its referee and its video. Any thread may call it."""
+
+import contextvars
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from tablecam.capture.video import Video, tells_of_damage
+from tablecam.decks.shelf import has_deck, lost_deck
+from tablecam.errors import BadInputError
+from tablecam.home import writing
+from tablecam.language import _
+from tablecam.record.exports.playable import playable, ready
+from tablecam.record.game import Game
+from tablecam.record.log import LOG, Log, Record
+from tablecam.record.replay import Replay
+from tablecam.record.unfilmed import refuse_unfilmed
+from tablecam.referee.calls import Correction, Score
+from tablecam.reviewing import second_pass
+from tablecam.reviewing.marking import Marking, marking, renamed
+from tablecam.reviewing.viewing import Viewing
+from tablecam.rules.seats import Seat
+from tablecam.table.view import Marks
+
+
+@dataclass(frozen=True)
+class Work:
+    """A copy for the browser, or a new pass of the referee."""
+
+    kind: Literal["copy", "pass"]
+    done: float = 0.0
+
+
+class ClosedError(Exception):
+    """Ends the work of a desk that is closed."""
+
+
+class Desk:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.work: Work | None = None
+        self._lock = threading.RLock()
+        self._closed = False
+        self._worker: threading.Thread | None = None
+        self._news: str | None = None
+        self._film: tuple[Path, Path | None] | None = None
+        """The video that was looked at last, and what a browser can play of it."""
+        self._score: Score | None = None
+        self._replay: Replay | None = None
+        self._seen: tuple[int, int] | None = None
+        """The state of the log that the record and the referee are up to date with."""
+        self._load()
+
+    @property
+    def game(self) -> Game:
+        """As the record now stands, whoever has written to it."""
+        with self._lock:
+            self._catch_up()
+            game = Game.of(self._record, self._score)
+            self._score = game.score
+            return game
+
+    @property
+    def reviewed(self) -> str | None:
+        """The name of the video, if the record was made from one."""
+        return None if self._record.live else self._record.source
+
+    def standing(self) -> tuple[Game, Path | None, Work | None]:
+        """The game, its film and the work on them, all as of one moment."""
+        with self._lock:
+            return self.game, self.film(), self.work
+
+    def film(self) -> Path | None:
+        """The video as a browser can play it. If that takes a copy, the copy is begun, and there is none yet."""
+        with self._lock:
+            if (video := self._record.video) is None:
+                return None
+            if not (self._film and self._film[0] == video) and not self.work:
+                self._film = video, None
+                damaged = any(map(tells_of_damage, self._record.notes))
+                try:
+                    self._film = video, ready(video, self.folder, damaged)
+                except BadInputError as error:
+                    # A game that has only just begun has nothing in its video yet.
+                    self._news, self._film = str(error), None
+                    return None
+                if not self._film[1]:
+                    self._start("copy", lambda: self._copy(video, damaged))
+            return self._film[1] if self._film else None
+
+    def take_news(self) -> str | None:
+        """How the latest work ended. It is told once."""
+        news, self._news = self._news, None
+        return news
+
+    def prepare(self) -> Replay:
+        """Brings back the referee. That can take seconds, so it is best asked for ahead of the first correction."""
+        with self._lock:
+            self._replay = self._replay or Replay.of(self._record)
+            return self._replay
+
+    def correct(self, correction: Correction) -> None:
+        with self._lock:
+            shown = self._time_of(correction.id)
+            with self._log() as log:
+                if shown != self._time_of(correction.id):
+                    raise BadInputError(_("Another tablecam has changed that call. Reload the page."))
+                calls = self.prepare().correct(correction)
+                self._seen = None  # Should the writing fail, the referee is ahead of the record.
+                for line in log.correction(correction, calls):
+                    self._record.take(line)
+                self._seen, self._score = self._log_state(), self.prepare().referee.score
+
+    def rename(self, t: float, names: Mapping[Seat, str]) -> None:
+        """Puts right who played the match at `t`. Each is named by the seat in which they ended it."""
+        with self._lock, self._log() as log:
+            log.players(*renamed(self.game, t, names))
+
+    def mark(self, asked: Marks, t: float = 0.0) -> None:
+        """`asked.seats` has each player's new seat, in the order of `Game.seats`. What is empty stays as it was."""
+        with self._lock:
+            self._refuse_during_a_pass()
+            game = self.game
+            wish = marking(game, self._record.marks, asked, t)
+            if wish.marks is None:
+                with self._log() as log:
+                    log.players(*wish.lineups)
+                return
+            if game.video is None:
+                raise BadInputError(_("This record has no video, so its piles and seats cannot be found again."))
+            if self.work:
+                raise BadInputError(_("The video is still being copied. Wait until that is done."))
+            with self._log():  # It refuses a game that is still being played.
+                refuse_unfilmed(self._record)
+            video = game.video
+            self._start("pass", lambda: self._pass(video, wish))
+
+    def close(self) -> None:
+        self._closed = True
+        if self._worker:
+            self._worker.join()
+
+    def _load(self) -> None:
+        seen = self._log_state()
+        self._record = Record.open(self.folder)
+        self._score, self._replay, self._seen = None, None, seen
+
+    def _catch_up(self) -> None:
+        if self._seen != self._log_state():
+            self._load()
+
+    @contextmanager
+    def _log(self) -> Iterator[Log]:
+        self._refuse_during_a_pass()
+        with writing(self.folder), Log(self.folder) as log:
+            self._catch_up()
+            yield log
+
+    def _log_state(self) -> tuple[int, int]:
+        with suppress(OSError):
+            status = (self.folder / LOG).stat()
+            return status.st_size, status.st_mtime_ns
+        return 0, 0
+
+    def _time_of(self, call_id: int | None) -> float | None:
+        return next((call.t for call in self._record.calls if call.id == call_id), None)
+
+    def _refuse_during_a_pass(self) -> None:
+        if self.work and self.work.kind == "pass":
+            raise BadInputError(_("The video is being refereed again. Wait until that is done."))
+
+    def _start(self, kind: Literal["copy", "pass"], work: Callable[[], None]) -> None:
+        def run() -> None:
+            try:
+                work()
+            except BadInputError as error:
+                self._news = " ".join([_("Nothing was changed."), str(error)])
+            except ClosedError:
+                pass
+            finally:
+                with self._lock:
+                    self.work = None
+
+        self.work = Work(kind)
+        self._worker = threading.Thread(target=contextvars.copy_context().run, args=[run], name=kind)
+        self._worker.start()
+
+    def _advance(self, share: float) -> None:
+        if self._closed:
+            raise ClosedError
+        self.work = self.work and replace(self.work, done=min(1.0, share))
+
+    def _copy(self, video: Path, damaged: bool) -> None:
+        self._film = video, playable(video, self.folder, damaged, self._advance)
+
+    def _pass(self, path: Path, wish: Marking) -> None:
+        settings, notes = wish.settings, []
+        if settings.deck and not has_deck(settings.deck):
+            notes.append(lost_deck(settings.deck))
+            settings = replace(settings, deck=None)
+        with Video(path) as video:
+            viewing = Viewing(video, settings, wish.marks, wish.roster)
+            for _calls in viewing:
+                self._advance(viewing.t / max(self._record.end, 1))
+        with self._lock:
+            lost = second_pass.adopt(self._record, viewing)[1]
+            self._load()
+            self._news = " ".join([second_pass.news(lost), *notes])

@@ -1,0 +1,118 @@
+"""From a video or a record to the game that it shows."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tablecam.capture.video import Video
+from tablecam.errors import BadInputError
+from tablecam.home import writing
+from tablecam.language import _
+from tablecam.record.game import Game
+from tablecam.record.log import Log, Record
+from tablecam.record.roster import Lineup
+from tablecam.referee.calls import Call
+from tablecam.referee.words import Names
+from tablecam.reviewing import reviewed, second_pass
+from tablecam.reviewing.plan import Plan, plan
+from tablecam.reviewing.viewing import NoGameError, Viewing
+from tablecam.settings import Settings
+
+
+class StoppedError(Exception):
+    """The onlooker stopped the review before the end of the video."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+
+class Onlooker:
+    """Follows a review. This one takes no notice."""
+
+    def hear(self, words: Sequence[str]) -> None:
+        """What the review goes by. It comes with the first call, so that a video with no game gets one message."""
+
+    def see(self, call: Call, names: Names, gentle: bool) -> None: ...
+
+    @contextmanager
+    def watching(self, video: Video) -> Iterator[Callable[[float], bool]]:
+        """The function is told each frame's time, and answers whether to go on."""
+        yield lambda t: True
+
+
+@dataclass(frozen=True)
+class Review:
+    source: Path
+    settings: Settings
+    fresh: bool = False
+    onlooker: Onlooker = field(default_factory=Onlooker)
+
+    def game(self) -> Game:
+        """Nothing is kept or changed."""
+        planned = plan(self.source, self.settings, self.fresh)
+        if planned.video and not planned.record:
+            return self._watch(planned, planned.video).game
+        assert planned.record
+        if planned.video:
+            game, lost = second_pass.preview(planned.record, self._watch(planned, planned.video))
+            return self._told(planned, game, second_pass.news(lost))
+        return self._told(planned, Game.of(replace(planned.record, settings=planned.settings, roster=planned.roster)))
+
+    def record(self, title: str | None = None, gameless: bool = False) -> Record:
+        """The game's one record, which is begun if there is none.
+
+        If `gameless`, a video in which no game is found gets one too, so that its piles can be marked.
+        """
+        planned = plan(self.source, self.settings, self.fresh, keeping=True)
+        if planned.video and not planned.record:
+            return reviewed.keep(self._watch(planned, planned.video, gameless), title)
+        assert planned.record
+        record, news = planned.record, []
+        renamed = planned.roster != record.roster
+        if renamed and record.roster.lineups(record.calls).changed:
+            raise BadInputError(
+                _(
+                    "The players changed during this game, so --names cannot stand for all of it. "
+                    "Put a name right on its page."
+                )
+            )
+        if planned.video:
+            record, lost = second_pass.adopt(record, self._watch(planned, planned.video, gameless))
+            news.append(second_pass.news(lost))
+        elif renamed:
+            with writing(record.folder), Log(record.folder) as log:
+                log.players(Lineup.of(planned.settings))
+        if self.source.is_file() and not Record.open(record.folder).video:
+            with writing(record.folder), Log(record.folder) as log:
+                log.video(self.source)
+        record = Record.open(record.folder)
+        self._told(planned, Game.of(record), *news)
+        return record
+
+    def _told(self, planned: Plan, game: Game, *news: str) -> Game:
+        self.onlooker.hear(planned.words(game.house) + news)
+        for call in game.calls:
+            self.onlooker.see(call, game.lineups.at(call.t), game.settings.house.children)
+        return game
+
+    def _watch(self, planned: Plan, path: Path, gameless: bool = False) -> Viewing:
+        """The calls of a second pass are not told as they come, since corrections may yet change them."""
+        introduced = False
+        with Video(path) as video, self.onlooker.watching(video) as go_on:
+            viewing = Viewing(video, planned.settings, planned.record.marks if planned.record else None, planned.roster)
+            try:
+                for calls in viewing:
+                    if calls and not planned.record:
+                        if not introduced:
+                            self.onlooker.hear(planned.words(viewing.game.house))
+                        introduced = True
+                        for call in calls:
+                            self.onlooker.see(call, viewing.names_at(call.t), planned.settings.house.children)
+                    if not go_on(viewing.t):
+                        raise StoppedError(viewing.game)
+            except NoGameError as error:
+                if not gameless or (planned.record and planned.record.begun):
+                    raise
+                self.onlooker.hear([str(error)])
+        return viewing

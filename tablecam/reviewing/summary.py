@@ -1,0 +1,43 @@
+"""A game's result for other programs."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from tablecam.record.game import Game
+from tablecam.referee.calls import Call
+
+
+@dataclass(frozen=True)
+class PlayerResult:
+    name: str
+    """The seat, for a player who was given no name."""
+    seat: str
+    rounds_won: int
+    plays: int
+    fouls: int
+
+
+@dataclass(frozen=True)
+class Result:
+    winner: str | None
+    """Who won the match, or the most matches. None if none was decided, or the players are level."""
+    players: list[PlayerResult]
+    calls: list[Call]
+    """Those that stand, in time order."""
+    warnings: list[str]
+    record: Path | None = None
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        players = {
+            each.player: PlayerResult(
+                each.player.name or each.seat.value, each.seat.value, each.rounds_won, each.plays, each.fouls
+            )
+            for each in game.players
+        }
+        winner = players[game.winner].name if game.winner else None
+        return cls(winner, [*players.values()], [*game.calls], [*game.notes], game.folder)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"winner": self.winner, "players": [*map(asdict, self.players)]}

@@ -1,0 +1,69 @@
+"""The pages that list the past games, and what they take of the disk."""
+
+import math
+import shutil
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import Response
+
+from tablecam.home import home
+from tablecam.record.catalog import size_of, size_words, videos_in
+from tablecam.record.digests import digests
+from tablecam.record.listing import about
+from tablecam.record.standings import known_names
+from tablecam.reviewing.archive import Archive
+from tablecam.web.pages import page
+
+LISTED = 30
+"""Games on one page."""
+
+
+def games_routes(archive: Archive) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/games")
+    def games_page(request: Request, number: Annotated[int, Query(alias="page", ge=1)] = 1) -> Response:
+        every = digests()[::-1]
+        pages = max(1, math.ceil(len(every) / LISTED))
+        number = min(number, pages)
+        games = every[(number - 1) * LISTED : number * LISTED]
+        return page(request, "games.html", games=games, number=number, pages=pages, about=about)
+
+    @router.get("/space")
+    def space_page(request: Request) -> Response:
+        sizes = [(size_of(digest.folder), digest) for digest in digests()]
+        largest = sorted(sizes, key=lambda each: -each[0])[:LISTED]
+        rows = [
+            (digest, size, sum(path.stat().st_size for path in videos_in(digest.folder))) for size, digest in largest
+        ]
+        free = shutil.disk_usage(
+            next(folder for folder in (home(), *home().absolute().parents) if folder.exists())
+        ).free
+        total = sum(size for size, _digest in sizes)
+        return page(
+            request,
+            "space.html",
+            rows=rows,
+            count=len(sizes),
+            total=total,
+            free=free,
+            size_words=size_words,
+            about=about,
+        )
+
+    @router.get("/api/names")
+    def names() -> list[str]:
+        return known_names()
+
+    @router.delete("/api/games/{name}")
+    def delete(name: str) -> dict[str, Any]:
+        archive.delete(name)
+        return {}
+
+    @router.delete("/api/games/{name}/video")
+    def delete_video(name: str) -> dict[str, Any]:
+        archive.delete_video(name)
+        return {}
+
+    return router

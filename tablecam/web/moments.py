@@ -1,0 +1,20 @@
+"""A moment as a file to save."""
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from fastapi.responses import Response
+
+from tablecam.capture.frame import Frame
+from tablecam.record.moment import Moment
+
+Ending: TypeAlias = Literal["mp4", "jpg"]
+
+
+def moment_response(moment: Moment, frames: Sequence[Frame], ending: Ending) -> Response:
+    return moment_file(moment, moment.video(frames) if ending == "mp4" else moment.picture(frames), ending)
+
+
+def moment_file(moment: Moment, data: bytes, ending: Ending) -> Response:
+    headers = {"Content-Disposition": f'inline; filename="tablecam-{moment.file_name}.{ending}"'}
+    return Response(data, media_type="video/mp4" if ending == "mp4" else "image/jpeg", headers=headers)

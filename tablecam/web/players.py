@@ -1,0 +1,73 @@
+"""The page of the standings."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import Response
+from pydantic import BaseModel
+
+from tablecam.errors import BadInputError
+from tablecam.record import spellings
+from tablecam.record.exports.spreadsheet import standings_csv
+from tablecam.record.standings import Standing, merge, standings
+from tablecam.web.pages import page
+
+MARGIN = 3
+"""Percent of a chart's width that is left free at each end."""
+
+
+class MergeBody(BaseModel):
+    spelling: str
+    name: str | None = None
+    """None parts the spelling again."""
+
+
+@dataclass(frozen=True)
+class SpeedChart:
+    """In percent. Matches are evenly spaced, since an evening's would otherwise all fall on one spot."""
+
+    points: list[tuple[float, float]]
+    levels: list[tuple[float, float]]
+    """The height of each rule, and its seconds."""
+
+    @classmethod
+    def of(cls, standing: Standing, slowest: float) -> "SpeedChart":
+        top, gaps = math.ceil(slowest), len(standing.reactions) - 1
+        points = [
+            (
+                round(MARGIN + (100 - 2 * MARGIN) * (number / gaps if gaps else 0.5), 2),
+                round(100 - 100 * seconds / top, 2),
+            )
+            for number, (_at, seconds) in enumerate(standing.reactions)
+        ]
+        return cls(points, [(0, top), (50, top / 2), (100, 0)])
+
+
+def players_routes() -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/players")
+    def players_page(request: Request) -> Response:
+        try:
+            people = standings()
+        except BadInputError as error:
+            return page(request, "missing.html", words=str(error))
+        slowest = max((seconds for each in people for _at, seconds in each.reactions), default=1.0)
+        return page(request, "players.html", people=[(each, SpeedChart.of(each, slowest)) for each in people])
+
+    @router.get("/players/standings.csv")
+    def spreadsheet() -> Response:
+        headers = {"Content-Disposition": 'attachment; filename="standings.csv"'}
+        return Response(standings_csv(standings()), media_type="text/csv", headers=headers)
+
+    @router.post("/api/players/merge")
+    def merge_names(body: MergeBody) -> dict[str, Any]:
+        if body.name is None:
+            spellings.part(body.spelling)
+        else:
+            merge(body.spelling, body.name)
+        return {}
+
+    return router

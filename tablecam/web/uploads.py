@@ -1,0 +1,93 @@
+"""The page on which a video is dropped."""
+
+from contextlib import ExitStack, closing, suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import Response
+from pydantic import BaseModel, Field
+from starlette.requests import ClientDisconnect
+
+from tablecam.decks.shelf import deck_names
+from tablecam.record.catalog import size_words
+from tablecam.record.rules_played import sought_words
+from tablecam.reviewing.archive import Archive
+from tablecam.reviewing.uploads import LIMIT, Upload
+from tablecam.settings import Settings, load_settings
+from tablecam.web.guard import Guard
+from tablecam.web.pages import page
+
+PATH = "/api/uploads"
+
+
+class Sending(BaseModel):
+    """What comes with a video. A rule that is left out is as the settings have it."""
+
+    name: str
+    size: Annotated[int, Field(ge=0)]
+    record: str | None = None
+    """A record whose video this is."""
+    names: str | None = None
+    deck: str | None = None
+    best_of: int | None = None
+    doubles: bool | None = None
+    runs: bool | None = None
+    jokers: bool | None = None
+
+    def settings(self) -> Settings:
+        return load_settings(**self.model_dump(exclude={"name", "size", "record"}))
+
+
+def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
+    router = APIRouter()
+    guard.limits[PATH] = LIMIT
+
+    @router.get("/review")
+    def upload_page(request: Request) -> Response:
+        saved = load_settings()
+        return page(
+            request, "upload.html", saved=saved, rules=sought_words(saved), decks=deck_names(), limit=size_words(LIMIT)
+        )
+
+    @router.get(PATH)
+    def uploads() -> list[dict[str, Any]]:
+        shown = ("id", "name", "stage", "done", "record", "words")
+        return [{key: getattr(upload, key) for key in shown} for upload in [*archive.uploads.values()]]
+
+    @router.post(f"{PATH}/check")
+    async def check(request: Request, sending: Annotated[Sending, Query()]) -> dict[str, Any]:
+        """Gets only the file's beginning. A browser shows no refusal until it has sent all that it meant to."""
+        head = await request.body()
+
+        def try_out() -> None:
+            sending.settings()
+            with closing(Upload(sending.name, sending.size)) as upload:
+                upload.write(head)
+
+        await run_in_threadpool(try_out)
+        return {}
+
+    @router.put(PATH)
+    async def receive(request: Request, sending: Annotated[Sending, Query()]) -> dict[str, Any]:
+        settings, folder = sending.settings(), archive.folder(sending.record) if sending.record else None
+        with ExitStack() as stored:
+            upload = stored.enter_context(closing(await run_in_threadpool(Upload, sending.name, sending.size)))
+            # What was cut off is refused below, as too short.
+            with suppress(ClientDisconnect):
+                async for data in request.stream():
+                    await run_in_threadpool(upload.write, data)
+            await run_in_threadpool(upload.finish)
+            if folder:
+                await run_in_threadpool(upload.join, folder)
+            else:
+                archive.review(upload, settings)
+                stored.pop_all()
+        return {"id": upload.id}
+
+    @router.delete(f"{PATH}/{{upload_id}}")
+    def dismiss(upload_id: str) -> dict[str, Any]:
+        archive.dismiss(upload_id)
+        return {}
+
+    return router
