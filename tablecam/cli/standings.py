@@ -1,7 +1,6 @@
 """`tablecam standings`: everybody's results."""
 
 import json as json_module
-import sys
 from typing import Annotated
 
 import typer
@@ -31,8 +30,8 @@ def standings(
         results.merge(*merge)
     people = results.standings()
     if csv:
-        sys.stdout.buffer.write(standings_csv(people))
-        sys.stdout.flush()
+        for line in standings_csv(people).splitlines():
+            show(line)
     elif json:
         for each in people:
             show(json_module.dumps(each.to_json()))

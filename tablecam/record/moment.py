@@ -31,7 +31,7 @@ LONGEST_FINISH = 5.0
 SLOWER = 4
 RATE = 30
 """The most frames that are shown of each second of the game."""
-WIDTH, LETTER = 640, 20
+WIDTH, LETTER = 640, 24
 """Pixels."""
 QUALITY = {"crf": "24", "maxrate": "500k", "bufsize": "1M"}
 """The cap keeps the longest finish under 2 MB, however noisy the picture."""
@@ -124,7 +124,7 @@ class Moment:
         """One above another, as JPEG."""
         lines = self._lines(math.inf)
         wide = (cv2.resize(each, (WIDTH, round(WIDTH * each.shape[0] / each.shape[1]))) for each in pictures)
-        return jpeg(np.vstack([*wide, band(WIDTH, LETTER, len(lines), lines)]))
+        return jpeg(np.vstack([band(WIDTH, LETTER, len(lines), lines), *wide]))
 
     def _size(self, frames: Sequence[Frame]) -> tuple[int, int]:
         if not frames:
@@ -140,7 +140,8 @@ class Moment:
         return [(line, colour) for words, colour in texts for line in wrapped(words, WIDTH, LETTER)]
 
     def _captioned(self, frame: Frame, size: tuple[int, int], rows: int) -> Frame:
-        return Frame.of(frame.t, np.vstack([_timed(frame, size), band(WIDTH, LETTER, rows, self._lines(frame.t))]))
+        """The words stand above, since players lay their controls over the foot of a video."""
+        return Frame.of(frame.t, np.vstack([band(WIDTH, LETTER, rows, self._lines(frame.t)), _timed(frame, size)]))
 
 
 def exact_clock(t: float) -> str:
@@ -164,7 +165,7 @@ def _finish(call: Call, title: str, played: Round, names: Names) -> Moment:
         elif left and played.doubted_from > end:
             holding.append(ngettext("{name} has {n} card left", "{name} has {n} cards left", left, name=name))
     if win.slap:
-        captions.append(Caption(end, _("The slap of {name}", name=name_of(win.taken_by or win.player, names))))
+        captions.append(Caption(end, _("{name} slaps", name=name_of(win.taken_by or win.player, names))))
     captions.sort(key=lambda caption: caption.t)
     times = [caption.t for caption in captions if caption.t >= end - LONGEST_FINISH] or [end]
     captions += [Caption(end, listed(holding))] * bool(holding)
@@ -194,6 +195,9 @@ def _timed(frame: Frame, size: tuple[int, int]) -> Picture:
     """With the game's own clock in a corner."""
     scale = min(size[0] / frame.size[0], size[1] / frame.size[1])
     larger = Frame.of(frame.t, cv2.resize(frame.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_CUBIC))
-    picture, label = larger.fitted(size).picture, band(6 * LETTER, LETTER * 3 // 4, 1, [(exact_clock(frame.t), SOFT)])
+    picture, label = (
+        larger.fitted(size).picture,
+        band(9 * LETTER // 2, LETTER * 3 // 4, 1, [(exact_clock(frame.t), SOFT)]),
+    )
     picture[: label.shape[0], : label.shape[1]] = label
     return picture

@@ -45,7 +45,6 @@ def games_routes(archive: Archive) -> APIRouter:
             request,
             "space.html",
             rows=rows,
-            count=len(sizes),
             total=total,
             free=free,
             size_words=size_words,

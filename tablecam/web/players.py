@@ -60,7 +60,9 @@ def players_routes() -> APIRouter:
     @router.get("/players/standings.csv")
     def spreadsheet() -> Response:
         headers = {"Content-Disposition": 'attachment; filename="standings.csv"'}
-        return Response(standings_csv(standings()), media_type="text/csv", headers=headers)
+        return Response(
+            standings_csv(standings()).encode("utf-8-sig", errors="replace"), media_type="text/csv", headers=headers
+        )
 
     @router.post("/api/players/merge")
     def merge_names(body: MergeBody) -> dict[str, Any]:

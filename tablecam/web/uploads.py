@@ -9,7 +9,7 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
-from tablecam.decks.shelf import deck_names
+from tablecam.decks.shelf import deck_names, stored_path
 from tablecam.record.catalog import size_words
 from tablecam.record.rules_played import sought_words
 from tablecam.reviewing.archive import Archive
@@ -36,7 +36,10 @@ class Sending(BaseModel):
     jokers: bool | None = None
 
     def settings(self) -> Settings:
-        return load_settings(**self.model_dump(exclude={"name", "size", "record"}))
+        settings = load_settings(**self.model_dump(exclude={"name", "size", "record"}))
+        if self.deck and settings.deck:
+            stored_path(settings.deck)
+        return settings
 
 
 def upload_routes(archive: Archive, guard: Guard) -> APIRouter:

@@ -1,5 +1,6 @@
 """What people corrected stays corrected, and a review says what it goes by."""
 
+import shutil
 import signal
 from contextlib import closing
 
@@ -14,7 +15,7 @@ from tablecam.table.view import Marks
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip, until
 from tests.recordings import scripted_record
-from tests.stored import LIVE, REVIEWED, UNFINISHED, doubt_first_play, released_record
+from tests.stored import LIVE, RELEASED, REVIEWED, UNFINISHED, doubt_first_play, released_record
 
 MARKS = Marks(((0.42, 0.52), (0.58, 0.52)))
 
@@ -187,3 +188,17 @@ def test_a_record_that_points_at_anothers_video_keeps_it_when_that_one_is_delete
     second = scripted_record(folder / "video.mp4")
     assert tablecam("games", "delete", LIVE).status == 0
     assert Record.open(second).video.read_bytes() == film
+
+
+def test_another_deck_hides_no_correction(corrected, home):
+    shutil.copytree(RELEASED / "home" / "decks", home / "decks")
+    assert verdicts(opened(corrected, "--deck", "dutch", "--json")) == ["unsure"]
+    (record,) = map(Record.open, record_folders())
+    assert (record.settings.deck, len(record.corrections)) == ("dutch", 1)
+
+
+def test_a_video_with_no_game_opens_so_that_its_piles_can_be_marked(video):
+    run = opened(video, "--players", 4)
+    assert (run.status, "No game of" in run.err, "Mark the centre piles" in run.err) == (0, True, True)
+    assert verdicts(opened(video, "--json")) == ["legal"]
+    assert len(record_folders()) == 1

@@ -46,7 +46,7 @@ def write_csv(games: Sequence["Game"], path: Path) -> None:
                 table.writerow({column: _inert(value) for column, value in row.items()})
 
 
-def standings_csv(people: Sequence["Standing"]) -> bytes:
+def standings_csv(people: Sequence["Standing"]) -> str:
     """A row for each person, and a column for each opponent with the wins over them."""
     file = io.StringIO(newline="")
     table = csv.writer(file)
@@ -54,7 +54,7 @@ def standings_csv(people: Sequence["Standing"]) -> bytes:
     for each in people:
         wins = (each.against[other.name].won if other.name in each.against else None for other in people)
         table.writerow([*(_inert(getattr(each, column)) for column in STANDINGS), *wins])
-    return file.getvalue().encode("utf-8-sig", errors="replace")
+    return file.getvalue()
 
 
 def _inert(value: object) -> object:
