@@ -27,13 +27,13 @@ TRIES = 7
 LONGEST, STEEPEST = 2.0, 10.0
 
 
-def seconds(job: Callable[[], object], tries: int = TRIES) -> float:
+def seconds(job: Callable[[], object], tries: int = TRIES, clock: Callable[[], float] = time.perf_counter) -> float:
     """The best, since other programs only ever add time."""
     times = []
     for _ in range(tries):
-        start = time.perf_counter()
+        start = clock()
         job()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
@@ -47,18 +47,18 @@ def main() -> int:
         for seed, names in enumerate(combinations(PEOPLE, 2))
     ]
     times, made = [], len(played)
-    print("records  command, no index  command, indexed  standings(), indexed")
+    print("records  command, no index  command, indexed  standings(), CPU time")
     for count in COUNTS:
         for number in range(made, count):
             shutil.copytree(played[number % len(played)], games_folder() / f"copy-{number:04}")
         made = count
         (games_folder() / INDEX).unlink(missing_ok=True)
-        first, indexed, alone = seconds(command, 1), seconds(command), seconds(standings)
+        first, indexed, alone = seconds(command, 1), seconds(command), seconds(standings, 50, time.process_time)
         assert sum(each.won for each in standings()) == count
         times.append((indexed, alone))
-        print(f"{count:7}  {first:15.2f} s  {indexed:14.2f} s  {alone:18.3f} s", flush=True)
+        print(f"{count:7}  {first:15.2f} s  {indexed:14.2f} s  {alone:19.4f} s", flush=True)
     (few, few_alone), (many, many_alone) = times
-    print(f"  ratio  {many / few:35.1f}  {many_alone / few_alone:20.1f}")
+    print(f"  ratio  {many / few:35.1f}  {many_alone / few_alone:21.1f}")
     return int(many >= LONGEST or many / few > STEEPEST)
 
 
