@@ -121,7 +121,16 @@ class Tick:
     t: float
 
 
-Measurement: TypeAlias = Shown | Gone | Visit | Framing | Sight | Tick
+@dataclass(frozen=True)
+class Reseat:
+    """People tell this: before the round at `t` began, the players of `seats` moved to those `taken`."""
+
+    t: float
+    seats: tuple[Seat, ...]
+    taken: tuple[Seat, ...]
+
+
+Measurement: TypeAlias = Shown | Gone | Visit | Framing | Sight | Tick | Reseat
 
 
 def dot(one: complex, other: complex) -> float:

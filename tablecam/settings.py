@@ -59,8 +59,11 @@ def settings_path() -> Path:
     return home() / "settings.toml"
 
 
-def load_settings(config: Path | None = None, **flags: Any) -> Settings:
-    """Reads `config`, or else the file in the data folder if there is one. A flag of None was not given."""
+def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags: Any) -> Settings:
+    """Reads `config`, or else the file in the data folder if there is one. A flag of None was not given.
+
+    People who play `in_turns` may be more than the seats.
+    """
     path = config or settings_path()
     given = checked({key: value for key, value in flags.items() if value is not None}, _(OPTIONS))
     if "best_of" in given and "first_to" in given:
@@ -72,7 +75,7 @@ def load_settings(config: Path | None = None, **flags: Any) -> Settings:
         house.check()
         names, unseated = parse_names(values.get("names", ()))
         most = house.players if "players" in values or house.game == "spit" else len(SEATING)
-        if "names" in given and len(unseated) + len(names) > most:
+        if "names" in given and len(names) + (0 if in_turns else len(unseated)) > most:
             raise BadInputError(_("--names has more names than the {n} players that this game can have.", n=most))
     except BadInputError as error:
         if stored.keys() - given.keys() - {"version", "lang"}:

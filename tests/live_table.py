@@ -32,6 +32,7 @@ from tablecam.web.app import whole_app
 from tablecam.web.guard import Guard
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.server import Server
+from tablecam.web.state import table_json
 
 PATIENCE = 120
 STEP = 0.25
@@ -87,7 +88,7 @@ class Heard:
     def __init__(self):
         self.calls, self.warnings, self.results = [], [], []
 
-    def call(self, call, names):
+    def call(self, call, names, gentle):
         self.calls.append(call)
 
     def warning(self, words):
@@ -103,13 +104,14 @@ class Heard:
 class Table:
     """A real session with its server, whose camera waits for each frame to be seen, however busy the machine is."""
 
-    def __init__(self, settings=None, options=None, earlier=None):
+    def __init__(self, settings=None, options=None, earlier=None, evening=None):
         self.heard, self.camera, self.guard = Heard(), Camera(), Guard()
         settings = settings or Settings(unseated=("Ana", "Sam"))
-        self.session = Session(self.camera, settings, self.heard, options or Options(), earlier)
+        self.session = Session(self.camera, settings, self.heard, options or Options(), earlier, evening)
         self._stack = stack = ExitStack()
         self.link = stack.enter_context(closing(PhoneLink(self.guard, "127.0.0.1", 0)))
-        self.url = stack.enter_context(Server(whole_app(self.session, self.guard, self.link, stack), 0)).url
+        self.app = whole_app(self.session, self.guard, self.link, stack)
+        self.url = stack.enter_context(Server(self.app, 0)).url
         self.client = stack.enter_context(
             httpx.Client(base_url=self.url, trust_env=False, verify=False, timeout=PATIENCE)
         )
@@ -127,8 +129,7 @@ class Table:
     @property
     def state(self):
         self._settle()
-        self._settle()
-        return json.loads(self.session.broadcast.state)
+        return json.loads(json.dumps(table_json(self.session.broadcast.state)))
 
     @property
     def folder(self):
@@ -235,6 +236,19 @@ class ScriptedTable(Table):
         self.tell(lambda t: [Gone(self._tops.pop(at), t, bare=True) for at in list(self._tops)])
         self.wait(1)
 
+    def deal_and_play(self):
+        """Any cards that lie there are gathered first."""
+        if self._tops:
+            self.gather()
+        self.open("7H", "KS")
+        self.play("bottom", "8S", 0)
+        self.play("top", "QD", 1)
+        self.wait(STEP)
+
+    def round_won_by(self, seat):
+        self.deal_and_play()
+        assert self.post("correct", action="winner", player=seat).is_success
+
     def follow(self, measurements):
         """Measurements that bring their own times, as the simulator's do."""
         self.tell(lambda t: measurements)
@@ -257,9 +271,12 @@ def play_doubles(table):
 class Command:
     """`tablecam …` as a user runs it, except that a video drops no frames on a busy machine."""
 
+    program = ("-c", UNHURRIED)
+
     def __init__(self, *arguments):
         self.process = subprocess.Popen(
-            [sys.executable, "-c", UNHURRIED, *map(str, arguments), "--port", "0"],
+            [sys.executable, *self.program, *map(str, arguments), "--port", "0"],
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",

@@ -1,12 +1,14 @@
 """`tablecam open`, `live`, `demo` and `cameras`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from tablecam.cli.options import with_settings
+from tablecam.cli.options import with_live_settings
 from tablecam.cli.output import say, show
+from tablecam.language import _
 from tablecam.settings import Settings
 
 DEMO = Path(__file__).parents[1] / "demo" / "game.mp4"
@@ -22,7 +24,7 @@ Port = Annotated[
 ]
 
 
-@with_settings
+@with_live_settings
 def open_(settings: Settings, browser: Browser = True, port: Port = None) -> None:
     """Open the app in the browser: play, review a video, and see past games, players and decks."""
     from tablecam.cli.sitting import open_app
@@ -30,7 +32,7 @@ def open_(settings: Settings, browser: Browser = True, port: Port = None) -> Non
     open_app("/", port, browser, settings)
 
 
-@with_settings
+@with_live_settings
 def live(
     settings: Settings,
     source: Annotated[
@@ -60,19 +62,31 @@ def live(
 ) -> None:
     """Referee a game as it is played, with a scoreboard and spoken calls in the browser."""
     from tablecam.capture.choose import open_source, usual_source
-    from tablecam.cli.sitting import Serving, resumed, sit, with_stored_deck
+    from tablecam.cli.sitting import Serving, sit, with_stored_deck
+    from tablecam.live.cameras import lasting_name, resumed_source
+    from tablecam.live.evening import Evening
     from tablecam.live.session import Options
     from tablecam.record.catalog import last_live_record
 
-    earlier = last_live_record(say) if resume else None
+    earlier, evening = last_live_record(say) if resume else None, Evening()
     if earlier:
-        settings = resumed(settings, earlier)
+        say(
+            _(
+                "Going on with the match of {date}, under its own rules and names.",
+                date=f"{earlier.started:%Y-%m-%d %H:%M}",
+            )
+        )
+        for fault in earlier.faults:
+            say(_("Warning: {warning}", warning=fault))
+        settings, evening = replace(earlier.settings, camera=settings.camera), Evening.of(earlier)
+        source = source or resumed_source(evening.camera, earlier.source, settings.camera)
     settings = with_stored_deck(settings)
     if video is None:
         video = earlier.filming if earlier else True
     wanted = source or usual_source(settings.camera)
     with open_source(wanted) as frames:
-        sit(frames, settings, Serving(json, browser, port, address), Options(video=video, linger=not json), earlier)
+        evening.camera = lasting_name(frames, wanted)
+        sit(frames, settings, Serving(json, browser, port, address), Options(video, linger=not json), earlier, evening)
 
 
 def demo(json: Json = False, browser: Browser = True, port: Port = None) -> None:
@@ -99,6 +113,6 @@ def cameras(json: Annotated[bool, typer.Option("--json", help="Print a JSON line
         device = f"  ({camera.path})" if camera.path.startswith("/dev/") else ""
         show(dumps(asdict(camera)) if json else f"{camera.index}  {camera.name}{device}")
     if found:
-        say(f"Use one with `tablecam live {found[0].index}`, or a phone with `tablecam live phone`.")
+        say(_("Use one with `tablecam live {number}`, or a phone with `tablecam live phone`.", number=found[0].index))
     else:
-        say("No camera was found. Plug one in, or use a phone with `tablecam live phone`.")
+        say(_("No camera was found. Plug one in, or use a phone with `tablecam live phone`."))

@@ -45,7 +45,12 @@ OPTIONS = (
 )
 
 
-def with_settings(command: Callable[..., T]) -> Callable[..., T]:
+def with_live_settings(command: Callable[..., T]) -> Callable[..., T]:
+    """At a live table, those in `--names` for whom there is no seat wait for a turn."""
+    return with_settings(command, in_turns=True)
+
+
+def with_settings(command: Callable[..., T], in_turns: bool = False) -> Callable[..., T]:
     """Gives a Typer command the options above, in place of its parameter `settings`."""
     signature = inspect.signature(command, eval_str=True)
     own = [parameter for name, parameter in signature.parameters.items() if name != "settings"]
@@ -53,7 +58,7 @@ def with_settings(command: Callable[..., T]) -> Callable[..., T]:
     @functools.wraps(command)
     def run(**arguments: Any) -> T:
         flags = {option.name: arguments.pop(option.name, None) for option in OPTIONS}
-        return command(settings=load_settings(**flags), **arguments)
+        return command(settings=load_settings(in_turns=in_turns, **flags), **arguments)
 
     parameters = [*own, *OPTIONS]
     run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]

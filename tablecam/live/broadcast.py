@@ -1,28 +1,30 @@
-"""Sends the newest state to every open page, as server-sent events."""
+"""Hands the newest state to everybody who watches, on any thread's event loop."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from contextlib import suppress
+
+from tablecam.live.state import State
 
 HEARTBEAT = 5.0
 """Seconds. Only a write shows that a phone has left the network."""
 
 
 class Broadcast:
-    """Each event is the whole state, so a page that is slow, new or reloaded has missed nothing."""
+    """Each state is whole, so a watcher that is slow, new or reloaded has missed nothing."""
 
-    def __init__(self) -> None:
-        self.state = "null"
-        self._pages: set[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = set()
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._watchers: set[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = set()
         self._left = -float("inf")
         self._closed = False
 
     def unwatched_for(self) -> float:
-        """Seconds since the last page was closed."""
-        return 0.0 if self._pages else time.monotonic() - self._left
+        """Seconds since the last watcher left."""
+        return 0.0 if self._watchers else time.monotonic() - self._left
 
-    def publish(self, state: str) -> None:
+    def publish(self, state: State) -> None:
         if state != self.state:
             self.state = state
             self._wake()
@@ -31,26 +33,24 @@ class Broadcast:
         self._closed = True
         self._wake()
 
-    async def events(self) -> AsyncIterator[str]:
+    async def states(self) -> AsyncGenerator[State]:
+        """At once, at each change, and at each heartbeat."""
         changed = asyncio.Event()
-        page = asyncio.get_running_loop(), changed
-        self._pages.add(page)
+        watcher = asyncio.get_running_loop(), changed
+        self._watchers.add(watcher)
         try:
-            sent = None
-            yield "retry: 1000\n\n"
             while True:
                 changed.clear()
-                closed, state = self._closed, self.state
-                yield f"data: {state}\n\n" if state is not sent else ":\n\n"
-                sent = state
+                closed = self._closed
+                yield self.state
                 if closed:
                     return
                 with suppress(TimeoutError):
                     await asyncio.wait_for(changed.wait(), HEARTBEAT)
         finally:
             self._left = time.monotonic()
-            self._pages.discard(page)
+            self._watchers.discard(watcher)
 
     def _wake(self) -> None:
-        for loop, changed in self._pages.copy():
+        for loop, changed in self._watchers.copy():
             loop.call_soon_threadsafe(changed.set)

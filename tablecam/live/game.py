@@ -1,19 +1,26 @@
 """One live game, or an evening of them under the same rules: the pipeline, its record and its clock."""
 
 import math
-from collections.abc import Callable
+import uuid
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
+from tablecam.live.evening import wins
+from tablecam.live.latest_match import LatestMatch
 from tablecam.live.news import News
-from tablecam.measurements import Sight, Tick
+from tablecam.live.seating import People
+from tablecam.measurements import Reseat, Sight, Tick
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.evidence import Evidence, stills
+from tablecam.record.game import Game as Played
 from tablecam.record.log import Record
 from tablecam.record.recorder import Recorder
 from tablecam.record.replay import Replay
+from tablecam.record.roster import Lineup, Lineups, Roster
 from tablecam.record.strip import Strip
 from tablecam.referee.calls import Call, Correction
 from tablecam.referee.referee import Referee
@@ -32,9 +39,16 @@ USUAL_SEATS = {2: (Seat.BOTTOM, Seat.TOP), 3: SEATING[:3], 4: SEATING}
 class Game:
     """Only the main thread may use it."""
 
-    def __init__(self, settings: Settings, tell: Callable[[Call, Names], None], earlier: Record | None = None) -> None:
+    def __init__(
+        self, settings: Settings, tell: Callable[[Call, Names, bool], None], earlier: Record | None = None
+    ) -> None:
         """`tell` hears of each call once it is in the record. The game goes on from an `earlier` one."""
+        self.id = uuid.uuid4().hex
         self._settings = settings
+        self._roster = earlier.roster if earlier else Roster.of(settings)
+        self._set_seats: tuple[Seat, ...] = ()
+        """Those that people have sat down at, until the table shows better."""
+        self._reseated: Reseat | None = None
         self._replay = Replay.of(earlier) if earlier else Replay(Referee(settings.house, settings.find_out))
         self.pipeline = Pipeline(self.referee, settings.deck)
         self.view = TableView()
@@ -52,6 +66,8 @@ class Game:
         self._offset: float | None = None
         self._recorded_strip: Strip | None = None
         self._notes = earlier.notes if earlier else []
+        self._match = self.match
+        """As of the latest calls."""
 
     @property
     def referee(self) -> Referee:
@@ -73,20 +89,35 @@ class Game:
         house, layout, settings = self.referee.house, self.referee.layout, self._settings
         if self.referee.seats or "players" not in settings.find_out or house.game == "spit":
             return house
-        named = len(settings.names) + len(settings.unseated)
-        return replace(house, players=layout.house.players if layout else min(max(2, named), len(SEATING)))
+        named = len(self._set_seats) or len(settings.names) + len(settings.unseated)
+        return replace(house, players=layout.house.players if layout else named if named in USUAL_SEATS else 2)
 
     @property
     def seats(self) -> list[Seat]:
         """Clockwise from the bottom. Until the table shows who sits where, they are the usual ones."""
         score, players = self.referee.score, self.house.players
-        known = (tuple(score.cards_left) if score.playing else (), self.view.seats, self.marks.seats, score.cards_left)
+        dealt = tuple(score.cards_left)
+        known = (dealt if score.playing else (), self.view.seats, self.marks.seats, dealt, self._set_seats)
         seats = next((seats for seats in known if len(seats) == players), USUAL_SEATS[players])
         return sorted(seats, key=SEATING.index)
 
     @property
-    def names(self) -> Names:
-        return self.settings.names_for(self.seats)
+    def people(self) -> People:
+        """Those at the table now."""
+        return People.of(self._settings, self.seats)
+
+    @property
+    def lineups(self) -> Lineups:
+        """Those who played each round."""
+        return self._roster.lineups(self.referee.calls)
+
+    @property
+    def match(self) -> LatestMatch:
+        return LatestMatch.of(self.referee.calls, self.lineups)
+
+    @property
+    def wins(self) -> Counter[str]:
+        return wins(self.referee.calls, self.lineups)
 
     @property
     def begun(self) -> bool:
@@ -102,10 +133,16 @@ class Game:
         """Whether the camera has yet to send its first picture."""
         return self._offset is None
 
+    def so_far(self) -> Played:
+        """Without pictures."""
+        referee = self.referee
+        return Played("", self.settings, referee.calls, referee.score, max(self.t, 0.0), roster=self._roster)
+
     def resume(self, earlier: Record, source: Source, video: bool) -> None:
         """Go on writing the record that this game was made from."""
         self.t = self.recorder.resume(earlier, video)
         self.change(self.settings)
+        self._follow_players()
         if source.name == earlier.source:
             self.mark(earlier.marks)
             if isinstance(source, Playback) and source.skip_to(self.t + INSTANT):
@@ -115,6 +152,12 @@ class Game:
         """Go on with the video and the clock of a game in which nothing was called. Its rules may have been wrong."""
         self.recorder, self.t, self._cards_seen = old.recorder, old.t, old._cards_seen
         self.recorder.begin_again(self.settings, source.name)
+
+    def set_table_as(self, old: "Game") -> None:
+        """The camera has not moved since that game, and nor have the chairs."""
+        self._set_seats = tuple(old.seats) if old.begun else old._set_seats
+        if old.marks != self.marks:
+            self.mark(old.marks)
 
     def see(self, frame: Frame) -> bool:
         """Returns whether the referee has had anything to say. `keep` must follow."""
@@ -161,12 +204,26 @@ class Game:
         elif self.marks != Marks():
             self.pipeline.table.mark(self.marks)
 
-    def change(self, settings: Settings) -> None:
-        """Other names or another deck, under the same rules."""
+    def change(self, settings: Settings, since: float | None = None) -> None:
+        """Another deck under the same rules, or other names for what is played `since` a time, which is now."""
         if settings.deck != self.settings.deck:
             self.look_afresh(settings)
+        start = since if since is not None else self.t + INSTANT if self.under_way else 0.0
+        if Lineup.of(settings) != Lineup.of(self._settings):
+            self._roster = self._roster.seated(settings, start)
         self._settings = replace(settings, house=self._settings.house)
-        self.recorder.write(lambda log: log.settings(self._settings))
+        self.recorder.write(lambda log: log.settings(self._settings, start))
+
+    def seat(self, people: People) -> None:
+        self._set_seats = tuple(people.seated) if len(people.seated) in USUAL_SEATS else self._set_seats
+        self.change(people.within(self.settings))
+
+    def put_right(self, misnamed: Mapping[str, str]) -> None:
+        """In the latest match, each of these names should have been the other."""
+        match = self.match
+        for played in match.rounds:
+            names = {seat: misnamed.get(name, name) for seat, name in match.lineups.at(played.start.t).items()}
+            self.change(People(names).within(self.settings), played.start.t)
 
     def mark(self, marks: Marks) -> None:
         self.marks = marks
@@ -200,19 +257,37 @@ class Game:
     def _take(self, steps: list[Step]) -> bool:
         self.recorder.write(lambda log: log.steps(steps))
         calls = [call for step in steps for call in step.calls]
+        if calls:
+            self._take_turns()
         self._announce(calls)
         return bool(calls)
+
+    def _take_turns(self) -> None:
+        """A new deal after a match needs no click: it is between those who were said to be next."""
+        ended, match = self._match, self.match
+        dealt_again = ended.won and match.rounds and match.rounds[0].start.t > ended.won.t
+        if dealt_again and (people := ended.next_people(self.people)):
+            self.change(people.within(self.settings), match.rounds[0].start.t)
 
     def _announce(self, calls: list[Call], by_hand: bool = False) -> None:
         if not calls:
             return
-        names, self.dealt = self.names, self.referee.score.playing
+        self._match, self.dealt, gentle = self.match, self.referee.score.playing, self.house.children
         # The fouls of a misdeal are withdrawn with it, and need no apology.
         quietly = by_hand or any(call.type == "misdeal" for call in calls)
         for call in calls:
-            self.news.hear(call, names, quietly)
+            names = self._match.lineups.at(call.t)
+            self.news.hear(call, names, gentle, quietly)
             self.evidence.note(call)
-            self._tell(call, names)
+            self._tell(call, names, gentle)
+        self._follow_players()
+
+    def _follow_players(self) -> None:
+        """The referee counts a match by seats, so it is told when people have changed places between two rounds."""
+        reseat, told = self._match.reseat(), self._reseated
+        if reseat and reseat != told and (reseat.seats or (told and told.t == reseat.t)):
+            self._reseated = reseat
+            self._take([Step(reseat, self.referee.judge(reseat))])
 
     def _keep_pictures(self, now: float) -> None:
         for call in self.evidence.ripe(now):

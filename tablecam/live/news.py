@@ -5,6 +5,7 @@ from collections import deque
 from dataclasses import dataclass
 from itertools import count
 
+from tablecam.language import _
 from tablecam.measurements import Trouble
 from tablecam.record.tones import Tone, tone
 from tablecam.referee.calls import Call
@@ -20,9 +21,20 @@ SERIALS = count(1)
 @dataclass(frozen=True)
 class Item:
     serial: int
-    id: int
     tone: Tone
-    words: str
+    call: Call
+    names: Names
+    gentle: bool
+    retracted: bool = False
+
+    @property
+    def words(self) -> str:
+        if not self.retracted:
+            return spoken(self.call, self.names, self.gentle) or ""
+        name = name_of(self.call.player, self.names)
+        if tone(self.call) == "foul":
+            return _("Sorry, no foul by {name}", name=name)
+        return _("Sorry, no win yet for {name}", name=name)
 
 
 class News:
@@ -32,7 +44,7 @@ class News:
         self._nagged = -math.inf
         self._blind = False
 
-    def hear(self, call: Call, names: Names, by_hand: bool) -> None:
+    def hear(self, call: Call, names: Names, gentle: bool, by_hand: bool) -> None:
         """People who correct a call need not be buzzed at for it, but a winner is always named."""
         if call.type == "camera" and not self._worth_saying(call):
             return
@@ -41,10 +53,9 @@ class News:
             self._said[call.id] = call
             known = earlier and (tone(earlier), earlier.player) == (tone(call), call.player)
             if not known and (tone(call) == "win" or not by_hand):
-                self.items.append(Item(next(SERIALS), call.id, tone(call), words))
+                self.items.append(Item(next(SERIALS), tone(call), call, names, gentle))
         elif earlier and not by_hand and tone(earlier) in ("foul", "win"):
-            what = "no foul by" if tone(earlier) == "foul" else "no win yet for"
-            self.items.append(Item(next(SERIALS), call.id, "plain", f"Sorry, {what} {name_of(earlier.player, names)}"))
+            self.items.append(Item(next(SERIALS), "plain", earlier, names, gentle, retracted=True))
 
     def _worth_saying(self, camera: Call) -> bool:
         was_blind, self._blind = self._blind, camera.reason not in (None, Trouble.POOR)

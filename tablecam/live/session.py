@@ -1,14 +1,11 @@
 """A sitting at the table: the loop on the main thread that takes frames from a source and wishes from the pages."""
 
-import json
-import queue
 import time
-import uuid
-from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from tablecam.capture.camera import Camera, CameraName
 from tablecam.capture.choose import open_source, usual_source
@@ -17,14 +14,18 @@ from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
-from tablecam.live.cameras import NoCamera
+from tablecam.live.cameras import NoCamera, lasting_name
+from tablecam.live.evening import Evening
 from tablecam.live.game import Game
-from tablecam.live.state import game_json
+from tablecam.live.seating import People
+from tablecam.live.state import GameState, State
+from tablecam.live.wishes import Wishes
+from tablecam.record.game import Game as Played
 from tablecam.record.log import Record
 from tablecam.referee.calls import Call, Correction
 from tablecam.referee.words import Names
-from tablecam.rules.seats import Seat
 from tablecam.settings import Settings, save_settings
 
 T = TypeVar("T")
@@ -38,7 +39,7 @@ RELOAD = 3.0
 
 
 class Audience(Protocol):
-    def call(self, call: Call, names: Names) -> None: ...
+    def call(self, call: Call, names: Names, gentle: bool) -> None: ...
 
     def warning(self, words: str) -> None: ...
 
@@ -60,28 +61,37 @@ class Session:
     """Other threads may read its attributes. Whatever changes it, they must `ask` for."""
 
     def __init__(
-        self, source: Source, settings: Settings, audience: Audience, options: Options, earlier: Record | None = None
+        self,
+        source: Source,
+        settings: Settings,
+        audience: Audience,
+        options: Options,
+        earlier: Record | None = None,
+        evening: Evening | None = None,
     ) -> None:
+        """It goes on with the `earlier` game, or with the match after it if people had sat down for one."""
         self.source = source
         self.options = options
-        self.broadcast = Broadcast()
         self.frame: Frame | None = None
         """The camera's newest, also during a pause."""
         self.paused = False
         self.stopping = False
         """Set it to end `run`. That is safe in a signal handler."""
         self._audience = audience
-        self._wishes: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
-        self._id = uuid.uuid4().hex
-        self._earlier_matches: Counter[Seat] = Counter()
+        self._evening = evening or Evening()
+        self._wishes = Wishes(self._drop_deleted_deck, self._publish)
         self._warning: str | None = None
         self._published = 0.0
         self._ended = False
-        self.game = Game(settings, audience.call, earlier)
-        if earlier:
+        people = self._evening.people
+        self.game = Game(settings, audience.call, None if people else earlier)
+        if earlier and not people:
             self.game.resume(earlier, source, options.video)
         else:
+            if people:
+                self.game.seat(people)
             self._record(options.video)
+        self.broadcast = Broadcast(self._state())
         self._publish()
 
     def run(self, page_wait: float = 0.0) -> None:
@@ -90,7 +100,7 @@ class Session:
         while self.broadcast.unwatched_for() and time.monotonic() < deadline and not self.stopping:
             time.sleep(WAIT)
         while not self.stopping:
-            self._grant_wishes()
+            self._wishes.grant()
             if self._ended and not (self.options.linger and self.broadcast.unwatched_for() < RELOAD):
                 break
             if self._ended or (self.paused and isinstance(self.source, Playback)):
@@ -110,16 +120,11 @@ class Session:
             self.source.close()
             self._publish()
             self.broadcast.close()
-            while not self._wishes.empty():
-                self._wishes.get()[1].set_exception(BadInputError("tablecam has stopped."))
+            self._wishes.close()
 
     def ask(self, wish: Callable[[], T]) -> "Future[T]":
         """Have `wish` carried out on the main thread, between two frames."""
-        future: Future[T] = Future()
-        if self.stopping:
-            raise BadInputError("tablecam has stopped.")
-        self._wishes.put((wish, future))
-        return future
+        return self._wishes.make(wish)
 
     def pause(self, paused: bool) -> None:
         if isinstance(self.source, Playback):
@@ -135,20 +140,23 @@ class Session:
                 wanted = usual_source(self.game.settings.camera)
             except BadInputError:
                 return
-            self._look_through(open_source(wanted))
+            self._look_through(open_source(wanted), wanted)
+
+    def rest(self) -> None:
+        """Turn the camera off. The match waits for the next one."""
+        self._look_through(NoCamera(), None)
 
     def use(self, source: Source, remembered: str) -> None:
         """Go on with the match through another camera."""
-        self._look_through(source)
+        self._look_through(source, remembered)
         self.change(replace(self.game.settings, camera=remembered))
 
-    def _look_through(self, source: Source) -> None:
-        first = isinstance(self.source, NoCamera)
-        self.source.close()
-        self.source, self.frame, self.paused, self._ended = source, None, False, False
-        self.game.look_afresh(moved=True)
-        if first:
-            self._record(self.game.recorder.wanted)
+    def so_far(self) -> Played:
+        """The game, for a report where it has no record. A video that is played gives the pictures."""
+        played = replace(self.game.so_far(), title=self.source.name)
+        if isinstance(self.source, Playback):
+            return replace(played, video=self.source.video.path, views=[(0.0, self.game.view)])
+        return played
 
     def is_using(self, camera: CameraName) -> bool:
         return isinstance(self.source, Camera) and self.source.camera.index == camera.index
@@ -161,6 +169,26 @@ class Session:
         else:
             self.game.change(settings)
         self._remember(before)
+
+    def seat(self, people: People, misnamed: bool = False) -> None:
+        """Other names or seats for what follows. A newcomer takes over nobody's rounds, and so starts a new match,
+        unless the player of that seat was only `misnamed` in this one."""
+        game = self.game
+        before, known, replaced = game.settings, set(game.people.everybody), game.people.replaced_by(people)
+        if replaced and game.match.half_played and not misnamed:
+            self.new_game(game.settings)
+        elif misnamed:
+            game.put_right(replaced)
+        self.game.seat(people)
+        if "names" not in before.asked or known != set(people.everybody):
+            self._remember(before)
+
+    def next_match(self) -> None:
+        """The winner stays."""
+        if not (people := self.game.match.next_people(self.game.people)):
+            raise BadInputError(_("Nobody is waiting for a seat, or the match is not over."))
+        self.new_game(self.game.settings)
+        self.game.seat(people)
 
     def correct(self, correction: Correction) -> None:
         """A house rule that it turns on, or that an undo turns off again, is remembered too."""
@@ -178,25 +206,33 @@ class Session:
         if not same_video:
             old.close(keep=old.under_way)
         self._audience.new_game()
-        if source is self.source:
-            self._earlier_matches.update(old.referee.score.matches_won)
-        else:
+        if source is not self.source:
             self.source.close()
+            self._evening.records.clear()
+        elif not old.recorder.folder:
+            self._evening.unrecorded += old.wins
         self.game, self.source, self.paused, self._ended = new, source, False, False
-        self._id = uuid.uuid4().hex
         if same_video:
             new.take_over(old, source)
         else:
             self._record(old.recorder.wanted)
-        if old.marks != new.marks and old.settings.house.players == settings.house.players:
-            new.mark(old.marks)
+        if old.settings.house.players == settings.house.players:
+            new.set_table_as(old)
+
+    def _look_through(self, source: Source, wanted: str | None) -> None:
+        self.source.close()
+        self.source, self.frame, self.paused, self._ended = source, None, False, False
+        self._evening.camera = wanted and lasting_name(source, wanted)
+        self.game.look_afresh(moved=True)
+        if not (self.game.recorder.folder or self.game.begun):
+            self._record(self.game.recorder.wanted)
 
     def _remember(self, before: Settings) -> None:
         if not self.options.demo:
             try:
                 save_settings(self.game.settings, before)
             except BadInputError as error:
-                self._audience.warning(f"The settings are not remembered. {error}")
+                self._audience.warning(_("The settings are not remembered. {cause}", cause=error))
 
     def _record(self, video: bool) -> None:
         if isinstance(self.source, NoCamera):
@@ -223,17 +259,6 @@ class Session:
             self.game.finish()
             self._audience.result(self.game)
 
-    def _grant_wishes(self) -> None:
-        while not self._wishes.empty():
-            wish, future = self._wishes.get()
-            if future.set_running_or_notify_cancel():
-                try:
-                    self._drop_deleted_deck()
-                    future.set_result(wish())
-                except Exception as error:  # It is raised again in the request that asked. The game goes on.
-                    future.set_exception(error)
-                self._publish()
-
     def _drop_deleted_deck(self) -> None:
         """Another tablecam may have deleted it, and most wishes load it again."""
         if (deck := self.game.settings.deck) and not has_deck(deck):
@@ -245,13 +270,21 @@ class Session:
         if (warning := self.game.recorder.warning) and warning != self._warning:
             self._audience.warning(warning)
         self._warning = warning
-        state = game_json(self.game, self._earlier_matches) | {
-            "id": self._id,
-            "source": {"name": self.source.name, "kind": type(self.source).__name__.lower()},
-            "demo": self.options.demo,
-            "paused": self.paused,
-            "ended": self._ended,
-            "stopped": self.stopping,
-            "warning": warning,
-        }
-        self.broadcast.publish(json.dumps(state, separators=(",", ":")))
+        game = self.game
+        with suppress(BadInputError):  # The recorder is the one that tells of a failing disk.
+            self._evening.note(game.recorder.folder if game.begun else None, game.people)
+        self.broadcast.publish(self._state())
+
+    def _state(self) -> State:
+        source, game = self.source, self.game
+        return State(
+            GameState.of(game, self._evening.tally(but=game.recorder.folder)),
+            source.name,
+            type(source).__name__.lower(),
+            self.options.demo,
+            self.paused,
+            self._ended,
+            self.stopping,
+            game.recorder,
+            self._warning,
+        )

@@ -2,21 +2,22 @@
 
 from typing import Any
 
+from tablecam.language import reworded
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, clock, written
 from tablecam.table.view import Outline, TableView
 
 
-def call_json(call: Call, names: Names) -> dict[str, Any]:
-    return call.to_json() | {"words": written(call, names), "clock": clock(call.t), "tone": tone(call)}
+def call_json(call: Call, names: Names, gentle: bool = False) -> dict[str, Any]:
+    return call.to_json() | {"words": written(call, names, gentle), "clock": clock(call.t), "tone": tone(call)}
 
 
 def view_json(view: TableView) -> dict[str, Any]:
     return {
         "piles": [_rounded(outline) for outline in view.piles],
         "side_piles": [_rounded(outline) for outline in view.side_piles],
-        "advice": [{"topic": advice.topic, "words": advice.words} for advice in view.advice],
+        "advice": [{"topic": advice.topic, "words": reworded(advice.words)} for advice in view.advice],
     }
 
 

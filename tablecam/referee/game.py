@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -54,6 +54,13 @@ class Start:
     cards: Mapping[Seat, int] | None = None
     """Each Spit player's cards, as far as they are known. None at the start of a game."""
     exact: bool = True
+
+    def moved(self, moves: Mapping[Seat, Seat]) -> "Start":
+        def along(counts: Mapping[Seat, int]) -> dict[Seat, int]:
+            return {moves.get(seat, seat): n for seat, n in counts.items()}
+
+        match = replace(self.match, rounds_won=along(self.match.rounds_won))
+        return replace(self, match=match, cards=self.cards and along(self.cards))
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,6 @@ READERS: dict[str, Callable[[Any], object]] = {
     "reading": _reading,
     **dict.fromkeys(("at", "bearing", "right", "down"), _place),
     "piles": lambda piles: tuple(map(_place, piles)),
-    "seats": lambda seats: tuple(map(Seat, seats)),
+    **dict.fromkeys(("seats", "taken"), lambda seats: tuple(map(Seat, seats))),
     "trouble": lambda trouble: trouble and Trouble(trouble),
 }

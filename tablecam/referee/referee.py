@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tablecam.errors import BadInputError
 from tablecam.language import _
-from tablecam.measurements import Framing, Measurement, Sight, Tick
+from tablecam.measurements import Framing, Measurement, Reseat, Sight, Tick
 from tablecam.referee import corrections
 from tablecam.referee.calls import Call, Correction, Score
 from tablecam.referee.corrections import Fix
@@ -40,6 +40,7 @@ class Referee:
         self._owners: dict[str, Round] = {}
         self._fixes: dict[Round, list[Fix]] = {}
         self._corrected: list[Round] = []
+        self._moves: dict[Round, dict[Seat, Seat]] = {}
         self._spread = Spread(Tabletop(Framing(0.0), [Sight(0.0, None)]), self._games)
         self._now = self._forgot = 0.0
         """The time of the latest call or measurement, and of the latest clearing out."""
@@ -103,6 +104,8 @@ class Referee:
         tabletop = self._spread.tabletop
         if isinstance(measurement, Tick):
             return self._rule(max(self._now, measurement.t))
+        if isinstance(measurement, Reseat):
+            return self._reseat(measurement)
         self._news = True
         if isinstance(measurement, Framing) and measurement.began != tabletop.framing.began:
             self._spread = Spread(Tabletop(measurement, tabletop.sights[-1:]), self._games)
@@ -136,6 +139,18 @@ class Referee:
             self._fixes.setdefault(round_, []).append(fix)
             self._corrected.append(round_)
         round_.correct(self._fixes[round_])
+        return self._judge_from(round_)
+
+    def _reseat(self, reseat: Reseat) -> list[Call]:
+        if not (round_ := self._round_at(reseat.t)):
+            return []
+        self._moves[round_] = dict(zip(reseat.seats, reseat.taken, strict=True))
+        return self._judge_from(round_)
+
+    def _round_at(self, t: float) -> Round | None:
+        return next((each for each in reversed(self._rounds) if each.announced and each.game.story.opened <= t), None)
+
+    def _judge_from(self, round_: Round) -> list[Call]:
         lines: list[Call] = []
         for number in range(round_.number, len(self._rounds)):
             each, start, options = self._rounds[number], self._start(number), self._options(number)
@@ -147,7 +162,13 @@ class Referee:
         return lines
 
     def _start(self, number: int) -> Start:
-        return self._rounds[number - 1].next_start() if number else Start()
+        """Rounds won, and Spit's cards, go with the players to their new seats."""
+        start = self._taken_over(number)
+        return start.moved(self._moves.get(self._rounds[number], {})) if self._rounds[number:] else start
+
+    def _taken_over(self, number: int) -> Start:
+        counted = (each for each in reversed(self._rounds[:number]) if not each.void)
+        return before.next_start() if (before := next(counted, None)) else Start()
 
     def _options(self, number: int) -> tuple[str, ...]:
         own = [fix.correction.option for fix in self._fixes.get(self._rounds[number], ()) if fix.correction.option]
@@ -206,10 +227,7 @@ class Referee:
             raise BadInputError(_("A correction needs a time, in seconds."))
         call = None
         if correction.action in ("add", "winner", "void", "rule"):
-            begun = (
-                each for each in reversed(self._rounds) if each.announced and each.game.story.opened <= correction.t
-            )
-            if (round_ := next(begun, None)) is None:
+            if (round_ := self._round_at(correction.t)) is None:
                 raise BadInputError(_("No round had started by that time. Choose a later moment."))
         elif correction.action not in ("amend", "remove", "flip"):
             raise BadInputError(_("{action} is no correction.", action=repr(correction.action)))

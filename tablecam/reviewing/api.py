@@ -31,7 +31,7 @@ def review(
     The keywords are the options of `tablecam review`, house rules included: `best_of=1`, `doubles=True`.
     Raises BadInputError, with the cause, for a bad file or rule, or a video with no game.
     """
-    settings = load_settings(Path(config) if config else None, names=names, deck=deck, **rules)
+    settings = load_settings(Path(config) if config else None, names=names, deck=deck, in_turns=False, **rules)
     reviewing = Review(named_source(Path(path)), settings, fresh)
     return Result.of(Game.of(reviewing.record()) if keep else reviewing.game())
 

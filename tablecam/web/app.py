@@ -12,12 +12,14 @@ from tablecam.web.calibrate_card import corrected_card_routes
 from tablecam.web.decks import IMPORT, IMPORT_LIMIT, deck_routes
 from tablecam.web.games import games_routes
 from tablecam.web.guard import Guard
+from tablecam.web.live_moments import moment_routes
 from tablecam.web.pages import page
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.play import game_routes
 from tablecam.web.players import players_routes
 from tablecam.web.review import review_routes
 from tablecam.web.rules import rules_routes
+from tablecam.web.scoreboard import scoreboard_routes
 from tablecam.web.server import new_app
 from tablecam.web.setup_routes import camera_routes, phone_routes, settings_routes
 from tablecam.web.uploads import upload_routes
@@ -34,9 +36,11 @@ def whole_app(
         return page(request, "home.html")
 
     app.include_router(game_routes(session))
+    app.include_router(moment_routes(session))
     app.include_router(settings_routes(session))
     app.include_router(camera_routes(session, lambda: link.open(app)))
-    app.include_router(phone_routes(session, lambda: link.open(app)))
+    app.include_router(phone_routes(session, lambda: guard.address(link.open(app), "/phone")))
+    app.include_router(scoreboard_routes(session, guard, lambda: link.open(app)))
     app.include_router(calibrate_routes(session))
     app.include_router(corrected_card_routes(session))
     app.include_router(deck_routes(session))

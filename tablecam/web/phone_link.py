@@ -10,6 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psutil
+import segno
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -17,6 +18,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from fastapi import FastAPI
 
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.web.guard import Guard
 from tablecam.web.server import Server
 
@@ -46,7 +48,7 @@ class PhoneLink:
         self._running = ExitStack()
 
     def open(self, app: FastAPI) -> str:
-        """The address for the QR code."""
+        """Where the app is on the home network. That follows the computer to another, such as a phone's hotspot."""
         with self._changing:
             address = self._address or home_address()
             if self._served is None or self._served.address != address:
@@ -57,11 +59,15 @@ class PhoneLink:
                 self._guard.hosts.add(address)
                 self._running.close()
                 self._running.enter_context(server)
-                self._served = _Served(address, f"{server.url}/phone?token={self._guard.token}")
+                self._served = _Served(address, server.url)
             return self._served.url
 
     def close(self) -> None:
         self._running.close()
+
+
+def invitation(url: str) -> dict[str, str]:
+    return {"url": url, "code": segno.make(url).svg_data_uri(light="white", omitsize=True)}
 
 
 def home_address() -> str:
@@ -86,7 +92,9 @@ def home_address() -> str:
         if not (ip := ipaddress.IPv4Address(address.address)).is_loopback and not ip.is_link_local
     ]
     if not found:
-        raise BadInputError("This computer is on no network. Join the same Wi-Fi as the phone, or the phone's hotspot.")
+        raise BadInputError(
+            _("This computer is on no network. Join the same Wi-Fi as the phone, or the phone's hotspot.")
+        )
     return min(found)[-1]
 
 
@@ -96,7 +104,7 @@ def self_signed(address: str) -> bytes:
         ip = ipaddress.IPv4Address(address)
     except ValueError as error:
         raise BadInputError(
-            f"--address {address} is no address of this computer. One looks like 192.168.1.20."
+            _("--address {address} is no address of this computer. One looks like 192.168.1.20.", address=address)
         ) from error
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "tablecam")])

@@ -1,20 +1,16 @@
 """The live page and what it asks for during a game."""
 
-from base64 import b64encode
-from contextlib import suppress
 from typing import Any
 
 from fastapi import APIRouter, Request
-from fastapi.responses import Response, StreamingResponse
+from fastapi.responses import Response
 from pydantic import BaseModel
 
-from tablecam.errors import BadInputError
 from tablecam.live.session import Session
-from tablecam.record.evidence import Snapshot, pictures, stills
-from tablecam.referee.calls import Call
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
 from tablecam.web.shapes import CorrectionBody
+from tablecam.web.state import calls_json, events, table_json
 
 
 class PauseBody(BaseModel):
@@ -33,8 +29,13 @@ def game_routes(session: Session) -> APIRouter:
         return page(request, "live.html")
 
     @router.get("/api/events")
-    async def events() -> Response:
-        return StreamingResponse(session.broadcast.events(), media_type="text/event-stream")
+    async def table_events() -> Response:
+        return events(session.broadcast, table_json)
+
+    @router.get("/api/calls")
+    def all_calls() -> list[dict[str, Any]]:
+        game = session.broadcast.state.game
+        return calls_json(game, game.calls)
 
     @router.get("/api/piles")
     async def piles() -> Response:
@@ -60,33 +61,9 @@ def game_routes(session: Session) -> APIRouter:
         session.ask(lambda: session.new_game(session.game.settings)).result()
         return True
 
-    @router.get("/api/replay/{call_id}")
-    def replay(call_id: int) -> dict[str, Any]:
-        game = session.game
-
-        def remembered() -> tuple[Call, list[Snapshot], list[Call]]:
-            calls = game.referee.calls
-            call = next((call for call in calls if call.id == call_id), None)
-            if call is None:
-                raise BadInputError("That call has been withdrawn.")
-            return call, game.evidence.shots(call), calls
-
-        call, shots, calls = session.ask(remembered).result()
-        folder, video = game.recorder.folder, game.recorder.video
-        if video and not shots:
-            with suppress(BadInputError):
-                shots = list(game.evidence.filmed_shots(call, video))
-        if shots:
-            before, after = (shot.jpeg for shot in stills(call, shots, calls))
-        elif folder and len(kept := [path for path in pictures(folder, call_id) if path]) == 2:
-            before, after = (path.read_bytes() for path in kept)
-        else:
-            raise BadInputError("There are no pictures of that call.")
-        frames = [{"t": shot.t - call.t, "picture": _data_url(shot.jpeg)} for shot in shots]
-        return {"before": _data_url(before), "after": _data_url(after), "frames": frames}
+    @router.post("/api/next-match")
+    def next_match() -> bool:
+        session.ask(session.next_match).result()
+        return True
 
     return router
-
-
-def _data_url(jpeg: bytes) -> str:
-    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"

@@ -17,7 +17,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
+from tablecam.language import _
 from tablecam.web.guard import Guard, Guarded
 from tablecam.web.translating import Translating
 
@@ -39,11 +40,11 @@ def new_app(guard: Guard) -> FastAPI:
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.exception_handler(BadInputError)
-    async def bad_input(_: Request, error: BadInputError) -> Response:
+    async def bad_input(_request: Request, error: BadInputError) -> Response:
         return JSONResponse({"detail": str(error)}, 400)
 
     @app.exception_handler(RequestValidationError)
-    async def bad_shape(_: Request, error: RequestValidationError) -> Response:
+    async def bad_shape(_request: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
         return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}"}, 400)
 
@@ -85,7 +86,7 @@ class Server:
         self._thread.start()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, *_error: object) -> None:
         self._server.should_exit = True
         self._thread.join(CLOSING + 1)
         self._socket.close()
@@ -126,8 +127,14 @@ def _listen(host: str, port: int | None, usual: int) -> socket.socket:
     except (OSError, OverflowError) as error:
         if port is None:
             return _listen(host, 0, usual)
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
-        raise BadInputError(f"Cannot listen on port {port} of {host}: {cause}. Try another --port.") from error
+        raise BadInputError(
+            _(
+                "Cannot listen on port {port} of {host}: {cause}. Try another --port.",
+                port=port,
+                host=host,
+                cause=cause(error),
+            )
+        ) from error
     # Connections inherit this. Without it a small answer waits 40 ms for the acknowledgement of its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

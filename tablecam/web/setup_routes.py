@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-import segno
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
@@ -16,13 +15,15 @@ from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.decks.shelf import deck_names
 from tablecam.errors import BadInputError
-from tablecam.live.seating import moved, seated
+from tablecam.language import _, reworded
+from tablecam.live.seating import People
 from tablecam.live.session import Session
 from tablecam.record.strip import at_most, jpeg, overview
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import FROM_THE_DEAL
 from tablecam.web.pages import page
+from tablecam.web.phone_link import invitation
 from tablecam.web.server import jpeg_response
 from tablecam.web.shapes import MarksBody
 
@@ -36,6 +37,9 @@ class SettingsBody(BaseModel):
     house: HouseRules | None = None
     find_out: list[Literal["game", "players"]] | None = None
     names: dict[Seat, str] | None = None
+    waiting: list[str] | None = None
+    misnamed: bool = False
+    """Whether `names` puts right those of the match that is being played."""
     deck: str | None = None
 
 
@@ -56,15 +60,21 @@ def settings_routes(session: Session) -> APIRouter:
             settings = replace(settings, insisted=FROM_THE_DEAL.difference(body.find_out))
         if body.deck is not None:
             settings = replace(settings, deck=body.deck or None)
-        session.change(settings if body.names is None else seated(settings, body.names))
+        if body.names is not None or body.waiting is not None:
+            people = session.game.people
+            seated = people.seated if body.names is None else dict.fromkeys(people.seated, "") | body.names
+            session.seat(People.typed(seated, people.waiting if body.waiting is None else body.waiting), body.misnamed)
+            settings = replace(settings, names=session.game.settings.names, unseated=session.game.settings.unseated)
+        if settings != session.game.settings:
+            session.change(settings)
 
     def mark(body: MarksBody) -> None:
         game = session.game
         marks = body.marks(game.marks)
         if body.seats:
-            settings, with_seats = moved(game, body.seats)
-            marks = replace(marks, seats=with_seats.seats)
-            session.change(settings)
+            if set(body.seats) == set(game.seats):
+                marks = replace(marks, seats=game.marks.seats)
+            session.seat(game.people.moved(body.seats))
         if marks != game.marks:
             game.mark(marks)
 
@@ -92,7 +102,7 @@ def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRo
         for camera in list_cameras():
             if camera.index == index:
                 return camera
-        raise BadInputError("That camera is no longer there. Plug it in again, or pick another.")
+        raise BadInputError(_("That camera is no longer there. Plug it in again, or pick another."))
 
     def pick(index: int | None) -> None:
         if index is None:
@@ -130,6 +140,11 @@ def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRo
         session.ask(session.wake).result()
         return True
 
+    @router.post("/api/rest")
+    def rest() -> bool:
+        session.ask(session.rest).result()
+        return True
+
     @router.get("/api/overview")
     def whole_picture() -> Response:
         frame, game = session.frame, session.game
@@ -146,23 +161,21 @@ def phone_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRou
         return page(request, "phone.html")
 
     @router.get("/api/phone")
-    def invitation() -> dict[str, str]:
-        """The link follows the computer to another network, such as the phone's hotspot."""
+    def invite() -> dict[str, str]:
         if not isinstance(session.source, Phone):
-            raise BadInputError("No phone has been asked for. Pick it as the camera first.")
-        url = open_phone_link()
-        return {"url": url, "code": segno.make(url).svg_data_uri(light="white", omitsize=True)}
+            raise BadInputError(_("No phone has been asked for. Pick it as the camera first."))
+        return invitation(open_phone_link())
 
     @router.post("/api/phone/picture")
     async def receive(request: Request, t: Annotated[float, Query(ge=0, lt=1e9)]) -> dict[str, Any]:
         """The answer is the camera check's advice, for whoever is holding the phone."""
         phone = session.source
         if not isinstance(phone, Phone):
-            raise BadInputError("The laptop is using another camera. Pick the phone on its page.")
+            raise BadInputError(_("The laptop is using another camera. Pick the phone on its page."))
         try:
             await run_in_threadpool(phone.receive, await request.body(), t)
         except ClientDisconnect as error:
-            raise BadInputError("The picture was cut off.") from error
-        return {"advice": [advice.words for advice in session.game.view.advice], "dealt": session.game.dealt}
+            raise BadInputError(_("The picture was cut off.")) from error
+        return {"advice": [reworded(advice.words) for advice in session.game.view.advice], "dealt": session.game.dealt}
 
     return router

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from tablecam.errors import BadInputError
+from tablecam.language import _
 from tablecam.referee.calls import Correction, Verdict
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
@@ -42,6 +43,6 @@ class MarksBody(BaseModel):
     def marks(self, before: Marks | None = None) -> Marks:
         before = before or Marks()
         if self.seats and len(set(self.seats)) < len(self.seats):
-            raise BadInputError("Two players cannot share a seat.")
+            raise BadInputError(_("Two players cannot share a seat."))
         piles = before.piles if self.piles is None else tuple(self.piles)
         return Marks(piles, before.seats if self.seats is None else tuple(self.seats))

@@ -5,18 +5,20 @@ from contextlib import closing
 from dataclasses import replace
 from itertools import pairwise
 
+import av
 import pytest
 from playwright.sync_api import expect
 
 from tablecam.capture.video import Video
 from tablecam.cli.live import DEMO
+from tablecam.live.session import Options
 from tablecam.measurements import Sight, Tick, Trouble
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.referee.words import spoken, written
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings, load_settings
+from tablecam.settings import Settings, load_settings, settings_path
 from tablecam.simulate.games import script_game
 from tablecam.simulate.perfect import measured, measurements_of, ticked
 from tablecam.simulate.script import Habits
@@ -26,6 +28,8 @@ from tests.live_table import Table, play_doubles, until
 LISTEN = """
     window.said = [];
     window.notes = 0;
+    speechSynthesis.getVoices = () => [{ name: "Test", voiceURI: "test", lang: "en-GB", localService: true }];
+    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
     speechSynthesis.speak = (utterance) => utterance.text && said.push(utterance.text);
     const start = OscillatorNode.prototype.start;
     OscillatorNode.prototype.start = function (when) { notes += 1; start.call(this, when); };
@@ -145,7 +149,8 @@ def test_keys_and_taps_make_every_kind_of_correction(page, table):
     press(page, "Sam", "#correct")
     expect(page.locator("#banner")).to_contain_text("Sam wins round 1")
     page.keyboard.press("s")
-    expect(page.locator("#banner")).to_contain_text("Ana wins round 1")
+    expect(page.locator("#near h2")).to_have_text("Sam")
+    expect(page.locator("#banner")).to_contain_text("Sam wins round 1")
     page.locator("#score").click()
     page.keyboard.press("Space")
     expect(page.locator("#banner")).to_contain_text("Paused")
@@ -318,9 +323,9 @@ def test_the_whole_rule_book_is_shown_and_spoken(page, sit, house):
     for start, end in pairwise([*ends[::25], len(measurements)]):
         table.follow(measurements[start:end])
         page.evaluate("0")
-    calls, names = table.session.game.referee.calls, table.session.game.names
+    calls, names = table.session.game.referee.calls, table.session.game.people.seated
     assert {"foul", "round_won"} <= {call.type for call in calls}
-    expect(page.locator("#calls bdi")).to_have_text([written(call, names) for call in calls[:-121:-1]])
+    expect(page.locator("#calls .words")).to_have_text([written(call, names) for call in calls[:-121:-1]])
     expect(counts(page)).to_have_count(house.players)
     assert {spoken(call, names) for call in calls} - {None} <= set(page.evaluate("said"))
 
@@ -351,3 +356,119 @@ def test_the_page_shows_when_it_records_and_has_a_switch_even_on_a_phone(page, t
     switch.click()
     expect(switch).to_have_accessible_name("Video off")
     assert not table.state["filming"]
+
+
+def test_a_name_that_is_being_typed_as_play_begins_sets_off_no_hotkey(page, table):
+    visit(page, table, "setup")
+    name = page.get_by_label("Sits at the top", exact=True)
+    name.fill("")
+    page.keyboard.type("Ma")
+    table.open("7H", "KS")
+    table.play("bottom", "8S", 0)
+    expect(page.locator("#start")).to_have_text("Back to the game")
+    page.keyboard.type("x Flux\nx")
+    until(lambda: table.state["players"][1]["name"] == "Max Flux")
+    assert table.state["corrections"] == 0
+
+
+def test_the_first_call_of_a_long_game_can_be_reached_and_corrected(page, table, monkeypatch):
+    monkeypatch.setattr("tablecam.web.state.LISTED", 2)
+    table.open("7H", "KS")
+    for card in ("8S", "9S", "TS", "JS"):
+        table.play("bottom", card, 0)
+    visit(page, table)
+    press(page, "Show 3 earlier calls")
+    page.get_by_role("button", name="Correct: Ana played 8♠").click()
+    press(page, "Sam", "#correct")
+    table.play("top", "QD", 1)
+    expect(page.locator("#calls li")).to_contain_text(["Q♦", "J♠", "10♠", "9♠", "Sam played 8♠", "round 1 starts"])
+
+
+def test_a_tap_on_a_suit_alone_corrects_the_card(page, table):
+    visit(page, table)
+    table.deal_and_play()
+    page.get_by_role("button", name="Correct: Sam played Q♦").click()
+    press(page, "clubs", "#correct")
+    expect(page.locator("#calls li").first).to_contain_text("Q♣")
+    press(page, "ace", "#correct")
+    expect(page.locator("#calls li").first).to_contain_text("A♣")
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_every_player_and_the_last_call_fit_on_a_phone(page, sit, players):
+    names = ("Alexandra", "Mohammed", "Konstantin", "Bernadette")[:players]
+    table = sit(Settings(HouseRules(players=players, best_of=1), unseated=names))
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit(page, table)
+    for _ in range(2):
+        table.gather()
+        table.open(*("7H", "KS", "2D", "5C")[:players])
+        table.play("bottom", "8S", 0)
+        table.post("correct", action="winner", player="bottom")
+    table.post("correct", action="undo")
+    expect(page.locator("#tally b")).to_have_count(players)
+    expect(page.locator("#banner")).to_contain_text("8♠")
+    for part in page.locator(".player, #piles .card, #tally b, #banner .title").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_an_evening_of_spit_keeps_the_rules_of_speed_and_no_option_is_saved(page, sit, home):
+    home.mkdir()
+    settings_path().write_text("jokers = true\nside_pile = 10\n")
+    visit(page, sit(load_settings(doubles=True)), "setup")
+    for game in ("spit", "speed"):
+        page.locator("[name=game]").select_option(game)
+        until(lambda game=game: load_settings().house.game == game)
+    assert load_settings().house == HouseRules(jokers=True, side_pile=10)
+
+
+def test_a_match_ends_with_its_winner_its_photo_finish_its_report_and_a_rematch(page, sit):
+    table = sit(Settings(HouseRules(best_of=1), unseated=("Ana", "Sam")))
+    visit(page, table)
+    table.round_won_by("top")
+    table.wait(1.5)
+    expect(page.get_by_role("heading", name="Sam wins the match")).to_be_visible()
+    expect(page.get_by_label("Photo finish")).to_be_visible()
+    assert page.get_by_label("Photo finish").evaluate("(video) => video.duration") > 4
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Report").click()
+    expect(opened.value.locator("#report")).to_contain_text("Sam wins the match")
+    opened.value.close()
+    press(page, "Rematch")
+    expect(page.locator("#banner")).to_contain_text("Ready when you are")
+    expect(page.locator("#tally b")).to_have_text(["Ana 0", "Sam 1"])
+
+
+def test_any_call_is_saved_as_a_video_and_a_picture_even_with_no_record(page, sit):
+    table = sit(options=Options(demo=True))
+    visit(page, table)
+    table.deal_and_play()
+    table.wait(1)
+    page.get_by_role("button", name="Save this moment: round 1 starts").click()
+    for link, codec in (("Save the video", "h264"), ("Save a picture", "mjpeg")):
+        with page.expect_download() as saved:
+            page.get_by_role("link", name=link).click()
+        with av.open(str(saved.value.path())) as file:
+            assert file.streams.video[0].codec.name == codec
+    assert "8♠" in table.client.get("/api/report.html").text
+
+
+@pytest.mark.parametrize(("answer", "rounds"), [("The name was wrong", 1), ("Somebody else: start a new match", 0)])
+def test_another_name_in_mid_match_is_asked_about(page, table, answer, rounds):
+    table.round_won_by("bottom")
+    visit(page, table, "setup")
+    page.get_by_label("Sits at the bottom", exact=True).fill("Anna")
+    page.keyboard.press("Enter")
+    press(page, answer)
+    until(lambda: table.state["players"][0]["name"] == "Anna")
+    assert table.state["players"][0]["rounds"] == rounds
+
+
+def test_children_get_gentle_words(page, sit):
+    table = sit(Settings(HouseRules(children=True), unseated=("Ana", "Sam")))
+    visit(page, table)
+    table.open("7H", "KS")
+    table.play("top", "2C", 0)
+    expect(page.locator("#banner .title")).to_have_text("Oops, Sam")
+    assert "foul" not in (page.locator("#table").inner_text() + str(page.evaluate("said"))).lower()

@@ -39,9 +39,7 @@ def said(table):
 
 def test_each_call_is_on_the_disk_before_it_is_announced(table):
     found = []
-    table.session.game._tell = lambda call, names: found.append(
-        call.id in [c.id for c in Record.open(table.folder).calls]
-    )
+    table.session.game._tell = lambda call, *_: found.append(call.id in [c.id for c in Record.open(table.folder).calls])
     table.open("7H", "KS")
     table.play("bottom", "8S", 0)
     assert found == [True, True]
@@ -176,7 +174,7 @@ def test_a_resumed_match_goes_on_in_the_same_record_and_video(sit):
     first.wait(2)
     first.close()
     second = sit(last_live_record().settings, earlier=last_live_record())
-    assert second.state["can_undo"]
+    assert second.state["corrections"] == 1
     second.open("6S", "KS", dealt=False)
     second.play("top", "5D", 0)
     second.wait(1)
@@ -296,7 +294,7 @@ def test_a_correction_of_version_1_is_undone_at_a_resumed_table(sit, home):
     table = sit(record.settings, earlier=record)
     assert table.post("correct", action="undo").is_success
     assert [(call.id, call.verdict) for call in table.heard.calls] == [(23, "illegal")]
-    assert not table.state["can_undo"]
+    assert not table.state["corrections"]
     table.open(*table.state["tops"], dealt=False)
     table.wait(1)
     table.close()

@@ -1,19 +1,20 @@
 // The dialog in which calls are put right. One tap on the right answer sends it.
 
 import { RANKS, SUITS, cardName, isRed, rankSign } from "./cards.js";
-import { Sheet, button, el } from "./dom.js";
+import { Sheet, button, el, keyOf } from "./dom.js";
+import { _ } from "./language.js";
 
 const WITH_CARD = ["play", "flip"];
 const WITH_PLAYER = ["play", "take_back", "foul"];
 const CORRECTABLE = ["round_start", "play", "flip", "take_back", "stall", "foul", "round_won", "hint", "misdeal"];
 const ROUNDING = 0.002; // seconds by which a call's time may fall short of the start of its round
-const VERDICTS = [["legal", "Legal"], ["illegal", "Foul"], ["unsure", "Not sure"]];
+const VERDICTS = [["legal", _("Legal")], ["illegal", _("Foul")], ["unsure", _("Not sure")]];
 
 export const canCorrect = (call) => CORRECTABLE.includes(call.type);
 export const isUnowned = (call) => call.type === "play" && !call.player;
 /** The corrections that need no dialog: `rule` answers a hint with yes, and `remove` with no. */
 export const answer = (action, call, fields) => ({ action, t: call.t, id: call.id, option: call.option, ...fields });
-export const quoted = (call) => el("p", { class: "quoted" }, el("time", {}, call.clock), el("bdi", {}, call.words));
+export const quoted = (call) => el("p", { class: "quoted" }, el("time", {}, call.clock), el("span", {}, call.words));
 
 /** `send` gets a correction as the server takes it. A `table` is `{players: [{seat, name}], piles, jokers, teach?}`. */
 export class CorrectionDialog {
@@ -23,8 +24,8 @@ export class CorrectionDialog {
   constructor(send) {
     this.#send = send;
     this.#sheet.dialog.addEventListener("keydown", (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey || event.key.length > 1) return;
-      const rank = "01".includes(event.key) ? "T" : event.key.toUpperCase();
+      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      const rank = ["0", "1"].includes(keyOf(event)) ? "T" : keyOf(event);
       this.#sheet.body.querySelector(`[data-rank="${CSS.escape(rank)}"]`)?.click();
     });
   }
@@ -32,16 +33,17 @@ export class CorrectionDialog {
   amend(call, table) {
     if (call.type === "round_won") return this.winner(call.t, table, call);
     if (call.type === "round_start") return this.#firstCards(call, table);
-    if (call.type === "hint") return this.#question("Turn on this house rule?", call, { rule: "Yes, turn it on", remove: "No" });
-    if (call.type === "misdeal") return this.#question("Count this round?", call, { remove: "Count this round" });
-    const amend = (field) => (value) => this.#finish({ action: "amend", t: call.t, id: call.id, [field]: value });
+    if (call.type === "hint") return this.#question(_("Turn on this house rule?"), call, { rule: _("Yes, turn it on"), remove: _("No") });
+    if (call.type === "misdeal") return this.#question(_("Count this round?"), call, { remove: _("Count this round") });
+    const amendment = (field, value) => ({ action: "amend", t: call.t, id: call.id, [field]: value });
+    const amend = (field) => (value) => this.#finish(amendment(field, value));
     this.#sheet.open(
-      "Correct this call",
+      _("Correct this call"),
       quoted(call),
-      call.type === "play" && choices("Verdict", VERDICTS, call.verdict, amend("verdict")),
-      WITH_PLAYER.includes(call.type) && choices("Player", playerOptions(table), call.player, amend("player")),
-      WITH_CARD.includes(call.type) && choices("Pile", pileOptions(table), call.pile, amend("pile")),
-      WITH_CARD.includes(call.type) && cardChoices(call.card, table.jokers, amend("card")),
+      call.type === "play" && choices(_("Verdict"), VERDICTS, call.verdict, amend("verdict")),
+      WITH_PLAYER.includes(call.type) && choices(_("Player"), playerOptions(table), call.player, amend("player")),
+      WITH_CARD.includes(call.type) && piles(pileOptions(table), call.pile, amend("pile")),
+      WITH_CARD.includes(call.type) && cardChoices(call.card, table.jokers, amend("card"), (card) => this.#send(amendment("card", card))),
       table.teach && WITH_CARD.includes(call.type) && call.corrected && call.card && this.#teaching(call, table),
       el("footer", {}, this.#removal(call)),
     );
@@ -50,14 +52,14 @@ export class CorrectionDialog {
   /** `moments` are `[time, words]` to choose from, for a play that was missed some time before `t`. */
   add(t, table, moments = []) {
     const play = { action: "add", t, player: table.players[0].seat, pile: 0 };
-    const times = [[t, "Just now"], ...moments];
+    const times = [[t, _("Just now")], ...moments];
     const when = el("select", { onchange: () => (play.t = times[when.selectedIndex][0]) });
     when.append(...times.map(([, words]) => el("option", {}, words)));
     this.#sheet.open(
-      "Add a missed play",
-      moments.length > 0 && el("label", { class: "field" }, el("span", {}, "When"), when),
-      choices("Player", playerOptions(table), play.player, (seat) => (play.player = seat)),
-      choices("Pile", pileOptions(table), play.pile, (pile) => (play.pile = pile)),
+      _("Add a missed play"),
+      moments.length > 0 && el("label", { class: "field" }, el("span", {}, _("When")), when),
+      choices(_("Player"), playerOptions(table), play.player, (seat) => (play.player = seat)),
+      piles(pileOptions(table), play.pile, (pile) => (play.pile = pile)),
       cardChoices(null, table.jokers, (card) => this.#finish({ ...play, card })),
     );
   }
@@ -65,8 +67,8 @@ export class CorrectionDialog {
   winner(t, table, call) {
     const name = (player) => this.#finish({ action: "winner", t, player });
     this.#sheet.open(
-      "Name the winner",
-      choices("This round goes to", playerOptions(table), call?.player, name),
+      _("Name the winner"),
+      choices(_("This round goes to"), playerOptions(table), call?.player, name),
       el("footer", {}, call && this.#removal(call), this.#voiding(t)),
     );
   }
@@ -78,15 +80,15 @@ export class CorrectionDialog {
 
   #voiding(t) {
     const send = () => this.#finish({ action: "void", t: t === null ? t : t + ROUNDING });
-    return button("Void this round", send, { class: "danger", title: "It counts for nothing, and nor do its fouls." });
+    return button(_("Void this round"), send, { class: "danger", title: _("It counts for nothing, and nor do its fouls.") });
   }
 
   #firstCards(call, table) {
     const first = { action: "amend", t: call.t, id: call.id, pile: 0 };
     this.#sheet.open(
-      "Correct a first card",
+      _("Correct a first card"),
       quoted(call),
-      choices("Pile", pileOptions({ piles: call.tops.length }), first.pile, (pile) => (first.pile = pile)),
+      piles(pileOptions({ piles: call.tops.length }), first.pile, (pile) => (first.pile = pile)),
       cardChoices(null, table.jokers, (card) => this.#finish({ ...first, card })),
       el("footer", {}, this.#voiding(call.t)),
     );
@@ -97,15 +99,15 @@ export class CorrectionDialog {
       this.#sheet.close();
       table.teach(call);
     };
-    return button("Add this card to the deck", teach, { icon: "add" });
+    return button(_("Add this card to the deck"), teach, { icon: "add" });
   }
 
   #removal(call) {
     const remove = () => this.#finish({ action: "remove", t: call.t, id: call.id });
     const flip = () => this.#finish({ action: "flip", t: call.t, id: call.id });
     return [
-      call.type === "play" && button("It was a flip", flip),
-      button("Remove: it never happened", remove, { class: "danger" }),
+      call.type === "play" && button(_("It was a flip"), flip),
+      button(_("Remove: it never happened"), remove, { class: "danger" }),
     ];
   }
 
@@ -116,7 +118,13 @@ export class CorrectionDialog {
 }
 
 const playerOptions = (table) => table.players.map(({ seat, name }) => [seat, name]);
-const pileOptions = (table) => Array.from({ length: table.piles }, (_, pile) => [pile, `Pile ${pile + 1}`]);
+const pileOptions = (table) => Array.from({ length: table.piles }, (_none, pile) => [pile, _("Pile {n}", { n: pile + 1 })]);
+
+function piles(options, current, choose) {
+  const group = choices(_("Pile"), options, current, choose);
+  group.lastChild.classList.add("ltr");
+  return group;
+}
 
 function choices(legend, options, current, choose) {
   return el("fieldset", {}, el("legend", {}, legend), buttons(options, current, choose));
@@ -134,19 +142,23 @@ function buttons(options, current, choose) {
   return el("div", { class: "choices" }, all);
 }
 
-function cardChoices(card, jokers, choose) {
+/** A card whose rank is known takes a suit at once, by `resuit`. The dialog stays, in case the rank is wrong too. */
+function cardChoices(card, jokers, choose, resuit) {
   let suit = card?.length === 2 ? card[1] : "?";
   const suits = Object.entries(SUITS).map(([code, name]) => {
     return [code, null, { icon: code, "aria-label": name, class: isRed(code) && "red" }];
   });
   const ranks = RANKS.map((rank) => [rank, rankSign(rank), { "data-rank": rank, "aria-label": cardName(`${rank}?`) }]);
-  if (jokers) ranks.push(["JOKER", "Joker"]);
+  if (jokers) ranks.push(["JOKER", _("Joker")]);
   const pick = (rank) => choose(rank === "JOKER" ? rank : rank + suit);
   return el(
     "fieldset",
     { class: "card-choices" },
-    el("legend", {}, "Card: the suit if you like, then the rank"),
-    buttons(suits, suit, (code) => (suit = code)),
+    el("legend", {}, card?.length === 2 ? _("Card: its suit, its rank, or both") : _("Card: the suit if you like, then the rank")),
+    buttons(suits, suit, (code) => {
+      if (card?.length === 2 && code !== suit) resuit(card[0] + code);
+      suit = code;
+    }),
     buttons(ranks, card === "JOKER" ? card : card?.[0], pick),
   );
 }

@@ -1,5 +1,7 @@
 // Building pages and talking to the server. Strings only ever become text, never markup.
 
+import { _ } from "./language.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 const TOAST_SECONDS = 6;
 
@@ -33,6 +35,15 @@ export function button(label, onclick, { icon: name, ...attributes } = {}) {
   return el("button", { type: "button", onclick, ...attributes }, name && icon(name), label && el("span", {}, label));
 }
 
+export const isTyping = () => document.activeElement.matches("input[type=text], input:not([type]), textarea");
+
+/** The key as a Latin keyboard has it, in capitals. Any other layout is read by the key's place. */
+export function keyOf({ key, code, shiftKey }) {
+  if (code === "Slash" && shiftKey && !/^[ -~]$/.test(key)) return "?";
+  const place = /^(?:Key|Digit)(.)$/.exec(code)?.[1];
+  return (place && !/^[ -~]$/.test(key) ? place : key).toUpperCase();
+}
+
 const drawn = new WeakMap();
 
 /** Fill `element` from `data`, unless it already shows that. Focus, scrolling and a tap under way then survive. */
@@ -53,7 +64,7 @@ export async function ask(path, options) {
     if (response.ok) return answer;
     toast(answer.detail);
   } catch {
-    toast("tablecam is not answering. Is it still running in the terminal?");
+    toast(_("tablecam is not answering. Is it still running in the terminal?"));
   }
 }
 
@@ -79,7 +90,7 @@ export class Sheet {
   constructor(name) {
     this.title = el("h2", { id: `${name}-title` });
     this.body = el("div", { class: "sheet-body" });
-    const close = button(null, () => this.close(), { icon: "foul", class: "quiet", "aria-label": "Close" });
+    const close = button(null, () => this.close(), { icon: "foul", class: "quiet", "aria-label": _("Close") });
     this.dialog = el(
       "dialog",
       { id: name, class: "sheet", "aria-labelledby": this.title.id },

@@ -1,49 +1,56 @@
 // The live page: follows the server's state, and sends it what people tap and type.
 
 import { stayAwake } from "./awake.js";
+import { Banner } from "./banner.js";
 import { leaveCalibration, teach } from "./calibrate-card.js";
-import { Banner, showCalls, showHints } from "./calls.js";
+import { CallList } from "./call-list.js";
+import { showControls } from "./controls.js";
 import { CorrectionDialog, answer, canCorrect } from "./correct.js";
-import { button, byId, draw, el, icon, post, toast } from "./dom.js";
+import { button, byId, draw, el, icon, isTyping, post, toast } from "./dom.js";
+import { Finish } from "./finish.js";
+import { showHints } from "./hints.js";
 import { listenForKeys, showKeys } from "./keys.js";
+import { _ } from "./language.js";
+import { saveMoment } from "./moment.js";
 import { follow } from "./picture.js";
 import { Replay, canReplay } from "./replay.js";
 import { showScore } from "./score.js";
 import { Setup } from "./setup.js";
+import { shareScoreboard } from "./share.js";
 import { Voice } from "./voice.js";
 
-const AGAIN = "Later calls were judged again.";
 const DONE = {
-  amend: `Corrected. ${AGAIN}`,
-  remove: `Removed. ${AGAIN}`,
-  add: `Added. ${AGAIN}`,
-  flip: `Corrected. ${AGAIN}`,
-  winner: `Winner named. ${AGAIN}`,
-  void: "The round counts for nothing.",
-  rule: "The rule is on, and the round was judged again.",
+  amend: _("Corrected. Later calls were judged again."),
+  remove: _("Removed. Later calls were judged again."),
+  add: _("Added. Later calls were judged again."),
+  flip: _("Corrected. Later calls were judged again."),
+  winner: _("The winner is named."),
+  void: _("The round counts for nothing."),
+  rule: _("The rule is on, and the round was judged again."),
 };
 const MOMENTS = 12; // earlier plays offered as the place of a missed one
 const JUST_BEFORE = 0.05;
-const NO_ANSWER = "tablecam is not answering, so nothing is being refereed. Trying again…";
-const SHUT_OUT = "This page is from an earlier game. Open the address that tablecam printed in the terminal.";
+const NO_ANSWER = _("tablecam is not answering, so nothing is being refereed. Trying again…");
+const SHUT_OUT = _("This page is from an earlier game. Open the address that tablecam printed in the terminal.");
 
 let state;
 let heard;
 let connected = true;
 
-const voice = new Voice(() => state && showSound());
+const voice = new Voice(() => show());
 const dialog = new CorrectionDialog(correct);
-const replay = new Replay((call) => actions.correct(call));
+const replay = new Replay((call) => actions.correct(call), (call) => actions.save(call));
 const setup = new Setup(() => go("table"));
 
-const table = () => ({ players: state.players, piles: state.tops.length || state.in_play.players, jokers: state.in_play.jokers, teach });
+/** A call's players are those of its round, who may have left the table since. */
+const table = (call = state.calls.at(-1)) => ({ players: (call ?? state).players, piles: state.tops.length || state.in_play.players, jokers: state.in_play.jokers, teach });
 const lastPlay = () => (banner.call?.type === "play" ? banner.call : state.calls.findLast((call) => call.type === "play"));
 const amend = (call, fields) => call && correct(answer("amend", call, fields));
 const shownOr = (fits) => (banner.call && fits(banner.call) ? banner.call : state.calls.findLast(fits));
 
 const actions = {
   replay: (call = shownOr(canReplay)) => call && replay.open(call),
-  correct: (call = shownOr(canCorrect)) => call && dialog.amend(call, table()),
+  correct: (call = shownOr(canCorrect)) => call && dialog.amend(call, table(call)),
   legal: (call = lastPlay()) => amend(call, { verdict: "legal" }),
   foul: (call = lastPlay()) => amend(call, { verdict: "illegal" }),
   nextPlayer(call = lastPlay()) {
@@ -56,25 +63,31 @@ const actions = {
   add() {
     const round = state.calls.slice(state.calls.findLastIndex((call) => call.type === "round_start") + 1);
     const later = round.filter((call) => ["play", "flip", "round_won"].includes(call.type)).slice(-MOMENTS).reverse();
-    dialog.add(null, table(), later.map((call) => [call.t - JUST_BEFORE, `Before ${call.clock}, ${call.words}`]));
+    dialog.add(null, table(), later.map((call) => [call.t - JUST_BEFORE, _("Before {time}, {call}", { time: call.clock, call: call.words })]));
   },
   winner: () => dialog.winner(null, table()),
-  undo: () => state.can_undo && correct({ action: "undo" }),
+  undo: () => state.corrections && correct({ action: "undo" }),
   pause: () => state.ended || post("/api/pause", { paused: !state.paused }),
   swap: () => post("/api/marks", { seats: state.players.map((_, index, all) => all[(index + 1) % all.length].seat) }),
   mute: () => voice.toggle(),
   video: () => post("/api/video", { wanted: !state.video_wanted }),
   again: () => post("/api/new-game"),
+  next: () => post("/api/next-match"),
+  save: (call = shownOr(canReplay)) => call && saveMoment(`/api/moments/${call.id}`),
+  share: shareScoreboard,
+  view: () => go(location.hash === "#setup" ? "table" : "setup"),
   help: showKeys,
 };
 const banner = new Banner(byId("banner"), actions);
+const calls = new CallList(actions);
+const finish = new Finish(actions);
 
 async function correct(correction) {
   if (!(await post("/api/correct", correction))) return;
   const laid = correction.card && state.calls.some((call) => call.id === correction.id && "card" in call);
-  const toDeck = laid ? [button("Add to the deck", () => teach(correction))] : [];
-  if (correction.action === "undo") toast("The last correction is undone.");
-  else toast(DONE[correction.action], button("Undo", () => actions.undo()), ...toDeck);
+  const toDeck = laid ? [button(_("Add to the deck"), () => teach(correction))] : [];
+  if (correction.action === "undo") toast(_("The last correction is undone."));
+  else toast(DONE[correction.action], button(_("Undo"), () => actions.undo()), ...toDeck);
 }
 
 function go(view) {
@@ -96,7 +109,8 @@ function receive(next) {
     byId("said").textContent = item.words;
   }
   const needsAiming = !state.under_way && state.source.kind !== "playback";
-  if (sameGame && state.under_way && !before.under_way) go("table");
+  // Were the form to vanish under somebody's fingers, the rest of a name would be taken for hotkeys.
+  if (sameGame && state.under_way && !before.under_way && !isTyping()) go("table");
   else if (!location.hash) go(needsAiming ? "setup" : "table");
   else show();
 }
@@ -108,51 +122,18 @@ function show() {
   byId("setup").hidden = !settingUp;
   showScore(state);
   banner.show(state);
-  showCalls(byId("calls"), state, actions);
+  finish.show(state);
+  calls.show(state);
   showHints(byId("hints"), state.hints, actions);
   setup.show(state, settingUp);
-  showControls();
+  showControls(state, { settingUp, connected, voice }, actions);
   showNotices(settingUp);
-}
-
-function showSound() {
-  showControls();
-  showNotices(location.hash === "#setup");
-}
-
-function showControls() {
-  const { paused, ended, can_undo, demo, video_wanted } = state;
-  const recording = state.filming && !paused && !ended && !state.stopped && connected;
-  const video = !video_wanted ? "Video off" : recording ? "Recording" : "Video on";
-  const settingUp = location.hash === "#setup";
-  const sound = voice.muted ? ["Muted", "muted"] : voice.blocked ? ["Turn sound on", "muted"] : ["Sound", "sound"];
-  const control = (label, name, onclick, more) =>
-    button(label, () => onclick(), { icon: name, class: "quiet", "data-key": onclick.name, "aria-label": label, ...more });
-  const view = () => go(settingUp ? "table" : "setup");
-  draw(byId("controls"), [sound, paused, ended, can_undo, settingUp, video], () => [
-    !demo &&
-      control(video, video_wanted ? (recording ? "recording" : "camera") : "no-video", actions.video, {
-        id: "video-switch",
-        role: "switch",
-        "aria-checked": String(video_wanted),
-        "data-recording": recording,
-        title: video_wanted ? "The table is filmed once cards lie on it. Press to stop." : "Press to film the table.",
-      }),
-    control(...sound, actions.mute, voice.blocked && !voice.muted && { class: "primary labelled" }),
-    !settingUp && [
-      control(paused ? "Go on" : "Pause", paused ? "play" : "pause", actions.pause, { disabled: ended }),
-      control("Undo", "undo", actions.undo, { disabled: !can_undo }),
-    ],
-    control("Swap seats", "swap", actions.swap),
-    control(settingUp ? "Scoreboard" : "Set up", settingUp ? "plain" : "setup", view),
-    control(null, "keys", actions.help, { "aria-label": "Keys", id: "keys-button" }),
-  ]);
-  byId("status").textContent = demo ? "Demo: a simulated game" : "";
 }
 
 function showNotices(settingUp) {
   const notices = [
-    state.stopped && `tablecam has stopped.${state.demo ? "" : " To go on with this match: tablecam live --resume"}`,
+    state.stopped && _("tablecam has stopped."),
+    state.stopped && state.under_way && !state.demo && _("To go on with this evening: {command}", { command: "tablecam live --resume" }),
     !state.stopped && !connected && (events.readyState === events.CLOSED ? SHUT_OUT : NO_ANSWER),
     state.warning,
     (settingUp || !state.under_way) && voice.advice,
@@ -166,8 +147,8 @@ function showNotices(settingUp) {
 }
 
 byId("additions").append(
-  button("Missed play", () => actions.add(), { icon: "add", "aria-label": "Add a missed play" }),
-  button("Winner", () => actions.winner(), { icon: "win", "aria-label": "Name the winner, or void the round" }),
+  button(_("Missed play"), () => actions.add(), { icon: "add", "aria-label": _("Add a missed play") }),
+  button(_("Winner"), () => actions.winner(), { icon: "win", "aria-label": _("Name the winner, or void the round") }),
 );
 listenForKeys(actions, () => state && location.hash !== "#setup");
 addEventListener("hashchange", show);

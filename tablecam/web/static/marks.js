@@ -1,8 +1,10 @@
 // Outlines of the piles, and each name at its seat, over a picture. Both can be dragged, or moved by arrow keys.
 
 import { draw, el, svg } from "./dom.js";
+import { _ } from "./language.js";
 
 const EDGES = { top: [0.5, 0], bottom: [0.5, 1], left: [0, 0.5], right: [1, 0.5] };
+const SEATS = { top: _("top"), bottom: _("bottom"), left: _("left"), right: _("right") };
 const ARROWS = { ArrowUp: "top", ArrowDown: "bottom", ArrowLeft: "left", ArrowRight: "right" };
 const KEY_STEP = 0.02;
 const LEAST_DRAG = 5; // pixels; anything less is a tap
@@ -26,7 +28,7 @@ export class MarksOverlay {
   show(view, players, pileCount = view.piles.length) {
     if (this.#dragging) return;
     const found = view.piles.length >= pileCount;
-    const waiting = Array.from({ length: pileCount }, (_, pile) => [0.5 + 0.14 * (pile - (pileCount - 1) / 2), 0.5]);
+    const waiting = Array.from({ length: pileCount }, (_each, pile) => [0.5 + 0.14 * (pile - (pileCount - 1) / 2), 0.5]);
     const centres = found ? view.piles.map(centre) : view.marked?.length ? view.marked : waiting;
     draw(this.#layer, [view.piles, view.side_piles, centres, players], () => [
       svg(
@@ -35,13 +37,13 @@ export class MarksOverlay {
         view.piles.map((outline) => svg("polygon", { points: outline.join(" ") })),
         view.side_piles.map((outline) => svg("polygon", { class: "side", points: outline.join(" ") })),
       ),
-      centres.map((_, pile) => this.#pile(centres, pile, found)),
-      players.map((_, index) => this.#seat(players, index)),
+      centres.map((_each, pile) => this.#pile(centres, pile, found)),
+      players.map((_each, index) => this.#seat(players, index)),
     ]);
   }
 
   #pile(centres, pile, found) {
-    const label = `Pile ${pile + 1}. Drag it, or move it with the arrow keys.`;
+    const label = _("Pile {n}. Drag it, or move it with the arrow keys.", { n: pile + 1 });
     const kind = `pile-mark ${found ? "" : "waiting"}`;
     const handle = el("button", { type: "button", class: kind, "data-key": `pile${pile}`, "aria-label": label }, pile + 1);
     const move = (point) => {
@@ -56,9 +58,9 @@ export class MarksOverlay {
 
   #seat(players, index) {
     const { seat, name } = players[index];
-    const label = `${name} sits at the ${seat}. Drag the name, or press an arrow key, to choose another edge.`;
+    const label = _("The seat of {name}: {seat}. Drag the name, or press an arrow key, to choose another edge.", { name, seat: SEATS[seat] });
     const attributes = { type: "button", class: `seat-mark ${seat}`, "data-key": `seat${index}`, "aria-label": label };
-    const handle = el("button", attributes, name);
+    const handle = el("button", attributes, el("bdi", {}, name));
     const sit = (edge) => {
       place(handle, EDGES[seat]);
       if (edge === seat) return;

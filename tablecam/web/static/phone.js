@@ -2,6 +2,7 @@
 
 import { isAwake, stayAwake } from "./awake.js";
 import { byId, draw, el, icon } from "./dom.js";
+import { _ } from "./language.js";
 
 const LONGEST_SIDE = 1280;
 const MOST_UNDER_WAY = 3; // enough to hide Wi-Fi's round trip; more would only queue
@@ -10,8 +11,8 @@ const PATIENCE = 4000;
 const REST = 1000; // after a failure
 const CAMERA = { facingMode: { ideal: "environment" }, width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
 const REFUSALS = {
-  NotAllowedError: "The camera is not allowed. Allow it in the browser's settings for this site, then try again.",
-  NotFoundError: "This device has no camera.",
+  NotAllowedError: _("The camera is not allowed. Allow it in the browser's settings for this site, then try again."),
+  NotFoundError: _("This device has no camera."),
 };
 
 const video = byId("camera");
@@ -30,12 +31,12 @@ async function start() {
   try {
     video.srcObject?.getTracks().forEach((track) => track.stop());
     video.srcObject = await navigator.mediaDevices.getUserMedia({ video: CAMERA });
-    video.srcObject.getVideoTracks()[0].addEventListener("ended", () => stopped("The camera has stopped."));
+    video.srcObject.getVideoTracks()[0].addEventListener("ended", () => stopped(_("The camera has stopped.")));
     video.hidden = false;
     await video.play();
     stayAwake();
   } catch (error) {
-    stopped(REFUSALS[error.name] ?? "The camera will not start. Close other apps that use it, then try again.");
+    stopped(REFUSALS[error.name] ?? _("The camera will not start. Close other apps that use it, then try again."));
   }
 }
 
@@ -59,7 +60,7 @@ function eachFrame(now) {
 }
 
 async function send(jpeg, t) {
-  let trouble = "The computer is not answering. Is tablecam running, and is this phone on its Wi-Fi?";
+  let trouble = _("The computer is not answering. Is tablecam running, and is this phone on its Wi-Fi?");
   try {
     const response = await fetch(`/api/phone/picture?t=${t}`, { method: "POST", body: jpeg, signal: AbortSignal.timeout(PATIENCE) });
     const answer = await response.json();
@@ -74,9 +75,9 @@ async function send(jpeg, t) {
 
 function sent({ advice, dealt }) {
   video.classList.toggle("frosted", dealt);
-  const sleepy = !isAwake() && ["camera", "Tap the screen to keep it awake, or turn off the phone's auto-lock."];
+  const sleepy = !isAwake() && ["camera", _("Tap the screen to keep it awake, or turn off the phone's auto-lock.")];
   report(
-    ["win", dealt ? "Refereeing. The picture here is blurred, so that it gives no hand away." : "Sending the picture to the computer."],
+    ["win", dealt ? _("Refereeing. The picture here is blurred, so that it gives no hand away.") : _("Sending the picture to the computer.")],
     ...advice.map((words) => ["camera", words]),
     ...(sleepy ? [sleepy] : []),
   );
@@ -87,7 +88,7 @@ encoder.onmessage = async ({ data: { jpeg, t } }) => {
   if (jpeg) await send(jpeg, t);
   underWay -= 1;
 };
-encoder.onerror = () => report(["foul", "This browser cannot send pictures. Update it: an iPhone needs iOS 16.4 or later."]);
+encoder.onerror = () => report(["foul", _("This browser cannot send pictures. Update it: an iPhone needs iOS 16.4 or later.")]);
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) return;
   if (video.srcObject?.active) video.play().then(stayAwake, start);

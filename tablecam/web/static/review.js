@@ -1,7 +1,7 @@
 // One past game's page. The server draws the report; this joins it to the video and to the corrections.
 
 import { CorrectionDialog, answer, canCorrect } from "./correct.js";
-import { ask, button, byId, draw, el, post, toast } from "./dom.js";
+import { ask, button, byId, draw, el, keyOf, post, toast } from "./dom.js";
 import { _ } from "./language.js";
 import { MarksOverlay } from "./marks.js";
 import { saveMoment } from "./moment.js";
@@ -48,7 +48,7 @@ function show(next) {
   document.title = `${state.title} · tablecam`;
   const focused = document.activeElement.dataset.correct;
   // The server has escaped every name in it, and the page's policy would run no script from it.
-  byId("report").innerHTML = state.report;
+  byId("report").innerHTML = state.report; // eslint-disable-line no-restricted-properties
   for (const clip of document.querySelectorAll("[data-clip]")) clip.src = `${momentOf(clip.dataset.clip)}.mp4`;
   for (const fix of document.querySelectorAll("[data-correct]")) fix.hidden = !canCorrect(callOf(fix.dataset.correct));
   if (focused) document.querySelector(`[data-correct="${focused}"]`)?.focus({ preventScroll: true });
@@ -219,7 +219,7 @@ const keys = {
 
 function pressed(event) {
   // With an Arabic keyboard a key gives another letter, but lies in the same place.
-  const action = keys[event.key.toLowerCase()] ?? (/^[a-z]$/i.test(event.key) ? undefined : keys[event.code.replace("Key", "").toLowerCase()]);
+  const action = keys[keyOf(event).toLowerCase()];
   const elsewhere = event.ctrlKey || event.metaKey || event.altKey || marks || document.querySelector("dialog[open]") || event.target.closest("input, select");
   const presses = event.key === " " && event.target.closest("button:not(.when), summary, video");
   if (!action || elsewhere || presses) return;

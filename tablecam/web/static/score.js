@@ -2,21 +2,22 @@
 
 import { cardBack, cardFace } from "./cards.js";
 import { byId, draw, el, icon } from "./dom.js";
+import { _, ngettext } from "./language.js";
+
+const MOST_PIPS = 5;
 
 export function showScore(state) {
-  const { in_play: rules, round, players } = state;
+  const { in_play: rules, round, players, queue } = state;
   const spit = rules.game === "spit";
-  const game = spit ? "Spit" : rules.best_of > 1 ? `Speed · best of ${rules.best_of}` : "Speed";
   const unknown = !round && rules.players === 2 && state.find_out.includes("game");
-  byId("round").textContent = round ? `Round ${round} · ${game}` : unknown ? "Waiting for the deal" : game;
+  const game = gameWords(rules);
+  byId("round").textContent = round ? `${_("Round {n}", { n: round })} · ${game}` : unknown ? _("Waiting for the deal") : game;
   byId("score").dataset.players = players.length;
 
-  const winner = state.playing ? null : (state.match_winner ?? state.round_winner);
   const panels = players.map((player) => ({
     ...player,
-    count: round ? (player.cards_left ?? "?") : unknown ? "–" : spit ? 15 : rules.to_shed,
+    count: round ? (player.cards_left ?? (state.playing ? "?" : "–")) : unknown ? "–" : spit ? 15 : rules.to_shed,
     doubted: !state.counts_sure && player.cards_left !== null,
-    won: player.seat === winner,
     target: spit ? 0 : rules.rounds_to_win,
   }));
   const half = Math.ceil(panels.length / 2);
@@ -26,36 +27,43 @@ export function showScore(state) {
   const sides = spit || unknown ? [] : round ? state.side_piles : rules.side_piles;
   draw(byId("piles"), [state.tops, sides, rules.players], () => [
     sides.length > 0 && sidePile(sides[0]),
-    state.tops.length ? state.tops.map(cardFace) : Array.from({ length: rules.players }, () => cardBack("face down")),
+    state.tops.length ? state.tops.map(cardFace) : Array.from({ length: rules.players }, () => cardBack(_("face down"))),
     sides.length > 1 && sidePile(sides[1]),
   ]);
 
-  const tally = players.map(({ name, matches }) => [name, matches]);
+  const tally = [...players, ...queue].map(({ name, matches }) => [name, matches]);
   draw(byId("tally"), tally, () =>
     tally.some(([, matches]) => matches > 0) && [
-      el("span", {}, "Matches tonight"),
+      el("span", {}, _("Matches tonight")),
       tally.map(([name, matches]) => el("b", {}, el("bdi", {}, name), ` ${matches}`)),
     ],
   );
 }
 
+function gameWords({ game, best_of, first_to }) {
+  if (game === "spit") return _("Spit");
+  if (first_to) return _("Speed · first to {n}", { n: first_to });
+  return best_of > 1 ? _("Speed · best of {n}", { n: best_of }) : _("Speed");
+}
+
 function panel({ seat, name, count, doubted, won, rounds, target, spit_cards }) {
-  const pips = Array.from({ length: target }, (_, index) => el("i", { class: index < rounds && "won" }));
-  const wonRounds = `${rounds} ${rounds === 1 ? "round" : "rounds"} won`;
+  const pips = Array.from({ length: target }, (_none, index) => el("i", { class: index < rounds && "won" }));
+  const wonRounds = ngettext("{n} round won", "{n} rounds won", rounds);
+  const unit = target ? _("cards left") : _("in stock · {n} spit", { n: spit_cards ?? "?" });
   return el(
     "div",
     { class: `player ${won ? "winner" : ""}`, "data-seat": seat },
-    el("h2", {}, won && icon("win"), el("bdi", {}, name), won && el("span", { class: "unseen" }, " has won")),
+    el("h2", {}, won && el("span", { role: "img", "aria-label": _("Winner") }, icon("win")), el("bdi", {}, name)),
     el("p", { class: "count" }, doubted && el("small", {}, "≈"), count),
-    el("p", { class: "unit" }, target ? "cards left" : `in stock · ${spit_cards ?? "?"} spit`, doubted && " · not certain"),
-    target && target <= 5
+    el("p", { class: "unit" }, unit, doubted && ` · ${_("not certain")}`),
+    target && target <= MOST_PIPS
       ? el("p", { class: "rounds", role: "img", "aria-label": wonRounds, title: wonRounds }, pips)
       : el("p", { class: "rounds" }, wonRounds),
   );
 }
 
 function sidePile(count) {
-  const back = cardBack(`side pile: ${count ?? "unknown"}`, count ?? "?");
+  const back = cardBack(_("side pile: {count}", { count: count ?? "?" }), count ?? "?");
   back.classList.add("side");
   back.classList.toggle("empty", count === 0);
   return back;

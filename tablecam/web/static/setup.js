@@ -1,15 +1,16 @@
 // Before the game: the camera, its check, the names and the rules.
 
 import { button, byId, draw, el, icon, post } from "./dom.js";
+import { _ } from "./language.js";
 import { MarksOverlay } from "./marks.js";
 import { PeopleForm } from "./people.js";
 import { RulesForm } from "./rules.js";
 
 const LOOK_EVERY = 3000; // milliseconds between looks for a camera that has been plugged in, and for a change of network
-const WAITING = "Waiting for the camera's first picture…";
-const NONE = "No camera is on. Plug one in and pick it, or use a phone.";
-const GOOD = "The piles are found, and the picture is good.";
-const SEARCHING = "Deal as usual. The piles are outlined as soon as they are found.";
+const WAITING = _("Waiting for the camera's first picture…");
+const NONE = _("No camera is on. Plug one in and pick it, or use a phone.");
+const GOOD = _("The piles are found, and the picture is good.");
+const SEARCHING = _("Deal as usual. The piles are outlined as soon as they are found.");
 
 export class Setup {
   #form;
@@ -17,6 +18,7 @@ export class Setup {
   #marks = new MarksOverlay(byId("overview"), (marks) => post("/api/marks", marks));
   #cameras = [];
   #state;
+  #source;
   #visible = false;
 
   /** `start` is called when the players are ready. */
@@ -30,8 +32,9 @@ export class Setup {
     const opened = visible && !this.#visible;
     [this.#state, this.#visible] = [state, visible];
     if (!visible) return;
-    if (opened) this.#listCameras();
-    this.#people.show(state);
+    if (opened || state.source.name !== this.#source) this.#listCameras();
+    this.#source = state.source.name;
+    this.#people.show(state, opened);
     this.#form.show(state, opened);
     this.#showCameras();
     const { game, players } = state.in_play;
@@ -42,6 +45,7 @@ export class Setup {
     if (inviting && (opened || byId("invitation").hidden)) this.#invite();
     byId("invitation").hidden = !inviting;
     byId("check").hidden = inviting;
+    byId("overview").hidden = byId("dragging").hidden = state.source.kind === "nocamera";
 
     const trouble = state.trouble && state.trouble.kind !== "poor" && { words: `${state.trouble.words}.` };
     const advice = trouble ? [trouble] : state.view.advice;
@@ -54,8 +58,8 @@ export class Setup {
   }
 
   advice({ topic, words }) {
-    const parts = words.split("`").map((part, index) => (index % 2 ? el("code", {}, part) : part));
-    const link = topic === "deck" && [" ", el("a", { href: "/calibrate" }, "Calibrate it now")];
+    const parts = words.split("`").map((part, index) => (index % 2 ? el("code", { class: "ltr" }, part) : part));
+    const link = topic === "deck" && [" ", el("a", { href: "/calibrate" }, _("Calibrate it now"))];
     return el("p", { class: "notice", "data-tone": "camera" }, icon("warning"), el("span", {}, parts, link));
   }
 
@@ -92,10 +96,11 @@ export class Setup {
     const preview = (index) =>
       el("img", { src: `/api/cameras/${index}/preview?${Date.now()}`, alt: "", onerror: (event) => event.target.remove() });
     draw(byId("cameras"), [source, this.#cameras], () => [
-      !listed && tile(/^\d+$/.test(source.name) ? `Camera ${source.name}` : source.name, source.kind === "playback" ? "play" : "camera", true),
+      !listed && tile(/^\d+$/.test(source.name) ? _("Camera {n}", { n: Number(source.name) }) : source.name, source.kind === "playback" ? "play" : "camera", true),
       !demo && [
         this.#cameras.map(({ index, name, in_use }) => tile(name, "camera", in_use, () => pick(index), preview(index))),
-        tile("Phone", "phone", source.kind === "phone", () => pick(null)),
+        tile(_("Phone"), "phone", source.kind === "phone", () => pick(null)),
+        source.kind !== "nocamera" && tile(_("Camera off"), "no-video", false, async () => (await post("/api/rest")) && this.#listCameras()),
       ],
     ]);
   }

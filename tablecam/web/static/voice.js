@@ -1,5 +1,7 @@
 // Signals and speech, for players who are looking at their cards.
 
+import { _, language, unmarked } from "./language.js";
+
 /** Notes as [hertz, start, seconds], after the wave and its loudness. */
 const SIGNALS = {
   foul: ["sawtooth", 0.3, [[146, 0, 0.4], [155, 0, 0.4]]],
@@ -16,13 +18,15 @@ const NOVELTY =
   /\b(Albert|Bad ?News|Bahh|Bells|Boing|Bubbles|Cellos|Deranged|Fred|Good ?News|Hysterical|Jester|Junior|Kathy|Organ|Princess|Ralph|Superstar|Trinoids|Whisper|Wobble|Zarvox|Eddy|Flo|Grandma|Grandpa|Reed|Rocko|Sandy|Shelley)\b/;
 const SPEECHLESS = {
   topic: "voice",
-  words: "This browser has no voice on this computer, so calls are signalled but not spoken. On Linux, install `speech-dispatcher` and use Firefox.",
+  words: _("This browser has no voice for this language on this computer, so calls are signalled but not spoken. Add one in the system's settings for speech. On Linux, install `speech-dispatcher` and use Firefox."),
 };
 
-/** The voice that suits best, among those that keep the words, names and all, from the browser's maker. */
+const tongue = (tag) => tag.toLowerCase().split(/[-_]/)[0];
+
+/** The voice that suits best, among those of the page's language that keep the words, names and all, from the browser's maker. */
 function bestVoice() {
-  const wishes = [(one) => !NOVELTY.test(one.voiceURI), (one) => one.lang.startsWith("en"), (one) => one.default, (one) => one.lang === navigator.language];
-  const local = window.speechSynthesis?.getVoices().filter((voice) => voice.localService) ?? [];
+  const wishes = [(one) => !NOVELTY.test(one.voiceURI), (one) => one.default, (one) => one.lang === navigator.language];
+  const local = window.speechSynthesis?.getVoices().filter((voice) => voice.localService && tongue(voice.lang) === tongue(language)) ?? [];
   return wishes.reduce((voices, wish) => (voices.some(wish) ? voices.filter(wish) : voices), local)[0];
 }
 
@@ -97,15 +101,13 @@ export class Voice {
 
   #speak(words, tone) {
     const speech = window.speechSynthesis;
-    if (!speech) return;
+    const voice = bestVoice();
+    if (!voice) return;
     // A late call is worse than a clipped one, but the match may wait for its last round.
     if (!(tone === "win" && this.#lastTone === "win")) speech.cancel();
     this.#lastTone = tone;
-    const utterance = new SpeechSynthesisUtterance(words);
-    const voice = bestVoice();
-    if (voice) utterance.voice = voice;
-    else if (speech.getVoices().length) return;
-    [utterance.lang, utterance.rate] = [voice?.lang ?? "en", 1.1];
+    const utterance = new SpeechSynthesisUtterance(unmarked(words));
+    Object.assign(utterance, { voice, lang: voice.lang, rate: 1.1 });
     speech.speak(utterance);
   }
 }

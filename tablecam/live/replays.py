@@ -1,0 +1,58 @@
+"""The pictures of a live game's calls. Any thread but the main one may ask for them."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from tablecam.capture.frame import Frame
+from tablecam.errors import BadInputError
+from tablecam.language import _
+from tablecam.live.session import WAIT, Session
+from tablecam.record.evidence import Snapshot, pictures, stills
+from tablecam.record.moment import Moment
+from tablecam.referee.calls import Call
+
+
+@dataclass(frozen=True)
+class CallPictures:
+    call: Call
+    before: bytes
+    after: bytes
+    shots: list[Snapshot]
+    """None are left of an old call that was not filmed."""
+
+
+def pictures_of(session: Session, call_id: int) -> CallPictures:
+    game = session.game
+    calls = session.ask(lambda: game.referee.calls).result()
+    call = _standing(calls, call_id)
+    shots = session.ask(lambda: game.evidence.shots(call)).result()
+    folder, video = game.recorder.folder, game.recorder.video
+    if video and not shots:
+        with suppress(BadInputError):
+            shots = list(game.evidence.filmed_shots(call, video))
+    if shots:
+        before, after = (shot.jpeg for shot in stills(call, shots, calls))
+    elif folder and len(kept := [path for path in pictures(folder, call_id) if path]) == 2:
+        before, after = (path.read_bytes() for path in kept)
+    else:
+        raise BadInputError(_("There are no pictures of that call."))
+    return CallPictures(call, before, after, shots)
+
+
+def moment_of(session: Session, call_id: int) -> tuple[Moment, list[Frame]]:
+    """A call that has only just been made waits for its aftermath."""
+    game, state = session.game, session.broadcast.state.game
+    call = _standing(state.calls, call_id)
+    moment = Moment.of(call, state.calls, state.lineups.at(call.t), state.house.children)
+    deadline = time.monotonic() + moment.end - game.t
+    while game.t < moment.end and time.monotonic() < deadline:
+        time.sleep(WAIT)
+    return moment, game.evidence.frames(moment, game.recorder.video)
+
+
+def _standing(calls: list[Call], call_id: int) -> Call:
+    for call in calls:
+        if call.id == call_id:
+            return call
+    raise BadInputError(_("That call has been withdrawn."))

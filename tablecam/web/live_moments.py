@@ -1,0 +1,39 @@
+"""Pictures of the live game's calls: replays, moments to save, and the report of a game that has no record."""
+
+from base64 import b64encode
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import Response
+
+from tablecam.live.replays import moment_of, pictures_of
+from tablecam.live.session import Session
+from tablecam.record.report.page import report_page
+from tablecam.web.moments import Ending, moment_response
+
+REPORT = "/api/report.html"
+
+
+def moment_routes(session: Session) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/api/replay/{call_id}")
+    def replay(call_id: int) -> dict[str, Any]:
+        shown = pictures_of(session, call_id)
+        frames = [{"t": shot.t - shown.call.t, "picture": _data_url(shot.jpeg)} for shot in shown.shots]
+        return {"before": _data_url(shown.before), "after": _data_url(shown.after), "frames": frames}
+
+    @router.get("/api/moments/{call_id}.{ending}")
+    def moment(call_id: int, ending: Ending) -> Response:
+        return moment_response(*moment_of(session, call_id), ending)
+
+    @router.get(REPORT)
+    def report() -> Response:
+        page = report_page(session.ask(session.so_far).result())
+        return Response(page, media_type="text/html", headers={"Content-Disposition": "attachment; filename=game.html"})
+
+    return router
+
+
+def _data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"

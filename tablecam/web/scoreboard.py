@@ -1,0 +1,35 @@
+"""The scoreboard alone, for a second screen or a streamer's overlay."""
+
+from collections.abc import Callable
+
+from fastapi import APIRouter, Request
+from fastapi.responses import Response
+
+from tablecam.live.session import Session
+from tablecam.web.guard import SCOREBOARD, Guard
+from tablecam.web.pages import page
+from tablecam.web.phone_link import invitation
+from tablecam.web.state import events, score_json
+
+
+def scoreboard_routes(session: Session, guard: Guard, open_network: Callable[[], str]) -> APIRouter:
+    router = APIRouter()
+
+    @router.get(SCOREBOARD)
+    def scoreboard_page(request: Request) -> Response:
+        return page(request, "scoreboard.html")
+
+    @router.get(f"{SCOREBOARD}/events")
+    async def scoreboard_events() -> Response:
+        return events(session.broadcast, score_json)
+
+    @router.get("/api/scoreboard")
+    def address(request: Request) -> dict[str, str]:
+        return {"url": guard.onlooker_address(str(request.base_url).rstrip("/"))}
+
+    @router.post("/api/scoreboard")
+    def share() -> dict[str, str]:
+        """Another device needs the server on the home network."""
+        return invitation(guard.onlooker_address(open_network()))
+
+    return router
