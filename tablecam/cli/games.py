@@ -56,6 +56,7 @@ def delete(
 ) -> None:
     """Delete records, with their videos and pictures. A reviewed video that lies elsewhere is left alone."""
     from tablecam.record import catalog
+    from tablecam.record.digests import forget_deleted
     from tablecam.reviewing.space import delete_video
 
     if bool(names) == every:
@@ -74,6 +75,7 @@ def delete(
             show(_("Deleted the video of {record} ({size}).", record=folder.name, size=size))
         else:
             show(_("Deleted {record} ({size}).", record=folder.name, size=size))
+    forget_deleted()
 
 
 @games.command()

@@ -79,17 +79,30 @@ STORED = TypeAdapter(list[Digest])
 
 def digests() -> list[Digest]:
     """Of every record, oldest first. Only logs that have changed are read."""
-    index = games_folder() / INDEX
-    stored: list[Digest] = []
-    with suppress(OSError, ValueError):
-        stored = STORED.validate_json(index.read_bytes())
+    stored = _stored()
     known = {(digest.name, digest.log): digest for digest in stored}
     found = [known.get(state) or _digest(*state) for state in _logs()]
     if found != stored:
-        # An index that cannot be written only costs time. ValueError is for a name that is no Unicode.
-        with suppress(BadInputError, ValueError), replacing(index) as partial:
-            partial.write_bytes(STORED.dump_json(found))
+        _store(found)
     return found
+
+
+def forget_deleted() -> None:
+    """The index holds names, which must go with their games."""
+    if stored := _stored():
+        _store([digest for digest in stored if digest.folder.is_dir()])
+
+
+def _stored() -> list[Digest]:
+    with suppress(OSError, ValueError):
+        return STORED.validate_json((games_folder() / INDEX).read_bytes())
+    return []
+
+
+def _store(found: list[Digest]) -> None:
+    # An index that cannot be written only costs time. ValueError is for a name that is no Unicode.
+    with suppress(BadInputError, ValueError), replacing(games_folder() / INDEX) as partial:
+        partial.write_bytes(STORED.dump_json(found))
 
 
 def _logs() -> list[tuple[str, tuple[int, int]]]:

@@ -165,17 +165,16 @@ class Game:
         last = self.lineups.at(played[-1].start.t)
         if all(self.lineups.at(each.start.t) == last for each in played):
             return self if len(played) == len(self.rounds) else self._only(played)
-        moved = []
-        for each in played:
-            old = sorted(each.seats, key=lambda seat: self.lineups.at(each.start.t).get(seat, ""))
-            new = sorted(played[-1].seats, key=lambda seat: last.get(seat, ""))
-            moves = dict(zip(old, new, strict=False))
-            moved.append(Round([_reseated(call, moves) for call in each.calls]))
-        return self._only(moved)
+        moves = (self.lineups.moves(each, played[-1]) for each in played)
+        return self._only(
+            [Round([_reseated(call, moved) for call in each.calls]) for each, moved in zip(played, moves, strict=True)]
+        )
 
 
 def _reseated(call: Call, moves: dict[Seat, Seat]) -> Call:
-    player, beaten_by, taken_by = (seat and moves.get(seat) for seat in (call.player, call.beaten_by, call.taken_by))
+    player, beaten_by, taken_by = (
+        seat and moves.get(seat, seat) for seat in (call.player, call.beaten_by, call.taken_by)
+    )
     cards_left = {moves.get(seat, seat): cards for seat, cards in call.cards_left.items()}
     return replace(call, player=player, beaten_by=beaten_by, taken_by=taken_by, cards_left=cards_left)
 

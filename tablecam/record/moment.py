@@ -18,7 +18,7 @@ from tablecam.record.exports.film import Film
 from tablecam.record.exports.lettering import COLOURS, INK, SOFT, Line, band, wrapped
 from tablecam.record.proof import Proof, Stretch, lies_in_the_stocks
 from tablecam.record.rounds import Round, rounds
-from tablecam.record.strip import Strip, at_most, jpeg
+from tablecam.record.strip import Clearness, Strip, at_most, jpeg
 from tablecam.record.tones import tone
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names, clock, name_of, written
@@ -155,14 +155,15 @@ def _finish(call: Call, title: str, played: Round, names: Names) -> Moment:
     assert win
     end = win.t if win.slap else played.last_card
     plays = [each for each in played.calls if each.type == "play" and each.t <= end]
+    sure = played.counted and played.doubted_from > end and win.reason != "inferred"
     captions, holding = [], []
     for seat, last in {play.player: play.t for play in plays if play.player}.items():
-        name, left = name_of(seat, names), played.counts(seat)[-1][1] if played.counted else None
-        if left == 0:
+        name, left = name_of(seat, names), played.counts(seat)[-1][1]
+        if sure and not left:
             captions.append(Caption(last, _("{name} is out", name=name)))
-        elif seat == win.player:
+        elif seat == win.player or (played.counted and not left):
             captions.append(Caption(last, _("The last card that was seen from {name}", name=name)))
-        elif left and played.doubted_from > end:
+        elif sure:
             holding.append(ngettext("{name} has {n} card left", "{name} has {n} cards left", left, name=name))
     if win.slap:
         captions.append(Caption(end, _("{name} slaps", name=name_of(win.taken_by or win.player, names))))
@@ -185,10 +186,12 @@ def _thinned(frames: Iterator[Frame]) -> Iterator[Frame]:
 
 
 def _clearest(frames: Sequence[Frame], stretch: Stretch) -> Frame:
-    """Paper is bright in all three channels, as no hand, sleeve or shadow is."""
+    """Of a stretch that has no frame, the nearest."""
     start, end = stretch
-    within = [frame for frame in frames if start <= frame.t <= end] or [min(frames, key=lambda f: abs(f.t - start))]
-    return max(within, key=lambda frame: float(frame.picture.min(axis=2).mean()))
+    clearness = Clearness()
+    rated = {frame: clearness(frame.picture) for frame in frames}
+    within = {frame: rating for frame, rating in rated.items() if start <= frame.t <= end}
+    return max(within, key=within.__getitem__) if within else min(frames, key=lambda frame: abs(frame.t - start))
 
 
 def _timed(frame: Frame, size: tuple[int, int]) -> Picture:

@@ -72,6 +72,14 @@ class Lineups:
         name = names.get(seat)
         return Player(name) if name and [*names.values()].count(name) == 1 else Player(name, seat)
 
+    def moves(self, before: Round, after: Round) -> dict[Seat, Seat]:
+        """From each player's seat in one round to that in another. Empty unless the same people played both."""
+        old, new = (
+            sorted((self.at(each.start.t).get(seat, ""), seat) for seat in each.seats) for each in (before, after)
+        )
+        same = [name for name, _seat in old] == [name for name, _seat in new]
+        return {was[1]: now[1] for was, now in zip(old, new, strict=True)} if same else {}
+
     def put_right(self, played: Iterable[Round], names: Callable[[Round], Names]) -> list[Lineup]:
         """What gives these rounds other names. Those of the last round hold on, should the game be resumed."""
         ends = dict(pairwise(start for start, _names in self.rounds))

@@ -72,6 +72,20 @@ class Strip:
         return matrix, size
 
 
+class Clearness:
+    """Rates the pictures of a pile in turn, by how still and how uncovered its cards lie."""
+
+    def __init__(self) -> None:
+        self._previous: Picture | None = None
+
+    def __call__(self, picture: Picture) -> float:
+        patch = cv2.resize(picture, (24, 24), interpolation=cv2.INTER_AREA)
+        motion = 0.0 if self._previous is None else float(cv2.absdiff(patch, self._previous).mean())
+        self._previous = patch
+        # Paper is bright in all three channels, as no hand, sleeve or shadow is.
+        return float(patch.min(axis=2).mean()) - 2 * motion
+
+
 def overview(frame: Frame, view: TableView, dealt: bool) -> Picture:
     """The whole picture, for aiming the camera. Once cards are `dealt` or found, all but the piles is frosted."""
     picture = at_most(frame.picture, OVERVIEW_WIDTH)

@@ -2,7 +2,7 @@
 
 import contextvars
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from tablecam.errors import BadInputError
 from tablecam.home import numbered
 from tablecam.language import _
 from tablecam.record import catalog
+from tablecam.record.digests import forget_deleted
 from tablecam.record.log import games_folder
 from tablecam.reviewing import space
 from tablecam.reviewing.desk import Desk
@@ -66,6 +67,7 @@ class Archive:
 
     def delete(self, name: str) -> None:
         catalog.delete(self._put_away(name))
+        forget_deleted()
 
     def delete_video(self, name: str) -> None:
         space.delete_video(self._put_away(name))
@@ -73,7 +75,8 @@ class Archive:
     def review(self, upload: Upload, settings: Settings) -> None:
         """One video at a time, in the language of whoever sent it."""
         self.uploads[upload.id] = upload
-        self._referee.submit(contextvars.copy_context().run, upload.review, settings)
+        reviewed = self._referee.submit(contextvars.copy_context().run, upload.review, settings)
+        reviewed.add_done_callback(Future.result)  # An unforeseen error is then logged, and not swallowed.
 
     def dismiss(self, upload_id: str) -> None:
         """One that is not refereed yet is given up."""

@@ -1,6 +1,7 @@
 """A video that comes through a page: stored as it arrives, refereed, and kept in its record."""
 
 import errno
+import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -22,11 +23,11 @@ from tablecam.settings import Settings
 from tablecam.writing import unmarked
 
 LIMIT = 32_000_000_000
-"""Bytes. An hour from a phone at its best, 4K at 60 frames a second, is about 26 GB."""
+"""Bytes. An hour of a phone's HEVC in 4K at 60 frames a second is about 26 GB."""
 HEAD = 1_500_000
 """Bytes of a file's beginning, by which it is known for a video before the rest has come."""
-LATE_INDEX = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
-"""An MP4 or MOV begins with one of these boxes, and may not open before its end."""
+OPENS_LATE = re.compile(rb"....(ftyp|moov|mdat|wide|free|skip)|\x1aE\xdf\xa3", re.DOTALL)
+"""How MP4, MOV and Matroska begin. Their index may come last, or a large cover picture first."""
 INCOMING = ".upload-"
 LONGEST_TITLE = 120
 
@@ -52,8 +53,9 @@ class Upload(Onlooker):
         """The share that has been refereed."""
         self.record: str | None = None
         self.words = ""
-        """Why it failed, or showed no game."""
+        """Once it has ended: why it failed, or showed no game."""
         self.cancelled = False
+        self._heard = ""
         self._size, self._stored = size, 0
         self._path = games_folder() / f"{INCOMING}{self.id}" / VIDEO
         if size > LIMIT:
@@ -97,12 +99,13 @@ class Upload(Onlooker):
     def review(self, settings: Settings) -> None:
         """Takes minutes. How it went is in the attributes."""
         stage: Literal["done", "failed"] = "failed"
+        self.words = _("tablecam could not finish this video. The terminal may say why.")
         try:
             with suppress(StoppedError), self._storing():
                 record = Review(self._path, settings, onlooker=self).record(self.name, gameless=True)
                 if record.video == self._path.resolve():
                     self._path.replace(record.folder / VIDEO)
-                self.record, self.words, stage = record.folder.name, "" if record.begun else self.words, "done"
+                self.record, self.words, stage = record.folder.name, "" if record.begun else self._heard, "done"
         except BadInputError as error:
             self.words = str(error)
         finally:
@@ -121,7 +124,7 @@ class Upload(Onlooker):
         self._held.close()
 
     def hear(self, words: Sequence[str]) -> None:
-        self.words = self.words or self._as_named(words[0])
+        self._heard = self._heard or self._as_named(words[0])
 
     @contextmanager
     def watching(self, video: Video) -> Iterator[Callable[[float], bool]]:
@@ -138,7 +141,7 @@ class Upload(Onlooker):
 
     def _require_video_head(self) -> None:
         with self._path.open("rb") as file:
-            if file.read(8)[4:] not in LATE_INDEX:
+            if not OPENS_LATE.match(file.read(8)):
                 open_video(self._path)[0].close()
 
     @contextmanager

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from tablecam.capture.video import GAP, Video
 from tablecam.errors import BadInputError
 from tablecam.language import _, reworded
+from tablecam.measurements import Reseat
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.game import Game
 from tablecam.record.log import Log
 from tablecam.record.roster import Roster
+from tablecam.record.rounds import rounds
 from tablecam.record.rules_played import sought_words
 from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
@@ -35,6 +37,19 @@ class FrameSeen:
     t: float
     steps: list[Step]
     view: TableView | None
+
+
+def reseated(referee: Referee, roster: Roster) -> list[Step]:
+    """Tells the referee who changed seats between the rounds of a match, which no picture shows."""
+    steps = []
+    for number in range(1, len(rounds(referee.calls)) if roster.given[1:] else 0):
+        # Each move may change where a match ends.
+        before, after = rounds(referee.calls)[number - 1 : number + 1]
+        moves = {old: new for old, new in roster.lineups(referee.calls).moves(before, after).items() if old != new}
+        if moves and not before.match_won:
+            reseat = Reseat(after.last_card, tuple(moves), tuple(moves.values()))
+            steps.append(Step(reseat, referee.judge(reseat)))
+    return steps
 
 
 class Viewing:
@@ -72,6 +87,7 @@ class Viewing:
                 held = []
             else:
                 yield []
+        held += self._keep(reseated(self._pipeline.referee, self._roster))
         self._closing = self._pipeline.referee.finish(self.t)
         # A round that was called may have been withdrawn since.
         played = any(call.type in ("round_start", "misdeal") for call in self._pipeline.referee.calls)

@@ -116,7 +116,7 @@ def _state(opened: OpenGame) -> dict[str, Any]:
     return {
         "title": game.title,
         "report": report if any(call.type in ("round_start", "misdeal") for call in game.calls) else None,
-        "calls": [call_json(call, game.lineups.at(call.t)) for call in game.calls],
+        "calls": [call_json(call, game.lineups.at(call.t), game.settings.house.children) for call in game.calls],
         "views": [[since, view_json(view)] for since, view in game.views if view.piles],
         "rounds": [_players(game, played) for played in game.rounds],
         "matches": [_match(game, match) for match in matches(game.rounds)],

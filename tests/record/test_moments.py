@@ -134,6 +134,7 @@ def test_the_live_table_gives_a_moment_from_memory_and_an_old_one_from_its_video
             [(4, "Sam is out"), (4.07, "Ana is out"), (5, "Ana slaps")],
         ),
         ([play(4, BOTTOM)], {}, [(4, "Ana is out"), (4, "Sam has 1 card left")]),
+        ([play(4, BOTTOM)], {"reason": "inferred"}, [(4, "The last card that was seen from Ana")]),
         ([play(3, None)], {"reason": "named"}, [(1, "The last card that was seen from Ana")]),
     ],
 )

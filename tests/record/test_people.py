@@ -14,15 +14,22 @@ from tablecam.record import digests, spellings
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Log, Record, games_folder
 from tablecam.record.report.page import report_page
+from tablecam.record.roster import Roster
+from tablecam.record.rounds import rounds
 from tablecam.record.standings import merge, standings
 from tablecam.referee.calls import Call, Correction
+from tablecam.referee.referee import Referee
 from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.viewing import reseated
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO
+from tablecam.simulate.games import script_game
+from tablecam.simulate.perfect import measurements_of
+from tablecam.simulate.script import FAULTLESS
 from tests.cli.reviews import review, tablecam
-from tests.recordings import scripted_record
+from tests.recordings import judged, scripted_record
 from tests.stored import LIVE, RELEASED, released_record
 
 TOP, BOTTOM = Seat.TOP, Seat.BOTTOM
@@ -106,6 +113,16 @@ def test_rounds_go_with_people_who_change_seats_in_mid_match():
     assert [(each.name, each.rounds_won) for each in standings()] == [("Anna", 2), ("Sam", 0)]
 
 
+def test_a_new_pass_over_the_video_is_told_of_the_change_of_seats():
+    script = script_game(3, HouseRules(), FAULTLESS, rounds=2)
+    judged(referee := Referee(script.house), measurements_of(script))
+    first, second = rounds(referee.calls)
+    roster = Roster.of(Settings(unseated=("Ana", "Sam"))).seated(Settings(unseated=("Sam", "Ana")), first.end + 1)
+    assert reseated(referee, roster)
+    same_seat = first.win.player == second.win.player
+    assert (bool(second.match_won), bool(rounds(referee.calls)[1].match_won)) == (same_seat, not same_seat)
+
+
 def test_a_name_is_put_right_in_one_match_only():
     evening = Evening("Ana", "Sam").deal().win(BOTTOM).deal().win(BOTTOM).deal().win(TOP)
     with closing(Desk(evening.folder)) as desk:
@@ -153,7 +170,7 @@ def test_a_correction_and_a_deleted_game_show_in_the_standings():
         desk.correct(Correction("winner", 30, player=TOP))
     assert [(each.name, each.won, each.fouls) for each in standings()] == [("Sam", 1, 0), ("Ana", 0, 0)]
     tablecam("games", "delete", "last")
-    assert standings() == []
+    assert (b"Ana" in (games_folder() / digests.INDEX).read_bytes(), standings()) == (False, [])
 
 
 @pytest.mark.parametrize("damage", [None, b"", b"[{", b'[{"name": 1}]'])

@@ -6,19 +6,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
-from tablecam.picture import Picture
 from tablecam.record.evidence import kept_proof
 from tablecam.record.exports.film import Film
 from tablecam.record.game import Game
 from tablecam.record.moment import LEAD, RATE, SLOWER, TAIL
 from tablecam.record.proof import LOOK, Proof, lies_in_the_stocks
-from tablecam.record.strip import at_most, jpeg
+from tablecam.record.strip import Clearness, at_most, jpeg
 from tablecam.referee.calls import Call
 from tablecam.table.view import Outline
 
@@ -127,16 +125,12 @@ class _Clearest:
         self.start, self.end = start, end
         self._card, self._close = _box(piles, -0.1, size), _box(() if whole else piles, PILE_MARGIN, size)
         self._best: tuple[float, Frame] | None = None
-        self._previous: Picture | None = None
+        self._clearness = Clearness()
 
     def offer(self, frame: Frame) -> None:
         if frame.t > self.end and self._best:
             return
-        patch = cv2.resize(frame.window(*self._card), (24, 24), interpolation=cv2.INTER_AREA)
-        motion = 0.0 if self._previous is None else float(cv2.absdiff(patch, self._previous).mean())
-        self._previous = patch
-        # Paper is bright in all three channels, as no hand, sleeve or shadow is.
-        clearness = float(patch.min(axis=2).mean()) - 2 * motion
+        clearness = self._clearness(frame.window(*self._card))
         if frame.t >= self.start and (self._best is None or clearness > self._best[0]):
             self._best = clearness, frame
 

@@ -218,9 +218,9 @@ const keys = {
 };
 
 function pressed(event) {
-  // With an Arabic keyboard a key gives another letter, but lies in the same place.
   const action = keys[keyOf(event).toLowerCase()];
-  const elsewhere = event.ctrlKey || event.metaKey || event.altKey || marks || document.querySelector("dialog[open]") || event.target.closest("input, select");
+  const busy = marks || document.querySelector("dialog[open]") || event.target.closest("input, select");
+  const elsewhere = event.ctrlKey || event.metaKey || event.altKey || busy;
   const presses = event.key === " " && event.target.closest("button:not(.when), summary, video");
   if (!action || elsewhere || presses) return;
   // The video's own controls would also act on an arrow key.

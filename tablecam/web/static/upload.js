@@ -31,7 +31,8 @@ const bar = (words) => el("label", { class: "hint" }, words, el("progress"));
 async function send(file, alone) {
   const giveUp = new AbortController();
   const shown = card(file.name, button(_("Cancel"), () => giveUp.abort()), bar(_("Copying the video")));
-  byId("sending").append(shown);
+  byId("sending").prepend(shown);
+  scrollTo(0, 0);
   unsent += 1;
   const answer = await sendVideo(file, options(), (share) => (shown.querySelector("progress").value = share), giveUp.signal);
   unsent -= 1;
