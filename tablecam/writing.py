@@ -9,7 +9,8 @@ DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 COMMAS = re.compile("[,\N{ARABIC COMMA}\N{FULLWIDTH COMMA}]")
 COMMAND = re.compile(
     r"""
-    (?<![!-~]) (?:tablecam\ (?:[a-z]+\ )*)? [-.$%]-?\w[\w-]* (?:\ [\w-]+)*  # an option, or a file's ending
+    `[^`]*`  # a command
+    | (?<![!-~]) (?:tablecam\ (?:[a-z]+\ )*)? [-.$%]-?\w[\w-]* (?:\ [\w-]+)*  # an option, or a file's ending
     | \b\w+\ =\ (?:"[^"]*"|\w+)  # a line of settings
     | \b\w\w?[♣♦♥♠?]  # a card
     """,

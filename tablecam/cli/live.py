@@ -8,11 +8,12 @@ import typer
 
 from tablecam.cli.options import with_live_settings
 from tablecam.cli.output import say, show
-from tablecam.language import _
+from tablecam.language import N_, _
+from tablecam.names import parse_names
 from tablecam.settings import Settings
 
 DEMO = Path(__file__).parents[1] / "demo" / "game.mp4"
-DEMO_NAMES = ("Ana", "Sam")
+DEMO_NAMES = N_("Ana, Sam")
 
 Json = Annotated[bool, typer.Option("--json", help="Print the calls as JSON Lines, and open no browser.")]
 Browser = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")]
@@ -96,7 +97,7 @@ def demo(json: Json = False, browser: Browser = True, port: Port = None) -> None
     from tablecam.live.session import Options
     from tablecam.rules.house import HouseRules
 
-    settings = Settings(HouseRules(best_of=1), unseated=DEMO_NAMES)
+    settings = Settings(HouseRules(best_of=1), unseated=parse_names(_(DEMO_NAMES))[1])
     with Playback(DEMO) as frames:
         sit(frames, settings, Serving(json, browser, port), Options(demo=True))
 

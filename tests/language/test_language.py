@@ -55,6 +55,7 @@ def test_a_name_in_the_other_script_keeps_its_place():
 def test_an_option_in_a_translation_keeps_its_dashes_in_front():
     assert isolate_commands("أضف --game spit.") == f"أضف {ISOLATE}--game spit{END}."
     assert isolate_commands("انظر tablecam rules --help") == f"انظر {ISOLATE}tablecam rules --help{END}"
+    assert isolate_commands("أو `tablecam review --keep`.") == f"أو {ISOLATE}`tablecam review --keep`{END}."
 
 
 def test_only_signs_of_direction_are_dropped_from_a_name():

@@ -67,7 +67,7 @@ async function showVideo() {
   byId("no-video").hidden = state.video || Boolean(state.work);
   byId("player").hidden = byId("mark").hidden = byId("keys").hidden = !(state.video && player);
   byId("moved").hidden = !state.moved;
-  byId("moved").firstChild.textContent = _("If {file} has been moved, choose it here.", { file: state.moved });
+  byId("moved").firstChild.textContent = state.moved && _("If {file} has been moved, choose it here.", { file: state.moved });
   const frames = state.video && !player && (await ask(`${GAME}/frames`));
   if (!frames || player) return;
   player = new Player(video, frames);

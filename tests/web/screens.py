@@ -1,0 +1,107 @@
+"""A walk through every screen of the app. It goes by no words, so it works in any language."""
+
+import re
+import shutil
+from dataclasses import replace
+
+from playwright.sync_api import expect
+
+from tablecam.decks.shelf import deck_path
+from tablecam.table.check import WORDS
+from tablecam.table.view import Advice
+from tests.decks.cards import DUTCH, photo
+from tests.live_table import play_doubles
+from tests.stored import LIVE, RELEASED, released_record
+
+
+def screens(page, table, home, folder):
+    """Yields the name of each while it is shown."""
+
+    def visit(path, ready):
+        page.goto(table.url + path)
+        expect(page.locator(ready).first).to_be_visible()
+
+    def dialog(name, opener=None, key=None):
+        page.keyboard.press(key) if key else page.locator(opener).first.click()
+        expect(page.locator(f"dialog#{name}")).to_be_visible()
+        yield name
+        page.keyboard.press("Escape")
+        expect(page.locator("dialog:focus-within")).to_have_count(0)
+
+    page.goto(table.address)
+    for path in ("/", "/review", "/games", "/players", "/space", "/rules", "/rules?game=spit", "/games/0", "/phone"):
+        visit(path, "main")
+        yield path
+    yield from _playing(page, table, visit, dialog)
+    yield from _past_games(page, table, home, visit, dialog)
+    yield from _decks(page, folder, visit, dialog)
+
+
+def _playing(page, table, visit, dialog):
+    table.watcher.seen = replace(table.watcher.seen, advice=(Advice("glare", WORDS["glare"]),))
+    table.wait(0.5)
+    visit("/play#setup", "#form")
+    page.locator("#house summary").click()
+    yield "setup"
+    table.watcher.seen = replace(table.watcher.seen, advice=())
+    play_doubles(table)
+    table.play("top", "3C", 1)
+    table.wait(1)
+    visit("/play#table", "#hints button")
+    yield "table"
+    for name, key in (("keys", "?"), ("correct", "c"), ("correct", "a"), ("correct", "w"), ("replay", "r")):
+        yield from (f"{name} {key}" for name in dialog(name, key=key))
+    yield from dialog("share", "[data-key=share]")
+    table.post("correct", action="winner", player="bottom")
+    table.wait(3)
+    expect(page.locator("#result")).to_be_visible()
+    yield "winner"
+    page.goto(table.client.get("/api/scoreboard").json()["url"])
+    expect(page.locator("#score")).to_be_visible()
+    yield "scoreboard"
+
+
+def _past_games(page, table, home, visit, dialog):
+    played = table.folder.name
+    table.post("next-match")
+    log = released_record(home, LIVE) / "log.jsonl"
+    log.write_text(re.sub(r"Zo(ë|\\u00eb)", "ليلى", log.read_text(encoding="utf-8")), encoding="utf-8")
+    visit("/games", ".game")
+    yield "games"
+    yield from dialog("rename", "[data-do=rename]")
+    yield from dialog("confirm", "[data-do=delete]")
+    visit("/players", "#standings")
+    yield "players"
+    yield from dialog("merge", "[data-merge]")
+    visit("/space", ".game")
+    yield "space"
+    for name in (played, LIVE):
+        visit(f"/games/{name}", "#report h1")
+        yield f"game {name}"
+        yield from (f"{each} {name}" for each in dialog("correct", "#report [data-correct]:visible"))
+        page.goto("about:blank")
+        page.set_content(table.client.get(f"/games/{name}/report.html").text)
+        yield f"report {name}"
+
+
+def _decks(page, folder, visit, dialog):
+    deck_path("ورق").parent.mkdir(exist_ok=True)
+    shutil.copy(RELEASED / "home" / "decks" / "dutch.deck", deck_path("ورق"))
+    visit("/decks", "#shelf summary")
+    page.locator("#shelf summary").click()
+    yield "decks"
+    for opener in (".filled", "#shelf .danger"):
+        yield from (f"{name} {opener}" for name in dialog("deck-question", opener))
+    visit("/calibrate", "#form")
+    yield "name a deck"
+    page.locator("[name=deck]").fill("ورق الجدة")
+    page.keyboard.press("Enter")
+    expect(page.locator("#work")).to_be_visible()
+    photos = [photo(folder / f"{n}.jpg", code, letters=DUTCH) for n, code in enumerate(("7S", "QH", None), 101)]
+    page.locator("#files").set_input_files(photos)
+    expect(page.locator("#problems .notice")).to_be_visible()
+    yield "teach a deck"
+    yield from dialog("naming-card", "#sheet .filled")
+    page.locator("#finish .primary").click()
+    expect(page.locator("#result .primary")).to_be_visible()
+    yield "deck learned"
