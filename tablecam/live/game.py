@@ -2,14 +2,12 @@
 
 import math
 import uuid
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.live.evening import wins
 from tablecam.live.latest_match import LatestMatch
 from tablecam.live.news import News
 from tablecam.live.seating import People
@@ -114,10 +112,6 @@ class Game:
     @property
     def match(self) -> LatestMatch:
         return LatestMatch.of(self.referee.calls, self.lineups)
-
-    @property
-    def wins(self) -> Counter[str]:
-        return wins(self.referee.calls, self.lineups)
 
     @property
     def begun(self) -> bool:

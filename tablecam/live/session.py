@@ -17,7 +17,7 @@ from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.cameras import NoCamera, lasting_name
-from tablecam.live.evening import Evening
+from tablecam.live.evening import Evening, wins
 from tablecam.live.game import Game
 from tablecam.live.seating import People
 from tablecam.live.state import GameState, State
@@ -210,7 +210,7 @@ class Session:
             self.source.close()
             self._evening.records.clear()
         elif not old.recorder.folder:
-            self._evening.unrecorded += old.wins
+            self._evening.unrecorded += wins(old.referee.calls, old.lineups)
         self.game, self.source, self.paused, self._ended = new, source, False, False
         if same_video:
             new.take_over(old, source)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from tablecam.live.evening import wins
 from tablecam.live.game import Game
 from tablecam.live.latest_match import LatestMatch
 from tablecam.live.news import Item
@@ -45,16 +46,17 @@ class GameState:
 
     @classmethod
     def of(cls, game: Game, earlier_wins: Counter[str]) -> Self:
-        recorder, won = game.recorder, game.match.won
+        recorder, calls, lineups = game.recorder, game.referee.calls, game.lineups
+        won = LatestMatch.of(calls, lineups).won
         return cls(
             game.id,
             game.settings,
             game.house,
             game.referee.score,
-            game.referee.calls,
-            game.lineups,
+            calls,
+            lineups,
             game.people,
-            earlier_wins + game.wins,
+            earlier_wins + wins(calls, lineups),
             tuple(game.news.items),
             game.view,
             game.marks,

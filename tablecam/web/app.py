@@ -6,7 +6,9 @@ from fastapi import FastAPI, Request
 from fastapi.responses import Response
 
 from tablecam.live.session import Session
+from tablecam.record.catalog import size_words
 from tablecam.reviewing.archive import Archive
+from tablecam.reviewing.uploads import LIMIT
 from tablecam.web.calibrate import calibrate_routes
 from tablecam.web.calibrate_card import corrected_card_routes
 from tablecam.web.decks import IMPORT, IMPORT_LIMIT, deck_routes
@@ -33,7 +35,7 @@ def whole_app(
 
     @app.get("/")
     def first_page(request: Request) -> Response:
-        return page(request, "home.html")
+        return page(request, "home.html", limit=size_words(LIMIT))
 
     app.include_router(game_routes(session))
     app.include_router(moment_routes(session))

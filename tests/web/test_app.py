@@ -30,6 +30,9 @@ def test_open_needs_no_camera_and_every_door_of_its_first_page_leads_somewhere(p
             assert page.goto(door).ok
             expect(page.get_by_role("navigation", name="Pages")).to_be_in_viewport(ratio=1)
             assert page.evaluate("document.documentElement.scrollWidth") <= 340, door
+        page.goto(app.url)
+        page.locator("#drop input").set_input_files({"name": "notes.mp4", "mimeType": "video/mp4", "buffer": b"words"})
+        expect(page.get_by_role("alert")).to_contain_text("notes.mp4")
         assert app.interrupt() == 0
     assert record_folders() == []
 

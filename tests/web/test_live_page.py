@@ -424,20 +424,21 @@ def test_an_evening_of_spit_keeps_the_rules_of_speed_and_no_option_is_saved(page
 
 
 def test_a_match_ends_with_its_winner_its_photo_finish_its_report_and_a_rematch(page, sit):
-    table = sit(Settings(HouseRules(best_of=1), unseated=("Ana", "Sam")))
+    table = sit(load_settings(in_turns=True, names="Ana,Sam,Kim", players=2, best_of=1))
     visit(page, table)
     table.round_won_by("top")
     table.wait(1.5)
     expect(page.get_by_role("heading", name="Sam wins the match")).to_be_visible()
     expect(page.get_by_label("Photo finish")).to_be_visible()
     assert page.get_by_label("Photo finish").evaluate("(video) => video.duration") > 4
+    assert page.evaluate("said")[-2:] == ["Sam wins the match", "Kim is next, in place of Ana"]
     with page.expect_popup() as opened:
         page.get_by_role("link", name="Report").click()
     expect(opened.value.locator("#report")).to_contain_text("Sam wins the match")
     opened.value.close()
     press(page, "Rematch")
     expect(page.locator("#banner")).to_contain_text("Ready when you are")
-    expect(page.locator("#tally b")).to_have_text(["Ana 0", "Sam 1"])
+    expect(page.locator("#tally b")).to_have_text(["Ana 0", "Sam 1", "Kim 0"])
 
 
 def test_any_call_is_saved_as_a_video_and_a_picture_even_with_no_record(page, sit):

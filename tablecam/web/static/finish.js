@@ -3,6 +3,8 @@
 import { button, byId, draw, el, icon } from "./dom.js";
 import { _ } from "./language.js";
 
+export const turnWords = (turn) => _("{next} is next, in place of {last}", { next: turn.in, last: turn.out });
+
 export class Finish {
   #actions;
   #shown;
@@ -21,7 +23,7 @@ export class Finish {
     draw(byId("result"), [words, rounds, next, report, source.kind, stopped], () => [
       el("h2", {}, icon("win"), el("span", {}, words)),
       el("p", { class: "won" }, rounds.map((each) => el("span", {}, el("bdi", {}, each.name), " ", el("b", {}, each.rounds)))),
-      next?.map((turn) => el("p", { class: "next" }, _("{next} is next, in place of {last}", { next: turn.in, last: turn.out }))),
+      next?.map((turn) => el("p", { class: "next" }, turnWords(turn))),
       !stopped &&
         el(
           "div",

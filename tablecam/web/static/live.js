@@ -7,7 +7,7 @@ import { CallList } from "./call-list.js";
 import { showControls } from "./controls.js";
 import { CorrectionDialog, answer, canCorrect } from "./correct.js";
 import { button, byId, draw, el, icon, isTyping, post, toast } from "./dom.js";
-import { Finish } from "./finish.js";
+import { Finish, turnWords } from "./finish.js";
 import { showHints } from "./hints.js";
 import { listenForKeys, showKeys } from "./keys.js";
 import { _ } from "./language.js";
@@ -104,6 +104,8 @@ function receive(next) {
   const aiming = location.hash === "#setup" && !state.under_way;
   const news = sameGame && !aiming ? state.news.filter((item) => item.serial > heard) : [];
   heard = state.news.at(-1)?.serial ?? 0;
+  // The next deal seats them by itself, so players who are not looking must hear of it.
+  if (news.some(({ tone }) => tone === "win")) news.push(...(state.finish?.next ?? []).map((turn) => ({ tone: "turn", words: turnWords(turn) })));
   for (const item of news) {
     voice.announce(item);
     byId("said").textContent = item.words;

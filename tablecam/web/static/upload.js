@@ -15,7 +15,7 @@ let timer;
 /** Only what was changed, so that a video which has a record keeps its own rules. */
 function options() {
   const given = {};
-  for (const { name, type, value, checked, defaultChecked } of byId("options").elements) {
+  for (const { name, type, value, checked, defaultChecked } of byId("options")?.elements ?? []) {
     if (type === "checkbox" ? checked !== defaultChecked : value.trim()) given[name] = type === "checkbox" ? checked : value;
   }
   return given;
@@ -83,7 +83,7 @@ chooser.addEventListener("change", () => {
   take([...chooser.files]);
   chooser.value = "";
 });
-byId("options").addEventListener("submit", (event) => event.preventDefault());
+byId("options")?.addEventListener("submit", (event) => event.preventDefault());
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     event.preventDefault();

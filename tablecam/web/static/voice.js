@@ -36,7 +36,7 @@ export class Voice {
   #tapped = false;
   #waited = false;
   #changed;
-  #lastTone;
+  #wasEnding = false;
 
   /** `changed` is called when `muted`, `blocked` or `advice` has changed. */
   constructor(changed) {
@@ -103,9 +103,10 @@ export class Voice {
     const speech = window.speechSynthesis;
     const voice = bestVoice();
     if (!voice) return;
-    // A late call is worse than a clipped one, but the match may wait for its last round.
-    if (!(tone === "win" && this.#lastTone === "win")) speech.cancel();
-    this.#lastTone = tone;
+    // A late call is worse than a clipped one, but the match may wait for its last round, and the next turn for that.
+    const ending = ["win", "turn"].includes(tone);
+    if (!(ending && this.#wasEnding)) speech.cancel();
+    this.#wasEnding = ending;
     const utterance = new SpeechSynthesisUtterance(unmarked(words));
     Object.assign(utterance, { voice, lang: voice.lang, rate: 1.1 });
     speech.speak(utterance);
