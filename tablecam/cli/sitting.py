@@ -82,8 +82,8 @@ def sit(
         if isinstance(source, Phone):
             invite_phone(guard.address(link.open(app), "/phone"))
         server = servers.enter_context(Server(app, serving.port))
-        say(_("tablecam is at this address. Ctrl-C stops it."))
-        say(guard.address(server.url, serving.path))
+        # As a placeholder the address could get marks of direction, which would be copied with it.
+        say(f"{_('tablecam runs until Ctrl-C, at this address:')} {guard.address(server.url, serving.path)}")
         opened = serving.browser and not serving.json and open_browser(guard.ticket(server.url, serving.path))
         session.run(PAGE_WAIT if opened and isinstance(source, Playback) else 0.0)
     sign_off(session)
