@@ -77,7 +77,8 @@ class People:
 def moves(before: Names, after: Names, old: Sequence[Seat], new: Sequence[Seat]) -> dict[Seat, Seat]:
     """Where the player of each `old` seat sits now. Those who cannot be followed by name take what is left."""
     seat_of = {name: seat for seat, name in after.items() if seat in new}
-    found = {seat: seat_of[before[seat]] for seat in old if before.get(seat) in seat_of}
+    moving = (seat for seat in old if before.get(seat) in seat_of and before[seat] != after.get(seat))
+    found = {seat: seat_of[before[seat]] for seat in moving}
     found |= {seat: seat for seat in old if seat not in found and seat in new and seat not in found.values()}
     free = (seat for seat in new if seat not in found.values())
     return found | dict(zip((seat for seat in old if seat not in found), list(free), strict=False))

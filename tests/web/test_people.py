@@ -69,6 +69,13 @@ def test_a_swap_that_is_taken_back_changes_nothing(table):
     assert table.state["finish"]["words"] == "Ana wins the match"
 
 
+def test_two_players_of_one_name_keep_their_own_rounds(sit):
+    table = sit(load_settings(names="Sam,Sam"))
+    for seat in ("bottom", "top"):
+        table.round_won_by(seat)
+    assert ([player["rounds"] for player in table.state["players"]], table.state["finish"]) == ([1, 1], None)
+
+
 def test_a_newcomer_in_mid_match_takes_over_no_round(table):
     table.round_won_by("bottom")
     table.post("settings", names={"bottom": "Kim", "top": "Sam"})
