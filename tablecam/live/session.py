@@ -77,6 +77,8 @@ class Session:
         self.paused = False
         self.stopping = False
         """Set it to end `run`. That is safe in a signal handler."""
+        self.staying = False
+        """Set it to go on after a file has ended, whether or not anybody watches the table."""
         self._audience = audience
         self._evening = evening or Evening()
         self._wishes = Wishes(self._drop_deleted_deck, self._publish)
@@ -101,7 +103,8 @@ class Session:
             time.sleep(WAIT)
         while not self.stopping:
             self._wishes.grant()
-            if self._ended and not (self.options.linger and self.broadcast.unwatched_for() < RELOAD):
+            wanted = self.staying or self.broadcast.unwatched_for() < RELOAD
+            if self._ended and not (self.options.linger and wanted):
                 break
             if self._ended or (self.paused and isinstance(self.source, Playback)):
                 time.sleep(WAIT)

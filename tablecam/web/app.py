@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.responses import Response
 
 from tablecam.live.session import Session
@@ -13,8 +13,8 @@ from tablecam.web.calibrate import calibrate_routes
 from tablecam.web.calibrate_card import corrected_card_routes
 from tablecam.web.decks import IMPORT, IMPORT_LIMIT, deck_routes
 from tablecam.web.games import games_routes
-from tablecam.web.guard import Guard
-from tablecam.web.live_moments import moment_routes
+from tablecam.web.guard import SCOREBOARD, Guard
+from tablecam.web.live_moments import REPORT, moment_routes
 from tablecam.web.pages import page
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.play import game_routes
@@ -32,6 +32,13 @@ def whole_app(
 ) -> FastAPI:
     """What has to be shut once the servers have stopped goes onto `closing`."""
     app = new_app(guard)
+
+    async def stay_for_other_pages(request: Request) -> None:
+        """The end of the demo must not take the app from somebody who has gone on to look around in it."""
+        if "text/html" in request.headers.get("accept", "") and request.url.path not in ("/play", SCOREBOARD, REPORT):
+            session.staying = True
+
+    app.router.dependencies.append(Depends(stay_for_other_pages))
 
     @app.get("/")
     def first_page(request: Request) -> Response:

@@ -37,6 +37,17 @@ def test_open_needs_no_camera_and_every_door_of_its_first_page_leads_somewhere(p
     assert record_folders() == []
 
 
+@pytest.mark.parametrize(("path", "stays"), [("/play", False), ("/games", True)])
+def test_a_video_that_ends_stops_the_app_unless_somebody_has_gone_on_to_its_other_pages(table, path, stays):
+    assert table.client.get(path, headers={"Accept": "text/html"}).is_success
+    table.camera.ended = True
+    until(lambda: table.heard.results)
+    if stays:
+        assert table.state["ended"]
+    else:
+        until(lambda: not table.thread.is_alive())
+
+
 def test_the_camera_is_off_until_the_table_is_opened_and_can_be_turned_off_again(page, table, monkeypatch):
     opened = []
     monkeypatch.setattr("tablecam.capture.choose.list_cameras", lambda: [CameraName(2, "Overhead", "")])
