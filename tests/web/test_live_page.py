@@ -180,6 +180,19 @@ def test_every_house_rule_is_chosen_on_the_page_and_remembered(page, table):
     assert load_settings().house == HouseRules("spit", doubles=True, stacking=True, on_foul="forfeit")
 
 
+def test_the_echo_of_one_rule_does_not_untick_the_next(page, table):
+    held = []
+    visit(page, table, "setup")
+    page.get_by_text("House rules").click()
+    page.route("**/api/settings", lambda route: held.append(route))
+    for rule in ("Doubles", "Runs"):
+        page.get_by_label(rule).check()
+    table.post("settings", house={"doubles": True})
+    table.post("settings", waiting=["Jo"])
+    expect(page.locator("#queue")).to_have_text("Jo")
+    assert page.get_by_label("Runs").is_checked()
+
+
 def test_the_game_and_the_players_are_found_out_until_they_are_chosen(page, table):
     visit(page, table, "setup")
     game, players = page.locator("[name=game]"), page.locator("[name=players]")

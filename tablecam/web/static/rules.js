@@ -18,6 +18,7 @@ export class RulesForm {
   #filled;
   #everFilled;
   #saving = Promise.resolve();
+  #unsaved = 0;
 
   constructor(start) {
     this.#form.addEventListener("change", (event) => this.#changed(event.target));
@@ -32,7 +33,8 @@ export class RulesForm {
   show(state, opened) {
     this.#state = state;
     const stored = JSON.stringify([state.house, state.find_out]);
-    if (opened || stored !== this.#filled) this.#fill(state);
+    // The echo of an earlier change must not undo a later one that is still on its way.
+    if (opened || (stored !== this.#filled && !this.#unsaved)) this.#fill(state);
     this.#filled = stored;
     if (opened) this.#listDecks();
     this.#describe();
@@ -102,7 +104,8 @@ export class RulesForm {
 
   /** In order, so that the last change is the one that stays. */
   #save(settings) {
-    this.#saving = this.#saving.then(() => post("/api/settings", settings));
+    this.#unsaved += 1;
+    this.#saving = this.#saving.then(() => post("/api/settings", settings)).finally(() => (this.#unsaved -= 1));
     return this.#saving;
   }
 
