@@ -37,6 +37,8 @@ class Settings:
     """Those that were given for this run, as options or with --config, and are not merely saved ones."""
     insisted: frozenset[str] = frozenset()
     """Those of `FROM_THE_DEAL` that were said to be the default. Any other value is meant in earnest anyway."""
+    surplus_waits: bool = field(default=True, compare=False)
+    """Whether names for which there is no seat wait for one. Saved names are of people who may not be here."""
 
     def __post_init__(self) -> None:
         # Settings that mean the same must be equal. Spit is always for two.
@@ -84,7 +86,8 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
     origins = dict.fromkeys(stored, str(path)) | dict.fromkeys(given, OPTIONS)
     asked = frozenset(values if config else given)
     deck, camera = chosen_deck(values.get("deck")), values.get("camera") or None
-    return Settings(house, names, deck, camera, unseated, origins, asked, FROM_THE_DEAL.intersection(values))
+    insisted, surplus_waits = FROM_THE_DEAL.intersection(values), "names" in asked or "names" not in stored
+    return Settings(house, names, deck, camera, unseated, origins, asked, insisted, surplus_waits)
 
 
 def chosen_deck(name: str | None) -> str | None:

@@ -15,7 +15,7 @@ import numpy as np
 from tablecam.capture.video import Video
 from tablecam.measurements import Shown, Tick, Visit
 from tablecam.pipeline import Step
-from tablecam.record.log import Log
+from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat

@@ -5,9 +5,12 @@ from dataclasses import replace
 import pytest
 
 from tablecam.errors import BadInputError
+from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings, load_settings, save_settings, settings_path
+from tablecam.settings import FROM_THE_DEAL, Settings, load_settings, save_settings, settings_path
+from tablecam.simulate.games import script_game
+from tablecam.simulate.perfect import measurements_of
 from tests.cli.reviews import tablecam
 
 TEXT = '# ours\r\ndoubles = true\r\nside-pile = 10\r\n\r\n[names]\r\ntop = "Zoë"\r\n'
@@ -183,6 +186,28 @@ def test_each_game_keeps_its_rules_while_the_other_is_played():
 
     save_settings(replace(playing_spit, house=replace(speed, jokers=True, runs=False)), playing_spit)
     assert (load_settings().house, load_settings(game="spit").house) == (replace(speed, runs=False), spit)
+
+
+@pytest.mark.parametrize(
+    ("text", "dealt"),
+    [
+        ("stacking = true", HouseRules(best_of=1)),
+        ("stacking = true", HouseRules("spit", stacking=True)),
+        ('game = "speed"\nstacking = true', HouseRules(best_of=1)),
+        ('game = "spit"\nstacking = true\nruns = true\nplayers = 3', HouseRules("spit", stacking=True)),
+    ],
+)
+def test_a_rule_of_the_other_game_in_the_file_changes_no_call(tmp_path, text, dealt):
+    def calls(settings):
+        referee = Referee(settings.house, settings.find_out)
+        for measurement in measurements:
+            referee.judge(measurement)
+        return [(call.type, call.game, call.card, call.player, call.verdict, call.reason) for call in referee.calls]
+
+    (path := tmp_path / "house.toml").write_text(f"best_of = 1\n{text}")
+    measurements = measurements_of(script_game(1, dealt, rounds=1))
+    as_dealt = calls(Settings(dealt, insisted=FROM_THE_DEAL))
+    assert (calls(load_settings(path)), as_dealt[0][:2]) == (as_dealt, ("round_start", dealt.game))
 
 
 def test_an_option_overrules_the_saved_rule_that_it_clashes_with(tmp_path):

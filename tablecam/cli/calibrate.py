@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tablecam.cli.asking import answer_to, is_yes
 from tablecam.cli.decks import describe, some_cards
-from tablecam.cli.output import progress, say, show
+from tablecam.cli.output import progress, say, show, warn
 from tablecam.decks.names import card_named, shown
 from tablecam.errors import BadInputError
 from tablecam.language import _, isolate, ngettext, reworded
@@ -49,7 +50,7 @@ def calibrate(
         for source in others:
             (_take_video if Path(source).is_file() else _take_camera)(calibration, source)
         for warning in calibration.warnings:
-            say(_("Warning: {warning}", warning=warning))
+            warn(warning)
         if sys.stdin.isatty():
             _ask(calibration)
         with progress(_("Learning"), None):
@@ -210,11 +211,10 @@ def _ask(calibration: "Calibration") -> None:
             card=shown(find.code),
         )
         while True:
-            say(question)
-            words = typer.prompt(">", "", show_default=False, prompt_suffix=" ", err=True).strip().lower()
+            words = answer_to(question)
             if words == "done":
                 return
-            code = find.code if words in ("", "y", "yes", _("yes")) else card_named(words)
+            code = find.code if not words or is_yes(words) else card_named(words)
             if code or words == "-":
                 break
             question = _("Which card is it? Type a name such as QH, or - to leave it out.")

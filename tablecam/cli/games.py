@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from tablecam.cli.output import progress, say, show, table
+from tablecam.cli.asking import answer_to, is_yes
+from tablecam.cli.output import progress, say, show, table, warn
 from tablecam.errors import BadInputError
 from tablecam.language import _, ngettext
 
@@ -64,7 +65,7 @@ def delete(
     folders = list(dict.fromkeys(map(catalog.find_record, names))) if names else catalog.record_folders()[::-1]
     if every and folders:
         say(_("This deletes the video of every record for good.") if videos else _all_of_them(folders))
-        if sys.stdin.isatty() and not yes and not typer.confirm(_("Delete them all?"), err=True):
+        if sys.stdin.isatty() and not yes and not is_yes(answer_to(_("Delete them all? Type yes or no."))):
             say(_("Nothing was deleted."))
             raise typer.Exit(1)
     for folder in folders:
@@ -91,7 +92,7 @@ def export(
 
     record = Record.open(find_record(name))
     for fault in record.faults if record.video else ():
-        say(_("Warning: {warning}", warning=fault))
+        warn(fault)
     with progress(_("Copying the picture"), 1) as done:
         paths = truth.export(record, folder, done)
     for path in paths:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from tablecam.cli.options import with_live_settings
-from tablecam.cli.output import say, show
+from tablecam.cli.output import say, show, warn
 from tablecam.language import N_, _
 from tablecam.names import parse_names
 from tablecam.settings import Settings
@@ -78,7 +78,7 @@ def live(
             )
         )
         for fault in earlier.faults:
-            say(_("Warning: {warning}", warning=fault))
+            warn(fault)
         settings, evening = replace(earlier.settings, camera=settings.camera), Evening.of(earlier)
         source = source or resumed_source(evening.camera, earlier.source, settings.camera)
     settings = with_stored_deck(settings)

@@ -76,6 +76,10 @@ def say(message: str) -> None:
         abandon(sys.stderr)
 
 
+def warn(words: object) -> None:
+    say(_("Warning: {warning}", warning=words))
+
+
 def abandon(stream: TextIO) -> None:
     """Send the rest nowhere. Python would otherwise try to write it again as it exits, and complain."""
     with Path(os.devnull).open("wb") as nowhere, suppress(io.UnsupportedOperation):

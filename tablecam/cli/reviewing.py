@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tablecam.capture.video import Video
-from tablecam.cli.output import CallPrinter, progress, say, show, table
+from tablecam.cli.output import CallPrinter, progress, say, show, table, warn
 from tablecam.errors import BadInputError
 from tablecam.language import _, isolate, listed
 from tablecam.record.game import Game
@@ -63,7 +63,7 @@ class Reviewer:
                 games.append(game := self._game(source))
                 rows.append(_row(isolate(source.name), game))
                 for note in game.notes:
-                    say(_("Warning: {warning}", warning=f"{isolate(source.name)}: {note}"))
+                    warn(f"{isolate(source.name)}: {note}")
                 self.outputs.write(source, game)
             except BadInputError as error:
                 say(f"tablecam: {error}")
@@ -111,7 +111,7 @@ class Reviewer:
         return DONE
 
     def _review(self, source: Path) -> Review:
-        return Review(source, self.settings, self.fresh, Terminal(self, source))
+        return Review(source, self.settings, self.fresh, TerminalOnlooker(self, source))
 
     def _game(self, source: Path) -> Game:
         review = self._review(source)
@@ -133,7 +133,7 @@ class Reviewer:
         if any(call.reason == "mid_round" for call in game.calls):
             notes.append(_("The recording starts in mid-round, so the counts are unknown in that round."))
         for note in notes:
-            say(_("Warning: {warning}", warning=note))
+            warn(note)
         self._tell("", *game.result)
         self.outputs.write(source, game)
 
@@ -147,7 +147,7 @@ class Reviewer:
         (show if self.for_people else say)("\n".join(lines))
 
 
-class Terminal(Onlooker):
+class TerminalOnlooker(Onlooker):
     def __init__(self, reviewer: Reviewer, source: Path) -> None:
         self._reviewer, self._source = reviewer, source
         self._several = reviewer.outputs.several

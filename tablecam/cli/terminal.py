@@ -13,7 +13,7 @@ from tablecam.cli.output import CallPrinter, abandon, say, show
 from tablecam.errors import BadInputError, cause
 from tablecam.language import _, current, reworded, speaking
 from tablecam.live.cameras import NoCamera
-from tablecam.live.game import Game
+from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
 from tablecam.record.rules_played import sought_words
 from tablecam.referee.calls import Call
@@ -37,7 +37,7 @@ class Terminal:
     def warning(self, words: str) -> None:
         say(words)
 
-    def result(self, game: Game) -> None:
+    def result(self, game: LiveGame) -> None:
         if game.begun:
             with self._printing():
                 (say if self._printer.json else show)("\n".join(["", *game.so_far().result]))

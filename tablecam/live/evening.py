@@ -10,7 +10,7 @@ from typing import Self
 
 from tablecam.errors import BadInputError
 from tablecam.home import home, replacing
-from tablecam.live.seating import People
+from tablecam.live.people import People
 from tablecam.record.log import LOG, UNREADABLE, Record, games_folder
 from tablecam.record.roster import Lineups
 from tablecam.referee.calls import Call

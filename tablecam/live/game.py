@@ -10,31 +10,32 @@ from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.live.latest_match import LatestMatch
 from tablecam.live.news import News
-from tablecam.live.seating import People
-from tablecam.measurements import Reseat, Sight, Tick
+from tablecam.live.people import People
+from tablecam.live.seating import Seating
+from tablecam.measurements import Sight, Tick
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.evidence import Evidence, stills
-from tablecam.record.game import Game as Played
+from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.recorder import Recorder
 from tablecam.record.replay import Replay
-from tablecam.record.roster import Lineup, Lineups, Roster
+from tablecam.record.roster import Lineups, Roster
+from tablecam.record.rounds import any_round
 from tablecam.record.strip import Strip
 from tablecam.referee.calls import Call, Correction
 from tablecam.referee.referee import Referee
 from tablecam.referee.words import Names
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import SEATING, Settings
+from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView
 
 BREAK = 1.0
 """Seconds that the clock moves on for a pause, a change of camera or a restart, however long that took."""
 INSTANT = 0.001
-USUAL_SEATS = {2: (Seat.BOTTOM, Seat.TOP), 3: SEATING[:3], 4: SEATING}
 
 
-class Game:
+class LiveGame:
     """Only the main thread may use it."""
 
     def __init__(
@@ -43,10 +44,7 @@ class Game:
         """`tell` hears of each call once it is in the record. The game goes on from an `earlier` one."""
         self.id = uuid.uuid4().hex
         self._settings = settings
-        self._roster = earlier.roster if earlier else Roster.of(settings)
-        self._set_seats: tuple[Seat, ...] = ()
-        """Those that people have sat down at, until the table shows better."""
-        self._reseated: Reseat | None = None
+        self._seating = Seating(earlier.roster if earlier else Roster.of(settings))
         self._replay = Replay.of(earlier) if earlier else Replay(Referee(settings.house, settings.find_out))
         self.pipeline = Pipeline(self.referee, settings.deck)
         self.view = TableView()
@@ -83,21 +81,12 @@ class Game:
 
     @property
     def house(self) -> HouseRules:
-        """The rules of the latest round. Until there is one, the row of cards or the names say how many play."""
-        house, layout, settings = self.referee.house, self.referee.layout, self._settings
-        if self.referee.seats or "players" not in settings.find_out or house.game == "spit":
-            return house
-        named = len(self._set_seats) or len(settings.names) + len(settings.unseated)
-        return replace(house, players=layout.house.players if layout else named if named in USUAL_SEATS else 2)
+        """The rules of the latest round."""
+        return self._seating.house(self.referee, self._settings)
 
     @property
     def seats(self) -> list[Seat]:
-        """Clockwise from the bottom. Until the table shows who sits where, they are the usual ones."""
-        score, players = self.referee.score, self.house.players
-        dealt = tuple(score.cards_left)
-        known = (dealt if score.playing else (), self.view.seats, self.marks.seats, dealt, self._set_seats)
-        seats = next((seats for seats in known if len(seats) == players), USUAL_SEATS[players])
-        return sorted(seats, key=SEATING.index)
+        return self._seating.seats(self.house.players, self.referee.score, self.view.seats, self.marks.seats)
 
     @property
     def people(self) -> People:
@@ -107,7 +96,7 @@ class Game:
     @property
     def lineups(self) -> Lineups:
         """Those who played each round."""
-        return self._roster.lineups(self.referee.calls)
+        return self._seating.roster.lineups(self.referee.calls)
 
     @property
     def match(self) -> LatestMatch:
@@ -115,7 +104,7 @@ class Game:
 
     @property
     def begun(self) -> bool:
-        return any(call.type in ("round_start", "misdeal") for call in self.referee.calls)
+        return any_round(self.referee.calls)
 
     @property
     def under_way(self) -> bool:
@@ -127,10 +116,10 @@ class Game:
         """Whether the camera has yet to send its first picture."""
         return self._offset is None
 
-    def so_far(self) -> Played:
+    def so_far(self) -> Game:
         """Without pictures."""
         referee = self.referee
-        return Played("", self.settings, referee.calls, referee.score, max(self.t, 0.0), roster=self._roster)
+        return Game("", self.settings, referee.calls, referee.score, max(self.t, 0.0), roster=self._seating.roster)
 
     def resume(self, earlier: Record, source: Source, video: bool) -> None:
         """Go on writing the record that this game was made from."""
@@ -142,14 +131,14 @@ class Game:
             if isinstance(source, Playback) and source.skip_to(self.t + INSTANT):
                 self.t = source.now() - BREAK
 
-    def take_over(self, old: "Game", source: Source) -> None:
+    def take_over(self, old: "LiveGame", source: Source) -> None:
         """Go on with the video and the clock of a game in which nothing was called. Its rules may have been wrong."""
         self.recorder, self.t, self._cards_seen = old.recorder, old.t, old._cards_seen
         self.recorder.begin_again(self.settings, source.name)
 
-    def set_table_as(self, old: "Game") -> None:
+    def set_table_as(self, old: "LiveGame") -> None:
         """The camera has not moved since that game, and nor have the chairs."""
-        self._set_seats = tuple(old.seats) if old.begun else old._set_seats
+        self._seating.taken = tuple(old.seats) if old.begun else old._seating.taken
         if old.marks != self.marks:
             self.mark(old.marks)
 
@@ -203,13 +192,12 @@ class Game:
         if settings.deck != self.settings.deck:
             self.look_afresh(settings)
         start = since if since is not None else self.t + INSTANT if self.under_way else 0.0
-        if Lineup.of(settings) != Lineup.of(self._settings):
-            self._roster = self._roster.seated(settings, start)
+        self._seating.name(self._settings, settings, start)
         self._settings = replace(settings, house=self._settings.house)
         self.recorder.write(lambda log: log.settings(self._settings, start))
 
     def seat(self, people: People) -> None:
-        self._set_seats = tuple(people.seated) if len(people.seated) in USUAL_SEATS else self._set_seats
+        self._seating.sit(people)
         self.change(people.within(self.settings))
 
     def put_right(self, misnamed: Mapping[str, str]) -> None:
@@ -277,10 +265,7 @@ class Game:
         self._follow_players()
 
     def _follow_players(self) -> None:
-        """The referee counts a match by seats, so it is told when people have changed places between two rounds."""
-        reseat, told = self._match.reseat(), self._reseated
-        if reseat and reseat != told and (reseat.seats or (told and told.t == reseat.t)):
-            self._reseated = reseat
+        if reseat := self._seating.take_reseat(self._match):
             self._take([Step(reseat, self.referee.judge(reseat))])
 
     def _keep_pictures(self, now: float) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tablecam.live.seating import People, moves
+from tablecam.live.people import People, moves
 from tablecam.measurements import Reseat
 from tablecam.record.roster import Lineups
 from tablecam.record.rounds import Round, matches, rounds

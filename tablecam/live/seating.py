@@ -1,84 +1,54 @@
-"""Who sits where, who waits for a seat, and how that changes."""
+"""The seats of one live game, and who has sat in them. The referee knows nothing of people."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tablecam.errors import BadInputError
-from tablecam.language import _
-from tablecam.names import clean_name
-from tablecam.referee.words import Names
+from tablecam.live.latest_match import LatestMatch
+from tablecam.live.people import People
+from tablecam.measurements import Reseat
+from tablecam.record.roster import Lineup, Roster
+from tablecam.referee.calls import Score
+from tablecam.referee.referee import Referee
+from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings
 
-MOST_WAITING = 20
+USUAL_SEATS = {2: (Seat.BOTTOM, Seat.TOP), 3: SEATING[:3], 4: SEATING}
 
 
-@dataclass(frozen=True)
-class People:
-    seated: Mapping[Seat, str]
-    """Every seat of the table. One with no name has the empty one."""
-    waiting: tuple[str, ...] = ()
-    """The first is next."""
+@dataclass
+class Seating:
+    roster: Roster
+    taken: tuple[Seat, ...] = ()
+    """The seats that people have sat down at, until the table shows better."""
+    _told: Reseat | None = None
 
-    @classmethod
-    def of(cls, settings: Settings, seats: Sequence[Seat]) -> "People":
-        """Those for whom there is no seat wait."""
-        names = settings.names_for(seats)
-        waiting = tuple(name for name in settings.unseated if name not in names.values())
-        return cls({seat: names.get(seat, "") for seat in seats}, waiting)
+    def house(self, referee: Referee, settings: Settings) -> HouseRules:
+        """Until there is a round, the row of cards or the names say how many play."""
+        house, layout = referee.house, referee.layout
+        if referee.seats or "players" not in settings.find_out or house.game == "spit":
+            return house
+        named = len(self.taken) or len(settings.names) + len(settings.unseated)
+        return replace(house, players=layout.house.players if layout else named if named in USUAL_SEATS else 2)
 
-    @classmethod
-    def typed(cls, seated: Mapping[Seat, str], waiting: Sequence[str]) -> "People":
-        people = cls(
-            {seat: clean_name(name) for seat, name in seated.items()}, tuple(filter(None, map(clean_name, waiting)))
-        )
-        if len(people.waiting) > MOST_WAITING:
-            raise BadInputError(_("No more than {most} people can wait for a seat.", most=MOST_WAITING))
-        everybody = Counter(name.casefold() for name in people.everybody)
-        for name in people.everybody:
-            if everybody[name.casefold()] > 1:
-                raise BadInputError(_("Two people are called {name}. Add an initial to one of them.", name=name))
-            if "=" in name and people.waiting:
-                raise BadInputError(_("{name} cannot take turns with an equals sign in the name.", name=name))
-        return people
+    def seats(self, players: int, score: Score, *shown: tuple[Seat, ...]) -> list[Seat]:
+        """Clockwise from the bottom. Until a deal or the picture has `shown` them, they are the usual ones."""
+        dealt = tuple(score.cards_left)
+        known = (dealt if score.playing else (), *shown, dealt, self.taken)
+        seats = next((seats for seats in known if len(seats) == players), USUAL_SEATS[players])
+        return sorted(seats, key=SEATING.index)
 
-    @property
-    def everybody(self) -> list[str]:
-        return [*filter(None, (self.seated.get(seat) for seat in SEATING)), *self.waiting]
+    def sit(self, people: People) -> None:
+        if len(people.seated) in USUAL_SEATS:
+            self.taken = tuple(people.seated)
 
-    def within(self, settings: Settings) -> Settings:
-        """A full table is kept as an order and not by seats, so that it still fits when the camera stands elsewhere."""
-        # In a settings file an equals sign would part a seat from a name.
-        if all(name and "=" not in name for name in self.seated.values()):
-            return replace(settings, names={}, unseated=tuple(self.everybody))
-        return replace(
-            settings, names={seat: name for seat, name in self.seated.items() if name}, unseated=self.waiting
-        )
+    def name(self, before: Settings, after: Settings, since: float) -> None:
+        if Lineup.of(after) != Lineup.of(before):
+            self.roster = self.roster.seated(after, since)
 
-    def moved(self, seats: Sequence[Seat]) -> "People":
-        """Each player, in the order of `seated`, takes a new seat."""
-        if len(set(seats)) != len(seats) or len(seats) != len(self.seated):
-            raise BadInputError(_("Every player needs a seat of their own."))
-        return People(dict(zip(seats, self.seated.values(), strict=True)), self.waiting)
-
-    def after(self, losers: Sequence[str]) -> "People":
-        """Those who wait take the seats of as many losers, who join the end of the line."""
-        relief = dict(zip(losers, self.waiting, strict=False))
-        seated = {seat: relief.get(name, name) for seat, name in self.seated.items()}
-        return People(seated, (*self.waiting[len(relief) :], *relief))
-
-    def replaced_by(self, other: "People") -> dict[str, str]:
-        """Each name that `other` no longer seats, with the name that is in its seat."""
-        gone = ((name, other.seated.get(seat, "")) for seat, name in self.seated.items() if name)
-        return {name: heir for name, heir in gone if name not in other.seated.values()}
-
-
-def moves(before: Names, after: Names, old: Sequence[Seat], new: Sequence[Seat]) -> dict[Seat, Seat]:
-    """Where the player of each `old` seat sits now. Those who cannot be followed by name take what is left."""
-    seat_of = {name: seat for seat, name in after.items() if seat in new}
-    moving = (seat for seat in old if before.get(seat) in seat_of and before[seat] != after.get(seat))
-    found = {seat: seat_of[before[seat]] for seat in moving}
-    found |= {seat: seat for seat in old if seat not in found and seat in new and seat not in found.values()}
-    free = (seat for seat in new if seat not in found.values())
-    return found | dict(zip((seat for seat in old if seat not in found), list(free), strict=False))
+    def take_reseat(self, match: LatestMatch) -> Reseat | None:
+        """The referee counts a match by seats, so it is told, once, when people change places between two rounds."""
+        reseat, told = match.reseat(), self._told
+        if reseat and reseat != told and (reseat.seats or (told and told.t == reseat.t)):
+            self._told = reseat
+            return reseat
+        return None

@@ -18,11 +18,11 @@ from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.cameras import NoCamera, lasting_name
 from tablecam.live.evening import Evening, wins
-from tablecam.live.game import Game
-from tablecam.live.seating import People
+from tablecam.live.game import LiveGame
+from tablecam.live.people import People
 from tablecam.live.state import GameState, State
 from tablecam.live.wishes import Wishes
-from tablecam.record.game import Game as Played
+from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.referee.calls import Call, Correction
 from tablecam.referee.words import Names
@@ -43,7 +43,7 @@ class Audience(Protocol):
 
     def warning(self, words: str) -> None: ...
 
-    def result(self, game: Game) -> None: ...
+    def result(self, game: LiveGame) -> None: ...
 
     def new_game(self) -> None: ...
 
@@ -86,7 +86,7 @@ class Session:
         self._published = 0.0
         self._ended = False
         people = self._evening.people
-        self.game = Game(settings, audience.call, None if people else earlier)
+        self.game = LiveGame(settings, audience.call, None if people else earlier)
         if earlier and not people:
             self.game.resume(earlier, source, options.video)
         else:
@@ -154,7 +154,7 @@ class Session:
         self._look_through(source, remembered)
         self.change(replace(self.game.settings, camera=remembered))
 
-    def so_far(self) -> Played:
+    def so_far(self) -> Game:
         """The game, for a report where it has no record. A video that is played gives the pictures."""
         played = replace(self.game.so_far(), title=self.source.name)
         if isinstance(self.source, Playback):
@@ -171,20 +171,20 @@ class Session:
             self.new_game(settings)
         else:
             self.game.change(settings)
-        self._remember(before)
+        self._remember(before, self.game.settings)
 
     def seat(self, people: People, misnamed: bool = False) -> None:
         """Other names or seats for what follows. A newcomer takes over nobody's rounds, and so starts a new match,
         unless the player of that seat was only `misnamed` in this one."""
         game = self.game
-        before, known, replaced = game.settings, set(game.people.everybody), game.people.replaced_by(people)
+        before, present, replaced = game.settings, game.people, game.people.replaced_by(people)
         if replaced and game.match.half_played and not misnamed:
             self.new_game(game.settings)
         elif misnamed:
             game.put_right(replaced)
         self.game.seat(people)
-        if "names" not in before.asked or known != set(people.everybody):
-            self._remember(before)
+        if "names" not in before.asked or set(present.everybody) != set(people.everybody):
+            self._remember(present.saved_in(before), self.game.people.saved_in(self.game.settings))
 
     def next_match(self) -> None:
         """The winner stays."""
@@ -197,11 +197,11 @@ class Session:
         """A house rule that it turns on, or that an undo turns off again, is remembered too."""
         before = self.game.settings
         self.game.correct(correction)
-        self._remember(before)
+        self._remember(before, self.game.settings)
 
     def new_game(self, settings: Settings) -> None:
         """A file starts again from its beginning."""
-        old, new = self.game, Game(settings, self._audience.call)
+        old, new = self.game, LiveGame(settings, self._audience.call)
         source = Playback(self.source.video.path) if isinstance(self.source, Playback) else self.source
         same_video = source is self.source and old.recorder.folder is not None and not old.under_way
         if old.under_way:
@@ -230,10 +230,10 @@ class Session:
         if not (self.game.recorder.folder or self.game.begun):
             self._record(self.game.recorder.wanted)
 
-    def _remember(self, before: Settings) -> None:
+    def _remember(self, before: Settings, after: Settings) -> None:
         if not self.options.demo:
             try:
-                save_settings(self.game.settings, before)
+                save_settings(after, before)
             except BadInputError as error:
                 self._audience.warning(_("The settings are not remembered. {cause}", cause=error))
 

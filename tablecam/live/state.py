@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Self
 
 from tablecam.live.evening import wins
-from tablecam.live.game import Game
+from tablecam.live.game import LiveGame
 from tablecam.live.latest_match import LatestMatch
 from tablecam.live.news import Item
-from tablecam.live.seating import People
+from tablecam.live.people import People
 from tablecam.record.recorder import Recorder
 from tablecam.record.roster import Lineups
 from tablecam.referee.calls import Call, Score
@@ -45,7 +45,7 @@ class GameState:
     finish_filmed: bool
 
     @classmethod
-    def of(cls, game: Game, earlier_wins: Counter[str]) -> Self:
+    def of(cls, game: LiveGame, earlier_wins: Counter[str]) -> Self:
         recorder, calls, lineups = game.recorder, game.referee.calls, game.lineups
         won = LatestMatch.of(calls, lineups).won
         return cls(

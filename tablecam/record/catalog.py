@@ -9,7 +9,8 @@ from tablecam.errors import BadInputError, cause
 from tablecam.home import replacing
 from tablecam.language import _
 from tablecam.record.fingerprint import stored_fingerprint
-from tablecam.record.log import LOG, VIDEO, Record, claimed, games_folder
+from tablecam.record.log import LOG, VIDEO, Record, games_folder
+from tablecam.record.writer import claimed
 
 LAST = "last"
 PLAYABLE = "playable.mp4"

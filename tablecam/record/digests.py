@@ -43,7 +43,7 @@ class Showing:
 
 
 @dataclass(frozen=True)
-class Match:
+class MatchDigest:
     t: float
     """Its start, in the record's time."""
     showings: tuple[Showing, ...]
@@ -59,7 +59,7 @@ class Digest:
     source: str = ""
     seconds: float = 0.0
     games: tuple[str, ...] = ()
-    matches: tuple[Match, ...] = ()
+    matches: tuple[MatchDigest, ...] = ()
     reviewed: str | None = None
     fingerprint: str | None = None
     edited: bool = False
@@ -139,7 +139,7 @@ def _digest(name: str, log: tuple[int, int]) -> Digest:
     )
 
 
-def _match(played: list[Round], lineups: Lineups) -> Match:
+def _match(played: list[Round], lineups: Lineups) -> MatchDigest:
     last, won = played[-1], played[-1].match_won
     outcomes: dict[Player, Outcome] = {}
     if won:
@@ -152,4 +152,4 @@ def _match(played: list[Round], lineups: Lineups) -> Match:
         )
         for each in figures(played, lineups)
     )  # fmt: skip
-    return Match(played[0].start.t, tuple(showings))
+    return MatchDigest(played[0].start.t, tuple(showings))

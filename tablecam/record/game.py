@@ -72,9 +72,6 @@ class Game:
         """The rules of the last round."""
         return self.played[-1][1]
 
-    def house_at(self, t: float) -> HouseRules:
-        return next((house for since, house in reversed(self.played) if since <= t), self.played[0][1])
-
     @cached_property
     def played(self) -> list[tuple[float, HouseRules]]:
         return rules_played(self.settings.house, self.calls, self.corrections)

@@ -12,7 +12,8 @@ from tablecam.home import numbered, replacing
 from tablecam.language import N_, _, reworded
 from tablecam.record.evidence import EVIDENCE, picture_paths
 from tablecam.record.footage import AlteredError, Filmed, Footage, mend
-from tablecam.record.log import VIDEO, Log, Record, games_folder
+from tablecam.record.log import VIDEO, Record, games_folder
+from tablecam.record.writer import Log
 from tablecam.settings import Settings
 
 UNWRITABLE = N_("the disk cannot be written")

@@ -1,6 +1,5 @@
 """Who played when. The referee knows only seats, and people come, go and change places."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -84,11 +83,6 @@ class Lineups:
         """What gives these rounds other names. Those of the last round hold on, should the game be resumed."""
         ends = dict(pairwise(start for start, _names in self.rounds))
         return [Lineup(dict(names(each)), (), each.start.t, ends.get(each.start.t)) for each in played]
-
-    def matches_won(self, calls: Iterable[Call]) -> Counter[str]:
-        """A seat with no name is left out."""
-        winners = (self.at(call.t).get(call.player) for call in calls if call.type == "match_won" and call.player)
-        return Counter(filter(None, winners))
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,11 @@ def rounds(calls: Iterable[Call]) -> list[Round]:
     return [Round(each) for each in found]
 
 
+def any_round(calls: Iterable[Call]) -> bool:
+    """Even one that counts for nothing."""
+    return any(call.type in ("round_start", "misdeal") for call in calls)
+
+
 def matches(played: Iterable[Round]) -> list[list[Round]]:
     """The last may be unfinished."""
     found: list[list[Round]] = []

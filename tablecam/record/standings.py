@@ -11,7 +11,7 @@ from typing import Any
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.record import spellings
-from tablecam.record.digests import Digest, Match, digests
+from tablecam.record.digests import Digest, MatchDigest, digests
 from tablecam.record.spellings import folded
 
 
@@ -108,7 +108,7 @@ def merge(spelling: str, name: str) -> None:
     spellings.join(one.name, other.name)
 
 
-def _matches() -> Iterator[tuple[datetime, Match]]:
+def _matches() -> Iterator[tuple[datetime, MatchDigest]]:
     for digest in _counted([digest for digest in digests() if digest.matches]):
         for match in digest.matches:
             assert digest.started

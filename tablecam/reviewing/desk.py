@@ -15,9 +15,10 @@ from tablecam.home import writing
 from tablecam.language import _
 from tablecam.record.exports.playable import playable, ready
 from tablecam.record.game import Game
-from tablecam.record.log import LOG, Log, Record
+from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
 from tablecam.record.unfilmed import refuse_unfilmed
+from tablecam.record.writer import Log
 from tablecam.referee.calls import Correction, Score
 from tablecam.reviewing import second_pass
 from tablecam.reviewing.marking import Marking, marking, renamed

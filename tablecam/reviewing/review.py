@@ -10,8 +10,9 @@ from tablecam.errors import BadInputError
 from tablecam.home import writing
 from tablecam.language import _
 from tablecam.record.game import Game
-from tablecam.record.log import Log, Record
+from tablecam.record.log import Record
 from tablecam.record.roster import Lineup
+from tablecam.record.writer import Log
 from tablecam.referee.calls import Call
 from tablecam.referee.words import Names
 from tablecam.reviewing import reviewed, second_pass

@@ -9,7 +9,8 @@ from tablecam.errors import BadInputError
 from tablecam.home import writing
 from tablecam.record.catalog import record_folders
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
-from tablecam.record.log import LOG, Log, Record, games_folder
+from tablecam.record.log import LOG, Record, games_folder
+from tablecam.record.writer import Log
 from tablecam.reviewing.viewing import Viewing
 
 

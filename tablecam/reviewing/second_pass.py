@@ -12,8 +12,9 @@ from tablecam.home import numbered, writing
 from tablecam.language import _
 from tablecam.record.evidence import EVIDENCE
 from tablecam.record.game import Game
-from tablecam.record.log import LOG, Log, Record, claimed
+from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
+from tablecam.record.writer import Log, claimed
 from tablecam.referee.calls import Call, Correction
 from tablecam.reviewing.viewing import Viewing
 

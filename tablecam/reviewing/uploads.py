@@ -17,7 +17,8 @@ from tablecam.language import _
 from tablecam.record.catalog import size_words
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.footage import RESERVE
-from tablecam.record.log import VIDEO, Record, claimed, games_folder
+from tablecam.record.log import VIDEO, Record, games_folder
+from tablecam.record.writer import claimed
 from tablecam.reviewing.review import Onlooker, Review, StoppedError
 from tablecam.settings import Settings
 from tablecam.writing import unmarked

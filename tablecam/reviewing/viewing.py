@@ -10,10 +10,10 @@ from tablecam.measurements import Reseat
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.game import Game
-from tablecam.record.log import Log
 from tablecam.record.roster import Roster
-from tablecam.record.rounds import rounds
+from tablecam.record.rounds import any_round, rounds
 from tablecam.record.rules_played import sought_words
+from tablecam.record.writer import Log
 from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
 from tablecam.referee.words import Names
@@ -90,7 +90,7 @@ class Viewing:
         held += self._keep(reseated(self._pipeline.referee, self._roster))
         self._closing = self._pipeline.referee.finish(self.t)
         # A round that was called may have been withdrawn since.
-        played = any(call.type in ("round_start", "misdeal") for call in self._pipeline.referee.calls)
+        played = any_round(self._pipeline.referee.calls)
         if played or self._begun:
             yield held + self._closing
         if not played:

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.session import Session
-from tablecam.web.calibrate_desk import Desk
+from tablecam.web.calibrate_desk import CalibrationDesk
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
 
@@ -38,7 +38,7 @@ class LookBody(BaseModel):
 
 def calibrate_routes(session: Session) -> APIRouter:
     """Every post answers with the state of the page."""
-    router, desk = APIRouter(), Desk(session)
+    router, desk = APIRouter(), CalibrationDesk(session)
 
     @router.get("/calibrate")
     def calibrate_page(request: Request) -> Response:

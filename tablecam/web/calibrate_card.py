@@ -1,7 +1,6 @@
 """Adding a card that was corrected during a game to the deck."""
 
 import threading
-from base64 import b64encode
 from dataclasses import replace
 from typing import Any
 
@@ -14,7 +13,7 @@ from tablecam.decks.specimen import Specimen, card_only, upright
 from tablecam.decks.store import CODES, add_specimens
 from tablecam.errors import BadInputError
 from tablecam.language import Later, _
-from tablecam.live.game import Game
+from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
 from tablecam.picture import Picture
 from tablecam.record.evidence import pictures, stills
@@ -22,6 +21,7 @@ from tablecam.record.strip import jpeg
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size
+from tablecam.web.server import data_url
 
 NEW_DECK = "my-deck"
 ON_THE_PILE = 0.4
@@ -46,8 +46,7 @@ def corrected_card_routes(session: Session) -> APIRouter:
             offered.clear()
             offered[call_id] = picture
         deck = session.game.settings.deck
-        url = f"data:image/jpeg;base64,{b64encode(jpeg(card_only(picture))).decode()}"
-        return {"picture": url, "deck": deck or _unused_name(), "new": not deck}
+        return {"picture": data_url(jpeg(card_only(picture))), "deck": deck or _unused_name(), "new": not deck}
 
     @router.post("/api/calibrate/calls/{call_id}")
     def add(call_id: int, body: CardBody) -> str:
@@ -75,7 +74,7 @@ def _unused_name() -> str:
     return next(name for name in names if name not in known)
 
 
-def _piles_after(game: Game, call_id: int) -> tuple[bytes, float]:
+def _piles_after(game: LiveGame, call_id: int) -> tuple[bytes, float]:
     """The clearest picture of the piles after a call, and how far along their row its pile is, from 0 to 1."""
     calls = game.referee.calls
     call = next((call for call in calls if call.id == call_id), None)

@@ -28,7 +28,7 @@ from tablecam.web.guard import UPLOAD_LIMIT
 GUESSES = 3
 
 
-class Desk:
+class CalibrationDesk:
     """Any thread may use it."""
 
     def __init__(self, session: Session) -> None:

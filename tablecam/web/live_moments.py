@@ -1,6 +1,5 @@
 """Pictures of the live game's calls: replays, moments to save, and the report of a game that has no record."""
 
-from base64 import b64encode
 from typing import Any
 
 from fastapi import APIRouter
@@ -10,6 +9,7 @@ from tablecam.live.replays import moment_of, pictures_of
 from tablecam.live.session import Session
 from tablecam.record.report.page import report_page
 from tablecam.web.moments import Ending, moment_response
+from tablecam.web.server import data_url
 
 REPORT = "/api/report.html"
 
@@ -20,8 +20,8 @@ def moment_routes(session: Session) -> APIRouter:
     @router.get("/api/replay/{call_id}")
     def replay(call_id: int) -> dict[str, Any]:
         shown = pictures_of(session, call_id)
-        frames = [{"t": shot.t - shown.call.t, "picture": _data_url(shot.jpeg)} for shot in shown.shots]
-        return {"before": _data_url(shown.before), "after": _data_url(shown.after), "frames": frames}
+        frames = [{"t": shot.t - shown.call.t, "picture": data_url(shot.jpeg)} for shot in shown.shots]
+        return {"before": data_url(shown.before), "after": data_url(shown.after), "frames": frames}
 
     @router.get("/api/moments/{call_id}.{ending}")
     def moment(call_id: int, ending: Ending) -> Response:
@@ -33,7 +33,3 @@ def moment_routes(session: Session) -> APIRouter:
         return Response(page, media_type="text/html", headers={"Content-Disposition": "attachment; filename=game.html"})
 
     return router
-
-
-def _data_url(jpeg: bytes) -> str:
-    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"

@@ -15,7 +15,7 @@ from tablecam.record.clips import frames_of, moment_of, picture_of
 from tablecam.record.exports.playable import frame_times
 from tablecam.record.game import Game
 from tablecam.record.report.page import STYLE, report_body, report_page
-from tablecam.record.rounds import Round, matches
+from tablecam.record.rounds import Round, any_round, matches
 from tablecam.record.shown import call_json, view_json
 from tablecam.reviewing.archive import Archive, OpenGame
 from tablecam.rules.seats import Seat
@@ -115,7 +115,7 @@ def _state(opened: OpenGame) -> dict[str, Any]:
     report = report_body(replace(game, video=film), pictures.exhibits(game), pictures.finish(game))
     return {
         "title": game.title,
-        "report": report if any(call.type in ("round_start", "misdeal") for call in game.calls) else None,
+        "report": report if any_round(game.calls) else None,
         "calls": [call_json(call, game.lineups.at(call.t), game.settings.house.children) for call in game.calls],
         "views": [[since, view_json(view)] for since, view in game.views if view.piles],
         "rounds": [_players(game, played) for played in game.rounds],

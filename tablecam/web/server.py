@@ -8,13 +8,14 @@ import socket
 import sys
 import threading
 import webbrowser
+from base64 import b64encode
 from pathlib import Path
 from typing import Self
 
 import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse, Response
+from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 
 from tablecam.errors import BadInputError, cause
@@ -51,12 +52,12 @@ def new_app(guard: Guard) -> FastAPI:
     return app
 
 
-def page(name: str) -> Response:
-    return FileResponse(STATIC / name, media_type="text/html")
-
-
 def jpeg_response(jpeg: bytes | None) -> Response:
     return Response(jpeg, media_type="image/jpeg") if jpeg else Response(status_code=204)
+
+
+def data_url(jpeg: bytes) -> str:
+    return f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
 
 
 class Server:

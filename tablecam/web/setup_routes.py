@@ -16,7 +16,7 @@ from tablecam.capture.phone import Phone
 from tablecam.decks.shelf import deck_names
 from tablecam.errors import BadInputError
 from tablecam.language import _, reworded
-from tablecam.live.seating import People
+from tablecam.live.people import People
 from tablecam.live.session import Session
 from tablecam.record.strip import at_most, jpeg, overview
 from tablecam.rules.house import HouseRules
@@ -52,19 +52,19 @@ def settings_routes(session: Session) -> APIRouter:
     router = APIRouter()
 
     def change(body: SettingsBody) -> None:
-        settings = session.game.settings
         if body.house:
             body.house.check()
+        if body.names is not None or body.waiting is not None:
+            people = session.game.people
+            seated = people.seated if body.names is None else dict.fromkeys(people.seated, "") | body.names
+            session.seat(People.typed(seated, people.waiting if body.waiting is None else body.waiting), body.misnamed)
+        settings = session.game.settings
+        if body.house:
             settings = replace(settings, house=body.house)
         if body.find_out is not None:
             settings = replace(settings, insisted=FROM_THE_DEAL.difference(body.find_out))
         if body.deck is not None:
             settings = replace(settings, deck=body.deck or None)
-        if body.names is not None or body.waiting is not None:
-            people = session.game.people
-            seated = people.seated if body.names is None else dict.fromkeys(people.seated, "") | body.names
-            session.seat(People.typed(seated, people.waiting if body.waiting is None else body.waiting), body.misnamed)
-            settings = replace(settings, names=session.game.settings.names, unseated=session.game.settings.unseated)
         if settings != session.game.settings:
             session.change(settings)
 

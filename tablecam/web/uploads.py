@@ -31,6 +31,7 @@ class Sending(BaseModel):
     names: str | None = None
     deck: str | None = None
     best_of: int | None = None
+    side_pile: int | None = None
     doubles: bool | None = None
     runs: bool | None = None
     jokers: bool | None = None

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import zlib
 from pathlib import Path
@@ -12,7 +13,8 @@ from typer.testing import CliRunner
 from tablecam.capture.video import Video
 from tablecam.cli.app import app
 from tablecam.cli.live import DEMO
-from tablecam.record.log import LOG, VIDEO, Log
+from tablecam.record.log import LOG, VIDEO
+from tablecam.record.writer import Log
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.settings import Settings
@@ -85,6 +87,15 @@ def test_a_terminal_is_asked_before_all_records_go(folder, monkeypatch, answer, 
     monkeypatch.setattr("sys.stdin", terminal)
     run = tablecam("games", "delete", "--all", *options)
     assert ("1 record for good" in run.err, " MB" in run.err, folder.exists()) == (True, True, kept)
+
+
+@pytest.mark.parametrize(("answer", "kept"), [("نعم", False), ("لا", True), ("ربما", True)])
+def test_the_question_is_put_and_answered_in_arabic(folder, monkeypatch, answer, kept):
+    terminal = io.StringIO(f"{answer}\n")
+    terminal.isatty = lambda: True
+    monkeypatch.setattr("sys.stdin", terminal)
+    run = tablecam("games", "delete", "--all", "--lang", "ar")
+    assert (re.findall("[A-Za-z]+", run.err), folder.exists()) == ([], kept)
 
 
 def test_a_record_with_a_file_open_on_windows_is_left_whole(folder, monkeypatch):

@@ -11,7 +11,8 @@ from tablecam.capture.playback import Playback
 from tablecam.capture.video import Video
 from tablecam.record.catalog import record_folders
 from tablecam.record.exports.film import Film
-from tablecam.record.log import LOG, VIDEO, Log, Record
+from tablecam.record.log import LOG, VIDEO, Record
+from tablecam.record.writer import Log
 from tablecam.settings import Settings
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip

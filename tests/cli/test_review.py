@@ -10,8 +10,9 @@ import pytest
 
 from tablecam.capture.video import Video
 from tablecam.cli import reviewing
-from tablecam.record.log import Log, Record
+from tablecam.record.log import Record
 from tablecam.record.replay import Replay
+from tablecam.record.writer import Log
 from tablecam.referee.calls import Correction
 from tablecam.simulate.demo import VIDEO
 from tests.cli.reviews import review

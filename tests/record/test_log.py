@@ -1,8 +1,9 @@
 import pytest
 
 from tablecam.errors import BadInputError
-from tablecam.record.log import LOG, Log, Record, readable_lines
+from tablecam.record.log import LOG, Record, readable_lines
 from tablecam.record.replay import Replay
+from tablecam.record.writer import Log
 from tablecam.referee import journal
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee

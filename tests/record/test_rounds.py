@@ -11,11 +11,12 @@ from tablecam.errors import BadInputError
 from tablecam.record import truth
 from tablecam.record.exports.annotated import _lines
 from tablecam.record.game import Game
-from tablecam.record.log import Log, Record
+from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.page import report_page
 from tablecam.record.rounds import rounds
+from tablecam.record.writer import Log
 from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.reviewing.desk import Desk
@@ -116,7 +117,7 @@ def test_the_report_says_that_a_rule_came_in_mid_match():
     second = of_type(game_in(folder), "round_start")[1]
     game = correct(folder, Correction("rule", second.t + 1, option="--doubles"))
     assert game.rules == "Speed, then Speed (doubles)"
-    assert [game.house_at(t).doubles for t in (second.t - 1, second.t)] == [False, True]
+    assert [(since >= second.t, house.doubles) for since, house in game.played] == [(False, False), (True, True)]
 
 
 @pytest.mark.parametrize("voided", [0, 1])

@@ -2,16 +2,20 @@
 
 import re
 import shutil
+import threading
 from dataclasses import replace
+from unittest import mock
 
 from playwright.sync_api import expect
 
 from tablecam.decks.shelf import deck_path
+from tablecam.reviewing.uploads import Upload
 from tablecam.table.check import WORDS
 from tablecam.table.view import Advice
 from tests.decks.cards import DUTCH, photo
-from tests.live_table import play_doubles
+from tests.live_table import PATIENCE, demo_clip, play_doubles, until
 from tests.stored import LIVE, RELEASED, released_record
+from tests.web.test_calibrate import table_with
 
 
 def screens(page, table, home, folder):
@@ -33,7 +37,9 @@ def screens(page, table, home, folder):
         visit(path, "main")
         yield path
     yield from _playing(page, table, visit, dialog)
+    yield from _uploads(page, folder, visit)
     yield from _past_games(page, table, home, visit, dialog)
+    yield from _newcomer(page, table, visit)
     yield from _decks(page, folder, visit, dialog)
 
 
@@ -52,13 +58,68 @@ def _playing(page, table, visit, dialog):
     for name, key in (("keys", "?"), ("correct", "c"), ("correct", "a"), ("correct", "w"), ("replay", "r")):
         yield from (f"{name} {key}" for name in dialog(name, key=key))
     yield from dialog("share", "[data-key=share]")
+    yield from _teaching_a_card(page, table)
     table.post("correct", action="winner", player="bottom")
     table.wait(3)
     expect(page.locator("#result")).to_be_visible()
     yield "winner"
+    page.locator("#result button").last.click()
+    expect(page.locator("#moment a")).to_have_count(2)
+    yield "moment"
     page.goto(table.client.get("/api/scoreboard").json()["url"])
     expect(page.locator("#score")).to_be_visible()
     yield "scoreboard"
+
+
+def _teaching_a_card(page, table):
+    table.picture = table_with(("9H", "8D"))
+    table.play("top", "8?", 1)
+    table.wait(1.5)
+    table.post("correct", action="amend", id=table.state["calls"][-1]["id"], card="8D")
+    expect(page.locator("#calls li").first).to_contain_text("8♦")
+    page.locator("#calls [data-key=correct]").first.click()
+    page.locator("#correct .sheet-body > button").click()
+    expect(page.locator("#teach img")).to_be_visible()
+    yield "teach"
+    page.keyboard.press("Escape")
+
+
+def _uploads(page, folder, visit):
+    video, notes = demo_clip(folder / "game.mp4", 0.3), folder / "notes.mp4"
+    notes.write_text("no video")
+    visit("/review", "#drop")
+    page.locator("#drop input").set_input_files(notes)
+    expect(page.locator("#sending .notice")).to_be_visible()
+    held, go_on = [], threading.Event()
+    page.route("**/api/uploads?*", lambda route: held.append(route))
+
+    def review_halfway(upload, settings):
+        upload.stage, upload.done = "refereeing", 0.5
+        go_on.wait(PATIENCE)
+        upload.close()
+
+    with mock.patch.object(Upload, "review", review_halfway):
+        page.locator("#drop input").set_input_files(video)
+        until(lambda: page.locator("#sending progress").count() and held)
+        yield "copying"
+        held[0].continue_()
+        expect(page.locator("#uploads progress[value]")).to_be_visible()
+    try:
+        yield "refereeing"
+    finally:
+        go_on.set()
+    page.locator("#uploads button").click()
+    expect(page.locator("#uploads .upload")).to_have_count(0)
+
+
+def _newcomer(page, table, visit):
+    table.post("settings", house={"best_of": 3})
+    table.round_won_by("top")
+    visit("/play#setup", "#form")
+    page.locator("#names input").first.fill("هدى")
+    page.keyboard.press("Enter")
+    expect(page.locator("#newcomer")).to_be_visible()
+    yield "newcomer"
 
 
 def _past_games(page, table, home, visit, dialog):

@@ -89,10 +89,15 @@ def test_a_reload_during_an_upload_loses_no_photo_and_a_card_left_out_can_be_put
     expect(page.locator("#sheet").get_by_role("button", name="5 of diamonds")).to_be_visible()
 
 
-def play_a_misread_card(table, tops=("4C", "8D")):
-    table.picture = blank(960, 540, FELT)
+def table_with(tops):
+    picture = blank(960, 540, FELT)
     for code, outline in zip(tops, PILES, strict=False):
-        lay(table.picture, design()[code], np.array(outline, np.float32) * np.float32((960, 540)))
+        lay(picture, design()[code], np.array(outline, np.float32) * np.float32((960, 540)))
+    return picture
+
+
+def play_a_misread_card(table, tops=("4C", "8D")):
+    table.picture = table_with(tops)
     table.open("4C", "9S")
     table.play("top", "3?", 1)
     table.wait(1.5)

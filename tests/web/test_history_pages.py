@@ -44,9 +44,10 @@ def test_a_dropped_video_ends_as_a_report_a_past_game_and_a_saved_moment(page, a
     page.locator("[name=names]").fill("<b>Ana</b>، Sam")
     page.locator("summary").click()
     page.locator("[name=best_of]").select_option("1")
+    page.locator("[name=side_pile]").select_option("10")
     page.evaluate(DROP, [*demo_clip(tmp_path / "game.mp4", 4.5).read_bytes()])
     expect(page.locator(".upload progress").first).to_be_visible()
-    expect(page.locator(".about")).to_contain_text("<i>evening.mp4 · Speed (best of 1)")
+    expect(page.locator(".about")).to_contain_text("<i>evening.mp4 · Speed (side pile 10, best of 1)")
 
     page.locator(".timeline .when").last.click()
     page.locator("#winner").click()
@@ -66,6 +67,13 @@ def test_a_dropped_video_ends_as_a_report_a_past_game_and_a_saved_moment(page, a
     expect(page.locator(".match .won")).to_contain_text("<b>Ana</b>")
     page.get_by_role("link", name="<i>evening.mp4").click()
     expect(page.locator(".finish video")).to_be_visible()
+
+
+def test_what_becomes_of_a_video_is_in_view_on_a_phones_first_page(page, app):
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.goto(app.address("/"))
+    page.evaluate(DROP, [*b"no video"])
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
 
 
 def test_names_are_put_right_and_merged_and_a_game_is_deleted_on_a_phone(page, app):

@@ -8,7 +8,7 @@ from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.record.standings import standings
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings, load_settings, settings_path
+from tablecam.settings import Settings, load_settings, save_settings, settings_path
 
 ONE_ROUND = HouseRules(best_of=1)
 
@@ -102,6 +102,29 @@ def test_the_winner_stays_and_a_new_deal_needs_no_click(sit):
     assert shown(table, "matches") == {"Kim": 1, "Sam": 1, "Jo": 0, "Li": 0, "Ana": 0}
     assert results() == {"Ana": (1, 0, 0), "Sam": (2, 1, 1), "Kim": (1, 1, 1)}
     assert not settings_path().exists()
+
+
+def test_the_line_is_not_saved_for_another_evening(sit):
+    table = sit(load_settings(best_of=1))
+    table.post("settings", names={"bottom": "Ana", "top": "Sam"}, waiting=["Kim"])
+    table.post("settings", waiting=["Kim", "Jo"])
+    table.post("marks", seats=["top", "bottom"])
+    assert list(shown(table, "matches")) == ["Sam", "Ana", "Kim", "Jo"]
+    assert load_settings().unseated == ("Sam", "Ana")
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_the_third_player_of_another_evening_is_not_dealt_in(sit, restart):
+    save_settings(Settings(ONE_ROUND, unseated=("Ana", "Sam", "Kim")), Settings())
+    table = sit(load_settings())
+    table.round_won_by("top")
+    if restart:
+        table.close()
+        table = sit(last_live_record().settings, earlier=last_live_record())
+    table.round_won_by("bottom")
+    assert (table.state["queue"], results()) == ([], {"Ana": (2, 1, 1), "Sam": (2, 1, 1)})
+    table.post("settings", waiting=["Jo"])
+    assert table.state["finish"]["next"] == [{"in": "Jo", "out": "Sam"}]
 
 
 def test_a_rematch_keeps_the_loser_and_a_draw_sends_nobody_away(sit):

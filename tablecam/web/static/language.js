@@ -46,11 +46,6 @@ export function isolate(value) {
 /** With the language's own comma. */
 export const listed = (items) => items.map(isolate).join(pgettext("between the items of a list", ", "));
 
-/** `Ana, Sam and Kim`. */
-export function allOf(items) {
-  return items.length > 1 ? _("{most} and {last}", { most: listed(items.slice(0, -1)), last: items.at(-1) }) : listed(items);
-}
-
 /** Without invisible signs of direction, for speech. */
 export const unmarked = (text) => text.replace(/[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/g, "");
 

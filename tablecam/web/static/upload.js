@@ -32,7 +32,7 @@ async function send(file, alone) {
   const giveUp = new AbortController();
   const shown = card(file.name, button(_("Cancel"), () => giveUp.abort()), bar(_("Copying the video")));
   byId("sending").prepend(shown);
-  scrollTo(0, 0);
+  shown.scrollIntoView({ block: "center" });
   unsent += 1;
   const answer = await sendVideo(file, options(), (share) => (shown.querySelector("progress").value = share), giveUp.signal);
   unsent -= 1;

@@ -1,0 +1,18 @@
+"""Questions in the terminal. Typer's own add English to them, and take only English answers."""
+
+import typer
+
+from tablecam.cli.output import say
+from tablecam.language import _
+from tablecam.writing import unmarked
+
+
+def answer_to(question: str) -> str:
+    """In small letters. It is typed on a line of its own, since it may run the other way than the question."""
+    say(question)
+    typed: str = typer.prompt(">", "", show_default=False, prompt_suffix=" ", err=True)
+    return unmarked(typed).strip().lower()
+
+
+def is_yes(answer: str) -> bool:
+    return answer in ("y", "yes", _("yes").lower())
