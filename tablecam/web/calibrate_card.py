@@ -12,7 +12,7 @@ from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only, upright
 from tablecam.decks.store import CODES, add_specimens
 from tablecam.errors import BadInputError
-from tablecam.language import Later, _
+from tablecam.language import N_, Later, _
 from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
 from tablecam.picture import Picture
@@ -23,7 +23,7 @@ from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size
 from tablecam.web.server import data_url
 
-NEW_DECK = "my-deck"
+NEW_DECK = N_("my-deck")
 ON_THE_PILE = 0.4
 """How far a top card may lie from its pile's place, in heights of the picture of the piles."""
 LIKELY = 0.3
@@ -70,7 +70,7 @@ def corrected_card_routes(session: Session) -> APIRouter:
 
 def _unused_name() -> str:
     known = {name.lower() for name in deck_names()}
-    names = [NEW_DECK, *(f"{NEW_DECK}-{number}" for number in range(2, len(known) + 2))]
+    names = [_(NEW_DECK), *(f"{_(NEW_DECK)}-{number}" for number in range(2, len(known) + 2))]
     return next(name for name in names if name not in known)
 
 

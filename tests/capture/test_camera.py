@@ -4,9 +4,7 @@ import io
 import subprocess
 import sys
 import threading
-from datetime import datetime
 from types import SimpleNamespace
-from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -15,9 +13,8 @@ from PIL import Image
 
 from tablecam.capture import camera
 from tablecam.capture.choose import open_source, usual_source
-from tablecam.cli.sitting import resumed
 from tablecam.errors import BadInputError
-from tablecam.settings import Settings
+from tablecam.live.cameras import resumed_source
 from tests.live_table import table_picture, until
 
 TABLE = table_picture()
@@ -198,8 +195,7 @@ def test_a_camera_with_a_name_of_its_own_is_found_in_another_socket_and_a_stored
 
 def test_a_resumed_match_goes_on_with_the_right_one_of_two_like_cameras(system):
     system(DirectShow)({0: Device(socket="right"), 1: Device()})
-    record = Mock(source="Webcam", settings=Settings(), started=datetime(2025, 1, 1), faults=[])
-    assert camera.find_camera(resumed(Settings(camera="left"), record).camera).index == 1
+    assert camera.find_camera(resumed_source(None, "Webcam", "left")).index == 1
 
 
 def test_taking_another_camera_for_one_that_has_gone_is_said(system, caplog):
