@@ -57,7 +57,7 @@ def _export(names: list[str], run: Path, art: Art, rendered: float, count: int) 
     from tablecam.train.export import export
 
     pictures: dict[str, list[Picture]] = defaultdict(list)
-    for chunk in islice(feed.chunks(RANGE_SEED, art, rendered), count):
+    for chunk in islice(feed.chunks(RANGE_SEED, art, rendered, names), count):
         for name, (stacked, *_) in chunk.items():
             pictures[name] += list(stacked)
     for name in names:

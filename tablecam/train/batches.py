@@ -135,3 +135,9 @@ def card_batch(crops: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
 
 def index_batch(crops: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
     return _nudged(crops, 0.025)[0], truth
+
+
+def approach_batch(clips: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
+    """Every other clip is mirrored. Any more would cost as much as the network, and sketches differ enough."""
+    clips[::2], truth[::2, :4] = clips[::2].flip(3), -truth[::2, :4]
+    return clips, truth

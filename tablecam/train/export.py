@@ -1,5 +1,6 @@
-"""From float weights to an 8-bit ONNX file."""
+"""From float weights to an ONNX file, in 8 bits where speed matters."""
 
+import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,6 +36,9 @@ def export(name: str, weights: Path, pictures: Array, target: Path) -> None:
             opset_version=17,
             dynamo=False,
         )
+        if name == "approach":  # it is small and seldom run, and its answers are odds that rounding would blur
+            shutil.copy(plain, target)
+            return
         convolutions = [node.name for node in onnx.load(plain).graph.node if node.op_type == "Conv"]
         quantization.quantize_static(
             plain,

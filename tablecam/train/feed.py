@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from tablecam.art.dice import Dice
 from tablecam.art.library import Art
 from tablecam.train import samples
+from tablecam.train.clips import clip_samples
 from tablecam.train.flat import flat_scenes
 from tablecam.train.samples import Sample
 from tablecam.train.scene import Scene
@@ -17,7 +18,7 @@ from tablecam.train.tables import Tables
 
 Chunk: TypeAlias = dict[str, Sample]
 """For each network, some samples stacked."""
-SCENES_A_CHUNK = 12
+SCENES_A_CHUNK, SKETCHES_A_CHUNK = 12, 4
 FLAT_PEOPLE = 0.1
 """The share of flat scenes that teach the people network. Their hands are crude, but their tables differ."""
 
@@ -36,12 +37,15 @@ def scenes(seed: int, art: Art, rendered: float) -> Iterator[tuple[Scene, bool]]
         spent[kind] += time.monotonic() - start
 
 
-def chunks(seed: int, art: Art, rendered: float) -> Iterator[Chunk]:
+def chunks(seed: int, art: Art, rendered: float, names: Collection[str]) -> Iterator[Chunk]:
+    """Still scenes are cut up for all the networks that learn from them, if any of those is named."""
     dice, source = Dice(seed), scenes(seed, art, rendered)
     tables = Tables(dice, art)
     while True:
         cut: dict[str, list[Sample]] = defaultdict(list)
-        for _ in range(SCENES_A_CHUNK):
+        for _ in range(SKETCHES_A_CHUNK * ("approach" in names)):
+            cut["approach"] += clip_samples(dice)
+        for _ in range(SCENES_A_CHUNK * any(name != "approach" for name in names)):
             scene, solid = next(source)
             for _ in range(2):  # a scene costs far more than a crop
                 cut["locator"] += samples.locator_samples(dice, scene)

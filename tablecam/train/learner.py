@@ -26,7 +26,7 @@ class Course:
     loss: Callable[[Any, Tensor], dict[str, Tensor]]
     batch_size: int
     memory: float
-    """Its share of the memory for samples."""
+    """What it takes of the memory for samples, against the others in a run."""
 
 
 COURSES = {
@@ -34,6 +34,7 @@ COURSES = {
     "card": Course(nets.CardNet, batches.card_batch, losses.card_loss, 48, 0.2),
     "index": Course(nets.IndexNet, batches.index_batch, losses.index_loss, 56, 0.1),
     "people": Course(nets.PeopleNet, batches.people_batch, losses.people_loss, 16, 0.33),
+    "approach": Course(nets.ApproachNet, batches.approach_batch, losses.approach_loss, 48, 1.0),
 }
 
 

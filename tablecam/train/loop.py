@@ -17,7 +17,7 @@ from torch.utils import data
 
 from tablecam.art.library import Art
 from tablecam.train.feed import Chunk, chunks
-from tablecam.train.learner import Learner, save_net
+from tablecam.train.learner import COURSES, Learner, save_net
 
 RATE = 3e-3
 WARM_UP = 100
@@ -44,23 +44,23 @@ class Plan:
 
 
 class _Feed(data.IterableDataset):  # type: ignore[misc]
-    def __init__(self, art: Art, rendered: float) -> None:
-        self._art, self._rendered = art, rendered
+    def __init__(self, art: Art, rendered: float, names: list[str]) -> None:
+        self._art, self._rendered, self._names = art, rendered, names
 
     def __iter__(self) -> Iterator[Chunk]:
         cv2.setNumThreads(1)
         atexit.register(os._exit, 0)  # PyTorch aborts if Python winds down while a last chunk is being sent
         # A run that goes on must not see the same scenes again. Seeds under 2**16 are left to tests and the trial.
-        return chunks(2**16 + int.from_bytes(os.urandom(3)), self._art, self._rendered)
+        return chunks(2**16 + int.from_bytes(os.urandom(3)), self._art, self._rendered, self._names)
 
 
 class _Supply:
     """Takes chunks from the workers in a thread, so that learning never waits for them."""
 
-    def __init__(self, art: Art, plan: Plan) -> None:
+    def __init__(self, art: Art, plan: Plan, names: list[str]) -> None:
         # A forked worker can hang on a lock that one of OpenCV's threads held.
         loader = data.DataLoader(
-            _Feed(art, plan.rendered), None, num_workers=plan.workers, in_order=False, multiprocessing_context="spawn"
+            _Feed(art, plan.rendered, names), None, num_workers=plan.workers, in_order=False, multiprocessing_context="spawn"
         )
         self._ready: queue.Queue[dict[str, list[Tensor]] | Exception] = queue.Queue(4 * plan.workers)
         self._open = True
@@ -107,7 +107,7 @@ def train(plan: Plan, art: Art, starts: dict[str, Path | None], folder: Path) ->
     rates = {name: plan.rate if start and start.stem == name else RATE for name, start in starts.items()}
     starts = {name: saved if (saved := folder / f"{name}.pt").exists() else start for name, start in starts.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    supply = _Supply(art, plan)
+    supply = _Supply(art, plan, list(starts))
     try:
         learners = _learners(starts, supply, plan.first_samples)
         for share in _steps(plan, learners, rates, supply, done):
@@ -124,6 +124,7 @@ def _learners(starts: dict[str, Path | None], supply: _Supply, first_samples: in
     on_gpu = torch.cuda.is_available()
     device, memory = ("cuda", round(0.75 * torch.cuda.mem_get_info()[0])) if on_gpu else ("cpu", CPU_MEMORY)
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
+    memory = round(memory / sum(COURSES[name].memory for name in starts))
     floats = {name: start for name, start in starts.items() if start and start.suffix == ".pt"}
     learners = {name: Learner(name, floats.get(name), torch.device(device), memory) for name in starts}
     while min(learner.samples for learner in learners.values()) < first_samples:

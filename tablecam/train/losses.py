@@ -76,3 +76,16 @@ def card_loss(answers: tuple[Tensor, Tensor], truth: Tensor) -> dict[str, Tensor
 def index_loss(answers: tuple[Tensor, Tensor], truth: Tensor) -> dict[str, Tensor]:
     glyph, suit = answers[0].split([len(GLYPHS), len(SUITS)], 1)
     return {"glyph": _which(glyph, truth[:, 0]), "suit": _which(suit, truth[:, 1]) * 0.7}
+
+
+def approach_loss(answers: Tensor, truth: Tensor) -> dict[str, Tensor]:
+    """The bearing is weighed against the chairs as the referee does it, and a little against every other direction."""
+    x, y = answers[:, :1], answers[:, 1:2]
+    agreement, taken = x * truth[:, :4] + y * truth[:, 4:8], truth[:, :4].abs() + truth[:, 4:8].abs() > 0
+    angles = torch.arange(16, device=answers.device) * torch.pi / 8
+    return {
+        "whose": (agreement.masked_fill(~taken, -1e4).logsumexp(1) - agreement[:, 0]).mean(),
+        "way": ((x * angles.cos() + y * angles.sin()).logsumexp(1) - agreement[:, 0]).mean() * 0.15,
+        "turned": _whether(answers[:, 2], truth[:, 8]) * 0.7,
+        "came": _which(answers[:, 3:], truth[:, 9]) * 0.3,
+    }

@@ -1,4 +1,4 @@
-"""The four networks. Each takes rows of 8-bit pixels, as OpenCV holds them.
+"""The five networks. Each takes rows of 8-bit pixels, as OpenCV holds them.
 
 They are plain convolutions and sums, which is what ONNX Runtime runs quickest in 8 bits.
 """
@@ -13,6 +13,11 @@ from tablecam.vision.crops import CARD_RANKS, EMBEDDING, GLYPHS, KINDS, SUITS
 
 def _scaled(pixels: Tensor) -> Tensor:
     return ((pixels.float() - MIDDLE) / SPREAD).contiguous().permute(0, 3, 1, 2)
+
+
+def _centred(pixels: Tensor) -> Tensor:
+    """Quicker than `_scaled`, and as good where a batch norm comes before any bias."""
+    return pixels.to(torch.bfloat16 if torch.is_autocast_enabled(pixels.device.type) else torch.float32) - MIDDLE
 
 
 def _conv(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Module:
@@ -121,3 +126,40 @@ class IndexNet(_Classifier):
     def __init__(self) -> None:
         body = _convs(3, (16, 2), (32, 1), (48, 2), (48, 1), (80, 2), (80, 1), (128, 2))
         super().__init__([*body, nn.MaxPool2d((4, 3))], 128, len(GLYPHS) + len(SUITS))
+
+
+class ApproachNet(nn.Module):
+    """A clip: the bearing, whether the card was turned, and when it came.
+
+    Each pair of frames is looked at beside the card in question. The pairs are then compared, to find the one in which
+    that card came, and the answers are mostly that pair's.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.first, self.question = (nn.Conv2d(8, 24, 3, 2, 1, bias=False) for _ in range(2))
+        self.each = nn.Sequential(nn.BatchNorm2d(24), nn.ReLU(inplace=True), *_convs(24, (32, 2), (32, 1), (48, 2)))
+        self.moving = nn.Sequential(*_convs(96, (64, 1), (64, 2)))
+        self.whole = _conv(64 * 3 * 3, 128, size=1)
+        self.compare = nn.ModuleList(
+            nn.Sequential(
+                nn.Conv2d(128, 128, (1, 3), 1, (0, gap), gap, bias=False), nn.BatchNorm2d(128), nn.ReLU(inplace=True)
+            )
+            for gap in (1, 2, 4, 1)
+        )
+        self.last = nn.Conv2d(128, 7, 1)
+        self.last.weight.data *= 0.1
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        pairs = pixels.shape[1] - 1
+        features = self.first(_centred(pixels[:, :-1]).flatten(0, 1).permute(0, 3, 1, 2)).unflatten(0, (-1, pairs))
+        question = self.question(_centred(pixels[:, -1]).permute(0, 3, 1, 2))
+        features = self.each((features + question[:, None]).flatten(0, 1))
+        features = features.permute(0, 2, 3, 1).unflatten(0, (-1, pairs))
+        earlier = torch.cat([features[:, :1], features[:, :-1]], 1)
+        features = self.moving(torch.cat([earlier, features], 4).flatten(0, 1).permute(0, 3, 1, 2))
+        features = self.whole(features.permute(0, 2, 3, 1).reshape(-1, 1, pairs, 64 * 3 * 3).permute(0, 3, 1, 2))
+        for layer in self.compare:
+            features = features + layer(features)
+        attention, answers, before, came = _answers(self.last, features)[:, :, 0].split([1, 3, 1, 2], 1)
+        return torch.cat([(attention.softmax(2) * answers).sum(2), before.mean(2), came.mT.flatten(1)], 1)

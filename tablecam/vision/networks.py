@@ -11,7 +11,7 @@ import onnxruntime
 
 from tablecam.picture import Array, Picture
 
-NAMES = ("locator", "card", "index", "people")
+NAMES = ("locator", "card", "index", "people", "approach")
 
 
 class _Network:
@@ -21,19 +21,20 @@ class _Network:
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"])
 
+    def run(self, batch: Picture) -> list[Array]:
+        return list(self._session.run(None, {"pixels": batch}))
+
     def answers(self, pictures: list[Picture]) -> list[Array]:
         # The networks are quicker with a fourth channel, which they ignore.
         pictures = [cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA) for picture in pictures]
-        return list(
-            self._session.run(None, {"pixels": pictures[0][None] if len(pictures) == 1 else np.array(pictures)})
-        )
+        return self.run(pictures[0][None] if len(pictures) == 1 else np.array(pictures))
 
 
 class Networks:
     def __init__(self, folder: Path) -> None:
         self._files = [folder / f"{name}.onnx" for name in NAMES]
         onnxruntime.disable_telemetry_events()  # The wheels for Windows do not read ORT_DISABLE_TELEMETRY.
-        self._locator, self._card, self._index, self._people = map(_Network, self._files)
+        self._locator, self._card, self._index, self._people, self._approach = map(_Network, self._files)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -46,6 +47,9 @@ class Networks:
     def people(self, picture: Picture) -> Array:
         """The same from the people network."""
         return np.asarray(self._people.answers([picture])[0][0])
+
+    def approach(self, clip: Picture) -> Array:
+        return np.asarray(self._approach.run(clip[None])[0][0])
 
     def cards(self, crops: list[Picture]) -> tuple[Array, Array]:
         """Answers and embeddings for crops of whole cards."""
