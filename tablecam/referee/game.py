@@ -22,6 +22,8 @@ BRISK, SLOWEST = 2.45, 9.0
 """The least and most seconds of quiet that mean a stall. Quick players leave up to 2.2 s between cards."""
 LONG_THINK, USUAL_THINK = 1.25, 2.3
 """A stall is this much longer than the players' long thinks, and than their usual ones."""
+PATIENT = 2.0
+"""Children are given this much longer, from their first card on."""
 RECENT = 24
 """Thinks that show the pace."""
 
@@ -164,7 +166,11 @@ class Game(ABC):
         thinks = sorted(self.thinks) or [0.0]
         long = thinks[-2 if len(thinks) > RECENT / 3 else -1]
         pace = min(SLOWEST, max(LONG_THINK * long, USUAL_THINK * thinks[len(thinks) // 2]))
-        return max(pace, BRISK * (self.story.slow if self.story.slow > 2 else 1))
+        return max(pace, BRISK * self.leisure * (self.story.slow if self.story.slow > 2 else 1))
+
+    @property
+    def leisure(self) -> float:
+        return PATIENT if self.house.children else 1.0
 
     def winners(self, now: float, ended: bool, dealt_again: bool) -> list[tuple[float, Outcome]]:
         """Each player's win with its probability, likeliest first. The rest is the chance that nobody is out.
@@ -201,7 +207,7 @@ class Game(ABC):
     @cached_property
     def _slaps(self) -> list[Touch]:
         end, gathered = self.story.last.t, min(self.spread.gathered.values(), default=math.inf)
-        latest = min(end + SLAP * self.story.slow, gathered - 1)
+        latest = min(math.inf if self.house.require_slap else end + SLAP * self.story.slow, gathered - 1)
         touches = [touch for touch in self.spread.touches if end - 0.1 < touch.t < latest and touch.chance > TOUCHED]
         return sorted(touches, key=lambda touch: touch.t)
 
@@ -253,7 +259,8 @@ class Game(ABC):
             if unclaimed < PLAYED_ON[math.inf]:
                 break
             theirs = story.note(play).whose.get(seat, 0)
-            behind = (story.last.t - play.t) / story.slow
+            # Where the slap is required, the others play on until it comes.
+            behind = 0 if self.house.require_slap else (story.last.t - play.t) / story.slow
             claims.append(
                 (unclaimed * theirs * next(odds for limit, odds in PLAYED_ON.items() if behind <= limit), play)
             )

@@ -124,6 +124,13 @@ def find(tabletop: Tabletop, games: Sequence[HouseRules], now: float, held: Layo
     return best
 
 
+def restarted(tabletop: Tabletop, before: Layout) -> Layout | None:
+    """The same row as `before`, once each side pile has given one card to the end beside it, and the rest is bare."""
+    there = {before.pile_at(card.at): card.reading for card in tabletop.lying()}
+    ends = {0, len(before.piles) - 1}
+    return before if there.keys() - {None} == ends and all(there[end] for end in ends) else None
+
+
 def waiting(tabletop: Tabletop, now: float) -> int:
     """How many waits for another centre card are running. Nothing else that `find` weighs depends on the time."""
     return sum(now - card.since < wait for card in tabletop.cards.values() if card.reading for wait in (TURNING, ALONE))

@@ -191,7 +191,8 @@ class Referee:
             self._now, self._news = now, False
             if spread.over or (spread.layout is None and now > self._forgot + 2 * MEMORY):
                 kept = now - (CLEARING if spread.over else MEMORY)
-                self._spread, self._forgot = Spread(spread.tabletop.since(kept), self._games), now
+                sparse = self.layout if spread.layout and self._rounds[-1].restarts_from_the_ends else None
+                self._spread, self._forgot = Spread(spread.tabletop.since(kept), self._games, sparse), now
         return lines
 
     def _take_up(self, spread: Spread, now: float) -> list[Call]:

@@ -70,6 +70,11 @@ class Round:
     def corrected(self) -> bool:
         return self._fixes != Fixes()
 
+    @property
+    def restarts_from_the_ends(self) -> bool:
+        """Whether a reshuffle would leave a centre pile without a card."""
+        return self.house.one_each_side and self.piles > 2 and self.outcome is None
+
     def takes_up(self, spread: Spread, now: float) -> bool:
         """Go on with centre piles that have just been found, unless they are another round's."""
         game, before = self.game, self.spreads[-1]

@@ -66,7 +66,7 @@ class Spit(Game):
 
     @cached_property
     def stall_due(self) -> float:
-        return self._stuck_since(math.inf) + STOCKS_SETTLE * self.story.slow
+        return self._stuck_since(math.inf) + STOCKS_SETTLE * self.leisure * self.story.slow
 
     def cleared(self, seat: Seat) -> float:
         return STOCK_GONE

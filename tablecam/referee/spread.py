@@ -47,8 +47,9 @@ BEARS_ON = 2.0
 
 
 class Spread:
-    def __init__(self, tabletop: Tabletop, games: Sequence[HouseRules]) -> None:
-        self.tabletop, self._games = tabletop, games
+    def __init__(self, tabletop: Tabletop, games: Sequence[HouseRules], reshuffled: Layout | None = None) -> None:
+        """Give the row that may have been `reshuffled`, if it need not start again with a card on every pile."""
+        self.tabletop, self._games, self._reshuffled = tabletop, games, reshuffled
         self.layout: Layout | None = None
         self.deal: Layout | None = None
         """A row that lies face down, waiting to be turned."""
@@ -72,7 +73,8 @@ class Spread:
 
     @property
     def over(self) -> bool:
-        return self.layout is not None and (len(self.gathered) == len(self.layout.piles) or self.deal is not None)
+        piles = len({pile for pile, _ in self._shown} if self._reshuffled else self.piles)
+        return self.layout is not None and (0 < len(self.gathered) >= piles or self.deal is not None)
 
     @property
     def dealt(self) -> bool:
@@ -131,7 +133,8 @@ class Spread:
         tabletop, self._owned = self.tabletop, None
         if tabletop.rearranged:
             self.deal = layouts.dealt(tabletop, self._games)
-        if (found := layouts.find(tabletop, self._games, now, self.layout)) is None:
+        held = self.layout or (self._reshuffled and layouts.restarted(tabletop, self._reshuffled))
+        if (found := layouts.find(tabletop, self._games, now, held)) is None:
             return
         if found is not self.layout:
             self.layout, self._dealt_at = found, layouts.turned_up(tabletop, found)

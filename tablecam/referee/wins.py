@@ -69,7 +69,8 @@ def by_play(
     in_the_end = (SLAPPED if outcome.slap and game.story.counted else WON_IN_THE_END) if outcome.reason else COUNTED_OUT
     enough = in_the_end if ended else WON
     rivalled = len(wins) > 1 and wins[1][0] > RIVAL
-    return outcome if chance >= enough and not rivalled else game.drawn_out(now)
+    complete = outcome.slap or not game.house.require_slap
+    return outcome if chance >= enough and complete and not rivalled else game.drawn_out(now)
 
 
 def with_forfeits(game: Game, calls: Drafts, outcome: Outcome | None, now: float) -> Outcome | None:
