@@ -40,14 +40,14 @@ def clip_samples(dice: Dice) -> Iterator[tuple[Picture, Array]]:
     step, smear = dice.choices(list(STEPS), list(STEPS.values()))[0], dice.choice([1, 2, 2])
     times = np.arange(LENGTH) * step
     mime, tilt = Mime(dice, LENGTH * step), dice.choice([dice.uniform(0, 0.35), dice.uniform(0.2, 1.17)])
-    distance = dice.uniform(45, 75) if dice.chance(0.9) else 35
+    distance = dice.ratio(35, 80)
     camera = Camera(1j * distance * math.sin(tilt), distance * math.cos(tilt))
     moments = (times[:, None] - np.arange(smear) * step * dice.uniform(0.04, 0.25)).ravel()
     frames, marks = zip(*exposures(Sketch(dice, mime, camera, moments), LENGTH, smear), strict=True)
     size = np.round(SIDE / DETAIL / dice.ratio(0.5, 1.2) * np.array([1, max(0.5, math.cos(tilt))])).astype(int)
     thumbnails = _thumbnails(dice, frames, (int(size[0]), int(size[1])))
     for asked in (*_laid(dice, mime, times, marks), *_held(dice, mime, camera, times, marks)):
-        corners = asked.corners + dice.arrays.normal(0, 0.15, 4) + complex(dice.gauss(0, 0.3), dice.gauss(0, 0.3))
+        corners = asked.corners + dice.arrays.normal(0, 0.25, 4) + complex(dice.gauss(0, 0.3), dice.gauss(0, 0.3))
         at = complex(corners.mean())
         # The camera's place is only estimated.
         to_camera = (camera.foot - at) / camera.height * dice.ratio(0.8, 1.25) + cmath.rect(0.12, dice.uniform(0, 7))
@@ -99,13 +99,13 @@ def _laid(dice: Dice, mime: Mime, times: Array, marks: tuple[Picture, ...]) -> I
         top = (times >= card.since) & (times < min(card.until, card.since + 1.5))
         for each in over:
             top &= (times < each.since) | (times >= each.until)
-        pose, enough = (np.array([card.at]), np.array([card.turn]), np.zeros(1)), dice.uniform(0.45, 0.95)
+        pose, enough = (np.array([card.at]), np.array([card.turn]), np.zeros(1)), dice.uniform(0.25, 0.9)
         spots, corners = outline(*pose, _SPOTS)[0][0], outline(*pose)[0][0]
         shows = [int(frame) for frame in np.flatnonzero(top) if _share(marks[frame], spots, 0) > enough]
         route = next(each.route for each in mime.carried if each.route.times[-1] == card.since)
         at, height, _, _ = route.at(times)
         came = int(np.argmax((np.abs(at - card.at) + height < ARRIVED) & (times > card.since - 0.3)))
-        later = shows[1:][min(len(shows) - 2, int(dice.expovariate(0.3))) :][: dice.chance(0.5)]
+        later = shows[1:][min(len(shows) - 2, int(dice.expovariate(0.35))) :][: dice.chance(0.75)]
         for frame in shows[:1] + later:
             if frame > FRAMES / 2:
                 yield Question(frame, corners, card.player, card.flipped, came)

@@ -15,7 +15,7 @@ from tablecam.referee.seating import CHAIR
 
 BACK = -1
 FACES = 26
-GESTURES = {"play": 10.0, "hover": 2.0, "touch": 1.2, "take_back": 0.8, "flip": 1.6, "draw": 1.5}
+GESTURES = {"play": 10.0, "hover": 2.0, "touch": 1.2, "take_back": 0.8, "flip": 2.0, "draw": 1.5}
 
 
 @dataclass(eq=False)
@@ -92,7 +92,10 @@ class Mime:
         busy = [arm for player in range(players) for arm in self._seat(player, end * (player > 1), spit, seconds)]
         pause = dice.ratio(0.15, 0.9) * len(busy) / 2
         while (arm := min(busy, key=lambda arm: arm.route.times[-1])).route.times[-1] < seconds:
-            self._gesture(arm, dice.expovariate(1 / pause) * dice.chance(0.75))
+            # Players often go for the same chance at once.
+            together = min(each.route.times[-1] for each in busy if each is not arm) - arm.route.times[-1] - 0.3
+            wait = max(0, together) if dice.chance(0.25) else dice.expovariate(1 / pause) * dice.chance(0.75)
+            self._gesture(arm, wait)
 
     def _turn(self, spread: float) -> float:
         return cmath.phase(self._along) + self._dice.gauss(0, spread)
@@ -121,8 +124,8 @@ class Mime:
             plays = both or side == leading
             home = out * complex(max(row + 6, dice.uniform(13, 32)), side * dice.uniform(2, 18)) if plays else fan
             route = Route(self._easing()).to(-2, home, 3, 1, 0.5).to(dice.uniform(-1.2, 0), home, 3, 1, 0.5)
-            shoulder = chest + out * 1j * side * dice.uniform(12, 20)
-            self.arms.append(Arm(player, side, shoulder, home, route, side * dice.gauss(0.15, 0.22)))
+            shoulder = chest + out * 1j * side * dice.uniform(12, 27)
+            self.arms.append(Arm(player, side, shoulder, home, route, side * dice.gauss(0.2, 0.3)))
         if not both:
             self._hold_a_fan(self.arms[-1], cmath.phase(out * 1j), seconds)
         return self.arms[-2:] if both else self.arms[-2:-1]
@@ -184,11 +187,16 @@ class Mime:
         dice, card = self._dice, self._on(pile)
         short, spread, arc = dice.uniform(-2.5, 4.5), dice.random(), dice.uniform(0, 5) + 2 * (kind == "flip")
         self._move(arm, source, height, self._seconds(0.12, 0.35), short, spread)
-        t, turn = self._stay(arm, self._seconds(0.02, 0.2)), card.turn + dice.gauss(0, 0.15 + 0.45 * bool(height))
+        taking = self._seconds(0.05, 0.6) if kind == "flip" else self._seconds(0.02, 0.2)
+        t, turn = self._stay(arm, taking), card.turn + dice.gauss(0, 0.15 + 0.45 * bool(height))
         route = Route(arm.route.easing).to(t, source, height, turn, roll)
         self.carried.append(Carried(card.face, route, arm, kind == "flip"))
         flight = self._seconds(0.17, 0.5)
-        if kind == "hover" or (kind == "play" and dice.chance(0.15)):
+        if kind == "flip" and dice.chance(0.6):  # it is turned on the way, or first
+            over, up = source + (card.at - source) * dice.uniform(0.1, 0.8), dice.uniform(2.5, 7)
+            route.to(self._move(arm, over, up, 0.7 * flight, short, spread), over, up, turn, dice.uniform(0.2, 1.2))
+            flight, arc = self._seconds(0.1, 0.3), 0
+        elif kind == "hover" or (kind == "play" and dice.chance(0.15)):
             over, up = card.at + (source - card.at) * dice.ratio(0.03, 0.5), dice.ratio(1, 8)
             for seconds in (flight, self._seconds(0.05, 1.4)):
                 route.to(self._move(arm, over, up, seconds, short, spread), over, up, card.turn, 0)

@@ -176,27 +176,27 @@ class Sketch:
         """Skin, sleeve and size."""
         dice = self._dice
         skin = dice.colour((0.01, 0.1), (0.15, 0.65), (0.15, 0.95)) if dice.chance(0.93) else dice.colour()
-        return skin, dice.choice([skin, dice.colour(), dice.colour(saturation=(0, 0.2))]), dice.uniform(0.72, 1.15)
+        return skin, dice.choice([skin, dice.colour(), dice.colour(saturation=(0, 0.2))]), dice.uniform(0.75, 1.25)
 
     def _arm(self, arm: Arm, skin: Colour, sleeve: Colour, size: float) -> Mover:
         dice, (at, height, short, spread) = self._dice, arm.route.at(self._times)
         straight = (at - arm.shoulder) / np.abs(at - arm.shoulder)
         ahead = straight * cmath.rect(1, arm.bend)
-        across, arch = ahead * 1j * arm.side * size, dice.uniform(2.5, 6)
-        tip = at - ahead * short - across * dice.gauss(0.5, 1.5)
-        knuckles = tip - ahead * size * (3.5 + 4 * spread)
+        across, arch = ahead * 1j * arm.side * size, dice.uniform(2.5, 9)
+        tip = at - ahead * short - across * dice.gauss(0.8, 2.2)
+        knuckles = tip - ahead * size * (2.5 + 4.5 * spread)
         wrist = knuckles - ahead * size * 8
         elbow = wrist - straight * cmath.rect(24 * size, arm.bend * dice.uniform(0.3, 1.5))
         tips = tip[:, None] + across[:, None] * _FINGERS * (0.5 + spread[:, None]) - ahead[:, None] * _FINGERS**2 / 5
         roots = knuckles[:, None] + across[:, None] * _FINGERS * 0.8 - ahead[:, None] * (0, 0, 0, 0, 5)
-        cuff, rise = dice.uniform(0.1, 0.9), dice.uniform(0, 10)
+        cuff, rise = dice.uniform(0.1, 0.9), dice.uniform(-2, 10)
         lines = [
             (np.stack([wrist + (elbow - wrist) * cuff, elbow, arm.shoulder + 0 * at], 1)[:, None], 8.0, sleeve),
             (np.stack([wrist, wrist + (elbow - wrist) * cuff], 1)[:, None], 5.8, skin),
             (np.stack([wrist + ahead * 2.5, knuckles - ahead * 2], 1)[:, None], 7.6, skin),
-            (np.stack([roots, tips], 2), 1.8, skin),
+            (np.stack([roots, tips], 2), 2.0, skin),
         ]
-        heights = [(arch + rise * cuff, arch + rise, 30), (arch, arch + rise * cuff), (arch, arch), (arch, 0.5)]
+        heights = [(arch + rise * cuff, arch + rise, 30), (arch, arch + rise * cuff), (arch, arch), (arch * 0.9, 0.5)]
         strokes, shadow = [], []
         for light, share in ((dice.uniform(0.6, 0.9), 1), (1, 0.6)):
             for (places, width, colour), above in zip(lines, heights, strict=True):
