@@ -53,6 +53,8 @@ class Shown:
     """Seconds before `since` for which the card beneath had not been seen."""
     speed: float | None = None
     """How fast hands and cards moved as it came, in centimetres a second."""
+    turned: float = 0.0
+    """The log likelihood ratio for its having been turned over from a face-down pile nearby."""
 
 
 @dataclass(frozen=True)

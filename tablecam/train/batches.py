@@ -8,6 +8,7 @@ from tablecam.train import augment
 from tablecam.train.augment import chance, lattice, moved, normal, uniform
 from tablecam.train.samples import COVERED, LOCATOR_SIDE, PEOPLE_SIDE
 from tablecam.train.scene import BODY, HAND, TABLE, UNKNOWN
+from tablecam.vision.approach import FRAMES
 from tablecam.vision.crops import CARD_WINDOW, PADDING, PEOPLE_STRIDE, STRIDE
 from tablecam.vision.quads import ASPECT
 
@@ -139,5 +140,7 @@ def index_batch(crops: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
 
 def approach_batch(clips: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
     """Every other clip is mirrored. Any more would cost as much as the network, and sketches differ enough."""
-    clips[::2], truth[::2, :4] = clips[::2].flip(3), -truth[::2, :4]
+    clips[::2] = clips[::2].flip(3)
+    truth[::2, :4] *= -1
+    truth[::2, -FRAMES : -FRAMES // 2] *= -1
     return clips, truth

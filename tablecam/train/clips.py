@@ -11,7 +11,7 @@ import numpy as np
 from tablecam.art.dice import Dice
 from tablecam.picture import Array, Picture
 from tablecam.table.plane import HEIGHT
-from tablecam.train.mime import Mime
+from tablecam.train.mime import Carried, Mime
 from tablecam.train.scene import UNKNOWN
 from tablecam.train.sketches import CORNERS, DETAIL, SIDE, Camera, Sketch, exposures, outline, pixels
 from tablecam.vision.approach import AROUND, FRAMES, clip
@@ -23,20 +23,24 @@ STEPS = {1 / 15: 10, 1 / 12.5: 2, 1 / 10: 1, 1 / 30: 0.7, 1 / 60: 0.3}
 ARRIVED = 1.3
 """Centimetres from its place within which a card counts as there."""
 SOME_PLAYERS = 4
+PAIRS = np.arange(FRAMES - 1.5, 0, -2)
+"""How many frames ago the middle of each pair was."""
+FAR = 12.0
+"""Centimetres. Of a card that is further off than this, only the direction matters."""
 _SPOTS = np.array([x + 1j * y for x in (-0.7, 0, 0.7) for y in (-0.75, -0.25, 0.25, 0.75)])
 
 
 class Question(NamedTuple):
     frame: int
     corners: Array
-    player: int
-    flipped: bool
+    card: Carried
     came: int | None
     """The first frame in which it lay there. None for a card in the air."""
 
 
 def clip_samples(dice: Dice) -> Iterator[tuple[Picture, Array]]:
-    """Each with its truth: the ways to the chairs, the right one first; whether it was flipped; and when it came."""
+    """Each with its truth: the ways to the chairs, the right one first; whether it was flipped; when it came; and
+    where it was on its way."""
     step, smear = dice.choices(list(STEPS), list(STEPS.values()))[0], dice.choice([1, 2, 2])
     times = np.arange(LENGTH) * step
     mime, tilt = Mime(dice, LENGTH * step), dice.choice([dice.uniform(0, 0.35), dice.uniform(0.2, 1.17)])
@@ -55,10 +59,12 @@ def clip_samples(dice: Dice) -> Iterator[tuple[Picture, Array]]:
         places = ((pixels(at + AROUND * axes) + 0.5) * size / SIDE - 0.5).astype(np.float32)
         own = (corners - at) / axes
         shown = clip(thumbnails[: asked.frame + 1], places, np.stack([own.real, own.imag], 1), abs(to_camera))
-        ways = np.roll([(chair - at) / axes for chair in mime.chairs], -asked.player)
+        ways = np.roll([(chair - at) / axes for chair in mime.chairs], -asked.card.arm.player)
         ways = np.pad(ways / np.abs(ways), (0, SOME_PLAYERS - len(ways)))
         came = UNKNOWN if asked.came is None else max(0, asked.came - asked.frame + FRAMES)
-        yield shown, np.array([*ways.real, *ways.imag, asked.flipped, came], np.float32)
+        path = (camera.seen(*asked.card.route.at(times[asked.frame] - step * PAIRS)[:2]) - at) / axes / FAR
+        path /= np.sqrt(1 + np.abs(path) ** 2)
+        yield shown, np.array([*ways.real, *ways.imag, asked.card.flipped, came, *path.real, *path.imag], np.float32)
 
 
 def _thumbnails(dice: Dice, frames: tuple[Picture, ...], size: tuple[int, int]) -> list[Picture]:
@@ -93,7 +99,7 @@ def _share(marks: Picture, places: Array, mark: int) -> float:
 def _laid(dice: Dice, mime: Mime, times: Array, marks: tuple[Picture, ...]) -> Iterator[Question]:
     """Each card that lands, as soon as enough of it shows for it to be found, and now and then later."""
     for card in mime.lying:
-        if card.player is None:
+        if card.since == -math.inf:
             continue
         over = [each for each in mime.lying if each.pile == card.pile and each.since > card.since]
         top = (times >= card.since) & (times < min(card.until, card.since + 1.5))
@@ -102,13 +108,13 @@ def _laid(dice: Dice, mime: Mime, times: Array, marks: tuple[Picture, ...]) -> I
         pose, enough = (np.array([card.at]), np.array([card.turn]), np.zeros(1)), dice.uniform(0.25, 0.9)
         spots, corners = outline(*pose, _SPOTS)[0][0], outline(*pose)[0][0]
         shows = [int(frame) for frame in np.flatnonzero(top) if _share(marks[frame], spots, 0) > enough]
-        route = next(each.route for each in mime.carried if each.route.times[-1] == card.since)
-        at, height, _, _ = route.at(times)
+        carried = next(each for each in mime.carried if each.route.times[-1] == card.since)
+        at, height, _, _ = carried.route.at(times)
         came = int(np.argmax((np.abs(at - card.at) + height < ARRIVED) & (times > card.since - 0.3)))
         later = shows[1:][min(len(shows) - 2, int(dice.expovariate(0.35))) :][: dice.chance(0.75)]
         for frame in shows[:1] + later:
             if frame > FRAMES / 2:
-                yield Question(frame, corners, card.player, card.flipped, came)
+                yield Question(frame, corners, carried, came)
 
 
 def _held(dice: Dice, mime: Mime, camera: Camera, times: Array, marks: tuple[Picture, ...]) -> Iterator[Question]:
@@ -123,4 +129,4 @@ def _held(dice: Dice, mime: Mime, camera: Camera, times: Array, marks: tuple[Pic
             frame = int(frames[dice.randrange(len(frames))])
             spots, corners = (camera.seen(outline(at, turn, roll, each)[0][frame], height[frame]) for each in (_SPOTS, CORNERS))
             if _share(marks[frame], spots, mark) > 0.45:
-                yield Question(frame, corners, card.arm.player, card.flipped, None)
+                yield Question(frame, corners, card, None)

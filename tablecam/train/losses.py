@@ -6,6 +6,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as yes_or_no
 from torch.nn.functional import cross_entropy
 
 from tablecam.train.scene import UNKNOWN
+from tablecam.vision.approach import FRAMES
 from tablecam.vision.crops import CARD_RANKS, CORNER_UNIT, GLYPHS, KINDS, SUITS
 
 
@@ -87,5 +88,6 @@ def approach_loss(answers: Tensor, truth: Tensor) -> dict[str, Tensor]:
         "whose": (agreement.masked_fill(~taken, -1e4).logsumexp(1) - agreement[:, 0]).mean(),
         "way": ((x * angles.cos() + y * angles.sin()).logsumexp(1) - agreement[:, 0]).mean() * 0.15,
         "turned": _whether(answers[:, 2], truth[:, 8]) * 0.7,
-        "came": _which(answers[:, 3:], truth[:, 9]) * 0.3,
+        "came": _which(answers[:, 3:-FRAMES], truth[:, 9]) * 0.2,
+        "path": (answers[:, -FRAMES:] - truth[:, -FRAMES:] + 1e-3).unflatten(1, (2, -1)).norm(dim=1).mean() * 2,
     }

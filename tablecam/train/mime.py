@@ -51,8 +51,6 @@ class Lying:
     since: float = -math.inf
     until: float = math.inf
     pile: int | None = None
-    player: int | None = None
-    flipped: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,5 +209,5 @@ class Mime:
         else:
             arm.route.to(lands, card.at, 0, short + dice.gauss(-0.7, 1.2), dice.random(), arc)
             self._stay(arm, self._seconds(0.02, 0.45) if dice.chance(0.93) else self._seconds(0.5, 1.4))
-        card.since, card.player, card.flipped = lands, arm.player, kind == "flip"
+        card.since = lands
         self.lying.append(card)

@@ -129,7 +129,7 @@ class IndexNet(_Classifier):
 
 
 class ApproachNet(nn.Module):
-    """A clip: the bearing, whether the card was turned, and when it came.
+    """A clip: the bearing, whether the card was turned, when it came, and its path, which is asked only to teach it.
 
     Each pair of frames is looked at beside the card in question. The pairs are then compared, to find the one in which
     that card came, and the answers are mostly that pair's.
@@ -147,7 +147,7 @@ class ApproachNet(nn.Module):
             )
             for gap in (1, 2, 4, 1)
         )
-        self.last = nn.Conv2d(128, 7, 1)
+        self.last = nn.Conv2d(128, 9, 1)
         self.last.weight.data *= 0.1
 
     def forward(self, pixels: Tensor) -> Tensor:
@@ -161,5 +161,6 @@ class ApproachNet(nn.Module):
         features = self.whole(features.permute(0, 2, 3, 1).reshape(-1, 1, pairs, 64 * 3 * 3).permute(0, 3, 1, 2))
         for layer in self.compare:
             features = features + layer(features)
-        attention, answers, before, came = _answers(self.last, features)[:, :, 0].split([1, 3, 1, 2], 1)
-        return torch.cat([(attention.softmax(2) * answers).sum(2), before.mean(2), came.mT.flatten(1)], 1)
+        attention, answers, before, came, path = _answers(self.last, features)[:, :, 0].split([1, 3, 1, 2, 2], 1)
+        answers = (attention.softmax(2) * answers).sum(2)
+        return torch.cat([answers, before.mean(2), came.transpose(1, 2).flatten(1), path.flatten(1)], 1)

@@ -176,12 +176,13 @@ class Sketch:
         """Skin, sleeve and size."""
         dice = self._dice
         skin = dice.colour((0.01, 0.1), (0.15, 0.65), (0.15, 0.95)) if dice.chance(0.93) else dice.colour()
-        return skin, dice.choice([skin, dice.colour(), dice.colour(saturation=(0, 0.2))]), dice.uniform(0.75, 1.25)
+        return skin, dice.choice([skin, dice.colour(), dice.colour(saturation=(0, 0.2))]), dice.uniform(0.75, 1.35)
 
     def _arm(self, arm: Arm, skin: Colour, sleeve: Colour, size: float) -> Mover:
         dice, (at, height, short, spread) = self._dice, arm.route.at(self._times)
         straight = (at - arm.shoulder) / np.abs(at - arm.shoulder)
-        ahead = straight * cmath.rect(1, arm.bend)
+        wrist_turn = arm.side * dice.gauss(0.15, 0.4) * np.sin(self._times * dice.uniform(0, 4) + dice.uniform(0, 3))
+        ahead = straight * np.exp(1j * (arm.bend + 1.4 * wrist_turn))
         across, arch = ahead * 1j * arm.side * size, dice.uniform(2.5, 9)
         tip = at - ahead * short - across * dice.gauss(0.8, 2.2)
         knuckles = tip - ahead * size * (2.5 + 4.5 * spread)
@@ -197,12 +198,12 @@ class Sketch:
             (np.stack([roots, tips], 2), 2.0, skin),
         ]
         heights = [(arch + rise * cuff, arch + rise, 30), (arch, arch + rise * cuff), (arch, arch), (arch * 0.9, 0.5)]
-        strokes, shadow = [], []
+        strokes, shadow, tones = [], [], dice.arrays.normal(1, 0.08, len(lines)).tolist()
         for light, share in ((dice.uniform(0.6, 0.9), 1), (1, 0.6)):
-            for (places, width, colour), above in zip(lines, heights, strict=True):
+            for (places, width, colour), above, tone in zip(lines, heights, tones, strict=True):
                 up = height[:, None, None] + above
                 pen = max(1, round(width * size * share * DETAIL / (1 - arch / self._camera.height)))
-                strokes.append(Stroke(_points(self._camera.seen(places, up)), _paint(colour, light, 255), pen))
+                strokes.append(Stroke(_points(self._camera.seen(places, up)), _paint(colour, light * tone, 255), pen))
                 shadow += [self._shadow(places, up, width * size)] * (share == 1)
         # A hand that is down on the table is under one that passes.
         return Mover(np.ones(len(at), bool), height + dice.uniform(0.1, 2.5), strokes, shadow)

@@ -54,7 +54,7 @@ def clip(pictures: Sequence[Picture], pixels: Array, outline: Quad, slant: float
 
 def approach(networks: Networks, shown: Picture) -> Approach:
     answers = networks.approach(shown)
-    return Approach(complex(*answers[:2].tolist()), float(answers[2]), softmax(answers[3:]))
+    return Approach(complex(*answers[:2].tolist()), float(answers[2]), softmax(answers[3 : 4 + FRAMES]))
 
 
 def _turn(sides: Array) -> float:
