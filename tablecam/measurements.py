@@ -56,6 +56,10 @@ class Shown:
     turned: float = 0.0
     """The log likelihood ratio for its having been turned over from a face-down pile nearby."""
 
+    @property
+    def face(self) -> Card | None:
+        return self.reading.card if self.reading else None
+
 
 @dataclass(frozen=True)
 class Gone:

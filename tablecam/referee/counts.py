@@ -1,7 +1,12 @@
-"""How many cards a player has shed, as a probability for each number."""
+"""How many cards the players have shed, as a probability for each number."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from tablecam.rules.seats import Seat
 
 MISSED = {0.002: 0.9, 0.05: 0.1}
 """How many of a player's cards are missed without a sign, and at what share of tables."""
@@ -13,36 +18,111 @@ IN_A_GAP = (0.4, 0.25, 0.15, 0.1, 0.1)
 NEGLIGIBLE = 1e-9
 PLAIN = 0.7
 """The share of the probability, slips apart, that the likeliest number must have to be shown as certain."""
+OVERRUN = 0.02
+"""A count that has run past the end is wrong, and then tells this little either way."""
+
+
+class Shed(NamedTuple):
+    """A play on the piles."""
+
+    size: int
+    theirs: float
+    """The probability that it is this player's, if it was a play at all."""
+    doubt: float
+    """The odds that it was not."""
 
 
 @dataclass(frozen=True)
 class Count:
-    chances: Sequence[float]
-    plainly: int | None
-    """The number, if nothing that was measured puts it in doubt."""
+    plays: Sequence[Shed]
+    occasions: float
+    """For this player to lay a card unseen."""
+    gaps: int
+    """In which nobody was watching."""
+
+    @cached_property
+    def plainly(self) -> int | None:
+        """The number, if nothing that was measured puts it in doubt."""
+        most = max(self._seen)
+        return self._seen.index(most) if most > PLAIN else None
 
     def exactly(self, cards: int) -> float:
-        return self.chances[cards] if 0 <= cards < len(self.chances) else 0.0
+        return self._chances[cards] if 0 <= cards < len(self._chances) else 0.0
 
     def fewer(self, cards: int) -> float:
-        return sum(self.chances[: max(0, cards)])
+        return sum(self._chances[: max(0, cards)])
+
+    @cached_property
+    def split(self) -> list[float]:
+        """For each number, the chance that so many of the cards on the piles are put down to this player rightly."""
+        return _sum_of([(size, theirs) for size, theirs, _ in self.plays], [1.0])
+
+    @cached_property
+    def slips(self) -> dict[int, float]:
+        """The chance that they have shed so many more than their part of the `split`."""
+        false = _sum_of([(size, theirs * (1 - _real(doubt))) for size, theirs, doubt in self.plays], [1.0])
+        more = _added(_added(false[::-1], self._unwatched), self._missed)
+        return dict(enumerate(more, 1 - len(false)))
+
+    @cached_property
+    def _seen(self) -> list[float]:
+        return _sum_of([(size, theirs * _real(doubt)) for size, theirs, doubt in self.plays], self._unwatched)
+
+    @cached_property
+    def _chances(self) -> list[float]:
+        return _added(self._seen, self._missed)
+
+    @cached_property
+    def _unwatched(self) -> list[float]:
+        chances = [1.0]
+        for _ in range(self.gaps):
+            chances = _added(chances, IN_A_GAP)
+        return chances
+
+    @cached_property
+    def _missed(self) -> list[float]:
+        seen = sum(theirs * _real(doubt) for _, theirs, doubt in self.plays)
+        means = [(rate * (seen + 1) + ON_OCCASION * self.occasions, share) for rate, share in MISSED.items()]
+        return [sum(share * mean**n / (1 + mean) ** (n + 1) for mean, share in means) for n in range(6)]
 
 
-def count(plays: Sequence[tuple[int, float]], occasions: float, gaps: int) -> Count:
-    """From the size of each play on the piles and the probability that it is this player's, their `occasions`
-    to lay a card unseen, and the `gaps` in which nobody was watching."""
-    chances = [1.0]
-    for size, chance in plays:
-        if chance > INVENTED:
-            chance *= 1 - INVENTED
+def only_out(counts: Mapping[Seat, Count], dealt: Mapping[Seat, int], out: Collection[Seat]) -> float:
+    """The likelihood that these players have shed all that they were dealt, and no other has.
+
+    Between two players, a card that is not the one's is the other's: 39 cards on the piles put somebody out, however
+    unsure it is who. Among more that says little, and their counts are taken apart.
+    """
+    if len(counts) != 2:
+        chances = {seat: (count.exactly(dealt[seat]), count.fewer(dealt[seat])) for seat, count in counts.items()}
+        return math.prod(_either(*each, seat in out) for seat, each in chances.items())
+    (one, first), (other, second) = counts.items()
+    total = sum(play.size for play in first.plays)
+    return sum(
+        chance
+        * _given(first, dealt[one] - cards, one in out)
+        * _given(second, dealt[other] - total + cards, other in out)
+        for cards, chance in enumerate(first.split)
+        if chance > NEGLIGIBLE
+    )
+
+
+def _given(count: Count, left: int, out: bool) -> float:
+    return _either(count.slips.get(left, 0.0), sum(chance for more, chance in count.slips.items() if more < left), out)
+
+
+def _either(exactly: float, fewer: float, out: bool) -> float:
+    return (exactly if out else fewer) + OVERRUN * max(0.0, 1 - exactly - fewer)
+
+
+def _real(doubt: float) -> float:
+    return (1 - INVENTED) / (1 + doubt)
+
+
+def _sum_of(cards: Sequence[tuple[int, float]], chances: list[float]) -> list[float]:
+    for size, chance in cards:
+        if chance > NEGLIGIBLE:
             chances = _added(chances, [1 - chance, *[0.0] * (size - 1), chance])
-    for _ in range(gaps):
-        chances = _added(chances, IN_A_GAP)
-    most = max(chances)
-    seen = sum(chance for _, chance in plays)
-    slips = [(rate * (seen + 1) + ON_OCCASION * occasions, share) for rate, share in MISSED.items()]
-    missed = [sum(share * mean**n / (1 + mean) ** (n + 1) for mean, share in slips) for n in range(6)]
-    return Count(_added(chances, missed), chances.index(most) if most > PLAIN else None)
+    return chances
 
 
 def _added(one: Sequence[float], other: Sequence[float]) -> list[float]:

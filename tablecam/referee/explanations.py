@@ -91,15 +91,16 @@ def explanations(state: State, landing: Landing, house: HouseRules) -> Iterator[
                 continue
             # A watcher that missed the hand at one side pile is apt to miss it at the other.
             from_side = max(landing.from_side, landing.from_side**0.5 * (state.owed == pile))
-            flip = _flip(state, landing, pile, landing.t) * from_side
+            # A glimpse may be of the flip on its way, so the hands say less for it.
+            flip = _flip(state, landing, pile, landing.t) * min(from_side, from_side ** max(resting, 0.5))
             yield odds * flip * weights.ANY_RANK, Ruling("flip", pile, card)
             yield (
                 odds * (weights.ANY_RANK / 4 if landing.blind else weights.NONSENSE),
                 Ruling("play", pile, card, "unknown"),
             )
-            yield from _plays(
-                state, landing, house, pile, card, top, odds * (weights.NO_PARTNER if state.owed == pile else 1)
-            )
+            played = odds * (weights.NO_PARTNER if state.owed == pile else 1)
+            played *= 1 if landing.carried else weights.LAID_UNCARRIED
+            yield from _plays(state, landing, house, pile, card, top, played)
             if card and landing.unseen:
                 yield from _after_unseen(state, landing, house, pile, card, top, odds)
 
@@ -194,6 +195,7 @@ def _after_unseen(
         weights.UNSEEN_PARTNER * (state.owed == pile) * _time_for(landing, state.flipped),
     )
     yield odds * flip * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "flip")
+    odds *= weights.NO_PARTNER if state.owed == pile else 1
     yield odds * chance * weights.UNSEEN_MISFIT * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "play")
     if top.beneath and top.beneath.card and top.misfit and fits(card, top.beneath.card, house):
         going = weights.GOING_BACK * max(chance, weights.UNSEEN_GOING_BACK * _time_for(landing, top.t))

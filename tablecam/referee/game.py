@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from tablecam.measurements import Shown
 from tablecam.referee.calls import Drafts
-from tablecam.referee.counts import Count
+from tablecam.referee.counts import Count, only_out
 from tablecam.referee.landings import Touch
 from tablecam.referee.spread import Spread
 from tablecam.referee.story import Story
@@ -188,9 +188,7 @@ class Game(ABC):
         if dealt_again or self.spread.gathered:
             stuck = 1.0 if self.may_reshuffle and not dealt_again else ABANDONED if dealt_again else ENDLESS_STALL
         touched = math.prod(1 - touch.chance * (1 - IDLE_TOUCH) for touch in self._slaps[:1])
-        nobody = (
-            math.prod(self._out[seat][1] for seat in self.seats) * (thinking * (not ended) + STUCK * stuck) * touched
-        )
+        nobody = self._nobody_out * (thinking * (not ended) + STUCK * stuck) * touched
         total = nobody + sum(odds for odds, _ in wins) or 1.0
         return sorted(((odds / total, outcome) for odds, outcome in wins), key=lambda win: -win[0])
 
@@ -211,37 +209,39 @@ class Game(ABC):
         touches = [touch for touch in self.spread.touches if end - 0.1 < touch.t < latest and touch.chance > TOUCHED]
         return sorted(touches, key=lambda touch: touch.t)
 
+    def _only_out(self, *out: Seat) -> float:
+        """The likelihood that these players are out and no other is, by their cards alone."""
+        dealt = {seat: cards for seat in self.seats if (cards := self.to_shed(seat)) is not None}
+        if dealt and self.start.exact:
+            by_count = only_out(self.counts, dealt, out)
+        else:
+            by_count = math.prod(UNCOUNTED + (self.counts[seat].exactly(dealt[seat]) if dealt else 0) for seat in out)
+        return by_count * math.prod(self._by_piles[seat] for seat in out)
+
     @cached_property
-    def _out(self) -> dict[Seat, tuple[float, float]]:
-        """For each player, the likelihoods that they are out and that they are not, by their cards alone."""
-        odds = {}
-        for seat, count in self.counts.items():
-            dealt = self.to_shed(seat)
-            if dealt is None or not self.start.exact:
-                out, holding = UNCOUNTED + (count.exactly(dealt) if dealt else 0), 1.0
-            else:
-                out, holding = count.exactly(dealt), count.fewer(dealt)
-                # A count that has run past the end is wrong, and then tells nothing either way.
-                out, holding = out + ENDLESS_STALL * (1 - out - holding), holding + ENDLESS_STALL * (1 - out - holding)
-            had, has = (self.spread.before(seat, t) for t in (self.story.opened + 1, self.story.last.t + 1))
-            if self.holds(had, has):
-                out *= CARDS_STILL_THERE
-            elif had or any(self.spread.before(other, self.story.opened + 1) for other in self.seats):
-                out *= self.cleared(seat)
-            odds[seat] = out, holding
-        return odds
+    def _by_piles(self) -> dict[Seat, float]:
+        """What the piles before each player multiply the odds by that they are out."""
+        had = {seat: self.spread.before(seat, self.story.opened + 1) for seat in self.seats}
+        has = {seat: self.spread.before(seat, self.story.last.t + 1) for seat in self.seats}
+        gone = {seat: self.cleared(seat) if any(had.values()) else 1.0 for seat in self.seats}
+        return {seat: CARDS_STILL_THERE if self.holds(had[seat], has[seat]) else gone[seat] for seat in self.seats}
+
+    @cached_property
+    def _nobody_out(self) -> float:
+        return self._only_out()
 
     @cached_property
     def _claims(self) -> list[tuple[float, Outcome]]:
+        """The chance of a third player going out at the same time is left aside."""
         last_cards, claims = {seat: self._last_card(seat) for seat in self.seats if self._final_plays}, []
         for seat, (odds, last_card) in last_cards.items():
             likelihood, outcome = self.won(seat, last_card, self._slaps)
-            for other in self.seats:
-                if other != seat:
-                    out, holding = self._out[other]
-                    also, theirs = last_cards[other]
-                    odds *= holding + out * also * self._ahead(outcome, last_card, other, theirs)
-            claims.append((odds * self._out[seat][0] * likelihood, outcome))
+            out = self._only_out(seat) + sum(
+                also * self._only_out(seat, other)
+                for other, (also, theirs) in last_cards.items()
+                if other != seat and self._ahead(outcome, last_card, other, theirs)
+            )
+            claims.append((odds * out * likelihood, outcome))
         return claims
 
     def _ahead(self, win: Outcome, last_card: Play | None, other: Seat, theirs: Play | None) -> bool:

@@ -1,10 +1,11 @@
 """Who sits where, weighed from the bearings of all the cards so far, and so whose a card or a hand is."""
 
+import cmath
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, permutations, repeat
 from operator import itemgetter
 from typing import TypeAlias
 
@@ -25,6 +26,10 @@ FACING = 9.0
 """The log odds that two of the players face each other across the row, before any card is played."""
 OWN_PILE = 1.5
 """The log odds that the third player sits at the end where a draw pile lies."""
+SQUARE = 3.0
+"""Before any is played, everybody is taken to have brought so many cards straight from their chair."""
+FITS, LEAN = 3, 0.15
+"""Rounds of fitting, and the radians to which a lean is rounded, so that the seating seldom changes."""
 NAMED = 0.7
 """The probability from which a card is put down to a player, and not to "not sure whose"."""
 
@@ -32,6 +37,8 @@ NAMED = 0.7
 @dataclass(frozen=True)
 class Seating:
     chairs: Mapping[Seat, complex]
+    leans: tuple[complex, ...] = ()
+    """For each chair, the turn from the way to it to the way from which its player's cards mostly come."""
 
     @classmethod
     def found(cls, layout: Layout, framing: Framing, played: Sequence[Shown], backs: Sequence[Shown]) -> "Seating":
@@ -40,7 +47,7 @@ class Seating:
         names = _names(tuple(unit(framing.pictured(way)) for way in ways))
         around = {name: layout.middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
         if len(framing.seats) == layout.house.players:
-            return cls({seat: around[seat] for seat in TOWARDS if seat in framing.seats})
+            return cls({seat: around[seat] for seat in TOWARDS if seat in framing.seats})._fitted(played)
         chairs = tuple(around.items())
         likelihoods = [_likelihoods(chairs, card.at, card.bearing) for card in played]
 
@@ -53,10 +60,24 @@ class Seating:
                 total += OWN_PILE * reach / CHAIR
             return total + sum(math.log(UNRULY + sum(chances)) for chances in map(itemgetter(*seats), likelihoods))
 
-        return cls({seat: around[seat] for seat in max(combinations(TOWARDS, layout.house.players), key=odds)})
+        seats = max(combinations(TOWARDS, layout.house.players), key=odds)
+        return cls({seat: around[seat] for seat in seats})._fitted(played)
+
+    def _fitted(self, played: Sequence[Shown]) -> "Seating":
+        """People sit askew and reach in from one side. This finds how, by expectation and maximisation."""
+        seating = self
+        plain = [card for card in played if abs(card.bearing) > 1]
+        for _ in range(FITS):
+            turns = dict.fromkeys(self.chairs, complex(SQUARE))
+            for card in plain:
+                for seat, chance in seating.whose(card.at, card.bearing).items():
+                    turns[seat] += chance * unit(card.bearing / (self.chairs[seat] - card.at))
+            leans = (cmath.rect(1, LEAN * round(cmath.phase(turn) / LEAN)) for turn in turns.values())
+            seating = Seating(self.chairs, tuple(leans))
+        return seating
 
     def whose(self, at: complex, bearing: complex) -> dict[Seat, float]:
-        return shares(_likelihoods(tuple(self.chairs.items()), at, bearing))
+        return shares(_likelihoods(tuple(self.chairs.items()), at, bearing, self.leans))
 
     def nearest(self, at: complex) -> Seat:
         return min(self.chairs, key=lambda seat: abs(self.chairs[seat] - at))
@@ -72,9 +93,12 @@ def _names(ways: tuple[complex, ...]) -> tuple[Seat, ...]:
     return max(permutations(Seat), key=suits)
 
 
-@lru_cache(512)
-def _likelihoods(chairs: tuple[tuple[Seat, complex], ...], at: complex, bearing: complex) -> Whose:
-    agreement = {seat: dot(bearing, unit(chair - at)) for seat, chair in chairs}
+@lru_cache(2048)
+def _likelihoods(
+    chairs: tuple[tuple[Seat, complex], ...], at: complex, bearing: complex, leans: tuple[complex, ...] = ()
+) -> Whose:
+    leaning = zip(chairs, leans or repeat(1), strict=False)
+    agreement = {seat: dot(bearing, unit(chair - at) * lean) for (seat, chair), lean in leaning}
     best = max(agreement.values())
     return {seat: ASTRAY + math.exp(each - best) for seat, each in agreement.items()}
 

@@ -11,9 +11,9 @@ from tablecam.referee import layout as layouts
 from tablecam.referee import weights
 from tablecam.referee.landings import Landing, Touch
 from tablecam.referee.layout import OFF_THE_ROW, SPRAWL, STOCK_ROW, Layout, nearest
-from tablecam.referee.seating import Seating, Whose, likeliest, shares
+from tablecam.referee.seating import Seating, likeliest
 from tablecam.referee.tabletop import SAME_PILE, Tabletop
-from tablecam.rules.cards import Card
+from tablecam.referee.whose import AT_ONCE, whose
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 
@@ -29,7 +29,7 @@ FETCHING = (-1.2, -0.1)
 """The same for a hand at the side pile from which the card is flipped."""
 GATHERING = 3.0
 """Seconds that it takes to gather all the centre piles."""
-LATELY = 16
+LATELY, NEARBY = 16, 6
 """Cards."""
 LINGERS = 0.3
 """Seconds from a last card to the quickest slap."""
@@ -37,10 +37,6 @@ ALONE_THERE = 1.7
 """A hand that brings no card is mostly alone at the pile, so its bearing is worth this much more."""
 GLIMPSE = 0.1
 """A card with no more `resting` than this is mostly an old one that shows between the fingers."""
-IN_FLIGHT = 2.2
-"""The strength of a bearing from one glimpse of a card on its way."""
-COMES_WITH_IT = 0.3
-"""Seconds before a card lands in which the hand that brings it reaches the pile."""
 INSTANT = 0.01
 BEARS_ON = 2.0
 """Seconds around a landing in which a hand can have had to do with it."""
@@ -107,7 +103,7 @@ class Spread:
         if tabletop.rearranged or waiting != self._waiting:
             self._arrange(now)
         self._waiting = waiting
-        start = tabletop.changed_from - 2 * BRINGING[1] if (self.layout, self.seating) == before else -math.inf
+        start = tabletop.changed_from - AT_ONCE if (self.layout, self.seating) == before else -math.inf
         if self.layout and start < math.inf:
             self._gather_evidence(self.layout, start)
         tabletop.changed_from, tabletop.rearranged = math.inf, False
@@ -210,11 +206,11 @@ class Spread:
     def _empty(self, pile: int, visit: Visit) -> bool:
         """Whether this hand brought no card. After an idle one, the top that shows again is none."""
         cards = [card for there, card in self._shown[-LATELY:] if there == pile]
-        top = next((_face(card) for card in reversed(cards) if card.since < visit.since and card.resting > 0.5), None)
+        top = next((card.face for card in reversed(cards) if card.since < visit.since and card.resting > 0.5), None)
         brought = [card for card in cards if _brings(visit, card.since)]
         if visit.idle:
             return all(
-                _face(card) in (top, None)
+                card.face in (top, None)
                 for card in brought
                 if card.since < visit.since + LINGERS and card.resting > GLIMPSE
             )
@@ -245,17 +241,18 @@ class Spread:
         slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
         laid = card.resting * weights.off_the_pile(misses[pile])
         owner = self._stock_owner(card)
-        whose = self._whose(card, [visit for visit in here if _brings(visit, t)], owner)
+        hands = [visit for visit in here if _brings(visit, t)]
+        others = [each for _, each in self._shown[max(0, len(shown) - NEARBY) : len(shown) + NEARBY]]
         return Landing(
             f"card:{tabletop.name(card)}",
             t,
             tuple(piles),
             card.reading,
-            whose,
+            whose(card, tabletop, self.seating, hands, others, owner),
             laid / (laid + 1 - card.resting),
-            follows=earlier[-1].since if earlier and _face(earlier[-1]) != _face(card) else 0.0,
+            follows=earlier[-1].since if earlier and earlier[-1].face != card.face else 0.0,
             from_side=self._from_side(pile, previous, t, slow)
-            * (weights.FLIP_OF_A_STOCK_CARD if owner else self._came_along(card)),
+            * (weights.FLIP_OF_A_STOCK_CARD if owner else self._came_along(card) * weights.turned(card.turned)),
             partnered=len(misses) > 1 and False not in self.sides_left(t + FETCHING[0] * slow),
             unseen=self._unseen(pile, card, previous, here, slow),
             blind=tabletop.blind(previous, t),
@@ -265,38 +262,15 @@ class Spread:
             timed=bool(speeds),
         )
 
-    def _whose(self, card: Shown, hands: list[Visit], owner: Seat | None) -> Whose:
-        """The card's own bearing, checked against the hands that were there and the stock that it left."""
-        whose = self.seating.whose(card.at, card.bearing + self._glimpsed(card))
-        # A hand that was there already is no sign that nobody else's came.
-        came = any(visit.since > card.since - COMES_WITH_IT for visit in hands)
-        there = [self.seating.whose(visit.at, visit.bearing) for visit in hands if came]
-        for seat in whose:
-            whose[seat] *= weights.WITHOUT_A_VISIT + max((hand[seat] for hand in there), default=0)
-            whose[seat] *= weights.OWN_STOCK if seat == owner else 1
-        return shares(whose)
-
-    def _glimpsed(self, card: Shown) -> complex:
-        """A bearing from where the card was seen in flight, if it then landed out of sight."""
-        face, hidden = _face(card), card.since - card.unwatched
-        if not (face and face.suit) or card.unwatched < LINGERS:
-            return 0j
-        ways = [
-            each.at - card.at
-            for each in self.tabletop.cards.values()
-            if abs(each.since - hidden) < 2 * BRINGING[1] and each.resting < 0.2 and _face(each) == face
-        ]
-        return next((IN_FLIGHT * unit(way) for way in ways if abs(way) > SAME_PILE), 0j)
-
     def _stock_owner(self, card: Shown) -> Seat | None:
         """The one player in whose stock this very card has just been lying."""
-        face = _face(card)
+        face = card.face
         if not (face and face.suit and self.layout and self.layout.house.game == "spit"):
             return None
         owners = {
             self.owner(each)
             for each in self.tabletop.cards.values()
-            if each.since < card.since and each.resting >= LYING and _face(each) == face
+            if each.since < card.since and each.resting >= LYING and each.face == face
         } - {None}
         return owners.pop() if len(owners) == 1 else None
 
@@ -335,7 +309,8 @@ class Spread:
         spare = [visit for visit in visits if not visit.idle]
         for landed in (previous, t):
             if bringers := [visit for visit in spare if _brings(visit, landed)]:
-                spare.remove(min(bringers, key=lambda visit: abs(visit.since - BRINGING[0] - landed)))
+                bringer = min(bringers, key=lambda visit: abs(visit.since - BRINGING[0] - landed))
+                spare = [visit for visit in spare if not _one_hand(visit, bringer)]
         for visit in spare:
             if previous + 2 * BRINGING[0] < visit.since < t:
                 when = min(max(visit.since + BRINGING[1], previous + INSTANT), t - INSTANT)
@@ -345,10 +320,10 @@ class Spread:
 
     def _free(self, pile: int, visit: Visit) -> float:
         """How likely it is that this hand's owner could bring a card, given what they laid on other piles."""
-        whose, free = self.seating.whose(visit.at, visit.bearing), 1.0
+        owner, free = self.seating.whose(visit.at, visit.bearing), 1.0
         for there, card in self._shown:
             if there != pile and abs(card.since - visit.since) < BRINGING[1]:
-                same = sum(whose[seat] * chance for seat, chance in self.seating.whose(card.at, card.bearing).items())
+                same = sum(owner[seat] * chance for seat, chance in self.seating.whose(card.at, card.bearing).items())
                 free *= 1 - card.resting * same * (1 - weights.OTHER_HAND)
         return free
 
@@ -363,8 +338,10 @@ def _drifted(places: tuple[complex, ...], pile: int, card: Shown) -> tuple[compl
     return (*places[:pile], moved, *places[pile + 1 :])
 
 
-def _face(card: Shown) -> Card | None:
-    return card.reading.card if card.reading else None
+def _one_hand(one: Visit, other: Visit) -> bool:
+    """A wide pile can show two tops, and a hand that comes to it is then at both."""
+    at_once = max(one.since, other.since) < min(one.until or math.inf, other.until or math.inf)
+    return one is other or (at_once and dot(one.bearing, other.bearing) > 0)
 
 
 def _brings(visit: Visit, t: float) -> bool:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from tablecam.referee.accounts import Doubt, shared_start
 from tablecam.referee.calls import Call, Drafts, Verdict
-from tablecam.referee.counts import Count, count
+from tablecam.referee.counts import Count, Shed
 from tablecam.referee.explanations import Ruling
 from tablecam.referee.landings import Break, Landing
 from tablecam.referee.seating import Whose, likeliest
+from tablecam.referee.whose import ONE_MOTION
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import run_under
 from tablecam.rules.house import HouseRules
@@ -26,8 +27,6 @@ CLOSE = 0.25
 SURELY_THEIRS = 0.95
 HELD_FOR = 1.5
 """Seconds for which nothing is said of a misfit that may still be in somebody's fingers."""
-ONE_MOTION = 0.08
-"""Seconds within which two cards from one hand were laid together."""
 GOES_BACK = 4.0
 """Seconds for which a top that nobody saw land may be the winner of a race, or a foul that is about to go back."""
 SURELY_SLOW, SLOWEST = 4.0, 8.0
@@ -148,9 +147,9 @@ class Story:
 
     def _count(self, seat: Seat, moves: int) -> Count:
         notes = [(play.size, self.note(play)) for play in self.game.until(moves).standing()]
-        plays = [(size, note.whose.get(seat, 0) / (1 + note.doubt)) for size, note in notes]
+        plays = [Shed(size, note.whose.get(seat, 0), note.doubt) for size, note in notes]
         unseen = [note.landing.unseen for note in self.notes[:moves] if note.landing and note.landing.unseen]
-        return count(
+        return Count(
             plays,
             sum(touch.chance * touch.whose.get(seat, 0) for touch in unseen),
             sum(note.gap for note in self.notes[:moves]),

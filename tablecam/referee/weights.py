@@ -24,8 +24,8 @@ SEEN_BEFORE = 0.002
 """That a card is played which is in the piles already. With one deck, it was misread."""
 TWIN = {True: 1.6, False: 0.04}
 """The same with two decks, by whether it was seen to be brought."""
-SEEMS_CARRIED = 0.05
-"""That a card which was only uncovered seems to have been brought."""
+SEEMS_CARRIED, LAID_UNCARRIED = 0.05, 0.15
+"""That a card which was only uncovered seems to have been brought, and that one which was played does not."""
 
 # A card that came or went unseen, once there was an occasion for it.
 SPARE_VISIT = 0.5
@@ -73,6 +73,16 @@ def from_side(touching: float) -> float:
 def came_along(from_the_side: float, from_a_player: float) -> float:
     """The same by the strength of the card's bearing. A flip comes along the row, and slowly."""
     return _between(from_the_side, {0.0: 1.0, 1.2: 5.0}) * _between(from_a_player, {1.0: 2.5, 2.5: 1.0})
+
+
+def turned(odds: float) -> float:
+    """The same by the log odds that the card was turned over. They are trusted less than the watcher gives them."""
+    return _between(odds, {-7: 0.04, 0: 1.0, 4: 12.0})
+
+
+def same_player(seconds: float) -> float:
+    """How much rarer it is for two cards that land so close together to be one player's than two players'."""
+    return _between(seconds, {0.15: 0.08, 0.4: 1.0})
 
 
 def off_the_pile(miss: float) -> float:

@@ -12,11 +12,15 @@ from tablecam.picture import Quad
 from tablecam.table.hands import Hands
 from tablecam.table.motion import Motion
 from tablecam.table.plane import Plane
-from tablecam.table.track import Track
+from tablecam.table.track import IN_PLACE, Hunch, Track
 from tablecam.vision import quads
+from tablecam.vision.approach import AROUND, approach, clip
+from tablecam.vision.networks import Networks
 
-IN_PLACE = 1.3
-"""Centimetres from its final place within which a card has arrived."""
+ASKED_HERE, ASKED, ASKED_FOR = 3, 7, 0.7
+"""The most times that the network is asked of a card at one place, and in all, and the seconds after it came."""
+SUREST = 6.0
+"""The longest that its bearing is taken to be."""
 POISED = 0.8
 """A card that was sighted more seconds than this before it landed was held ready meanwhile."""
 HIDDEN = 0.2
@@ -49,8 +53,8 @@ _GRID = np.stack(np.meshgrid(_STEPS, _STEPS), -1)
 
 
 class Arrivals:
-    def __init__(self, motion: Motion, hands: Hands, plane: Plane) -> None:
-        self._motion, self._hands, self.plane = motion, hands, plane
+    def __init__(self, networks: Networks, motion: Motion, hands: Hands, plane: Plane) -> None:
+        self._networks, self._motion, self._hands, self.plane = networks, motion, hands, plane
 
     def date(self, track: Track) -> None:
         """By the first sighting at its place, or by the picture where that tells of an earlier time."""
@@ -77,6 +81,22 @@ class Arrivals:
             return False
         foreign = self._motion.foreign(self._motion.picture[spots], np.array([each[spots] for each in track.before]))
         return bool(foreign.all(0).sum() >= ESCORT * len(_RING))
+
+    def ask(self, track: Track) -> None:
+        """Show the approach network how a card came that has just been seen, unless it has had its say."""
+        here = sum(abs(each.at - track.at) < IN_PLACE for each in track.hunches)
+        if track.hunches and (
+            here >= ASKED_HERE or len(track.hunches) >= ASKED or track.seen > track.since + ASKED_FOR
+        ):
+            return
+        to_camera = (self.plane.camera - track.at) / self.plane.height
+        axes = (unit(to_camera) or 1j) / 1j
+        places = (AROUND * np.complex64(axes) + np.complex64(track.at))[..., None].view(np.float32)
+        outline = (track.quad @ np.array([1, 1j]) - track.at) / axes
+        pictures = [each.picture for each in self._motion.moments]
+        pixels = self.plane.pixels(places) / self._motion.step - 0.5
+        said = approach(self._networks, clip(pictures, pixels, outline, abs(to_camera)))
+        track.hunches.append(Hunch(track.at, SUREST * _capped(said.bearing * axes / SUREST), said.turned))
 
     def trace(self, track: Track, others: list[Track]) -> None:
         """Measure who brought a card, and how fast, leaving out the movement of any other that came just then."""
@@ -109,7 +129,7 @@ class Arrivals:
             BY_PATH * _capped((first - track.at) / CLEAR_PATH) * flown,
             BY_GRIP * _capped(track.grip),
         )
-        track.bearing = sum(self.plane.level(track.at, sign) for sign in signs) + BY_WAITING * track.waited
+        track.signs = sum(self.plane.level(track.at, sign) for sign in signs) + BY_WAITING * track.waited
         speeds = [
             abs(there - here) / (late - early) for (late, here), (early, there) in zip(flight, flight[2:], strict=False)
         ]

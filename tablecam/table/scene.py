@@ -37,7 +37,7 @@ class Scene:
         self.plane = Plane(np.eye(3))
         self.known = self.mirrored = False
         self.hands, self._attention = Hands(reader.networks), Attention(self.motion)
-        self._arrivals = Arrivals(self.motion, self.hands, self.plane)
+        self._arrivals = Arrivals(reader.networks, self.motion, self.hands, self.plane)
         self.tracker, self.visits = (
             Tracker(numbers, self.hands, self._arrivals),
             Visits(numbers, self.hands, self._arrivals),
@@ -109,18 +109,16 @@ class Scene:
         for track in self.tracker.tracks:
             since, done = self._traced.get(track, (None, False))
             late = t >= track.since + BRINGING[1]
-            if (
-                track.face_up
-                and track.new
-                and (since != track.since or (late and not done))
-                and self._at_a_pile(track, [*piles, track][: len(piles) + track.lying])
-            ):
+            due = since != track.since or (late and not done)
+            if track.face_up and track.new and due and (track.lying or self._at_a_pile(track, piles)):
                 self._arrivals.trace(
                     track, [each for each in self.tracker.tracks if each.face_up and each is not track]
                 )
                 traced[track] = track.since, late
             elif since is not None:
                 traced[track] = since, done or late
+            if track in traced and track.read_at == t:
+                self._arrivals.ask(track)
         self._traced = traced
 
     def _search(self, shot: Shot) -> None:

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,12 @@ STILL = 0.1
 LOOKS = 6
 """The best so many readings are pooled."""
 WORTH_NAMING = 0.02
+IN_PLACE = 1.3
+"""Centimetres from its final place within which a card has arrived."""
+BY_SIGNS, BY_HUNCH = 0.5, 0.7
+"""The two bearings err on different cards, but not so independently that they could be added whole."""
+LATER, ON_ITS_WAY = 0.5, 0.7
+"""The weight of a hunch against the one before it, and of one from before the card was at its place."""
 
 # Log odds that a card lies on the table.
 GLIMPSED, CERTAIN = -1.8, 8.5
@@ -33,6 +41,14 @@ COVERED = -2.5
 LONGEST_STEP = 0.08
 """Seconds of stillness that one look can vouch for."""
 _LYING = round(math.log(LYING / (1 - LYING))) - 0.5
+
+
+class Hunch(NamedTuple):
+    """What the approach network made of a card, when it was seen at one place."""
+
+    at: complex
+    bearing: complex
+    turned: float
 
 
 @dataclass(eq=False)
@@ -60,7 +76,9 @@ class Track:
     held: float = 1.0
     size: float = 1.0
     """Against a card on the table, by its smallest outline at this place."""
-    bearing: complex = 0j
+    signs: complex = 0j
+    """The bearing by its path, the movement that led to it, and the hand at it."""
+    hunches: list[Hunch] = field(default_factory=list)
     speed: float | None = None
     belief: Belief = UNREAD
     face: float = 0.0
@@ -97,6 +115,18 @@ class Track:
     def stopped(self) -> bool:
         """It has been still for long enough that any other place is a new track's."""
         return self.odds > 0.3
+
+    @property
+    def bearing(self) -> complex:
+        return BY_SIGNS * self.signs + BY_HUNCH * self._hunch().bearing
+
+    def _hunch(self) -> Hunch:
+        """The first at its place counts most: by a later one, the next hand may have come."""
+        here = (LATER**number for number in count())
+        weights = [next(here) if abs(each.at - self.at) < IN_PLACE else ON_ITS_WAY for each in self.hunches]
+        shares = [(weight / sum(weights), each) for weight, each in zip(weights, self.hunches, strict=True)]
+        bearing = sum((share * each.bearing for share, each in shares), 0j)
+        return Hunch(self.at, bearing, sum(share * each.turned for share, each in shares))
 
     def _odds(self) -> float:
         return self.odds + self._against
@@ -148,20 +178,23 @@ class Track:
 
     def turn_over(self) -> None:
         """The table has been found to be seen in a mirror, or not to be after all."""
-        self._looks, self.mirrored, self.bearing = [], -self.mirrored, -self.bearing.conjugate()
+        self._looks, self.mirrored, self.signs = [], -self.mirrored, -self.signs.conjugate()
+        self.hunches = [Hunch(self.at, -each.bearing.conjugate(), each.turned) for each in self.hunches]
 
     def shown(self) -> Shown:
         """As the referee is told it, rounded so that it is told again only when something has changed."""
-        odds = round(self._odds())
+        odds, hunch = round(self._odds()), self._hunch()
+        bearing = BY_SIGNS * self.signs + BY_HUNCH * hunch.bearing
         return Shown(
             self.number,
             complex(round(self.at.real, 1), round(self.at.imag, 1)),
             round(self.since, 3),
             _reading(self.belief) if self.face_up else None,
             round(1 / (1 + math.exp(-odds)), 4),
-            complex(round(self.bearing.real, 1), round(self.bearing.imag, 1)),
+            complex(round(bearing.real, 1), round(bearing.imag, 1)),
             round(max(0.0, self.since - self.after), 2) if self.after > -math.inf else 0.0,
             self.speed and round(self.speed),
+            round(hunch.turned, 1),
         )
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from copy import copy
 
 from tablecam.measurements import Gone
-from tablecam.table.arrival import IN_PLACE, Arrivals
+from tablecam.table.arrival import Arrivals
 from tablecam.table.hands import Hands
 from tablecam.table.look import Look, Seen
 from tablecam.table.plane import HEIGHT
-from tablecam.table.track import CERTAIN, GLIMPSED, STILL, Track, middle
+from tablecam.table.track import CERTAIN, GLIMPSED, IN_PLACE, STILL, Track, middle
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
 from tablecam.vision.sighting import Sighting
@@ -188,7 +188,7 @@ class Tracker:
         self.hidden.remove(earlier)
         again = copy(earlier)
         again.number, again.since, again.seen, again.odds, again.new = next(self._numbers), t, t, GLIMPSED, False
-        again.bearing, again.speed, again.before = 0j, None, []
+        again.signs, again.hunches, again.speed, again.before = 0j, [], None, []
         again.after = max((other.seen for other in over), default=t)
         self.tracks.append(again)
         return again

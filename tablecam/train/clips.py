@@ -57,8 +57,7 @@ def clip_samples(dice: Dice) -> Iterator[tuple[Picture, Array]]:
         to_camera = (camera.foot - at) / camera.height * dice.ratio(0.8, 1.25) + cmath.rect(0.12, dice.uniform(0, 7))
         axes = to_camera / abs(to_camera) / 1j * dice.ratio(0.92, 1.08)
         places = ((pixels(at + AROUND * axes) + 0.5) * size / SIDE - 0.5).astype(np.float32)
-        own = (corners - at) / axes
-        shown = clip(thumbnails[: asked.frame + 1], places, np.stack([own.real, own.imag], 1), abs(to_camera))
+        shown = clip(thumbnails[: asked.frame + 1], places, (corners - at) / axes, abs(to_camera))
         ways = np.roll([(chair - at) / axes for chair in mime.chairs], -asked.card.arm.player)
         ways = np.pad(ways / np.abs(ways), (0, SOME_PLAYERS - len(ways)))
         came = UNKNOWN if asked.came is None else max(0, asked.came - asked.frame + FRAMES)
@@ -80,7 +79,9 @@ def _thumbnails(dice: Dice, frames: tuple[Picture, ...], size: tuple[int, int]) 
     thumbnails = []
     for frame in frames:
         x, y = dice.gauss(0, tremble), dice.gauss(0, tremble)
-        move = np.array([[SIDE / size[0], 0, SIDE / size[0] / 2 - 0.5 + x], [0, SIDE / size[1], SIDE / size[1] / 2 - 0.5 + y]])
+        move = np.array(
+            [[SIDE / size[0], 0, SIDE / size[0] / 2 - 0.5 + x], [0, SIDE / size[1], SIDE / size[1] / 2 - 0.5 + y]]
+        )
         soft = cv2.blur(frame, (round(SIDE / size[0]) | 1, round(SIDE / size[1] - 0.5) | 1))
         small = cv2.warpAffine(soft, move, size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
         colours = np.column_stack([to_video * dice.gauss(1, flicker), np.zeros(3), (16, 128, 128)])
@@ -127,6 +128,8 @@ def _held(dice: Dice, mime: Mime, camera: Camera, times: Array, marks: tuple[Pic
         frames = np.flatnonzero(there[FRAMES // 2 :]) + FRAMES // 2
         if len(frames) and dice.chance(0.5):
             frame = int(frames[dice.randrange(len(frames))])
-            spots, corners = (camera.seen(outline(at, turn, roll, each)[0][frame], height[frame]) for each in (_SPOTS, CORNERS))
+            spots, corners = (
+                camera.seen(outline(at, turn, roll, each)[0][frame], height[frame]) for each in (_SPOTS, CORNERS)
+            )
             if _share(marks[frame], spots, mark) > 0.45:
                 yield Question(frame, corners, card, None)

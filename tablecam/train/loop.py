@@ -60,7 +60,11 @@ class _Supply:
     def __init__(self, art: Art, plan: Plan, names: list[str]) -> None:
         # A forked worker can hang on a lock that one of OpenCV's threads held.
         loader = data.DataLoader(
-            _Feed(art, plan.rendered, names), None, num_workers=plan.workers, in_order=False, multiprocessing_context="spawn"
+            _Feed(art, plan.rendered, names),
+            None,
+            num_workers=plan.workers,
+            in_order=False,
+            multiprocessing_context="spawn",
         )
         self._ready: queue.Queue[dict[str, list[Tensor]] | Exception] = queue.Queue(4 * plan.workers)
         self._open = True

@@ -198,7 +198,11 @@ class Mime:
             over, up = card.at + (source - card.at) * dice.ratio(0.03, 0.5), dice.ratio(1, 8)
             for seconds in (flight, self._seconds(0.05, 1.4)):
                 route.to(self._move(arm, over, up, seconds, short, spread), over, up, card.turn, 0)
-            flight, arc, source, height = self._seconds(0.1, 0.3), 0, *((source, height) if kind == "hover" else (over, up))
+            flight, arc, source, height = (
+                self._seconds(0.1, 0.3),
+                0,
+                *((source, height) if kind == "hover" else (over, up)),
+            )
         lands = arm.route.times[-1] + flight
         if kind == "hover":
             route.to(self._move(arm, source, height, 1.5 * flight, short, spread), source, height, turn, roll)

@@ -129,7 +129,7 @@ class IndexNet(_Classifier):
 
 
 class ApproachNet(nn.Module):
-    """A clip: the bearing, whether the card was turned, when it came, and its path, which is asked only to teach it.
+    """A clip: the bearing, and whether the card was turned. When it came, and its path, are asked only to teach it.
 
     Each pair of frames is looked at beside the card in question. The pairs are then compared, to find the one in which
     that card came, and the answers are mostly that pair's.

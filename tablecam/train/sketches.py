@@ -84,7 +84,9 @@ class Sketch:
 
     def __init__(self, dice: Dice, mime: Mime, camera: Camera, times: Array) -> None:
         self._dice, self._camera, self._times = dice, camera, times
-        self._paper = dice.colour((0.05, 0.65), (0, 0.15), (0.8, 1)) if dice.chance(0.96) else dice.colour(value=(0, 0.2))
+        self._paper = (
+            dice.colour((0.05, 0.65), (0, 0.15), (0.8, 1)) if dice.chance(0.96) else dice.colour(value=(0, 0.2))
+        )
         self._back, self._edge = dice.colour(value=(0.15, 0.85)), dice.uniform(0.55, 1)
         self._prints = [self._print() for _ in range(FACES)]
         self._lamp = cmath.rect(dice.ratio(0.15, 1.6), dice.uniform(0, math.tau))

@@ -1,0 +1,66 @@
+"""Whose a card at the centre is: by every sight of it, by the hands there, and by what other cards were being laid."""
+
+from collections.abc import Sequence
+
+from tablecam.measurements import LYING, Shown, Visit, unit
+from tablecam.referee import weights
+from tablecam.referee.seating import Seating, Whose, shares
+from tablecam.referee.tabletop import SAME_PILE, Tabletop
+from tablecam.rules.seats import Seat
+
+COMES_WITH_IT = 0.3
+"""Seconds before a card lands in which the hand that brings it reaches the pile."""
+SEEN_COMING = 1.5
+"""Seconds before it is found at rest in which a sight of the same card tells who brought it."""
+IN_FLIGHT, FLIES_FOR = 2.2, 0.24
+"""The strength of a bearing from one glimpse of a card on its way, and the seconds before it is hidden for that."""
+HIDDEN = 0.3
+AT_ONCE = 0.4
+"""Seconds within which one player seldom lays two cards."""
+ONE_MOTION = 0.08
+"""Seconds within which two cards from one hand were laid together."""
+
+
+def whose(
+    card: Shown,
+    tabletop: Tabletop,
+    seating: Seating,
+    hands: Sequence[Visit],
+    others: Sequence[Shown],
+    stock: Seat | None,
+) -> Whose:
+    """`hands` were at its pile as it came, `others` showed at the centre, and it lay in the `stock` of that player."""
+    chances = seating.whose(card.at, _bearing(card, tabletop))
+    # A hand that was there already is no sign that nobody else's came.
+    came = any(visit.since > card.since - COMES_WITH_IT for visit in hands)
+    there = [seating.whose(visit.at, visit.bearing) for visit in hands if came]
+    for seat in chances:
+        chances[seat] *= weights.WITHOUT_A_VISIT + max((hand[seat] for hand in there), default=0)
+        chances[seat] *= weights.OWN_STOCK if seat == stock else 1
+    for other in others:
+        apart = abs(other.since - card.since)
+        bundled = apart < ONE_MOTION and abs(other.at - card.at) < SAME_PILE
+        if apart < AT_ONCE and other.resting > 0.5 and not (bundled or _may_be_one(card, other)):
+            for seat, theirs in seating.whose(other.at, _bearing(other, tabletop)).items():
+                chances[seat] *= 1 - other.resting * theirs * (1 - weights.same_player(apart))
+    return shares(chances)
+
+
+def _may_be_one(card: Shown, other: Shown) -> bool:
+    return not (card.face and other.face) or card.face.rank == other.face.rank
+
+
+def _bearing(card: Shown, tabletop: Tabletop) -> complex:
+    """A card that is hidden as it lands makes several tracks, and the first of them saw most of how it came."""
+    if not (card.face and card.face.suit):
+        return card.bearing
+    earlier = [
+        each
+        for each in tabletop.cards.values()
+        if card.since - SEEN_COMING < each.since < card.since and each.resting < LYING and each.face == card.face
+    ]
+    if bearings := [each.bearing for each in earlier if each.bearing]:
+        return (card.bearing + sum(bearings)) / (1 + len(bearings)) ** 0.5
+    hidden = card.since - card.unwatched
+    ways = [each.at - card.at for each in earlier if card.unwatched > HIDDEN and abs(each.since - hidden) < FLIES_FOR]
+    return card.bearing + next((IN_FLIGHT * unit(way) for way in ways if abs(way) > SAME_PILE), 0j)
