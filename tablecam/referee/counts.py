@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from tablecam.rules.seats import Seat
@@ -20,6 +21,8 @@ PLAIN = 0.7
 """The share of the probability, slips apart, that the likeliest number must have to be shown as certain."""
 OVERRUN = 0.02
 """A count that has run past the end is wrong, and then tells this little either way."""
+MUDDLED, SWAPPED = 0.08, 0.06
+"""At this share of tables for two, so many cards are put down to the wrong player without a sign."""
 
 
 class Shed(NamedTuple):
@@ -55,7 +58,11 @@ class Count:
     @cached_property
     def split(self) -> list[float]:
         """For each number, the chance that so many of the cards on the piles are put down to this player rightly."""
-        return _sum_of([(size, theirs) for size, theirs, _ in self.plays], [1.0])
+        plain, muddled = (
+            _sum_of([(size, theirs + swapped * (1 - 2 * theirs)) for size, theirs, _ in self.plays], [1.0])
+            for swapped in (0, SWAPPED)
+        )
+        return [(1 - MUDDLED) * one + MUDDLED * other for one, other in zip_longest(plain, muddled, fillvalue=0.0)]
 
     @cached_property
     def slips(self) -> dict[int, float]:
@@ -107,11 +114,13 @@ def only_out(counts: Mapping[Seat, Count], dealt: Mapping[Seat, int], out: Colle
 
 
 def _given(count: Count, left: int, out: bool) -> float:
-    return _either(count.slips.get(left, 0.0), sum(chance for more, chance in count.slips.items() if more < left), out)
+    """An overrun can be a swap here, so it needs less excuse."""
+    fewer = sum(chance for more, chance in count.slips.items() if more < left)
+    return _either(count.slips.get(left, 0.0), fewer, out, OVERRUN / 10)
 
 
-def _either(exactly: float, fewer: float, out: bool) -> float:
-    return (exactly if out else fewer) + OVERRUN * max(0.0, 1 - exactly - fewer)
+def _either(exactly: float, fewer: float, out: bool, overrun: float = OVERRUN) -> float:
+    return (exactly if out else fewer) + overrun * max(0.0, 1 - exactly - fewer)
 
 
 def _real(doubt: float) -> float:

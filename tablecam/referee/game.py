@@ -163,6 +163,8 @@ class Game(ABC):
     @cached_property
     def patience(self) -> float:
         """Once there are several, the longest think is left out: it may hide a missed card or a sip of tea."""
+        if not (self.counted or self.thinks):
+            return SLOWEST  # a recording that begins in mid-round may be slowed, and no card has shown that yet
         thinks = sorted(self.thinks) or [0.0]
         long = thinks[-2 if len(thinks) > RECENT / 3 else -1]
         pace = min(SLOWEST, max(LONG_THINK * long, USUAL_THINK * thinks[len(thinks) // 2]))

@@ -3,10 +3,12 @@
 from tablecam.referee.calls import Call, Drafts
 from tablecam.referee.game import Game
 from tablecam.referee.story import ACCUSE, HELD_FOR, Story
-from tablecam.rules.round import Reshuffle
+from tablecam.rules.round import Flip, Reshuffle
 
 FOR_THE_FLIP = 0.35
 """Seconds for which a hand must have been away from the centre before a prompt."""
+SETTLED = 2
+"""Moves after a flip that came alone, by when it would have turned out to be a play."""
 
 
 class Stalls:
@@ -30,7 +32,8 @@ class Stalls:
         """The stalls that flips have ended. Where there was no prompt, the flip must be beyond doubt."""
         moves, stalls = story.game.moves, Drafts()
         for index in story.stalls:
-            settled = index + 1 < len(moves) or isinstance(moves[index], Reshuffle)
+            partnered = any(isinstance(move, Flip) for move in moves[index + 1 : index + 2])
+            settled = partnered or index + SETTLED < len(moves) or isinstance(moves[index], Reshuffle)
             if (settled and story.note(moves[index]).doubt < ACCUSE) or self._key(story, index) in self._prompted:
                 stalls |= self.after(story, index)
         return stalls

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from tablecam.referee.calls import Drafts
-from tablecam.referee.game import Game, Outcome
+from tablecam.referee.game import FLIPS_WITHIN, Game, Outcome
 from tablecam.referee.story import ACCUSE, Story
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 
 WON, WON_IN_THE_END, COUNTED_OUT, STILL_WON = 0.985, 0.93, 0.7, 0.05
-"""The probability from which a winner is named: in play, once nothing more can come, then with a count that says so,
-and once they have been named."""
+"""The probability from which a winner is named: in play; once play has stopped for longer than a stall; once nothing
+more can come, with a count that says so; and once they have been named."""
 SLAPPED = 0.8
 """The same, once nothing more can come, for a player whose slap ended play though their count had not run out.
 With no count at all it takes more."""
@@ -67,7 +67,8 @@ def by_play(
         return game.drawn_out(now)
     chance, outcome = wins[0]
     in_the_end = (SLAPPED if outcome.slap and game.story.counted else WON_IN_THE_END) if outcome.reason else COUNTED_OUT
-    enough = in_the_end if ended else WON
+    given_up = now > game.story.last.t + (game.patience + FLIPS_WITHIN)
+    enough = in_the_end if ended else WON_IN_THE_END if given_up else WON
     rivalled = len(wins) > 1 and wins[1][0] > RIVAL
     complete = outcome.slap or not game.house.require_slap
     return outcome if chance >= enough and complete and not rivalled else game.drawn_out(now)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,7 @@ CLOSE, WIDE = 8.0, 6.4
 """Pixels to a centimetre, for a look at a pile and for a sweep."""
 AROUND = 10.0
 """Centimetres that a look takes in on each side of a card."""
-TABLE = 55.0
+TABLE = 33.0
 """The same for a sweep, from the middle of the cards."""
 DISTURBED = 0.06
 """The share of a card's surroundings that must have changed."""
@@ -33,11 +34,18 @@ class Window:
     detail: float
 
 
+class Patch(NamedTuple):
+    """A card's part of the thumbnail, as it was last looked at."""
+
+    t: float
+    region: tuple[slice, slice]
+    picture: Picture
+
+
 class Attention:
     def __init__(self, motion: Motion) -> None:
         self._motion = motion
-        self._patches: dict[Track, tuple[tuple[slice, slice], Picture]] = {}
-        self._looked: dict[Track, float] = {}
+        self._patches: dict[Track, Patch] = {}
         self._swept: Picture | None = None
         self._swept_at = -math.inf
 
@@ -48,23 +56,20 @@ class Attention:
         """The cards that are worth a look. All that has changed since it was last looked at is unsettled."""
         found = []
         for track in tracks:
-            region, seen = self._patches.get(track, (None, None))
-            changed = seen is None or self._motion.differs(self._motion.picture[region], seen).mean() > DISTURBED
+            patch, motion = self._patches.get(track), self._motion
+            changed = not patch or motion.differs(motion.picture[patch.region], patch.picture).mean() > DISTURBED
             track.settled &= not changed
-            overdue = t - self._looked.get(track, t) > AGAIN_EVERY
+            overdue = patch and t - patch.t > AGAIN_EVERY
             if changed or (not track.settled and (track.missing_since or overdue or t - track.seen < 3 * LOOK_EVERY)):
                 found.append(track)
         return found
 
     def looked(self, tracks: list[Track], among: list[Track], plane: Plane, t: float) -> None:
-        self._looked = {track: self._looked[track] for track in among if track in self._looked} | dict.fromkeys(
-            tracks, t
-        )
         self._patches = {track: patch for track, patch in self._patches.items() if track in among}
         for track in tracks:
             centre = track.centre
             region = self._motion.region(plane.pixels(centre + (1.15 if track.lying else 1.5) * (track.quad - centre)))
-            self._patches[track] = region, self._motion.picture[region].copy()
+            self._patches[track] = Patch(t, region, self._motion.picture[region].copy())
 
     def windows(self, tracks: list[Track]) -> list[Window]:
         """Neighbours share one, as far as that makes it smaller than two."""
@@ -95,14 +100,11 @@ class Attention:
         self._swept = picture
         middle = np.mean([track.centre for track in tracks], 0) if tracks else np.zeros(2)
         pixels = (np.column_stack([columns, rows])[:: len(rows) // 300 + 1] + 0.5) * self._motion.step
-        places = (
-            [plane.table(pixels[plane.before_horizon(pixels)])]
-            if len(rows) and plane.before_horizon(pixels).any()
-            else []
-        )
+        pixels = pixels[plane.before_horizon(pixels)]
+        places = [plane.table(pixels)] if len(pixels) else []
         places += [track.quad for track in tracks if not track.settled]
         near = np.concatenate([*places, np.zeros((0, 2))])
-        near = near[np.abs(near - middle).max(1) < TABLE * 0.6]
+        near = near[np.abs(near - middle).max(1) < TABLE]
         if not len(near):
             return None
         return Window(near.min(0) - AROUND / 2, near.max(0) + AROUND / 2, WIDE)

@@ -40,6 +40,10 @@ class Glimpse:
         places = quads.centre(quad) + steps @ np.array([across / (WIDTH / 2), along / (HEIGHT / 2)], np.float32)
         return np.asarray(cv2.remap(self.cells, mapped(places, self.to_cells)[None], None, cv2.INTER_LINEAR)[0])
 
+    def hides(self, quad: Quad) -> float:
+        """The share of a card that somebody hides."""
+        return float(self.around(quad, _STEPS[_OUTSIDE == 0])[:, 0].mean())
+
     def on_table(self, quad: Quad, way: Array) -> complex:
         """A way in the picture as one on the table at this card, of the same length."""
         centre = quads.centre(quad)
@@ -81,13 +85,12 @@ class Hands:
             self._glimpses.popleft()
 
     def over(self, quad: Quad) -> float:
-        """The share of a card that somebody hides."""
-        return float(self._glimpses[-1].around(quad, _STEPS[_NEAR])[_ON, 0].mean())
+        return self._glimpses[-1].hides(quad)
 
     def lay_on(self, quad: Quad, start: float, end: float) -> bool:
         """Whether somebody hid much of a card all through these times."""
         glimpses = [glimpse for glimpse in self._glimpses if start <= glimpse.t <= end]
-        return bool(glimpses) and all(each.around(quad, _STEPS[_NEAR])[_ON, 0].mean() > MUCH for each in glimpses)
+        return bool(glimpses) and all(each.hides(quad) > MUCH for each in glimpses)
 
     def at(self, quad: Quad) -> Presence:
         glimpse = self._glimpses[-1]

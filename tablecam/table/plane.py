@@ -22,6 +22,12 @@ PLAIN_CAMERA = 0.002
 """What a radian of tilt costs, so that one or two cards do not bend the table to fit their faults."""
 ODD_LENS = 1e-5 * np.abs(np.log(LENSES / 0.8))[:, None]
 """From straight above every lens fits alike, and then a phone's is taken."""
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (WIDTH / 2, HEIGHT / 2)
+
+
+def card_at(centre: Array, axes: Array) -> Array:
+    """The outline of a card that lies there, with these unit vectors across it and along it."""
+    return np.asarray(centre + _CORNERS @ axes, np.float32)
 
 
 def mapped(points: Array, homography: Array) -> Array:

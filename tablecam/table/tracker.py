@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator
 from copy import copy
 
+import numpy as np
+
 from tablecam.measurements import Gone
 from tablecam.table.arrival import Arrivals
 from tablecam.table.hands import Hands
 from tablecam.table.look import Look, Seen
-from tablecam.table.plane import HEIGHT
+from tablecam.table.plane import HEIGHT, card_at
 from tablecam.table.track import CERTAIN, GLIMPSED, IN_PLACE, STILL, Track, middle
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
@@ -98,12 +100,27 @@ class Tracker:
         if self._can_wait(look, outline):
             return []
         seen = look.read(outline)
+        if seen and seen.too_large and (beside := self._beside(look, outline, seen.card)):
+            return [beside]
         doubtful = seen and seen.held < 0.5 and seen.card.face_up and (seen.too_large or not _legible(seen.card))
         if doubtful and outline.covered < UPPERMOST and t - self._tried_again > TRY_AGAIN:
             self._tried_again = t
             if better := [each for each in look.read_again(outline) if _legible(each.card)]:
                 return better
         return [seen] if seen else []
+
+    def _beside(self, look: Look, outline: Outline, seen: Sighting) -> Seen | None:
+        """White on white, a card that lands a little off the last is outlined with it, and read by the old index.
+        The middle of both then lies halfway between theirs."""
+        for old in self._overlapping(seen, 1 - OVER):
+            shift = seen.centre - old.centre
+            misread = not _legible(seen) or old.agrees(seen) > SAME_PRINT
+            if old.lying and old.face_up and misread and math.hypot(*shift) > STILL * HEIGHT / 3:
+                axes = quads.axes(seen.quad)
+                new = look.read(outline.at(card_at(seen.centre + shift, axes / np.linalg.norm(axes, axis=1)[:, None])))
+                known = new and any(each.agrees(new.card) > SAME_PRINT for each in (old, *self.hidden))
+                return new if new and _legible(new.card) and not known else None
+        return None
 
     def _can_wait(self, look: Look, outline: Outline) -> bool:
         """Whether it is under fingers, and either a card in a hand or most likely one that has been read already."""

@@ -39,6 +39,13 @@ class _Stay:
     pull: complex = 0j
     weight: float = 0.0
 
+    def follow(self, there: Presence, t: float) -> None:
+        if there.person < LEAVES or (self.weight and dot(there.bearing, self.pull / self.weight) < ANOTHER_HAND):
+            self.until = t
+            return
+        self.handled += there.hand * min(t - self.last, LONGEST_STEP)
+        self.pull, self.weight, self.last = self.pull + there.bearing * there.person, self.weight + there.person, t
+
     def visit(self) -> Visit:
         bearing = BY_ORIGIN * self.origin + BY_ARM * self.pull / (self.weight + 0.05)
         return Visit(
@@ -56,24 +63,24 @@ class Visits:
     def __init__(self, numbers: Iterator[int], hands: Hands, arrivals: Arrivals) -> None:
         self._numbers, self._hands, self._arrivals = numbers, hands, arrivals
         self._stays: list[_Stay] = []
-        self._looks: list[Look] = []
-        self._piles: list[Track] = []
 
     @property
     def under_way(self) -> bool:
         return any(stay.until is None for stay in self._stays)
 
     def see(self, t: float, piles: list[Track], looks: list[Look]) -> None:
-        self._looks, self._piles = looks, piles
         for stay in self._stays:
             if stay.until is None:
-                self._follow(stay, t)
+                stay.follow(self._presence(stay.card, stay.quad, looks, stay.card in piles), t)
         for card in piles:
             visited = any(stay.until is None and abs(stay.at - card.at) < SAME_PILE for stay in self._stays)
-            if not visited and not (card.settled and card.seen == t) and self._presence(card, card.quad).person > COMES:
-                self._stays.append(_Stay(next(self._numbers), card, card.quad, card.at, t, t - LONGEST_STEP / 2))
-                self._stays[-1].origin = self._arrivals.origin(card.at, t)
-                self._follow(self._stays[-1], t)
+            if visited or (card.settled and card.seen == t):
+                continue
+            if (there := self._presence(card, card.quad, looks, True)).person > COMES:
+                stay = _Stay(next(self._numbers), card, card.quad, card.at, t, t - LONGEST_STEP / 2)
+                stay.origin = self._arrivals.origin(card.at, t)
+                stay.follow(there, t)
+                self._stays.append(stay)
 
     def told(self, tracks: list[Track]) -> list[Visit]:
         """Each visit as it now stands. One is forgotten once it is known whether it changed the pile."""
@@ -85,19 +92,11 @@ class Visits:
         ]
         return visits
 
-    def _presence(self, card: Track, quad: Quad) -> Presence:
+    def _presence(self, card: Track, quad: Quad, looks: list[Look], lying: bool) -> Presence:
         """By the networks, and on a back, which looks the same after any card is taken, by what has changed too."""
         there = self._hands.at(quad)
         if card.face_up:
-            hidden = max((look.hidden(quad) for look in self._looks if look.shows(quad)), default=0.0)
+            hidden = max((look.hidden(quad) for look in looks if look.shows(quad)), default=0.0)
         else:
-            hidden = self._arrivals.intrusion(quad) - COMES if card in self._piles else 0.0
+            hidden = self._arrivals.intrusion(quad) - COMES if lying else 0.0
         return Presence(max(there.person, hidden), max(there.hand, hidden * HAND), there.bearing)
-
-    def _follow(self, stay: _Stay, t: float) -> None:
-        there = self._presence(stay.card, stay.quad)
-        if there.person < LEAVES or (stay.weight and dot(there.bearing, stay.pull / stay.weight) < ANOTHER_HAND):
-            stay.until = t
-            return
-        stay.handled += there.hand * min(t - stay.last, LONGEST_STEP)
-        stay.pull, stay.weight, stay.last = stay.pull + there.bearing * there.person, stay.weight + there.person, t

@@ -14,7 +14,7 @@ from tablecam.picture import Quad
 from tablecam.rules.seats import Seat
 from tablecam.table.attention import LOOK_EVERY
 from tablecam.table.check import WORDS, CameraCheck
-from tablecam.table.plane import HEIGHT, WIDTH, Plane, mapped
+from tablecam.table.plane import HEIGHT, WIDTH, Plane, card_at, mapped
 from tablecam.table.scene import Scene
 from tablecam.table.shot import Shot
 from tablecam.table.steady import Steadier
@@ -30,7 +30,6 @@ CHECK_EVERY = 0.5
 MOVED = 0.7
 """Centimetres by which a card must move to be told of again for that alone."""
 MIRROR = N_("The picture is a mirror image. Left and right are given as they were on the table.")
-CARD = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (WIDTH / 2, HEIGHT / 2)
 
 
 class Watcher:
@@ -207,7 +206,7 @@ class Watcher:
         return min(near, key=lambda track: abs(track.at - at), default=None)
 
     def _pile_at(self, at: complex) -> Quad:
-        return top.quad if (top := self._top_at(at)) else np.add(CARD, (at.real, at.imag))
+        return top.quad if (top := self._top_at(at)) else card_at(np.array([at.real, at.imag]), np.eye(2))
 
     def _outline(self, shot: Shot, quad: Quad) -> Outline:
         assert self._turns

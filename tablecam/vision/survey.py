@@ -59,21 +59,6 @@ def second_opinions(reader: Reader, picture: Picture, outline: Outline) -> list[
     return again
 
 
-def clearest(reader: Reader, picture: Picture, outlines: list[Outline], mirrored: bool) -> Sighting | None:
-    """Of several tries at one card's outline, the one that reads best as an uncovered card."""
-    distinct = [
-        each
-        for i, each in enumerate(outlines)
-        if all(quads.apart(each.quad, other.quad) > 0.04 for other in outlines[:i])
-    ]
-    sightings = [seen for each in distinct if (seen := sighted(reader, picture, each, mirrored))]
-    return max(
-        sightings,
-        key=lambda seen: seen.face * (1 - seen.covered) / (1.003 - seen.belief.ranks.max()) ** 0.4,
-        default=None,
-    )
-
-
 def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
     again = [
         each
