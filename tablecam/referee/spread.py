@@ -6,40 +6,28 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from tablecam.measurements import LYING, Shown, Trouble, Visit, dot, unit
+from tablecam.measurements import LYING, Shown, Visit
 from tablecam.referee import layout as layouts
 from tablecam.referee import weights
+from tablecam.referee.clues import BEARS_ON, BRINGING, LATELY, Clues, brings
 from tablecam.referee.landings import Landing, Touch
-from tablecam.referee.layout import OFF_THE_ROW, SPRAWL, STOCK_ROW, Layout, nearest
+from tablecam.referee.layout import SPRAWL, STOCK_ROW, Layout, nearest
 from tablecam.referee.seating import Seating, likeliest
 from tablecam.referee.tabletop import SAME_PILE, Tabletop
-from tablecam.referee.whose import AT_ONCE, whose
+from tablecam.referee.whose import AT_ONCE
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 
-SCATTER = 2.6
-"""Centimetres by which a card typically misses the middle of its pile."""
 DRIFT = 0.25
 """How far each card that comes to rest draws the middle of its pile after it."""
 ALREADY_THERE = 0.6
 """Cards that are face up within so many seconds of the first picture were in play before it."""
-BRINGING = (-0.12, 0.12)
-"""Seconds around a landing in which the hand that brought the card is at the pile."""
-FETCHING = (-1.2, -0.1)
-"""The same for a hand at the side pile from which the card is flipped."""
 GATHERING = 3.0
 """Seconds that it takes to gather all the centre piles."""
-LATELY, NEARBY = 16, 6
-"""Cards."""
 LINGERS = 0.3
 """Seconds from a last card to the quickest slap."""
-ALONE_THERE = 1.7
-"""A hand that brings no card is mostly alone at the pile, so its bearing is worth this much more."""
 GLIMPSE = 0.1
 """A card with no more `resting` than this is mostly an old one that shows between the fingers."""
-INSTANT = 0.01
-BEARS_ON = 2.0
-"""Seconds around a landing in which a hand can have had to do with it."""
 
 
 class Spread:
@@ -157,17 +145,18 @@ class Spread:
         since = min(previous.values(), default=-math.inf) - 2 * BEARS_ON
         piles, lately = self.piles, (visit for visit in tabletop.visits.values() if (visit.until or math.inf) > since)
         visits = [(pile, visit) for visit in lately if (pile := nearest(piles, visit.at)) is not None]
-        self.landings[kept:] = [self._landing(shown[: index + 1], visits) for index in range(kept, len(shown))]
+        clues = Clues(tabletop, layout, self.seating, shown, visits, self._places, self.sides_left, self.owner)
+        self.landings[kept:] = map(clues.landing, range(kept, len(shown)))
         recent = self.landings[-1].t - 2 * BEARS_ON if self.landings else opening
         self.touches = [
-            self._touch(pile, visit) for pile, visit in visits if visit.since > recent and self._empty(pile, visit)
+            clues.touch(pile, visit) for pile, visit in visits if visit.since > recent and self._empty(pile, visit)
         ]
-        self.touches += self._lingering(visits)
+        self.touches += self._lingering(clues)
         self.reaching = any(visit.until is None for _, visit in visits)
         self.withdrew = max((visit.until for _, visit in visits if visit.until is not None), default=-math.inf)
         self._find_gathered(shown)
 
-    def _lingering(self, visits: list[tuple[int, Visit]]) -> list[Touch]:
+    def _lingering(self, clues: Clues) -> list[Touch]:
         """A winner's hand can go from the last card to the slap without leaving the piles, unless it comes back."""
         last = next((each for each in reversed(self.landings) if each.resting > 0.5), None)
         if last is None:
@@ -175,8 +164,8 @@ class Spread:
         lingers = LINGERS * last.slow
         again = {likeliest(touch.whose) for touch in self.touches if touch.t > last.t and touch.chance > 0.5}
         touches = [
-            replace(self._touch(pile, visit), t=last.t + lingers, chance=visit.touching * weights.SLAP_IN_ONE)
-            for pile, visit in visits
+            replace(clues.touch(pile, visit), t=last.t + lingers, chance=visit.touching * weights.SLAP_IN_ONE)
+            for pile, visit in clues.visits
             if visit.since < last.t + BRINGING[1] and visit.until and visit.until > last.t + 2 * lingers
         ]
         return [touch for touch in touches if likeliest(touch.whose) not in again]
@@ -207,7 +196,7 @@ class Spread:
         """Whether this hand brought no card. After an idle one, the top that shows again is none."""
         cards = [card for there, card in self._shown[-LATELY:] if there == pile]
         top = next((card.face for card in reversed(cards) if card.since < visit.since and card.resting > 0.5), None)
-        brought = [card for card in cards if _brings(visit, card.since)]
+        brought = [card for card in cards if brings(visit, card.since)]
         if visit.idle:
             return all(
                 card.face in (top, None)
@@ -215,117 +204,6 @@ class Spread:
                 if card.since < visit.since + LINGERS and card.resting > GLIMPSE
             )
         return all(card.resting <= 0.5 for card in brought)
-
-    def _touch(self, pile: int, visit: Visit) -> Touch:
-        return Touch(visit.since, pile, self.seating.whose(visit.at, ALONE_THERE * visit.bearing), visit.touching)
-
-    def _landing(self, shown: list[tuple[int, Shown]], visits: list[tuple[int, Visit]]) -> Landing:
-        """The last of these cards."""
-        pile, card = shown[-1]
-        assert card.reading is not None
-        t, tabletop = card.since, self.tabletop
-        misses = [abs(card.at - place) for place in self._places[card.track]]
-        likelihoods = [math.exp((misses[pile] ** 2 - miss**2) / (2 * SCATTER**2)) for miss in misses]
-        piles = sorted(
-            ((each, odds) for each, odds in enumerate(likelihoods) if odds > 0.05), key=lambda pair: -pair[1]
-        )
-        earlier = [each for there, each in shown[:-1] if there == pile]
-        previous = next((each.since for each in reversed(earlier) if each.resting > 0.5), t)
-        here = [
-            visit
-            for there, visit in visits
-            if there == pile and visit.since < t + BEARS_ON and (visit.until or t) > previous - BEARS_ON
-        ]
-        speeds = [each.speed for _, each in shown[-LATELY:] if each.speed and (each.resting > 0.5 or each is card)][-3:]
-        # Many a card is laid gently, so the quickest of them shows the pace.
-        slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
-        laid = card.resting * weights.off_the_pile(misses[pile])
-        owner = self._stock_owner(card)
-        hands = [visit for visit in here if _brings(visit, t)]
-        others = [each for _, each in self._shown[max(0, len(shown) - NEARBY) : len(shown) + NEARBY]]
-        return Landing(
-            f"card:{tabletop.name(card)}",
-            t,
-            tuple(piles),
-            card.reading,
-            whose(card, tabletop, self.seating, hands, others, owner),
-            laid / (laid + 1 - card.resting),
-            follows=earlier[-1].since if earlier and earlier[-1].face != card.face else 0.0,
-            from_side=self._from_side(pile, previous, t, slow)
-            * (weights.FLIP_OF_A_STOCK_CARD if owner else self._came_along(card) * weights.turned(card.turned)),
-            partnered=len(misses) > 1 and False not in self.sides_left(t + FETCHING[0] * slow),
-            unseen=self._unseen(pile, card, previous, here, slow),
-            blind=tabletop.blind(previous, t),
-            poor=Trouble.POOR in tabletop.troubles(previous, t),
-            slow=slow,
-            carried=bool(card.bearing or card.speed),
-            timed=bool(speeds),
-        )
-
-    def _stock_owner(self, card: Shown) -> Seat | None:
-        """The one player in whose stock this very card has just been lying."""
-        face = card.face
-        if not (face and face.suit and self.layout and self.layout.house.game == "spit"):
-            return None
-        owners = {
-            self.owner(each)
-            for each in self.tabletop.cards.values()
-            if each.since < card.since and each.resting >= LYING and each.face == face
-        } - {None}
-        return owners.pop() if len(owners) == 1 else None
-
-    def _came_along(self, card: Shown) -> float:
-        """The likelihood ratio for a flip, by the way in which the card came."""
-        assert self.layout
-        sides = [side for side in self.layout.sides if side is not None]
-        side = min(sides, key=lambda side: abs(side - card.at), default=card.at)
-        from_a_chair = max(dot(card.bearing, unit(chair - card.at)) for chair in self.seating.chairs.values())
-        return weights.came_along(dot(card.bearing, unit(side - card.at)) - from_a_chair / 2, from_a_chair)
-
-    def _from_side(self, pile: int, previous: float, t: float, slow: float) -> float:
-        assert self.layout
-        ends = {0: [0], len(self.layout.piles) - 1: [1]}.get(pile, [0, 1]) if len(self.layout.piles) > 1 else [0, 1]
-        there = self.sides_left(t + FETCHING[0] * slow)
-        # Where there is one centre pile, only one player has cards to flip.
-        if (all if len(self.layout.piles) == 1 else any)(there[end] is None for end in ends):
-            return 1.0
-        ends = [end for end in ends if there[end]] or [end for end in (0, 1) if there[end]]
-        sides = [side for end in ends if (side := self.layout.sides[end]) is not None]
-        touching = [
-            visit.touching
-            for visit in self.tabletop.visits.values()
-            if previous + FETCHING[1] < visit.since < t + FETCHING[1]
-            and (visit.until or t) > t + FETCHING[0] * slow
-            and any(abs(visit.at - side) < OFF_THE_ROW for side in sides)
-        ]
-        return weights.from_side(max(touching, default=0))
-
-    def _unseen(self, pile: int, card: Shown, previous: float, visits: list[Visit], slow: float) -> Touch:
-        t = card.since
-        hidden = min(card.unwatched, t - previous)
-        nobody = self.seating.whose(card.at, 0j)
-        chances = [Touch(t - hidden / 2, pile, nobody, weights.unseen_in(hidden / slow))]
-        # Each of the two cards accounts for one visit: the one that began nearest to it.
-        spare = [visit for visit in visits if not visit.idle]
-        for landed in (previous, t):
-            if bringers := [visit for visit in spare if _brings(visit, landed)]:
-                bringer = min(bringers, key=lambda visit: abs(visit.since - BRINGING[0] - landed))
-                spare = [visit for visit in spare if not _one_hand(visit, bringer)]
-        for visit in spare:
-            if previous + 2 * BRINGING[0] < visit.since < t:
-                when = min(max(visit.since + BRINGING[1], previous + INSTANT), t - INSTANT)
-                chance = visit.touching * weights.SPARE_VISIT * self._free(pile, visit)
-                chances.append(replace(self._touch(pile, visit), t=when, chance=chance))
-        return max(chances, key=lambda touch: touch.chance)
-
-    def _free(self, pile: int, visit: Visit) -> float:
-        """How likely it is that this hand's owner could bring a card, given what they laid on other piles."""
-        owner, free = self.seating.whose(visit.at, visit.bearing), 1.0
-        for there, card in self._shown:
-            if there != pile and abs(card.since - visit.since) < BRINGING[1]:
-                same = sum(owner[seat] * chance for seat, chance in self.seating.whose(card.at, card.bearing).items())
-                free *= 1 - card.resting * same * (1 - weights.OTHER_HAND)
-        return free
 
 
 @lru_cache(512)
@@ -336,13 +214,3 @@ def _among(piles: tuple[complex, ...], at: complex) -> bool:
 def _drifted(places: tuple[complex, ...], pile: int, card: Shown) -> tuple[complex, ...]:
     moved = places[pile] + DRIFT * (card.at - places[pile]) * (card.resting >= LYING)
     return (*places[:pile], moved, *places[pile + 1 :])
-
-
-def _one_hand(one: Visit, other: Visit) -> bool:
-    """A wide pile can show two tops, and a hand that comes to it is then at both."""
-    at_once = max(one.since, other.since) < min(one.until or math.inf, other.until or math.inf)
-    return one is other or (at_once and dot(one.bearing, other.bearing) > 0)
-
-
-def _brings(visit: Visit, t: float) -> bool:
-    return visit.since < t + BRINGING[1] and (visit.until is None or visit.until > t + BRINGING[0])

@@ -1,5 +1,6 @@
 """Whose a card at the centre is: by every sight of it, by the hands there, and by what other cards were being laid."""
 
+import math
 from collections.abc import Sequence
 
 from tablecam.measurements import LYING, Shown, Visit, unit
@@ -60,7 +61,7 @@ def _bearing(card: Shown, tabletop: Tabletop) -> complex:
         if card.since - SEEN_COMING < each.since < card.since and each.resting < LYING and each.face == card.face
     ]
     if bearings := [each.bearing for each in earlier if each.bearing]:
-        return (card.bearing + sum(bearings)) / (1 + len(bearings)) ** 0.5
+        return (card.bearing + sum(bearings)) / math.sqrt(1 + len(bearings))
     hidden = card.since - card.unwatched
     ways = [each.at - card.at for each in earlier if card.unwatched > HIDDEN and abs(each.since - hidden) < FLIES_FOR]
     return card.bearing + next((IN_FLIGHT * unit(way) for way in ways if abs(way) > SAME_PILE), 0j)

@@ -67,7 +67,7 @@ def outline(at: Array, turn: Array, roll: Array, points: Array = CORNERS) -> tup
 
 
 def pixels(places: Array) -> Array:
-    return np.stack([places.real, places.imag], -1) * DETAIL + (SIDE - 1) / 2
+    return np.asarray(np.stack([places.real, places.imag], -1) * DETAIL + (SIDE - 1) / 2)
 
 
 def _points(places: Array) -> Array:
@@ -130,7 +130,8 @@ class Sketch:
         if dice.chance(0.25):
             return CORNERS[None] * 0.72, dice.colour((0, 0.16), (0.1, 0.5), (0.35, 0.7))
         rows = np.linspace(-0.6, 0.6, dice.randint(2, 4))
-        places = np.array([x + 1j * y for x in dice.choice([[0], [-0.42, 0.42], [-0.42, 0.42]]) for y in rows])
+        columns = dice.choice([[0.0], [-0.42, 0.42], [-0.42, 0.42]])
+        places = np.array([x + 1j * y for x in columns for y in rows])
         ink = dice.colour((0.97, 1.02), (0.5, 0.9), (0.6, 0.95)) if dice.chance(0.5) else dice.colour(value=(0, 0.35))
         return places[:, None] + CORNERS * dice.uniform(0.04, 0.11), ink
 

@@ -9,9 +9,11 @@ import numpy as np
 
 from tablecam.art.dice import Dice
 from tablecam.picture import Array
+from tablecam.train.clips import clip_samples
 from tablecam.train.samples import people_samples
 from tablecam.train.scene import BODY, HAND, UNKNOWN, Scene
 from tablecam.vision import quads
+from tablecam.vision.approach import approach
 from tablecam.vision.crops import GLYPH_RANKS, GLYPHS, PEOPLE_STRIDE, SUITS
 from tablecam.vision.locator import BEST_HEIGHT, locate
 from tablecam.vision.networks import Networks
@@ -23,7 +25,7 @@ FOUND = 0.1
 SURE_ENOUGH = 0.9
 STEEP = 0.55
 """A card that is foreshortened to less than this is seen at more than 57°."""
-MAIN = ("top cards found", "faces read right", "overlap of people")
+MAIN = ("top cards found", "faces read right", "overlap of people", "cards put down to their player, of two")
 """New models replace the old only if none of these falls."""
 
 
@@ -67,13 +69,22 @@ def _people_checks(networks: Networks, scene: Scene) -> Iterator[tuple[str, Arra
         yield "hands that point to within 45° of their chest", cosines > math.cos(math.pi / 4)
 
 
+def approach_checks(networks: Networks, dice: Dice) -> Iterator[tuple[str, bool]]:
+    """On one sketch."""
+    for shown, truth in clip_samples(dice):
+        said, ways = approach(networks, shown), truth[:4] + 1j * truth[4:8]
+        agreement = (ways[ways != 0].conj() * said.bearing).real
+        yield f"cards put down to their player, of {'two' if len(agreement) == 2 else 'more'}", agreement.argmax() == 0
+        yield f"{'' if truth[8] else 'not '}flipped, and said so", (said.turned > 0) == truth[8]
+
+
 def score(models: Path, scenes: list[Scene]) -> dict[str, float]:
-    """For each check, the share that was passed."""
-    reader = Reader(networks=Networks(models))
+    """For each check, the share that was passed. A sketch is drawn for each scene."""
+    reader, dice = Reader(networks=Networks(models)), Dice(0)
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for scene in scenes:
         checks: list[tuple[str, bool | Array]] = [*_card_checks(reader, scene), *_people_checks(reader.networks, scene)]
-        for check, passed in checks:
+        for check, passed in (*checks, *approach_checks(reader.networks, dice)):
             counts[check].update(passed=int(np.sum(passed)), made=np.size(passed))
     return {check: count["passed"] / count["made"] for check, count in sorted(counts.items()) if count["made"]}
 

@@ -133,7 +133,7 @@ def test_the_losers_slap_shows_that_the_last_card_was_the_last():
     table.shed(TOP, 19)
     table.slap(BOTTOM)
     table.wait(9)
-    assert [(call.type, call.player) for call in table.referee.finish(table.t)][-1] == ("round_won", TOP)
+    assert table.wins() == [(TOP, False)]
 
 
 def test_the_hands_that_flip_are_no_slap():

@@ -9,7 +9,7 @@ import pytest
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.measurements import Visit
+from tablecam.measurements import LYING, Shown, Visit
 from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.seats import Seat
@@ -113,6 +113,15 @@ def test_piles_are_outlined_before_they_are_turned_and_seats_can_be_put_right():
 def row(height=150, shift=0):
     places = [(code, 360 + shift + (i - 1.5) * height, 240, 0) for i, code in enumerate(["BACK", "7H", "9S", "BACK"])]
     return table(*places, height=height)
+
+
+@pytest.mark.parametrize("shift", [18, 26, 34])
+def test_a_card_that_lands_a_little_along_the_last_is_read_and_not_that_one(shift):
+    before = [(code, 135 + 150 * i, 240, 0) for i, code in enumerate(["BACK", "9H", "5S", "BACK"])]
+    pictures = [table(*cards, height=150) for cards in (before, [*before, ("TH", 285, 240 + shift, 0)])]
+    watcher, frames = Watcher(Reader()), filmed([pictures[0]] * 20 + [pictures[1]] * 12)
+    cards = {each.track: each for frame in frames for each in watcher.watch(frame) if isinstance(each, Shown)}
+    assert [card.face.code for card in cards.values() if card.since > 1 and card.resting > LYING] == ["TH"]
 
 
 def slanted(degrees):

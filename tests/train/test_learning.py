@@ -40,7 +40,7 @@ def test_each_cell_of_a_turned_window_is_taught_the_corners_of_the_card_under_it
 
 
 def test_weights_recovered_from_a_model_answer_as_it_does():
-    crops = np.concatenate([chunk["index"][0] for chunk in islice(feed.chunks(3, Art(), 0), 1)])
+    crops = np.concatenate([chunk["index"][0] for chunk in islice(feed.chunks(3, Art(), 0, ["index"]), 1)])
     net = learner.load_net("index", None)
     recover.recover(net, ROOT / "models" / "index.onnx", torch.from_numpy(crops))
     recovered, shipped = net.eval()(torch.from_numpy(crops))[0], Networks(ROOT / "models").indices(list(crops))[0]

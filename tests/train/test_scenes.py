@@ -12,6 +12,7 @@ from tablecam.art.library import Art
 from tablecam.train import samples
 from tablecam.train.flat import flat_scenes
 from tablecam.train.scene import BODY, CARD, HAND
+from tablecam.train.trial import approach_checks
 from tablecam.vision import quads
 from tablecam.vision.crops import GLYPH_RANKS, GLYPHS, PEOPLE_STRIDE
 from tablecam.vision.reader import Reader
@@ -69,3 +70,11 @@ def test_the_way_to_the_chest_leads_from_a_hand_up_its_arm(scenes):
             cosines.append(towards[cells == HAND].mean(0) / 127 @ arm / np.linalg.norm(arm))
     assert len(cosines) > 1
     assert min(cosines) > 0.9
+
+
+def test_a_sketch_is_labelled_with_the_player_whom_the_shipped_network_sees():
+    dice = Dice(9001)
+    checks = [check for _ in range(12) for check in approach_checks(Reader().networks, dice)]
+    right = [passed for name, passed in checks if name.endswith("of two")]
+    assert len(right) > 50
+    assert np.mean(right) > 0.8

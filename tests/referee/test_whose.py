@@ -1,0 +1,76 @@
+"""Whose a card is, where its own bearing does not say."""
+
+import cmath
+
+import pytest
+
+from tablecam.measurements import TOWARDS
+from tablecam.rules.cards import Card
+from tests.referee.table import BOTTOM, LEFT, RIGHT, TOP, Table
+
+
+def players(table):
+    return [call.player for call in table.calls("play")]
+
+
+@pytest.mark.parametrize(("apart", "player"), [(0.1, BOTTOM), (0.8, None)])
+def test_of_two_cards_that_land_at_once_one_is_the_other_players(apart, player):
+    table = Table()
+    table.play("? QC 0")
+    table.play("top 8C 1", after=apart)
+    assert players(table) == [player, TOP]
+
+
+def test_a_card_that_was_hidden_as_it_landed_is_its_who_was_seen_bringing_it():
+    table = Table()
+    table.play("top QC 0", resting=0.05)
+    table.wait(0.8)
+    table.show(table.centre(0), "QC", bearing=0.5 * TOWARDS[BOTTOM], speed=50)
+    assert players(table) == [TOP]
+
+
+def test_players_who_all_reach_in_from_one_side_are_told_apart():
+    table, seats = Table("KH 9S 5D 2C", players=4), [BOTTOM, TOP, RIGHT, LEFT] * 5
+    for number, seat in enumerate(seats):
+        table.wait(1)
+        askew = cmath.rect(4, 0.7 if number >= 8 else 0.5) * TOWARDS[seat]
+        table.show(table.centre(1), Card((9 + number) % 13 + 1).code, bearing=askew, speed=100)
+    assert players(table) == seats
+
+
+@pytest.mark.parametrize(("turned", "kind"), [(4, "flip"), (0, "play")])
+def test_fitting_cards_after_a_pause_are_flips_if_they_were_seen_to_be_turned(turned, kind):
+    table = Table()
+    table.play("top QC 0")
+    table.play("top JC 0", after=2.2, from_side=0.6, turned=turned)
+    table.play("bottom 8C 1", after=0.4, from_side=0.6, turned=turned)
+    table.wait(2)
+    assert [call.type for call in table.referee.calls if call.card and call.t > 2] == [kind, kind]
+
+
+def test_one_hand_at_both_tops_of_a_wide_pile_excuses_no_foul():
+    table = Table()
+    table.play("top QC 0")
+    table.wait(1)
+    table.tell(table.hand(BOTTOM, table.centre(0) + 3, table.t, table.t + 0.4))
+    table.play("bottom 7C 0", after=0.3)
+    assert table.verdicts() == ["legal", "illegal"]
+
+
+def test_thirty_nine_cards_put_somebody_out_though_it_is_unsure_whose_each_was():
+    table = Table()
+    for number in range(38):
+        table.play(f"{[TOP, BOTTOM][number % 2]} {Card(number % 13 + 1).code} 0", after=0.6, sure=0.8)
+    table.wait(1)
+    table.shed(TOP, 1)
+    table.slap(TOP)
+    table.wait(6)
+    assert table.wins() == [(TOP, True)]
+
+
+def test_a_recording_that_begins_in_mid_round_is_not_prompted_before_its_pace_is_known():
+    table = Table(fresh=False)
+    table.wait(6)
+    assert not table.said("stall")
+    table.wait(4)
+    assert table.said("stall")
