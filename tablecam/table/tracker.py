@@ -100,7 +100,7 @@ class Tracker:
         if self._can_wait(look, outline):
             return []
         seen = look.read(outline)
-        if seen and seen.too_large and (beside := self._beside(look, outline, seen.card)):
+        if seen and seen.too_large and (beside := self._beside(look, outline, seen)):
             return [beside]
         doubtful = seen and seen.held < 0.5 and seen.card.face_up and (seen.too_large or not _legible(seen.card))
         if doubtful and outline.covered < UPPERMOST and t - self._tried_again > TRY_AGAIN:
@@ -109,12 +109,14 @@ class Tracker:
                 return better
         return [seen] if seen else []
 
-    def _beside(self, look: Look, outline: Outline, seen: Sighting) -> Seen | None:
+    def _beside(self, look: Look, outline: Outline, both: Seen) -> Seen | None:
         """White on white, a card that lands a little off the last is outlined with it, and read by the old index.
         The middle of both then lies halfway between theirs."""
+        seen = both.card
         for old in self._overlapping(seen, 1 - OVER):
             shift = seen.centre - old.centre
-            misread = not _legible(seen) or old.agrees(seen) > SAME_PRINT
+            # In a hand, a card that reads well may seem large because it is in the air.
+            misread = both.held < 0.5 or not _legible(seen) or old.agrees(seen) > SAME_PRINT
             if old.lying and old.face_up and misread and math.hypot(*shift) > STILL * HEIGHT / 3:
                 axes = quads.axes(seen.quad)
                 new = look.read(outline.at(card_at(seen.centre + shift, axes / np.linalg.norm(axes, axis=1)[:, None])))

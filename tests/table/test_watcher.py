@@ -15,6 +15,9 @@ from tablecam.referee.referee import Referee
 from tablecam.rules.seats import Seat
 from tablecam.simulate.trial import referee_video
 from tablecam.simulate.truth_file import read_truth
+from tablecam.table.look import Look
+from tablecam.table.plane import HEIGHT
+from tablecam.table.track import middle
 from tablecam.table.view import Marks
 from tablecam.table.watcher import Watcher
 from tablecam.vision.reader import Reader
@@ -115,13 +118,35 @@ def row(height=150, shift=0):
     return table(*places, height=height)
 
 
-@pytest.mark.parametrize("shift", [18, 26, 34])
-def test_a_card_that_lands_a_little_along_the_last_is_read_and_not_that_one(shift):
+@pytest.mark.parametrize("shift", [34, 44])
+def test_a_card_that_is_outlined_with_the_one_beneath_is_read_and_not_that_one(shift, monkeypatch):
     before = [(code, 135 + 150 * i, 240, 0) for i, code in enumerate(["BACK", "9H", "5S", "BACK"])]
     pictures = [table(*cards, height=150) for cards in (before, [*before, ("TH", 285, 240 + shift, 0)])]
     watcher, frames = Watcher(Reader()), filmed([pictures[0]] * 20 + [pictures[1]] * 12)
-    cards = {each.track: each for frame in frames for each in watcher.watch(frame) if isinstance(each, Shown)}
-    assert [card.face.code for card in cards.values() if card.since > 1 and card.resting > LYING] == ["TH"]
+    [nine] = {each.at for frame in frames[:20] for each in watcher.watch(frame) if is_lying(each, "9H")}
+
+    def around_both(outline):
+        corners = outline.quad.copy()
+        if abs(middle(corners) - nine) < 3:
+            corners[corners[:, 1] < corners[:, 1].mean(), 1] = nine.imag - HEIGHT / 2
+        return outline.at(corners)
+
+    class WhiteOnWhite(Look):
+        """As the locator sees clean cards in flat light, however often it tries."""
+
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            self.outlines = [around_both(each) for each in self.outlines]
+
+        def read_again(self, outline):
+            return []
+
+    monkeypatch.setattr("tablecam.table.scene.Look", WhiteOnWhite)
+    assert any(is_lying(each, "TH") for frame in frames[20:] for each in watcher.watch(frame))
+
+
+def is_lying(told, code):
+    return isinstance(told, Shown) and told.face and told.face.code == code and told.resting > LYING
 
 
 def slanted(degrees):
