@@ -9,7 +9,7 @@ from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 
 WON, WON_IN_THE_END, COUNTED_OUT, STILL_WON = 0.985, 0.93, 0.7, 0.05
-"""The probability from which a winner is named: in play; once play has stopped for longer than a stall; once nothing
+"""The probability from which a winner is named: in play; once a counted round has stopped for longer than a stall; once nothing
 more can come, with a count that says so; and once they have been named."""
 SLAPPED = 0.8
 """The same, once nothing more can come, for a player whose slap ended play though their count had not run out.
@@ -67,7 +67,7 @@ def by_play(
         return game.drawn_out(now)
     chance, outcome = wins[0]
     in_the_end = (SLAPPED if outcome.slap and game.story.counted else WON_IN_THE_END) if outcome.reason else COUNTED_OUT
-    given_up = now > game.story.last.t + (game.patience + FLIPS_WITHIN)
+    given_up = game.counted and now > game.story.last.t + game.patience + FLIPS_WITHIN
     enough = in_the_end if ended else WON_IN_THE_END if given_up else WON
     rivalled = len(wins) > 1 and wins[1][0] > RIVAL
     complete = outcome.slap or not game.house.require_slap

@@ -86,7 +86,7 @@ def test_a_streams_name_holds_nothing_of_its_path(path):
 
 def test_a_password_in_the_path_reaches_neither_the_log_nor_the_page(home):
     with RtspCamera(repeat(TABLE)) as camera, Command("live", camera.url + PASSWORDS[0], "--json") as live:
-        with httpx.stream("GET", live.url.replace("/?", "/api/events?"), trust_env=False) as events:
+        with httpx.stream("GET", live.url.replace("/play?", "/api/events?"), trust_env=False) as events:
             state = next(line for line in events.iter_lines() if line.startswith("data:"))
         log = next(home.rglob("log.jsonl")).read_text(encoding="utf-8")
     for told in (state, log):
