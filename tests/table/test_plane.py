@@ -4,15 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
-from tablecam.table.plane import Plane
-from tablecam.table.watcher import CARD
+from tablecam.table.plane import Plane, card_at
 
 SIZE, DISTANCE = (1280, 720), 70
 
 
 def cards(*places):
     """Each place is x and y in centimetres, and an angle."""
-    return np.array([CARD @ [[np.cos(a), np.sin(a)], [-np.sin(a), np.cos(a)]] + (x, y) for x, y, a in places])
+    return np.array([card_at((x, y), [[np.cos(a), np.sin(a)], [-np.sin(a), np.cos(a)]]) for x, y, a in places])
 
 
 ROW = cards((-16, 1, 0.1), (-6, -2, 0.6), (5, 2, -0.3), (16, 0, 0), (0, 13, 1.2), (-3, -14, 2))
