@@ -65,7 +65,9 @@ class Clues:
         speeds = [each.speed for _, each in shown[-LATELY:] if each.speed and (each.resting > 0.5 or each is card)][-3:]
         # Many a card is laid gently, so the quickest of them shows the pace.
         slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
-        laid = card.resting * weights.off_the_pile(misses[pile])
+        # One that has been seen to lie there may well have been in the fingers a moment before.
+        let_go = weights.let_go(max(card.down, 0) if card.resting >= LYING else card.down)
+        laid = card.resting * weights.off_the_pile(misses[pile]) * let_go
         owner = self._stock_owner(card)
         hands = [visit for visit in here if brings(visit, t)]
         others = [each for _, each in self.shown[max(0, len(shown) - NEARBY) : len(shown) + NEARBY]]

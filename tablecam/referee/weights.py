@@ -80,6 +80,11 @@ def turned(odds: float) -> float:
     return _between(odds, {-7: 0.04, 0: 1.0, 4: 12.0})
 
 
+def let_go(odds: float) -> float:
+    """The likelihood ratio for a card lying on its pile, by the log odds that it was let go. Likewise trusted less."""
+    return _between(odds, {-4: 0.1, 0: 1.0, 4: 12.0})
+
+
 def same_player(seconds: float) -> float:
     """How much rarer it is for two cards that land so close together to be one player's than two players'."""
     return _between(seconds, {0.15: 0.08, 0.4: 1.0})

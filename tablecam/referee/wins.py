@@ -9,8 +9,8 @@ from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 
 WON, WON_IN_THE_END, COUNTED_OUT, STILL_WON = 0.985, 0.93, 0.7, 0.05
-"""The probability from which a winner is named: in play; once a counted round has stopped for longer than a stall; once nothing
-more can come, with a count that says so; and once they have been named."""
+"""The probability from which a winner is named: in play; once a counted round has stopped for longer than a stall;
+once nothing more can come, with a count that says so; and once they have been named."""
 SLAPPED = 0.8
 """The same, once nothing more can come, for a player whose slap ended play though their count had not run out.
 With no count at all it takes more."""

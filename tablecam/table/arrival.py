@@ -85,9 +85,8 @@ class Arrivals:
     def ask(self, track: Track) -> None:
         """Show the approach network how a card came that has just been seen, unless it has had its say."""
         here = sum(abs(each.at - track.at) < IN_PLACE for each in track.hunches)
-        if track.hunches and (
-            here >= ASKED_HERE or len(track.hunches) >= ASKED or track.seen > track.since + ASKED_FOR
-        ):
+        enough = len(track.hunches) >= ASKED or (here >= ASKED_HERE and track.lying)
+        if enough or (track.hunches and track.seen > track.since + ASKED_FOR):
             return
         to_camera = (self.plane.camera - track.at) / self.plane.height
         axes = (unit(to_camera) or 1j) / 1j
@@ -96,7 +95,7 @@ class Arrivals:
         pictures = [each.picture for each in self._motion.moments]
         pixels = self.plane.pixels(places) / self._motion.step - 0.5
         said = approach(self._networks, clip(pictures, pixels, outline, abs(to_camera)))
-        track.hunches.append(Hunch(track.at, SUREST * _capped(said.bearing * axes / SUREST), said.turned))
+        track.hunches.append(Hunch(track.at, SUREST * _capped(said.bearing * axes / SUREST), said.turned, said.down))
 
     def trace(self, track: Track, others: list[Track]) -> None:
         """Measure who brought a card, and how fast, leaving out the movement of any other that came just then."""

@@ -21,7 +21,7 @@ LOOKS = 6
 WORTH_NAMING = 0.02
 IN_PLACE = 1.3
 """Centimetres from its final place within which a card has arrived."""
-BY_SIGNS, BY_HUNCH = 0.5, 0.7
+BY_SIGNS, BY_HUNCH = 0.6, 0.95
 """The two bearings err on different cards, but not so independently that they could be added whole."""
 LATER, ON_ITS_WAY = 0.5, 0.7
 """The weight of a hunch against the one before it, and of one from before the card was at its place."""
@@ -49,6 +49,7 @@ class Hunch(NamedTuple):
     at: complex
     bearing: complex
     turned: float
+    down: float
 
 
 @dataclass(eq=False)
@@ -126,7 +127,8 @@ class Track:
         weights = [next(here) if abs(each.at - self.at) < IN_PLACE else ON_ITS_WAY for each in self.hunches]
         shares = [(weight / sum(weights), each) for weight, each in zip(weights, self.hunches, strict=True)]
         bearing = sum((share * each.bearing for share, each in shares), 0j)
-        return Hunch(self.at, bearing, sum(share * each.turned for share, each in shares))
+        down = next((each.down for each in reversed(self.hunches) if abs(each.at - self.at) < IN_PLACE), 0.0)
+        return Hunch(self.at, bearing, sum(share * each.turned for share, each in shares), down)
 
     def _odds(self) -> float:
         return self.odds + self._against
@@ -179,7 +181,7 @@ class Track:
     def turn_over(self) -> None:
         """The table has been found to be seen in a mirror, or not to be after all."""
         self._looks, self.mirrored, self.signs = [], -self.mirrored, -self.signs.conjugate()
-        self.hunches = [Hunch(self.at, -each.bearing.conjugate(), each.turned) for each in self.hunches]
+        self.hunches = [each._replace(at=self.at, bearing=-each.bearing.conjugate()) for each in self.hunches]
 
     def shown(self) -> Shown:
         """As the referee is told it, rounded so that it is told again only when something has changed."""
@@ -195,6 +197,7 @@ class Track:
             round(max(0.0, self.since - self.after), 2) if self.after > -math.inf else 0.0,
             self.speed and round(self.speed),
             round(hunch.turned, 1),
+            round(hunch.down, 1),
         )
 
 

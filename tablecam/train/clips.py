@@ -27,6 +27,8 @@ PAIRS = np.arange(FRAMES - 1.5, 0, -2)
 """How many frames ago the middle of each pair was."""
 FAR = 12.0
 """Centimetres. Of a card that is further off than this, only the direction matters."""
+LINGERING = 4
+"""A card that is over a pile for more frames than this is asked about more: it is the hard case."""
 _SPOTS = np.array([x + 1j * y for x in (-0.7, 0, 0.7) for y in (-0.75, -0.25, 0.25, 0.75)])
 
 
@@ -125,9 +127,8 @@ def _held(dice: Dice, mime: Mime, camera: Camera, times: Array, marks: tuple[Pic
         piles = np.array([each.at for each in mime.lying if each.pile is not None])
         near = np.abs(camera.seen(at, height)[:, None] - piles).min(1) < HEIGHT * 0.7
         there = near & (roll < 0.3) & (times > card.route.times[0]) & (times < card.route.times[-1])
-        frames = np.flatnonzero(there[FRAMES // 2 :]) + FRAMES // 2
-        if len(frames) and dice.chance(0.5):
-            frame = int(frames[dice.randrange(len(frames))])
+        frames = (np.flatnonzero(there[FRAMES // 2 :]) + FRAMES // 2).tolist()
+        for frame in dice.sample(frames, min(len(frames), dice.chance(0.35) + (len(frames) > LINGERING))):
             spots, corners = (
                 camera.seen(outline(at, turn, roll, each)[0][frame], height[frame]) for each in (_SPOTS, CORNERS)
             )

@@ -18,7 +18,7 @@ from tablecam.train.tables import Tables
 
 Chunk: TypeAlias = dict[str, Sample]
 """For each network, some samples stacked."""
-SCENES_A_CHUNK, SKETCHES_A_CHUNK = 12, 4
+SCENES_A_CHUNK, SKETCHES_A_CHUNK = 12, 5
 FLAT_PEOPLE = 0.1
 """The share of flat scenes that teach the people network. Their hands are crude, but their tables differ."""
 

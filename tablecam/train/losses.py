@@ -88,6 +88,7 @@ def approach_loss(answers: Tensor, truth: Tensor) -> dict[str, Tensor]:
         "whose": (agreement.masked_fill(~taken, -1e4).logsumexp(1) - agreement[:, 0]).mean(),
         "way": ((x * angles.cos() + y * angles.sin()).logsumexp(1) - agreement[:, 0]).mean() * 0.15,
         "turned": _whether(answers[:, 2], truth[:, 8]) * 0.7,
-        "came": _which(answers[:, 3:-FRAMES], truth[:, 9]) * 0.2,
+        "down": _whether(answers[:, 3], (truth[:, 9] != UNKNOWN).float()),
+        "came": _which(answers[:, 4:-FRAMES], truth[:, 9]) * 0.2,
         "path": (answers[:, -FRAMES:] - truth[:, -FRAMES:] + 1e-3).unflatten(1, (2, -1)).norm(dim=1).mean() * 2,
     }

@@ -129,7 +129,8 @@ class IndexNet(_Classifier):
 
 
 class ApproachNet(nn.Module):
-    """A clip: the bearing, and whether the card was turned. When it came, and its path, are asked only to teach it.
+    """A clip: the bearing, whether the card was turned, and whether it is down. When it came, and its path, are asked
+    only to teach it.
 
     Each pair of frames is looked at beside the card in question. The pairs are then compared, to find the one in which
     that card came, and the answers are mostly that pair's.
@@ -147,7 +148,7 @@ class ApproachNet(nn.Module):
             )
             for gap in (1, 2, 4, 1)
         )
-        self.last = nn.Conv2d(128, 9, 1)
+        self.last = nn.Conv2d(128, 10, 1)
         self.last.weight.data *= 0.1
 
     def forward(self, pixels: Tensor) -> Tensor:
@@ -161,6 +162,7 @@ class ApproachNet(nn.Module):
         features = self.whole(features.permute(0, 2, 3, 1).reshape(-1, 1, pairs, 64 * 3 * 3).permute(0, 3, 1, 2))
         for layer in self.compare:
             features = features + layer(features)
-        attention, answers, before, came, path = _answers(self.last, features)[:, :, 0].split([1, 3, 1, 2, 2], 1)
+        parts = _answers(self.last, features)[:, :, 0].split([1, 3, 1, 2, 2, 1], 1)
+        attention, answers, before, came, path, down = parts
         answers = (attention.softmax(2) * answers).sum(2)
-        return torch.cat([answers, before.mean(2), came.transpose(1, 2).flatten(1), path.flatten(1)], 1)
+        return torch.cat([answers, down[..., -1], before.mean(2), came.transpose(1, 2).flatten(1), path.flatten(1)], 1)

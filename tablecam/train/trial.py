@@ -76,6 +76,8 @@ def approach_checks(networks: Networks, dice: Dice) -> Iterator[tuple[str, bool]
         agreement = (ways[ways != 0].conj() * said.bearing).real
         yield f"cards put down to their player, of {'two' if len(agreement) == 2 else 'more'}", agreement.argmax() == 0
         yield f"{'' if truth[8] else 'not '}flipped, and said so", (said.turned > 0) == truth[8]
+        down = truth[9] != UNKNOWN
+        yield f"{'laid' if down else 'held over a pile'}, and said so", (said.down > 0) == down
 
 
 def score(models: Path, scenes: list[Scene]) -> dict[str, float]:

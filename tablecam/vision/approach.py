@@ -1,4 +1,4 @@
-"""Who brought a card, and whether it was flipped, from the last second of the table around it."""
+"""Who brought a card, whether it was flipped and whether it is down, from the last second of the table around it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,8 +17,8 @@ AROUND = (_EVEN * (_NEAR + _FAR * np.abs(_EVEN) ** 2)).astype(np.complex64)
 """The place of each pixel, in centimetres from the card, with the camera towards the imaginary axis. The middle is
 seen closely, for the card, and the edges coarsely, for the arms."""
 STEEPEST = 3.0
-TURNED_IN_TRAINING = -1.6
-"""The log odds of a flip among the sketches."""
+TURNED_IN_TRAINING, DOWN_IN_TRAINING = -2.0, 1.4
+"""The log odds of each among the sketches."""
 _UNSEEN = (0, 128, 128)
 _CHANGE = np.array([[1.0, 2.0, 2.0]], np.float32)
 _WHERE = (np.dstack([np.abs(_EVEN) / 1.5, np.abs(_EVEN.real), (_EVEN.imag + 1) / 2]) * 255).astype(np.uint8)
@@ -30,6 +30,8 @@ class Approach(NamedTuple):
     """Towards whoever brought it, in the axes of `AROUND`. Its length is in natural units of log odds."""
     turned: float
     """The log likelihood ratio for its having been turned over from a face-down pile nearby."""
+    down: float
+    """The same for its lying on the table by now."""
 
 
 def clip(pictures: Sequence[Picture], pixels: Array, corners: Array, slant: float) -> Picture:
@@ -53,5 +55,5 @@ def clip(pictures: Sequence[Picture], pixels: Array, corners: Array, slant: floa
 
 
 def approach(networks: Networks, shown: Picture) -> Approach:
-    x, y, turned = networks.approach(shown)[:3].tolist()
-    return Approach(complex(x, y), turned - TURNED_IN_TRAINING)
+    x, y, turned, down = networks.approach(shown)[:4].tolist()
+    return Approach(complex(x, y), turned - TURNED_IN_TRAINING, down - DOWN_IN_TRAINING)
