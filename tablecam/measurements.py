@@ -55,7 +55,7 @@ class Shown:
     """How fast hands and cards moved as it came, in centimetres a second."""
     turned: float = 0.0
     """The log likelihood ratio for its having been turned over from a face-down pile nearby."""
-    down: float = 0.0
+    let_go: float = 0.0
     """The same for its having been let go, by how it and the hand at it moved. `resting` leaves this out."""
 
     @property

@@ -19,11 +19,16 @@ BRINGING = (-0.12, 0.12)
 """Seconds around a landing in which the hand that brought the card is at the pile."""
 FETCHING = (-1.2, -0.1)
 """The same for a hand at the side pile from which the card is flipped."""
-LATELY, NEARBY = 16, 6
+LATELY, NEARBY, PACED_BY = 16, 6, 3
 """Cards."""
+FLYING = 0.3
+"""Seconds before it lands in which a card may have been glimpsed on its way."""
 ALONE_THERE = 1.7
 """A hand that brings no card is mostly alone at the pile, so its bearing is worth this much more."""
 INSTANT = 0.01
+LEGIBLE = 0.95
+GLIMPSE = 0.1
+"""A card with no more `resting` than this is mostly an old one that shows between the fingers."""
 BEARS_ON = 2.0
 """Seconds around a landing in which a hand can have had to do with it."""
 
@@ -62,11 +67,10 @@ class Clues:
             for there, visit in self.visits
             if there == pile and visit.since < t + BEARS_ON and (visit.until or t) > previous - BEARS_ON
         ]
-        speeds = [each.speed for _, each in shown[-LATELY:] if each.speed and (each.resting > 0.5 or each is card)][-3:]
-        # Many a card is laid gently, so the quickest of them shows the pace.
-        slow = weights.slowness(max(speeds)) if speeds and len(shown) > len(misses) else 1.0
+        speeds = [_pace([each for _, each in shown[-LATELY:]], plays) for plays in (PACED_BY, 1)]
+        slow, slowest = (weights.slowness(each) if each and len(shown) > len(misses) else 1.0 for each in speeds)
         # One that has been seen to lie there may well have been in the fingers a moment before.
-        let_go = weights.let_go(max(card.down, 0) if card.resting >= LYING else card.down)
+        let_go = weights.let_go(max(card.let_go, 0) if card.resting >= LYING else card.let_go)
         laid = card.resting * weights.off_the_pile(misses[pile]) * let_go
         owner = self._stock_owner(card)
         hands = [visit for visit in here if brings(visit, t)]
@@ -82,12 +86,14 @@ class Clues:
             from_side=self._from_side(pile, previous, t, slow)
             * (weights.FLIP_OF_A_STOCK_CARD if owner else self._came_along(card) * weights.turned(card.turned)),
             partnered=len(misses) > 1 and False not in self.sides_left(t + FETCHING[0] * slow),
-            unseen=self._unseen(pile, card, previous, here, slow),
+            unseen=self._unseen(pile, card, previous, earlier, here, slow),
             blind=tabletop.blind(previous, t),
             poor=Trouble.POOR in tabletop.troubles(previous, t),
             slow=slow,
+            slowest=slowest,
             carried=bool(card.bearing or card.speed),
-            timed=bool(speeds),
+            timed=speeds[0] is not None,
+            top_stays=bool(hands) and all(visit.idle for visit in hands),
         )
 
     def _stock_owner(self, card: Shown) -> Seat | None:
@@ -126,14 +132,18 @@ class Clues:
         ]
         return weights.from_side(max(touching, default=0))
 
-    def _unseen(self, pile: int, card: Shown, previous: float, visits: list[Visit], slow: float) -> Touch:
+    def _unseen(
+        self, pile: int, card: Shown, previous: float, earlier: list[Shown], visits: list[Visit], slow: float
+    ) -> Touch:
         t = card.since
         hidden = min(card.unwatched, t - previous)
         nobody = self.seating.whose(card.at, 0j)
         chances = [Touch(t - hidden / 2, pile, nobody, weights.unseen_in(hidden / slow))]
-        # Each of the two cards accounts for one visit: the one that began nearest to it.
+        # Each card that was brought accounts for one visit: the one that began nearest to it.
         spare = [visit for visit in visits if not visit.idle]
-        for landed in (previous, t):
+        glimpsed = {each.face: each.since for each in earlier if each.since > previous and _plainly_brought(each)}
+        glimpsed.pop(card.face, None)
+        for landed in (previous, *glimpsed.values(), t):
             if bringers := [visit for visit in spare if brings(visit, landed)]:
                 bringer = min(bringers, key=lambda visit: abs(visit.since - BRINGING[0] - landed))
                 spare = [visit for visit in spare if not _one_hand(visit, bringer)]
@@ -152,6 +162,18 @@ class Clues:
                 same = sum(owner[seat] * chance for seat, chance in self.seating.whose(card.at, card.bearing).items())
                 free *= 1 - card.resting * same * (1 - weights.OTHER_HAND)
         return free
+
+
+def _pace(cards: list[Shown], plays: int) -> float | None:
+    """Many a card is laid gently, and flips always are, so the quickest of the latest plays shows the pace."""
+    timed = [each for each in cards if each.speed]
+    laid = [each for each in timed if each.resting > 0.5 or each is cards[-1]]
+    latest = [each for each in laid if each.turned <= 0][-plays:] or laid
+    return max((each.speed or 0 for each in timed if latest and each.since > latest[0].since - FLYING), default=None)
+
+
+def _plainly_brought(card: Shown) -> bool:
+    return bool(card.bearing and card.reading and card.reading.confidence > LEGIBLE and card.resting > GLIMPSE)
 
 
 def _one_hand(one: Visit, other: Visit) -> bool:

@@ -83,7 +83,8 @@ class Fixes:
                 result.append(event)
             elif event.key in self.cards:
                 fixed = self.cards[event.key]
-                result.append(replace(fixed, t=event.t, slow=event.slow, whose=fixed.whose or event.whose))
+                timed = replace(fixed, t=event.t, slow=event.slow, slowest=event.slowest)
+                result.append(replace(timed, whose=fixed.whose or event.whose))
             elif event.key not in self.removed:
                 decided = f"under:{event.key}" in self.removed or f"under:{event.key}" in self.cards
                 result.append(replace(event, unseen=None) if decided else event)

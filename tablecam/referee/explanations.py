@@ -78,9 +78,8 @@ def explanations(state: State, landing: Landing, house: HouseRules) -> Iterator[
         top = state.piles[pile]
         yield there * _unchanged(state, landing, house, top, resting), Ruling("nothing", pile)
         if top and top.beneath:
-            odds = _is(landing.reading, top.beneath.card) * (
-                weights.GOING_BACK if top.misfit else weights.SECOND_THOUGHTS
-            )
+            odds = _is(landing.reading, top.beneath.card) * (weights.TOP_STAYS if landing.top_stays else 1)
+            odds *= weights.GOING_BACK if top.misfit else weights.SECOND_THOUGHTS
             yield there * resting * odds, Ruling("take_back", pile, top.card)
         for card, likelihood in _candidates(landing.reading, top, house):
             odds = there * resting * likelihood

@@ -11,6 +11,7 @@ from tablecam.measurements import Shown
 from tablecam.referee.calls import Drafts
 from tablecam.referee.counts import Count, only_out
 from tablecam.referee.landings import Touch
+from tablecam.referee.seating import likeliest
 from tablecam.referee.spread import Spread
 from tablecam.referee.story import Story
 from tablecam.rules.match import Match
@@ -179,7 +180,7 @@ class Game(ABC):
 
         The count is one sign among others: the slap, the piles before each player, and play that stops for good.
         """
-        claims, slow = self._claims, self.story.slow
+        claims, slow = self._claims, self.story.slowest
         if not claims:
             return []
         quiet = (now - self.story.last.t) / slow
@@ -189,7 +190,9 @@ class Game(ABC):
         stuck = max(ENDLESS_STALL, math.exp(-max(0.0, quiet - self.patience - FLIPS_WITHIN)))
         if dealt_again or self.spread.gathered:
             stuck = 1.0 if self.may_reshuffle and not dealt_again else ABANDONED if dealt_again else ENDLESS_STALL
-        touched = math.prod(1 - touch.chance * (1 - IDLE_TOUCH) for touch in self._slaps[:1])
+        slapper = likeliest(self._slaps[0].whose, 0) if self._slaps else None
+        slaps = [touch.chance for touch in self._slaps if likeliest(touch.whose, 0) == slapper]
+        touched = 1 - (1 - IDLE_TOUCH) * max(slaps, default=0)
         nobody = self._nobody_out * (thinking * (not ended) + STUCK * stuck) * touched
         total = nobody + sum(odds for odds, _ in wins) or 1.0
         return sorted(((odds / total, outcome) for odds, outcome in wins), key=lambda win: -win[0])
@@ -207,7 +210,7 @@ class Game(ABC):
     @cached_property
     def _slaps(self) -> list[Touch]:
         end, gathered = self.story.last.t, min(self.spread.gathered.values(), default=math.inf)
-        latest = min(math.inf if self.house.require_slap else end + SLAP * self.story.slow, gathered - 1)
+        latest = min(math.inf if self.house.require_slap else end + SLAP * self.story.slowest, gathered - 1)
         touches = [touch for touch in self.spread.touches if end - 0.1 < touch.t < latest and touch.chance > TOUCHED]
         return sorted(touches, key=lambda touch: touch.t)
 

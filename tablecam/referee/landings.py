@@ -44,10 +44,14 @@ class Landing:
     poor: bool = False
     slow: float = 1.0
     """The seconds of video that one second at the table may have taken."""
+    slowest: float = 1.0
+    """The same by the latest play alone. People slow down a finish, which must not wait for more cards to show that."""
     timed: bool = True
     """False where it could not be told whether the video is slowed."""
     carried: bool = True
     """It was seen to be brought, as a card that only shows again is not."""
+    top_stays: bool = False
+    """Every hand that was there left the old top in its place."""
     certain: Kind | None = None
     """What a person says that it was."""
     verdict: Verdict | None = None

@@ -9,11 +9,11 @@ from functools import lru_cache
 from tablecam.measurements import LYING, Shown, Visit
 from tablecam.referee import layout as layouts
 from tablecam.referee import weights
-from tablecam.referee.clues import BEARS_ON, BRINGING, LATELY, Clues, brings
+from tablecam.referee.clues import BEARS_ON, BRINGING, GLIMPSE, LATELY, Clues, brings
 from tablecam.referee.landings import Landing, Touch
 from tablecam.referee.layout import SPRAWL, STOCK_ROW, Layout, nearest
 from tablecam.referee.seating import Seating, likeliest
-from tablecam.referee.tabletop import SAME_PILE, Tabletop
+from tablecam.referee.tabletop import RESTED, SAME_PILE, Tabletop
 from tablecam.referee.whose import AT_ONCE
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -26,8 +26,6 @@ GATHERING = 3.0
 """Seconds that it takes to gather all the centre piles."""
 LINGERS = 0.3
 """Seconds from a last card to the quickest slap."""
-GLIMPSE = 0.1
-"""A card with no more `resting` than this is mostly an old one that shows between the fingers."""
 
 
 class Spread:
@@ -43,6 +41,8 @@ class Spread:
         self.reaching = False
         self.withdrew = -math.inf
         """Whether a hand is at the centre piles, and when the last one left."""
+        self.uncovered = -math.inf
+        """When the latest card showed that a resting hand had hidden. Until then nobody could play on it."""
         self.gathered: dict[int, float] = {}
         """When each centre pile that is gone was taken."""
         self._places: dict[int, tuple[complex, ...]] = {}
@@ -154,6 +154,8 @@ class Spread:
         self.touches += self._lingering(clues)
         self.reaching = any(visit.until is None for _, visit in visits)
         self.withdrew = max((visit.until for _, visit in visits if visit.until is not None), default=-math.inf)
+        rested = [visit for _, visit in visits if not visit.idle and (visit.until or 0) > visit.since + RESTED]
+        self.uncovered = max((visit.until for visit in rested if visit.until), default=-math.inf)
         self._find_gathered(shown)
 
     def _lingering(self, clues: Clues) -> list[Touch]:
@@ -161,7 +163,7 @@ class Spread:
         last = next((each for each in reversed(self.landings) if each.resting > 0.5), None)
         if last is None:
             return []
-        lingers = LINGERS * last.slow
+        lingers = LINGERS * last.slowest
         again = {likeliest(touch.whose) for touch in self.touches if touch.t > last.t and touch.chance > 0.5}
         touches = [
             replace(clues.touch(pile, visit), t=last.t + lingers, chance=visit.touching * weights.SLAP_IN_ONE)

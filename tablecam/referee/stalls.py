@@ -45,12 +45,8 @@ class Stalls:
         for before in (moves - 1, moves) if may_be_the_flip else (moves,):
             if self._key(story, before) in self._prompted:
                 return self.after(story, before)
-        if (
-            not watching
-            or spread.gathered
-            or spread.reaching
-            or now < max(game.stall_due, spread.withdrew + FOR_THE_FLIP)
-        ):
+        due = max(game.stall_due, spread.withdrew + FOR_THE_FLIP, spread.uncovered + game.patience)
+        if not watching or spread.gathered or spread.reaching or now < due:
             return {}
         tabletop = spread.tabletop
         unseen = tabletop.blind(max(story.last.t, now - game.patience), now)

@@ -110,7 +110,8 @@ class Story:
             self._marks.append((len(self.notes), len(self.drafts)))
         self.stalls = stalls(self.game)
         """The index of each move that ended one."""
-        self.slow = next((note.landing.slow for note in reversed(self.notes) if note.landing), 1.0)
+        latest = next((note.landing for note in reversed(self.notes) if note.landing), None)
+        self.slow, self.slowest = (latest.slow, latest.slowest) if latest else (1.0, 1.0)
 
     def _take_over(self, earlier: "Story") -> None:
         same = shared_start(self._later, earlier._later)

@@ -18,6 +18,8 @@ STICKING_OUT = 0.03
 """The same for one that is surely at rest, divided by its depth."""
 GOING_BACK, SECOND_THOUGHTS = 0.6, 0.002
 """A take-back of a card that does not fit, and of one that does."""
+TOP_STAYS = 0.1
+"""Against a take-back, that the top was seen again once the hand had gone. A card that sticks out can pass for it."""
 NONSENSE = 2e-5
 """Whatever lies there is the top, for no known reason. With this the referee is never stuck."""
 SEEN_BEFORE = 0.002
@@ -77,12 +79,12 @@ def came_along(from_the_side: float, from_a_player: float) -> float:
 
 def turned(odds: float) -> float:
     """The same by the log odds that the card was turned over. They are trusted less than the watcher gives them."""
-    return _between(odds, {-7: 0.04, 0: 1.0, 4: 12.0})
+    return _between(odds, {-5.5: 0.025, 0: 1.0, 4: 60.0})
 
 
 def let_go(odds: float) -> float:
     """The likelihood ratio for a card lying on its pile, by the log odds that it was let go. Likewise trusted less."""
-    return _between(odds, {-4: 0.1, 0: 1.0, 4: 12.0})
+    return _between(odds, {-6: 0.15, 0: 1.0, 4: 12.0})
 
 
 def same_player(seconds: float) -> float:

@@ -50,7 +50,7 @@ def by_play(
     game: Game, now: float, ended: bool, dealt_again: bool, named: Named | None, denied: float
 ) -> Outcome | None:
     """A person has `denied` that the round was won by that time."""
-    settling = AFTER_SLAP * game.story.slow
+    settling = AFTER_SLAP * game.story.slowest
     if not (named or ended) and now < game.story.last.t + settling:
         return None
     wins = game.winners(now, ended, dealt_again)

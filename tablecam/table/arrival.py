@@ -17,8 +17,8 @@ from tablecam.vision import quads
 from tablecam.vision.approach import AROUND, approach, clip
 from tablecam.vision.networks import Networks
 
-ASKED_HERE, ASKED, ASKED_FOR = 3, 7, 0.7
-"""The most times that the network is asked of a card at one place, and in all, and the seconds after it came."""
+ASKED_HERE, ASKED, ASKED_FOR = 2, 7, 1.0
+"""The most times that the network is asked of a card that is at rest, and of any, and the seconds after it came."""
 SUREST = 6.0
 """The longest that its bearing is taken to be."""
 POISED = 0.8

@@ -1,6 +1,7 @@
 """Where people are in the picture, now and over the last second, and which way each hand's owner is."""
 
 from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
 import cv2
@@ -65,14 +66,18 @@ class Presence:
 
 class Hands:
     def __init__(self, networks: Networks) -> None:
-        self._networks = networks
+        self._networks, self._aside = networks, ThreadPoolExecutor(1, "people")
         self._glimpses: deque[Glimpse] = deque()
 
     @property
     def seen(self) -> bool:
         return bool(self._glimpses)
 
-    def see(self, shot: Shot, plane: Plane) -> None:
+    def begin(self, shot: Shot, plane: Plane) -> Future[None]:
+        """Look on another thread, while the caller looks for cards. Ask nothing more until that is done."""
+        return self._aside.submit(self._see, shot, plane)
+
+    def _see(self, shot: Shot, plane: Plane) -> None:
         thumbnail = shot.frame.thumbnail
         picture = thumbnail.picture()
         scale = LONG_SIDE / max(picture.shape[:2])

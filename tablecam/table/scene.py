@@ -60,16 +60,19 @@ class Scene:
         sweep = attention.sweep(t, tracker.tracks, self.plane, len(close) < len(disturbed))
         if not (disturbed or sweep or self.visits.under_way or not all(done for _, done in self._traced.values())):
             return False
-        if close or self.visits.under_way or any(track.lying for track in disturbed) or not self.hands.seen:
-            self.hands.see(shot, self.plane)
+        stirring = close or self.visits.under_way or any(track.lying for track in disturbed)
+        people = self.hands.begin(shot, self.plane) if stirring or not self.hands.seen else None
         looks = [
             Look(self._reader, shot, self.plane, each.low, each.high, each.detail) for each in attention.windows(close)
         ]
+        wide = sweep and Look(self._reader, shot, self.plane, sweep.low, sweep.high, sweep.detail)
+        if people:
+            people.result()
         self.visits.see(t, tracker.lying, looks)
         for look in looks:
             tracker.see(look, t)
-        if sweep:
-            tracker.see(Look(self._reader, shot, self.plane, sweep.low, sweep.high, sweep.detail), t)
+        if wide:
+            tracker.see(wide, t)
             self._refit(shot)
         looked = [
             track for track in tracker.tracks if track in close or track.read_at == t or (sweep and track in disturbed)

@@ -39,7 +39,7 @@ SAME_SIZE, RAISED = 0.06, 0.05
 COVERED = -2.5
 """For a card that another seems to lie on."""
 LONGEST_STEP = 0.08
-"""Seconds of stillness that one look can vouch for."""
+"""Seconds with no hand at a card that one look can vouch for."""
 _LYING = round(math.log(LYING / (1 - LYING))) - 0.5
 
 
@@ -170,13 +170,19 @@ class Track:
         return moved
 
     def _stays(self, t: float, held: float, aloft: float) -> None:
-        step = min(t - self.seen, LONGEST_STEP)
+        step, still = min(t - self.seen, LONGEST_STEP), min(1.0, (t - self.seen) / SETTLES)
         if self.odds < ON_THE_TABLE:
-            self.odds += (ON_THE_TABLE + (ALOFT - ON_THE_TABLE) * aloft - self.odds) * min(1.0, step / SETTLES)
+            self.odds += (ON_THE_TABLE + (ALOFT - ON_THE_TABLE) * aloft - self.odds) * still
         raised = max(0.0, self.size - 1 - SAME_SIZE) / RAISED
         self.odds = min(CERTAIN, self.odds + FREE * step * (1 - held) ** 3 * (1 - aloft) * math.exp(-(raised**2)))
         self.before = self.before if self.odds < CERTAIN else []
         self.seen = t
+
+    def outlasts(self, t: float, seen: Sighting) -> bool:
+        """Take in a look at it under another card. If it is just where it was, it was not being held there."""
+        stayed = t - self.seen > SETTLES and self.odds < ON_THE_TABLE and not self.left_for(seen)
+        self.odds = ON_THE_TABLE if stayed else self.odds
+        return stayed
 
     def turn_over(self) -> None:
         """The table has been found to be seen in a mirror, or not to be after all."""

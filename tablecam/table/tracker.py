@@ -10,7 +10,7 @@ from tablecam.measurements import Gone
 from tablecam.table.arrival import Arrivals
 from tablecam.table.hands import Hands
 from tablecam.table.look import Look, Seen
-from tablecam.table.plane import HEIGHT, card_at
+from tablecam.table.plane import HEIGHT, WIDTH, card_at
 from tablecam.table.track import CERTAIN, GLIMPSED, IN_PLACE, STILL, Track, middle
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
@@ -136,6 +136,8 @@ class Tracker:
         """The track that a sighting goes on or begins. None if it is of no uppermost card."""
         seen, under = sighted.card, self._overlapping(sighted.card)
         track = self._match(seen, self.tracks, t) or self._match(seen, self.hidden, t)
+        if track and track.lying and any(other.since > track.since for other in under):
+            track = self._flown_in(seen, t) or track
         if track is None:
             doubted = not _legible(seen) and any(other.settled and other.lying for other in under)
             return None if doubted else self._begin(seen, t, under)
@@ -160,10 +162,20 @@ class Tracker:
             shows = seen.covered <= UPPERMOST and not any(other.settled for other in over)
             return self._show_again(track, t, over) if shows else None
         elif seen.covered > UPPERMOST and (over or track.lying) and not self._has_a_neighbour(track):
+            if track.outlasts(t, seen) and track not in self.tracks:
+                self.ended.append((track, Gone(track.number, round(track.seen, 3))))
             return None
         else:
-            self._never_left(track, [other for other in over if other.seen < t], t)
+            surer = [other for other in over if other.seen < t and (track.lying or track.odds > other.odds)]
+            self._never_left(track, surer, t)
         return track
+
+    def _flown_in(self, seen: Sighting, t: float) -> Track | None:
+        """With two decks, a card can land where its twin lies covered. It is known by having been seen to come."""
+        at = middle(seen.quad)
+        flying = [each for each in self.tracks if each.new and not each.lying and t - each.seen < FORGOTTEN]
+        coming = [each for each in self._near(at, flying, 1.5 * HEIGHT) if abs(each.path[0][1] - at) > WIDTH / 2]
+        return next((each for each in coming if seen.face_up and each.agrees(seen) > SAME_PRINT), None)
 
     def _update(self, track: Track, sighted: Seen, t: float) -> None:
         seen, held, arriving = sighted.card, sighted.held, track.new and not track.lying

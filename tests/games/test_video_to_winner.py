@@ -58,3 +58,8 @@ def test_spit_to_its_end():
     calls, _ = referee("spit")
     assert len(of_type(calls, "round_start")[-1].tops) == 1
     assert of_type(calls, "match_won")
+
+
+def test_a_card_that_lands_where_its_twin_of_the_other_deck_lies_covered_is_a_new_card():
+    calls, _ = referee("four-players", least=0.4, must_win=False)
+    assert [call.card.code for call in of_type(calls, "play") if call.pile == 0 and 4 < call.t < 6] == ["TC", "9H"]

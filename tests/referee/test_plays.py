@@ -223,3 +223,21 @@ def test_a_race_is_timed_by_the_tables_seconds(speed, after, card, verdict):
     table.play("top TD 1", speed=speed)
     table.play(f"bottom {card} 1", after=after, speed=speed)
     assert table.verdicts() == ["legal", verdict]
+
+
+@pytest.mark.parametrize(("let_go", "verdicts"), [(4, ["legal", "illegal beaten"]), (0, ["legal", "unsure unread"])])
+def test_a_card_that_was_covered_at_once_beats_the_next_if_it_was_seen_to_be_let_go(let_go, verdicts):
+    table = Table()
+    table.play("top QC 0", resting=0.8, let_go=let_go)
+    table.play("bottom AD 0", after=0.4)
+    assert table.verdicts() == verdicts
+
+
+@pytest.mark.parametrize(("idle", "take_backs"), [(True, 0), (False, 1)])
+def test_the_card_beneath_only_sticks_out_if_the_top_was_seen_again_after_the_hand(idle, take_backs):
+    table, at = Table(), Table().centre(0)
+    table.play("top QC 0")
+    table.wait(1)
+    table.show(at, "KH", table.t, table.hand("top", at, table.t - 0.3, table.t, idle=idle))
+    table.wait(1)
+    assert len(table.calls("take_back")) == take_backs

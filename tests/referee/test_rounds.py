@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.referee.table import BACK, BOTTOM, RIGHT, TOP, Table
@@ -281,3 +283,18 @@ def test_resuming_after_a_win_keeps_it_and_waits_for_the_next_deal():
     table.gather()
     table.open("4H 4S")
     assert ([call.round for call in table.calls("round_start")], table.score.rounds_won[TOP]) == ([1, 2], 1)
+
+
+def test_a_finish_that_is_slowed_from_its_last_card_but_one_goes_to_the_first_slap():
+    table, at = Table(), Table().centre(0)
+    table.shed(BOTTOM, 19, pile=1)
+    table.shed(TOP, 19)
+    table.wait(2)
+    hand = table.hand(TOP, at, table.t - 0.3, None)
+    table.show(at, "7H", table.t, hand, bearing=hand.bearing, speed=18)
+    table.wait(0.9)
+    table.tell(replace(hand, until=table.t))  # at the table's own pace, a hand that stays so long has slapped
+    table.play("bottom 3H 1", after=1.5, speed=20)
+    table.slap(BOTTOM, pile=1, after=2)
+    table.wait(8)
+    assert table.wins() == [(BOTTOM, True)]

@@ -136,3 +136,27 @@ def test_the_pace_is_remembered_in_the_next_round():
     table.lines.clear()
     table.shed(TOP, 2, after=5)
     assert (table.score.round, prompts(table)) == (2, [])
+
+
+def test_nobody_is_prompted_while_a_card_has_only_just_shown_from_under_a_resting_hand():
+    table, at = Table(), Table().centre(0)
+    table.play("top QC 0")
+    hand = table.hand(TOP, at, table.t + 1, None)
+    table.wait(1)
+    table.tell(hand)
+    table.wait(3)
+    table.show(at, "JD", hand.since + 0.1, replace(hand, until=table.t), bearing=hand.bearing, speed=80)
+    table.wait(2)
+    assert prompts(table) == []
+    table.wait(1)
+    assert len(prompts(table)) == 1
+
+
+def test_flips_that_are_turned_gently_are_not_taken_for_slow_motion():
+    table = Table()
+    table.play("top QC 0")
+    table.play("top JC 0", speed=20)
+    table.play("bottom 5C 0", after=3.5, from_side=1, speed=15, turned=5)
+    table.play("top 2D 1", after=0.1, from_side=1, speed=15, turned=5)
+    table.wait(3)
+    assert [seconds < 3 for seconds in prompts(table)] == [True, True]
