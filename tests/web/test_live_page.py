@@ -81,8 +81,6 @@ def test_the_demo_game_from_set_up_to_winner_with_a_correction_and_a_reload(page
         assert page.evaluate("said") == []
 
         table.show(video.between(15.51, 1000))
-        last = table.session.frame  # on a count with any doubt in it, the win waits for longer than the video goes on
-        table.show(replace(last, t=last.t + step / 10, may_repeat=True) for step in range(1, 45))
         expect(page.locator("#banner")).to_contain_text("Ana wins the match")
         expect(page.locator("#tally")).to_contain_text("Ana 1")
         assert {"Nobody can play: flip", "Ana wins the round", "Ana wins the match"} <= set(page.evaluate("said"))
