@@ -100,9 +100,16 @@ class Framing:
     piles: tuple[complex, ...] = ()
     seats: tuple[Seat, ...] = ()
     """The centre piles and the seats, where a person has marked them."""
+    aspect: float = 1.0
+    """The picture's width against its height."""
 
     def pictured(self, way: complex) -> complex:
         return way.real * self.right + way.imag * self.down
+
+    def edgewards(self, way: complex) -> complex:
+        """The same in widths and heights of the picture: its larger part tells by which edge the way leaves."""
+        seen = self.pictured(way)
+        return unit(complex(seen.real / self.aspect, seen.imag))
 
 
 class Trouble(StrEnum):

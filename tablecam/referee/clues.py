@@ -69,9 +69,7 @@ class Clues:
         ]
         speeds = [_pace([each for _, each in shown[-LATELY:]], plays) for plays in (PACED_BY, 1)]
         slow, slowest = (weights.slowness(each) if each and len(shown) > len(misses) else 1.0 for each in speeds)
-        # One that has been seen to lie there may well have been in the fingers a moment before.
-        let_go = weights.let_go(max(card.let_go, 0) if card.resting >= LYING else card.let_go)
-        laid = card.resting * weights.off_the_pile(misses[pile]) * let_go
+        laid = card.resting * weights.off_the_pile(misses[pile]) * _let_go(card)
         owner = self._stock_owner(card)
         hands = [visit for visit in here if brings(visit, t)]
         others = [each for _, each in self.shown[max(0, len(shown) - NEARBY) : len(shown) + NEARBY]]
@@ -82,6 +80,7 @@ class Clues:
             card.reading,
             whose(card, tabletop, self.seating, hands, others, owner),
             laid / (laid + 1 - card.resting),
+            _let_go(card),
             follows=earlier[-1].since if earlier and earlier[-1].face != card.face else 0.0,
             from_side=self._from_side(pile, previous, t, slow)
             * (weights.FLIP_OF_A_STOCK_CARD if owner else self._came_along(card) * weights.turned(card.turned)),
@@ -162,6 +161,13 @@ class Clues:
                 same = sum(owner[seat] * chance for seat, chance in self.seating.whose(card.at, card.bearing).items())
                 free *= 1 - card.resting * same * (1 - weights.OTHER_HAND)
         return free
+
+
+def _let_go(card: Shown) -> float:
+    """One that now lies there was in the fingers a moment before, and one that reads badly may be the old top."""
+    least = 0 if card.resting >= LYING else -math.inf
+    most = math.inf if card.reading and card.reading.confidence > LEGIBLE else 0
+    return weights.let_go(min(max(card.let_go, least), most))
 
 
 def _pace(cards: list[Shown], plays: int) -> float | None:

@@ -15,6 +15,8 @@ from tablecam.rules.round import RACE
 
 SUREST = 0.9998
 """No card is surer than this to have been at rest, or to have been in the air."""
+HELD = 0.8
+"""A card with less `resting` than this may never have left the fingers."""
 
 
 class Laid(NamedTuple):
@@ -30,6 +32,8 @@ class Laid(NamedTuple):
     height: int
     heights: Mapping[Card | None, int]
     """Of all the cards in the pile."""
+    held: bool = False
+    """It was never surely at rest."""
 
 
 class State(NamedTuple):
@@ -73,13 +77,14 @@ def explanations(state: State, landing: Landing, house: HouseRules) -> Iterator[
             possible = landing.certain != "take_back" or (top and top.beneath)
             yield 1.0, Ruling(landing.certain if possible else "nothing", pile, card)
         return
-    resting = min(SUREST, max(1 - SUREST, landing.resting))
+    resting = _resting(landing, None, house)
     for pile, there in landing.piles:
         top = state.piles[pile]
-        yield there * _unchanged(state, landing, house, top, resting), Ruling("nothing", pile)
+        yield there * _unchanged(state, landing, house, top, _resting(landing, top, house)), Ruling("nothing", pile)
         if top and top.beneath:
             odds = _is(landing.reading, top.beneath.card) * (weights.TOP_STAYS if landing.top_stays else 1)
             odds *= weights.GOING_BACK if top.misfit else weights.SECOND_THOUGHTS
+            odds *= weights.NEVER_LET_GO if top.held else 1
             yield there * resting * odds, Ruling("take_back", pile, top.card)
         for card, likelihood in _candidates(landing.reading, top, house):
             odds = there * resting * likelihood
@@ -116,6 +121,7 @@ def after(state: State, landing: Landing, ruling: Ruling) -> State:
     if kind != "take_back":
         occasion = landing.unseen.chance if landing.unseen and not ruling.unseen else 0.0
         top = _on(top, ruling.card, t, ruling.misfit, landing.whose if kind == "play" else {}, occasion)
+        top = top._replace(held=landing.resting < HELD)
     if kind == "flip":
         ends = {0: len(state.piles) - 1, len(state.piles) - 1: 0}
         first = not _partner(state, landing, pile, t)
@@ -126,6 +132,14 @@ def after(state: State, landing: Landing, ruling: Ruling) -> State:
 def _on(top: Laid | None, card: Card | None, t: float, misfit: bool, whose: Whose, occasion: float) -> Laid:
     height, heights = (top.height + 1, top.heights) if top else (1, {})
     return Laid(card, t, misfit, top, whose, occasion, height, {**heights, card: height})
+
+
+def _resting(landing: Landing, top: Laid | None, house: HouseRules) -> float:
+    """It takes more to believe this of a card that would be a foul on that top."""
+    card, resting = landing.reading.card, landing.resting
+    if card and top and top.card and not fits(card, top.card, house):
+        resting /= resting + (1 - resting) * max(1.0, landing.let_go) ** (1 - weights.ACCUSING)
+    return min(SUREST, max(1 - SUREST, resting))
 
 
 def _played(state: State, card: Card | None) -> bool:

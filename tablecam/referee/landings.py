@@ -31,6 +31,8 @@ class Landing:
     reading: Reading
     whose: Whose = field(default_factory=dict)
     resting: float = 1.0
+    let_go: float = 1.0
+    """The factor in the odds of `resting` that is only from how the card moved, and not from seeing it lie there."""
     follows: float = 0.0
     """When the card before showed at its pile, lying there or not, unless it looked the same as this one."""
     from_side: float = 1.0

@@ -20,6 +20,8 @@ CHAIR = 45.0
 """Centimetres from the middle of the row to a player's chest."""
 ASTRAY = 0.015
 """The chance that even the strongest bearing points to the wrong player."""
+ASKEW = 2.5
+"""The log of how much likelier that is for one that points square past the nearest chair: they may sit elsewhere."""
 UNRULY = 0.3
 """Flips, and arms that come in through a corner, point anywhere: no one card says much about where people sit."""
 FACING = 9.0
@@ -44,7 +46,7 @@ class Seating:
     def found(cls, layout: Layout, framing: Framing, played: Sequence[Shown], backs: Sequence[Shown]) -> "Seating":
         """The likeliest chairs, of one on each side of the row and one at each end."""
         ways = tuple(layout.along * turn for turn in (1j, -1j, 1, -1))
-        names = _names(tuple(unit(framing.pictured(way)) for way in ways))
+        names = _names(tuple(map(framing.edgewards, ways)))
         around = {name: layout.middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
         if len(framing.seats) == layout.house.players:
             return cls({seat: around[seat] for seat in TOWARDS if seat in framing.seats})._fitted(played)
@@ -100,7 +102,8 @@ def _likelihoods(
     leaning = zip(chairs, leans or repeat(1), strict=False)
     agreement = {seat: dot(bearing, unit(chair - at) * lean) for (seat, chair), lean in leaning}
     best = max(agreement.values())
-    return {seat: ASTRAY + math.exp(each - best) for seat, each in agreement.items()}
+    astray = ASTRAY * math.exp(ASKEW * (1 - best / abs(bearing))) if bearing else ASTRAY
+    return {seat: astray + math.exp(each - best) for seat, each in agreement.items()}
 
 
 def shares(weights: Whose) -> dict[Seat, float]:

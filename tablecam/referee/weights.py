@@ -18,6 +18,10 @@ STICKING_OUT = 0.03
 """The same for one that is surely at rest, divided by its depth."""
 GOING_BACK, SECOND_THOUGHTS = 0.6, 0.002
 """A take-back of a card that does not fit, and of one that does."""
+ACCUSING = 0.4
+"""The power to which a card's seeming to be let go counts, where that would make it a foul."""
+NEVER_LET_GO = 0.15
+"""Against a take-back, that the card was not seen to lie there. Most such cards were only held."""
 TOP_STAYS = 0.1
 """Against a take-back, that the top was seen again once the hand had gone. A card that sticks out can pass for it."""
 NONSENSE = 2e-5
@@ -84,7 +88,7 @@ def turned(odds: float) -> float:
 
 def let_go(odds: float) -> float:
     """The likelihood ratio for a card lying on its pile, by the log odds that it was let go. Likewise trusted less."""
-    return _between(odds, {-6: 0.15, 0: 1.0, 4: 12.0})
+    return _between(odds, {-5: 0.08, 0: 1.0, 5: 40.0})
 
 
 def same_player(seconds: float) -> float:

@@ -152,9 +152,8 @@ class Watcher:
         right, down = (complex(*np.round(axis / np.abs(axes).max(), 3).tolist()) for axis in axes)
         marked = self._turns.first(np.array(marks.piles).reshape(-1, 2)) * shot.frame.size
         places = mapped(marked, plane.to_table @ np.linalg.inv(shot.place)).tolist() if marks.piles else []
-        return [
-            Framing(self._began, right, down, tuple(complex(round(x, 1), round(y, 1)) for x, y in places), marks.seats)
-        ]
+        piles, (width, height) = tuple(complex(round(x, 1), round(y, 1)) for x, y in places), shot.frame.size
+        return [Framing(self._began, right, down, piles, marks.seats, round(width / height, 3))]
 
     def _news(self) -> list[Measurement]:
         """Each track that is new or has changed."""

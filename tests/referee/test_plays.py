@@ -241,3 +241,11 @@ def test_the_card_beneath_only_sticks_out_if_the_top_was_seen_again_after_the_ha
     table.show(at, "KH", table.t, table.hand("top", at, table.t - 0.3, table.t, idle=idle))
     table.wait(1)
     assert len(table.calls("take_back")) == take_backs
+
+
+def test_nobody_is_accused_of_a_card_that_only_seemed_to_be_let_go():
+    table = Table()
+    table.play("top QC 0")
+    table.play("bottom AD 0", after=0.6, resting=0.75, let_go=4)
+    table.wait(2)
+    assert table.accused() == []

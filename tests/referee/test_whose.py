@@ -1,10 +1,11 @@
 """Whose a card is, where its own bearing does not say."""
 
 import cmath
+import math
 
 import pytest
 
-from tablecam.measurements import TOWARDS
+from tablecam.measurements import TOWARDS, Framing
 from tablecam.rules.cards import Card
 from tests.referee.table import BOTTOM, LEFT, RIGHT, TOP, Table
 
@@ -74,3 +75,19 @@ def test_a_recording_that_begins_in_mid_round_is_not_prompted_before_its_pace_is
     assert not table.said("stall")
     table.wait(4)
     assert table.said("stall")
+
+
+@pytest.mark.parametrize(("degrees", "accused"), [(10, [TOP]), (80, [])])
+def test_nobody_is_accused_of_a_card_that_came_from_where_nobody_was_thought_to_sit(degrees, accused):
+    table = Table()
+    table.wait(1)
+    table.show(0.6 * table.centre(0), "5C", bearing=cmath.rect(8, math.radians(degrees)) * TOWARDS[TOP], speed=80)
+    table.wait(2)
+    assert table.accused() == accused
+
+
+@pytest.mark.parametrize(("aspect", "seats"), [(16 / 9, {TOP, BOTTOM}), (1, {LEFT, RIGHT}), (9 / 16, {LEFT, RIGHT})])
+def test_players_are_named_for_the_edge_of_the_picture_that_lies_their_way(aspect, seats):
+    table, turn = Table(), cmath.rect(1, math.radians(52))
+    table.tell(Framing(-2.0, turn, 1j * turn, aspect=aspect))
+    assert set(table.referee.seats) == seats
