@@ -32,13 +32,13 @@ def test_real_photos(score):
 
 def test_real_clips(score):
     n = score("clips")
-    assert n["right"] >= 19
-    assert n["extra"] <= 1
+    assert (n["right"], n["extra"]) == (n["landings"], 0)
+    assert n["side_right"] >= n["sided"] - 1
 
 
 def test_composed_games(score):
     n = score("games", "fast", "poor-webcam", "spit")
-    assert n["play_right"] >= 0.97 * n["play"]
+    assert n["play_right"] >= 0.99 * n["play"]
     assert (n["false_accusations"], n["false_winners"], n["round_won_right"]) == (0, 0, 3)
 
 

@@ -23,7 +23,7 @@ _STEPS = np.array([(x, y) for y in np.arange(-14, 14.1, 1.25) for x in np.arange
 _OUTSIDE = np.hypot(*np.maximum(0, np.abs(_STEPS) - (WIDTH / 2, HEIGHT / 2)).T)
 _NEAR = _OUTSIDE < 1.3
 _ON = _OUTSIDE[_NEAR] == 0
-MUCH = 0.3
+MUCH, AN_ARM = 0.3, 10.0
 REACH = 2.5
 """Centimetres from a card at which a hand counts for a third as much as one on it."""
 
@@ -36,14 +36,23 @@ class Glimpse:
     to_cells: Array
     """From centimetres."""
 
-    def around(self, quad: Quad, steps: Array) -> Array:
+    def around(self, quad: Quad, steps: Array, between: int = cv2.INTER_LINEAR) -> Array:
         across, along = quads.axes(quads.portrait(quad))
         places = quads.centre(quad) + steps @ np.array([across / (WIDTH / 2), along / (HEIGHT / 2)], np.float32)
-        return np.asarray(cv2.remap(self.cells, mapped(places, self.to_cells)[None], None, cv2.INTER_LINEAR)[0])
+        return np.asarray(cv2.remap(self.cells, mapped(places, self.to_cells)[None], None, between)[0])
 
     def hides(self, quad: Quad) -> float:
         """The share of a card that somebody hides."""
         return float(self.around(quad, _STEPS[_OUTSIDE == 0])[:, 0].mean())
+
+    def arm(self, quad: Quad) -> complex:
+        """From a card to the far end of the arm at it, in widths and heights of the picture. With no arm it is 0."""
+        _, labels = cv2.connectedComponents((self.cells[..., 0] > MUCH).astype(np.uint8))
+        near = Glimpse(self.t, labels.astype(np.float32), self.to_cells).around(quad, _STEPS, cv2.INTER_NEAREST)
+        amounts = np.bincount(near.astype(int), np.exp(-_OUTSIDE / REACH) * (near > 0))
+        ways = np.argwhere(labels == amounts.argmax())[:, ::-1] - mapped(quads.centre(quad), self.to_cells)
+        x, y = (ways[np.hypot(*ways.T).argmax()] / labels.shape[::-1]).tolist()
+        return complex(x, y) * min(1.0, float(amounts.max()) / AN_ARM)
 
     def on_table(self, quad: Quad, way: Array) -> complex:
         """A way in the picture as one on the table at this card, of the same length."""
@@ -105,6 +114,10 @@ class Hands:
             return Presence(person, hand, 0j)
         weights = cells[:, 1] + 0.1 * cells[:, 0]
         return Presence(person, hand, glimpse.on_table(quad, weights @ cells[:, 2:] / weights.sum()))
+
+    def arms(self, quad: Quad, start: float, end: float) -> dict[float, complex]:
+        """By the time of each moment after the first of these, up to the second."""
+        return {glimpse.t: glimpse.arm(quad) for glimpse in self._glimpses if start < glimpse.t <= end}
 
     def nearest(self, quad: Quad, start: float, end: float) -> list[tuple[float, float, complex]]:
         """For each moment between these: its time, how much hand was near a card, and the way to its owner."""

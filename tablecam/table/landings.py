@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from tablecam.capture.frame import Frame
-from tablecam.measurements import TOWARDS, dot
+from tablecam.measurements import TOWARDS, Framing, dot, unit
 from tablecam.picture import Quad
 from tablecam.rules.cards import JOKER, Card
 from tablecam.rules.seats import Seat
+from tablecam.table.arrival import BRINGING
 from tablecam.table.track import STILL, Track
 from tablecam.table.watcher import Watcher
 from tablecam.vision import quads
@@ -22,7 +23,9 @@ PUSHED = 3.0
 CARRIED = 1.5
 """Card heights from where it was only held, beyond which a card has been played and not pushed."""
 SURE = 0.95
-SOME_BEARING = 0.5
+SOME_BEARING = 1.0
+BY_ARM, PLAIN_ARM = 5.0, 0.4
+"""The strength of a bearing from an arm, once that has been seen for so many lengths of the picture."""
 REMEMBERED = 120
 
 
@@ -40,17 +43,28 @@ class LandingWatcher:
         """`every_card` is for learning a deck: it tells of backs too, and of no card while fingers are on it."""
         self._watcher, self._every_card = Watcher(reader), every_card
         self._told: list[Track] = []
+        self._framing, self._arms = Framing(0.0), dict[Track, dict[float, complex]]()
 
     def watch(self, frame: Frame) -> list[Landing]:
-        self._watcher.watch(replace(frame, may_repeat=True))  # a frozen picture shows its cards as well as any
-        landings = []
-        for track in self._watcher.scene.tracker.tracks:
-            if track not in self._told and self._has_landed(track, frame.t):
+        told = self._watcher.watch(replace(frame, may_repeat=True))  # a frozen picture shows its cards as well as any
+        self._framing = next((each for each in told if isinstance(each, Framing)), self._framing)
+        scene, landings = self._watcher.scene, []
+        self._arms = {track: self._arms.get(track, {}) for track in scene.tracker.tracks if track not in self._told}
+        for track, arms in self._arms.items():
+            arms |= scene.hands.arms(track.quad, max(arms, default=track.since + BRINGING[0]), track.since + HELD_DOWN)
+            if self._has_landed(track, frame.t):
                 if not any(self._is_again(track, told) for told in self._told):
                     quad = self._watcher.pixels(track.quad)
-                    landings.append(Landing(track.since, track.belief.card, _player(track), quad))
+                    landings.append(Landing(track.since, track.belief.card, self._player(track), quad))
                 self._told = [*self._told[-REMEMBERED:], track]
         return landings
+
+    def _player(self, track: Track) -> Seat | None:
+        """Nobody's chair is known here, and a dealer's cards come from the side, so the arm counts beside the card."""
+        arm = sum(self._arms[track].values(), 0j)
+        arm = unit(-arm.conjugate() if self._watcher.scene.mirrored else arm) * BY_ARM * min(1, abs(arm) / PLAIN_ARM)
+        way = arm + self._framing.edgewards(track.bearing) * abs(track.bearing)
+        return max(TOWARDS, key=lambda seat: dot(TOWARDS[seat], way)) if abs(way) > SOME_BEARING else None
 
     def _has_landed(self, track: Track, t: float) -> bool:
         rested = track.seen - track.since
@@ -84,9 +98,3 @@ class LandingWatcher:
 def _legible(track: Track) -> bool:
     """A card with a letter of two meanings stays unread, however plainly it shows."""
     return bool(track.belief.ranks.max() > SURE or track.belief.letter)
-
-
-def _player(track: Track) -> Seat | None:
-    return (
-        max(TOWARDS, key=lambda seat: dot(TOWARDS[seat], track.bearing)) if abs(track.bearing) > SOME_BEARING else None
-    )
