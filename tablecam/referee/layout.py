@@ -13,6 +13,7 @@ from tablecam.referee.tabletop import SAME_PILE, Tabletop
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HouseRules
+from tablecam.rules.spit import STOCK_PILES
 
 SPRAWL = 7.5
 """The most by which a card misses the middle of its pile."""
@@ -76,8 +77,8 @@ def nearest(places: Sequence[complex], at: complex, reach: float = SAME_PILE) ->
 
 def games_allowed(house: HouseRules, find_out: frozenset[str]) -> list[HouseRules]:
     """The games that may be on the table. A rule that only one of them has says which it is."""
-    if house.game == "spit" or ("game" in find_out and house.stacking):
-        return [replace(house, game="spit")]
+    if house.game == "spit":
+        return [house]
     games = [replace(house, players=n) for n in ((2, 3, 4) if "players" in find_out else (house.players,))]
     plain = house.players == 2 and not (house.runs or house.jokers)
     return games + [house.as_spit()] * ("game" in find_out and plain)
@@ -207,7 +208,7 @@ def _stocks(layout: Layout, others: list[Shown]) -> float:
     depths = [layout.offset(card.at).imag for card in others if card.reading is not None]
     rows = [[depth for depth in depths if STOCK_ROW[0] < side * depth < STOCK_ROW[1]] for side in (1, -1)]
     in_rows = sum(abs(depth - median(row)) < OFF_THE_ROW * 0.7 for row in rows for depth in row)
-    looks = STOCK_ROWS if all(rows) and in_rows > 2 else UNFINISHED / 2
+    looks = STOCK_ROWS * min(1, in_rows / STOCK_PILES) if all(rows) and in_rows > 2 else UNFINISHED / 2
     return looks + 2 * STRAY_FACE * (len(depths) - in_rows)
 
 

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 
-from tablecam.measurements import LYING, Framing, Gone, Shown, Sight, Trouble, Visit
+from tablecam.measurements import LYING, Framing, Gone, Shown, Sight, Trouble, Visit, dot, unit
 
 SAME_PILE = 5.0
 """Centimetres within which a card lies on a pile. Two piles cannot be nearer than a card is wide."""
@@ -11,6 +11,8 @@ COVERED_FOR = 3.0
 """Seconds for which a pile is taken to be there while no top shows."""
 RESTED = 1.5
 """Seconds for which one hand must hide a pile, for the card that shows as it leaves to have come with it."""
+ANOTHERS = 1.5
+"""The strength of a card's bearing, away from that hand, from which it is not that hand's."""
 SLACK = 0.35
 """Seconds between a hand's coming or going and the pile's vanishing or showing."""
 
@@ -48,12 +50,13 @@ class Tabletop:
         self.changed_from = min(self.changed_from, t)
 
     def _dated(self, card: Shown) -> Shown:
-        """A card that shows from under a resting hand was laid when that hand came."""
+        """A card that shows from under a resting hand was laid when that hand came, unless another brought it."""
         if card.reading and card.unwatched > RESTED:
             hidden = card.since - card.unwatched
             for visit in self.visits.values():
                 stayed = abs(visit.since - hidden) < SLACK and (visit.until or math.inf) > card.since - SLACK
-                if stayed and abs(visit.at - card.at) < SAME_PILE:
+                theirs = dot(card.bearing, unit(visit.bearing)) > -ANOTHERS
+                if stayed and theirs and abs(visit.at - card.at) < SAME_PILE:
                     since = max(hidden, visit.since)
                     return replace(card, since=since, unwatched=round(since - hidden, 2), bearing=visit.bearing)
         return card

@@ -25,8 +25,6 @@ POISED = 0.8
 """A card that was sighted more seconds than this before it landed was held ready meanwhile."""
 HIDDEN = 0.2
 """Seconds from a hand first hiding a pile to its card being down."""
-UNDER_A_HAND = 1.2
-"""A pile that was out of sight for more seconds than this had a hand resting on it."""
 FLIGHT = 0.28
 """Seconds for which movement is followed back from a card."""
 FOLLOWED = 5.0
@@ -62,9 +60,6 @@ class Arrivals:
         there = [t for t, at in track.path if t > left and abs(at - track.at) < IN_PLACE] or [track.seen]
         away = max((t for t, at in track.path if t < there[0]), default=track.after)
         track.since = min(there[0], self._motion.arrival(self.plane.pixels(track.quad), away) or math.inf)
-        hidden = away == track.after > -math.inf and track.since - away > UNDER_A_HAND
-        if hidden and self._hands.lay_on(track.quad, track.since - UNDER_A_HAND, track.since - HIDDEN):
-            track.since = away + HIDDEN  # it shows only now that the hand which laid it has gone
 
     def begin(self, track: Track) -> None:
         track.before = self._motion.earlier()

@@ -23,7 +23,8 @@ _STEPS = np.array([(x, y) for y in np.arange(-14, 14.1, 1.25) for x in np.arange
 _OUTSIDE = np.hypot(*np.maximum(0, np.abs(_STEPS) - (WIDTH / 2, HEIGHT / 2)).T)
 _NEAR = _OUTSIDE < 1.3
 _ON = _OUTSIDE[_NEAR] == 0
-MUCH, AN_ARM = 0.3, 10.0
+SOMEBODY, AN_ARM = 0.3, 10.0
+"""The probability from which a cell is part of an arm, and how much of one must be near a card to count in full."""
 REACH = 2.5
 """Centimetres from a card at which a hand counts for a third as much as one on it."""
 
@@ -47,7 +48,7 @@ class Glimpse:
 
     def arm(self, quad: Quad) -> complex:
         """From a card to the far end of the arm at it, in widths and heights of the picture. With no arm it is 0."""
-        _, labels = cv2.connectedComponents((self.cells[..., 0] > MUCH).astype(np.uint8))
+        _, labels = cv2.connectedComponents((self.cells[..., 0] > SOMEBODY).astype(np.uint8))
         near = Glimpse(self.t, labels.astype(np.float32), self.to_cells).around(quad, _STEPS, cv2.INTER_NEAREST)
         amounts = np.bincount(near.astype(int), np.exp(-_OUTSIDE / REACH) * (near > 0))
         ways = np.argwhere(labels == amounts.argmax())[:, ::-1] - mapped(quads.centre(quad), self.to_cells)
@@ -100,11 +101,6 @@ class Hands:
 
     def over(self, quad: Quad) -> float:
         return self._glimpses[-1].hides(quad)
-
-    def lay_on(self, quad: Quad, start: float, end: float) -> bool:
-        """Whether somebody hid much of a card all through these times."""
-        glimpses = [glimpse for glimpse in self._glimpses if start <= glimpse.t <= end]
-        return bool(glimpses) and all(each.hides(quad) > MUCH for each in glimpses)
 
     def at(self, quad: Quad) -> Presence:
         glimpse = self._glimpses[-1]

@@ -28,9 +28,8 @@ def wins(calls):
 
 
 def test_four_players_with_two_decks():
-    # Arms lie along the whole row, so many cards land unseen and are put down to the wrong player or to
-    # nobody. The counts are then too unsure to name a winner.
-    calls, _ = referee("four-players", least=0.4, must_win=False)
+    # Arms lie along the whole row, so some cards are put down to nobody, and the counts are too unsure for a winner.
+    calls, _ = referee("four-players", least=0.75, must_win=False)
     assert {call.player for call in of_type(calls, "play")} >= set(Seat)
 
 
@@ -42,9 +41,8 @@ def test_side_piles_of_ten_last_beyond_five_stalls():
 
 def test_a_joker_as_the_last_card_wins_nothing():
     calls, _ = referee("last-joker")
-    # It is a foul only on a count that is sure, and two cards of this film leave it in some doubt.
-    [joker] = [call for call in calls if call.reason in ("last_joker", "maybe_last")]
-    assert (joker.card.is_joker, joker.verdict) == (True, "illegal" if joker.reason == "last_joker" else "unsure")
+    [joker] = [call for call in calls if call.reason == "last_joker"]
+    assert (joker.card.is_joker, joker.verdict) == (True, "illegal")
     assert joker.player != of_type(calls, "round_won")[0].player
 
 
@@ -61,5 +59,5 @@ def test_spit_to_its_end():
 
 
 def test_a_card_that_lands_where_its_twin_of_the_other_deck_lies_covered_is_a_new_card():
-    calls, _ = referee("four-players", least=0.4, must_win=False)
+    calls, _ = referee("four-players", least=0.75, must_win=False)
     assert [call.card.code for call in of_type(calls, "play") if call.pile == 0 and 4 < call.t < 6] == ["TC", "9H"]

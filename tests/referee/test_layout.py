@@ -88,6 +88,14 @@ def test_gin_rummy_is_no_round():
     assert table.lines == []
 
 
+def test_a_trick_beside_a_marker_is_no_round_of_spit():
+    table = Table("", find_out=BOTH, sides=False)
+    for at, card in ((-10j, "JOKER"), (0j, "AS"), (8j, "3C"), (-7 - 10j, "9S"), (-9 + 0j, "6D")):
+        table.show(at, card)
+        table.wait(4)
+    assert table.lines == []
+
+
 def test_baccarat_is_no_round():
     """Two hands of two or three cards side by side, dealt from a shoe and swept away."""
     table = Table("", find_out=BOTH, sides=False)

@@ -91,3 +91,11 @@ def test_players_are_named_for_the_edge_of_the_picture_that_lies_their_way(aspec
     table, turn = Table(), cmath.rect(1, math.radians(52))
     table.tell(Framing(-2.0, turn, 1j * turn, aspect=aspect))
     assert set(table.referee.seats) == seats
+
+
+@pytest.mark.parametrize(("bearing", "player", "late"), [(0j, TOP, 0), (3 * TOWARDS[BOTTOM], BOTTOM, 2)])
+def test_a_card_that_shows_as_a_waiting_hand_leaves_is_that_hands_unless_it_came_another_way(bearing, player, late):
+    table, at = Table(), Table().centre(0)
+    table.wait(3)
+    table.show(at, "QC", table.t, table.hand(TOP, at, 1, 3), bearing=bearing, unwatched=2, speed=80)
+    assert [(call.player, call.t) for call in table.calls("play")] == [(player, 1 + late)]

@@ -52,7 +52,7 @@ def plays(calls, start=0, end=8.7):
 def test_a_hard_table_gets_its_winner_and_no_false_accusation(name):
     tally = referee_video(video(name)).tally
     assert (tally.false_accusations, tally.false_winners, tally.rounds_right) == (0, 0, 1), tally.misses
-    assert tally.plays_right >= 0.85 * tally.plays, tally.misses
+    assert tally.plays_right >= 0.9 * tally.plays, tally.misses
 
 
 @pytest.mark.parametrize(
@@ -100,15 +100,15 @@ def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
     times, true = ([call.t for call in calls if call.type == "play"] for calls in (trial.calls, truth))
     assert times == pytest.approx(true, abs=0.5), tally.misses
     assert (tally.invented, tally.false_accusations, tally.rounds_right) == (0, 0, 1), tally.misses
-    assert tally.plays_right >= tally.plays - 3, tally.misses
+    assert tally.plays_right == tally.plays, tally.misses
 
 
 def test_piles_are_outlined_before_they_are_turned_and_seats_can_be_put_right():
-    pipeline, _ = refereed(opening()[:15])
+    pipeline, _ = refereed(opening()[:12])
     view = pipeline.view
     assert (len(view.piles), len(view.side_piles), set(view.seats), view.advice) == (2, 2, set(SCRIPT.seats), ())
     pipeline.table.mark(Marks(tuple(tuple(np.mean(pile, axis=0)) for pile in view.piles), (Seat.BOTTOM, Seat.TOP)))
-    refereed(opening()[15:], pipeline)
+    refereed(opening()[12:], pipeline)
     assert pipeline.view.seats == (Seat.BOTTOM, Seat.TOP)
     assert plays(pipeline.referee.calls) == plays(SCRIPT.calls)
 
