@@ -197,6 +197,12 @@ class Game(ABC):
         total = nobody + sum(odds for odds, _ in wins) or 1.0
         return sorted(((odds / total, outcome) for odds, outcome in wins), key=lambda win: -win[0])
 
+    @cached_property
+    def close(self) -> bool:
+        """Whether a second player may yet go out and slap, while the only slap so far may have been none."""
+        nearly_out = sum((left := self.left(seat)) is not None and left <= 1 for seat in self.seats)
+        return nearly_out > 1 and all(touch.lingering for touch in self._slaps)
+
     def nearly_won(self, now: float) -> bool:
         return sum(chance for chance, _ in self.winners(now, False, False)) > 0.5
 

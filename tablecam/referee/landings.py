@@ -19,6 +19,8 @@ class Touch:
     pile: int
     whose: Whose
     chance: float
+    lingering: bool = False
+    """It brought the last card, and only stayed."""
 
 
 @dataclass(frozen=True, slots=True)

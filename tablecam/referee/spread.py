@@ -170,7 +170,7 @@ class Spread:
             for pile, visit in clues.visits
             if visit.since < last.t + BRINGING[1] and visit.until and visit.until > last.t + 2 * lingers
         ]
-        return [touch for touch in touches if likeliest(touch.whose) not in again]
+        return [replace(touch, lingering=True) for touch in touches if likeliest(touch.whose) not in again]
 
     def _follow_piles(self, layout: Layout, start: float, shown: list[tuple[int, Shown]]) -> list[tuple[int, Shown]]:
         """Add the cards from `start` on. Piles wander, so each is looked for where its latest cards lay."""

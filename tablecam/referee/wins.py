@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tablecam.referee.calls import Drafts
-from tablecam.referee.game import FLIPS_WITHIN, Game, Outcome
+from tablecam.referee.game import FLIPS_WITHIN, SLAP_COMES, Game, Outcome
 from tablecam.referee.story import ACCUSE, Story
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
@@ -50,7 +50,7 @@ def by_play(
     game: Game, now: float, ended: bool, dealt_again: bool, named: Named | None, denied: float
 ) -> Outcome | None:
     """A person has `denied` that the round was won by that time."""
-    settling = AFTER_SLAP * game.story.slowest
+    settling = AFTER_SLAP * game.story.slowest + SLAP_COMES * game.close
     if not (named or ended) and now < game.story.last.t + settling:
         return None
     wins = game.winners(now, ended, dealt_again)

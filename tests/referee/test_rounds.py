@@ -298,3 +298,18 @@ def test_a_finish_that_is_slowed_from_its_last_card_but_one_goes_to_the_first_sl
     table.slap(BOTTOM, pile=1, after=2)
     table.wait(8)
     assert table.wins() == [(BOTTOM, True)]
+
+
+def test_a_hand_that_only_stays_on_the_last_card_does_not_beat_the_others_last_card_and_slap():
+    table, at = Table(), Table().centre(0)
+    table.shed(BOTTOM, 19, pile=1)
+    table.shed(TOP, 19)
+    table.wait(1)
+    hand = table.hand(TOP, at, table.t - 0.1, None)
+    table.show(at, "7H", table.t, hand, bearing=hand.bearing, speed=80)
+    table.wait(0.7)
+    table.tell(replace(hand, until=table.t))
+    table.play("bottom 3H 1", after=0.6)
+    table.slap(BOTTOM, pile=1, after=0.6)
+    table.wait(4)
+    assert table.wins() == [(BOTTOM, True)]
