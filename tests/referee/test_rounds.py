@@ -285,31 +285,18 @@ def test_resuming_after_a_win_keeps_it_and_waits_for_the_next_deal():
     assert ([call.round for call in table.calls("round_start")], table.score.rounds_won[TOP]) == ([1, 2], 1)
 
 
-def test_a_finish_that_is_slowed_from_its_last_card_but_one_goes_to_the_first_slap():
-    table, at = Table(), Table().centre(0)
-    table.shed(BOTTOM, 19, pile=1)
-    table.shed(TOP, 19)
-    table.wait(2)
-    hand = table.hand(TOP, at, table.t - 0.3, None)
-    table.show(at, "7H", table.t, hand, bearing=hand.bearing, speed=18)
-    table.wait(0.9)
-    table.tell(replace(hand, until=table.t))  # at the table's own pace, a hand that stays so long has slapped
-    table.play("bottom 3H 1", after=1.5, speed=20)
-    table.slap(BOTTOM, pile=1, after=2)
-    table.wait(8)
-    assert table.wins() == [(BOTTOM, True)]
-
-
-def test_a_hand_that_only_stays_on_the_last_card_does_not_beat_the_others_last_card_and_slap():
+@pytest.mark.parametrize(("slowed", "speed"), [(1, 80), (3, 18)])
+def test_a_hand_that_only_stays_on_its_last_card_does_not_beat_the_others_last_card_and_slap(slowed, speed):
+    """A video may be slowed from just before the finish."""
     table, at = Table(), Table().centre(0)
     table.shed(BOTTOM, 19, pile=1)
     table.shed(TOP, 19)
     table.wait(1)
     hand = table.hand(TOP, at, table.t - 0.1, None)
-    table.show(at, "7H", table.t, hand, bearing=hand.bearing, speed=80)
-    table.wait(0.7)
+    table.show(at, "7H", table.t, hand, bearing=hand.bearing, speed=speed)
+    table.wait(0.7 * slowed)
     table.tell(replace(hand, until=table.t))
-    table.play("bottom 3H 1", after=0.6)
-    table.slap(BOTTOM, pile=1, after=0.6)
-    table.wait(4)
+    table.play("bottom 3H 1", after=0.6 * slowed, speed=speed)
+    table.slap(BOTTOM, pile=1, after=0.6 * slowed)
+    table.wait(8)
     assert table.wins() == [(BOTTOM, True)]
