@@ -43,6 +43,10 @@ ENDLESS_STALL, ABANDONED = 0.02, 0.003
 SLAP_COMES = 1.5
 """Seconds within which most winners slap."""
 TOUCHED = 0.4
+PASSING = 0.1
+"""Seconds around the last card in which a hand at the other pile may be only the arm that brought it."""
+CLOSE_BEHIND = 2
+"""Cards: the last one, and one that was miscounted."""
 
 
 @dataclass(frozen=True)
@@ -200,8 +204,8 @@ class Game(ABC):
     @cached_property
     def close(self) -> bool:
         """Whether a second player may yet go out and slap, while the only slap so far may have been none."""
-        nearly_out = sum((left := self.left(seat)) is not None and left <= 1 for seat in self.seats)
-        return nearly_out > 1 and all(touch.lingering for touch in self._slaps)
+        nearly_out = sum((left := self.left(seat)) is not None and left <= CLOSE_BEHIND for seat in self.seats)
+        return nearly_out > 1 and all(touch.lingering or touch.t < self.story.last.t + PASSING for touch in self._slaps)
 
     def nearly_won(self, now: float) -> bool:
         return sum(chance for chance, _ in self.winners(now, False, False)) > 0.5
@@ -217,7 +221,9 @@ class Game(ABC):
     def _slaps(self) -> list[Touch]:
         end, gathered = self.story.last.t, min(self.spread.gathered.values(), default=math.inf)
         latest = min(math.inf if self.house.require_slap else end + SLAP * self.story.slowest, gathered - 1)
-        touches = [touch for touch in self.spread.touches if end - 0.1 < touch.t < latest and touch.chance > TOUCHED]
+        touches = [
+            touch for touch in self.spread.touches if end - PASSING < touch.t < latest and touch.chance > TOUCHED
+        ]
         return sorted(touches, key=lambda touch: touch.t)
 
     def _only_out(self, *out: Seat) -> float:

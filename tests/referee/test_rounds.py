@@ -300,3 +300,14 @@ def test_a_hand_that_only_stays_on_its_last_card_does_not_beat_the_others_last_c
     table.slap(BOTTOM, pile=1, after=0.6 * slowed)
     table.wait(8)
     assert table.wins() == [(BOTTOM, True)]
+
+
+def test_an_arm_over_the_other_pile_is_no_slap_that_ends_a_close_round_at_once():
+    table = Table()
+    table.shed(BOTTOM, 18, pile=1)
+    table.shed(TOP, 20)
+    table.tell(table.hand(TOP, table.centre(1), table.t - 0.05, table.t, idle=True))
+    table.wait(1.5)
+    assert table.wins() == []
+    table.wait(1.5)
+    assert [player for player, _ in table.wins()] == [TOP]
