@@ -194,9 +194,7 @@ class Game(ABC):
         stuck = max(ENDLESS_STALL, math.exp(-max(0.0, quiet - self.patience - FLIPS_WITHIN)))
         if dealt_again or self.spread.gathered:
             stuck = 1.0 if self.may_reshuffle and not dealt_again else ABANDONED if dealt_again else ENDLESS_STALL
-        slapper = likeliest(self._slaps[0].whose, 0) if self._slaps else None
-        slaps = [touch.chance for touch in self._slaps if likeliest(touch.whose, 0) == slapper]
-        touched = 1 - (1 - IDLE_TOUCH) * max(slaps, default=0)
+        touched = 1 - (1 - IDLE_TOUCH) * max((touch.chance for touch in self._first_slap), default=0)
         nobody = self._nobody_out * (thinking * (not ended) + STUCK * stuck) * touched
         total = nobody + sum(odds for odds, _ in wins) or 1.0
         return sorted(((odds / total, outcome) for odds, outcome in wins), key=lambda win: -win[0])
@@ -205,7 +203,8 @@ class Game(ABC):
     def close(self) -> bool:
         """Whether a second player may yet go out and slap, while the only slap so far may have been none."""
         nearly_out = sum((left := self.left(seat)) is not None and left <= CLOSE_BEHIND for seat in self.seats)
-        return nearly_out > 1 and all(touch.lingering or touch.t < self.story.last.t + PASSING for touch in self._slaps)
+        passed = self.story.last.t + PASSING
+        return nearly_out > 1 and all(touch.lingering or touch.t < passed for touch in self._first_slap)
 
     def nearly_won(self, now: float) -> bool:
         return sum(chance for chance, _ in self.winners(now, False, False)) > 0.5
@@ -225,6 +224,11 @@ class Game(ABC):
             touch for touch in self.spread.touches if end - PASSING < touch.t < latest and touch.chance > TOUCHED
         ]
         return sorted(touches, key=lambda touch: touch.t)
+
+    @cached_property
+    def _first_slap(self) -> list[Touch]:
+        """Each touch by whoever came first."""
+        return [touch for touch in self._slaps if likeliest(touch.whose, 0) == likeliest(self._slaps[0].whose, 0)]
 
     def _only_out(self, *out: Seat) -> float:
         """The likelihood that these players are out and no other is, by their cards alone."""

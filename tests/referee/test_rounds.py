@@ -296,7 +296,8 @@ def test_a_hand_that_only_stays_on_its_last_card_does_not_beat_the_others_last_c
     table.show(at, "7H", table.t, hand, bearing=hand.bearing, speed=speed)
     table.wait(0.7 * slowed)
     table.tell(replace(hand, until=table.t))
-    table.play("bottom 3H 1", after=0.6 * slowed, speed=speed)
+    table.reach(BOTTOM, pile=1, after=0.5 * slowed)
+    table.play("bottom 3H 1", after=0.1, speed=speed)
     table.slap(BOTTOM, pile=1, after=0.6 * slowed)
     table.wait(8)
     assert table.wins() == [(BOTTOM, True)]
