@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 import signal
 import subprocess
@@ -82,7 +83,8 @@ def test_ctrl_c_prints_the_result_so_far_and_spares_the_old_report(tmp_path, mon
     old = (tmp_path / "game.html").read_bytes()
     run = review(VIDEO, "--report", tmp_path / "game.html")
     assert run.status == 1
-    assert "Round 1 was not finished. Cards left:" in run.out
+    # It stops in the frame in which a card lands, and that card may not yet be sure.
+    assert re.search("Round 1 was not finished. Cards left(, not certain)?: bottom 19, top 20", run.out)
     assert "1 play," in run.out
     assert (tmp_path / "game.html").read_bytes() == old
 
