@@ -268,6 +268,19 @@ def test_not_sure_whose_makes_the_count_uncertain_until_one_tap(page, table, wit
     expect(counts(page)).to_have_text(["20", "19"])
 
 
+def test_a_count_is_shown_as_uncertain_only_once_the_doubt_has_lasted(page, table):
+    page.clock.install(time=0)
+    table.open("7H", "KS")
+    visit(page, table)
+    expect(counts(page)).to_have_text(["20", "20"])
+    page.clock.pause_at(3600)
+    table.play(None, "8S", 0)
+    expect(page.locator("#calls li").first).to_contain_text("not sure whose")
+    assert "≈" not in page.locator("#score").inner_text()
+    page.clock.run_for(600)
+    expect(counts(page)).to_contain_text(["≈"] * 2)
+
+
 def test_other_rules_do_not_end_a_game_until_that_is_asked_for(page, table):
     table.open("7H", "KS")
     table.play("bottom", "8S", 0)

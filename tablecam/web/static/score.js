@@ -5,8 +5,24 @@ import { byId, draw, el, icon } from "./dom.js";
 import { _, ngettext } from "./language.js";
 
 const MOST_PIPS = 5;
+// Milliseconds. Most cards are in doubt for a frame or two as they land, and that must not flash on the board.
+const DOUBT_LASTS = 500;
+
+let latest = null;
+let doubtWaits = null;
 
 export function showScore(state) {
+  if (state.counts_sure) {
+    clearTimeout(doubtWaits);
+    doubtWaits = null;
+  } else if (latest?.counts_sure) {
+    doubtWaits = setTimeout(() => {
+      doubtWaits = null;
+      showScore(latest);
+    }, DOUBT_LASTS);
+  }
+  latest = state;
+
   const { in_play: rules, round, players, queue } = state;
   const spit = rules.game === "spit";
   const unknown = !round && rules.players === 2 && state.find_out.includes("game");
@@ -17,7 +33,7 @@ export function showScore(state) {
   const panels = players.map((player) => ({
     ...player,
     count: round ? (player.cards_left ?? (state.playing ? "?" : "–")) : unknown ? "–" : spit ? 15 : rules.to_shed,
-    doubted: !state.counts_sure && player.cards_left !== null,
+    doubted: !state.counts_sure && !doubtWaits && player.cards_left !== null,
     target: spit ? 0 : rules.rounds_to_win,
   }));
   const half = Math.ceil(panels.length / 2);
