@@ -475,7 +475,7 @@ def test_any_call_is_saved_as_a_video_and_a_picture_even_with_no_record(page, si
         with page.expect_download() as saved:
             page.get_by_role("link", name=link).click()
         with av.open(str(saved.value.path())) as file:
-            assert file.streams.video[0].codec.name == codec
+            assert file.streams.video[0].codec_context.name == codec
     assert "8♠" in table.client.get("/api/report.html").text
 
 
