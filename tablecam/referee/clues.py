@@ -69,7 +69,8 @@ class Clues:
         ]
         speeds = [_pace([each for _, each in shown[-LATELY:]], plays) for plays in (PACED_BY, 1)]
         slow, slowest = (weights.slowness(each) if each and len(shown) > len(misses) else 1.0 for each in speeds)
-        laid = card.resting * weights.off_the_pile(misses[pile]) * _let_go(card)
+        let_go = _let_go(card)
+        laid = card.resting * weights.off_the_pile(misses[pile]) * let_go
         owner = self._stock_owner(card)
         hands = [visit for visit in here if brings(visit, t)]
         others = [each for _, each in self.shown[max(0, len(shown) - NEARBY) : len(shown) + NEARBY]]
@@ -80,7 +81,7 @@ class Clues:
             card.reading,
             whose(card, tabletop, self.seating, hands, others, owner),
             laid / (laid + 1 - card.resting),
-            _let_go(card),
+            let_go=let_go,
             follows=earlier[-1].since if earlier and earlier[-1].face != card.face else 0.0,
             from_side=self._from_side(pile, previous, t, slow)
             * (weights.FLIP_OF_A_STOCK_CARD if owner else self._came_along(card) * weights.turned(card.turned)),

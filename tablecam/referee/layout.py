@@ -90,7 +90,7 @@ def weigh(layout: Layout, tabletop: Tabletop) -> float:
     last, flip = -math.inf, None
     for card in tabletop.rested():
         if odds < SETTLED and (pile := layout.pile_at(card.at, SPRAWL)) is not None:
-            top, tops[pile] = tops.get(pile), card.reading.card if card.reading else None
+            top, tops[pile] = tops.get(pile), card.face
             if top and (new := tops[pile]) and new.rank != top.rank:
                 sign = FIT if fits(new, top, layout.house) else MISFIT
                 # A pair of cards after a pause are flips, and need fit nothing.

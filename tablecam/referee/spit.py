@@ -146,7 +146,7 @@ class Spit(Game):
             played = {laid.card for pile in position.piles for laid in pile}
             for seat in self.seats:
                 for top in _clear(self.spread.before(seat, flip.t - LAG)):
-                    card = top.reading.card if top.reading else None
+                    card = top.face
                     on = self._fitted(card, position)
                     if (
                         on

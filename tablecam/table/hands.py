@@ -42,10 +42,6 @@ class Glimpse:
         places = quads.centre(quad) + steps @ np.array([across / (WIDTH / 2), along / (HEIGHT / 2)], np.float32)
         return np.asarray(cv2.remap(self.cells, mapped(places, self.to_cells)[None], None, between)[0])
 
-    def hides(self, quad: Quad) -> float:
-        """The share of a card that somebody hides."""
-        return float(self.around(quad, _STEPS[_OUTSIDE == 0])[:, 0].mean())
-
     def arm(self, quad: Quad) -> complex:
         """From a card to the far end of the arm at it, in widths and heights of the picture. With no arm it is 0."""
         _, labels = cv2.connectedComponents((self.cells[..., 0] > SOMEBODY).astype(np.uint8))
@@ -100,7 +96,8 @@ class Hands:
             self._glimpses.popleft()
 
     def over(self, quad: Quad) -> float:
-        return self._glimpses[-1].hides(quad)
+        """The share of a card that somebody hides."""
+        return float(self._glimpses[-1].around(quad, _STEPS[_OUTSIDE == 0])[:, 0].mean())
 
     def at(self, quad: Quad) -> Presence:
         glimpse = self._glimpses[-1]

@@ -119,14 +119,15 @@ class Track:
 
     @property
     def bearing(self) -> complex:
-        return BY_SIGNS * self.signs + BY_HUNCH * self._hunch().bearing
+        return self._pooled().bearing
 
-    def _hunch(self) -> Hunch:
-        """The first at its place counts most: by a later one, the next hand may have come."""
+    def _pooled(self) -> Hunch:
+        """All the hunches, and the signs. The first at its place counts most: by a later one, the next hand may have
+        come."""
         here = (LATER**number for number in count())
         weights = [next(here) if abs(each.at - self.at) < IN_PLACE else ON_ITS_WAY for each in self.hunches]
         shares = [(weight / sum(weights), each) for weight, each in zip(weights, self.hunches, strict=True)]
-        bearing = sum((share * each.bearing for share, each in shares), 0j)
+        bearing = BY_SIGNS * self.signs + BY_HUNCH * sum((share * each.bearing for share, each in shares), 0j)
         down = next((each.down for each in reversed(self.hunches) if abs(each.at - self.at) < IN_PLACE), 0.0)
         return Hunch(self.at, bearing, sum(share * each.turned for share, each in shares), down)
 
@@ -191,15 +192,14 @@ class Track:
 
     def shown(self) -> Shown:
         """As the referee is told it, rounded so that it is told again only when something has changed."""
-        odds, hunch = round(self._odds()), self._hunch()
-        bearing = BY_SIGNS * self.signs + BY_HUNCH * hunch.bearing
+        odds, hunch = round(self._odds()), self._pooled()
         return Shown(
             self.number,
             complex(round(self.at.real, 1), round(self.at.imag, 1)),
             round(self.since, 3),
             _reading(self.belief) if self.face_up else None,
             round(1 / (1 + math.exp(-odds)), 4),
-            complex(round(bearing.real, 1), round(bearing.imag, 1)),
+            complex(round(hunch.bearing.real, 1), round(hunch.bearing.imag, 1)),
             round(max(0.0, self.since - self.after), 2) if self.after > -math.inf else 0.0,
             self.speed and round(self.speed),
             round(hunch.turned, 1),

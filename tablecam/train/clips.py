@@ -11,6 +11,7 @@ import numpy as np
 from tablecam.art.dice import Dice
 from tablecam.picture import Array, Picture
 from tablecam.table.plane import HEIGHT
+from tablecam.table.track import IN_PLACE
 from tablecam.train.mime import Carried, Mime
 from tablecam.train.scene import UNKNOWN
 from tablecam.train.sketches import CORNERS, DETAIL, SIDE, Camera, Sketch, exposures, outline, pixels
@@ -20,8 +21,6 @@ LENGTH = 72
 """Frames in a sketch."""
 STEPS = {1 / 15: 10, 1 / 12.5: 2, 1 / 10: 1, 1 / 30: 0.7, 1 / 60: 0.3}
 """Seconds at the table between the watcher's looks, for common cameras and for slow motion, and how often."""
-ARRIVED = 1.3
-"""Centimetres from its place within which a card counts as there."""
 SOME_PLAYERS = 4
 PAIRS = np.arange(FRAMES - 1.5, 0, -2)
 """How many frames ago the middle of each pair was."""
@@ -113,7 +112,7 @@ def _laid(dice: Dice, mime: Mime, times: Array, marks: tuple[Picture, ...]) -> I
         shows = [int(frame) for frame in np.flatnonzero(top) if _share(marks[frame], spots, 0) > enough]
         carried = next(each for each in mime.carried if each.route.times[-1] == card.since)
         at, height, _, _ = carried.route.at(times)
-        came = int(np.argmax((np.abs(at - card.at) + height < ARRIVED) & (times > card.since - 0.3)))
+        came = int(np.argmax((np.abs(at - card.at) + height < IN_PLACE) & (times > card.since - 0.3)))
         later = shows[1:][min(len(shows) - 2, int(dice.expovariate(0.35))) :][: dice.chance(0.75)]
         for frame in shows[:1] + later:
             if frame > FRAMES / 2:
