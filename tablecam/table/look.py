@@ -1,5 +1,6 @@
 """One look at part of the table, as from straight above. All that is found is given in centimetres."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -78,11 +79,11 @@ class Look:
         placed = [each.at((each.quad / self._detail + self._low).astype(np.float32)) for each in found]
         return [seen for each in placed if quads.height(each.quad) < TWO_CARDS * HEIGHT and (seen := self.read(each))]
 
-    def read(self, outline: Outline) -> Seen | None:
+    def read(self, outline: Outline, known: Sequence[Sighting] = ()) -> Seen | None:
         """From the frame's own pixels. The corners keep their order, so a mirrored table reads the right way round."""
         pixels = mapped(outline.quad, self._to_frame)
         picture, inward = self._shot.part(pixels, 0.22 * quads.height(pixels))
-        seen = sighted(self._reader, picture, outline.at(mapped(pixels, inward)))
+        seen = sighted(self._reader, picture, outline.at(mapped(pixels, inward)), known)
         if seen is None:
             return None
         quad = mapped(seen.quad, np.linalg.inv(inward @ self._to_frame))

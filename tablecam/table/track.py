@@ -118,6 +118,10 @@ class Track:
         return self.odds > 0.3
 
     @property
+    def best(self) -> Sighting | None:
+        return self._looks[0][1] if self._looks else None
+
+    @property
     def bearing(self) -> complex:
         return self._pooled().bearing
 

@@ -99,7 +99,7 @@ class Tracker:
     def _read(self, look: Look, outline: Outline, t: float) -> list[Seen]:
         if self._can_wait(look, outline):
             return []
-        seen = look.read(outline)
+        seen = look.read(outline, [each.best for each in self._near(middle(outline.quad), self.tracks) if each.best])
         if seen and seen.too_large and (beside := self._beside(look, outline, seen)):
             return [beside]
         doubtful = seen and seen.held < 0.5 and seen.card.face_up and (seen.too_large or not _legible(seen.card))

@@ -76,7 +76,7 @@ def cell_truth(quads: Tensor, facts: Tensor, outside: Tensor, hands: Tensor) -> 
 def people_batch(pictures: Tensor, parts: Tensor, towards: Tensor) -> tuple[Tensor, Tensor]:
     """For each cell: the shares of person and of hand, and the way to the chest."""
     rows, columns = PEOPLE_WINDOW
-    turns = augment.turns(pictures, 0.3, (0.85, 1.5))
+    turns = augment.turns(pictures, 0.3, (0.7, 1.35))
     window = torch.stack([turns[..., 0] * columns, turns[..., 1] * rows], 2) / PEOPLE_SIDE
     shifts = uniform(pictures, -1, 1, 2) * (1.08 - window.abs().sum(2)).clamp(min=0.05)
     pictures = augment.warped(augment.floats(pictures), window, shifts, PEOPLE_WINDOW)
@@ -139,7 +139,11 @@ def index_batch(crops: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
 
 
 def approach_batch(clips: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
-    """Every other clip is mirrored. Any more would cost as much as the network, and sketches differ enough."""
+    """Every other clip is mirrored, and most get other hues. On a CPU, any more would cost as much as the network."""
+    half = len(clips) // 2
+    for some, channel in ((clips[:half], 1), (clips[half // 2 : half // 2 + half], 2)):
+        some[..., channel].bitwise_not_()
+        some[:, :-1, ..., channel + 4].bitwise_not_()
     clips[::2] = clips[::2].flip(3)
     truth[::2, :4] *= -1
     truth[::2, -FRAMES : -FRAMES // 2] *= -1

@@ -18,7 +18,7 @@ from tablecam.train.tables import Tables
 
 Chunk: TypeAlias = dict[str, Sample]
 """For each network, some samples stacked."""
-SCENES_A_CHUNK, SKETCHES_A_CHUNK = 12, 5
+SCENES_A_CHUNK, SKETCHES_A_CHUNK = 12, 3
 FLAT_PEOPLE = 0.1
 """The share of flat scenes that teach the people network. Their hands are crude, but their tables differ."""
 
@@ -50,7 +50,7 @@ def chunks(seed: int, art: Art, rendered: float, names: Collection[str]) -> Iter
             for _ in range(2):  # a scene costs far more than a crop
                 cut["locator"] += samples.locator_samples(dice, scene)
                 cut["card"] += samples.card_samples(dice, scene)
-            cut["index"] += samples.index_samples(dice, scene)
+                cut["index"] += samples.index_samples(dice, scene)
             if solid or dice.chance(FLAT_PEOPLE):
                 cut["people"] += samples.people_samples(dice, scene)
             if solid and dice.chance(0.7):

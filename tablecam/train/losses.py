@@ -86,7 +86,7 @@ def approach_loss(answers: Tensor, truth: Tensor) -> dict[str, Tensor]:
     angles = torch.arange(16, device=answers.device) * torch.pi / 8
     return {
         "whose": (agreement.masked_fill(~taken, -1e4).logsumexp(1) - agreement[:, 0]).mean(),
-        "way": ((x * angles.cos() + y * angles.sin()).logsumexp(1) - agreement[:, 0]).mean() * 0.15,
+        "way": ((x * angles.cos() + y * angles.sin()).logsumexp(1) - agreement[:, 0]).mean() * 0.25,
         "turned": _whether(answers[:, 2], truth[:, 8]) * 0.7,
         "down": _whether(answers[:, 3], (truth[:, 9] != UNKNOWN).float()),
         "came": _which(answers[:, 4:-FRAMES], truth[:, 9]) * 0.2,

@@ -81,13 +81,16 @@ class Mime:
         end = abs(self._piles[0]) + dice.uniform(8, 15)
         self._sides = [way * along * complex(end, dice.gauss(0, 1.5)) for way in (-1, 1)]
         self.chairs = [CHAIR * along * way for way in (1j, -1j, 1, -1)[:players]]
+        if players == 2 and dice.chance(0.12):  # round the corner, as when a laptop has the chair opposite
+            self.chairs[0] *= cmath.rect(1, dice.choice([-1, 1]) * dice.uniform(0.6, 1.5))
         self.lying = [Lying(BACK, at, self._turn(0.15)) for at in self._sides if dice.chance(0.9)]
         self.lying += [self._on(pile) for pile in range(players) for _ in range(dice.randint(1, 6))]
         self.carried: list[Carried] = []
         self.arms: list[Arm] = []
         self._sources: list[tuple[list[complex], complex]] = []
         spit = players == 2 and dice.chance(0.15)
-        busy = [arm for player in range(players) for arm in self._seat(player, end * (player > 1), spit, seconds)]
+        rows = [end * abs((chair / along).real) / CHAIR for chair in self.chairs]
+        busy = [arm for player, row in enumerate(rows) for arm in self._seat(player, row, spit and row < 1, seconds)]
         pause = dice.ratio(0.15, 0.9) * len(busy) / 2
         while (arm := min(busy, key=lambda arm: arm.route.times[-1])).route.times[-1] < seconds:
             # Players often go for the same chance at once.

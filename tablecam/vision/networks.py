@@ -32,13 +32,14 @@ class _Network:
 
 class Networks:
     def __init__(self, folder: Path) -> None:
-        self._files = [folder / f"{name}.onnx" for name in NAMES]
+        self._files = {name: folder / f"{name}.onnx" for name in NAMES}
         onnxruntime.disable_telemetry_events()  # The wheels for Windows do not read ORT_DISABLE_TELEMETRY.
-        self._locator, self._card, self._index, self._people, self._approach = map(_Network, self._files)
+        self._locator, self._card, self._index, self._people, self._approach = map(_Network, self._files.values())
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(b"".join(file.read_bytes() for file in self._files)).hexdigest()[:16]
+        """Of the classifiers, which are all that a learned deck depends on."""
+        return hashlib.sha256(self._files["card"].read_bytes() + self._files["index"].read_bytes()).hexdigest()[:16]
 
     def cells(self, picture: Picture) -> Array:
         """The locator's answer for each cell of a picture whose sides are multiples of 32."""

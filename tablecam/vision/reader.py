@@ -1,5 +1,6 @@
 """Reading a card whose outline is known. The whole card and each corner index are read apart, and then weighed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import cv2
@@ -30,6 +31,8 @@ BEYOND_DOUBT = 0.998
 """With two indices read and this much confidence, the other two corners can add nothing."""
 LEGIBLE = 0.97
 """The confidence that only a clear index gives. A card that has less may be printed light on dark."""
+RECOGNISED = 0.97
+"""How surely the whole card must be one that was read beyond doubt a moment ago, for its corners to be passed over."""
 ASKEW = 0.035
 """A correction to the outline, in card sizes, past which the whole card is worth a second look."""
 
@@ -56,28 +59,24 @@ class Reader:
         self.glyph_ranks = meanings(list(letters.values()))
         self.card_ranks = meanings([*RANKS, letters["V"]])
 
-    def examine(self, picture: Picture, quad: Quad, mirrored: bool = False) -> Sighting:
-        """Read the card at about `quad`. `mirrored` says which way round to try first."""
-        seen = self._either_way_round(picture, quad, mirrored)
+    def examine(self, picture: Picture, quad: Quad, known: Sequence[Sighting] = ()) -> Sighting:
+        """Read the card at about `quad`. `known` are those that were just seen thereabouts."""
+        seen = self._either_way_round(picture, quad, known)
         if (seen.face < 0.9 or seen.belief.confidence < LEGIBLE) and (negative := negative_of(picture, quad)):
             window, corner = negative
-            other = self._either_way_round(window, quad - corner, mirrored)
+            other = self._either_way_round(window, quad - corner)
             legible = other.face > 0.5 and other.belief.confidence > LEGIBLE and other.belief.card != JOKER
             taught = self.lessons.card is not None and other.face > max(0.9, seen.back)  # from negatives too
             if legible or taught or other.belief.letter:
                 return replace(other, quad=other.quad + corner)
         return seen
 
-    def _either_way_round(self, picture: Picture, quad: Quad, mirrored: bool) -> Sighting:
-        turn = MIRROR if mirrored else [0, 1, 2, 3]
-        sighting = self._examine(picture, quad[turn])
-        if sighting.mirrored > 0:
-            other = self._examine(picture, sighting.quad[MIRROR]) if sighting.mirrored > 0.3 else None
-            if other and other.mirrored < -0.7 and other.belief.ranks.max() > 0.97:
-                sighting = replace(other, quad=other.quad[MIRROR], mirrored=-other.mirrored)
-            else:
-                sighting = replace(sighting, mirrored=0)
-        return replace(sighting, quad=sighting.quad[turn], mirrored=-sighting.mirrored) if mirrored else sighting
+    def _either_way_round(self, picture: Picture, quad: Quad, known: Sequence[Sighting] = ()) -> Sighting:
+        sighting = self._examine(picture, quad, known)
+        other = self._examine(picture, sighting.quad[MIRROR]) if sighting.mirrored > 0.3 else None
+        if other and other.mirrored < -0.7 and other.belief.ranks.max() > 0.97:
+            return replace(other, quad=other.quad[MIRROR], mirrored=-other.mirrored)
+        return sighting if sighting.mirrored <= 0 else replace(sighting, mirrored=0)
 
     def _whole(self, picture: Picture, quad: Quad) -> tuple[Array, Quad]:
         """The answers for the whole card, and its outline as they correct it."""
@@ -87,7 +86,7 @@ class Reader:
         corners = UNIT + answers[-8:].reshape(4, 2) / 20
         return answers, cv2.perspectiveTransform(corners[None], crops.card_to_picture(quad))[0]
 
-    def _examine(self, picture: Picture, quad: Quad) -> Sighting:
+    def _examine(self, picture: Picture, quad: Quad, known: Sequence[Sighting] = ()) -> Sighting:
         answers, better = self._whole(picture, quad)
         kinds = softmax(answers[KIND])
         if kinds[SIDEWAYS] > 0.4:
@@ -96,31 +95,35 @@ class Reader:
             return max((self._read(picture, *way) for way in ways), key=lambda seen: seen.belief.confidence)
         if kinds[0] < 0.9 and np.abs(answers[-8:]).mean() / 20 > ASKEW:
             answers, better = self._whole(picture, better)
-        return self._read(picture, answers, better)
+        return self._read(picture, answers, better, known)
 
-    def _read(self, picture: Picture, answers: Array, better: Quad) -> Sighting:
+    def _read(self, picture: Picture, answers: Array, better: Quad, known: Sequence[Sighting] = ()) -> Sighting:
         _, back, face, sideways = map(float, softmax(answers[KIND]))
         covered, fingers = map(float, sigmoid(answers[[COVERED, FINGERS]]))
         if face + sideways < 0.2:
             return Sighting(better, face + sideways, back, covered, fingers)
+        whole = Belief(softmax(answers[RANK]) @ self.card_ranks, softmax(answers[SUIT]))
+        for seen in known:
+            if seen.belief.confidence > BEYOND_DOUBT and seen.mirrored < 0 and seen.belief.same(whole) > RECOGNISED:
+                return Sighting(better, face + sideways, back, covered, fingers, seen.belief, seen.mirrored)
         corners = self._corners(picture, better, (0, 2))
-        belief, flipped = self._weigh(answers, corners, covered)
+        belief, flipped = self._weigh(whole, corners, covered)
         if flipped > -1.8 or belief.confidence < BEYOND_DOUBT:
             corners = np.vstack([corners, self._corners(picture, better, (1, 3))])
-            belief, flipped = self._weigh(answers, corners, covered)
+            belief, flipped = self._weigh(whole, corners, covered)
         return Sighting(better, face + sideways, back, covered, fingers, belief, min(1.0, max(-1.0, flipped)))
 
     def _corners(self, picture: Picture, quad: Quad, which: tuple[int, ...]) -> Array:
         answers, embeddings = self.networks.indices([crops.levelled(crops.index_crop(picture, quad, i)) for i in which])
         return answers if self.lessons.index is None else answers + embeddings @ self.lessons.index
 
-    def _weigh(self, whole: Array, corners: Array, covered: float) -> tuple[Belief, float]:
+    def _weigh(self, whole: Belief, corners: Array, covered: float) -> tuple[Belief, float]:
         """The belief, and the evidence of a mirror. The two corners where every deck has an index come first."""
         glyphs = softmax(corners[:, GLYPH])
         shown = glyphs[:, :-2].sum(1)
         signed = np.maximum(shown, PIP_ONLY * (1 - covered))
-        ranks = _weighed(softmax(whole[RANK]) @ self.card_ranks, glyphs[:, :-2] @ self.glyph_ranks, shown)
-        suits = _weighed(softmax(whole[SUIT]), softmax(corners[:, INDEX_SUIT]) * signed[:, None], signed)
+        ranks = _weighed(whole.ranks, glyphs[:, :-2] @ self.glyph_ranks, shown)
+        suits = _weighed(whole.suits, softmax(corners[:, INDEX_SUIT]) * signed[:, None], signed)
         # An index that stands only at the top right is mirrored too, even if its letter looks the same both ways.
         flipped = glyphs[:, -1].sum() + shown[2:].max(initial=0) / 2 - shown[:2].sum()
         return Belief(ranks, suits), float(flipped)

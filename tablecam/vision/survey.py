@@ -1,5 +1,6 @@
 """Finding and reading every uncovered card in a picture."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -77,9 +78,9 @@ def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
     )
 
 
-def sighted(reader: Reader, picture: Picture, outline: Outline, mirrored: bool = False) -> Sighting | None:
+def sighted(reader: Reader, picture: Picture, outline: Outline, known: Sequence[Sighting] = ()) -> Sighting | None:
     """The card at an outline, if the locator and the reader between them believe in one."""
-    seen = reader.examine(picture, outline.quad, mirrored)
+    seen = reader.examine(picture, outline.quad, known)
     # A face shows itself by being readable. A back is only a pattern, as cloth and coasters are, so it needs more.
     if not seen.face_up:
         real = outline.score > (0.5 if seen.back > 0.4 else 0.8) and max(seen.back, outline.back) > 0.4
