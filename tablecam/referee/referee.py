@@ -15,7 +15,6 @@ from tablecam.referee.layout import Layout, games_allowed
 from tablecam.referee.ledger import Ledger
 from tablecam.referee.recalled import RecalledRound, by_round
 from tablecam.referee.round import Round
-from tablecam.referee.seating import Seating
 from tablecam.referee.spread import Spread
 from tablecam.referee.tabletop import Tabletop
 from tablecam.rules.house import HouseRules
@@ -79,7 +78,7 @@ class Referee:
         """Where the players will sit, going by a row that is waiting to be turned."""
         deal, tabletop = self._spread.deal, self._spread.tabletop
         backs = [card for card in tabletop.lying() if card.reading is None]
-        return tuple(Seating.found(deal, tabletop.framing, (), backs).chairs) if deal else ()
+        return tuple(self._spread.seated(deal, (), backs).chairs) if deal else ()
 
     def recall(self, calls: Sequence[Call], end: float) -> None:
         """Start from the standing calls of a record that has no measurements, and went on until `end`. They keep their
@@ -192,7 +191,7 @@ class Referee:
             if spread.over or (spread.layout is None and now > self._forgot + 2 * MEMORY):
                 kept = now - (CLEARING if spread.over else MEMORY)
                 sparse = self.layout if spread.layout and self._rounds[-1].restarts_from_the_ends else None
-                self._spread, self._forgot = Spread(spread.tabletop.since(kept), self._games, sparse), now
+                self._spread, self._forgot = spread.next(kept, sparse), now
         return lines
 
     def _take_up(self, spread: Spread, now: float) -> list[Call]:

@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations, permutations, repeat
 from operator import itemgetter
@@ -32,6 +32,10 @@ SQUARE = 3.0
 """Before any is played, everybody is taken to have brought so many cards straight from their chair."""
 FITS, LEAN = 3, 0.15
 """Rounds of fitting, and the radians to which a lean is rounded, so that the seating seldom changes."""
+RECALLED = 24
+"""Cards of earlier rounds that still tell where people sit."""
+HABIT = 0.03
+"""What each card so far adds to the case for a chair keeping its name, where 1 is for being square on that edge."""
 NAMED = 0.7
 """The probability from which a card is put down to a player, and not to "not sure whose"."""
 
@@ -42,11 +46,18 @@ class Seating:
     leans: tuple[complex, ...] = ()
     """For each chair, the turn from the way to it to the way from which its player's cards mostly come."""
 
+    cards: tuple[Shown, ...] = field(default=(), compare=False)
+    """The latest of those from which it was found."""
+
     @classmethod
-    def found(cls, layout: Layout, framing: Framing, played: Sequence[Shown], backs: Sequence[Shown]) -> "Seating":
-        """The likeliest chairs, of one on each side of the row and one at each end."""
+    def found(
+        cls, layout: Layout, framing: Framing, played: Sequence[Shown], backs: Sequence[Shown], before: "Seating"
+    ) -> "Seating":
+        """The likeliest chairs, of one on each side of the row and one at each end. They are slow to give up the
+        names that they had `before`, since scores and people go by those."""
         ways = tuple(layout.along * turn for turn in (1j, -1j, 1, -1))
-        names = _names(tuple(map(framing.edgewards, ways)))
+        held = tuple(before.sitting_at(layout.middle + CHAIR * way) for way in ways)
+        names = _names(tuple(map(framing.edgewards, ways)), held, HABIT * len(before.cards))
         around = {name: layout.middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
         if len(framing.seats) == layout.house.players:
             return cls({seat: around[seat] for seat in TOWARDS if seat in framing.seats})._fitted(played)
@@ -75,22 +86,29 @@ class Seating:
                 for seat, chance in seating.whose(card.at, card.bearing).items():
                     turns[seat] += chance * unit(card.bearing / (self.chairs[seat] - card.at))
             leans = (cmath.rect(1, LEAN * round(cmath.phase(turn) / LEAN)) for turn in turns.values())
-            seating = Seating(self.chairs, tuple(leans))
+            seating = Seating(self.chairs, tuple(leans), tuple(plain[-RECALLED:]))
         return seating
 
     def whose(self, at: complex, bearing: complex) -> dict[Seat, float]:
         return shares(_likelihoods(tuple(self.chairs.items()), at, bearing, self.leans))
 
+    def sitting_at(self, chair: complex) -> Seat | None:
+        return next((seat for seat, at in self.chairs.items() if abs(at - chair) < CHAIR / 2), None)
+
     def nearest(self, at: complex) -> Seat:
         return min(self.chairs, key=lambda seat: abs(self.chairs[seat] - at))
 
 
+NOBODY = Seating({})
+
+
 @lru_cache(8)
-def _names(ways: tuple[complex, ...]) -> tuple[Seat, ...]:
+def _names(ways: tuple[complex, ...], held: tuple[Seat | None, ...], habit: float) -> tuple[Seat, ...]:
     """The two who face each other are named first: a slant can put all four chairs near corners."""
 
     def suits(names: tuple[Seat, ...]) -> float:
-        return sum(dot(TOWARDS[name], way) * count for name, way, count in zip(names, ways, (9, 9, 1, 1), strict=True))
+        chairs = zip(names, ways, held, (9, 9, 1, 1), strict=True)
+        return sum((dot(TOWARDS[name], way) + habit * (name == old)) * count for name, way, old, count in chairs)
 
     return max(permutations(Seat), key=suits)
 

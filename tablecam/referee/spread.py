@@ -12,7 +12,7 @@ from tablecam.referee import weights
 from tablecam.referee.clues import BEARS_ON, BRINGING, GLIMPSE, LATELY, Clues, brings
 from tablecam.referee.landings import Landing, Touch
 from tablecam.referee.layout import SPRAWL, STOCK_ROW, Layout, nearest
-from tablecam.referee.seating import Seating, likeliest
+from tablecam.referee.seating import NOBODY, Seating, likeliest
 from tablecam.referee.tabletop import RESTED, SAME_PILE, Tabletop
 from tablecam.referee.whose import AT_ONCE
 from tablecam.rules.house import HouseRules
@@ -29,13 +29,16 @@ LINGERS = 0.3
 
 
 class Spread:
-    def __init__(self, tabletop: Tabletop, games: Sequence[HouseRules], reshuffled: Layout | None = None) -> None:
-        """Give the row that may have been `reshuffled`, if it need not start again with a card on every pile."""
+    def __init__(
+        self, tabletop: Tabletop, games: Sequence[HouseRules], reshuffled: Layout | None = None, sat: Seating = NOBODY
+    ) -> None:
+        """Give the row that may have been `reshuffled`, if it need not start again with a card on every pile, and how
+        people `sat` at the spread before."""
         self.tabletop, self._games, self._reshuffled = tabletop, games, reshuffled
         self.layout: Layout | None = None
         self.deal: Layout | None = None
         """A row that lies face down, waiting to be turned."""
-        self.seating = Seating({})
+        self.seating, self._sat = NOBODY, sat
         self.landings: list[Landing] = []
         self.touches: list[Touch] = []
         self.reaching = False
@@ -96,6 +99,15 @@ class Spread:
             self._gather_evidence(self.layout, start)
         tabletop.changed_from, tabletop.rearranged = math.inf, False
 
+    def seated(self, layout: Layout, played: Sequence[Shown], backs: Sequence[Shown]) -> Seating:
+        earlier = self._sat.cards if len(self._sat.chairs) == layout.house.players else ()
+        before = self.seating if self.seating.chairs else self._sat
+        return Seating.found(layout, self.tabletop.framing, [*earlier, *played], backs, before)
+
+    def next(self, kept: float, reshuffled: Layout | None) -> "Spread":
+        """The one that follows at the same table, with what was measured from that time on."""
+        return Spread(self.tabletop.since(kept), self._games, reshuffled, self.seating if self.layout else self._sat)
+
     def sides_left(self, t: float) -> list[bool | None]:
         """Whether each side pile lay there at that time. None for one that was never in view."""
         lies = self.tabletop.lies
@@ -133,7 +145,7 @@ class Spread:
         ]
         backs = [card for card in backs if tabletop.lies(card)]
         played = [card for card in tabletop.rested() if card.reading and _among(found.piles, card.at)]
-        self.seating = Seating.found(found, tabletop.framing, played[len(found.piles) :], backs)
+        self.seating = self.seated(found, played[len(found.piles) :], backs)
 
     def _gather_evidence(self, layout: Layout, start: float) -> None:
         """Work out again all that came from `start` on."""

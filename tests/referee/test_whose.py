@@ -99,3 +99,27 @@ def test_a_card_that_shows_as_a_waiting_hand_leaves_is_that_hands_unless_it_came
     table.wait(3)
     table.show(at, "QC", table.t, table.hand(TOP, at, 1, 3), bearing=bearing, unwatched=2, speed=80)
     assert [(call.player, call.t) for call in table.calls("play")] == [(player, 1 + late)]
+
+
+def test_a_row_on_a_diagonal_that_is_dealt_again_a_little_turned_keeps_the_seats_and_the_score():
+    table, turn = Table(best_of=3), cmath.rect(1, math.radians(42))
+    table.tell(Framing(-2.0, turn, 1j * turn))
+    table.win(TOP)
+    table.gather()
+    turn *= cmath.rect(1, math.radians(8))
+    table.tell(Framing(-2.0, turn, 1j * turn))
+    table.open("KH 9S")
+    table.win(TOP)
+    assert table.score.match_winner == TOP
+
+
+def test_players_round_a_corner_keep_their_seats_from_the_first_card_of_the_next_round():
+    table = Table(best_of=3)
+    for _ in range(10):
+        table.shed(RIGHT, 1)
+        table.shed(TOP, 1, pile=1)
+    table.win(RIGHT)
+    table.gather()
+    table.open("KH 9S")
+    table.wait(1)
+    assert (table.score.round, table.score.rounds_won) == (2, {TOP: 0, RIGHT: 1})
