@@ -47,8 +47,9 @@ def chunks(seed: int, art: Art, rendered: float, names: Collection[str]) -> Iter
             cut["approach"] += clip_samples(dice)
         for _ in range(SCENES_A_CHUNK * any(name != "approach" for name in names)):
             scene, solid = next(source)
-            for _ in range(2):  # a scene costs far more than a crop
+            for _ in range(4 if solid else 2):  # a scene costs far more than a crop
                 cut["locator"] += samples.locator_samples(dice, scene)
+            for _ in range(2):
                 cut["card"] += samples.card_samples(dice, scene)
                 cut["index"] += samples.index_samples(dice, scene)
             if solid or dice.chance(FLAT_PEOPLE):

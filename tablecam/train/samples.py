@@ -10,6 +10,7 @@ import numpy as np
 from tablecam.art.dice import Dice
 from tablecam.art.library import Art
 from tablecam.art.paint import Shadow, blend, lay, project, rectangle, resized
+from tablecam.capture.thumbnail import halved
 from tablecam.picture import Array, Picture, Quad
 from tablecam.train.scene import BODY, TABLE, UNKNOWN, Scene
 from tablecam.train.tables import Tables, draw_decoy
@@ -20,6 +21,8 @@ Sample: TypeAlias = tuple[Array, ...]
 """A picture, and then its truth."""
 LOCATOR_SIDE, PEOPLE_SIDE = 224, 288
 LOCATOR_HEIGHTS = (36, 118)
+STRAIGHTENED, STRAIGHTENED_HEIGHTS = 0.75, (42, 76)
+"""The share of wide scenes that the locator is shown as a game shows them, and the pixels along a card then."""
 MOST_CARDS = 32
 COVERED = 0.004
 """The least share under another card that counts."""
@@ -29,6 +32,7 @@ INDEX_SHOWN = 0.75
 SMEARED = 0.12
 """Card heights of motion blur past which no index is legible."""
 SYMMETRIC = {GLYPHS.index(glyph) for glyph in ("A", "8", "H", "V", "Т", "Д", "1", "JOKER")}
+_HALVING = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
 _NOTHING = np.array([0, *[UNKNOWN] * 4, *[0] * 9], np.float32)
 
 
@@ -47,11 +51,8 @@ def _shrunk(dice: Dice, picture: Picture, side: int) -> Picture:
     return cv2.resize(picture, (side, side))
 
 
-def locator_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
-    """A window; its share of person at a quarter of the size; and a row for each card, the lowest first.
-
-    A row has the four corners and then: there at all, back, covered, fingers, touched and aloft.
-    """
+def _part(dice: Dice, scene: Scene, people: Picture) -> tuple[Picture, Picture, Array]:
+    """A window of the picture and of its `people`, and the cards' corners in it."""
     whole, tops = len(scene.picture), scene.cards["quad"][scene.cards["covered"] < 0.3]
     side = round(LOCATOR_SIDE * max(0.75, scene.card_height / dice.ratio(*LOCATOR_HEIGHTS))) // 2 * 2
     side = min(side, whole)
@@ -59,15 +60,50 @@ def locator_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
     left, top = (aim + side * dice.arrays.uniform(-0.8, -0.2, 2)).clip(0, whole - side).astype(int)
     window = np.s_[top : top + side, left : left + side]
     corners = (scene.cards["quad"] - (left, top) + 0.5) * LOCATOR_SIDE / side - 0.5
-    inside = (corners.max(1) > 0).all(1) & (corners.min(1) < LOCATOR_SIDE).all(1) & (scene.cards["covered"] < 0.97)
-    facts = [scene.cards[fact] for fact in ("back", "covered", "fingers", "touched", "aloft")]
-    rows = np.column_stack([corners.reshape(-1, 8), np.ones(len(corners)), *facts])[inside][-MOST_CARDS:]
-    people = (scene.parts[window] >= BODY).astype(np.uint8) * 255
-    yield (
-        _shrunk(dice, scene.picture[window], LOCATOR_SIDE),
-        _shrunk(dice, people, LOCATOR_SIDE // 4),
-        np.pad(rows, ((0, MOST_CARDS - len(rows)), (0, 0))).astype(np.float32),
+    return _shrunk(dice, scene.picture[window], LOCATOR_SIDE), people[window], corners
+
+
+def _from_above(dice: Dice, scene: Scene, people: Picture) -> tuple[Picture, Picture, Array] | None:
+    """The same as the watcher straightens it: cards are square, but at a slant hands and blur are drawn out."""
+    cards = scene.cards
+    lying = cards["quad"][(cards["aloft"] == 0) & (cards["covered"] < 0.3) & (cards["hidden"] < 0.7)]
+    height = dice.ratio(*STRAIGHTENED_HEIGHTS)
+    if not len(lying) or len(scene.picture) * height / scene.card_height < LOCATOR_SIDE:
+        return None
+    quad = dice.choice(list(lying))
+    x, y = dice.arrays.uniform(0.25, 0.75, 2) * LOCATOR_SIDE
+    square = rectangle(x, y, height * quads.ASPECT * dice.ratio(0.92, 1.08), height, dice.uniform(0, math.tau))
+    outward = cv2.getPerspectiveTransform(square, quad)
+    inward = np.linalg.inv(outward)
+    depths = UNIT * LOCATOR_SIDE @ outward[2, :2] + outward[2, 2]
+    if depths.min() < 0.3 * depths.max() or (cards["quad"] @ inward[2, :2] + inward[2, 2]).min() <= 0:
+        return None  # it reaches to the horizon
+    picture, to_picture = scene.picture, outward
+    while quads.height(project(square, to_picture)) > 1.7 * height:
+        picture, to_picture = halved(picture), _HALVING @ to_picture
+    flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, (LOCATOR_SIDE, LOCATOR_SIDE)
+    return (
+        cv2.warpPerspective(picture, to_picture, size, flags=flags, borderValue=crops.PADDING),
+        cv2.warpPerspective(people, outward, size, flags=flags),
+        project(cards["quad"].reshape(-1, 2), inward).reshape(-1, 4, 2),
     )
+
+
+def locator_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
+    """A window; its share of person at a quarter of the size; and a row for each card, the lowest first.
+
+    A row has the four corners and then: there at all, back, covered, hidden, touched and aloft.
+    """
+    people = (scene.parts >= BODY).astype(np.uint8) * 255
+    straightened = _from_above(dice, scene, people) if dice.chance(STRAIGHTENED) else None
+    picture, people, corners = straightened or _part(dice, scene, people)
+    inside = (corners.max(1) > 0).all(1) & (corners.min(1) < LOCATOR_SIDE).all(1) & (scene.cards["covered"] < 0.97)
+    # The batch itself finds what a window cuts off, but not where the picture ends inside one.
+    hidden = "hidden" if straightened else "fingers"
+    facts = [scene.cards[fact] for fact in ("back", "covered", hidden, "touched", "aloft")]
+    rows = np.column_stack([corners.reshape(-1, 8), np.ones(len(corners)), *facts])[inside][-MOST_CARDS:]
+    rows = np.pad(rows, ((0, MOST_CARDS - len(rows)), (0, 0))).astype(np.float32)
+    yield picture, _shrunk(dice, people, LOCATOR_SIDE // 4), rows
 
 
 def people_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
