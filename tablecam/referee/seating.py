@@ -36,6 +36,8 @@ RECALLED = 24
 """Cards of earlier rounds that still tell where people sit."""
 HABIT = 0.03
 """What each card so far adds to the case for a chair keeping its name, where 1 is for being square on that edge."""
+STAYING = 0.12
+"""What each adds to the log odds of the chairs that were found before, so that a near thing does not go to and fro."""
 NAMED = 0.7
 """The probability from which a card is put down to a player, and not to "not sure whose"."""
 
@@ -66,6 +68,7 @@ class Seating:
 
         def odds(seats: tuple[Seat, ...]) -> float:
             total = FACING * (names[0] in seats and names[1] in seats)
+            total += STAYING * len(before.cards) * (set(seats) == set(before.chairs))
             for seat in set(seats) & set(names[2:]):
                 reach = max(
                     (dot(card.at - layout.middle, unit(around[seat] - layout.middle)) for card in backs), default=0
