@@ -102,14 +102,28 @@ class Framing:
     """The centre piles and the seats, where a person has marked them."""
     aspect: float = 1.0
     """The picture's width against its height."""
+    rim: tuple[float, ...] = ()
+    """How much of the picture's rim people mostly take up, in equal sectors clockwise from the middle of its right."""
 
     def pictured(self, way: complex) -> complex:
         return way.real * self.right + way.imag * self.down
+
+    @property
+    def foreshortening(self) -> float:
+        """What the camera's slant leaves of a length that runs away from it."""
+        same, opposite = abs(self.right - 1j * self.down), abs(self.right + 1j * self.down)
+        return abs(same - opposite) / (same + opposite)
 
     def edgewards(self, way: complex) -> complex:
         """The same in widths and heights of the picture: its larger part tells by which edge the way leaves."""
         seen = self.pictured(way)
         return unit(complex(seen.real / self.aspect, seen.imag))
+
+    def on_table(self, edgewards: complex) -> complex:
+        """The reverse of that."""
+        seen = complex(edgewards.real * self.aspect, edgewards.imag)
+        across = 1j * self.down, -1j * self.right
+        return unit(complex(*(dot(seen, each) for each in across)) / dot(self.right, across[0]))
 
 
 class Trouble(StrEnum):

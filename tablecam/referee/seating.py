@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import combinations, permutations, repeat
 from operator import itemgetter
@@ -38,6 +38,11 @@ HABIT = 0.03
 """What each card so far adds to the case for a chair keeping its name, where 1 is for being square on that edge."""
 STAYING = 0.12
 """What each adds to the log odds of the chairs that were found before, so that a near thing does not go to and fro."""
+LOW_CAMERA = 0.9
+"""The foreshortening at 26° from straight down."""
+SOMEBODY, ASIDE = (0.04, 0.02), (0.75, 0.5)
+"""The share of the picture's rim that a player must take up, and the radians from their chair, to be taken to have
+moved; and to be taken to be still there."""
 NAMED = 0.7
 """The probability from which a card is put down to a player, and not to "not sure whose"."""
 
@@ -48,6 +53,8 @@ class Seating:
     leans: tuple[complex, ...] = ()
     """For each chair, the turn from the way to it to the way from which its player's cards mostly come."""
 
+    moved: bool = False
+    """Whether somebody has left the camera their side of the table."""
     cards: tuple[Shown, ...] = field(default=(), compare=False)
     """The latest of those from which it was found."""
 
@@ -63,6 +70,8 @@ class Seating:
         around = {name: layout.middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
         if len(framing.seats) == layout.house.players:
             return cls({seat: around[seat] for seat in TOWARDS if seat in framing.seats})._fitted(played)
+        if layout.house.players == 2 and (aside := _aside(framing, ways[:2], before.moved)):
+            return cls._round_a_corner(layout, framing, *aside)._fitted(played)
         chairs = tuple(around.items())
         likelihoods = [_likelihoods(chairs, card.at, card.bearing) for card in played]
 
@@ -79,6 +88,15 @@ class Seating:
         seats = max(combinations(TOWARDS, layout.house.players), key=odds)
         return cls({seat: around[seat] for seat in seats})._fitted(played)
 
+    @classmethod
+    def _round_a_corner(cls, layout: Layout, framing: Framing, near: complex, seen: complex) -> "Seating":
+        """The one who would sit `near` the camera is `seen` elsewhere. Their arms are raised, which overstates that."""
+        chairs = {
+            Seat.RIGHT if seen.real > 0 else Seat.LEFT: unit(near + framing.on_table(seen)),
+            Seat.TOP: -near,
+        }
+        return cls({seat: layout.middle + CHAIR * chairs[seat] for seat in TOWARDS if seat in chairs}, moved=True)
+
     def _fitted(self, played: Sequence[Shown]) -> "Seating":
         """People sit askew and reach in from one side. This finds how, by expectation and maximisation."""
         seating = self
@@ -89,7 +107,7 @@ class Seating:
                 for seat, chance in seating.whose(card.at, card.bearing).items():
                     turns[seat] += chance * unit(card.bearing / (self.chairs[seat] - card.at))
             leans = (cmath.rect(1, LEAN * round(cmath.phase(turn) / LEAN)) for turn in turns.values())
-            seating = Seating(self.chairs, tuple(leans), tuple(plain[-RECALLED:]))
+            seating = replace(self, leans=tuple(leans), cards=tuple(plain[-RECALLED:]))
         return seating
 
     def whose(self, at: complex, bearing: complex) -> dict[Seat, float]:
@@ -103,6 +121,22 @@ class Seating:
 
 
 NOBODY = Seating({})
+
+
+def _aside(framing: Framing, sides: Sequence[complex], moved: bool) -> tuple[complex, complex] | None:
+    """A low camera looks from the bottom of the picture, and whoever would sit there must make way. If somebody has:
+    the way to that side of the row, and where in the picture they are instead."""
+    near = max(sides, key=lambda way: framing.edgewards(way).imag)
+    facing, along = framing.edgewards(near), framing.edgewards(near * 1j)
+    ways = [cmath.rect(share, math.tau * sector / len(framing.rim)) for sector, share in enumerate(framing.rim)]
+    seen = sum(way for way in ways if (way / along).imag * (facing / along).imag > 0) / (len(ways) or 1)
+    plain = (
+        (moved or framing.foreshortening < LOW_CAMERA)
+        and facing.imag > abs(facing.real)
+        and abs(seen) > SOMEBODY[moved]
+    )
+    away = abs(cmath.phase(seen / facing)) > ASIDE[moved] and abs(seen.real) > seen.imag
+    return (near, seen) if plain and away else None
 
 
 @lru_cache(8)

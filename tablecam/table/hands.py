@@ -1,8 +1,10 @@
 """Where people are in the picture, now and over the last second, and which way each hand's owner is."""
 
+import math
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -23,6 +25,10 @@ _STEPS = np.array([(x, y) for y in np.arange(-14, 14.1, 1.25) for x in np.arange
 _OUTSIDE = np.hypot(*np.maximum(0, np.abs(_STEPS) - (WIDTH / 2, HEIGHT / 2)).T)
 _NEAR = _OUTSIDE < 1.3
 _ON = _OUTSIDE[_NEAR] == 0
+RIM, SECTORS = 0.88, 24
+"""The share of the way from the picture's middle to its edge at which its rim begins, and the parts of that."""
+FIRST_RIM = 16
+"""Glimpses."""
 SOMEBODY, AN_ARM = 0.3, 10.0
 """The probability from which a cell is part of an arm, and how much of one must be near a card to count in full."""
 REACH = 2.5
@@ -51,12 +57,27 @@ class Glimpse:
         x, y = (ways[np.hypot(*ways.T).argmax()] / labels.shape[::-1]).tolist()
         return complex(x, y) * min(1.0, float(amounts.max()) / AN_ARM)
 
+    @property
+    def rim(self) -> Array:
+        """The share of each sector that people take up."""
+        cells, sectors = _rim(*self.cells.shape[:2])
+        return np.bincount(sectors, self.cells[..., 0][cells] > 0.5, SECTORS) / np.maximum(
+            1, np.bincount(sectors, None, SECTORS)
+        )
+
     def on_table(self, quad: Quad, way: Array) -> complex:
         """A way in the picture as one on the table at this card, of the same length."""
         centre = quads.centre(quad)
         origin, *ends = mapped(centre + np.array([[0, 0], [1, 0], [0, 1]]), self.to_cells)
         x, y = np.linalg.solve((np.array(ends) - origin).T, way).tolist()
         return complex(x, y) * float(np.hypot(*way)) / (abs(complex(x, y)) or 1)
+
+
+@cache
+def _rim(rows: int, columns: int) -> tuple[Array, Array]:
+    down, across = ((np.arange(count) + 0.5) * 2 / count - 1 for count in (rows, columns))
+    cells = np.maximum(np.abs(across), np.abs(down)[:, None]) > RIM
+    return cells, np.round(np.arctan2(down[:, None], across) * SECTORS / math.tau).astype(int)[cells] % SECTORS
 
 
 @dataclass(frozen=True)
@@ -74,6 +95,9 @@ class Hands:
     def __init__(self, networks: Networks) -> None:
         self._networks, self._aside = networks, ThreadPoolExecutor(1, "people")
         self._glimpses: deque[Glimpse] = deque()
+        self._rims, self._count = np.zeros(SECTORS), 0
+        self.rim: tuple[float, ...] = ()
+        """The mean of every glimpse's. It is brought up to date ever more seldom."""
 
     @property
     def seen(self) -> bool:
@@ -92,6 +116,9 @@ class Hands:
         x, y = np.divide(cells.shape[1::-1], shot.frame.size)
         to_cells = np.array([[x, 0, -0.5], [0, y, -0.5], [0, 0, 1]]) @ shot.place @ plane.to_picture
         self._glimpses.append(Glimpse(shot.t, cells, to_cells))
+        self._rims, self._count = self._rims + self._glimpses[-1].rim, self._count + 1
+        if self._count >= FIRST_RIM and self._count.bit_count() == 1:
+            self.rim = tuple(np.round(self._rims / self._count, 2).tolist())
         while self._glimpses[0].t < shot.t - MEMORY:
             self._glimpses.popleft()
 

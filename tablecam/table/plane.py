@@ -22,6 +22,8 @@ PLAIN_CAMERA = 0.002
 """What a radian of tilt costs, so that one or two cards do not bend the table to fit their faults."""
 ODD_LENS = 1e-5 * np.abs(np.log(LENSES / 0.8))[:, None]
 """From straight above every lens fits alike, and then a phone's is taken."""
+TREMBLE, IN_A_HAND = 0.05, 1.3
+"""The share by which the outline of a lying card is out of shape, and the cost from which it is taken not to lie."""
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (WIDTH / 2, HEIGHT / 2)
 
 
@@ -74,6 +76,10 @@ class Plane:
         """How far these outlines, in pixels, typically are from being cards on this table: a share of their size."""
         return float(np.median(np.abs(_strains(self.table(outlines))).max(-1)))
 
+    def cost(self, outlines: Array) -> float:
+        """The same as the fit weighs it."""
+        return float(_cost(_strains(self.table(outlines))))
+
     def holding(self, pixel: Array, place: Array, mirrored: bool) -> "Plane":
         """A plane as fitted, shifted so that this pixel is at that place, and turned over if it is `mirrored`."""
         flipped = np.diag([-1 if mirrored else 1, 1, 1]) @ self.to_table
@@ -91,13 +97,25 @@ class Plane:
             cameras = _cameras(tilts, size)
             rays = np.einsum("ltij,ncj->ltnci", cameras, corners)
             strains = _strains(rays[..., :2] / np.maximum(rays[..., 2:], 1e-3))
-            scales = np.median(strains[..., :2].mean(-1), -1)
+            scales = _commonest(strains[..., :2].mean(-1))
             strains[..., :2] -= scales[..., None, None]
-            costs = np.log1p((strains / 0.05) ** 2).mean((2, 3)) * 0.05 + PLAIN_CAMERA * np.hypot(*tilts.T)
+            costs = _cost(strains) + PLAIN_CAMERA * np.hypot(*tilts.T)
             lens, tilt = np.unravel_index((costs + ODD_LENS).argmin(), costs.shape)
             best, step = tilts[tilt], step / 4
         scale = np.exp(-scales[lens, tilt])
         return cls(np.diag([scale, scale, 1]) @ cameras[lens, tilt], 0j, float(scale))
+
+
+def _cost(strains: Array) -> Array:
+    """A card in a fan lies in no plane with the others, so past a point it costs no more."""
+    return np.asarray(np.minimum(np.log1p((strains / TREMBLE) ** 2).mean(-1), IN_A_HAND).mean(-1) * TREMBLE)
+
+
+def _commonest(values: Array) -> Array:
+    """Along the last axis: the mean of those that lie about the one with most neighbours."""
+    near = np.exp(-(((values[..., None] - values[..., None, :]) / (2 * TREMBLE)) ** 2))
+    weights = np.take_along_axis(near, near.sum(-1).argmax(-1)[..., None, None], -2)[..., 0, :]
+    return np.asarray((values * weights).sum(-1) / weights.sum(-1))
 
 
 def _cameras(tilts: Array, size: tuple[int, int]) -> Array:

@@ -40,7 +40,7 @@ class Watcher:
         self._shot: Shot | None = None
         self._trouble: Trouble | None = None
         self._told: dict[int, Shown | Visit] = {}
-        self._framed: tuple[Plane, Marks] | None = None
+        self._framed: tuple[Plane, Marks, tuple[float, ...]] | None = None
         self._checked = -math.inf
         self._poor = False
         self._most = (0, 0)
@@ -143,17 +143,19 @@ class Watcher:
         return [Sight(t, trouble)]
 
     def _framing(self, shot: Shot) -> list[Measurement]:
-        plane, marks = self.scene.plane, self._marks
-        if self._framed == (plane, marks):
+        plane, marks, rim = self.scene.plane, self._marks, self.scene.hands.rim
+        if self._framed == (plane, marks, rim):
             return []
         assert self._turns
-        self._framed = plane, marks
-        axes = plane.axes(np.zeros(2)) * (-1 if self.scene.mirrored else 1, 1)
+        self._framed = plane, marks, rim
+        axes = plane.axes(self.scene.middle) * (-1 if self.scene.mirrored else 1, 1)
         right, down = (complex(*np.round(axis / np.abs(axes).max(), 3).tolist()) for axis in axes)
         marked = self._turns.first(np.array(marks.piles).reshape(-1, 2)) * shot.frame.size
         places = mapped(marked, plane.to_table @ np.linalg.inv(shot.place)).tolist() if marks.piles else []
         piles, (width, height) = tuple(complex(round(x, 1), round(y, 1)) for x, y in places), shot.frame.size
-        return [Framing(self._began, right, down, piles, marks.seats, round(width / height, 3))]
+        if self.scene.mirrored:
+            rim = tuple(rim[len(rim) // 2 - sector] for sector in range(len(rim)))
+        return [Framing(self._began, right, down, piles, marks.seats, round(width / height, 3), rim)]
 
     def _news(self) -> list[Measurement]:
         """Each track that is new or has changed."""
