@@ -152,10 +152,12 @@ def _unchanged(state: State, landing: Landing, house: HouseRules, top: Laid | No
     reading = landing.reading
     interrupted = top and (top.t < landing.follows or landing.blind or state.lost or not reading.guesses)
     odds = (weights.TOP_AGAIN if interrupted else weights.TOP_MOVED) * _is(reading, top.card) if top else 0.0
+    for card, chance in reading.guesses:
+        if top and card.suit and card in top.heights:
+            odds += chance * weights.sticking_out(reading.confidence) / (1 + top.height - top.heights[card])
     for card, likelihood in _likelihoods(reading):
         if _played(state, card):
-            at_rest = weights.STICKING_OUT / (1 + top.height - top.heights[card]) if top and card in top.heights else 0
-            odds += weights.PEEPING * likelihood * (1 - resting + at_rest) * weights.SAME_SUIT
+            odds += weights.PEEPING * likelihood * (1 - resting) * weights.SAME_SUIT
         fitting = card and any(each and each.card and fits(card, each.card, house) for each in state.piles)
         fitting = fitting or top is None or (card and _fitted_lately(card, top, landing, house))
         odds += (1 - resting) * likelihood * (weights.HOVER_FITTING if fitting else weights.HOVER_MISFIT)

@@ -20,6 +20,8 @@ from tablecam.rules.seats import Seat
 
 DRIFT = 0.25
 """How far each card that comes to rest draws the middle of its pile after it."""
+WIDE = 9.0
+"""Centimetres from the middle of a pile at which a card that is let go can still lie on its edge."""
 ALREADY_THERE = 0.6
 """Cards that are face up within so many seconds of the first picture were in play before it."""
 GATHERING = 3.0
@@ -191,7 +193,8 @@ class Spread:
         faces = [card for card in self.tabletop.cards.values() if card.since >= start and card.reading]
         for card in sorted(faces, key=lambda card: card.since):
             in_a_stock = layout.house.game == "spit" and abs(layout.offset(card.at).imag) > STOCK_ROW[0]
-            if (pile := nearest(places, card.at, SPRAWL)) is not None and not in_a_stock:
+            reach = WIDE if card.resting >= LYING else SPRAWL
+            if (pile := nearest(places, card.at, reach)) is not None and not in_a_stock:
                 shown.append((pile, card))
                 self._places[card.track], places = places, _drifted(places, pile, card)
         return shown

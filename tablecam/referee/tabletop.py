@@ -50,9 +50,10 @@ class Tabletop:
         self.changed_from = min(self.changed_from, t)
 
     def _dated(self, card: Shown) -> Shown:
-        """A card that shows from under a resting hand was laid when that hand came, unless another brought it."""
-        if card.reading and card.unwatched > RESTED:
-            hidden = card.since - card.unwatched
+        """A card that shows from under a resting hand was laid when that hand came, unless another brought it, or it
+        was seen to be held ready."""
+        hidden = card.since - card.unwatched
+        if card.reading and card.unwatched > RESTED and not self._held_ready(card, hidden):
             for visit in self.visits.values():
                 stayed = abs(visit.since - hidden) < SLACK and (visit.until or math.inf) > card.since - SLACK
                 theirs = dot(card.bearing, unit(visit.bearing)) > -ANOTHERS
@@ -60,6 +61,10 @@ class Tabletop:
                     since = max(hidden, visit.since)
                     return replace(card, since=since, unwatched=round(since - hidden, 2), bearing=visit.bearing)
         return card
+
+    def _held_ready(self, card: Shown, since: float) -> bool:
+        earlier = (each for each in self.cards.values() if each.track != card.track and each.since > since - SLACK)
+        return any(each.face == card.face and each.resting < LYING and each.let_go < 0 for each in earlier)
 
     def rested(self) -> list[Shown]:
         """Every card that has lain on the table, in the order in which they came."""

@@ -14,8 +14,6 @@ TOP_AGAIN, TOP_MOVED = 0.3, 0.01
 """The top shows anew: after another card seemed to be over it, or because it was pushed."""
 PEEPING = 0.02
 """A card from lower in the piles, which sticks out or is being gathered."""
-STICKING_OUT = 0.03
-"""The same for one that is surely at rest, divided by its depth."""
 GOING_BACK, SECOND_THOUGHTS = 0.6, 0.002
 """A take-back of a card that does not fit, and of one that does."""
 ACCUSING = 0.4
@@ -91,6 +89,12 @@ def let_go(odds: float) -> float:
     return _between(odds, {-5: 0.08, 0: 1.0, 5: 40.0})
 
 
+def sticking_out(confidence: float) -> float:
+    """The chance that a card from lower in a pile shows at rest, before dividing by its depth. Part of the one on it
+    is read too, so it mostly reads badly, as a new top seldom does."""
+    return _between(confidence, {0.8: 0.07, 0.98: 0.0024})
+
+
 def same_player(seconds: float) -> float:
     """How much rarer it is for two cards that land so close together to be one player's than two players'."""
     return _between(seconds, {0.15: 0.08, 0.4: 1.0})
@@ -98,7 +102,7 @@ def same_player(seconds: float) -> float:
 
 def off_the_pile(miss: float) -> float:
     """The likelihood ratio for a card having been laid, and not held, so many centimetres from its pile's middle."""
-    return _between(miss, {2.0: 1.5, 4.0: 0.8, 7.5: 0.04})
+    return _between(miss, {2.0: 1.5, 4.0: 0.8, 7.5: 0.04, 9.0: 0.004})
 
 
 def unseen_in(hidden: float) -> float:

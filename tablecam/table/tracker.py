@@ -22,7 +22,7 @@ BURIED = 0.75
 """Outlines that the locator takes for covered more surely than this are not read, if it found what covers them."""
 UPPERMOST, PLAINLY_UPPERMOST = 0.5, 0.1
 NEWER, LEGIBLE = 0.4, 0.95
-SAME_PRINT, OTHER_PRINT = 0.3, 0.004
+SAME_PRINT, MIXED_PRINT, OTHER_PRINT = 0.3, 0.04, 0.004
 PUSHED = 0.9
 """Card heights by which a card can move between two looks and still be followed."""
 FORGOTTEN = 0.4
@@ -229,7 +229,9 @@ class Tracker:
             apart = quads.apart(seen.quad, track.quad)
             if apart < 1.5 * STILL and abs(track.at - track.rest) < 3 * STILL * HEIGHT:
                 agrees = track.agrees(seen)
-                return agrees + 1 if agrees > (OTHER_PRINT if tracks is self.tracks else SAME_PRINT) else 0.0
+                # What sticks out of a covered card is read along with part of the one on it.
+                covered = SAME_PRINT if _legible(seen) else MIXED_PRINT
+                return agrees + 1 if agrees > (OTHER_PRINT if tracks is self.tracks else covered) else 0.0
             followed = tracks is self.tracks and not track.settled and (track.lying or t - track.seen < FORGOTTEN)
             reach = PUSHED if followed and track.face_up and not track.lying else 3 * STILL
             if track.lying and abs(middle(seen.quad) - track.rest) > 3 * STILL * HEIGHT:

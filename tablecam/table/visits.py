@@ -23,6 +23,7 @@ BY_ORIGIN, BY_ARM = 0.7, 0.5
 HAND = 0.7
 """The share of what hides a pile that is a hand, and no arm, where that cannot be seen."""
 LONGEST_STEP = 0.1
+FREE = 0.3
 
 
 @dataclass(eq=False)
@@ -69,8 +70,12 @@ class Visits:
         return any(stay.until is None for stay in self._stays)
 
     def see(self, t: float, piles: list[Track], looks: list[Look]) -> None:
+        # The people network can take a patch of the table for an arm. A close look at the card outweighs it.
+        free = [card.at for card in piles if card.face_up and card.settled and card.held < FREE]
         for stay in self._stays:
-            if stay.until is None:
+            if stay.until is None and any(abs(stay.at - at) < SAME_PILE for at in free):
+                stay.until = t
+            elif stay.until is None:
                 stay.follow(self._presence(stay.card, stay.quad, looks, stay.card in piles), t)
         for card in piles:
             visited = any(stay.until is None and abs(stay.at - card.at) < SAME_PILE for stay in self._stays)
