@@ -152,9 +152,9 @@ def _unchanged(state: State, landing: Landing, house: HouseRules, top: Laid | No
     reading = landing.reading
     interrupted = top and (top.t < landing.follows or landing.blind or state.lost or not reading.guesses)
     odds = (weights.TOP_AGAIN if interrupted else weights.TOP_MOVED) * _is(reading, top.card) if top else 0.0
-    for card, chance in reading.guesses:
-        if top and card.suit and card in top.heights:
-            odds += chance * weights.sticking_out(reading.confidence) / (1 + top.height - top.heights[card])
+    for guess, chance in reading.guesses:
+        if top and guess.suit and guess in top.heights:
+            odds += chance * weights.sticking_out(reading.confidence) / (1 + top.height - top.heights[guess])
     for card, likelihood in _likelihoods(reading):
         if _played(state, card):
             odds += weights.PEEPING * likelihood * (1 - resting) * weights.SAME_SUIT

@@ -56,6 +56,7 @@ READERS: dict[str, Callable[[Any], object]] = {
     "player": seat_of,
     "reading": _reading,
     **dict.fromkeys(("at", "bearing", "right", "down"), _place),
+    "rim": tuple,
     "piles": lambda piles: tuple(map(_place, piles)),
     **dict.fromkeys(("seats", "taken"), lambda seats: tuple(map(Seat, seats))),
     "trouble": lambda trouble: trouble and Trouble(trouble),

@@ -24,6 +24,7 @@ HAND = 0.7
 """The share of what hides a pile that is a hand, and no arm, where that cannot be seen."""
 LONGEST_STEP = 0.1
 FREE = 0.3
+"""A card that is less surely held than this has no hand at it."""
 
 
 @dataclass(eq=False)

@@ -89,7 +89,7 @@ class Watcher:
         self._shot = shot = self._steadier.shot(upright or frame)
         scene.motion.update(shot, learn=self._trouble not in (Trouble.DARK, Trouble.COVERED))
         trouble = self._troubles.check(shot, scene.motion, bool(scene.tracker.lying))
-        if trouble is Trouble.COVERED and scene.shows_cards(shot):
+        if trouble is Trouble.COVERED and scene.gauge.shows_cards(shot):
             scene.motion.usual, trouble = shot.small, None
         told: list[Measurement] = []
         if trouble is None:
@@ -148,7 +148,7 @@ class Watcher:
             return []
         assert self._turns
         self._framed = plane, marks, rim
-        axes = plane.axes(self.scene.middle) * (-1 if self.scene.mirrored else 1, 1)
+        axes = plane.axes(self.scene.gauge.middle) * (-1 if self.scene.mirrored else 1, 1)
         right, down = (complex(*np.round(axis / np.abs(axes).max(), 3).tolist()) for axis in axes)
         marked = self._turns.first(np.array(marks.piles).reshape(-1, 2)) * shot.frame.size
         places = mapped(marked, plane.to_table @ np.linalg.inv(shot.place)).tolist() if marks.piles else []

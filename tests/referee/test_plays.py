@@ -249,3 +249,19 @@ def test_nobody_is_accused_of_a_card_that_only_seemed_to_be_let_go():
     table.play("bottom AD 0", after=0.6, resting=0.75, let_go=4)
     table.wait(2)
     assert table.accused() == []
+
+
+def test_a_card_that_lies_on_the_very_edge_of_its_pile_is_played_on_it():
+    table = Table("KH 9S")
+    table.play("top QC 0", off=8.2j, let_go=4)
+    table.play("bottom JD 0", off=4j)
+    assert [call.card.code for call in table.calls("play")] == ["QC", "JD"]
+    assert table.verdicts() == ["legal", "legal"]
+
+
+def test_an_old_card_that_sticks_out_and_reads_badly_is_no_play():
+    table = Table("KH 9S")
+    table.play("top QC 0", "bottom JD 0", "top TS 0")
+    table.wait(1)
+    table.show(table.centre(0), "2C:.7/QC:.28", off=2)
+    assert table.verdicts() == ["legal"] * 3

@@ -1,11 +1,13 @@
 """Whose a card is, where its own bearing does not say."""
 
 import cmath
+import json
 import math
 
 import pytest
 
 from tablecam.measurements import TOWARDS, Framing
+from tablecam.referee import journal
 from tablecam.rules.cards import Card
 from tests.referee.table import BOTTOM, LEFT, RIGHT, TOP, Table
 
@@ -123,3 +125,32 @@ def test_players_round_a_corner_keep_their_seats_from_the_first_card_of_the_next
     table.open("KH 9S")
     table.wait(1)
     assert (table.score.round, table.score.rounds_won) == (2, {TOP: 0, RIGHT: 1})
+
+
+def people_at(*hours):
+    """The picture's rim, with somebody at each of these hours of the clock."""
+    return tuple(float(any(abs((sector / 2 + 3 - hour + 6) % 12 - 6) <= 0.5 for hour in hours)) for sector in range(24))
+
+
+@pytest.mark.parametrize(
+    ("foreshortening", "hour", "seat"), [(0.5, 3.5, RIGHT), (0.5, 8.5, LEFT), (0.5, 6, BOTTOM), (1, 3.5, BOTTOM)]
+)
+def test_whoever_makes_way_for_a_low_camera_is_named_for_where_they_show(foreshortening, hour, seat):
+    table = Table()
+    table.tell(Framing(-2.0, 1 + 0j, foreshortening * 1j, rim=people_at(12, hour)))
+    table.play("top QC 0", "bottom 8C 1")
+    assert players(table) == [TOP, seat]
+
+
+def test_a_record_keeps_where_people_showed():
+    framing = Framing(0.0, rim=people_at(12, 4))
+    assert journal.from_json(json.loads(json.dumps(journal.to_json(framing)))) == framing
+
+
+def test_a_card_that_was_held_ready_is_dated_from_when_it_lay_and_not_from_when_its_hand_came():
+    table, at = Table(), Table().centre(0)
+    table.wait(1.5)
+    table.show(at + 4j, "QC", resting=0.05, let_go=-3)
+    table.wait(1.5)
+    table.show(at, "QC", table.t, table.hand(TOP, at, 1, 3), unwatched=2, speed=80)
+    assert [call.t for call in table.calls("play")] == [3]

@@ -41,6 +41,13 @@ def test_one_false_outline_does_not_bend_the_table():
     assert Plane.fitted(pictured(np.concatenate([ROW, square]), 40), SIZE).misfit(pictured(ROW, 40)) < 0.02
 
 
+def test_a_fan_of_raised_cards_does_not_set_the_tables_scale():
+    fan = cards((0, 20, 0), (2, 20, 0.2), (4, 21, 0.4))
+    raised = (pictured(fan, 40) - pictured(fan, 40).mean((0, 1))) * 1.5 + pictured(fan, 40).mean((0, 1))
+    plane = Plane.fitted(np.concatenate([pictured(ROW[:4], 40), raised]), SIZE)
+    assert plane.misfit(pictured(ROW, 40)) < 0.02
+
+
 def test_cards_no_longer_fit_once_the_camera_has_moved():
     plane = Plane.fitted(pictured(ROW, 20), SIZE)
     assert plane.misfit(pictured(ROW, 20)) < 0.02 < 0.1 < plane.misfit(pictured(ROW, 45))

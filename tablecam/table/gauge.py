@@ -1,0 +1,116 @@
+"""Finds the table's plane from the cards on it, and fits it again as more of them lie there or the camera moves."""
+
+import math
+
+import cv2
+import numpy as np
+
+from tablecam.picture import Array, Picture, Quad
+from tablecam.table.attention import SWEEP_EVERY
+from tablecam.table.motion import Motion
+from tablecam.table.plane import Plane, mapped
+from tablecam.table.shot import Shot
+from tablecam.table.track import Track
+from tablecam.vision.reader import Reader
+from tablecam.vision.survey import outlines_at_any_size, sighted, uncovered
+
+SEARCH_SIDES = (160, 320, 640)
+"""Sizes at which the whole picture is searched, while the size of the cards is not known."""
+STRETCHES = (1, 2)
+"""It is also searched drawn out to twice its height, which gives cards back their shape under a low camera."""
+ENOUGH = 4
+"""With so many cards lying there, the plane is known."""
+MISFIT, MOVED = 0.07, 0.11
+"""The share by which cards are out of shape when the plane is fitted again, and when the camera must have moved."""
+REMEMBERED, MORE = 16, 1.4
+"""Cards that the plane is fitted to, and how many times as many there must be for it to be fitted again."""
+BETTER, SLIGHT = 0.8, 0.002
+"""The most that a new plane may cost against the old one that it replaces, and a cost that is only noise."""
+SOME = 3
+"""Fewer cards than this fit some plane wherever they are held."""
+MIRRORED = 0.7
+STIRRED = 0.005
+"""The share of the picture that must have changed for it to be searched again."""
+
+
+class Gauge:
+    def __init__(self, reader: Reader, motion: Motion) -> None:
+        self._reader, self._motion = reader, motion
+        self.plane = Plane(np.eye(3))
+        self.known = self.mirrored = False
+        self._searched, self._searched_at, self._fitted_to = motion.picture * 0, -math.inf, 0
+        self._stretch = STRETCHES[0]
+        self._lain: dict[Track, Array] = {}
+        """The outlines of the latest cards at rest, in pixels."""
+
+    @property
+    def middle(self) -> Array:
+        """Of where cards have lain."""
+        return self.plane.table(np.mean([*self._lain.values()], (0, 1))) if self._lain else np.zeros(2)
+
+    def shows_cards(self, shot: Shot) -> bool:
+        """Whether a picture that has changed all over is of the table after all, from somewhere else."""
+        if shot.t - self._searched_at < 2 * SWEEP_EVERY:
+            return False
+        self._searched_at = shot.t
+        return (
+            sum(each.score > 0.7 for each in outlines_at_any_size(self._reader, shot.frame.picture, SEARCH_SIDES)) > 1
+        )
+
+    def search(self, shot: Shot, lying: int) -> None:
+        """While few cards are known to be `lying` there, look for cards of any size, and take the plane from them."""
+        motion = self._motion
+        if lying >= ENOUGH or shot.t - self._searched_at < SWEEP_EVERY * (1 + 2 * self.known):
+            return
+        if motion.differs(motion.picture, self._searched).mean() < STIRRED:
+            return
+        self._searched, self._searched_at, picture = motion.picture, shot.t, shot.frame.picture
+        stretches = STRETCHES if len(self._lain) < ENOUGH else (self._stretch,)
+        found = {stretch: _cards_in(self._reader, picture, stretch) for stretch in stretches}
+        self._stretch = max(found, key=lambda stretch: sum(score for score, _ in found[stretch]))
+        if cards := [quad for _, quad in found[self._stretch]]:
+            pixels = mapped(np.array(cards), np.linalg.inv(shot.place))
+            if not self.known or (self.plane.misfit(pixels) > MISFIT and len(cards) >= lying):
+                self._fit(pixels, shot)
+
+    def refit(self, shot: Shot, tracks: list[Track]) -> None:
+        # On a wrong plane a card can seem too large to be lying, though no hand is at it.
+        lying = [each for each in tracks if each.settled and (each.lying or (each.stopped and not each.held))]
+        votes = [track.mirrored for track in lying if track.face_up]
+        # It swaps the players left and right, so the cards must all but agree on it.
+        turn_over = sum(votes) > MIRRORED and sum(vote for vote in votes if vote < 0) > -0.2 * sum(votes)
+        if lying:
+            pixels = self.plane.pixels(np.array([track.quad for track in lying]))
+            more = self._fitted_to < min(REMEMBERED, len(self._lain)) / MORE
+            if turn_over or more or (len(lying) >= ENOUGH and self.plane.misfit(pixels) > MISFIT):
+                self.mirrored ^= turn_over
+                self._fit(pixels, shot, turn_over)
+            self._lain = dict([*self._lain.items()][-REMEMBERED:]) | dict(zip(lying, pixels, strict=True))
+
+    def _fit(self, pixels: Array, shot: Shot, turn_over: bool = False) -> None:
+        """To these outlines, and unless they show that the camera has moved, to the cards that have lain there too.
+
+        The cards' middle stays where it was, so that what has been told of them still holds.
+        """
+        before = self.plane
+        moved = not self.known or (before.misfit(pixels) > MOVED and len(pixels) >= min(SOME, len(self._lain)))
+        pixels = pixels if moved else np.array([*self._lain.values(), *pixels])
+        plane, self._fitted_to = Plane.fitted(pixels, shot.frame.size), len(self._lain)
+        if self.known and not turn_over and plane.cost(pixels) + SLIGHT > BETTER * before.cost(pixels):
+            return  # the outlines are at fault, and not the plane
+        middle = np.median(pixels.mean(1), 0)
+        place = before.table(middle) if self.known else np.zeros(2)
+        self.plane = plane.holding(middle, place, self.mirrored)
+        self.known, self._lain = True, {} if moved else self._lain
+        self._fitted_to = len(self._lain)
+
+
+def _cards_in(reader: Reader, picture: Picture, stretch: int) -> list[tuple[float, Quad]]:
+    """The uncovered ones, each with the locator's score. Those under fingers count only if there are no others."""
+    tall = cv2.resize(picture, None, fx=1, fy=stretch)
+    sides = tuple(side * max(tall.shape[:2]) // max(picture.shape[:2]) for side in SEARCH_SIDES)
+    outlines = [each for each in outlines_at_any_size(reader, tall, sides) if each.score > 0.5]
+    scores = {seen: each.score for each in outlines[:12] if (seen := sighted(reader, tall, each))}
+    cards = uncovered([*scores])
+    cards = [seen for seen in cards if seen.fingers < 0.1] or cards
+    return [(scores[seen], (seen.quad + 0.5) / np.array([1, stretch], np.float32) - 0.5) for seen in cards]
