@@ -80,9 +80,10 @@ class Clues:
             tuple(piles),
             card.reading,
             whose(card, tabletop, self.seating, hands, others, owner),
-            laid / (laid + 1 - card.resting),
+            laid / (laid + 1 - card.resting + weights.beside_the_pile(misses[pile])),
             let_go=let_go,
             follows=earlier[-1].since if earlier and earlier[-1].face != card.face else 0.0,
+            unwatched=card.unwatched,
             from_side=self._from_side(pile, previous, t, slow)
             * (weights.FLIP_OF_A_STOCK_CARD if owner else self._came_along(card) * weights.turned(card.turned)),
             partnered=len(misses) > 1 and False not in self.sides_left(t + FETCHING[0] * slow),
@@ -92,6 +93,7 @@ class Clues:
             slow=slow,
             slowest=slowest,
             carried=bool(card.bearing or card.speed),
+            lay_there=weights.lay_there(abs(card.bearing)),
             timed=speeds[0] is not None,
             top_stays=bool(hands) and all(visit.idle for visit in hands),
         )

@@ -82,10 +82,8 @@ def explanations(state: State, landing: Landing, house: HouseRules) -> Iterator[
         top = state.piles[pile]
         yield there * _unchanged(state, landing, house, top, _resting(landing, top, house)), Ruling("nothing", pile)
         if top and top.beneath:
-            odds = _is(landing.reading, top.beneath.card) * (weights.TOP_STAYS if landing.top_stays else 1)
-            odds *= weights.GOING_BACK if top.misfit else weights.SECOND_THOUGHTS
-            odds *= weights.NEVER_LET_GO if top.held else 1
-            yield there * resting * odds, Ruling("take_back", pile, top.card)
+            odds = there * resting * _is(landing.reading, top.beneath.card)
+            yield odds * _going_back(landing, top), Ruling("take_back", pile, top.card)
         for card, likelihood in _candidates(landing.reading, top, house):
             odds = there * resting * likelihood
             if _played(state, card):
@@ -142,6 +140,15 @@ def _resting(landing: Landing, top: Laid | None, house: HouseRules) -> float:
     return min(SUREST, max(1 - SUREST, resting))
 
 
+def _going_back(landing: Landing, top: Laid) -> float:
+    """The chance that the top was taken back, for the card beneath to show as it did."""
+    odds = weights.GOING_BACK if top.misfit else weights.SECOND_THOUGHTS
+    odds *= weights.UNDER_FINGERS if landing.resting < HELD and not top.misfit else 1
+    odds *= weights.TOP_STAYS if landing.top_stays else 1
+    odds *= weights.NEVER_LET_GO if top.held else 1
+    return odds * weights.taken_back_after(landing.t - top.t)
+
+
 def _played(state: State, card: Card | None) -> bool:
     """Whether this very card is in the piles already."""
     return bool(card and card.suit) and any(top and card in top.heights for top in state.piles)
@@ -152,9 +159,11 @@ def _unchanged(state: State, landing: Landing, house: HouseRules, top: Laid | No
     reading = landing.reading
     interrupted = top and (top.t < landing.follows or landing.blind or state.lost or not reading.guesses)
     odds = (weights.TOP_AGAIN if interrupted else weights.TOP_MOVED) * _is(reading, top.card) if top else 0.0
+    odds *= landing.lay_there if top and not top.held else 1
     for guess, chance in reading.guesses:
         if top and guess.suit and guess in top.heights:
-            odds += chance * weights.sticking_out(reading.confidence) / (1 + top.height - top.heights[guess])
+            depth = 1 + top.height - top.heights[guess]
+            odds += chance * weights.sticking_out(reading.confidence) * landing.lay_there / depth
     for card, likelihood in _likelihoods(reading):
         if _played(state, card):
             odds += weights.PEEPING * likelihood * (1 - resting) * weights.SAME_SUIT

@@ -37,6 +37,8 @@ class Landing:
     """The factor in the odds of `resting` that is only from how the card moved, and not from seeing it lie there."""
     follows: float = 0.0
     """When the card before showed at its pile, lying there or not, unless it looked the same as this one."""
+    unwatched: float = 0.0
+    """Seconds for which it may have lain there before it showed."""
     from_side: float = 1.0
     """How many times likelier the hands' movements are for a flip than for a play."""
     partnered: bool = True
@@ -54,6 +56,8 @@ class Landing:
     """False where it could not be told whether the video is slowed."""
     carried: bool = True
     """It was seen to be brought, as a card that only shows again is not."""
+    lay_there: float = 1.0
+    """How much less likely its coming is for a card that lay there already than for a new one."""
     top_stays: bool = False
     """Every hand that was there left the old top in its place."""
     certain: Kind | None = None

@@ -7,10 +7,12 @@ from tablecam.referee.calls import Call, Drafts
 
 ORDER = {"foul": 2, "stall": 3, "hint": 3, "round_won": 4, "match_won": 5}
 """Of calls that share a time, the cards come first and what follows from them after."""
+SETTLING = 2.0
+"""Seconds after a card lands in which another sight of it may turn out to be the better one."""
 
 
 class Ledger:
-    """A key keeps its id for good, even if its call is withdrawn and made again."""
+    """A key keeps its id even if its call is withdrawn and made again, and a card keeps its id if it changes key."""
 
     def __init__(self, recorded: Iterable[Call] = ()) -> None:
         self.standing: dict[int, Call] = {}
@@ -23,7 +25,7 @@ class Ledger:
         self._ids[call.key], self._highest = call.id, max(self._highest, call.id)
 
     def restore(self, call: Call) -> None:
-        """Have a recorded call stand, with no new line."""
+        """Have a call stand, with no new line."""
         self.reserve(call)
         self.standing[call.id] = call
 
@@ -34,15 +36,25 @@ class Ledger:
         """The lines that turn one set of calls into the next."""
         if before == after:
             return []
-        gone = [self.standing.pop(self._ids[key]) for key in before if key not in after]
-        lines = [Call(call.id, "withdrawn", call.t, now, key=call.key) for call in gone]
+        gone, lines = [self.standing.pop(self._ids[key]) for key in before if key not in after], list[Call]()
         changed = [key for key, call in after.items() if before.get(key) is not call and before.get(key) != call]
         for key in sorted(changed, key=lambda key: _order(after[key])):
-            if key not in self._ids:
-                self._ids[key] = self._highest = self._highest + 1
-            lines.append(replace(after[key], id=self._ids[key], called=now, key=key))
-            self.standing[self._ids[key]] = lines[-1]
-        return lines
+            lines.append(replace(after[key], id=self._id(key, after[key], gone, now), called=now, key=key))
+            self.restore(lines[-1])
+        withdrawn = [Call(call.id, "withdrawn", call.t, now, key=call.key) for call in gone]
+        return [line for line in withdrawn if line.id not in self.standing] + lines
+
+    def _id(self, key: str, call: Call, gone: list[Call], now: float) -> int:
+        own = [self._ids[key]] if key in self._ids else []
+        same = [
+            each.id
+            for each in gone
+            if call.card
+            and (each.type, each.card, each.pile) == (call.type, call.card, call.pile)
+            and min(each.t, call.t) > now - SETTLING
+        ]
+        free = (number for number in own + same if number not in self.standing or self.standing[number].key == key)
+        return next(free, self._highest + 1)
 
 
 def _order(call: Call) -> tuple[float, int]:

@@ -12,7 +12,7 @@ from tablecam.referee.counts import Count, Shed
 from tablecam.referee.explanations import Ruling
 from tablecam.referee.landings import Break, Landing
 from tablecam.referee.seating import Whose, likeliest
-from tablecam.referee.whose import ONE_MOTION
+from tablecam.referee.whose import AT_ONCE, ONE_MOTION
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import run_under
 from tablecam.rules.house import HouseRules
@@ -263,7 +263,8 @@ class Story:
         together = isinstance(last, Play) and last.pile == ruling.pile and landing.t - last.t < ONE_MOTION
         if seat and together and not self.house.runs and not landing.certain:
             note = self.note(last)
-            if note.sure and note.whose.get(seat, 0) > SURELY_THEIRS:
+            just_then = note.landing is None or note.landing.unwatched < AT_ONCE
+            if just_then and note.sure and note.whose.get(seat, 0) > SURELY_THEIRS:
                 return "bundle"
         if seat and ruling.card and ruling.card.is_joker and self._to_shed:
             shed = self.count(seat)

@@ -18,6 +18,8 @@ GOING_BACK, SECOND_THOUGHTS = 0.6, 0.002
 """A take-back of a card that does not fit, and of one that does."""
 ACCUSING = 0.4
 """The power to which a card's seeming to be let go counts, where that would make it a foul."""
+UNDER_FINGERS = 0.1
+"""Against one that fits going back, that the card beneath was only glimpsed. It is more likely to stick out."""
 NEVER_LET_GO = 0.15
 """Against a take-back, that the card was not seen to lie there. Most such cards were only held."""
 TOP_STAYS = 0.1
@@ -95,6 +97,17 @@ def sticking_out(confidence: float) -> float:
     return _between(confidence, {0.8: 0.07, 0.98: 0.0024})
 
 
+def lay_there(strength: float) -> float:
+    """The likelihood ratio for a card having lain on its pile before, by the strength of its bearing. One that is only
+    uncovered has the bearing of whatever hand was near, which is weak."""
+    return _between(strength, {4.0: 1.0, 6.5: 0.08})
+
+
+def taken_back_after(seconds: float) -> float:
+    """How much rarer it is for a card to go back so soon after it landed. The one beneath shows at its edge then."""
+    return _between(seconds, {0.15: 0.02, 0.5: 1.0})
+
+
 def same_player(seconds: float) -> float:
     """How much rarer it is for two cards that land so close together to be one player's than two players'."""
     return _between(seconds, {0.15: 0.08, 0.4: 1.0})
@@ -103,6 +116,11 @@ def same_player(seconds: float) -> float:
 def off_the_pile(miss: float) -> float:
     """The likelihood ratio for a card having been laid, and not held, so many centimetres from its pile's middle."""
     return _between(miss, {2.0: 1.5, 4.0: 0.8, 7.5: 0.04, 9.0: 0.004})
+
+
+def beside_the_pile(miss: float) -> float:
+    """The chance that a card which lies so far off was dropped there, and not played."""
+    return _between(miss, {5.0: 1e-6, 7.5: 0.005})
 
 
 def unseen_in(hidden: float) -> float:

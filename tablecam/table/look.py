@@ -35,6 +35,8 @@ class Seen:
     """Towards that hand."""
     aloft: float
     """How surely it is in the air, as far as one picture shows that."""
+    cut: float
+    """The share of the places where a hand could hold it that are outside the picture."""
 
     @property
     def too_large(self) -> bool:
@@ -91,7 +93,9 @@ class Look:
         hands = np.maximum(0, self._hands_at(spots) * 1.25 - 0.25) ** 2
         x, y = (hands @ (spots - quads.centre(quad)) / (HEIGHT / 2 * (hands.sum() + FINGER))).tolist()
         held = min(1.0, max(float(hands.sum()) / FINGER, seen.fingers / FINGER_ON_IT, _plainly(outline.touched)))
-        return Seen(replace(seen, quad=quad), held, complex(x, y), _plainly(outline.aloft))
+        over = mapped(spots, self._to_frame)
+        cut = float(((over < 0) | (over > self._shot.frame.size)).any(1).mean())
+        return Seen(replace(seen, quad=quad), held, complex(x, y), _plainly(outline.aloft), cut)
 
 
 def _plainly(chance: float) -> float:

@@ -75,6 +75,7 @@ class Track:
     odds: float = GLIMPSED
     covered: float = 0.0
     held: float = 1.0
+    cut: float = 0.0
     size: float = 1.0
     """Against a card on the table, by its smallest outline at this place."""
     signs: complex = 0j

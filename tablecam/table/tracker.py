@@ -41,6 +41,8 @@ TRY_AGAIN = 0.25
 """Seconds between harder looks at an outline that seems wrong."""
 BUSY = 4
 """With so many piles on the table, a card that is held far from all of them is in a fan."""
+OUTSIDE = 0.12
+"""The share of a card and its surroundings that is room enough for fingers."""
 SLIGHT = 0.1
 REMEMBERED = 30
 
@@ -178,7 +180,8 @@ class Tracker:
         return next((each for each in coming if seen.face_up and each.agrees(seen) > SAME_PRINT), None)
 
     def _update(self, track: Track, sighted: Seen, t: float) -> None:
-        seen, held, arriving = sighted.card, sighted.held, track.new and not track.lying
+        seen, arriving = sighted.card, track.new and not track.lying
+        held = max(sighted.held, arriving and self._reaches_in(sighted))
         escortable = held < 1 and track.odds < CERTAIN and track.face_up and t < track.since + ESCORTED
         if escortable:
             near = self._near(track.at, [*self.tracks, *self.hidden], 1.5 * HEIGHT)
@@ -186,7 +189,7 @@ class Tracker:
             held = max(held, self._arrivals.escorted(track, [other for other in lately if other is not track]))
         odds, twice = track.odds, t - track.read_at < FORGOTTEN / 2
         moved = track.see(t, seen, held, sighted.aloft)
-        track.held = sighted.held
+        track.held, track.cut = sighted.held, sighted.cut
         if arriving and (moved or track.lying or len(track.path) == 1):
             self._arrivals.date(track)
         if arriving and t < track.since + GRIPPING:
@@ -195,6 +198,12 @@ class Tracker:
         confirmed = twice or not track.face_up or (track.lying and seen.covered < PLAINLY_UPPERMOST)
         steady = len(track.path) > 1 and not (moved or escortable) and abs(track.odds - odds) < SLIGHT
         track.settled = confirmed and steady
+
+    def _reaches_in(self, sighted: Seen) -> bool:
+        """Whether it is further out of the picture than the piles by it, so that a hand may hold it from out there."""
+        near = self._near(middle(sighted.card.quad), self.lying, 1.2 * HEIGHT) if sighted.cut > OUTSIDE else []
+        cuts = [each.cut for each in near if each.face_up]
+        return sighted.card.face_up and bool(cuts) and sighted.cut > max(cuts) + OUTSIDE
 
     def _never_left(self, track: Track, over: list[Track], t: float) -> None:
         """A card is just where it was, so what showed over it was only held there, or stuck out from beneath it."""

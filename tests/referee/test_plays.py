@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tablecam.measurements import Gone, Sight, Trouble
+from tablecam.measurements import Gone, Shown, Sight, Trouble
 from tablecam.referee.words import written
 from tablecam.rules.seats import Seat
 from tests.referee.table import BOTTOM, TOP, Table, reading
@@ -202,6 +202,13 @@ def test_two_cards_from_one_hand_at_once_are_a_bundle(seat, apart, runs, verdict
     assert table.verdicts() == ["legal", verdict]
 
 
+def test_two_cards_that_show_at_once_are_no_bundle_if_the_first_may_have_lain_there_a_while():
+    table = Table("KH 9S")
+    table.play("top TD 1", unwatched=0.7)
+    table.play("top JD 1", after=0.05)
+    assert table.verdicts() == ["legal", "legal"]
+
+
 def test_a_card_of_nobody_in_particular_is_called_so_and_puts_the_counts_in_doubt():
     table = Table("KH 9S")
     table.play("top TD 1")
@@ -265,3 +272,43 @@ def test_an_old_card_that_sticks_out_and_reads_badly_is_no_play():
     table.wait(1)
     table.show(table.centre(0), "2C:.7/QC:.28", off=2)
     assert table.verdicts() == ["legal"] * 3
+
+
+@pytest.mark.parametrize(("strength", "verdict"), [(4, "unsure unread"), (8, "illegal")])
+def test_a_card_like_the_top_is_another_if_it_was_plainly_brought(strength, verdict):
+    table = Table("KH 9S")
+    table.play("top KD 0", sure=strength)
+    assert table.verdicts() == [verdict]
+
+
+def test_a_misfit_that_lies_beside_its_pile_is_no_sure_foul():
+    table = Table("KH 9S")
+    table.play("top 5C 0", off=7.8j, resting=0.9997, let_go=1)
+    table.wait(2)
+    assert not table.accused()
+
+
+def test_a_card_does_not_go_back_in_the_moment_that_it_lands():
+    table = Table("KH 9S")
+    table.play("top 5C 0")
+    table.lift(0, after=0.05)
+    table.play("bottom 6D 0", after=0.7)
+    assert not table.calls("take_back")
+
+
+def test_a_glimpse_of_the_card_beneath_does_not_take_back_one_that_fits():
+    table = Table("KH 9S")
+    table.play("top TD 1")
+    table.wait(2)
+    table.tell(Shown(99, table.centre(1) + 1, table.t, reading("9S"), resting=0.5))
+    table.play("bottom 8C 1", after=0.25)
+    assert not table.calls("take_back")
+
+
+def test_a_card_keeps_its_call_when_a_later_sight_of_it_turns_out_the_better():
+    table = Table("KH 9S")
+    first = table.play("top 5C 0")
+    table.wait(0.3)
+    table.tell(replace(first, resting=0.01), replace(first, track=99, since=table.t))
+    assert [line.t for line in table.said("play")] == [1.2, 1.5]
+    assert (len({line.id for line in table.said("play")}), table.said("withdrawn")) == (1, [])

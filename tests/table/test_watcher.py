@@ -145,6 +145,16 @@ def test_a_card_that_is_outlined_with_the_one_beneath_is_read_and_not_that_one(s
     assert any(is_lying(each, "TH") for frame in frames[20:] for each in watcher.watch(frame))
 
 
+@pytest.mark.parametrize(("piles", "lying"), [(160, False), (255, True)])
+def test_a_card_that_reaches_into_the_picture_may_be_held_unless_its_pile_is_cut_off_too(piles, lying):
+    before = [(code, 135 + 150 * i, piles, 0) for i, code in enumerate(["BACK", "9H", "5S", "BACK"])]
+    pictures = [table(*cards, height=150)[:304] for cards in (before, [*before, ("6C", 295, 268, 0.1)])]
+    watcher = Watcher(Reader())
+    told = [each for frame in filmed([pictures[0]] * 20 + [pictures[1]] * 25) for each in watcher.watch(frame)]
+    assert any(isinstance(each, Shown) and each.face and each.face.code == "6C" for each in told)
+    assert any(is_lying(each, "6C") for each in told) == lying
+
+
 def is_lying(told, code):
     return isinstance(told, Shown) and told.face and told.face.code == code and told.resting > LYING
 
