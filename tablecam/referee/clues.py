@@ -23,6 +23,8 @@ LATELY, NEARBY, PACED_BY = 16, 6, 3
 """Cards."""
 FLYING = 0.3
 """Seconds before it lands in which a card may have been glimpsed on its way."""
+FLEETING = 0.6
+"""Seconds within which nobody has yet gathered a card that was played."""
 ALONE_THERE = 1.7
 """A hand that brings no card is mostly alone at the pile, so its bearing is worth this much more."""
 INSTANT = 0.01
@@ -71,6 +73,8 @@ class Clues:
         slow, slowest = (weights.slowness(each) if each and len(shown) > len(misses) else 1.0 for each in speeds)
         let_go = _let_go(card)
         laid = card.resting * weights.off_the_pile(misses[pile]) * let_go
+        gone = tabletop.gone.get(card.track)
+        laid *= weights.VANISHING if gone and gone.bare and gone.t < t + FLEETING else 1
         owner = self._stock_owner(card)
         hands = [visit for visit in here if brings(visit, t)]
         others = [each for _, each in self.shown[max(0, len(shown) - NEARBY) : len(shown) + NEARBY]]

@@ -12,6 +12,7 @@ from tablecam.table.hands import Hands
 from tablecam.table.look import Look, Seen
 from tablecam.table.plane import HEIGHT, WIDTH, card_at
 from tablecam.table.track import CERTAIN, GLIMPSED, IN_PLACE, STILL, Track, middle
+from tablecam.table.visits import LEAVES
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
 from tablecam.vision.sighting import Sighting
@@ -29,8 +30,8 @@ FORGOTTEN = 0.4
 """Seconds after which a card that never lay still is no longer waited for, if no hand hides its place."""
 OUT_OF_SIGHT = 1.5
 """Seconds for which a card that was lost, and not covered, can still turn out never to have left."""
-GONE_AFTER = 0.4
-"""Seconds for which the place of a card that did must be in plain view without it."""
+GONE_AFTER = 0.4, 2.0
+"""Seconds for which a lying card's place must be in plain view without it; and where an arm may half be seen there."""
 WENT_BACK = -3.0
 """The log odds of rest for a card that was never let go, once the one beneath it shows again."""
 ESCORTED = 1.0
@@ -267,7 +268,8 @@ class Tracker:
         return bool(newer) and not any(quads.overlap(track.quad, other.quad) > OVER for other in newer)
 
     def _miss(self, track: Track, look: Look, t: float) -> None:
-        hidden = max(self._hands.over(track.quad), look.hidden(track.quad)) > OVER
+        somebody = max(self._hands.over(track.quad), look.hidden(track.quad))
+        hidden = somebody > OVER
         if not track.lying:
             if t - track.seen > FORGOTTEN * (1 + 3 * hidden):
                 self._end(track, track.seen)
@@ -275,7 +277,7 @@ class Tracker:
             track.missing_since = None
         elif track.missing_since is None:
             track.missing_since = t
-        elif t - track.missing_since > GONE_AFTER:
+        elif t - track.missing_since > GONE_AFTER[somebody > LEAVES]:
             self._end(track, track.seen, bare=True)
             self.hidden = [each for each in self.hidden if abs(each.at - track.at) > HEIGHT / 2]
 

@@ -312,3 +312,13 @@ def test_a_card_keeps_its_call_when_a_later_sight_of_it_turns_out_the_better():
     table.tell(replace(first, resting=0.01), replace(first, track=99, since=table.t))
     assert [line.t for line in table.said("play")] == [1.2, 1.5]
     assert (len({line.id for line in table.said("play")}), table.said("withdrawn")) == (1, [])
+
+
+def test_a_card_that_is_gone_again_at_once_and_leaves_bare_table_was_only_held():
+    table = Table("KH 9S")
+    table.wait(1)
+    table.tell(Shown(99, table.centre(0) + 6j, table.t, reading("5C"), resting=0.98, bearing=-3j, let_go=2))
+    table.wait(0.5)
+    table.tell(Gone(99, table.t - 0.35, bare=True))
+    table.wait(2)
+    assert (table.calls("play"), table.accused()) == ([], [])
