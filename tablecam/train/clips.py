@@ -28,23 +28,20 @@ FAR = 12.0
 """Centimetres. Of a card that is further off than this, only the direction matters."""
 LINGERING = 4
 """A card that is over a pile for more frames than this is asked about more: it is the hard case."""
-PASSED_OVER = 0.12
-"""The share that is asked about of the old cards from which a hand has gone."""
 _SPOTS = np.array([x + 1j * y for x in (-0.7, 0, 0.7) for y in (-0.75, -0.25, 0.25, 0.75)])
 
 
 class Question(NamedTuple):
     frame: int
     corners: Array
-    card: Carried | None
-    """None for one that lay there all along, and only shows again."""
+    card: Carried
     came: int | None
     """The first frame in which it lay there. None for a card in the air."""
 
 
 def clip_samples(dice: Dice) -> Iterator[tuple[Picture, Array]]:
     """Each with its truth: the ways to the chairs, the right one first; whether it was flipped; when it came; and
-    where it was on its way. For a card that only shows again, all of that is 0."""
+    where it was on its way."""
     step, smear = dice.choices(list(STEPS), list(STEPS.values()))[0], dice.choice([1, 2, 2])
     times = np.arange(LENGTH) * step
     mime, tilt = Mime(dice, LENGTH * step), dice.choice([dice.uniform(0, 0.35), dice.uniform(0.2, 1.17)])
@@ -54,8 +51,7 @@ def clip_samples(dice: Dice) -> Iterator[tuple[Picture, Array]]:
     frames, marks = zip(*exposures(Sketch(dice, mime, camera, moments), LENGTH, smear), strict=True)
     size = np.round(SIDE / DETAIL / dice.ratio(0.5, 1.2) * np.array([1, max(0.5, math.cos(tilt))])).astype(int)
     thumbnails = _thumbnails(dice, frames, (int(size[0]), int(size[1])))
-    lying = (*_laid(dice, mime, times, marks), *_uncovered(dice, mime, times, marks))
-    for asked in (*lying, *_held(dice, mime, camera, times, marks)):
+    for asked in (*_laid(dice, mime, times, marks), *_held(dice, mime, camera, times, marks)):
         corners = asked.corners + dice.arrays.normal(0, 0.25, 4) + complex(dice.gauss(0, 0.3), dice.gauss(0, 0.3))
         at = complex(corners.mean())
         # The camera's place is only estimated.
@@ -63,9 +59,6 @@ def clip_samples(dice: Dice) -> Iterator[tuple[Picture, Array]]:
         axes = to_camera / abs(to_camera) / 1j * dice.ratio(0.92, 1.08)
         places = ((pixels(at + AROUND * axes) + 0.5) * size / SIDE - 0.5).astype(np.float32)
         shown = clip(thumbnails[: asked.frame + 1], places, (corners - at) / axes, abs(to_camera))
-        if asked.card is None:
-            yield shown, np.zeros(2 * SOME_PLAYERS + 2 + FRAMES, np.float32)
-            continue
         ways = np.roll([(chair - at) / axes for chair in mime.chairs], -asked.card.arm.player)
         ways = np.pad(ways / np.abs(ways), (0, SOME_PLAYERS - len(ways)))
         came = UNKNOWN if asked.came is None else max(0, asked.came - asked.frame + FRAMES)
@@ -110,8 +103,10 @@ def _laid(dice: Dice, mime: Mime, times: Array, marks: tuple[Picture, ...]) -> I
     for card in mime.lying:
         if card.since == -math.inf:
             continue
-        over = [each.since for each in mime.lying if each.pile == card.pile and each.since > card.since]
-        top = (times >= card.since) & (times < min(card.until, card.since + 1.5, *over))
+        over = [each for each in mime.lying if each.pile == card.pile and each.since > card.since]
+        top = (times >= card.since) & (times < min(card.until, card.since + 1.5))
+        for each in over:
+            top &= (times < each.since) | (times >= each.until)
         pose, enough = (np.array([card.at]), np.array([card.turn]), np.zeros(1)), dice.uniform(0.25, 0.9)
         spots, corners = outline(*pose, _SPOTS)[0][0], outline(*pose)[0][0]
         shows = [int(frame) for frame in np.flatnonzero(top) if _share(marks[frame], spots, 0) > enough]
@@ -122,25 +117,6 @@ def _laid(dice: Dice, mime: Mime, times: Array, marks: tuple[Picture, ...]) -> I
         for frame in shows[:1] + later:
             if frame > FRAMES / 2:
                 yield Question(frame, corners, carried, came)
-
-
-def _uncovered(dice: Dice, mime: Mime, times: Array, marks: tuple[Picture, ...]) -> Iterator[Question]:
-    """Each card that shows again as the one on it is taken back, and some from which a hand has only gone."""
-    for pile in {card.pile for card in mime.lying} - {None}:
-        cards = sorted((card for card in mime.lying if card.pile == pile), key=lambda card: card.since)[::-1]
-        enough, hidden_by, shown = dice.uniform(0.4, 0.9), None, True
-        for frame, t in enumerate(times):
-            if (top := next((card for card in cards if card.since <= t < card.until), None)) is None:
-                continue
-            pose = np.array([top.at]), np.array([top.turn]), np.zeros(1)
-            taken_back = hidden_by is not None and hidden_by.until <= t
-            if not (shows := _share(marks[frame], outline(*pose, _SPOTS)[0][0], 0) > enough):
-                hidden_by, shown = hidden_by if taken_back else top, False
-                continue
-            passed_over = not shown and top.since < t - times[FRAMES] and dice.chance(PASSED_OVER)
-            if frame > FRAMES / 2 and (passed_over or (taken_back and hidden_by and top.since <= hidden_by.since)):
-                yield from (Question(min(frame + later, LENGTH - 1), outline(*pose)[0][0], None, 0) for later in (0, 1))
-            hidden_by, shown = top, shows
 
 
 def _held(dice: Dice, mime: Mime, camera: Camera, times: Array, marks: tuple[Picture, ...]) -> Iterator[Question]:

@@ -85,13 +85,10 @@ def approach_loss(answers: Tensor, truth: Tensor) -> dict[str, Tensor]:
     agreement, taken = x * truth[:, :4] + y * truth[:, 4:8], truth[:, :4].abs() + truth[:, 4:8].abs() > 0
     angles = torch.arange(16, device=answers.device) * torch.pi / 8
     return {
-        "whose": _mean(agreement.masked_fill(~taken, -1e4).logsumexp(1) - agreement[:, 0], taken[:, 0]),
+        "whose": (agreement.masked_fill(~taken, -1e4).logsumexp(1) - agreement[:, 0]).mean(),
         "way": ((x * angles.cos() + y * angles.sin()).logsumexp(1) - agreement[:, 0]).mean() * 0.25,
         "turned": _whether(answers[:, 2], truth[:, 8]) * 0.7,
         "down": _whether(answers[:, 3], (truth[:, 9] != UNKNOWN).float()),
-        "brought": _whether(
-            answers[:, 5:-FRAMES].logsumexp(1) - answers[:, 4], (truth[:, 9] != 0).float(), truth[:, 9] >= 0
-        ),
         "came": _which(answers[:, 4:-FRAMES], truth[:, 9]) * 0.2,
         "path": (answers[:, -FRAMES:] - truth[:, -FRAMES:] + 1e-3).unflatten(1, (2, -1)).norm(dim=1).mean() * 2,
     }

@@ -15,7 +15,7 @@ from tablecam.referee.seating import CHAIR
 
 BACK = -1
 FACES = 26
-GESTURES = {"play": 10.0, "hover": 2.0, "touch": 1.2, "take_back": 1.6, "flip": 2.0, "draw": 1.5}
+GESTURES = {"play": 10.0, "hover": 2.0, "touch": 1.2, "take_back": 0.8, "flip": 2.0, "draw": 1.5}
 
 
 @dataclass(eq=False)

@@ -73,10 +73,6 @@ def approach_checks(networks: Networks, dice: Dice) -> Iterator[tuple[str, bool]
     """On one sketch."""
     for shown, truth in clip_samples(dice):
         said, ways = approach(networks, shown), truth[:4] + 1j * truth[4:8]
-        if truth[9] != UNKNOWN:
-            yield f"{'brought' if truth[9] else 'there before'}, and said so", (said.brought > 0) == bool(truth[9])
-        if not ways.any():
-            continue
         agreement = (ways[ways != 0].conj() * said.bearing).real
         yield f"cards put down to their player, of {'two' if len(agreement) == 2 else 'more'}", agreement.argmax() == 0
         yield f"{'' if truth[8] else 'not '}flipped, and said so", (said.turned > 0) == truth[8]

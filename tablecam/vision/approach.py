@@ -17,7 +17,7 @@ AROUND = (_EVEN * (_NEAR + _FAR * np.abs(_EVEN) ** 2)).astype(np.complex64)
 """The place of each pixel, in centimetres from the card, with the camera towards the imaginary axis. The middle is
 seen closely, for the card, and the edges coarsely, for the arms."""
 STEEPEST = 3.0
-TURNED_IN_TRAINING, DOWN_IN_TRAINING, BROUGHT_IN_TRAINING = -2.0, 1.4, 1.7
+TURNED_IN_TRAINING, DOWN_IN_TRAINING = -2.0, 1.4
 """The log odds of each among the sketches."""
 _UNSEEN = (0, 128, 128)
 _CHANGE = np.array([[1.0, 2.0, 2.0]], np.float32)
@@ -32,8 +32,6 @@ class Approach(NamedTuple):
     """The log likelihood ratio for its having been turned over from a face-down pile nearby."""
     down: float
     """The same for its lying on the table by now."""
-    brought: float
-    """The same for its having come in these frames, against having lain there all along."""
 
 
 def clip(pictures: Sequence[Picture], pixels: Array, corners: Array, slant: float) -> Picture:
@@ -57,7 +55,5 @@ def clip(pictures: Sequence[Picture], pixels: Array, corners: Array, slant: floa
 
 
 def approach(networks: Networks, shown: Picture) -> Approach:
-    answers = networks.approach(shown)
-    x, y, turned, down, before = answers[:5].tolist()
-    brought = float(np.logaddexp.reduce(answers[5:-FRAMES])) - before
-    return Approach(complex(x, y), turned - TURNED_IN_TRAINING, down - DOWN_IN_TRAINING, brought - BROUGHT_IN_TRAINING)
+    x, y, turned, down = networks.approach(shown)[:4].tolist()
+    return Approach(complex(x, y), turned - TURNED_IN_TRAINING, down - DOWN_IN_TRAINING)
