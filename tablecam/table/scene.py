@@ -94,7 +94,7 @@ class Scene:
             since, done = self._traced.get(track, (None, False))
             late = t >= track.since + BRINGING[1]
             due = since != track.since or (late and not done)
-            if track.face_up and track.new and due and (track.lying or self._at_a_pile(track, piles)):
+            if track.face_up and due and (track.lying or self._at_a_pile(track, piles)):
                 self._arrivals.trace(
                     track, [each for each in self.tracker.tracks if each.face_up and each is not track]
                 )

@@ -23,6 +23,8 @@ IN_PLACE = 1.3
 """Centimetres from its final place within which a card has arrived."""
 BY_SIGNS, BY_HUNCH = 0.6, 0.95
 """The two bearings err on different cards, but not so independently that they could be added whole."""
+BROUGHT = 6.0
+"""The bearing from which a card that seems to show again is its twin from another deck. Less is a passing hand's."""
 LATER, ON_ITS_WAY = 0.5, 0.7
 """The weight of a hunch against the one before it, and of one from before the card was at its place."""
 
@@ -197,7 +199,9 @@ class Track:
 
     def shown(self) -> Shown:
         """As the referee is told it, rounded so that it is told again only when something has changed."""
-        odds, hunch = round(self._odds()), self._pooled()
+        odds, hunch, speed = round(self._odds()), self._pooled(), self.speed
+        if not self.new and abs(hunch.bearing) < BROUGHT:
+            hunch, speed = Hunch(self.at, 0j, 0, 0), None
         return Shown(
             self.number,
             complex(round(self.at.real, 1), round(self.at.imag, 1)),
@@ -206,7 +210,7 @@ class Track:
             round(1 / (1 + math.exp(-odds)), 4),
             complex(round(hunch.bearing.real, 1), round(hunch.bearing.imag, 1)),
             round(max(0.0, self.since - self.after), 2) if self.after > -math.inf else 0.0,
-            self.speed and round(self.speed),
+            speed and round(speed),
             round(hunch.turned, 1),
             round(hunch.down, 1),
         )

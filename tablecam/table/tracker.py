@@ -32,6 +32,8 @@ OUT_OF_SIGHT = 1.5
 """Seconds for which a card that was lost, and not covered, can still turn out never to have left."""
 GONE_AFTER = 0.4, 2.0
 """Seconds for which a lying card's place must be in plain view without it; and where an arm may half be seen there."""
+PLAINLY_A_HAND = 0.75
+"""On a veined table the locator can take half of a bare place for a hand."""
 WENT_BACK = -3.0
 """The log odds of rest for a card that was never let go, once the one beneath it shows again."""
 ESCORTED = 1.0
@@ -230,6 +232,7 @@ class Tracker:
         again = copy(earlier)
         again.number, again.since, again.seen, again.odds, again.new = next(self._numbers), t, t, GLIMPSED, False
         again.signs, again.hunches, again.speed, again.before = 0j, [], None, []
+        again.path, again.waited, again.grip = [(t, again.at)], 0j, 0j
         again.after = max((other.seen for other in over), default=t)
         self.tracks.append(again)
         return again
@@ -268,16 +271,19 @@ class Tracker:
         return bool(newer) and not any(quads.overlap(track.quad, other.quad) > OVER for other in newer)
 
     def _miss(self, track: Track, look: Look, t: float) -> None:
-        somebody = max(self._hands.over(track.quad), look.hidden(track.quad))
-        hidden = somebody > OVER
+        person, hand = self._hands.over(track.quad), look.hidden(track.quad)
         if not track.lying:
-            if t - track.seen > FORGOTTEN * (1 + 3 * hidden):
+            if t - track.seen > FORGOTTEN * (1 + 3 * (max(person, hand) > OVER)):
                 self._end(track, track.seen)
-        elif hidden or any(quads.overlap(each.quad, track.quad) > OVER for each in look.outlines):
+        elif (
+            person > OVER
+            or hand > PLAINLY_A_HAND
+            or any(quads.overlap(each.quad, track.quad) > OVER for each in look.outlines)
+        ):
             track.missing_since = None
         elif track.missing_since is None:
             track.missing_since = t
-        elif t - track.missing_since > GONE_AFTER[somebody > LEAVES]:
+        elif t - track.missing_since > GONE_AFTER[person > LEAVES or hand > OVER]:
             self._end(track, track.seen, bare=True)
             self.hidden = [each for each in self.hidden if abs(each.at - track.at) > HEIGHT / 2]
 

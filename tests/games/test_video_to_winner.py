@@ -61,3 +61,5 @@ def test_spit_to_its_end():
 def test_a_card_that_lands_where_its_twin_of_the_other_deck_lies_covered_is_a_new_card():
     calls, _ = referee("four-players", least=0.75, must_win=False)
     assert [call.card.code for call in of_type(calls, "play") if call.pile == 0 and 4 < call.t < 6] == ["TC", "9H"]
+    # This one was not read on its way, and lies just where the other did.
+    assert [call.card.code for call in of_type(calls, "play") if call.pile == 0 and 23 < call.t < 25] == ["7C", "6C"]
