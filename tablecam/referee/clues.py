@@ -9,7 +9,7 @@ from tablecam.referee import weights
 from tablecam.referee.landings import Landing, Touch
 from tablecam.referee.layout import OFF_THE_ROW, Layout
 from tablecam.referee.seating import Seating
-from tablecam.referee.tabletop import Tabletop
+from tablecam.referee.tabletop import LEGIBLE, Tabletop
 from tablecam.referee.whose import whose
 from tablecam.rules.seats import Seat
 
@@ -28,7 +28,6 @@ FLEETING = 0.6
 ALONE_THERE = 1.7
 """A hand that brings no card is mostly alone at the pile, so its bearing is worth this much more."""
 INSTANT = 0.01
-LEGIBLE = 0.95
 GLIMPSE = 0.1
 """A card with no more `resting` than this is mostly an old one that shows between the fingers."""
 BEARS_ON = 2.0
@@ -74,7 +73,8 @@ class Clues:
         let_go = _let_go(card)
         laid = card.resting * weights.off_the_pile(misses[pile]) * let_go
         gone = tabletop.gone.get(card.track)
-        laid *= weights.VANISHING if gone and gone.bare and gone.t < t + FLEETING else 1
+        left = (gone and gone.bare and gone.t < t + FLEETING) or card.track in tabletop.passing
+        laid *= weights.LEAVING if left else 1
         owner = self._stock_owner(card)
         hands = [visit for visit in here if brings(visit, t)]
         others = [each for _, each in self.shown[max(0, len(shown) - NEARBY) : len(shown) + NEARBY]]

@@ -15,6 +15,9 @@ ANOTHERS = 1.5
 """The strength of a card's bearing, away from that hand, from which it is not that hand's."""
 SLACK = 0.35
 """Seconds between a hand's coming or going and the pile's vanishing or showing."""
+LEGIBLE = 0.95
+LEAVING, AWAY = 2.0, 8.0
+"""Seconds within which a card that was only held over a pile is seen elsewhere, and centimetres from there."""
 
 
 @dataclass
@@ -24,6 +27,8 @@ class Tabletop:
     cards: dict[int, Shown] = field(default_factory=dict)
     gone: dict[int, Gone] = field(default_factory=dict)
     visits: dict[int, Visit] = field(default_factory=dict)
+    passing: set[int] = field(default_factory=set)
+    """The tracks of cards that did not lie, and soon showed somewhere else."""
     changed_from: float = math.inf
     """The earliest time that a measurement has told of since this was last reset."""
     rearranged: bool = False
@@ -34,7 +39,9 @@ class Tabletop:
             case Shown(track=track):
                 measurement = self._dated(measurement)
                 before = self.cards.get(track, measurement)
-                t = min(measurement.since, before.since)
+                passed = self._passed(measurement)
+                t = min(each.since for each in (measurement, before, *passed))
+                self.passing.update(each.track for each in passed)
                 self.cards[track] = measurement
                 self.rearranged |= max(measurement.resting, before.resting) >= LYING
             case Gone(track=track, t=t):
@@ -61,6 +68,19 @@ class Tabletop:
                     since = max(hidden, visit.since)
                     return replace(card, since=since, unwatched=round(since - hidden, 2), bearing=visit.bearing)
         return card
+
+    def _passed(self, card: Shown) -> list[Shown]:
+        """The earlier sights of this very card that it has now left behind."""
+        if not (card.reading and card.reading.confidence > LEGIBLE and card.face and card.face.suit):
+            return []
+        return [
+            each
+            for each in self.cards.values()
+            if card.since - LEAVING < each.since < card.since
+            and each.track != card.track
+            and each.track not in self.passing
+            if each.resting < LYING and abs(each.at - card.at) > AWAY and each.face == card.face
+        ]
 
     def _held_ready(self, card: Shown, since: float) -> bool:
         earlier = (each for each in self.cards.values() if each.track != card.track and each.since > since - SLACK)
@@ -114,6 +134,7 @@ class Tabletop:
             cards,
             {track: gone for track, gone in self.gone.items() if track in cards},
             {track: visit for track, visit in self.visits.items() if visit.until is None or visit.until >= t},
+            self.passing & cards.keys(),
             t,
             rearranged=True,
         )

@@ -22,8 +22,8 @@ UNDER_FINGERS = 0.1
 """Against one that fits going back, that the card beneath was only glimpsed. It is more likely to stick out."""
 NEVER_LET_GO = 0.15
 """Against a take-back, that the card was not seen to lie there. Most such cards were only held."""
-VANISHING = 0.01
-"""Against a card having been laid, that it was gone again at once and left bare table."""
+LEAVING = 0.01
+"""Against a card having been laid, that it soon showed elsewhere, or was gone at once and left bare table."""
 TOP_STAYS = 0.1
 """Against a take-back, that the top was seen again once the hand had gone. A card that sticks out can pass for it."""
 NONSENSE = 2e-5

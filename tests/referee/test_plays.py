@@ -322,3 +322,14 @@ def test_a_card_that_is_gone_again_at_once_and_leaves_bare_table_was_only_held()
     table.tell(Gone(99, table.t - 0.35, bare=True))
     table.wait(2)
     assert (table.calls("play"), table.accused()) == ([], [])
+
+
+@pytest.mark.parametrize(("elsewhere", "played"), [("QC", "QH"), ("QH", "QC")])
+def test_of_two_cards_at_one_pile_the_one_that_shows_elsewhere_was_only_held(elsewhere, played):
+    table, at = Table("KH 9S"), Table().centre(0)
+    table.wait(1)
+    table.tell(Shown(97, at, table.t, reading("QH"), 0.6, -4j), Shown(98, at + 1j, 1.1, reading("QC"), 0.6, 4j))
+    table.wait(0.6)
+    table.tell(Shown(99, at + 14j, table.t, reading(elsewhere), resting=0.1))
+    table.wait(2)
+    assert [call.card.code for call in table.calls("play")] == [played]
