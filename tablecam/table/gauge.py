@@ -12,12 +12,17 @@ from tablecam.table.plane import Plane, mapped
 from tablecam.table.shot import Shot
 from tablecam.table.track import Track
 from tablecam.vision.reader import Reader
-from tablecam.vision.survey import outlines_at_any_size, sighted, uncovered
+from tablecam.vision.survey import CLEAR, outlines_at_any_size, sighted, uncovered
 
 SEARCH_SIDES = (160, 320, 640)
 """Sizes at which the whole picture is searched, while the size of the cards is not known."""
 STRETCHES = (1, 2)
 """It is also searched drawn out to twice its height, which gives cards back their shape under a low camera."""
+LIKELY, PLAIN = 0.5, 0.75
+"""The locator's scores. Letters on a mat reach the first, so it takes the second to believe in a drawn-out card, or in
+one that contradicts those that have lain there."""
+LESSER = 0.25
+"""An outline that scores this much less than the best one is of something else, or of a card in a fan."""
 ENOUGH = 4
 """With so many cards lying there, the plane is known."""
 MISFIT, MOVED = 0.07, 0.11
@@ -39,7 +44,7 @@ class Gauge:
         self.plane = Plane(np.eye(3))
         self.known = self.mirrored = False
         self._searched, self._searched_at, self._fitted_to = motion.picture * 0, -math.inf, 0
-        self._stretch = STRETCHES[0]
+        self._stretch = 1
         self._lain: dict[Track, Array] = {}
         """The outlines of the latest cards at rest, in pixels."""
 
@@ -47,6 +52,10 @@ class Gauge:
     def middle(self) -> Array:
         """Of where cards have lain."""
         return self.plane.table(np.mean([*self._lain.values()], (0, 1))) if self._lain else np.zeros(2)
+
+    @property
+    def _borne_out(self) -> bool:
+        return sum(track.face_up and track.belief.confidence > CLEAR for track in self._lain) > 1
 
     def shows_cards(self, shot: Shot) -> bool:
         """Whether a picture that has changed all over is of the table after all, from somewhere else."""
@@ -66,7 +75,10 @@ class Gauge:
             return
         self._searched, self._searched_at, picture = motion.picture, shot.t, shot.frame.picture
         stretches = STRETCHES if len(self._lain) < ENOUGH else (self._stretch,)
-        found = {stretch: _cards_in(self._reader, picture, stretch) for stretch in stretches}
+        found = {
+            stretch: _cards_in(self._reader, picture, stretch, PLAIN if stretch > 1 or self._borne_out else LIKELY)
+            for stretch in stretches
+        }
         self._stretch = max(found, key=lambda stretch: sum(score for score, _ in found[stretch]))
         if cards := [quad for _, quad in found[self._stretch]]:
             pixels = mapped(np.array(cards), np.linalg.inv(shot.place))
@@ -96,7 +108,7 @@ class Gauge:
         moved = not self.known or (before.misfit(pixels) > MOVED and len(pixels) >= min(SOME, len(self._lain)))
         pixels = pixels if moved else np.array([*self._lain.values(), *pixels])
         plane, self._fitted_to = Plane.fitted(pixels, shot.frame.size), len(self._lain)
-        if self.known and not turn_over and plane.cost(pixels) + SLIGHT > BETTER * before.cost(pixels):
+        if self._lain and not turn_over and plane.cost(pixels) + SLIGHT > BETTER * before.cost(pixels):
             return  # the outlines are at fault, and not the plane
         middle = np.median(pixels.mean(1), 0)
         place = before.table(middle) if self.known else np.zeros(2)
@@ -105,12 +117,13 @@ class Gauge:
         self._fitted_to = len(self._lain)
 
 
-def _cards_in(reader: Reader, picture: Picture, stretch: int) -> list[tuple[float, Quad]]:
+def _cards_in(reader: Reader, picture: Picture, stretch: int, least: float) -> list[tuple[float, Quad]]:
     """The uncovered ones, each with the locator's score. Those under fingers count only if there are no others."""
     tall = cv2.resize(picture, None, fx=1, fy=stretch)
     sides = tuple(side * max(tall.shape[:2]) // max(picture.shape[:2]) for side in SEARCH_SIDES)
-    outlines = [each for each in outlines_at_any_size(reader, tall, sides) if each.score > 0.5]
+    outlines = [each for each in outlines_at_any_size(reader, tall, sides) if each.score > least]
     scores = {seen: each.score for each in outlines[:12] if (seen := sighted(reader, tall, each))}
     cards = uncovered([*scores])
     cards = [seen for seen in cards if seen.fingers < 0.1] or cards
+    cards = [seen for seen in cards if scores[seen] > max(map(scores.__getitem__, cards)) - LESSER]
     return [(scores[seen], (seen.quad + 0.5) / np.array([1, stretch], np.float32) - 0.5) for seen in cards]
