@@ -155,6 +155,18 @@ def test_a_card_that_reaches_into_the_picture_may_be_held_unless_its_pile_is_cut
     assert any(is_lying(each, "6C") for each in told) == lying
 
 
+def test_lettering_on_a_mat_does_not_give_the_table_its_scale():
+    pictures = [table(*cards, height=190, size=(1280, 720)) for cards in ([], [("3C", 330, 400, 0)])]
+    for picture in pictures:
+        for place in range(8):
+            corner = np.array([170 + 115 * place, 590])
+            cv2.rectangle(picture, corner, corner + np.array([100, 72]), (235, 205, 170), 16)
+            cv2.line(picture, corner + np.array([20, 36]), corner + np.array([100, 36]), (235, 205, 170), 14)
+    watcher = Watcher(Reader())
+    told = [each for frame in filmed([pictures[0]] * 10 + [pictures[1]] * 40) for each in watcher.watch(frame)]
+    assert any(is_lying(each, "3C") for each in told)
+
+
 def is_lying(told, code):
     return isinstance(told, Shown) and told.face and told.face.code == code and told.resting > LYING
 
