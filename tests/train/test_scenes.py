@@ -74,7 +74,7 @@ def test_the_way_to_the_chest_leads_from_a_hand_up_its_arm(scenes):
 
 def test_a_sketch_is_labelled_with_the_player_whom_the_shipped_network_sees():
     dice = Dice(9001)
-    checks = [check for _ in range(12) for check in approach_checks(Reader().networks, dice)]
+    checks = [check for _ in range(24) for check in approach_checks(Reader().networks, dice)]
     right = [passed for name, passed in checks if name.endswith("of two")]
     assert len(right) > 50
     assert np.mean(right) > 0.8
