@@ -134,10 +134,9 @@ def _on(top: Laid | None, card: Card | None, t: float, misfit: bool, whose: Whos
 
 def _resting(landing: Landing, top: Laid | None, house: HouseRules) -> float:
     """It takes more to believe this of a card that would be a foul on that top."""
-    card, resting = landing.reading.card, landing.resting
-    if card and top and top.card and not fits(card, top.card, house):
-        resting /= resting + (1 - resting) * max(1.0, landing.let_go) ** (1 - weights.ACCUSING)
-    return min(SUREST, max(1 - SUREST, resting))
+    card = landing.reading.card
+    misfit = card and top and top.card and not fits(card, top.card, house)
+    return min(SUREST, max(1 - SUREST, landing.resting_as_a_foul if misfit else landing.resting))
 
 
 def _going_back(landing: Landing, top: Laid) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from tablecam.measurements import Reading
+from tablecam.referee import weights
 from tablecam.referee.calls import Verdict
 from tablecam.referee.seating import Whose
 
@@ -64,6 +65,12 @@ class Landing:
     """What a person says that it was."""
     verdict: Verdict | None = None
     corrected: bool = False
+
+    @property
+    def resting_as_a_foul(self) -> float:
+        """How it moved counts for less where that would accuse somebody."""
+        discount: float = max(1.0, self.let_go) ** (1 - weights.ACCUSING)
+        return self.resting / (self.resting + (1 - self.resting) * discount)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
+from tablecam.referee import weights
 from tablecam.referee.accounts import Doubt, shared_start
 from tablecam.referee.calls import Call, Drafts, Verdict
 from tablecam.referee.counts import Count, Shed
@@ -25,6 +26,8 @@ ACCUSE, STILL_ACCUSED = 0.05, 0.2
 CLOSE = 0.25
 """The odds from which another account is worth a doubt even where nobody would be accused."""
 SURELY_THEIRS = 0.95
+OUT_OF_HAND = 1 - ACCUSE / 2 * weights.MISFIT / weights.HOVER_FITTING
+"""With more `resting` than this, a misfit's being held is less than half of any doubt that stops an accusation."""
 HELD_FOR = 1.5
 """Seconds for which nothing is said of a misfit that may still be in somebody's fingers."""
 GOES_BACK = 4.0
@@ -307,6 +310,6 @@ def _because(landing: Landing, doubt: Doubt) -> str:
     instead = doubt.instead
     if instead and instead.kind == "flip":
         return "maybe_flip"
-    if instead and instead.kind == "nothing" and landing.resting < 1 - ACCUSE / 20:
+    if instead and instead.kind == "nothing" and landing.resting_as_a_foul < OUT_OF_HAND:
         return "held"
     return "unseen" if landing.blind or (instead and instead.unseen) else "unread"

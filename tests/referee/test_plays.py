@@ -1,3 +1,4 @@
+import math
 from dataclasses import replace
 
 import pytest
@@ -333,3 +334,12 @@ def test_of_two_cards_at_one_pile_the_one_that_shows_elsewhere_was_only_held(els
     table.tell(Shown(99, at + 14j, table.t, reading(elsewhere), resting=0.1))
     table.wait(2)
     assert [call.card.code for call in table.calls("play")] == [played]
+
+
+@pytest.mark.parametrize("let_go", [0, 1.5, 3, 4.5])
+def test_a_misfit_that_is_settling_is_not_called_hard_to_read_on_its_way_to_a_foul(let_go):
+    table = Table()
+    card = table.play("top 8C 0", resting=0.5, let_go=let_go)
+    for odds in range(1, 9):
+        table.tell(replace(card, resting=1 / (1 + math.exp(-odds))))
+    assert [line.verdict for line in table.lines if line.type == "play"] == ["illegal"]
