@@ -96,7 +96,7 @@ class Framing:
     began: float
     right: complex = 1 + 0j
     down: complex = 1j
-    """A step on the table along each of its axes, as the picture shows it."""
+    """A step on the table along each of its axes, as the picture shows it, or would without a mirror."""
     piles: tuple[complex, ...] = ()
     seats: tuple[Seat, ...] = ()
     """The centre piles and the seats, where a person has marked them."""
@@ -107,6 +107,10 @@ class Framing:
 
     def pictured(self, way: complex) -> complex:
         return way.real * self.right + way.imag * self.down
+
+    @property
+    def mirrored(self) -> bool:
+        return dot(self.right * 1j, self.down) < 0
 
     @property
     def foreshortening(self) -> float:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import combinations, pairwise
 from statistics import fmean, median
 
-from tablecam.measurements import Shown, dot, unit
+from tablecam.measurements import Framing, Shown, dot, unit
 from tablecam.referee.tabletop import SAME_PILE, Tabletop
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
@@ -56,6 +56,13 @@ class Layout:
     def offset(self, at: complex) -> complex:
         """From the middle: the real part along the row, and the imaginary part across it."""
         return (at - self.middle) / self.along
+
+    def ordered(self, framing: Framing) -> "Layout":
+        """With its piles from left to right in the picture, or from top to bottom."""
+        seen = framing.pictured(self.along)
+        if (seen.real if abs(seen.real) >= abs(seen.imag) else seen.imag) >= 0:
+            return self
+        return replace(self, piles=self.piles[::-1], along=-self.along, sides=self.sides[::-1])
 
     def pile_at(self, at: complex, reach: float = SAME_PILE) -> int | None:
         return nearest(self.piles, at, reach)
@@ -239,7 +246,5 @@ def _arranged(
     bent = fmean(dot(at - line[0], way * 1j) ** 2 for at in line) / OFF_THE_ROW**2
     gaps = [abs(after - before) for before, after in pairwise(piles)] or [1.0]
     bent += (max(gaps) / min(gaps) - 1) ** 2
-    seen = tabletop.framing.pictured(way)
-    if (seen.real if abs(seen.real) >= abs(seen.imag) else seen.imag) < 0:
-        piles, sides, way = piles[::-1], sides[::-1], -way
-    return Layout(house, tuple(piles), way, (sides[0], sides[1]), SIDE_PILE * (len(line) - len(piles)) - 3 * bent)
+    looks = SIDE_PILE * (len(line) - len(piles)) - 3 * bent
+    return Layout(house, tuple(piles), way, (sides[0], sides[1]), looks).ordered(tabletop.framing)

@@ -58,7 +58,7 @@ class Spread:
         self._side_piles: list[list[Shown] | None] = [None, None]
         """The backs that have shown where each side pile lies."""
         self._owned: list[tuple[Seat, Shown]] | None = None
-        self._waiting = 0
+        self._waiting, self._mirrored = 0, tabletop.framing.mirrored
 
     @property
     def over(self) -> bool:
@@ -92,6 +92,9 @@ class Spread:
     def update(self, now: float) -> None:
         """Take in the new measurements."""
         tabletop, before = self.tabletop, (self.layout, self.seating)
+        if self._mirrored != tabletop.framing.mirrored:  # left and right have had the wrong names
+            self._mirrored, self.seating, self._sat = not self._mirrored, NOBODY, NOBODY
+            self.layout = self.layout and self.layout.ordered(tabletop.framing)
         waiting = 0 if self.layout else layouts.waiting(tabletop, now)
         if tabletop.rearranged or waiting != self._waiting:
             self._arrange(now)

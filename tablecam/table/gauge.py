@@ -33,7 +33,6 @@ BETTER, SLIGHT = 0.8, 0.002
 """The most that a new plane may cost against the old one that it replaces, and a cost that is only noise."""
 SOME = 3
 """Fewer cards than this fit some plane wherever they are held."""
-MIRRORED = 0.7
 STIRRED = 0.005
 """The share of the picture that must have changed for it to be searched again."""
 
@@ -42,7 +41,7 @@ class Gauge:
     def __init__(self, reader: Reader, motion: Motion) -> None:
         self._reader, self._motion = reader, motion
         self.plane = Plane(np.eye(3))
-        self.known = self.mirrored = False
+        self.known = False
         self._searched, self._searched_at, self._fitted_to = motion.picture * 0, -math.inf, 0
         self._stretch = 1
         self._lain: dict[Track, Array] = {}
@@ -88,18 +87,14 @@ class Gauge:
     def refit(self, shot: Shot, tracks: list[Track]) -> None:
         # On a wrong plane a card can seem too large to be lying, though no hand is at it.
         lying = [each for each in tracks if each.settled and (each.lying or (each.stopped and not each.held))]
-        votes = [track.mirrored for track in lying if track.face_up]
-        # It swaps the players left and right, so the cards must all but agree on it.
-        turn_over = sum(votes) > MIRRORED and sum(vote for vote in votes if vote < 0) > -0.2 * sum(votes)
         if lying:
             pixels = self.plane.pixels(np.array([track.quad for track in lying]))
             more = self._fitted_to < min(REMEMBERED, len(self._lain)) / MORE
-            if turn_over or more or (len(lying) >= ENOUGH and self.plane.misfit(pixels) > MISFIT):
-                self.mirrored ^= turn_over
-                self._fit(pixels, shot, turn_over)
+            if more or (len(lying) >= ENOUGH and self.plane.misfit(pixels) > MISFIT):
+                self._fit(pixels, shot)
             self._lain = dict([*self._lain.items()][-REMEMBERED:]) | dict(zip(lying, pixels, strict=True))
 
-    def _fit(self, pixels: Array, shot: Shot, turn_over: bool = False) -> None:
+    def _fit(self, pixels: Array, shot: Shot) -> None:
         """To these outlines, and unless they show that the camera has moved, to the cards that have lain there too.
 
         The cards' middle stays where it was, so that what has been told of them still holds.
@@ -108,11 +103,11 @@ class Gauge:
         moved = not self.known or (before.misfit(pixels) > MOVED and len(pixels) >= min(SOME, len(self._lain)))
         pixels = pixels if moved else np.array([*self._lain.values(), *pixels])
         plane, self._fitted_to = Plane.fitted(pixels, shot.frame.size), len(self._lain)
-        if self._lain and not turn_over and plane.cost(pixels) + SLIGHT > BETTER * before.cost(pixels):
+        if self._lain and plane.cost(pixels) + SLIGHT > BETTER * before.cost(pixels):
             return  # the outlines are at fault, and not the plane
         middle = np.median(pixels.mean(1), 0)
         place = before.table(middle) if self.known else np.zeros(2)
-        self.plane = plane.holding(middle, place, self.mirrored)
+        self.plane = plane.holding(middle, place)
         self.known, self._lain = True, {} if moved else self._lain
         self._fitted_to = len(self._lain)
 

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from tablecam.picture import Array, Quad
+from tablecam.table.attention import Window
 from tablecam.table.plane import HEIGHT, Plane, mapped
 from tablecam.table.shot import Shot
 from tablecam.vision import quads
 from tablecam.vision.crops import STRIDE
 from tablecam.vision.locator import Outline, locate
-from tablecam.vision.reader import Reader
+from tablecam.vision.reader import MIRROR, Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import second_opinions, sighted
 
@@ -44,16 +45,19 @@ class Seen:
 
 
 class Look:
-    def __init__(self, reader: Reader, shot: Shot, plane: Plane, low: Array, high: Array, detail: float) -> None:
-        """`detail` is in pixels to a centimetre."""
+    def __init__(self, reader: Reader, shot: Shot, plane: Plane, window: Window, mirrored: bool) -> None:
+        """A `mirrored` picture is turned back, so that the networks see print the right way round."""
+        low, high, detail = window.low, window.high, window.detail
         self._reader, self._shot, self._to_frame = reader, shot, shot.place @ plane.to_picture
         size = np.maximum(1, np.round((high - low) * detail / 32)).astype(int) * 32
         self._low = (low + high - size / detail) / 2
         self._high = self._low + size / detail
-        to_table = np.array([[1 / detail, 0, self._low[0]], [0, 1 / detail, self._low[1]], [0, 0, 1]])
-        self._picture, self._detail = shot.warped(self._to_frame @ to_table, (int(size[0]), int(size[1]))), detail
+        across, left, self._corners = (-1, self._high[0], MIRROR) if mirrored else (1, self._low[0], sorted(MIRROR))
+        self._to_table = np.array([[across / detail, 0, left], [0, 1 / detail, self._low[1]], [0, 0, 1]])
+        self._from_table = np.linalg.inv(self._to_table)
+        self._picture = shot.warped(self._to_frame @ self._to_table, (int(size[0]), int(size[1])))
         located = locate(reader.networks, self._picture, 1.0)
-        found = [outline.at((outline.quad / detail + self._low).astype(np.float32)) for outline in located.outlines]
+        found = [self._through(self._to_table, outline) for outline in located.outlines]
         self._hands = located.hands
         self.outlines = [
             each for each in found if SIZES[0] < quads.height(each.quad) / HEIGHT < SIZES[1] and self.shows(each.quad)
@@ -70,25 +74,26 @@ class Look:
         return float(self._hands_at(quads.spots(quad, 0.85)).mean())
 
     def _hands_at(self, places: Array) -> Array:
-        cells = ((places - self._low) * self._detail / STRIDE - 0.5).astype(np.float32)[None]
+        cells = (mapped(places, self._from_table) / STRIDE - 0.5)[None]
         return np.asarray(cv2.remap(self._hands, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0])
+
+    def _through(self, homography: Array, outline: Outline) -> Outline:
+        return outline.at(mapped(outline.quad[self._corners], homography))
 
     def read_again(self, outline: Outline) -> list[Seen]:
         """Other tries at an outline that may take in two cards, as white on white it often does."""
-        found = second_opinions(
-            self._reader, self._picture, outline.at(((outline.quad - self._low) * self._detail).astype(np.float32))
-        )
-        placed = [each.at((each.quad / self._detail + self._low).astype(np.float32)) for each in found]
+        found = second_opinions(self._reader, self._picture, self._through(self._from_table, outline))
+        placed = [self._through(self._to_table, each) for each in found]
         return [seen for each in placed if quads.height(each.quad) < TWO_CARDS * HEIGHT and (seen := self.read(each))]
 
     def read(self, outline: Outline, known: Sequence[Sighting] = ()) -> Seen | None:
-        """From the frame's own pixels. The corners keep their order, so a mirrored table reads the right way round."""
-        pixels = mapped(outline.quad, self._to_frame)
+        """From the frame's own pixels."""
+        pixels = mapped(outline.quad[self._corners], self._to_frame)
         picture, inward = self._shot.part(pixels, 0.22 * quads.height(pixels))
         seen = sighted(self._reader, picture, outline.at(mapped(pixels, inward)), known)
         if seen is None:
             return None
-        quad = mapped(seen.quad, np.linalg.inv(inward @ self._to_frame))
+        quad = mapped(seen.quad[self._corners], np.linalg.inv(inward @ self._to_frame))
         spots = quads.spots(quad, 1.3, 7, 9)
         hands = np.maximum(0, self._hands_at(spots) * 1.25 - 0.25) ** 2
         x, y = (hands @ (spots - quads.centre(quad)) / (HEIGHT / 2 * (hands.sum() + FINGER))).tolist()

@@ -80,11 +80,10 @@ class Plane:
         """The same as the fit weighs it."""
         return float(_cost(_strains(self.table(outlines))))
 
-    def holding(self, pixel: Array, place: Array, mirrored: bool) -> "Plane":
-        """A plane as fitted, shifted so that this pixel is at that place, and turned over if it is `mirrored`."""
-        flipped = np.diag([-1 if mirrored else 1, 1, 1]) @ self.to_table
-        x, y = place - mapped(pixel, flipped)
-        return Plane(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ flipped, complex(x, y), self.height)
+    def holding(self, pixel: Array, place: Array) -> "Plane":
+        """A plane as fitted, shifted so that this pixel is at that place."""
+        x, y = place - self.table(pixel)
+        return Plane(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ self.to_table, complex(x, y), self.height)
 
     @classmethod
     def fitted(cls, outlines: Array, size: tuple[int, int]) -> "Plane":

@@ -18,6 +18,7 @@ from tablecam.vision.reader import Reader
 
 NEAR_A_PILE = 7.5
 """Centimetres within which a card that is not yet at rest is followed closely."""
+MIRRORED = 0.7
 
 
 class Scene:
@@ -51,10 +52,8 @@ class Scene:
             return False
         stirring = close or self.visits.under_way or any(track.lying for track in disturbed)
         people = self.hands.begin(shot, self.plane) if stirring or not self.hands.seen else None
-        looks = [
-            Look(self._reader, shot, self.plane, each.low, each.high, each.detail) for each in attention.windows(close)
-        ]
-        wide = sweep and Look(self._reader, shot, self.plane, sweep.low, sweep.high, sweep.detail)
+        looks = [Look(self._reader, shot, self.plane, each, self.mirrored) for each in attention.windows(close)]
+        wide = sweep and Look(self._reader, shot, self.plane, sweep, self.mirrored)
         if people:
             people.result()
         self.visits.see(t, tracker.lying, looks)
@@ -64,6 +63,7 @@ class Scene:
             tracker.see(wide, t)
             self.gauge.refit(shot, tracker.tracks)
             self._follow_the_plane()
+            self._mind_the_mirror()
         looked = [
             track for track in tracker.tracks if track in close or track.read_at == t or (sweep and track in disturbed)
         ]
@@ -113,8 +113,13 @@ class Scene:
         for track in (*self.tracker.tracks, *self.tracker.hidden):
             track.place(quads.clockwise(gauge.plane.table(before.pixels(track.quad))[None])[0])
             track.rest = track.at
-            if gauge.mirrored != self.mirrored:
-                track.turn_over()
         self.plane = self._arrivals.plane = gauge.plane
-        self.mirrored = gauge.mirrored
         return True
+
+    def _mind_the_mirror(self) -> None:
+        """No place changes for it, but the names of left and right do, so the cards must all but agree on it."""
+        votes = [track.mirrored for track in self.tracker.lying if track.settled and track.face_up]
+        if sum(votes) > MIRRORED and sum(vote for vote in votes if vote < 0) > -0.2 * sum(votes):
+            self.mirrored = not self.mirrored
+            for track in (*self.tracker.tracks, *self.tracker.hidden):
+                track.turn_over()

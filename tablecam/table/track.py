@@ -194,8 +194,7 @@ class Track:
 
     def turn_over(self) -> None:
         """The table has been found to be seen in a mirror, or not to be after all."""
-        self._looks, self.mirrored, self.signs = [], -self.mirrored, -self.signs.conjugate()
-        self.hunches = [each._replace(at=self.at, bearing=-each.bearing.conjugate()) for each in self.hunches]
+        self._looks, self.mirrored = [], -self.mirrored
 
     def shown(self) -> Shown:
         """As the referee is told it, rounded so that it is told again only when something has changed."""

@@ -40,7 +40,7 @@ class Watcher:
         self._shot: Shot | None = None
         self._trouble: Trouble | None = None
         self._told: dict[int, Shown | Visit] = {}
-        self._framed: tuple[Plane, Marks, tuple[float, ...]] | None = None
+        self._framed: tuple[Plane, Marks, tuple[float, ...], bool] | None = None
         self._checked = -math.inf
         self._poor = False
         self._most = (0, 0)
@@ -143,17 +143,17 @@ class Watcher:
         return [Sight(t, trouble)]
 
     def _framing(self, shot: Shot) -> list[Measurement]:
-        plane, marks, rim = self.scene.plane, self._marks, self.scene.hands.rim
-        if self._framed == (plane, marks, rim):
+        plane, marks, rim, mirrored = self.scene.plane, self._marks, self.scene.hands.rim, self.scene.mirrored
+        if self._framed == (plane, marks, rim, mirrored):
             return []
         assert self._turns
-        self._framed = plane, marks, rim
-        axes = plane.axes(self.scene.gauge.middle) * (-1 if self.scene.mirrored else 1, 1)
+        self._framed = plane, marks, rim, mirrored
+        axes = plane.axes(self.scene.gauge.middle) * (-1 if mirrored else 1, 1)
         right, down = (complex(*np.round(axis / np.abs(axes).max(), 3).tolist()) for axis in axes)
         marked = self._turns.first(np.array(marks.piles).reshape(-1, 2)) * shot.frame.size
         places = mapped(marked, plane.to_table @ np.linalg.inv(shot.place)).tolist() if marks.piles else []
         piles, (width, height) = tuple(complex(round(x, 1), round(y, 1)) for x, y in places), shot.frame.size
-        if self.scene.mirrored:
+        if mirrored:
             rim = tuple(rim[len(rim) // 2 - sector] for sector in range(len(rim)))
         return [Framing(self._began, right, down, piles, marks.seats, round(width / height, 3), rim)]
 

@@ -39,8 +39,7 @@ def test_the_same_calls_at_the_same_times(kind, clean, tmp_path):
     calls = review(kind.make(tmp_path, end, START, every=2 if kind.heavy else 1), "--json").calls
     wrong, apart = differences([call for call in clean if call.t < end - START], calls)
     assert wrong == []
-    # A known shortfall: in the mirror, the first play is dated 0.27 s later.
-    assert apart <= (0.3 if kind.name == "Mirrored" else SAME_TIME)
+    assert apart <= SAME_TIME
 
 
 def test_shuffling_and_dealing_before_the_game_are_no_plays():

@@ -154,3 +154,13 @@ def test_a_card_that_was_held_ready_is_dated_from_when_it_lay_and_not_from_when_
     table.wait(1.5)
     table.show(at, "QC", table.t, table.hand(TOP, at, 1, 3), unwatched=2, speed=80)
     assert [call.t for call in table.calls("play")] == [3]
+
+
+def test_a_mirror_that_is_found_in_mid_round_swaps_the_names_of_left_and_right():
+    table = Table("KH 9S 5D", players=3)
+    table.play("top QC 0", "right 4C 2", "bottom 8C 1", "right JC 0", "right 3C 2")
+    table.tell(Framing(-2.0, right=-1))
+    table.play("right TC 0")
+    said = [(call.player, call.pile, call.verdict) for call in table.calls("play")]
+    seats, piles = [TOP, LEFT, BOTTOM, LEFT, LEFT, LEFT], [2, 0, 1, 2, 0, 2]
+    assert said == [(seat, pile, "legal") for seat, pile in zip(seats, piles, strict=True)]

@@ -53,8 +53,7 @@ def test_cards_no_longer_fit_once_the_camera_has_moved():
     assert plane.misfit(pictured(ROW, 20)) < 0.02 < 0.1 < plane.misfit(pictured(ROW, 45))
 
 
-@pytest.mark.parametrize("mirrored", [False, True])
-def test_a_plane_is_shifted_to_keep_a_place(mirrored):
+def test_a_plane_is_shifted_to_keep_a_place():
     pixels = pictured(np.array([(0, 0), (10, 0)]), 30)
-    plane = Plane.fitted(pictured(ROW, 30), SIZE).holding(pixels[0], np.array([3, 4]), mirrored)
-    assert plane.table(pixels) == pytest.approx(np.array([(3, 4), (-7 if mirrored else 13, 4)]), abs=0.2)
+    plane = Plane.fitted(pictured(ROW, 30), SIZE).holding(pixels[0], np.array([3, 4]))
+    assert plane.table(pixels) == pytest.approx(np.array([(3, 4), (13, 4)]), abs=0.2)

@@ -9,9 +9,10 @@ import pytest
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.measurements import LYING, Shown, Visit
+from tablecam.measurements import LYING, Framing, Shown, Visit
 from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
+from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.simulate.trial import referee_video
 from tablecam.simulate.truth_file import read_truth
@@ -227,3 +228,14 @@ def test_two_cards_left_lying_about_do_not_hide_the_game():
 
 def test_a_deck_that_reads_badly_is_noticed():
     assert "deck" in referee_video(video("foreign-deck")).warnings
+
+
+def test_no_place_changes_when_the_picture_is_found_to_be_a_mirror_image():
+    picture = table(*[(code, 135 + 150 * i, 240, 0) for i, code in enumerate(["7C", "4H", "5S", "BACK"])], height=150)
+    watcher = Watcher(Reader())
+    told = [each for frame in filmed([cv2.flip(picture, 1)] * 40) for each in watcher.watch(frame)]
+    framings = [each.mirrored for each in told if isinstance(each, Framing)]
+    assert (framings[0], framings[-1]) == (False, True)
+    places = [each.at for each in told if isinstance(each, Shown) and each.face == Card.parse("7C")]
+    assert max(abs(at - places[0]) for at in places) < 1
+    assert any(is_lying(each, "7C") for each in told)
