@@ -10,6 +10,7 @@ from tablecam.referee.game import NO_SLAP, OWN_SLAP, Game, Outcome
 from tablecam.referee.landings import Touch
 from tablecam.referee.seating import likeliest
 from tablecam.referee.story import SURELY_THEIRS
+from tablecam.referee.tabletop import SAME_PILE
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.round import Play, Position
@@ -182,7 +183,7 @@ class Spit(Game):
             stock = stocks[seat] = [top for top in (*stocks[seat], card) if until.get(top.track, math.inf) > card.since]
             # Six piles from the very start are more likely the spit pile, or something else on the table.
             if len(stock) > STOCK_PILES and began < card.since < self.story.last.t + PETERED_OUT:
-                piles = len(_clear(stock)) + any(top.reading is None for top in stock)
+                piles = len(_clear(stock)) + any(self._uncovered(top) for top in stock)
                 if piles > STOCK_PILES and not tabletop.troubles(card.since, card.since + SIXTH_PILE_STAYS):
                     call = Call(0, "foul", card.since, 0, player=seat, reason="sixth_pile")
                     fouls[f"sixth_pile:{tabletop.name(card)}"] = (
@@ -190,6 +191,11 @@ class Spit(Game):
                         min(until.get(top.track, math.inf) for top in stock),
                     )
         return fouls
+
+    def _uncovered(self, top: Shown) -> bool:
+        """Whether it is a back on which a face has lain. Any other is no stock pile, and may be no card."""
+        faces = (card for card in self.spread.tabletop.rested() if card.reading and card.since < top.since)
+        return top.reading is None and any(abs(card.at - top.at) < SAME_PILE for card in faces)
 
     @cached_property
     def _wrong_piles(self) -> Drafts:

@@ -1,6 +1,8 @@
 import pytest
 
 from tablecam.errors import BadInputError
+from tablecam.measurements import TOWARDS
+from tablecam.simulate.perfect import PITCH
 from tests.referee.table import BOTTOM, TOP, Table
 
 
@@ -70,6 +72,18 @@ def test_a_sixth_stock_pile_is_a_foul_if_it_stays(stays, fouls):
     table.stock(TOP, "2H 3H 4H 5H 6H 7H")
     table.wait(stays)
     table.stock(TOP, "2H 3H 4H 5H 6H")
+    assert [call.reason for call in table.said("foul")] == ["sixth_pile"] * fouls
+
+
+@pytest.mark.parametrize(("before", "fouls"), [("2H 3H 4H 5H", 1), ("2H 3H 4H", 0)])
+def test_a_back_is_a_stock_pile_only_where_a_face_has_lain(before, fouls):
+    table = spit(top=f"TH {before}")
+    table.play("top TH 1")
+    table.wait(0.5)
+    table.stock(TOP, "6H 2H 3H 4H", face_down=1)
+    table.wait(0.5)
+    table.show(PITCH * (1.3 * TOWARDS[TOP] + 2.4), "5H")
+    table.wait(3)
     assert [call.reason for call in table.said("foul")] == ["sixth_pile"] * fouls
 
 
