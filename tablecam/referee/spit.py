@@ -177,13 +177,14 @@ class Spit(Game):
         began = next((move.t for move in self.story.game.moves if isinstance(move, Play)), math.inf)
         until = {track: gone.t for track, gone in tabletop.gone.items()}
         stocks: dict[Seat, list[Shown]] = {seat: [] for seat in self.seats}
-        for card in tabletop.rested():
+        rested = tabletop.rested()
+        for card in rested:
             if (seat := self.spread.owner(card)) is None:
                 continue
             stock = stocks[seat] = [top for top in (*stocks[seat], card) if until.get(top.track, math.inf) > card.since]
             # Six piles from the very start are more likely the spit pile, or something else on the table.
             if len(stock) > STOCK_PILES and began < card.since < self.story.last.t + PETERED_OUT:
-                piles = len(_clear(stock)) + any(self._uncovered(top) for top in stock)
+                piles = len(_clear(stock)) + any(_uncovered(top, rested) for top in stock)
                 if piles > STOCK_PILES and not tabletop.troubles(card.since, card.since + SIXTH_PILE_STAYS):
                     call = Call(0, "foul", card.since, 0, player=seat, reason="sixth_pile")
                     fouls[f"sixth_pile:{tabletop.name(card)}"] = (
@@ -191,11 +192,6 @@ class Spit(Game):
                         min(until.get(top.track, math.inf) for top in stock),
                     )
         return fouls
-
-    def _uncovered(self, top: Shown) -> bool:
-        """Whether it is a back on which a face has lain. Any other is no stock pile, and may be no card."""
-        faces = (card for card in self.spread.tabletop.rested() if card.reading and card.since < top.since)
-        return top.reading is None and any(abs(card.at - top.at) < SAME_PILE for card in faces)
 
     @cached_property
     def _wrong_piles(self) -> Drafts:
@@ -215,6 +211,12 @@ class Spit(Game):
             and flip.pile not in {earlier.pile for earlier in alone[:index]}
             and self.spread.sides_left(flip.t - 2 * LAG).count(False) == 1
         }
+
+
+def _uncovered(top: Shown, rested: list[Shown]) -> bool:
+    """Whether it is a back on which a face has lain. Any other is no stock pile, and may be no card."""
+    faces = (card for card in rested if card.reading and card.since < top.since)
+    return top.reading is None and any(abs(card.at - top.at) < SAME_PILE for card in faces)
 
 
 def _clear(stock: list[Shown]) -> list[Shown]:

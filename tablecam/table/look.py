@@ -52,7 +52,8 @@ class Look:
         size = np.maximum(1, np.round((high - low) * detail / 32)).astype(int) * 32
         self._low = (low + high - size / detail) / 2
         self._high = self._low + size / detail
-        across, left, self._corners = (-1, self._high[0], MIRROR) if mirrored else (1, self._low[0], sorted(MIRROR))
+        self._corners = MIRROR if mirrored else [0, 1, 2, 3]
+        across, left = (-1, self._high[0]) if mirrored else (1, self._low[0])
         self._to_table = np.array([[across / detail, 0, left], [0, 1 / detail, self._low[1]], [0, 0, 1]])
         self._from_table = np.linalg.inv(self._to_table)
         self._picture = shot.warped(self._to_frame @ self._to_table, (int(size[0]), int(size[1])))
