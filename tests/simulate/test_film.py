@@ -54,6 +54,12 @@ def test_a_card_that_is_beaten_at_once_is_hidden(renderer):
     assert len(film.hidden) < len(plays) / 2
 
 
+@pytest.mark.parametrize(("bearing", "plain"), [(14, False), (90, True)])
+def test_a_name_is_not_plain_where_a_low_camera_shows_the_player_at_another_edge(bearing, plain):
+    look = Look(tilt=66, bearing=bearing, hardships=frozenset({Hardship.CROSSING}))
+    assert Film(script_game(300314, HouseRules("spit"), rounds=1), look).names_are_plain == plain
+
+
 def test_the_command_writes_a_video_with_its_truth_and_labels(renderer, tmp_path):
     path = tmp_path / "game.mp4"
     options = ["--jokers", "--side-pile", "10", "--best-of", "1"]

@@ -16,6 +16,10 @@ from tablecam.simulate.world.viewpoint import Viewpoint
 OUTWARD = {Seat.BOTTOM: (0, 1), Seat.TOP: (0, -1), Seat.LEFT: (-1, 0), Seat.RIGHT: (1, 0)}
 PLAINLY = 0.76
 """The cosine of the greatest angle from an axis of the picture at which a name is beyond dispute."""
+ELSEWHERE = 0.5
+"""The same for the least angle from an edge at which somebody plainly shows at another."""
+TO_THE_CHEST = 0.55
+"""The slope from the piles up to a player."""
 
 
 def _direction(view: Viewpoint, place: Array) -> Array:
@@ -23,8 +27,9 @@ def _direction(view: Viewpoint, place: Array) -> Array:
     return unit(there - middle)
 
 
-def _towards(view: Viewpoint, players: Sequence[Player]) -> Array:
-    return np.array([_direction(view, player.station.stepped(0, -20).at(0)) for player in players])
+def _towards(view: Viewpoint, players: Sequence[Player], rise: float = 0) -> Array:
+    """By a place only part of the way to each, since a player can sit behind the camera."""
+    return np.array([_direction(view, player.station.stepped(0, -20).at(20 * rise)) for player in players])
 
 
 def piles_run_backwards(view: Viewpoint) -> bool:
@@ -39,10 +44,13 @@ def seats_in_picture(view: Viewpoint, players: Sequence[Player]) -> tuple[Seat, 
 
 
 def names_are_plain(view: Viewpoint, players: Sequence[Player]) -> bool:
-    """Not if somebody sits at a corner of the picture, or the row lies on a diagonal: then either name would do."""
+    """Not if somebody sits at a corner of the picture, or the row lies on a diagonal: then either name would do.
+    Nor if a low camera shows a player's part of the table at one edge, and the player at another."""
     ways, outward = _towards(view, players), [OUTWARD[seat] for seat in seats_in_picture(view, players)]
     cosines = [*(ways * outward).sum(1), *(unit(ways / view.size) * outward).sum(1)]
-    return bool(min(*cosines, abs(_direction(view, vector(5, 0))).max()) > PLAINLY)
+    bodies = unit(_towards(view, players, TO_THE_CHEST) / view.size)
+    there = (bodies * outward).sum(1).min() > ELSEWHERE
+    return bool(there and min(*cosines, abs(_direction(view, vector(5, 0))).max()) > PLAINLY)
 
 
 def renamed(script: Script, seats: tuple[Seat, ...]) -> Script:
