@@ -154,11 +154,13 @@ def _names(ways: tuple[complex, ...], held: tuple[Seat | None, ...], habit: floa
 def _likelihoods(
     chairs: tuple[tuple[Seat, complex], ...], at: complex, bearing: complex, leans: tuple[complex, ...] = ()
 ) -> Whose:
+    """A bearing's error falls off exponentially with its chord. Most are far smaller than its strength would give by
+    the cosine, which matters where neighbours sit at a right angle."""
     leaning = zip(chairs, leans or repeat(1), strict=False)
-    agreement = {seat: dot(bearing, unit(chair - at) * lean) for (seat, chair), lean in leaning}
-    best = max(agreement.values())
-    astray = ASTRAY * math.exp(ASKEW * (1 - best / abs(bearing))) if bearing else ASTRAY
-    return {seat: astray + math.exp(each - best) for seat, each in agreement.items()}
+    errors = {seat: abs(unit(bearing) - unit(chair - at) * lean) for (seat, chair), lean in leaning}
+    least = min(errors.values())
+    astray = ASTRAY * math.exp(ASKEW * least**2 / 2)
+    return {seat: astray + math.exp(abs(bearing) * (least - error)) for seat, error in errors.items()}
 
 
 def shares(weights: Whose) -> dict[Seat, float]:
