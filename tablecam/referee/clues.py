@@ -78,6 +78,7 @@ class Clues:
         owner = self._stock_owner(card)
         hands = [visit for visit in here if brings(visit, t)]
         others = [each for _, each in self.shown[max(0, len(shown) - NEARBY) : len(shown) + NEARBY]]
+        laid *= weights.BLURRED if any(_blur_of(card, other) for other in others) else 1
         return Landing(
             f"card:{tabletop.name(card)}",
             t,
@@ -175,6 +176,12 @@ def _let_go(card: Shown) -> float:
     least = 0 if card.resting >= LYING else -math.inf
     most = math.inf if card.reading and card.reading.confidence > LEGIBLE else 0
     return weights.let_go(min(max(card.let_go, least), most))
+
+
+def _blur_of(glimpse: Shown, card: Shown) -> bool:
+    """Whether it may be the next card, misread as it came: that showed at once in its place, from the same way."""
+    at_once = glimpse.resting < 0.5 and 0 < card.since - glimpse.since < BRINGING[1]
+    return at_once and abs(card.at - glimpse.at) < SCATTER and dot(unit(card.bearing), unit(glimpse.bearing)) > 0.8
 
 
 def _pace(cards: list[Shown], plays: int) -> float | None:

@@ -58,9 +58,9 @@ class Tabletop:
 
     def _dated(self, card: Shown) -> Shown:
         """A card that shows from under a resting hand was laid when that hand came, unless another brought it, or it
-        was seen to be held ready."""
+        is known not to have lain there since."""
         hidden = card.since - card.unwatched
-        if card.reading and card.unwatched > RESTED and not self._held_ready(card, hidden):
+        if card.reading and card.unwatched > RESTED and not self._watched(card, hidden):
             for visit in self.visits.values():
                 stayed = abs(visit.since - hidden) < SLACK and (visit.until or math.inf) > card.since - SLACK
                 theirs = dot(card.bearing, unit(visit.bearing)) > -ANOTHERS
@@ -82,9 +82,15 @@ class Tabletop:
             if each.resting < LYING and abs(each.at - card.at) > AWAY and each.face == card.face
         ]
 
-    def _held_ready(self, card: Shown, since: float) -> bool:
-        earlier = (each for each in self.cards.values() if each.track != card.track and each.since > since - SLACK)
-        return any(each.face == card.face and each.resting < LYING and each.let_go < 0 for each in earlier)
+    def _watched(self, card: Shown, since: float) -> bool:
+        """Whether it has been seen held ready from that time on, or another card has come to lie in its place."""
+        return any(
+            each.since > since and abs(each.at - card.at) < SAME_PILE
+            if each.resting >= LYING
+            else each.face == card.face and each.let_go < 0
+            for each in self.cards.values()
+            if each.track != card.track and since - SLACK < each.since < card.since
+        )
 
     def rested(self) -> list[Shown]:
         """Every card that has lain on the table, in the order in which they came."""

@@ -24,6 +24,8 @@ NEVER_LET_GO = 0.15
 """Against a take-back, that the card was not seen to lie there. Most such cards were only held."""
 LEAVING = 0.01
 """Against a card having been laid, that it soon showed elsewhere, or was gone at once and left bare table."""
+BLURRED = 0.02
+"""The same, that the same hand left another card there an instant later."""
 TOP_STAYS = 0.1
 """Against a take-back, that the top was seen again once the hand had gone. A card that sticks out can pass for it."""
 NONSENSE = 2e-5

@@ -1,6 +1,7 @@
 """One card, still at one place, and how surely it lies there."""
 
 import math
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
@@ -18,6 +19,9 @@ STILL = 0.1
 """Card heights by which two outlines of a card that has not moved can differ."""
 LOOKS = 6
 """The best so many readings are pooled."""
+EARLIER = 0.05
+"""The weight of a reading from before the card was covered. What shows there now may only look like it."""
+SAME_PRINT, MIXED_PRINT, OTHER_PRINT = 0.3, 0.04, 0.004
 WORTH_NAMING = 0.02
 IN_PLACE = 1.3
 """Centimetres from its final place within which a card has arrived."""
@@ -94,12 +98,23 @@ class Track:
     settled: bool = False
     """Nothing has changed in its part of the picture since it was read."""
     _against: float = 0.0
+    _taken_for: Belief | None = None
     _looks: list[tuple[float, Sighting]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.first = self.number
         """The number that it had when it came, which a card that shows again keeps."""
         self.place(self.quad)
+
+    def again(self, number: int, t: float) -> "Track":
+        """A card that had been covered shows in its old place."""
+        again = copy(self)
+        again.number, again.since, again.seen, again.odds, again.new = number, t, t, GLIMPSED, False
+        again.signs, again.hunches, again.speed, again.before = 0j, [], None, []
+        again.path, again.waited, again.grip = [(t, again.at)], 0j, 0j
+        again._looks = [(EARLIER * quality, look) for quality, look in self._looks[:1]]
+        again._taken_for = self.belief if self.face_up else None
+        return again
 
     def place(self, quad: Quad) -> None:
         self.quad, self.at, self.centre = quad, middle(quad), quads.centre(quad)
@@ -159,6 +174,7 @@ class Track:
         self._looks = sorted([*self._looks, (quality, seen)], key=lambda look: -look[0])[:LOOKS]
         weights, looks = [weight for weight, _ in self._looks], [look for _, look in self._looks]
         self.belief = pooled([look.belief for look in looks], weights) if len(looks) > 1 else seen.belief
+        self.new |= self._taken_for is not None and self.belief.same(self._taken_for) < SAME_PRINT
         self.face = float(np.average([look.face for look in looks], weights=weights))
         self.mirrored = float(np.average([look.mirrored for look in looks], weights=weights))
         self.covered = min(self.covered, seen.covered) if len(looks) > 1 else seen.covered
@@ -172,7 +188,7 @@ class Track:
         else:
             self.place((0.7 * self.quad + 0.3 * quads.aligned(seen.quad[None], self.quad)[0]).astype(np.float32))
             self._stays(t, held, aloft)
-        if not self.lying and (moved or len(self.path) < 2):
+        if not self.lying and (moved or len(self.path) < 2 or abs(self.at - self.path[-1][1]) > IN_PLACE / 2):
             self.path.append((t, self.at))
         self.seen, self.read_at, self.missing_since = t, t, None
         return moved

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from copy import copy
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from tablecam.table.arrival import Arrivals
 from tablecam.table.hands import Hands
 from tablecam.table.look import Look, Seen
 from tablecam.table.plane import HEIGHT, WIDTH, card_at
-from tablecam.table.track import CERTAIN, GLIMPSED, IN_PLACE, STILL, Track, middle
+from tablecam.table.track import CERTAIN, GLIMPSED, IN_PLACE, MIXED_PRINT, OTHER_PRINT, SAME_PRINT, STILL, Track, middle
 from tablecam.table.visits import LEAVES
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
@@ -23,7 +22,6 @@ BURIED = 0.75
 """Outlines that the locator takes for covered more surely than this are not read, if it found what covers them."""
 UPPERMOST, PLAINLY_UPPERMOST = 0.5, 0.1
 NEWER, LEGIBLE = 0.4, 0.95
-SAME_PRINT, MIXED_PRINT, OTHER_PRINT = 0.3, 0.04, 0.004
 PUSHED = 0.9
 """Card heights by which a card can move between two looks and still be followed."""
 FORGOTTEN = 0.4
@@ -159,6 +157,7 @@ class Tracker:
             laid = self._begin(seen, t, under)  # it was held ready, and now comes down
             if track.agrees(seen) > LEGIBLE and abs(laid.at - track.at) > IN_PLACE:
                 laid.path, laid.waited = [(t - FORGOTTEN / 4, track.at)], track.bearing
+                laid.after = max(laid.after, track.seen)
             return laid
         stuck_out = all(not other.new and other.first < track.first and other.seen < t for other in over)
         if over and stuck_out and seen.covered < UPPERMOST:
@@ -193,6 +192,12 @@ class Tracker:
         odds, twice = track.odds, t - track.read_at < FORGOTTEN / 2
         moved = track.see(t, seen, held, sighted.aloft)
         track.held, track.cut = sighted.held, sighted.cut
+        if track.lying and not held and seen.covered < PLAINLY_UPPERMOST:
+            # What was only held over it has gone, and if that comes back it comes anew.
+            over = self._near(track.at, self.hidden, WIDTH / 2)
+            self.hidden = [each for each in self.hidden if each.lying or each not in over]
+        if arriving and moved and track.after > -math.inf:  # it may have been first seen over another pile
+            track.after = max([track.after, *(each.seen for each in self._overlapping(track) if each.lying)])
         if arriving and (moved or track.lying or len(track.path) == 1):
             self._arrivals.date(track)
         if arriving and t < track.since + GRIPPING:
@@ -229,10 +234,7 @@ class Tracker:
         if earlier in self.tracks:
             self._end(earlier, min(other.since for other in over))
         self.hidden.remove(earlier)
-        again = copy(earlier)
-        again.number, again.since, again.seen, again.odds, again.new = next(self._numbers), t, t, GLIMPSED, False
-        again.signs, again.hunches, again.speed, again.before = 0j, [], None, []
-        again.path, again.waited, again.grip = [(t, again.at)], 0j, 0j
+        again = earlier.again(next(self._numbers), t)
         again.after = max((other.seen for other in over), default=t)
         self.tracks.append(again)
         return again

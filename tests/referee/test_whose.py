@@ -164,3 +164,28 @@ def test_a_mirror_that_is_found_in_mid_round_swaps_the_names_of_left_and_right()
     said = [(call.player, call.pile, call.verdict) for call in table.calls("play")]
     seats, piles = [TOP, LEFT, BOTTOM, LEFT, LEFT, LEFT], [2, 0, 1, 2, 0, 2]
     assert said == [(seat, pile, "legal") for seat, pile in zip(seats, piles, strict=True)]
+
+
+def test_a_card_is_not_dated_from_before_another_that_lay_in_its_place():
+    table, at = Table(), Table().centre(0)
+    table.wait(1.1)
+    table.show(at, "QC", table.t, table.hand(TOP, at, 1, 2.9), bearing=6 * TOWARDS[TOP], speed=80)
+    table.wait(1.9)
+    table.show(at, "KD", unwatched=2, bearing=TOWARDS[BOTTOM], speed=80)
+    assert [(call.card.code, call.verdict) for call in table.calls("play")] == [("QC", "legal"), ("KD", "legal")]
+
+
+def test_a_blurred_sight_of_a_foul_as_it_comes_is_no_card_for_it_to_fit_on():
+    table, way = Table(), 7 * TOWARDS[TOP]
+    table.wait(1)
+    table.show(table.centre(1), "QC:.97", bearing=way, speed=100, resting=0.12, let_go=-3)
+    table.wait(0.05)
+    table.show(table.centre(1), "JD", bearing=way, speed=100)
+    assert table.verdicts() == ["illegal"]
+
+
+def test_a_card_from_between_two_neighbours_is_the_nearer_ones():
+    table = Table("KH 9S 5D 2C", players=4)
+    table.wait(1)
+    table.show(table.centre(1), "8C", bearing=cmath.rect(2, math.radians(20)) * TOWARDS[TOP], speed=80)
+    assert players(table) == [TOP]
