@@ -218,8 +218,8 @@ class Game(ABC):
 
     @cached_property
     def _slaps(self) -> list[Touch]:
-        end, gathered = self.story.last.t, min(self.spread.gathered.values(), default=math.inf)
-        latest = min(math.inf if self.house.require_slap else end + SLAP * self.story.slowest, gathered - 1)
+        end = self.story.last.t
+        latest = min(math.inf if self.house.require_slap else end + SLAP * self.story.slowest, self.spread.gathering)
         touches = [
             touch for touch in self.spread.touches if end - PASSING < touch.t < latest and touch.chance > TOUCHED
         ]

@@ -194,6 +194,7 @@ def _as_games(
                 continue  # one pile and no stocks is a discard pile
             odds = _stocks(layout, others) + 2 * UNFINISHED * (len(row) == 1 and age < ALONE)
             odds += UNFINISHED * (len(row) == 1 and len(games) > 1)  # no game begins with one pile
+            odds += UNFINISHED * len(_dealt_down(tabletop, layout)) * (len(games) > 1)  # as only Speed's are
             odds += UNFINISHED * any(card.reading and _in_line(layout, card) for card in others)
             yield replace(layout, looks=layout.looks + odds)
 
@@ -215,15 +216,21 @@ def _stocks(layout: Layout, others: list[Shown]) -> float:
     depths = [layout.offset(card.at).imag for card in others if card.reading is not None]
     rows = [[depth for depth in depths if STOCK_ROW[0] < side * depth < STOCK_ROW[1]] for side in (1, -1)]
     in_rows = sum(abs(depth - median(row)) < OFF_THE_ROW * 0.7 for row in rows for depth in row)
-    looks = STOCK_ROWS * min(1, in_rows / STOCK_PILES) if all(rows) and in_rows > 2 else UNFINISHED / 2
+    # A hand of Speed that is laid out on the table shows a few faces in a row too.
+    full = min(1, max(0, in_rows - 2) / STOCK_PILES) * all(rows)
+    looks = STOCK_ROWS * full + UNFINISHED / 2 * (1 - full)
     return looks + 2 * STRAY_FACE * (len(depths) - in_rows)
 
 
 def turned_up(tabletop: Tabletop, layout: Layout) -> float | None:
     """When the last face-down card was laid where the centre piles are, if there was one at each."""
-    backs = {layout.pile_at(card.at): card.since for card in tabletop.rested() if card.reading is None}
-    times = [backs[pile] for pile in range(len(layout.piles)) if pile in backs]
+    times = _dealt_down(tabletop, layout)
     return max(times) if len(times) == len(layout.piles) else None
+
+
+def _dealt_down(tabletop: Tabletop, layout: Layout) -> list[float]:
+    backs = {layout.pile_at(card.at): card.since for card in tabletop.rested() if card.reading is None}
+    return [backs[pile] for pile in range(len(layout.piles)) if pile in backs]
 
 
 def _arranged(

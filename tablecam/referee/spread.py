@@ -24,8 +24,8 @@ WIDE = 9.0
 """Centimetres from the middle of a pile at which a card that is let go can still lie on its edge."""
 ALREADY_THERE = 0.6
 """Cards that are face up within so many seconds of the first picture were in play before it."""
-GATHERING = 3.0
-"""Seconds that it takes to gather all the centre piles."""
+GATHERING, REACHING = 3.0, 1.0
+"""Seconds that it takes to gather all the centre piles, and the first."""
 LINGERS = 0.3
 """Seconds from a last card to the quickest slap."""
 
@@ -79,6 +79,11 @@ class Spread:
     def piles(self) -> tuple[complex, ...]:
         """Where the centre piles lie now."""
         return next(reversed(self._places.values()), self.layout.piles if self.layout else ())
+
+    @property
+    def gathering(self) -> float:
+        """From when hands may have come to gather the piles."""
+        return min(self.gathered.values(), default=math.inf) - REACHING
 
     @property
     def played(self) -> list[Landing]:
@@ -168,12 +173,12 @@ class Spread:
         self.touches = [
             clues.touch(pile, visit) for pile, visit in visits if visit.since > recent and self._empty(pile, visit)
         ]
+        self._find_gathered(shown)
         self.touches += self._lingering(clues)
         self.reaching = any(visit.until is None for _, visit in visits)
         self.withdrew = max((visit.until for _, visit in visits if visit.until is not None), default=-math.inf)
         rested = [visit for _, visit in visits if not visit.idle and (visit.until or 0) > visit.since + RESTED]
         self.uncovered = max((visit.until for visit in rested if visit.until), default=-math.inf)
-        self._find_gathered(shown)
 
     def _lingering(self, clues: Clues) -> list[Touch]:
         """A winner's hand can go from the last card to the slap without leaving the piles, unless it comes back."""
@@ -181,7 +186,8 @@ class Spread:
         if last is None:
             return []
         lingers = LINGERS * last.slowest
-        again = {likeliest(touch.whose) for touch in self.touches if touch.t > last.t and touch.chance > 0.5}
+        later = (touch for touch in self.touches if last.t < touch.t < self.gathering and touch.chance > 0.5)
+        again = {likeliest(touch.whose) for touch in later}
         touches = [
             replace(clues.touch(pile, visit), t=last.t + lingers, chance=visit.touching * weights.SLAP_IN_ONE)
             for pile, visit in clues.visits

@@ -250,7 +250,7 @@ class Story:
         if breach == "maybe_last":
             return "unsure", breach
         if not (ruling.misfit or breach):
-            if ruling.unseen == "play" and doubt.odds > CLOSE:
+            if ruling.unseen == "play" and doubt.odds > CLOSE and not (doubt.instead and doubt.instead.fit == "run"):
                 return "unsure", "unseen"
             disputed = doubt.odds > CLOSE and doubt.instead and doubt.instead.misfit and ruling.fit != "run"
             return ("unsure", "unseen" if ruling.unseen else _because(landing, doubt)) if disputed else ("legal", None)

@@ -9,7 +9,7 @@ SAME_PILE = 5.0
 """Centimetres within which a card lies on a pile. Two piles cannot be nearer than a card is wide."""
 COVERED_FOR = 3.0
 """Seconds for which a pile is taken to be there while no top shows."""
-RESTED = 1.5
+RESTED = 0.9
 """Seconds for which one hand must hide a pile, for the card that shows as it leaves to have come with it."""
 ANOTHERS = 1.5
 """The strength of a card's bearing, away from that hand, from which it is not that hand's."""
@@ -87,7 +87,7 @@ class Tabletop:
         return any(
             each.since > since and abs(each.at - card.at) < SAME_PILE
             if each.resting >= LYING
-            else each.face == card.face and each.let_go < 0
+            else each.face == card.face and (each.resting > 0.5 or each.since > since + SLACK) and each.let_go < 0
             for each in self.cards.values()
             if each.track != card.track and since - SLACK < each.since < card.since
         )

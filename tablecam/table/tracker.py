@@ -11,7 +11,7 @@ from tablecam.table.hands import Hands
 from tablecam.table.look import Look, Seen
 from tablecam.table.plane import HEIGHT, WIDTH, card_at
 from tablecam.table.track import CERTAIN, GLIMPSED, IN_PLACE, MIXED_PRINT, OTHER_PRINT, SAME_PRINT, STILL, Track, middle
-from tablecam.table.visits import LEAVES
+from tablecam.table.visits import FREE, LEAVES
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
 from tablecam.vision.sighting import Sighting
@@ -192,7 +192,7 @@ class Tracker:
         odds, twice = track.odds, t - track.read_at < FORGOTTEN / 2
         moved = track.see(t, seen, held, sighted.aloft)
         track.held, track.cut = sighted.held, sighted.cut
-        if track.lying and not held and seen.covered < PLAINLY_UPPERMOST:
+        if track.lying and held < FREE and seen.covered < PLAINLY_UPPERMOST:
             # What was only held over it has gone, and if that comes back it comes anew.
             over = self._near(track.at, self.hidden, WIDTH / 2)
             self.hidden = [each for each in self.hidden if each.lying or each not in over]

@@ -111,3 +111,13 @@ def test_baccarat_is_no_round():
             table.clear(at)
         table.wait(3)
     assert table.lines == []
+
+
+def test_hands_of_speed_that_lie_face_up_on_the_table_are_no_stocks():
+    table = Table("", find_out=("game", "players"))
+    table.show(table.centre(1), None, -2)
+    table.stock(TOP, "JS QD")
+    table.stock(BOTTOM, "3S")
+    table.open("5D 7H", dealt=False)
+    table.play("top 8S 1", "bottom 6D 0", "bottom 9C 1")
+    assert {call.game for call in table.said("round_start")} == {"speed"}
