@@ -98,6 +98,7 @@ class Clues:
             slow=slow,
             slowest=slowest,
             carried=bool(card.bearing or card.speed),
+            contested=weights.contested(abs(card.bearing)) if card.bearing else 0.0,
             lay_there=weights.lay_there(abs(card.bearing)),
             timed=speeds[0] is not None,
             top_stays=bool(hands) and all(visit.idle for visit in hands),

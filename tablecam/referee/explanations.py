@@ -117,7 +117,7 @@ def after(state: State, landing: Landing, ruling: Ruling) -> State:
     elif ruling.unseen and landing.unseen:
         top = _on(top, ruling.hidden, landing.unseen.t, False, landing.unseen.whose, 0.0)
     if kind != "take_back":
-        occasion = landing.unseen.chance if landing.unseen and not ruling.unseen else 0.0
+        occasion = max(landing.unseen.chance, landing.contested) if landing.unseen and not ruling.unseen else 0.0
         top = _on(top, ruling.card, t, ruling.misfit, landing.whose if kind == "play" else {}, occasion)
         top = top._replace(held=landing.resting < HELD)
     if kind == "flip":
@@ -225,9 +225,8 @@ def _after_unseen(
         yield odds * going * weights.FITTING, Ruling("play", pile, card, "legal", "take_back")
     elif top.beneath and top.beneath.card and fits(card, top.beneath.card, house):
         # This card came unseen, the top lost a race against it, and has now gone back.
-        uncovered = (
-            top.occasion * weights.BEATEN * weights.GOING_BACK * (weights.SEEMS_CARRIED if landing.carried else 1)
-        )
+        uncovered = top.occasion * weights.BEATEN * weights.GOING_BACK * weights.taken_back_after(landing.t - top.t)
+        uncovered *= weights.SEEMS_CARRIED if landing.carried else 1
         yield odds * uncovered, Ruling("play", pile, card, "unknown", "take_back")
     if top.card and not top.card.is_joker and not fits(card, top.card, house):
         bridges = [each for each in _neighbours(top.card) if fits(card, each, house)]

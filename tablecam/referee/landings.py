@@ -57,6 +57,8 @@ class Landing:
     """False where it could not be told whether the video is slowed."""
     carried: bool = True
     """It was seen to be brought, as a card that only shows again is not."""
+    contested: float = 0.0
+    """The chance, by how it came, that another card landed just under it."""
     lay_there: float = 1.0
     """How much less likely its coming is for a card that lay there already than for a new one."""
     top_stays: bool = False

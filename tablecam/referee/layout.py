@@ -2,11 +2,12 @@
 
 import cmath
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
 from statistics import fmean, median
+from typing import TypeAlias
 
 from tablecam.measurements import Framing, Shown, dot, unit
 from tablecam.referee.tabletop import SAME_PILE, Tabletop
@@ -14,6 +15,9 @@ from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HouseRules
 from tablecam.rules.spit import STOCK_PILES
+
+Games: TypeAlias = Mapping[HouseRules, float]
+"""Those that may be on the table, each with its log odds before the cards are looked at."""
 
 SPRAWL = 7.5
 """The most by which a card misses the middle of its pile."""
@@ -32,6 +36,8 @@ STALL = 2.0
 
 # What each sign adds to the log odds that a row is the centre of a game.
 SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FIT, MISFIT, UNFINISHED = 1.6, 1.0, 3.0, -0.5, 1.4, -0.5, -2.5
+OTHER_GAME = -1.5, -5.0
+"""For people having changed games since the piles were last laid out; and where a reshuffle was due."""
 BELIEVED = 2.5
 SETTLED = 12.0
 """With this much in its favour, a row is not weighed against others again."""
@@ -82,13 +88,17 @@ def nearest(places: Sequence[complex], at: complex, reach: float = SAME_PILE) ->
     return distances.index(least) if (least := min(distances)) < reach else None
 
 
-def games_allowed(house: HouseRules, find_out: frozenset[str]) -> list[HouseRules]:
-    """The games that may be on the table. A rule that only one of them has says which it is."""
+def games_allowed(house: HouseRules, find_out: frozenset[str]) -> Games:
+    """A rule that only one game has says which it is."""
     if house.game == "spit":
-        return [house]
+        return {house: 0.0}
     games = [replace(house, players=n) for n in ((2, 3, 4) if "players" in find_out else (house.players,))]
     plain = house.players == 2 and not (house.runs or house.jokers)
-    return games + [house.as_spit()] * ("game" in find_out and plain)
+    return dict.fromkeys(games + [house.as_spit()] * ("game" in find_out and plain), 0.0)
+
+
+def games_after(layout: Layout, games: Games, reshuffling: bool) -> Games:
+    return {house: OTHER_GAME[reshuffling] * (house.game != layout.house.game) for house in games}
 
 
 def weigh(layout: Layout, tabletop: Tabletop) -> float:
@@ -106,7 +116,7 @@ def weigh(layout: Layout, tabletop: Tabletop) -> float:
     return odds
 
 
-def find(tabletop: Tabletop, games: Sequence[HouseRules], now: float, held: Layout | None) -> Layout | None:
+def find(tabletop: Tabletop, games: Games, now: float, held: Layout | None) -> Layout | None:
     """The row that is likeliest to be the centre. One that is `held` gives way only to a better."""
     lying = tabletop.piles()
     if marked := tabletop.framing.piles:
@@ -144,7 +154,7 @@ def waiting(tabletop: Tabletop, now: float) -> int:
     return sum(now - card.since < wait for card in tabletop.cards.values() if card.reading for wait in (TURNING, ALONE))
 
 
-def dealt(tabletop: Tabletop, games: Sequence[HouseRules]) -> Layout | None:
+def dealt(tabletop: Tabletop, games: Games) -> Layout | None:
     """A row of face-down centre cards between two side piles, waiting to be turned."""
     backs = [card for card in tabletop.lying() if card.reading is None]
     layouts = [
@@ -174,9 +184,7 @@ def _rows(cards: list[Shown]) -> Iterator[list[Shown]]:
                 yield [card for _, card in row]
 
 
-def _as_games(
-    tabletop: Tabletop, row: list[Shown], lying: list[Shown], games: Sequence[HouseRules], now: float
-) -> Iterator[Layout]:
+def _as_games(tabletop: Tabletop, row: list[Shown], lying: list[Shown], games: Games, now: float) -> Iterator[Layout]:
     others = [card for card in lying if card not in row]
     faces = [card for card in tabletop.rested() if card.reading is not None]
     age = now - max(next(card.since for card in faces if abs(card.at - top.at) < SAME_PILE) for top in row)
@@ -187,7 +195,7 @@ def _as_games(
             odds = STRAY_FACE * len(faces) + TURNED_UP * (turned_up(tabletop, layout) is not None)
             goes_on = [card for card in others if _in_line(layout, card) and card.at not in layout.sides]
             odds += UNFINISHED * any(card in faces or (age < TURNING and len(games) > 1) for card in goes_on)
-            yield replace(layout, looks=layout.looks + odds)
+            yield replace(layout, looks=layout.looks + odds + games[house])
         elif house.game == "spit" and len(row) <= 2:
             layout = _arranged(tabletop, house, row, others, None if len(row) > 1 else _grain(others))
             if len(row) == 1 and _stocks(layout, others) < 0:
@@ -196,7 +204,7 @@ def _as_games(
             odds += UNFINISHED * (len(row) == 1 and len(games) > 1)  # no game begins with one pile
             odds += UNFINISHED * len(_dealt_down(tabletop, layout)) * (len(games) > 1)  # as only Speed's are
             odds += UNFINISHED * any(card.reading and _in_line(layout, card) for card in others)
-            yield replace(layout, looks=layout.looks + odds)
+            yield replace(layout, looks=layout.looks + odds + games[house])
 
 
 def _grain(cards: list[Shown]) -> complex:

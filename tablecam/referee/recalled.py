@@ -35,7 +35,7 @@ class RecalledSpread(Spread):
     """Where the piles lay was not recorded, so they are put in a plain row."""
 
     def __init__(self, house: HouseRules, opening: Call) -> None:
-        super().__init__(Tabletop(Framing(opening.t), [Sight(opening.t, None)]), [house])
+        super().__init__(Tabletop(Framing(opening.t), [Sight(opening.t, None)]), {house: 0.0})
         piles = tuple(complex(NEIGHBOURS * pile) for pile in range(len(opening.tops)))
         self.layout = Layout(house, piles, 1, (None, None), 0.0)
         self.seating = Seating({seat: CHAIR * TOWARDS[seat] for seat in opening.cards_left})

@@ -191,7 +191,8 @@ class Referee:
             if spread.over or (spread.layout is None and now > self._forgot + 2 * MEMORY):
                 kept = now - (CLEARING if spread.over else MEMORY)
                 sparse = self.layout if spread.layout and self._rounds[-1].restarts_from_the_ends else None
-                self._spread, self._forgot = spread.next(kept, sparse), now
+                reshuffling = bool(spread.layout) and self._rounds[-1].awaits_a_reshuffle
+                self._spread, self._forgot = spread.next(kept, sparse, reshuffling), now
         return lines
 
     def _take_up(self, spread: Spread, now: float) -> list[Call]:

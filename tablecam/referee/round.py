@@ -75,6 +75,10 @@ class Round:
         """Whether a reshuffle would leave a centre pile without a card."""
         return self.house.one_each_side and self.piles > 2 and self.outcome is None
 
+    @property
+    def awaits_a_reshuffle(self) -> bool:
+        return self.outcome is None and self.game.may_reshuffle
+
     def takes_up(self, spread: Spread, now: float) -> bool:
         """Go on with centre piles that have just been found, unless they are another round's."""
         game, before = self.game, self.spreads[-1]

@@ -11,11 +11,10 @@ from tablecam.referee import layout as layouts
 from tablecam.referee import weights
 from tablecam.referee.clues import BEARS_ON, BRINGING, GLIMPSE, LATELY, Clues, brings
 from tablecam.referee.landings import Landing, Touch
-from tablecam.referee.layout import SPRAWL, STOCK_ROW, Layout, nearest
+from tablecam.referee.layout import SPRAWL, STOCK_ROW, Games, Layout, nearest
 from tablecam.referee.seating import NOBODY, Seating, likeliest
 from tablecam.referee.tabletop import RESTED, SAME_PILE, Tabletop
 from tablecam.referee.whose import AT_ONCE
-from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 
 DRIFT = 0.25
@@ -32,7 +31,7 @@ LINGERS = 0.3
 
 class Spread:
     def __init__(
-        self, tabletop: Tabletop, games: Sequence[HouseRules], reshuffled: Layout | None = None, sat: Seating = NOBODY
+        self, tabletop: Tabletop, games: Games, reshuffled: Layout | None = None, sat: Seating = NOBODY
     ) -> None:
         """Give the row that may have been `reshuffled`, if it need not start again with a card on every pile, and how
         people `sat` at the spread before."""
@@ -114,9 +113,10 @@ class Spread:
         before = self.seating if self.seating.chairs else self._sat
         return Seating.found(layout, self.tabletop.framing, [*earlier, *played], backs, before)
 
-    def next(self, kept: float, reshuffled: Layout | None) -> "Spread":
+    def next(self, kept: float, reshuffled: Layout | None, reshuffling: bool) -> "Spread":
         """The one that follows at the same table, with what was measured from that time on."""
-        return Spread(self.tabletop.since(kept), self._games, reshuffled, self.seating if self.layout else self._sat)
+        games = layouts.games_after(self.layout, self._games, reshuffling) if self.layout else self._games
+        return Spread(self.tabletop.since(kept), games, reshuffled, self.seating if self.layout else self._sat)
 
     def sides_left(self, t: float) -> list[bool | None]:
         """Whether each side pile lay there at that time. None for one that was never in view."""
@@ -190,7 +190,7 @@ class Spread:
         again = {likeliest(touch.whose) for touch in later}
         touches = [
             replace(clues.touch(pile, visit), t=last.t + lingers, chance=visit.touching * weights.SLAP_IN_ONE)
-            for pile, visit in clues.visits
+            for pile, visit in sorted(clues.visits, key=lambda pair: -(pair[1].until or 0))  # an arm leaves first
             if visit.since < last.t + BRINGING[1] and visit.until and visit.until > last.t + 2 * lingers
         ]
         return [replace(touch, lingering=True) for touch in touches if likeliest(touch.whose) not in again]

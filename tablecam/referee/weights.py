@@ -34,7 +34,7 @@ SEEN_BEFORE = 0.002
 """That a card is played which is in the piles already. With one deck, it was misread."""
 TWIN = {True: 1.6, False: 0.04}
 """The same with two decks, by whether it was seen to be brought."""
-SEEMS_CARRIED, LAID_UNCARRIED = 0.05, 0.15
+SEEMS_CARRIED, LAID_UNCARRIED = 0.4, 0.15
 """That a card which was only uncovered seems to have been brought, and that one which was played does not."""
 
 # A card that came or went unseen, once there was an occasion for it.
@@ -105,6 +105,11 @@ def lay_there(strength: float) -> float:
     """The likelihood ratio for a card having lain on its pile before, by the strength of its bearing. One that is only
     uncovered has the bearing of whatever hand was near, which is weak."""
     return _between(strength, {4.0: 1.0, 6.5: 0.08})
+
+
+def contested(strength: float) -> float:
+    """The chance of a dead heat, by the strength of the top card's bearing. Two that come at once cancel out."""
+    return _between(strength, {2.0: 0.3, 4.5: 0.002})
 
 
 def taken_back_after(seconds: float) -> float:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from tablecam.measurements import LYING, Shown, Visit, unit
+from tablecam.measurements import LYING, Shown, Visit, dot, unit
 from tablecam.referee import weights
 from tablecam.referee.seating import Seating, Whose, shares
-from tablecam.referee.tabletop import SAME_PILE, Tabletop
+from tablecam.referee.tabletop import LEGIBLE, SAME_PILE, Tabletop
+from tablecam.rules.cards import look_alike
 from tablecam.rules.seats import Seat
 
 COMES_WITH_IT = 0.3
@@ -20,6 +21,8 @@ AT_ONCE = 0.4
 """Seconds within which one player seldom lays two cards."""
 ONE_MOTION = 0.08
 """Seconds within which two cards from one hand were laid together."""
+SAME_WAY = 3.5
+"""The strength of a bearing, along that of a card an instant apart, from which one hand brought both."""
 
 
 def whose(
@@ -32,23 +35,31 @@ def whose(
 ) -> Whose:
     """`hands` were at its pile as it came, `others` showed at the centre, and it lay in the `stock` of that player."""
     chances = seating.whose(card.at, _bearing(card, tabletop))
-    # A hand that was there already is no sign that nobody else's came.
+    rivals = [other for other in others if abs(other.since - card.since) < AT_ONCE and _another(card, other)]
+    # A hand that was there already, or brought another card, is no sign that nobody else's came.
     came = any(visit.since > card.since - COMES_WITH_IT for visit in hands)
+    came &= not any(abs(other.at - card.at) < SAME_PILE for other in rivals)
     there = [seating.whose(visit.at, visit.bearing) for visit in hands if came]
     for seat in chances:
         chances[seat] *= weights.WITHOUT_A_VISIT + max((hand[seat] for hand in there), default=0)
         chances[seat] *= weights.OWN_STOCK if seat == stock else 1
-    for other in others:
-        apart = abs(other.since - card.since)
-        bundled = apart < ONE_MOTION and abs(other.at - card.at) < SAME_PILE
-        if apart < AT_ONCE and other.resting > 0.5 and not (bundled or _may_be_one(card, other)):
-            for seat, theirs in seating.whose(other.at, _bearing(other, tabletop)).items():
-                chances[seat] *= 1 - other.resting * theirs * (1 - weights.same_player(apart))
+    for other in rivals:
+        for seat, theirs in seating.whose(other.at, _bearing(other, tabletop)).items():
+            chances[seat] *= 1 - theirs * (1 - weights.same_player(abs(other.since - card.since)))
     return shares(chances)
 
 
-def _may_be_one(card: Shown, other: Shown) -> bool:
-    return not (card.face and other.face) or card.face.rank == other.face.rank
+def _another(card: Shown, other: Shown) -> bool:
+    """Whether it is another card, and took a hand of its own to bring. It need not have been laid for that."""
+    if not (card.face and other.face and other.reading):
+        return False
+    suits = card.face.suit and other.face.suit
+    alike = card.face.rank == other.face.rank and not suits
+    alike |= card.face == other.face or look_alike(card.face, other.face)
+    at_once = abs(other.since - card.since) < ONE_MOTION and abs(other.at - card.at) < SAME_PILE
+    together = at_once and dot(card.bearing, unit(other.bearing)) > SAME_WAY
+    seen = other.resting > 0.5 or (other.reading.confidence > LEGIBLE and abs(other.bearing) > SAME_WAY)
+    return seen and not (alike or together)
 
 
 def _bearing(card: Shown, tabletop: Tabletop) -> complex:

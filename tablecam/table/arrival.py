@@ -12,7 +12,7 @@ from tablecam.picture import Quad
 from tablecam.table.hands import Hands
 from tablecam.table.motion import Motion
 from tablecam.table.plane import Plane
-from tablecam.table.track import IN_PLACE, Hunch, Track
+from tablecam.table.track import IN_PLACE, POISED, Hunch, Track
 from tablecam.vision import quads
 from tablecam.vision.approach import AROUND, approach, clip
 from tablecam.vision.networks import Networks
@@ -21,8 +21,6 @@ ASKED_HERE, ASKED, ASKED_FOR = 2, 7, 1.0
 """The most times that the network is asked of a card that is at rest, and of any, and the seconds after it came."""
 SUREST = 6.0
 """The longest that its bearing is taken to be."""
-POISED = 0.8
-"""A card that was sighted more seconds than this before it landed was held ready meanwhile."""
 HIDDEN = 0.2
 """Seconds from a hand first hiding a pile to its card being down."""
 FLIGHT = 0.28
@@ -60,6 +58,8 @@ class Arrivals:
         there = [t for t, at in track.path if t > left and abs(at - track.at) < IN_PLACE] or [track.seen]
         away = max((t for t, at in track.path if t < there[0]), default=track.after)
         track.since = min(there[0], self._motion.arrival(self.plane.pixels(track.quad), away) or math.inf)
+        if track.lying and (sank := track.sank()):
+            track.since = track.after = sank
 
     def begin(self, track: Track) -> None:
         track.before = self._motion.earlier()

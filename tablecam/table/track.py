@@ -5,13 +5,14 @@ from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from tablecam.measurements import LYING, Reading, Shown
 from tablecam.picture import Picture, Quad
-from tablecam.table.plane import HEIGHT
+from tablecam.table.plane import HEIGHT, WIDTH
 from tablecam.vision import quads
 from tablecam.vision.sighting import UNREAD, Belief, Sighting, pooled
 
@@ -42,6 +43,9 @@ FREE = 40.0
 """For each second in which it has not moved with no hand at it: the best sign of rest is that it stays then."""
 SAME_SIZE, RAISED = 0.06, 0.05
 """Shares by which a card on the table can seem too large, and by how much more one seems that is held above it."""
+SINKS, POISED = 0.025, 0.8
+"""The share by which a card that is poised low is still seen to shrink as it is laid. One that was sighted more
+seconds than this before it landed was held ready meanwhile."""
 COVERED = -2.5
 """For a card that another seems to lie on."""
 LONGEST_STEP = 0.08
@@ -98,6 +102,7 @@ class Track:
     settled: bool = False
     """Nothing has changed in its part of the picture since it was read."""
     _against: float = 0.0
+    _sizes: list[tuple[float, float]] = field(default_factory=list)
     _taken_for: Belief | None = None
     _looks: list[tuple[float, Sighting]] = field(default_factory=list)
 
@@ -111,7 +116,7 @@ class Track:
         again = copy(self)
         again.number, again.since, again.seen, again.odds, again.new = number, t, t, GLIMPSED, False
         again.signs, again.hunches, again.speed, again.before = 0j, [], None, []
-        again.path, again.waited, again.grip = [(t, again.at)], 0j, 0j
+        again.path, again.waited, again.grip, again._sizes = [(t, again.at)], 0j, 0j, []
         again._looks = [(EARLIER * quality, look) for quality, look in self._looks[:1]]
         again._taken_for = self.belief if self.face_up else None
         return again
@@ -182,8 +187,10 @@ class Track:
         self._against = max(against, self._against) if self.lying else against
         size = quads.height(seen.quad) / HEIGHT
         self.size = size if moved or len(looks) == 1 else min(size, self.size)
+        self._sizes = [(t, size)] if moved or self.lying else [*self._sizes[-LOOKS * 10 :], (t, size)]
         if moved:
             self.place(seen.quad)
+            self.new |= abs(self.at - self.path[0][1]) > WIDTH / 2 if self.path else False
             self.odds = self.odds if self.lying or self.stopped else GLIMPSED + ALOFT * aloft / 2
         else:
             self.place((0.7 * self.quad + 0.3 * quads.aligned(seen.quad[None], self.quad)[0]).astype(np.float32))
@@ -192,6 +199,14 @@ class Track:
             self.path.append((t, self.at))
         self.seen, self.read_at, self.missing_since = t, t, None
         return moved
+
+    def sank(self) -> float | None:
+        """When a card that has just come to lie was last seen to be poised, if it was for long."""
+        lying = median(size for _, size in self._sizes[-3:])
+        raised = [t for t, size in self._sizes if size > lying + SINKS]
+        if len(raised) < LOOKS or raised[-2] < self.since + POISED or self._pooled().down >= 0:
+            return None
+        return raised[-2] if len(raised) > 0.6 * sum(t <= raised[-2] for t, _ in self._sizes) else None
 
     def _stays(self, t: float, held: float, aloft: float) -> None:
         step, still = min(t - self.seen, LONGEST_STEP), min(1.0, (t - self.seen) / SETTLES)

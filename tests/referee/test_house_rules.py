@@ -58,3 +58,11 @@ def test_three_play_on_with_one_card_from_each_side_after_a_reshuffle():
     assert [call.pile for call in table.calls("flip")] == [0, 2]
     assert (len(table.calls("reshuffle")), table.score.round) == (1, 1)
     assert table.score.cards_left[RIGHT] == table.score.cards_left[BOTTOM] - 1
+
+
+def test_a_run_is_legal_though_another_hand_could_have_laid_its_lower_card():
+    table = Table(runs=True)
+    table.wait(1)
+    table.tell(table.hand(BOTTOM, table.centre(0), table.t, table.t + 0.1, touching=0.4))
+    table.play("top JC 0", after=0.5)
+    assert table.verdicts()[-1] == "legal"

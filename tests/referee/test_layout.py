@@ -121,3 +121,20 @@ def test_hands_of_speed_that_lie_face_up_on_the_table_are_no_stocks():
     table.open("5D 7H", dealt=False)
     table.play("top 8S 1", "bottom 6D 0", "bottom 9C 1")
     assert {call.game for call in table.said("round_start")} == {"speed"}
+
+
+def test_a_reshuffle_with_open_hands_on_the_table_is_no_round_of_spit():
+    table = Table(find_out=("game", "players"), side_pile=1)
+    table.play("top QC 0", "bottom 8C 1", "top JC 0")
+    table.flip("2D 4H")
+    for end in (0, 1):
+        table.clear(table.side(end))
+    table.stock(TOP, "6S 6D 8H")
+    table.stock(BOTTOM, "9H 9D")
+    table.gather()
+    for end in (0, 1):
+        table.show(table.side(end), BACK)
+    table.open("QC 4H", dealt=False)
+    table.play("top KC 0", "bottom 5C 1", "top AC 0")
+    assert [call.game for call in table.said("round_start")] == ["speed"]
+    assert len(table.calls("reshuffle")) == 1

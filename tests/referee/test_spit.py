@@ -148,3 +148,13 @@ def test_a_player_who_flips_alone_keeps_to_one_pile():
         table.flip(cards)
     table.wait(2)
     assert [(call.player, call.reason) for call in table.said("foul")] == [(BOTTOM, "wrong_pile")]
+
+
+def test_a_hand_that_stays_for_the_slap_is_first_though_it_comes_back_to_gather():
+    table = spit()
+    clear(table, TOP)
+    table.tell(table.hand(TOP, table.centre(0), table.t, table.t + 2))
+    table.slap(BOTTOM, 1, after=1.5)
+    table.reach(TOP, after=1.5)
+    table.gather(after=0.3)
+    assert [(call.player, call.taken_by, call.pile) for call in table.calls("round_won")] == [(TOP, TOP, 0)]

@@ -189,3 +189,20 @@ def test_a_card_from_between_two_neighbours_is_the_nearer_ones():
     table.wait(1)
     table.show(table.centre(1), "8C", bearing=cmath.rect(2, math.radians(20)) * TOWARDS[TOP], speed=80)
     assert players(table) == [TOP]
+
+
+def test_a_card_that_loses_a_dead_heat_is_not_put_down_to_the_hand_that_won_it():
+    table = Table()
+    table.play("top QD 0", resting=0.12, sure=5)
+    table.play("top QS 0", after=0.05, sure=1.6)
+    table.lift(0)
+    table.wait(2)
+    assert (players(table), table.accused()) == ([TOP, None], [])
+
+
+def test_the_unseen_winner_of_a_dead_heat_is_no_foul_when_the_loser_goes_back():
+    table = Table()
+    table.play("top QS 0", sure=1)
+    table.play("bottom QD 0", after=0.9)
+    table.wait(2)
+    assert table.accused() == []

@@ -10,6 +10,7 @@ from tablecam.rules.cards import Card
 from tablecam.table.arrival import Arrivals
 from tablecam.table.look import Seen
 from tablecam.table.plane import Plane, card_at
+from tablecam.table.track import Hunch
 from tablecam.table.tracker import Tracker
 from tablecam.vision.crops import RANKS, SUITS
 from tablecam.vision.locator import Outline
@@ -18,11 +19,11 @@ from tablecam.vision.sighting import Belief, Sighting
 STEP = 1 / 15
 
 
-def seen(code, at=0j, held=0.0, suits=None):
+def seen(code, at=0j, held=0.0, suits=None, size=1):
     card = Card.parse(code)
     ranks = np.where(np.arange(len(RANKS)) == card.rank - 1, 0.9988, 0.0001)
     suits = np.array([(suits or {card.suit: 0.997}).get(suit, 0.001) for suit in SUITS])
-    quad = card_at(np.array([at.real, at.imag]), np.eye(2))
+    quad = card_at(np.array([at.real, at.imag]), size * np.eye(2))
     return Seen(Sighting(quad, 1.0, 0.0, 0.0, 0.2 * held, Belief(ranks, suits)), held, 0j, 0.0, 0.0)
 
 
@@ -94,3 +95,25 @@ def test_a_card_that_came_over_a_hidden_pile_has_not_been_unwatched_at_its_own()
     looks.see(0.5, seen("QH"))
     assert looks.top().face.code == "QH"
     assert looks.top().unwatched < 0.3
+
+
+@pytest.mark.parametrize(("size", "down", "since"), [(1.06, -3, 3), (1, -3, 1), (1.06, 3, 1)])
+def test_a_card_that_was_poised_in_its_very_place_is_dated_from_when_it_shrank(size, down, since):
+    looks = Looks()
+    looks.see(1, seen("5S"))
+    looks.see(2, seen("4D", 0.5j, held=1, size=size))
+    looks.tracker.tracks[-1].hunches.append(Hunch(0.5j, 0j, 0, down))
+    looks.see(0.3, seen("4D", 0.5j, held=1))
+    looks.see(0.5, seen("4D", 0.5j))
+    assert (looks.top().face.code, looks.top().since) == ("4D", pytest.approx(since, abs=0.2))
+
+
+def test_a_card_from_under_another_in_an_open_hand_is_new_on_the_pile():
+    looks = Looks()
+    looks.see(1, seen("7C"), seen("JD", -15))
+    looks.see(1, seen("7C"), seen("2H", -14))
+    for at in (-15, -10, -5):
+        looks.see(STEP, seen("JD", at, held=1))
+    looks.see(1, seen("JD", -0.5))
+    laid = looks.top()
+    assert (laid.face.code, laid.since) == ("JD", pytest.approx(2.25, abs=0.1))
