@@ -197,7 +197,8 @@ def test_a_card_that_loses_a_dead_heat_is_not_put_down_to_the_hand_that_won_it()
     table.play("top QS 0", after=0.05, sure=1.6)
     table.lift(0)
     table.wait(2)
-    assert (players(table), table.accused()) == ([TOP, None], [])
+    assert {call.card.code: call.player for call in table.calls("play")} == {"QD": TOP, "QS": None}
+    assert table.accused() == []
 
 
 def test_the_unseen_winner_of_a_dead_heat_is_no_foul_when_the_loser_goes_back():
