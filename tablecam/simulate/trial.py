@@ -10,6 +10,7 @@ from tablecam.pipeline import Pipeline
 from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
+from tablecam.settings import Settings
 from tablecam.simulate.film import Film
 from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.truth_file import read_truth
@@ -47,8 +48,9 @@ def referee_video(path: Path) -> Trial:
 def _referee(
     house: HouseRules, frames: Iterable[Frame], end: float
 ) -> tuple[list[Call], tuple[Call, ...], frozenset[str]]:
-    """Every call as it was announced, those that stand, and the warnings."""
-    pipeline, lines = Pipeline(Referee(house)), []
+    """Every call as it was announced, those that stand, and the warnings. As in `review`, the deal must show the game
+    and the players, unless the options do."""
+    pipeline, lines = Pipeline(Referee(house, Settings(house).find_out)), []
     checks: dict[int, set[str]] = {}
     for frame in frames:
         lines += [call for step in pipeline.see(frame) for call in step.calls]
