@@ -23,6 +23,8 @@ SPRAWL = 7.5
 """The most by which a card misses the middle of its pile."""
 NEIGHBOURS = 17.0
 """The most centimetres between centre piles."""
+SIDE_BY_SIDE = 6.5
+"""The least, if they are not to overlap."""
 SIDE_REACH = 24.0
 OFF_THE_ROW = 4.5
 STOCK_ROW = (6.5, 26.0)
@@ -72,11 +74,6 @@ class Layout:
 
     def pile_at(self, at: complex, reach: float = SAME_PILE) -> int | None:
         return nearest(self.piles, at, reach)
-
-    def sprawls_to(self, other: "Layout") -> bool:
-        """Whether another row is only cards that stick out of these piles."""
-        inside = all(self.pile_at(at, SPRAWL) is not None for at in other.piles)
-        return inside and len(other.piles) <= len(self.piles) and None not in self.sides and not self.lies_as(other)
 
     def lies_as(self, other: "Layout") -> bool:
         same_piles = [self.pile_at(at) for at in other.piles] == [*range(len(self.piles))]
@@ -134,12 +131,22 @@ def find(tabletop: Tabletop, games: Games, now: float, held: Layout | None) -> L
         return held
     faces = [card for card in lying if card.reading is not None]
     rows = (layout for row in _rows(faces) for layout in _as_games(tabletop, row, lying, games, now))
-    weighed = [(weigh(row, tabletop), row) for row in rows if not (held and held.sprawls_to(row))]
+    weighed = [(weigh(row, tabletop), row) for row in rows if not (held and _sprawl_of(held, row, tabletop))]
     odds, best = max(weighed, key=lambda pair: pair[0], default=(0.0, None))
     to_beat = max((each for each, row in weighed if held and held.lies_as(row)), default=to_beat)
     if best is None or odds < max(BELIEVED, to_beat + FIT / 2) or (held and held.lies_as(best)):
         return held
     return best
+
+
+def _sprawl_of(held: Layout, row: Layout, tabletop: Tabletop) -> bool:
+    """Whether a row is only cards that stick out of the piles that are `held`. One with more piles is, if there is no
+    room for them, or they were not dealt as those were."""
+    if None in held.sides or held.lies_as(row) or any(held.pile_at(at, SPRAWL) is None for at in row.piles):
+        return False
+    crowded = abs(row.piles[-1] - row.piles[0]) < SIDE_BY_SIDE * (len(row.piles) - 1)
+    undealt = turned_up(tabletop, held) is not None and turned_up(tabletop, row) is None
+    return len(row.piles) <= len(held.piles) or crowded or undealt
 
 
 def restarted(tabletop: Tabletop, before: Layout) -> Layout | None:

@@ -138,3 +138,18 @@ def test_a_reshuffle_with_open_hands_on_the_table_is_no_round_of_spit():
     table.play("top KC 0", "bottom 5C 1", "top AC 0")
     assert [call.game for call in table.said("round_start")] == ["speed"]
     assert len(table.calls("reshuffle")) == 1
+
+
+@pytest.mark.parametrize(("dealt", "pitch"), [(True, 14), (False, 11)])
+def test_a_card_that_lands_between_two_piles_makes_no_third(dealt, pitch):
+    table = Table("", find_out=BOTH, sides=False)
+    left, right = complex(-pitch / 2), complex(pitch / 2)
+    for at in (left - 11, right + 11, *[left, right] * dealt):
+        table.show(at, BACK, -2)
+    table.show(left, "KH")
+    table.show(right, "9S")
+    table.wait(1.5)
+    for at, face in ((0.1, "5H"), (right, "TH"), (0.1, "6H"), (left, "QD"), (0.1, "7H"), (right, "JC"), (0.1, "8D")):
+        table.wait(0.7)
+        table.show(complex(at), face, bearing=6j, speed=80)
+    assert {len(call.tops) for call in table.said("round_start")} == {2}
