@@ -13,6 +13,8 @@ RESTED = 0.9
 """Seconds for which one hand must hide a pile, for the card that shows as it leaves to have come with it."""
 ANOTHERS = 1.5
 """The strength of a card's bearing, away from that hand, from which it is not that hand's."""
+BROUGHT = 2.5
+"""The same, whichever way it points, from which the card was held ready and has only now been laid."""
 SLACK = 0.35
 """Seconds between a hand's coming or going and the pile's vanishing or showing."""
 LEGIBLE = 0.95
@@ -57,17 +59,35 @@ class Tabletop:
         self.changed_from = min(self.changed_from, t)
 
     def _dated(self, card: Shown) -> Shown:
-        """A card that shows from under a resting hand was laid when that hand came, unless another brought it, or it
-        is known not to have lain there since."""
-        hidden = card.since - card.unwatched
-        if card.reading and card.unwatched > RESTED and not self._watched(card, hidden):
-            for visit in self.visits.values():
-                stayed = abs(visit.since - hidden) < SLACK and (visit.until or math.inf) > card.since - SLACK
-                theirs = dot(card.bearing, unit(visit.bearing)) > -ANOTHERS
-                if stayed and theirs and abs(visit.at - card.at) < SAME_PILE:
-                    since = max(hidden, visit.since)
-                    return replace(card, since=since, unwatched=round(since - hidden, 2), bearing=visit.bearing)
+        """A card that shows from under a resting hand was laid when that hand came, or when it was glimpsed on its
+        way, unless it is seen to be brought now, or is known not to have lain there since."""
+        if card.reading is None or abs(card.bearing) > BROUGHT:
+            return card
+        hidden, long_hidden = card.since - card.unwatched, card.unwatched > RESTED
+        occasions = []
+        for visit in self.visits.values():
+            stayed = visit.since < card.since - RESTED and (visit.until or math.inf) > card.since - SLACK
+            if stayed and abs(visit.at - card.at) < SAME_PILE and dot(card.bearing, unit(visit.bearing)) > -ANOTHERS:
+                if long_hidden and visit.since > hidden - SLACK:
+                    occasions.append((max(hidden, visit.since), visit.bearing))
+                elif self._on_its_way(card, visit.since):
+                    occasions.append((visit.since, visit.bearing))
+        if long_hidden and (glimpse := self._on_its_way(card, hidden)):
+            occasions.append((hidden, glimpse.bearing))
+        for since, bearing in occasions:
+            if not self._watched(card, since):
+                return replace(card, since=since, unwatched=round(max(0.0, since - hidden), 2), bearing=bearing)
         return card
+
+    def _on_its_way(self, card: Shown, t: float) -> Shown | None:
+        """A glimpse of it being brought at that time, if nothing has brought it now."""
+        glimpses = (
+            each
+            for each in self.cards.values()
+            if abs(each.since - t) < SLACK and each.resting < 0.5 and abs(card.bearing) < ANOTHERS < abs(each.bearing)
+            if each.face and card.face and each.face.rank == card.face.rank
+        )
+        return next(glimpses, None)
 
     def _passed(self, card: Shown) -> list[Shown]:
         """The earlier sights of this very card that it has now left behind."""

@@ -207,3 +207,30 @@ def test_the_unseen_winner_of_a_dead_heat_is_no_foul_when_the_loser_goes_back():
     table.play("bottom QD 0", after=0.9)
     table.wait(2)
     assert table.accused() == []
+
+
+@pytest.mark.parametrize(("unwatched", "glimpsed"), [(4, False), (0.1, True)])
+def test_a_card_under_a_resting_hand_came_with_it_whenever_the_old_top_was_last_seen(unwatched, glimpsed):
+    table, at = Table(), Table().centre(0)
+    table.wait(2)
+    if glimpsed:
+        table.show(at + 5 * TOWARDS[TOP], "QC", resting=0.05, bearing=4 * TOWARDS[TOP], let_go=-3)
+    table.wait(2.5)
+    table.show(at, "QC", table.t, table.hand(TOP, at, 2, 4.5), unwatched=unwatched, speed=80)
+    assert [(call.player, call.t) for call in table.calls("play")] == [(TOP, 2)]
+
+
+def test_a_card_that_an_arm_hid_as_it_landed_is_dated_from_its_glimpse():
+    table, at = Table(), Table().centre(0)
+    table.wait(1)
+    table.show(at + 5 * TOWARDS[TOP], "QC", resting=0.05, bearing=4 * TOWARDS[TOP], let_go=-3)
+    table.wait(2)
+    table.show(at, "QC", unwatched=2, speed=80)
+    assert [(call.player, call.t) for call in table.calls("play")] == [(TOP, 1)]
+
+
+def test_a_card_that_is_plainly_brought_by_a_waiting_hand_is_dated_from_then():
+    table, at = Table(), Table().centre(0)
+    table.wait(3)
+    table.show(at, "QC", table.t, table.hand(TOP, at, 1, 3), bearing=6 * TOWARDS[TOP], unwatched=2, speed=80)
+    assert [call.t for call in table.calls("play")] == [3]
