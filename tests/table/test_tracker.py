@@ -117,3 +117,11 @@ def test_a_card_from_under_another_in_an_open_hand_is_new_on_the_pile():
     looks.see(1, seen("JD", -0.5))
     laid = looks.top()
     assert (laid.face.code, laid.since) == ("JD", pytest.approx(2.25, abs=0.1))
+
+
+def test_a_card_of_the_rank_beneath_is_new_where_another_came_between_and_never_lay_free():
+    looks = Looks()
+    looks.see(1, seen("JC"))
+    looks.see(0.5, seen("TS", 0.3j, held=1))
+    looks.see(1.5, seen("JS", suits={"S": 0.96, "C": 0.04}))
+    assert looks.top().face.code == "JS"
