@@ -246,8 +246,9 @@ class Tracker:
                 agrees = track.agrees(seen)
                 # What sticks out of a covered card is read along with part of the one on it.
                 covered = SAME_PRINT if _legible(seen) else MIXED_PRINT
-                uppermost = tracks is self.tracks and not self._lost_under_another(track)
-                return agrees + 1 if agrees > (OTHER_PRINT if uppermost else covered) else 0.0
+                # Two plain readings that differ are of two cards, however like their suits are.
+                doubtful = tracks is self.tracks and not (track.lying and _plain(seen) and _plain(track.best))
+                return agrees + 1 if agrees > (OTHER_PRINT if doubtful else covered) else 0.0
             followed = tracks is self.tracks and not track.settled and (track.lying or t - track.seen < FORGOTTEN)
             reach = PUSHED if followed and track.face_up and not track.lying else 3 * STILL
             if track.lying and abs(middle(seen.quad) - track.rest) > 3 * STILL * HEIGHT:
@@ -259,11 +260,6 @@ class Tracker:
         fits = [(fit(track), track) for track in reversed(self._near(middle(seen.quad), tracks))]
         best, track = max(fits, key=lambda pair: pair[0], default=(0.0, None))
         return track if best else None
-
-    def _lost_under_another(self, track: Track) -> bool:
-        """Whether a card has stopped on it since it was last seen, however soon that was covered in turn."""
-        later = (each for each in (*self.tracks, *self.hidden) if each.stopped and each.since >= track.seen)
-        return track.lying and any(each is not track and abs(each.at - track.at) < WIDTH / 2 for each in later)
 
     @staticmethod
     def _near(place: complex, tracks: list[Track], reach: float = HEIGHT) -> list[Track]:
@@ -311,3 +307,7 @@ def _buried(outline: Outline, outlines: list[Outline]) -> bool:
 
 def _legible(seen: Sighting) -> bool:
     return seen.face_up and seen.belief.confidence > LEGIBLE and seen.covered < BURIED
+
+
+def _plain(seen: Sighting | None) -> bool:
+    return seen is not None and max(seen.fingers, seen.covered, 1 - seen.belief.same(seen.belief)) < PLAINLY_UPPERMOST

@@ -119,9 +119,10 @@ def test_a_card_from_under_another_in_an_open_hand_is_new_on_the_pile():
     assert (laid.face.code, laid.since) == ("JD", pytest.approx(2.25, abs=0.1))
 
 
-def test_a_card_of_the_rank_beneath_is_new_where_another_came_between_and_never_lay_free():
+@pytest.mark.parametrize(("between", "held", "top"), [((), 0, "JS"), (("TS",), 0, "JS"), ((), 1, "JC")])
+def test_a_card_of_the_same_rank_and_a_like_suit_is_new_once_it_is_plainly_read(between, held, top):
     looks = Looks()
     looks.see(1, seen("JC"))
-    looks.see(0.5, seen("TS", 0.3j, held=1))
-    looks.see(1.5, seen("JS", suits={"S": 0.96, "C": 0.04}))
-    assert looks.top().face.code == "JS"
+    looks.see(0.5, *(seen(code, 0.3j, held=1) for code in between), hand=1)
+    looks.see(1.5, seen("JS", held=held, suits={"S": 0.96, "C": 0.04}))
+    assert looks.top().face.code == top
