@@ -40,6 +40,8 @@ STALL = 2.0
 SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FIT, MISFIT, UNFINISHED = 1.6, 1.0, 3.0, -0.5, 1.4, -0.5, -2.5
 OTHER_GAME = -1.5, -5.0
 """For people having changed games since the piles were last laid out; and where a reshuffle was due."""
+RESUMING = 0.8
+"""For the same game, where a reshuffle was due."""
 BELIEVED = 2.5
 SETTLED = 12.0
 """With this much in its favour, a row is not weighed against others again."""
@@ -95,7 +97,8 @@ def games_allowed(house: HouseRules, find_out: frozenset[str]) -> Games:
 
 
 def games_after(layout: Layout, games: Games, reshuffling: bool) -> Games:
-    return {house: OTHER_GAME[reshuffling] * (house.game != layout.house.game) for house in games}
+    same = RESUMING * reshuffling
+    return {house: same if house.game == layout.house.game else OTHER_GAME[reshuffling] for house in games}
 
 
 def weigh(layout: Layout, tabletop: Tabletop) -> float:

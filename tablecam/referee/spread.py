@@ -13,7 +13,7 @@ from tablecam.referee.clues import BEARS_ON, BRINGING, GLIMPSE, LATELY, Clues, b
 from tablecam.referee.landings import Landing, Touch
 from tablecam.referee.layout import SPRAWL, STOCK_ROW, Games, Layout, nearest
 from tablecam.referee.seating import NOBODY, Seating, likeliest
-from tablecam.referee.tabletop import RESTED, SAME_PILE, Tabletop
+from tablecam.referee.tabletop import SAME_PILE, Tabletop
 from tablecam.referee.whose import AT_ONCE
 from tablecam.rules.seats import Seat
 
@@ -25,6 +25,8 @@ ALREADY_THERE = 0.6
 """Cards that are face up within so many seconds of the first picture were in play before it."""
 GATHERING, REACHING = 3.0, 1.0
 """Seconds that it takes to gather all the centre piles, and the first."""
+LAY_ON_IT = 1.5
+"""Seconds from which a hand on a pile has kept the others from playing."""
 LINGERS = 0.3
 """Seconds from a last card to the quickest slap."""
 
@@ -177,7 +179,7 @@ class Spread:
         self.touches += self._lingering(clues)
         self.reaching = any(visit.until is None for _, visit in visits)
         self.withdrew = max((visit.until for _, visit in visits if visit.until is not None), default=-math.inf)
-        rested = [visit for _, visit in visits if not visit.idle and (visit.until or 0) > visit.since + RESTED]
+        rested = [visit for _, visit in visits if not visit.idle and (visit.until or 0) > visit.since + LAY_ON_IT]
         self.uncovered = max((visit.until for visit in rested if visit.until), default=-math.inf)
 
     def _lingering(self, clues: Clues) -> list[Touch]:

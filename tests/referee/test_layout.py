@@ -153,3 +153,15 @@ def test_a_card_that_lands_between_two_piles_makes_no_third(dealt, pitch):
         table.wait(0.7)
         table.show(complex(at), face, bearing=6j, speed=80)
     assert {len(call.tops) for call in table.said("round_start")} == {2}
+
+
+def test_a_reshuffled_row_is_taken_up_at_once_between_open_hands():
+    table = Table(find_out=BOTH)
+    for cards in ("5C 2D", "9C 6D", "KC TD", "4S 7H", "JS 2H"):
+        table.flip(cards)
+    table.gather()
+    table.show(20j, "3C")
+    table.show(-20j, "3D")
+    table.open("8H 5S", dealt=False)
+    table.wait(1.5)
+    assert [top.code for top in table.score.tops] == ["8H", "5S"]

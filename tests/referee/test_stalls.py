@@ -160,3 +160,12 @@ def test_flips_that_are_turned_gently_are_not_taken_for_slow_motion():
     table.play("top 2D 1", after=0.1, from_side=1, speed=15, turned=5)
     table.wait(3)
     assert [seconds < 3 for seconds in prompts(table)] == [True, True]
+
+
+@pytest.mark.parametrize(("held", "prompt"), [("QC", 3.95), ("4C", 2.45)])
+def test_nobody_is_prompted_just_after_holding_out_a_card_that_fits(held, prompt):
+    table = Table("KH 9S")
+    table.play("top 8C 1", after=0.8)
+    table.play(f"top {held} 0", after=1.5, resting=0.02, let_go=-6)
+    table.wait(4)
+    assert prompts(table) == [pytest.approx(prompt, abs=0.06)]
