@@ -75,11 +75,14 @@ class Speed(Game):
         quietly = Outcome(last_card.t if last_card else self.story.last.t, seat, reason=reason)
         if last_card and not goes_out(last_card):
             return 0.0, quietly
+        if not slaps:
+            return 1.0, quietly
+        first, theirs = 1.0, 0.0
+        for slap in slaps:
+            theirs = max(theirs, first * slap.whose.get(seat, 0))
+            first = max(OTHERS_SLAP, first * (1 - slap.chance * (1 - slap.whose.get(seat, 0)) * (1 - OTHERS_SLAP)))
         own = next((slap for slap in slaps if slap.whose.get(seat, 0) > 0.5), None)
-        if own is None:
-            unclear = max((slap.whose.get(seat, 0) for slap in slaps), default=None)
-            return 1.0 if unclear is None else OWN_SLAP * unclear + OTHERS_SLAP * NO_SLAP, quietly
-        return OWN_SLAP * (1 if own is slaps[0] else OTHERS_SLAP), Outcome(own.t, seat, True, reason)
+        return OWN_SLAP * theirs + OTHERS_SLAP * NO_SLAP, Outcome(own.t, seat, True, reason) if own else quietly
 
     def fouls(self, now: float) -> Drafts:
         return {key: call for key, call in self._false_stalls.items() if now >= call.t + LATE_CARDS}

@@ -53,6 +53,8 @@ def by_play(
     settling = AFTER_SLAP * game.story.slowest + SLAP_COMES * game.close
     if not (named or ended) and now < game.story.last.t + settling:
         return None
+    if not (named or ended) and game.close and game.spread.reaching and now < game.story.last.t + 2 * settling:
+        return None  # the other's last card may be under that hand
     wins = game.winners(now, ended, dealt_again)
     rest = 1 - sum(chance for chance, outcome in wins if outcome.t <= denied)
     wins = [(chance / rest, outcome) for chance, outcome in wins if outcome.t > denied and rest > 0]

@@ -312,3 +312,28 @@ def test_an_arm_over_the_other_pile_is_no_slap_that_ends_a_close_round_at_once()
     assert table.wins() == []
     table.wait(1.5)
     assert [player for player, _ in table.wins()] == [TOP]
+
+
+def test_a_hand_that_only_stayed_wins_nothing_while_the_others_last_card_may_be_under_theirs():
+    table = Table()
+    table.shed(BOTTOM, 19, pile=1)
+    table.shed(TOP, 20)
+    table.tell(table.hand(TOP, table.centre(0), table.t - 0.1, table.t + 1))
+    table.wait(1.5)
+    table.tell(table.hand(BOTTOM, table.centre(1), table.t, None))
+    table.wait(1.5)
+    assert table.wins() == []
+
+
+def test_a_touch_that_may_be_anybodys_does_not_take_the_slap_from_the_player_who_is_out():
+    table = Table()
+    table.shed(BOTTOM, 18, pile=1)
+    table.shed(TOP, 19)
+    table.shed(BOTTOM, 1, pile=1)
+    table.shed(TOP, 1, after=0.2)
+    table.wait(0.3)
+    table.tell(replace(table.hand(BOTTOM, table.centre(1), table.t, table.t + 0.1, idle=True), bearing=0.05j))
+    table.slap(TOP)
+    table.wait(1)
+    table.finish()
+    assert table.wins() == [(TOP, True)]
