@@ -10,7 +10,7 @@ from tablecam.referee.landings import Landing, Touch
 from tablecam.referee.layout import OFF_THE_ROW, Layout
 from tablecam.referee.seating import Seating
 from tablecam.referee.tabletop import LEGIBLE, Tabletop
-from tablecam.referee.whose import whose
+from tablecam.referee.whose import AT_ONCE, whose
 from tablecam.rules.seats import Seat
 
 SCATTER = 2.6
@@ -84,7 +84,7 @@ class Clues:
             t,
             tuple(piles),
             card.reading,
-            whose(card, tabletop, self.seating, hands, others, owner),
+            whose(card, tabletop, self.seating, hands, others, owner, self.layout.house.deck_count == 1),
             laid / (laid + 1 - card.resting + weights.beside_the_pile(misses[pile])),
             let_go=let_go,
             follows=earlier[-1].since if earlier and earlier[-1].face != card.face else 0.0,
@@ -102,6 +102,8 @@ class Clues:
             lay_there=weights.lay_there(abs(card.bearing)),
             timed=speeds[0] is not None,
             top_stays=bool(hands) and all(visit.idle for visit in hands),
+            lifted=tabletop.aloft(card, AT_ONCE),
+            showed=tabletop.showed.get(card.track, 0.0),
         )
 
     def _stock_owner(self, card: Shown) -> Seat | None:

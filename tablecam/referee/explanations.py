@@ -83,7 +83,7 @@ def explanations(state: State, landing: Landing, house: HouseRules) -> Iterator[
         yield there * _unchanged(state, landing, house, top, _resting(landing, top, house)), Ruling("nothing", pile)
         if top and top.beneath:
             odds = there * resting * _is(landing.reading, top.beneath.card)
-            yield odds * _going_back(landing, top), Ruling("take_back", pile, top.card)
+            yield odds * _going_back(landing, top) * _lifted(landing, top, house), Ruling("take_back", pile, top.card)
         for card, likelihood in _candidates(landing.reading, top, house):
             odds = there * resting * likelihood
             if _played(state, card):
@@ -124,7 +124,8 @@ def after(state: State, landing: Landing, ruling: Ruling) -> State:
         ends = {0: len(state.piles) - 1, len(state.piles) - 1: 0}
         first = not _partner(state, landing, pile, t)
         owed, flipped = ends.get(pile) if first and landing.partnered and not landing.certain else owed, t
-    return State((*state.piles[:pile], top, *state.piles[pile + 1 :]), t, owed, flipped, state.lost - {pile})
+    last = max(t, landing.showed) if kind == "play" else t
+    return State((*state.piles[:pile], top, *state.piles[pile + 1 :]), last, owed, flipped, state.lost - {pile})
 
 
 def _on(top: Laid | None, card: Card | None, t: float, misfit: bool, whose: Whose, occasion: float) -> Laid:
@@ -146,6 +147,11 @@ def _going_back(landing: Landing, top: Laid) -> float:
     odds *= weights.TOP_STAYS if landing.top_stays else 1
     odds *= weights.NEVER_LET_GO if top.held else 1
     return odds * weights.taken_back_after(landing.t - top.t)
+
+
+def _lifted(landing: Landing, top: Laid, house: HouseRules) -> float:
+    """The likelihood ratio for the top having gone back, by whether that very card was seen being carried off."""
+    return weights.LIFTED if house.deck_count == 1 and top.card in landing.lifted else 1.0
 
 
 def _played(state: State, card: Card | None) -> bool:
@@ -222,12 +228,13 @@ def _after_unseen(
     yield odds * chance * weights.UNSEEN_MISFIT * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "play")
     if top.beneath and top.beneath.card and top.misfit and fits(card, top.beneath.card, house):
         going = weights.GOING_BACK * max(chance, weights.UNSEEN_GOING_BACK * _time_for(landing, top.t))
+        going *= _lifted(landing, top, house)
         yield odds * going * weights.FITTING, Ruling("play", pile, card, "legal", "take_back")
     elif top.beneath and top.beneath.card and fits(card, top.beneath.card, house):
         # This card came unseen, the top lost a race against it, and has now gone back.
         uncovered = top.occasion * weights.BEATEN * weights.GOING_BACK * weights.taken_back_after(landing.t - top.t)
         uncovered *= weights.SEEMS_CARRIED if landing.carried else 1
-        yield odds * uncovered, Ruling("play", pile, card, "unknown", "take_back")
+        yield odds * uncovered * _lifted(landing, top, house), Ruling("play", pile, card, "unknown", "take_back")
     if top.card and not top.card.is_joker and not fits(card, top.card, house):
         bridges = [each for each in _neighbours(top.card) if fits(card, each, house)]
         if bridges:

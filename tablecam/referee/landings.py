@@ -7,6 +7,7 @@ from tablecam.measurements import Reading
 from tablecam.referee import weights
 from tablecam.referee.calls import Verdict
 from tablecam.referee.seating import Whose
+from tablecam.rules.cards import Card
 
 Kind: TypeAlias = Literal["nothing", "found", "play", "flip", "take_back"]
 """A card is `found` where nobody was seen to lay it: as a round opens, or when the picture comes back."""
@@ -63,6 +64,10 @@ class Landing:
     """How much less likely its coming is for a card that lay there already than for a new one."""
     top_stays: bool = False
     """Every hand that was there left the old top in its place."""
+    lifted: frozenset[Card | None] = frozenset()
+    """The cards that were seen in the air just then, away from its pile."""
+    showed: float = 0.0
+    """When it came into view, if a hand lay on it until then."""
     certain: Kind | None = None
     """What a person says that it was."""
     verdict: Verdict | None = None

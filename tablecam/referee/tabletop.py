@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from tablecam.measurements import LYING, Framing, Gone, Shown, Sight, Trouble, Visit, dot, unit
+from tablecam.rules.cards import Card
 
 SAME_PILE = 5.0
 """Centimetres within which a card lies on a pile. Two piles cannot be nearer than a card is wide."""
@@ -35,11 +36,14 @@ class Tabletop:
     """The earliest time that a measurement has told of since this was last reset."""
     rearranged: bool = False
     """Whether one of those measurements laid down or took away a card."""
+    showed: dict[int, float] = field(default_factory=dict)
+    """When each card came into view that is dated from before that."""
 
     def note(self, measurement: Shown | Gone | Visit | Framing | Sight) -> None:
         match measurement:
             case Shown(track=track):
-                measurement = self._dated(measurement)
+                showed, measurement = measurement.since, self._dated(measurement)
+                self.showed[track] = showed if showed > measurement.since else 0.0
                 before = self.cards.get(track, measurement)
                 passed = self._passed(measurement)
                 t = min(each.since for each in (measurement, before, *passed))
@@ -110,6 +114,15 @@ class Tabletop:
             else each.face == card.face and (each.resting > 0.5 or each.since > since + SLACK) and each.let_go < 0
             for each in self.cards.values()
             if each.track != card.track and since - SLACK < each.since < card.since
+        )
+
+    def aloft(self, card: Shown, within: float) -> frozenset[Card | None]:
+        """The faces that were clearly read in the air, away from this card and within so many seconds of it."""
+        return frozenset(
+            each.face
+            for each in self.cards.values()
+            if abs(each.since - card.since) < within and each.resting < 0.5 and abs(each.at - card.at) > AWAY
+            if each.reading and each.reading.confidence > LEGIBLE and each.face and each.face.suit
         )
 
     def rested(self) -> list[Shown]:

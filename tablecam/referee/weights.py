@@ -18,6 +18,8 @@ GOING_BACK, SECOND_THOUGHTS = 0.6, 0.002
 """A take-back of a card that does not fit, and of one that does."""
 ACCUSING = 0.4
 """The power to which a card's seeming to be let go counts, where that would make it a foul."""
+LIFTED = 30.0
+"""For a take-back, that the card was then seen in the air. It may be a card of a like suit, misread."""
 UNDER_FINGERS = 0.1
 """Against one that fits going back, that the card beneath was only glimpsed. It is more likely to stick out."""
 NEVER_LET_GO = 0.15

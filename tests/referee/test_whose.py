@@ -234,3 +234,31 @@ def test_a_card_that_is_plainly_brought_by_a_waiting_hand_is_dated_from_then():
     table.wait(3)
     table.show(at, "QC", table.t, table.hand(TOP, at, 1, 3), bearing=6 * TOWARDS[TOP], unwatched=2, speed=80)
     assert [call.t for call in table.calls("play")] == [3]
+
+
+def test_a_card_that_was_held_ready_for_seconds_is_its_who_was_seen_with_it():
+    table = Table()
+    table.play("top QC 0", resting=0.05, let_go=-4)
+    table.wait(2.5)
+    table.show(table.centre(0), "QC", bearing=0.8 * TOWARDS[BOTTOM], speed=50)
+    assert players(table) == [TOP]
+
+
+@pytest.mark.parametrize(("carried", "accused"), [("QS", []), ("4S", [TOP])])
+def test_a_top_that_is_seen_being_carried_off_was_not_played_on(carried, accused):
+    table = Table()
+    table.play("top QS 0", sure=4)
+    table.wait(1.2)
+    table.show(table.centre(0) + 12 * TOWARDS[TOP], carried, resting=0.02)
+    table.play("top QD 0", after=0.05)
+    table.wait(2)
+    assert table.accused() == accused
+
+
+def test_the_time_for_which_a_hand_lay_on_a_card_is_no_stall():
+    table, at = Table(), Table().centre(0)
+    table.wait(4.5)
+    table.show(at, "QC", table.t, table.hand(TOP, at, 0.5, 4.5), unwatched=4, speed=80)
+    table.play("top JC 0", after=0.3, from_side=0.6, turned=2)
+    table.play("bottom 8C 1", after=0.2, from_side=0.6)
+    assert table.verdicts() == ["legal"] * 3
