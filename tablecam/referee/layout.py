@@ -35,6 +35,8 @@ TURNING = 1.0
 """Seconds in which the other centre cards of a row are turned up."""
 STALL = 2.0
 """Seconds of quiet after which any card may be a flip."""
+GONE_ON = 4
+"""Cards: more than show as the piles are gathered."""
 
 # What each sign adds to the log odds that a row is the centre of a game.
 SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FIT, MISFIT, UNFINISHED = 1.6, 1.0, 3.0, -0.5, 1.4, -0.5, -2.5
@@ -129,6 +131,11 @@ def find(tabletop: Tabletop, games: Games, now: float, held: Layout | None) -> L
         if len(row) < len(marked) or (held and [held.pile_at(top.at) for top in row].count(None) == 0):
             return held
         return max(_as_games(tabletop, row, lying, games, now), key=lambda layout: layout.looks, default=held)
+    if held and (fewer := _forsaken(held, tabletop)):
+        left = {held.pile_at(card.at): card for card in lying if card.reading}
+        row = [left[pile] for pile in range(len(held.piles)) if pile in left and pile not in fewer]
+        rest = _as_games(tabletop, row, lying, games, now) if len(row) == len(held.piles) - len(fewer) > 1 else ()
+        held = max(rest, key=lambda layout: layout.looks, default=held)
     to_beat = weigh(held, tabletop) if held else -math.inf
     if to_beat >= SETTLED:
         return held
@@ -140,6 +147,18 @@ def find(tabletop: Tabletop, games: Games, now: float, held: Layout | None) -> L
     if best is None or odds < max(BELIEVED, to_beat + FIT / 2) or (held and held.lies_as(best)):
         return held
     return best
+
+
+def _forsaken(held: Layout, tabletop: Tabletop) -> list[int]:
+    """The piles of a long row that were one stray card: it went, and play has gone on without it."""
+    faces = [(held.pile_at(card.at), card) for card in tabletop.rested() if card.reading] if held.piles[2:] else []
+    piles = []
+    for pile in range(len(held.piles)):
+        own = [card for there, card in faces if there == pile]
+        if len(own) == 1 and (gone := tabletop.gone.get(own[0].track)):
+            later = [card for there, card in faces if there is not None and card.since > gone.t + STALL]
+            piles += [pile] * (len(later) >= GONE_ON)
+    return piles
 
 
 def _sprawl_of(held: Layout, row: Layout, tabletop: Tabletop) -> bool:

@@ -165,3 +165,11 @@ def test_a_reshuffled_row_is_taken_up_at_once_between_open_hands():
     table.open("8H 5S", dealt=False)
     table.wait(1.5)
     assert [top.code for top in table.score.tops] == ["8H", "5S"]
+
+
+def test_a_stray_card_that_was_taken_for_a_third_pile_gives_way_once_play_goes_on_without_it():
+    table = Table("KH 9S 4D", find_out=BOTH)
+    table.wait(1.5)
+    table.clear(table.centre(2))
+    table.shed(TOP, 9)
+    assert (table.referee.house.players, table.score.cards_left) == (2, {TOP: 11, BOTTOM: 20})
