@@ -60,7 +60,7 @@ WITHOUT_A_VISIT = 0.02
 """Against a player whose hand was not at the pile, where another's was. Cards are thrown, too."""
 OWN_STOCK = 200.0
 
-SHARPNESS = 2.5
+SHARPNESS = 2.2
 """A reading is the mean of several looks, so its odds understate what they show together."""
 MISREAD = 1e-5
 SAME_SUIT, LIKE_SUIT, OTHER_SUIT = 4.0, 0.03, 0.0005

@@ -343,3 +343,12 @@ def test_a_misfit_that_is_settling_is_not_called_hard_to_read_on_its_way_to_a_fo
     for odds in range(1, 9):
         table.tell(replace(card, resting=1 / (1 + math.exp(-odds))))
     assert [line.verdict for line in table.lines if line.type == "play"] == ["illegal"]
+
+
+@pytest.mark.parametrize(("top", "accused"), [("QC:.95/4C:.04", []), ("QC:.99", [TOP])])
+def test_nobody_is_accused_of_a_card_that_fits_the_second_reading_of_the_top(top, accused):
+    table = Table("KH 9S")
+    table.flip(f"{top} 2D")
+    table.play("top 5H 0")
+    table.wait(2)
+    assert table.accused() == accused
