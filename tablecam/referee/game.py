@@ -39,6 +39,8 @@ OWN_SLAP, OTHERS_SLAP, NO_SLAP = 0.7, 0.25, 0.2
 STUCK, IDLE_TOUCH = 0.15, 0.06
 FLIPS_WITHIN = 2.5
 """Seconds after a stall could be told in which players who are only stuck will have flipped."""
+RESHUFFLES_WITHIN = 8.0
+"""The same with no side piles left. The hands that gather the centre piles hide that they are gone."""
 ENDLESS_STALL, ABANDONED = 0.02, 0.003
 SLAP_COMES = 1.5
 """Seconds within which most winners slap."""
@@ -176,6 +178,11 @@ class Game(ABC):
         return max(pace, BRISK * self.leisure * (self.story.slow if self.story.slow > 2 else 1))
 
     @property
+    def resumes_within(self) -> float:
+        """Seconds of quiet after which players who were only stuck will have gone on."""
+        return self.patience + (RESHUFFLES_WITHIN if self.may_reshuffle else FLIPS_WITHIN)
+
+    @property
     def leisure(self) -> float:
         return PATIENT if self.house.children else 1.0
 
@@ -191,7 +198,7 @@ class Game(ABC):
         waited = 1 - (1 - self.no_slap) * min(1.0, quiet / SLAP_COMES)
         wins = [(odds * (1 if self._slaps else waited), outcome) for odds, outcome in claims]
         thinking = math.exp(-quiet * BRISK / self.patience)
-        stuck = max(ENDLESS_STALL, math.exp(-max(0.0, quiet - self.patience - FLIPS_WITHIN)))
+        stuck = max(ENDLESS_STALL, math.exp(-max(0.0, quiet - self.resumes_within)))
         if dealt_again or self.spread.gathered:
             stuck = 1.0 if self.may_reshuffle and not dealt_again else ABANDONED if dealt_again else ENDLESS_STALL
         touched = 1 - (1 - IDLE_TOUCH) * max((touch.chance for touch in self._first_slap), default=0)

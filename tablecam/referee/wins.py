@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tablecam.referee.calls import Drafts
-from tablecam.referee.game import FLIPS_WITHIN, SLAP_COMES, Game, Outcome
+from tablecam.referee.game import SLAP_COMES, Game, Outcome
 from tablecam.referee.story import ACCUSE, Story
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
@@ -69,7 +69,7 @@ def by_play(
         return game.drawn_out(now)
     chance, outcome = wins[0]
     in_the_end = (SLAPPED if outcome.slap and game.story.counted else WON_IN_THE_END) if outcome.reason else COUNTED_OUT
-    given_up = game.counted and now > game.story.last.t + game.patience + FLIPS_WITHIN
+    given_up = game.counted and now > game.story.last.t + game.resumes_within
     enough = in_the_end if ended else WON_IN_THE_END if given_up else WON
     rivalled = len(wins) > 1 and wins[1][0] > RIVAL
     complete = outcome.slap or not game.house.require_slap

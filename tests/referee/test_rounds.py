@@ -337,3 +337,13 @@ def test_a_touch_that_may_be_anybodys_does_not_take_the_slap_from_the_player_who
     table.wait(1)
     table.finish()
     assert table.wins() == [(TOP, True)]
+
+
+def test_a_long_stall_with_no_side_piles_left_is_no_win_for_a_player_with_one_card_who_touches_a_pile():
+    table = Table()
+    for cards in ("5C 2D", "9C 6D", "KC TD", "4S 7H", "JS 2H"):
+        table.flip(cards)
+    table.shed(TOP, 19)
+    table.slap(TOP)
+    table.wait(9)
+    assert table.wins() == []
