@@ -136,6 +136,7 @@ def test_piles_are_marked_on_a_video_in_which_no_game_was_found(page, app, tmp_p
     for pile, x in enumerate((0.42, 0.58)):
         place = {"x": box["width"] * x, "y": box["height"] * 0.55}
         page.locator(".pile-mark").nth(pile).drag_to(page.locator("#picture"), target_position=place, force=True)
+        page.evaluate("new Promise((done) => setTimeout(done))")  # the handles are drawn anew just after a drop
     page.locator("#apply").click()
     expect(page.locator(".timeline .legal").first).to_be_visible()
     (record,) = map(Record.open, record_folders())
