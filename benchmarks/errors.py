@@ -9,8 +9,8 @@ import statistics
 import time
 from dataclasses import replace
 
+from tablecam.calls.schema import Correction
 from tablecam.measurements import Framing
-from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.flaws import NOISY, Flaws, Viewing, watched

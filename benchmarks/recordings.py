@@ -16,8 +16,8 @@ from pathlib import Path
 
 import psutil
 
+from tablecam.calls.schema import Call
 from tablecam.capture.video import Video
-from tablecam.referee.calls import Call
 from tablecam.simulate.demo import VIDEO, demo_script
 from tablecam.simulate.scoring import score
 from tests.recordings import CLEAN, KINDS, differences, shuffling

@@ -12,7 +12,7 @@ os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 __all__ = ["BadInputError", "Call", "PlayerResult", "Result", "Seen", "SeenCard", "read", "review"]
 _HOMES = {
     "BadInputError": "errors",
-    "Call": "referee.calls",
+    "Call": "calls.schema",
     "PlayerResult": "reviewing.summary",
     "Result": "reviewing.summary",
     "Seen": "reviewing.reading",
@@ -22,8 +22,8 @@ _HOMES = {
 }
 
 if TYPE_CHECKING:
+    from tablecam.calls.schema import Call
     from tablecam.errors import BadInputError
-    from tablecam.referee.calls import Call
     from tablecam.reviewing.api import read, review
     from tablecam.reviewing.reading import Seen, SeenCard
     from tablecam.reviewing.summary import PlayerResult, Result

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.measurements import Measurement
-from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
 from tablecam.table.view import TableView
 from tablecam.table.watcher import Watcher

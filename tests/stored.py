@@ -5,8 +5,8 @@ import shutil
 from contextlib import closing
 from pathlib import Path
 
+from tablecam.calls.schema import Correction
 from tablecam.record.log import LOG
-from tablecam.referee.calls import Correction
 from tablecam.reviewing.desk import Desk
 
 RELEASED = Path(__file__).with_name("released")

@@ -6,13 +6,13 @@ from contextlib import closing
 
 import pytest
 
+from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
 from tablecam.decks.store import load_deck
 from tablecam.errors import BadInputError
 from tablecam.record.catalog import last_live_record
 from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
-from tablecam.referee.calls import Correction
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings

@@ -152,8 +152,8 @@ def _take_photo(calibration: "Calibration", path: Path) -> str | None:
 
 
 def _take_video(calibration: "Calibration", source: str) -> None:
+    from tablecam.calls.words import clock
     from tablecam.capture.video import Video
-    from tablecam.referee.words import clock
     from tablecam.table.landings import LandingWatcher
 
     watcher = LandingWatcher(calibration.reader, every_card=True)

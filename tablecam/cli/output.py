@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names, clock, written
 from tablecam.language import _, isolate
-from tablecam.referee.calls import Call
-from tablecam.referee.words import Names, clock, written
 
 WIDEST = 100
 """Letters in a line that is still easy to read."""

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tablecam.calls.words import clock, name_of
 from tablecam.cli.output import progress, say, show
 from tablecam.errors import BadInputError, cause
 from tablecam.language import _, isolate, listed, ngettext, reworded
 from tablecam.outputs import Stamp, check_output, free_name, output
 from tablecam.record.fingerprint import fingerprint
-from tablecam.referee.words import clock, name_of
 from tablecam.rules.cards import Card
 
 if TYPE_CHECKING:

@@ -8,6 +8,8 @@ from dataclasses import replace
 
 import segno
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names
 from tablecam.capture.playback import Playback
 from tablecam.cli.output import CallPrinter, abandon, say, show
 from tablecam.errors import BadInputError, cause
@@ -16,8 +18,6 @@ from tablecam.live.cameras import NoCamera
 from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
 from tablecam.record.rules_played import sought_words
-from tablecam.referee.calls import Call
-from tablecam.referee.words import Names
 
 
 class Terminal:

@@ -8,12 +8,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
+from tablecam.calls.schema import Call
 from tablecam.errors import BadInputError
 from tablecam.home import home, replacing
 from tablecam.live.people import People
 from tablecam.record.log import LOG, UNREADABLE, Record, games_folder
 from tablecam.record.roster import Lineups
-from tablecam.referee.calls import Call
 from tablecam.rules.seats import Seat
 
 MOST_GAMES = 512

@@ -5,6 +5,8 @@ import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from tablecam.calls.schema import Call, Correction
+from tablecam.calls.words import Names
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
@@ -22,9 +24,7 @@ from tablecam.record.replay import Replay
 from tablecam.record.roster import Lineups, Roster
 from tablecam.record.rounds import any_round
 from tablecam.record.strip import Strip
-from tablecam.referee.calls import Call, Correction
 from tablecam.referee.referee import Referee
-from tablecam.referee.words import Names
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings

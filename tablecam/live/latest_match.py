@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names
 from tablecam.live.people import People, moves
 from tablecam.measurements import Reseat
 from tablecam.record.roster import Lineups
 from tablecam.record.rounds import Round, matches, rounds
-from tablecam.referee.calls import Call
-from tablecam.referee.words import Names
 from tablecam.rules.seats import Seat
 
 

@@ -5,11 +5,11 @@ from collections import deque
 from dataclasses import dataclass
 from itertools import count
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names, name_of, spoken
 from tablecam.language import _
 from tablecam.measurements import Trouble
 from tablecam.record.tones import Tone, tone
-from tablecam.referee.calls import Call
-from tablecam.referee.words import Names, name_of, spoken
 
 KEPT = 8
 """More than can happen between two states that reach a page."""

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from tablecam.calls.words import Names
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.names import clean_name
-from tablecam.referee.words import Names
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings
 

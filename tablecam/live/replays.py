@@ -4,13 +4,13 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
+from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.session import WAIT, Session
 from tablecam.record.evidence import Snapshot, pictures, stills
 from tablecam.record.moment import Moment
-from tablecam.referee.calls import Call
 
 
 @dataclass(frozen=True)

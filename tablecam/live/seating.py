@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from tablecam.calls.schema import Score
 from tablecam.live.latest_match import LatestMatch
 from tablecam.live.people import People
 from tablecam.measurements import Reseat
 from tablecam.record.roster import Lineup, Roster
-from tablecam.referee.calls import Score
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat

@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
+from tablecam.calls.schema import Call, Correction
+from tablecam.calls.words import Names
 from tablecam.capture.camera import Camera, CameraName
 from tablecam.capture.choose import open_source, usual_source
 from tablecam.capture.frame import Frame
@@ -24,8 +26,6 @@ from tablecam.live.state import GameState, State
 from tablecam.live.wishes import Wishes
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.referee.calls import Call, Correction
-from tablecam.referee.words import Names
 from tablecam.settings import Settings, save_settings
 
 T = TypeVar("T")

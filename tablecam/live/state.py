@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
+from tablecam.calls.schema import Call, Score
 from tablecam.live.evening import wins
 from tablecam.live.game import LiveGame
 from tablecam.live.latest_match import LatestMatch
@@ -12,7 +13,6 @@ from tablecam.live.news import Item
 from tablecam.live.people import People
 from tablecam.record.recorder import Recorder
 from tablecam.record.roster import Lineups
-from tablecam.referee.calls import Call, Score
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import _
@@ -12,7 +13,6 @@ from tablecam.record.evidence import decoded, kept_proof
 from tablecam.record.game import Game
 from tablecam.record.moment import Moment
 from tablecam.record.tones import tone
-from tablecam.referee.calls import Call
 
 
 def moment_of(game: Game, call: Call) -> Moment:

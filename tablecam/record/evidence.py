@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 import cv2
 import numpy as np
 
+from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.picture import Picture
 from tablecam.record.footage import LEAST_STEP
 from tablecam.record.proof import Proof
 from tablecam.record.strip import Strip, jpeg
-from tablecam.referee.calls import Call
 from tablecam.table.view import TableView
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from tablecam.calls.schema import Call
 from tablecam.record.roster import Lineups, Player
 from tablecam.record.rounds import Round
 from tablecam.record.tones import tone
-from tablecam.referee.calls import Call
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING
 

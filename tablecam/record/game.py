@@ -9,14 +9,14 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import Self
 
+from tablecam.calls import words
+from tablecam.calls.schema import Call, Correction, Score
 from tablecam.language import _, reworded
 from tablecam.record.figures import Figures, figures
 from tablecam.record.log import Made, Record
 from tablecam.record.roster import Lineups, Player, Roster
 from tablecam.record.rounds import Round, blurs_the_count, matches, rounds
 from tablecam.record.rules_played import played_words, rules_played
-from tablecam.referee import words
-from tablecam.referee.calls import Call, Correction, Score
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self, get_args
 
+from tablecam.calls.schema import Call, CallType, Correction
 from tablecam.errors import BadInputError, cause
 from tablecam.home import home
 from tablecam.language import _, listed, ngettext
@@ -15,7 +16,6 @@ from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.roster import Lineup, Roster
 from tablecam.referee import journal
-from tablecam.referee.calls import Call, CallType, Correction
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import FROM_THE_DEAL, Settings

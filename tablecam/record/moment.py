@@ -9,6 +9,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names, clock, name_of, written
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
@@ -20,8 +22,6 @@ from tablecam.record.proof import Proof, Stretch, lies_in_the_stocks
 from tablecam.record.rounds import Round, rounds
 from tablecam.record.strip import Clearness, Strip, at_most, jpeg
 from tablecam.record.tones import tone
-from tablecam.referee.calls import Call
-from tablecam.referee.words import Names, clock, name_of, written
 from tablecam.table.view import TableView
 
 LEAD, TAIL = 1.2, 0.8

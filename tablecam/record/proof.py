@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tablecam.referee.calls import Call
+from tablecam.calls.schema import Call
 
 LOOK = 2.0
 """Seconds each way in which to look for a clear view of the pile. Fingers stay on a card for up to 1.5 s."""

@@ -6,11 +6,11 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
+from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
 from tablecam.measurements import Measurement
 from tablecam.record.log import UNREADABLE, VERSION, Record, call_of, readable_lines
 from tablecam.referee import journal
-from tablecam.referee.calls import Call, Correction
 from tablecam.referee.referee import Referee
 
 Told: TypeAlias = Measurement | Correction | float

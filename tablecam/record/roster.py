@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names, name_of
 from tablecam.language import _
 from tablecam.record.rounds import Round, matches, rounds
-from tablecam.referee.calls import Call
-from tablecam.referee.words import Names, name_of
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from tablecam.calls.schema import Call
 from tablecam.measurements import Trouble
-from tablecam.referee.calls import Call
 from tablecam.rules.seats import Seat
 
 

@@ -6,8 +6,8 @@ from dataclasses import fields, replace
 from functools import reduce
 from itertools import groupby
 
+from tablecam.calls.schema import Call, Correction
 from tablecam.language import N_, _, listed
-from tablecam.referee.calls import Call, Correction
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings
 

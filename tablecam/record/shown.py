@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names, clock, written
 from tablecam.language import reworded
 from tablecam.record.tones import tone
-from tablecam.referee.calls import Call
-from tablecam.referee.words import Names, clock, written
 from tablecam.table.view import Outline, TableView
 
 

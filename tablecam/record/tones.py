@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias
 
-from tablecam.referee.calls import Call
+from tablecam.calls.schema import Call
 
 Tone: TypeAlias = Literal["legal", "foul", "race", "unsure", "question", "stall", "win", "camera", "plain"]
 TONES: dict[str | None, Tone] = {

@@ -6,6 +6,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from tablecam.calls.schema import Call
 from tablecam.errors import BadInputError
 from tablecam.home import numbered, writing
 from tablecam.language import _
@@ -14,7 +15,6 @@ from tablecam.record.exports.bare import write_bare
 from tablecam.record.log import Record
 from tablecam.record.rules_played import rules_played
 from tablecam.record.unfilmed import refuse_unfilmed
-from tablecam.referee.calls import Call
 from tablecam.settings import FROM_THE_DEAL
 
 VERSION = 1

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 
+from tablecam.calls.words import clock
 from tablecam.capture.video import GAP
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.record.exports.playable import frame_times
 from tablecam.record.log import Record
-from tablecam.referee.words import clock
 
 
 def refuse_unfilmed(record: Record) -> None:

@@ -10,6 +10,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
 from tablecam.home import make_folder, numbered
 from tablecam.language import _
@@ -17,7 +18,6 @@ from tablecam.record.fingerprint import fingerprint, store_fingerprint
 from tablecam.record.log import LOG, VERSION, games_folder, is_whole, stored_settings
 from tablecam.record.roster import Lineup
 from tablecam.referee import journal
-from tablecam.referee.calls import Call, Correction
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView
 

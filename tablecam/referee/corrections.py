@@ -4,13 +4,13 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from tablecam.calls.schema import Call, Correction, Drafts
+from tablecam.calls.words import name_of
 from tablecam.errors import BadInputError
 from tablecam.language import _, listed, pgettext
 from tablecam.measurements import Reading
-from tablecam.referee.calls import Call, Correction, Drafts
 from tablecam.referee.hints import SHARE
 from tablecam.referee.landings import Break, Kind, Landing
-from tablecam.referee.words import name_of
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 

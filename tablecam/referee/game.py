@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
+from tablecam.calls.schema import Drafts
 from tablecam.measurements import Shown
-from tablecam.referee.calls import Drafts
 from tablecam.referee.counts import Count, only_out
 from tablecam.referee.landings import Touch
 from tablecam.referee.seating import likeliest

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from tablecam.referee.calls import Call, Drafts
+from tablecam.calls.schema import Call, Drafts
 from tablecam.referee.story import Story
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import run_under

@@ -5,8 +5,8 @@ from dataclasses import fields
 from enum import Enum
 from typing import Any, get_args
 
+from tablecam.calls.schema import Correction, card_of, seat_of
 from tablecam.measurements import Measurement, Reading, Trouble
-from tablecam.referee.calls import Correction, card_of, seat_of
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
+from tablecam.calls.schema import Verdict
 from tablecam.measurements import Reading
 from tablecam.referee import weights
-from tablecam.referee.calls import Verdict
 from tablecam.referee.seating import Whose
 from tablecam.rules.cards import Card
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tablecam.referee.calls import Call, Drafts
+from tablecam.calls.schema import Call, Drafts
 
 ORDER = {"foul": 2, "stall": 3, "hint": 3, "round_won": 4, "match_won": 5}
 """Of calls that share a time, the cards come first and what follows from them after."""

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tablecam.calls.schema import Call, Drafts
 from tablecam.measurements import TOWARDS, Framing, Reading, Sight
-from tablecam.referee.calls import Call, Drafts
 from tablecam.referee.corrections import CARDS, certain
 from tablecam.referee.game import Game, Outcome, Start
 from tablecam.referee.landings import Landing

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from tablecam.calls.schema import Call, Correction, Score
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.measurements import Framing, Measurement, Reseat, Sight, Tick
 from tablecam.referee import corrections
-from tablecam.referee.calls import Call, Correction, Score
 from tablecam.referee.corrections import Fix
 from tablecam.referee.game import Start
 from tablecam.referee.layout import Layout, games_allowed

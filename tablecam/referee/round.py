@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from tablecam.calls.schema import Call, Drafts, Score
 from tablecam.referee import hints, wins
 from tablecam.referee.accounts import Beam
-from tablecam.referee.calls import Call, Drafts, Score
 from tablecam.referee.corrections import Fix, Fixes
 from tablecam.referee.game import Game, Outcome, Start
 from tablecam.referee.landings import Break, Landing

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from tablecam.calls.schema import Call, Drafts
 from tablecam.measurements import Shown
-from tablecam.referee.calls import Call, Drafts
 from tablecam.referee.game import NO_SLAP, OTHERS_SLAP, OWN_SLAP, Game, Outcome
 from tablecam.referee.landings import Touch
 from tablecam.referee.seating import likeliest

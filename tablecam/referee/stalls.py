@@ -3,7 +3,7 @@
 import math
 from itertools import takewhile
 
-from tablecam.referee.calls import Call, Drafts
+from tablecam.calls.schema import Call, Drafts
 from tablecam.referee.game import Game
 from tablecam.referee.story import ACCUSE, HELD_FOR, Story
 from tablecam.referee.tabletop import LEGIBLE

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
+from tablecam.calls.schema import Call, Drafts, Verdict
 from tablecam.referee import weights
 from tablecam.referee.accounts import Doubt, shared_start
-from tablecam.referee.calls import Call, Drafts, Verdict
 from tablecam.referee.counts import Count, Shed
 from tablecam.referee.explanations import Ruling
 from tablecam.referee.landings import Break, Landing

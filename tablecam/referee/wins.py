@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tablecam.referee.calls import Drafts
+from tablecam.calls.schema import Drafts
 from tablecam.referee.game import SLAP_COMES, Game, Outcome
 from tablecam.referee.story import ACCUSE, Story
 from tablecam.rules.round import Flip, Play, Reshuffle

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from tablecam.calls.schema import Correction, Score
 from tablecam.capture.video import Video, tells_of_damage
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
@@ -19,7 +20,6 @@ from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
 from tablecam.record.unfilmed import refuse_unfilmed
 from tablecam.record.writer import Log
-from tablecam.referee.calls import Correction, Score
 from tablecam.reviewing import second_pass
 from tablecam.reviewing.marking import Marking, marking, renamed
 from tablecam.reviewing.viewing import Viewing

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from tablecam.calls.words import Names
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.names import clean_name
@@ -10,7 +11,6 @@ from tablecam.record.game import Game
 from tablecam.record.roster import Lineup, Roster
 from tablecam.record.rounds import Round
 from tablecam.record.spellings import folded
-from tablecam.referee.words import Names
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings
 from tablecam.table.view import Marks

@@ -3,12 +3,12 @@
 import threading
 from collections.abc import Hashable
 
+from tablecam.calls.schema import Call
 from tablecam.record.game import Game
 from tablecam.record.proof import Proof
 from tablecam.record.report.exhibits import Exhibit, find_exhibits
 from tablecam.record.report.finish import PhotoFinish, last_finish, photo_finish
 from tablecam.record.report.page import disputed
-from tablecam.referee.calls import Call
 
 
 class Pictures:

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tablecam.home import writing
@@ -13,8 +15,6 @@ from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.roster import Lineup
 from tablecam.record.writer import Log
-from tablecam.referee.calls import Call
-from tablecam.referee.words import Names
 from tablecam.reviewing import reviewed, second_pass
 from tablecam.reviewing.plan import Plan, plan
 from tablecam.reviewing.viewing import NoGameError, Viewing

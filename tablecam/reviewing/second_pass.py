@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
 from tablecam.home import numbered, writing
 from tablecam.language import _
@@ -15,7 +16,6 @@ from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log, claimed
-from tablecam.referee.calls import Call, Correction
 from tablecam.reviewing.viewing import Viewing
 
 EARLIER = "earlier"

@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from tablecam.calls.schema import Call
 from tablecam.record.game import Game
-from tablecam.referee.calls import Call
 
 
 @dataclass(frozen=True)

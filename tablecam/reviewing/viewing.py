@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import Names
 from tablecam.capture.video import GAP, Video
 from tablecam.errors import BadInputError
 from tablecam.language import _, reworded
@@ -14,9 +16,7 @@ from tablecam.record.roster import Roster
 from tablecam.record.rounds import any_round, rounds
 from tablecam.record.rules_played import sought_words
 from tablecam.record.writer import Log
-from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
-from tablecam.referee.words import Names
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView
 

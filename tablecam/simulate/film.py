@@ -11,9 +11,9 @@ import numpy as np
 
 from tablecam.art.decks import HEIGHT
 from tablecam.art.library import Art
+from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
-from tablecam.referee.calls import Call
 from tablecam.simulate.filming.animation import Animation, Showing
 from tablecam.simulate.filming.naming import names_are_plain
 from tablecam.simulate.filming.staging import Staging

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
 
+from tablecam.calls.schema import Call
 from tablecam.measurements import TOWARDS, Gone, Measurement, Reading, Shown, Visit
-from tablecam.referee.calls import Call
 from tablecam.rules.cards import Card
 from tablecam.simulate.perfect import STRONG, Timed, measured, place
 from tablecam.simulate.script import Script, centre, side

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, fields
 
-from tablecam.referee.calls import Call
+from tablecam.calls.schema import Call
 from tablecam.rules.cards import Card
 
 CARD_SLACK = 1.0

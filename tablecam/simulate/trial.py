@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.pipeline import Pipeline
-from tablecam.referee.calls import Call
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from tablecam.calls.schema import Correction, Verdict
 from tablecam.errors import BadInputError
 from tablecam.language import _
-from tablecam.referee.calls import Correction, Verdict
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.table.view import Marks

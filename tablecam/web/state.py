@@ -8,13 +8,13 @@ from typing import Any
 
 from fastapi.responses import Response, StreamingResponse
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import CAMERA, name_of, spoken
 from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.latest_match import LatestMatch
 from tablecam.live.state import GameState, State
 from tablecam.record.shown import call_json, view_json
-from tablecam.referee.calls import Call
-from tablecam.referee.words import CAMERA, name_of, spoken
 from tablecam.rules.house import HouseRules
 from tablecam.web.live_moments import REPORT
 

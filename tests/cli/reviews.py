@@ -9,8 +9,8 @@ from unittest import mock
 
 import pytest
 
+from tablecam.calls.schema import Call
 from tablecam.cli.app import main
-from tablecam.referee.calls import Call
 
 
 @dataclass

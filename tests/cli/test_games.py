@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
 from tablecam.cli.app import app
 from tablecam.cli.live import DEMO
 from tablecam.record.log import LOG, VIDEO
 from tablecam.record.writer import Log
-from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.settings import Settings
 from tablecam.simulate.demo import demo_script

@@ -2,8 +2,8 @@ import io
 import sys
 from dataclasses import replace
 
+from tablecam.calls.schema import Call
 from tablecam.cli.output import CallPrinter, table, use_utf8
-from tablecam.referee.calls import Call
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 

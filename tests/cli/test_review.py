@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
 from tablecam.cli import reviewing
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
-from tablecam.referee.calls import Correction
 from tablecam.simulate.demo import VIDEO
 from tests.cli.reviews import review
 from tests.recordings import CLEAN, MKV, Kind, each, scripted_record

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.record.evidence import Snapshot, stills
 from tablecam.record.footage import AlteredError, Footage, mend
 from tablecam.record.strip import Strip
-from tablecam.referee.calls import Call
 from tests.live_table import PILES, table_picture
 from tests.recordings import Kind
 

@@ -1,11 +1,11 @@
 import pytest
 
+from tablecam.calls.schema import Correction
 from tablecam.errors import BadInputError
 from tablecam.record.log import LOG, Record, readable_lines
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
 from tablecam.referee import journal
-from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
+from tablecam.calls.schema import Call, Correction, Score
 from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import speaking
@@ -24,7 +25,6 @@ from tablecam.record.moment import Moment
 from tablecam.record.report.certainty import certainty
 from tablecam.record.report.exhibits import find_exhibits
 from tablecam.record.report.page import report_page
-from tablecam.referee.calls import Call, Correction, Score
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
 from tablecam.record import digests, spellings
 from tablecam.record.game import Game
@@ -18,7 +19,6 @@ from tablecam.record.roster import Roster
 from tablecam.record.rounds import rounds
 from tablecam.record.standings import merge, standings
 from tablecam.record.writer import Log
-from tablecam.referee.calls import Call, Correction
 from tablecam.referee.referee import Referee
 from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.viewing import reseated

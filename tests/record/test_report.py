@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.calls.schema import Call, Score
 from tablecam.errors import BadInputError
 from tablecam.measurements import Framing, Reading, Shown, Sight, Tick, Trouble
 from tablecam.record import evidence
@@ -17,7 +18,6 @@ from tablecam.record.report.chart import chart
 from tablecam.record.report.exhibits import find_exhibits
 from tablecam.record.report.page import disputed, report_page, write_report
 from tablecam.record.rounds import rounds
-from tablecam.referee.calls import Call, Score
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from tablecam.calls.schema import Correction
 from tablecam.errors import BadInputError
 from tablecam.record import truth
 from tablecam.record.exports.annotated import _lines
@@ -17,7 +18,6 @@ from tablecam.record.report.certainty import certainty
 from tablecam.record.report.page import report_page
 from tablecam.record.rounds import rounds
 from tablecam.record.writer import Log
-from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.plan import plan

@@ -3,8 +3,8 @@
 import itertools
 from dataclasses import replace
 
+from tablecam.calls.schema import Correction
 from tablecam.measurements import TOWARDS, Framing, Gone, Reading, Shown, Tick, Visit
-from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules

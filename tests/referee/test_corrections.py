@@ -2,8 +2,8 @@ import math
 
 import pytest
 
+from tablecam.calls.schema import Correction
 from tablecam.errors import BadInputError
-from tablecam.referee.calls import Correction
 from tablecam.referee.referee import Referee
 from tablecam.referee.round import Round
 from tablecam.rules.cards import JOKER

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tablecam.referee.calls import Correction
+from tablecam.calls.schema import Correction
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.flaws import Viewing
 from tablecam.simulate.games import script_game

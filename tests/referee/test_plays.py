@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
+from tablecam.calls.words import written
 from tablecam.measurements import Gone, Shown, Sight, Trouble
-from tablecam.referee.words import written
 from tablecam.rules.seats import Seat
 from tests.referee.table import BOTTOM, TOP, Table, reading
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tablecam.referee.calls import Call, Correction
+from tablecam.calls.schema import Call, Correction
 from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules

@@ -8,10 +8,11 @@ from functools import cache
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tablecam.calls import words
+from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
 from tablecam.measurements import Tick
-from tablecam.referee import journal, words
-from tablecam.referee.calls import Call, Correction
+from tablecam.referee import journal
 from tablecam.referee.referee import Referee
 from tablecam.rules.cards import DECK
 from tablecam.rules.house import HouseRules

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from tablecam.referee.calls import Call
+from tablecam.calls.schema import Call
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.simulate.scoring import Tally, score

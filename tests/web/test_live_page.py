@@ -9,13 +9,13 @@ import av
 import pytest
 from playwright.sync_api import expect
 
+from tablecam.calls.words import spoken, written
 from tablecam.capture.video import Video
 from tablecam.cli.live import DEMO
 from tablecam.live.session import Options
 from tablecam.measurements import Sight, Tick, Trouble
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
-from tablecam.referee.words import spoken, written
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings, load_settings, settings_path

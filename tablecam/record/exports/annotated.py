@@ -7,6 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import clock
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
@@ -18,8 +20,6 @@ from tablecam.record.exports.subtitles import shown_until
 from tablecam.record.game import Game
 from tablecam.record.rounds import Round
 from tablecam.record.tones import tone
-from tablecam.referee.calls import Call
-from tablecam.referee.words import clock
 from tablecam.rules.seats import Seat
 
 CALL_LINES = 2

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tablecam.calls.words import clock
 from tablecam.outputs import Stamp, output
-from tablecam.referee.words import clock
 from tablecam.writing import unmarked
 
 if TYPE_CHECKING:

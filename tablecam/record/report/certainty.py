@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import CAMERA, clock
 from tablecam.language import N_, _, listed
 from tablecam.record.game import Game
 from tablecam.record.log import Made
 from tablecam.record.rounds import Round
-from tablecam.referee.calls import Call
-from tablecam.referee.words import CAMERA, clock
 
 Level = Literal["sure", "corrected", "fairly sure", "not sure"]
 WORDS: dict[Level, tuple[str, str]] = {

@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import clock
 from tablecam.record.game import Game
 from tablecam.record.rounds import Round
 from tablecam.record.tones import tone
-from tablecam.referee.calls import Call
-from tablecam.referee.words import clock
 from tablecam.rules.seats import Seat
 
 CARD_STEP = 5

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
@@ -17,7 +18,6 @@ from tablecam.record.game import Game
 from tablecam.record.moment import LEAD, RATE, SLOWER, TAIL
 from tablecam.record.proof import LOOK, Proof, lies_in_the_stocks
 from tablecam.record.strip import Clearness, at_most, jpeg
-from tablecam.referee.calls import Call
 from tablecam.table.view import Outline
 
 WORTH_A_SEEK = 8.0

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import jinja2
 
+from tablecam.calls.schema import Call
+from tablecam.calls.words import clock, fouls_that_stood
 from tablecam.language import N_
 from tablecam.outputs import Stamp, output
 from tablecam.record.figures import quickest
@@ -17,8 +19,6 @@ from tablecam.record.report.chart import chart
 from tablecam.record.report.exhibits import Exhibit, find_exhibits
 from tablecam.record.report.finish import PhotoFinish, last_finish, photo_finish
 from tablecam.record.tones import tone
-from tablecam.referee.calls import Call
-from tablecam.referee.words import clock, fouls_that_stood
 from tablecam.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")

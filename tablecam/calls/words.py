@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
+from tablecam.calls.schema import Call, Score
 from tablecam.language import N_, _, all_of, isolate, listed, ngettext
-from tablecam.referee.calls import Call, Score
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.writing import unmarked

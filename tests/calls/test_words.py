@@ -1,7 +1,7 @@
 import pytest
 
+from tablecam.calls.words import clock, result, spoken, written
 from tablecam.referee import journal
-from tablecam.referee.words import clock, result, spoken, written
 from tests.referee.table import BOTTOM, TOP, Table
 
 NAMES = {TOP: "Sam", BOTTOM: "Ana"}

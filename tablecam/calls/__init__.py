@@ -1,0 +1,1 @@
+"""What a call is, as JSON and in words."""
