@@ -20,23 +20,24 @@ def _centred(pixels: Tensor) -> Tensor:
     return pixels.to(torch.bfloat16 if torch.is_autocast_enabled(pixels.device.type) else torch.float32) - MIDDLE
 
 
-def _conv(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Module:
+def conv(before: int, after: int, stride: int = 1, size: int = 3, eps: float = 1e-3) -> nn.Module:
+    """A convolution, a batch norm and a ReLU."""
     convolution = nn.Conv2d(before, after, size, stride, size // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after, eps=1e-3, momentum=0.03), nn.ReLU(inplace=True))
+    return nn.Sequential(convolution, nn.BatchNorm2d(after, eps, momentum=0.03), nn.ReLU(inplace=True))
 
 
 def _convs(before: int, *layers: tuple[int, int]) -> list[nn.Module]:
     """3×3 convolutions, each given by its width and stride."""
     widths = [before, *(width for width, _ in layers)]
-    return [_conv(before, width, stride) for before, (width, stride) in zip(widths, layers, strict=False)]
+    return [conv(before, width, stride) for before, (width, stride) in zip(widths, layers, strict=False)]
 
 
-def _doubled(features: Tensor) -> Tensor:
+def doubled(features: Tensor) -> Tensor:
     with torch.autocast(features.device.type, enabled=False):
         return functional.interpolate(features, scale_factor=2)
 
 
-def _answers(layer: nn.Module, features: Tensor) -> Tensor:
+def in_full_precision(layer: nn.Module, features: Tensor) -> Tensor:
     """The last layer works in full precision: corners need more steps than 16 bits have."""
     with torch.autocast(features.device.type, enabled=False):
         return layer(features.float())
@@ -45,7 +46,7 @@ def _answers(layer: nn.Module, features: Tensor) -> Tensor:
 class _Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.detour = nn.Sequential(_conv(width, width // 2), _conv(width // 2, width))
+        self.detour = nn.Sequential(conv(width, width // 2), conv(width // 2, width))
 
     def forward(self, features: Tensor) -> Tensor:
         return features + self.detour(features)
@@ -57,16 +58,16 @@ class _Trunk(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         early = _convs(3, (16, 2), (32, 2), (32, 1), (64, 2))
-        self.fine = nn.Sequential(*early, _Residual(64), _conv(64, 96, 2), _Residual(96), _Residual(96))
-        self.coarse = nn.Sequential(_conv(96, 128, 2), _Residual(128), _Residual(128))
-        self.joined = nn.Sequential(_conv(96 + 128, 96, size=1), _Residual(96), _Residual(96))
+        self.fine = nn.Sequential(*early, _Residual(64), conv(64, 96, 2), _Residual(96), _Residual(96))
+        self.coarse = nn.Sequential(conv(96, 128, 2), _Residual(128), _Residual(128))
+        self.joined = nn.Sequential(conv(96 + 128, 96, size=1), _Residual(96), _Residual(96))
 
     def levels(self, pixels: Tensor) -> list[Tensor]:
         """At a quarter, an eighth and a sixteenth of the size."""
         quarter = self.fine[:3](_scaled(pixels))
         eighth = self.fine[3:5](quarter)
         fine = self.fine[5:](eighth)
-        return [quarter, eighth, self.joined(torch.cat([_doubled(self.coarse(fine)), fine], 1))]
+        return [quarter, eighth, self.joined(torch.cat([doubled(self.coarse(fine)), fine], 1))]
 
 
 class Locator(_Trunk):
@@ -79,7 +80,7 @@ class Locator(_Trunk):
         nn.init.constant_(self.last.bias[:6], -2)
 
     def forward(self, pixels: Tensor) -> Tensor:
-        return _answers(self.last, self.levels(pixels)[-1]).permute(0, 2, 3, 1)
+        return in_full_precision(self.last, self.levels(pixels)[-1]).permute(0, 2, 3, 1)
 
 
 class PeopleNet(_Trunk):
@@ -87,16 +88,16 @@ class PeopleNet(_Trunk):
 
     def __init__(self) -> None:
         super().__init__()
-        self.narrow = nn.ModuleList([_conv(96, 32, size=1), _conv(32, 16, size=1)])
-        self.across = nn.ModuleList([_conv(64, 32, size=1), _conv(32, 16, size=1)])
-        self.up = nn.ModuleList([_conv(32, 32), _conv(16, 16)])
+        self.narrow = nn.ModuleList([conv(96, 32, size=1), conv(32, 16, size=1)])
+        self.across = nn.ModuleList([conv(64, 32, size=1), conv(32, 16, size=1)])
+        self.up = nn.ModuleList([conv(32, 32), conv(16, 16)])
         self.last = nn.Conv2d(16, 4, 1)
 
     def forward(self, pixels: Tensor) -> Tensor:
         *levels, features = self.levels(pixels)
         for narrow, across, up in zip(self.narrow, self.across, self.up, strict=True):
-            features = up(_doubled(narrow(features)) + across(levels.pop()))
-        return _answers(self.last, features).permute(0, 2, 3, 1)
+            features = up(doubled(narrow(features)) + across(levels.pop()))
+        return in_full_precision(self.last, features).permute(0, 2, 3, 1)
 
 
 class _Classifier(nn.Module):
@@ -109,7 +110,7 @@ class _Classifier(nn.Module):
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         embedding = self.body(_scaled(pixels))
-        return _answers(self.last, embedding), embedding
+        return in_full_precision(self.last, embedding), embedding
 
 
 class CardNet(_Classifier):
@@ -117,7 +118,7 @@ class CardNet(_Classifier):
 
     def __init__(self) -> None:
         body = _convs(3, (16, 2), (32, 1), (48, 2), (48, 1), (80, 2), (80, 1), (112, 2), (112, 1))
-        super().__init__([*body, _conv(112, 48, size=1)], 48 * 6 * 5, len(KINDS) + len(CARD_RANKS) + len(SUITS) + 10)
+        super().__init__([*body, conv(112, 48, size=1)], 48 * 6 * 5, len(KINDS) + len(CARD_RANKS) + len(SUITS) + 10)
 
 
 class IndexNet(_Classifier):
@@ -141,7 +142,7 @@ class ApproachNet(nn.Module):
         self.first, self.question = (nn.Conv2d(8, 24, 3, 2, 1, bias=False) for _ in range(2))
         self.each = nn.Sequential(nn.BatchNorm2d(24), nn.ReLU(inplace=True), *_convs(24, (32, 2), (32, 1), (48, 2)))
         self.moving = nn.Sequential(*_convs(96, (64, 1), (64, 2)))
-        self.whole = _conv(64 * 3 * 3, 128, size=1)
+        self.whole = conv(64 * 3 * 3, 128, size=1)
         self.compare = nn.ModuleList(
             nn.Sequential(
                 nn.Conv2d(128, 128, (1, 3), 1, (0, gap), gap, bias=False), nn.BatchNorm2d(128), nn.ReLU(inplace=True)
@@ -162,7 +163,7 @@ class ApproachNet(nn.Module):
         features = self.whole(features.permute(0, 2, 3, 1).reshape(-1, 1, pairs, 64 * 3 * 3).permute(0, 3, 1, 2))
         for layer in self.compare:
             features = features + layer(features)
-        parts = _answers(self.last, features)[:, :, 0].split([1, 3, 1, 2, 2, 1], 1)
+        parts = in_full_precision(self.last, features)[:, :, 0].split([1, 3, 1, 2, 2, 1], 1)
         attention, answers, before, came, path, down = parts
         answers = (attention.softmax(2) * answers).sum(2)
         return torch.cat([answers, down[..., -1], before.mean(2), came.transpose(1, 2).flatten(1), path.flatten(1)], 1)
