@@ -11,12 +11,12 @@ from tablecam.train.shortcut import MIDDLE, SPREAD
 from tablecam.vision.crops import CARD_RANKS, EMBEDDING, GLYPHS, KINDS, SUITS
 
 
-def _scaled(pixels: Tensor) -> Tensor:
+def scaled(pixels: Tensor) -> Tensor:
     return ((pixels.float() - MIDDLE) / SPREAD).contiguous().permute(0, 3, 1, 2)
 
 
 def _centred(pixels: Tensor) -> Tensor:
-    """Quicker than `_scaled`, and as good where a batch norm comes before any bias."""
+    """Quicker than `scaled`, and as good where a batch norm comes before any bias."""
     return pixels.to(torch.bfloat16 if torch.is_autocast_enabled(pixels.device.type) else torch.float32) - MIDDLE
 
 
@@ -64,7 +64,7 @@ class _Trunk(nn.Module):
 
     def levels(self, pixels: Tensor) -> list[Tensor]:
         """At a quarter, an eighth and a sixteenth of the size."""
-        quarter = self.fine[:3](_scaled(pixels))
+        quarter = self.fine[:3](scaled(pixels))
         eighth = self.fine[3:5](quarter)
         fine = self.fine[5:](eighth)
         return [quarter, eighth, self.joined(torch.cat([doubled(self.coarse(fine)), fine], 1))]
@@ -109,7 +109,7 @@ class _Classifier(nn.Module):
         self.last = nn.Linear(EMBEDDING, answers)
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
-        embedding = self.body(_scaled(pixels))
+        embedding = self.body(scaled(pixels))
         return in_full_precision(self.last, embedding), embedding
 
 

@@ -11,7 +11,7 @@ MIDDLE, SPREAD = 128, 64
 
 
 def feed_bytes_directly(path: Path) -> None:
-    """Bytes are already quantised, so they need not go through floats. They also get a fourth channel, of no weight.
+    """Bytes are already quantised, so they need not go through floats. Three channels get a fourth, of no weight.
 
     ONNX Runtime's quick convolution takes only channels in fours. Without it the first layer costs a quarter of all.
     """
@@ -21,7 +21,8 @@ def feed_bytes_directly(path: Path) -> None:
     first = next(node for node in graph.node if node.op_type == "Conv")
     pixels, weights = (makers[name] for name in first.input[:2])
     constants = {constant.name: constant for constant in graph.initializer}
-    kernel = np.pad(numpy_helper.to_array(constants[weights.input[0]]), ((0, 0), (0, 1), (0, 0), (0, 0)))
+    kernel = numpy_helper.to_array(constants[weights.input[0]])
+    kernel = np.pad(kernel, ((0, 0), (0, -kernel.shape[1] % 4), (0, 0), (0, 0)))
     for name, value in zip(
         (weights.input[0], *pixels.input[1:]), (kernel, np.float32(1 / SPREAD), np.uint8(MIDDLE)), strict=True
     ):
@@ -32,6 +33,6 @@ def feed_bytes_directly(path: Path) -> None:
             detour += node.input
             graph.node.remove(node)
     graph.node.insert(0, helper.make_node("Transpose", ["pixels"], [pixels.input[0]], perm=[0, 3, 1, 2]))
-    graph.input[0].type.tensor_type.shape.dim[3].dim_value = 4
+    graph.input[0].type.tensor_type.shape.dim[3].dim_value = kernel.shape[1]
     del graph.value_info[:]
     onnx.save(onnx.shape_inference.infer_shapes(model, strict_mode=True), path)

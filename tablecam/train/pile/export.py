@@ -1,28 +1,76 @@
-"""From the pile network's float weights to its two ONNX files."""
+"""From the pile network's float weights to its two ONNX files, in 8 bits."""
 
+import copy
+import tempfile
 from pathlib import Path
 
+import onnx
 import torch
+from onnxruntime import quantization
 from torch import Tensor, nn
 
-from tablecam.train.pile.network import PileNet
-from tablecam.vision.pile import FEATURES, SIDE, WINDOW
+from tablecam.train import nets
+from tablecam.train.pile.network import HALF_RANGE, MAX_LEAN, FrameEncoder, PileNet, TemporalModel
+from tablecam.train.quantise import WEIGHT_FORMAT, quantise, trace
+from tablecam.train.shortcut import MIDDLE, SPREAD
+from tablecam.vision.pile import FEATURES, RADIUS, SIDE, WINDOW
+
+_BATCH = {0: "batch"}
+_TOP = 255 - MIDDLE
+_RADIUS_STEP, _LEAN_STEP = float(RADIUS.max()) / _TOP, MAX_LEAN / _TOP
 
 
-def _trace(part: nn.Module, inputs: dict[str, Tensor], output: str, target: Path) -> None:
-    torch.onnx.export(
-        part.eval(),
-        tuple(inputs.values()),
-        target,
-        input_names=list(inputs),
-        output_names=[output],
-        dynamic_axes={name: {0: "batch"} for name in [*inputs, output]},
-        opset_version=17,
-        dynamo=False,
+class _BytePlanes(nn.Module):
+    """Adds the radius and the lean to the pixels as two more bytes each, so that no pixel need become a float."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        radius = (MIDDLE + torch.from_numpy(RADIUS) / _RADIUS_STEP).round().flatten()
+        nothing = torch.zeros_like(radius)
+        # They are flat because ONNX Runtime broadcasts slowly along a short last axis.
+        self.radius = torch.stack([radius, nothing], 1).flatten().byte()
+        self.lean_places = torch.stack([nothing, nothing + 1], 1).flatten().byte()
+
+    def forward(self, pixels: Tensor, lean: Tensor) -> Tensor:
+        lean = (MIDDLE + lean.clamp(max=MAX_LEAN) / _LEAN_STEP).round().byte()
+        return torch.cat([pixels, (self.radius + lean[:, None] * self.lean_places).view(-1, SIDE, SIDE, 2)], 3)
+
+
+class _ByteEncoder(nn.Module):
+    """The encoder for those eight bytes. Its first layer's weights take over the scaling and the difference."""
+
+    def __init__(self, encoder: FrameEncoder) -> None:
+        super().__init__()
+        self.layers = copy.deepcopy(nn.Sequential(encoder.fine, encoder.coarse, encoder.summary))
+        first = self.layers[0][0][0].weight
+        now, change, lean, radius = first.data.split([3, 3, 1, 1], 1)
+        crops = torch.cat([now + change, -change], 1) / HALF_RANGE
+        first.data = SPREAD * torch.cat([crops, radius * _RADIUS_STEP, lean * _LEAN_STEP / 2], 1)
+
+    def forward(self, pixels: Tensor) -> Tensor:
+        return self.layers(nets.scaled(pixels))
+
+
+def _export_encoder(encoder: FrameEncoder, pixels: Tensor, lean: Tensor, scratch: Path, target: Path) -> None:
+    planes = _BytePlanes()
+    samples = planes(pixels, lean)
+    trace(planes, {"pixels": pixels[:1], "lean": lean[:1]}, ["planes"], _BATCH, scratch / "planes.onnx")
+    trace(_ByteEncoder(encoder), {"pixels": samples[:1]}, ["features"], _BATCH, scratch / "float.onnx")
+    quantise(scratch / "float.onnx", samples.numpy(), scratch / "layers.onnx")
+    first = onnx.load(scratch / "planes.onnx")
+    rest = onnx.compose.add_prefix(onnx.load(scratch / "layers.onnx"), "layers/", rename_outputs=False)
+    onnx.save(onnx.compose.merge_models(first, rest, [("planes", "layers/pixels")]), target)
+
+
+def _export_temporal(temporal: TemporalModel, scratch: Path, target: Path) -> None:
+    trace(temporal, {"features": torch.zeros(1, WINDOW, FEATURES)}, ["answers"], _BATCH, scratch / "float.onnx")
+    quantization.quantize_dynamic(
+        scratch / "float.onnx", target, ["MatMul"], nodes_to_exclude=["/last/MatMul"], **WEIGHT_FORMAT
     )
 
 
-def export_pile(net: PileNet, folder: Path) -> None:
-    crops = {"pixels": torch.zeros(1, SIDE, SIDE, 6, dtype=torch.uint8), "lean": torch.zeros(1)}
-    _trace(net.encoder, crops, "features", folder / "pile_frames.onnx")
-    _trace(net.temporal, {"features": torch.zeros(1, WINDOW, FEATURES)}, "answers", folder / "pile_events.onnx")
+def export_pile(net: PileNet, pixels: Tensor, lean: Tensor, folder: Path) -> None:
+    """`pixels` and `lean` are sample inputs of the encoder, from which the quantiser learns its layers' ranges."""
+    with tempfile.TemporaryDirectory() as scratch:
+        _export_encoder(net.encoder, pixels, lean, Path(scratch), folder / "pile_frames.onnx")
+        _export_temporal(net.temporal, Path(scratch), folder / "pile_events.onnx")
