@@ -156,11 +156,16 @@ class Tick:
 
 @dataclass(frozen=True)
 class Reseat:
-    """People tell this: before the round at `t` began, the players of `seats` moved to those `taken`."""
+    """People tell this: before the round at `t` began, the players of `seats` moved to those `taken`.
+
+    It replaces whatever was told of that round before.
+    """
 
     t: float
     seats: tuple[Seat, ...]
     taken: tuple[Seat, ...]
+    afresh: bool = False
+    """The whole deck was dealt evenly again, so Spit's players carry no cards over."""
 
 
 Measurement: TypeAlias = Shown | Gone | Visit | Framing | Sight | Tick | Reseat

@@ -10,8 +10,8 @@ from tablecam.rules.seats import Seat
 
 Verdict: TypeAlias = Literal["legal", "illegal", "unsure"]
 CallType: TypeAlias = Literal[
-    "round_start", "play", "take_back", "stall", "flip", "reshuffle", "foul", "round_won", "match_won",
-    "hint", "misdeal", "camera", "withdrawn",
+    "round_start", "play", "take_back", "stall", "flip", "reshuffle", "foul", "round_won", "round_over",
+    "match_won", "hint", "misdeal", "camera", "withdrawn",
 ]  # fmt: skip
 
 ALWAYS = {
@@ -20,6 +20,7 @@ ALWAYS = {
     "flip": ("card", "pile"),
     "foul": ("player", "reason"),
     "round_won": ("round", "player", "slap"),
+    "round_over": ("round",),
     "match_won": ("player",),
     "camera": ("reason",),
 }
@@ -56,6 +57,10 @@ class Call:
     """The game of the round that starts."""
     option: str | None = None
     """The house rule that a `hint` asks about."""
+    no_cards: bool = False
+    """The winner of this round of Spit has no card left at all."""
+    likeliest: tuple[Seat, ...] = ()
+    """The players of a round that is over with no winner named, the likeliest winner first."""
     key: str = field(default="", compare=False)
     """What the referee knows the call by. A record keeps it, so that a replay gives the call the same id."""
 
@@ -84,6 +89,8 @@ class Call:
             "cards_left": {seat.value: n for seat, n in self.cards_left.items()} or None,
             "game": self.game,
             "option": self.option,
+            "no_cards": self.no_cards or None,
+            "likeliest": [seat.value for seat in self.likeliest] or None,
             "corrected": self.corrected or None,
         }
         always = ALWAYS.get(self.type, ())
@@ -112,6 +119,8 @@ class Call:
             cards_left={Seat(seat): n for seat, n in line.get("cards_left", {}).items()},
             game=line.get("game"),
             option=line.get("option"),
+            no_cards=line.get("no_cards", False),
+            likeliest=tuple(map(Seat, line.get("likeliest", ()))),
             key=line.get("key", ""),
         )
 
@@ -132,7 +141,8 @@ def seat_of(name: str | None) -> Seat | None:
 class Correction:
     """`amend` sets the given fields of call `id`, and `remove` takes it out. `add` puts in a missed play at time `t`,
     `flip` says that play `id` was a flip, `winner` gives the round at `t` to `player`, `void` makes it count for
-    nothing, `rule` turns `option` on from that round, and `undo` cancels the latest correction that stands."""
+    nothing, `rule` turns `option` on from that round, and `undo` cancels the latest correction that stands.
+    `winner` and `void` may name their round by the `id` of any of its calls, in place of a time."""
 
     action: Literal["amend", "remove", "add", "flip", "winner", "void", "rule", "undo"]
     t: float

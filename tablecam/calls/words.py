@@ -98,6 +98,8 @@ def spoken(call: Call, names: Names, gentle: bool = False) -> str | None:
             return _("{name} wins the round by forfeit", name=who)
         case "round_won":
             return _("{name} wins the round", name=who)
+        case "round_over":
+            return _("Who won round {n}?", n=call.round)
         case "match_won":
             return _("{name} wins the match", name=who) if call.player else _("The match is a draw")
         case "hint":
@@ -220,6 +222,8 @@ def _line(call: Call, names: Names) -> str:
             return _breach(call, who)
         case "round_won":
             return _win(call, names)
+        case "round_over":
+            return _("round {n} is over, and who won it is not clear", n=call.round)
         case "match_won":
             return _("{name} wins the match", name=who) if call.player else _("the match is a draw")
         case "hint":

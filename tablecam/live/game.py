@@ -19,12 +19,12 @@ from tablecam.pipeline import Pipeline, Step
 from tablecam.record.evidence import Evidence, stills
 from tablecam.record.game import Game
 from tablecam.record.log import Record
+from tablecam.record.matched import MatchReferee as Referee
 from tablecam.record.recorder import Recorder
 from tablecam.record.replay import Replay
 from tablecam.record.roster import Lineups, Roster
 from tablecam.record.rounds import any_round
 from tablecam.record.strip import Strip
-from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
@@ -215,6 +215,9 @@ class LiveGame:
     def correct(self, correction: Correction) -> None:
         if not self.recorder.logging:
             self._replay.folder = None  # A referee made anew from the log would lack the latest calls.
+        # Most ticks are left out of the log, and a replay must know that the game had come this far.
+        tick = Tick(max(self.t, 0.0))
+        self._take([Step(tick, self.referee.judge(tick))])
         calls = self._replay.correct(correction)
         self.pipeline.referee = self.referee
         self.recorder.write(lambda log: log.correction(correction, calls))

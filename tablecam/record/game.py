@@ -14,10 +14,10 @@ from tablecam.calls.schema import Call, Correction, Score
 from tablecam.language import _, reworded
 from tablecam.record.figures import Figures, figures
 from tablecam.record.log import Made, Record
+from tablecam.record.matched import MatchReferee as Referee
 from tablecam.record.roster import Lineups, Player, Roster
 from tablecam.record.rounds import Round, blurs_the_count, matches, rounds
 from tablecam.record.rules_played import played_words, rules_played
-from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings

@@ -10,8 +10,8 @@ from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
 from tablecam.measurements import Measurement
 from tablecam.record.log import UNREADABLE, VERSION, Record, call_of, readable_lines
+from tablecam.record.matched import MatchReferee as Referee
 from tablecam.referee import journal
-from tablecam.referee.referee import Referee
 
 Told: TypeAlias = Measurement | Correction | float
 """The number is the time at which the picture ended."""

@@ -11,6 +11,7 @@ TONES: dict[str | None, Tone] = {
     "unsure": "unsure",
     "foul": "foul",
     "hint": "question",
+    "round_over": "question",
     "stall": "stall",
     "round_won": "win",
     "match_won": "win",

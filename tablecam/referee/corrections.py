@@ -177,7 +177,7 @@ def check(fix: Fix, house: HouseRules, piles: int, seats: Collection[Seat]) -> N
         house.turned_on(correction.option).check()
     if call is None:
         return
-    if call.type in ("match_won", "camera"):
+    if call.type in ("round_over", "camera"):
         raise BadInputError(_("That call follows from others. Correct a play, or name the winner of the round."))
     if correction.action == "flip" and not (call.type in ("play", "flip") and call.reason != "run"):
         raise BadInputError(_("Only a card that was seen to land can have been a flip."))

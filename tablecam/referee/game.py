@@ -3,18 +3,17 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
 from tablecam.calls.schema import Drafts
-from tablecam.measurements import Shown
+from tablecam.measurements import Reseat, Shown
 from tablecam.referee.counts import Count, only_out
 from tablecam.referee.landings import Touch
 from tablecam.referee.seating import likeliest
 from tablecam.referee.spread import Spread
 from tablecam.referee.story import Story
-from tablecam.rules.match import Match
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import SLAP
@@ -55,7 +54,8 @@ CLOSE_BEHIND = 2
 class Start:
     """What a round takes over from the ones before."""
 
-    match: Match = field(default_factory=Match)
+    round: int = 1
+    """Its number, among the rounds that count."""
     thinks: tuple[float, ...] = ()
     hinted: frozenset[str] = frozenset()
     declined: frozenset[str] = frozenset()
@@ -64,12 +64,12 @@ class Start:
     """Each Spit player's cards, as far as they are known. None at the start of a game."""
     exact: bool = True
 
-    def moved(self, moves: Mapping[Seat, Seat]) -> "Start":
-        def along(counts: Mapping[Seat, int]) -> dict[Seat, int]:
-            return {moves.get(seat, seat): n for seat, n in counts.items()}
-
-        match = replace(self.match, rounds_won=along(self.match.rounds_won))
-        return replace(self, match=match, cards=self.cards and along(self.cards))
+    def after(self, reseat: Reseat) -> "Start":
+        """Spit's cards go with the players to their new seats."""
+        if reseat.afresh:
+            return replace(self, cards=None, exact=True)
+        moves = dict(zip(reseat.seats, reseat.taken, strict=True))
+        return replace(self, cards=self.cards and {moves.get(seat, seat): n for seat, n in self.cards.items()})
 
 
 @dataclass(frozen=True)

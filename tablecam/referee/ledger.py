@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tablecam.calls.schema import Call, Drafts
 
-ORDER = {"foul": 2, "stall": 3, "hint": 3, "round_won": 4, "match_won": 5}
+ORDER = {"foul": 2, "stall": 3, "hint": 3, "round_won": 4, "round_over": 4}
 """Of calls that share a time, the cards come first and what follows from them after."""
 SETTLING = 2.0
 """Seconds after a card lands in which another sight of it may turn out to be the better one."""

@@ -74,9 +74,9 @@ class RecalledRound(Round):
             for pile, top in enumerate(call.tops):
                 self._find(f"{key}:{pile}", call.t, pile, top)
         elif call.type == "round_won":
-            self._won = Outcome(call.t, call.player, bool(call.slap), call.reason, call.pile, call.taken_by)
-        elif call.type == "match_won" and self._won:
-            self._won = replace(self._won, no_cards=True)
+            self._won = Outcome(
+                call.t, call.player, bool(call.slap), call.reason, call.pile, call.taken_by, call.no_cards
+            )
         return key if call.type in KEPT else f"{call.type}:{self.number}"
 
     def _lay(self, call: Call) -> None:

@@ -1,6 +1,5 @@
 """The referee of a whole evening: it finds the rounds, has each one judged, and takes corrections."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -23,6 +22,8 @@ from tablecam.rules.seats import Seat
 MEMORY = 60.0
 """Seconds for which measurements are kept while they show no game."""
 CLEARING = 0.5
+LAST_FRAME = 1.0
+"""Seconds by which a video, and so a correction made while watching it, may run past the last tick."""
 
 
 class Referee:
@@ -39,10 +40,12 @@ class Referee:
         self._owners: dict[str, Round] = {}
         self._fixes: dict[Round, list[Fix]] = {}
         self._corrected: list[Round] = []
-        self._moves: dict[Round, dict[Seat, Seat]] = {}
+        self._reseats: dict[Round, Reseat] = {}
         self._spread = Spread(Tabletop(Framing(0.0), [Sight(0.0, None)]), self._games)
         self._now = self._forgot = 0.0
         """The time of the latest call or measurement, and of the latest clearing out."""
+        self._watched = 0.0
+        """The time of the latest tick."""
         self._news = False
 
     @property
@@ -96,7 +99,7 @@ class Referee:
             for key, call in round_.recorded.items():
                 self._ledger.restore(call)
                 self._owners[key] = round_
-        self._now = self._forgot = end
+        self._now = self._forgot = self._watched = end
 
     def judge(self, measurement: Measurement) -> list[Call]:
         """The calls that are new or have changed. All but those about the camera wait for the frame's `Tick`."""
@@ -143,7 +146,7 @@ class Referee:
     def _reseat(self, reseat: Reseat) -> list[Call]:
         if not (round_ := self._round_at(reseat.t)):
             return []
-        self._moves[round_] = dict(zip(reseat.seats, reseat.taken, strict=True))
+        self._reseats[round_] = reseat
         return self._judge_from(round_)
 
     def _round_at(self, t: float) -> Round | None:
@@ -161,9 +164,9 @@ class Referee:
         return lines
 
     def _start(self, number: int) -> Start:
-        """Rounds won, and Spit's cards, go with the players to their new seats."""
         start = self._taken_over(number)
-        return start.moved(self._moves.get(self._rounds[number], {})) if self._rounds[number:] else start
+        reseat = self._reseats.get(self._rounds[number]) if self._rounds[number:] else None
+        return start.after(reseat) if reseat else start
 
     def _taken_over(self, number: int) -> Start:
         counted = (each for each in reversed(self._rounds[:number]) if not each.void)
@@ -175,6 +178,7 @@ class Referee:
 
     def _rule(self, now: float) -> list[Call]:
         spread, news, lines = self._spread, self._news, []
+        self._watched = max(self._watched, now)
         known = spread.layout
         spread.update(now)
         news |= spread.layout is not known
@@ -224,10 +228,18 @@ class Referee:
     def _place(self, correction: Correction) -> tuple[Round, Fix]:
         if not self._rounds:
             raise BadInputError(_("No round has started, so there is nothing to correct."))
-        if not math.isfinite(correction.t):
-            raise BadInputError(_("A correction needs a time, in seconds."))
+        if not 0 <= correction.t <= self._watched + LAST_FRAME:
+            raise BadInputError(_("That time is outside the game. Choose a moment within it."))
         call = None
-        if correction.action in ("add", "winner", "void", "rule"):
+        if correction.action in ("winner", "void") and correction.id is not None:
+            named = self._ledger.standing.get(correction.id)
+            if named is None or (round_ := self._owners.get(named.key)) is None:
+                raise BadInputError(
+                    _("There is no call {id} to correct. It may have been withdrawn.", id=correction.id)
+                )
+            # A winner who is named long afterwards won when the round ended.
+            correction = replace(correction, t=round_.game.story.opened)
+        elif correction.action in ("add", "winner", "void", "rule"):
             if (round_ := self._round_at(correction.t)) is None:
                 raise BadInputError(_("No round had started by that time. Choose a later moment."))
         elif correction.action not in ("amend", "remove", "flip"):

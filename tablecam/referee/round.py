@@ -1,5 +1,6 @@
 """One round: its spreads, the corrections to it, and all its calls. It can be judged again apart from the others."""
 
+from dataclasses import replace
 from functools import partial
 
 from tablecam.calls.schema import Call, Drafts, Score
@@ -14,7 +15,6 @@ from tablecam.referee.spread import Spread
 from tablecam.referee.stalls import Stalls
 from tablecam.referee.story import HELD_FOR, Story, Told
 from tablecam.rules.house import HouseRules
-from tablecam.rules.match import Match
 from tablecam.rules.seats import Seat
 
 NEARLY_OUT = 4
@@ -155,7 +155,9 @@ class Round:
             del drafts[last]
         if self.outcome:
             return drafts | self._wins(self.outcome)
-        if spread.over and spread.gathered and game.may_reshuffle and not (self.dealt_again or game.nearly_won(now)):
+        if self._seems_over(game, now):
+            return drafts | self._question(game, now)
+        if spread.over and spread.gathered and game.may_reshuffle and not game.nearly_won(now):
             t = min(spread.gathered.values())
             drafts[self.next_break(t).key] = Call(0, "reshuffle", t, 0)
             return drafts | self._stalls.after(story, len(story.game.moves))
@@ -166,17 +168,12 @@ class Round:
     def next_break(self, t: float, reshuffled: bool = True) -> Break:
         return Break(f"break:{self.number}:{len(self.breaks)}", t, reshuffled)
 
-    @property
-    def match(self) -> Match:
-        match, outcome = self.start.match, self.outcome
-        return match.won_by(outcome.player, self.house, outcome.no_cards) if outcome else match
-
     def next_start(self) -> Start:
         if self.void:
             return self.start
         hinted = self.start.hinted | {call.option for call in self.announced.values() if call.option}
-        carried = (None, True) if self.match.over else self.game.carried(self.outcome)
-        return Start(self.match.next_round(), self.game.thinks, hinted, self._declined, *carried)
+        carried = (None, True) if self.outcome and self.outcome.no_cards else self.game.carried(self.outcome)
+        return Start(self.start.round + 1, self.game.thinks, hinted, self._declined, *carried)
 
     @property
     def _declined(self) -> frozenset[str]:
@@ -185,20 +182,16 @@ class Round:
         }
 
     def score(self) -> Score:
-        game, match, seats = self.game, self.match, self.seats
+        game, seats = self.game, self.seats
         return Score(
-            round=match.round,
-            playing=self.outcome is None and not self.void,
+            round=self.start.round,
+            playing=not (self.outcome or self.void or f"round_over:{self.number}" in self.announced),
             stalled=self.stalled,
             tops=game.story.game.position.tops,
             cards_left={seat: game.left(seat) for seat in seats},
             counts_sure=game.counts_sure,
             side_piles=game.side_cards(),
-            rounds_won=dict.fromkeys(seats, 0) | dict(match.rounds_won),
-            matches_won=dict.fromkeys(seats, 0) | dict(match.matches_won),
             round_winner=self.outcome.player if self.outcome else None,
-            match_winner=match.winner,
-            match_drawn=match.drawn,
         )
 
     def _weigh(self, now: float) -> Game:
@@ -234,7 +227,7 @@ class Round:
     def _opening(self, game: Game) -> Drafts:
         story = game.story
         call = Call(
-            0, "round_start", story.opened, 0, round=self.start.match.round, tops=story.game.positions[0].tops,
+            0, "round_start", story.opened, 0, round=self.start.round, tops=story.game.positions[0].tops,
             reason=None if game.counted else "mid_round", game=self.house.game,
             cards_left={seat: game.to_shed(seat) for seat in self.seats},
             corrected=any(landing.corrected for landing, _ in story.firsts.values()),
@@ -256,11 +249,26 @@ class Round:
 
     def _wins(self, outcome: Outcome) -> Drafts:
         won = Call(
-            0, "round_won", outcome.t, 0, round=self.start.match.round, player=outcome.player, slap=outcome.slap,
+            0, "round_won", outcome.t, 0, round=self.start.round, player=outcome.player, slap=outcome.slap,
             reason=outcome.reason, pile=outcome.pile, taken_by=outcome.taken_by,
-            corrected=self._fixes.winner is not None,
+            no_cards=outcome.no_cards, corrected=self._fixes.winner is not None,
         )  # fmt: skip
-        drafts = {f"round_won:{self.number}": won}
-        if self.match.over:
-            drafts[f"match_won:{self.number}"] = Call(0, "match_won", outcome.t, 0, player=self.match.winner)
-        return drafts
+        return {f"round_won:{self.number}": won}
+
+    def _seems_over(self, game: Game, now: float) -> bool:
+        """Whether play has ended, in a round for which no winner is named."""
+        if self.dealt_again:
+            return True
+        if game.spread.over and game.spread.gathered and not game.may_reshuffle:
+            return True
+        denied = self._fixes.not_won_by >= game.story.last.t
+        return not denied and game.nearly_won(now) and now > game.story.last.t + game.resumes_within
+
+    def _question(self, game: Game, now: float) -> Drafts:
+        chances = {outcome.player: chance for chance, outcome in game.winners(now, True, self.dealt_again)}
+        seats = sorted(self.seats, key=lambda seat: (-round(chances.get(seat, 0), 2), game.left(seat) or 0))
+        call = Call(0, "round_over", game.story.last.t, 0, round=self.start.round, likeliest=tuple(seats))
+        key = f"round_over:{self.number}"
+        # The order is not changed under the finger of whoever is about to answer.
+        asked = self.announced.get(key)
+        return {key: replace(call, likeliest=asked.likeliest) if asked and asked.t == call.t else call}

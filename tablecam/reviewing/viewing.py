@@ -12,6 +12,7 @@ from tablecam.measurements import Reseat
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.game import Game
+from tablecam.record.matched import MatchReferee
 from tablecam.record.roster import Roster
 from tablecam.record.rounds import any_round, rounds
 from tablecam.record.rules_played import sought_words
@@ -62,7 +63,7 @@ class Viewing:
         self._settings = settings
         self._marks = marks or Marks()
         self._roster = roster or Roster.of(settings)
-        self._pipeline = Pipeline(Referee(settings.house, settings.find_out), settings.deck)
+        self._pipeline = Pipeline(MatchReferee(settings.house, settings.find_out), settings.deck)
         if marks:
             self._pipeline.table.mark(marks)
         self._seen: list[FrameSeen] = []

@@ -11,7 +11,8 @@ CARD_SLACK = 1.0
 """Seconds by which the time of a play, flip or take-back may be off."""
 EVENT_SLACK = 6.0
 """The same for everything else: a win may be dated from the last card, the slap, or the wait for one."""
-WINS = ("round_won", "match_won")
+UNSCORED = ("camera", "round_over", "match_won")
+"""The first two claim nothing about play, and the referee knows nothing of matches."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,10 @@ def score(truth: Sequence[Call], lines: Iterable[Call], hidden: Collection[int] 
     """`lines` are all the calls as they were announced, and `hidden` the ids of true calls that no camera could see."""
     histories: defaultdict[int, list[Call]] = defaultdict(list)
     for line in lines:
-        if line.type != "camera":
+        if line.type not in UNSCORED:
             histories[line.id].append(line)
     standing = [history[-1] for history in histories.values() if history[-1].type != "withdrawn"]
+    truth = [true for true in truth if true.type not in UNSCORED]
     pairs = _pair(truth, standing)
     meant = {call.id: true for true, call in pairs.items()}
     tally = sum((_against(true, pairs.get(true)) for true in truth if true.id not in hidden), Tally())
@@ -113,7 +115,7 @@ def _faults(history: list[Call], true: Call | None) -> Tally:
         return true is None or line.player not in (None, true.player)
 
     accusing = [line for line in history if _accuses(line) and (unfounded(line) or not (true and _accuses(true)))]
-    winning = [line for line in history if line.type in WINS and unfounded(line)]
+    winning = [line for line in history if line.type == "round_won" and unfounded(line)]
     invented = [history[-1]] if true is None and history[-1].type != "withdrawn" else []
     found = {"false accusation": accusing, "false winner": winning, "invented": invented}
     return Tally(

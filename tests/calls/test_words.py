@@ -1,6 +1,7 @@
 import pytest
 
 from tablecam.calls.words import clock, result, spoken, written
+from tablecam.record.matched import MatchReferee
 from tablecam.referee import journal
 from tests.referee.table import BOTTOM, TOP, Table
 
@@ -34,7 +35,10 @@ def test_children_are_not_accused():
 
 
 def test_an_even_match_can_be_drawn_and_the_next_starts_afresh():
-    table = Table(best_of=2)
+    table = Table("", best_of=2)
+    table.referee = MatchReferee(table.referee.house)
+    table.film(since=-2.0)
+    table.open("KH 9S")
     table.win(TOP)
     table.gather()
     table.open("KH 9S")
@@ -70,7 +74,9 @@ def test_the_result_names_the_fouls_that_stood():
     table.shed(TOP, 20)
     table.slap(TOP)
     table.wait(1)
-    assert result(table.referee.calls, table.score, NAMES) == [
+    referee = MatchReferee(table.referee.house)
+    referee.recall(table.referee.calls, table.t)
+    assert result(referee.calls, referee.score, NAMES) == [
         "Sam wins round 1.",
         "Match score: Sam 1, Ana 0.",
         "Foul that stood: 0:03.6 Ana played 5♥ on 9♠: illegal.",

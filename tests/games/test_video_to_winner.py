@@ -24,7 +24,7 @@ def of_type(calls, *kinds):
 
 
 def wins(calls):
-    return [(call.type, call.round, call.player) for call in of_type(calls, "round_won", "match_won")]
+    return [(call.type, call.round, call.player) for call in of_type(calls, "round_won")]
 
 
 def test_four_players_with_two_decks():
@@ -55,7 +55,7 @@ def test_the_player_who_did_not_finish_slaps_first():
 def test_spit_to_its_end():
     calls, _ = referee("spit")
     assert len(of_type(calls, "round_start")[-1].tops) == 1
-    assert of_type(calls, "match_won")
+    assert of_type(calls, "round_won")[-1].no_cards
 
 
 def test_a_card_that_lands_where_its_twin_of_the_other_deck_lies_covered_is_a_new_card():

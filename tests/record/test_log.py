@@ -3,10 +3,10 @@ import pytest
 from tablecam.calls.schema import Correction
 from tablecam.errors import BadInputError
 from tablecam.record.log import LOG, Record, readable_lines
+from tablecam.record.matched import MatchReferee as Referee
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
 from tablecam.referee import journal
-from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings

@@ -14,12 +14,12 @@ from tablecam.errors import BadInputError
 from tablecam.record import digests, spellings
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record, games_folder
+from tablecam.record.matched import MatchReferee as Referee
 from tablecam.record.report.page import report_page
 from tablecam.record.roster import Roster
 from tablecam.record.rounds import rounds
 from tablecam.record.standings import merge, standings
 from tablecam.record.writer import Log
-from tablecam.referee.referee import Referee
 from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.viewing import reseated
 from tablecam.rules.house import HouseRules

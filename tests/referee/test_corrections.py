@@ -54,7 +54,7 @@ def test_a_first_card_can_be_corrected():
     assert table.calls("play")[0].verdict == "legal"
 
 
-def test_naming_the_winner_of_an_earlier_round_changes_the_match():
+def test_naming_the_winner_of_an_earlier_round_changes_that_round_alone():
     table = Table()
     for seat in (TOP, BOTTOM):
         table.shed(seat, 20)
@@ -62,9 +62,9 @@ def test_naming_the_winner_of_an_earlier_round_changes_the_match():
         table.gather()
         table.open("KH 9S")
     table.correct("winner", t=5, player=BOTTOM)
-    assert ([call.player for call in table.calls("match_won")], table.score.round) == ([BOTTOM], 1)
+    assert ([call.player for call in table.calls("round_won")], table.score.round) == ([BOTTOM, BOTTOM], 3)
     table.correct("undo")
-    assert (table.calls("match_won"), table.score.round) == ([], 3)
+    assert [call.player for call in table.calls("round_won")] == [TOP, BOTTOM]
 
 
 def test_play_goes_on_once_a_false_win_is_removed():
@@ -92,8 +92,8 @@ def test_play_goes_on_once_a_false_win_is_removed():
         (Correction("remove", 1, id=1), "cannot do without"),
         (Correction("flip", 1, id=1), "seen to land"),
         (Correction("add", 1, pile=0), "whose it was"),
-        (Correction("add", -1, pile=0, player=TOP), "No round had started"),
-        (Correction("add", math.inf, pile=0, player=TOP), "needs a time"),
+        (Correction("add", -1, pile=0, player=TOP), "outside the game"),
+        (Correction("add", math.inf, pile=0, player=TOP), "outside the game"),
         (Correction("winner", 1), "who won"),
     ],
 )

@@ -48,12 +48,12 @@ def test_a_game_of_spit_is_followed_to_its_end_with_all_its_cards():
     referee, lines = refereed(script.house, watched(script, Flaws(lag=0.14)))
     tally = score(script.calls, lines)
     assert (tally.false_accusations, tally.rounds_right) == (0, tally.rounds)
-    assert referee.score.match_winner == script.calls[-1].player
+    assert [call.player for call in referee.calls if call.no_cards] == [script.calls[-1].player]
     dealt = [dict(call.cards_left) for call in referee.calls if call.type == "round_start"]
     plays = [call for call in script.calls if call.player == script.calls[-1].player]
     start = max(call.t for call in script.calls if call.type == "round_start")
     shed = Counter(call.type for call in plays if call.t > start)
-    assert dealt[-1][referee.score.match_winner] == shed["play"] - shed["take_back"]
+    assert dealt[-1][referee.score.round_winner] == shed["play"] - shed["take_back"]
 
 
 def test_a_watcher_that_misreads_and_misplaces_cards_gets_next_to_nobody_wronged():

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from tablecam.errors import BadInputError
 from tests.referee.table import BACK, BOTTOM, RIGHT, TOP, Table
 
 
@@ -11,7 +12,7 @@ def test_the_player_who_is_out_and_slaps_wins():
     table.slap(BOTTOM, after=0.3)
     table.slap(TOP)
     table.wait(1)
-    assert (table.wins(), table.score.match_winner) == ([(TOP, True)], TOP)
+    assert (table.wins(), table.score.round_winner) == ([(TOP, True)], TOP)
 
 
 def test_of_two_who_are_out_the_first_to_slap_wins():
@@ -95,15 +96,49 @@ def test_a_win_is_withdrawn_if_the_winner_plays_on():
     assert (table.calls("round_won"), table.score.playing) == ([], True)
 
 
-def test_an_evening_goes_from_round_to_round_and_match_to_match():
+def test_an_evening_goes_from_round_to_round():
     table = Table()
     for seat in (TOP, BOTTOM, TOP, BOTTOM):
         table.win(seat)
         table.gather()
         table.open("KH 9S")
-    assert [call.round for call in table.calls("round_start")] == [1, 2, 3, 1, 2]
-    assert [call.player for call in table.said("match_won")] == [TOP]
-    assert (table.score.rounds_won, table.score.matches_won) == ({BOTTOM: 1, TOP: 0}, {BOTTOM: 0, TOP: 1})
+    assert [call.round for call in table.calls("round_start")] == [1, 2, 3, 4, 5]
+    assert [call.player for call in table.said("round_won")] == [TOP, BOTTOM, TOP, BOTTOM]
+
+
+def unnamed():
+    table = Table()
+    table.shed(BOTTOM, 16, pile=1)
+    table.shed(TOP, 17)
+    table.gather(after=1)
+    table.open("4H 4S")
+    return table
+
+
+def test_a_round_that_is_dealt_again_with_no_winner_is_asked_about_and_no_flip_is_prompted():
+    table = unnamed()
+    table.shed(TOP, 3)
+    [asked] = table.calls("round_over")
+    assert (asked.round, asked.likeliest, table.said("stall"), table.score.round) == (1, (TOP, BOTTOM), [], 2)
+
+
+def test_an_earlier_round_is_settled_by_any_of_its_calls():
+    table = unnamed()
+    table.shed(TOP, 3)
+    [asked] = table.calls("round_over")
+    table.correct("winner", asked, player=BOTTOM)
+    assert [(call.round, call.player, call.t) for call in table.calls("round_won")] == [(1, BOTTOM, asked.t)]
+    assert (table.calls("round_over"), table.score.playing) == ([], True)
+    table.correct("void", table.calls("round_start")[0])
+    assert (table.calls("round_won"), table.score.round) == ([], 1)
+    table.correct("winner", table.calls("misdeal")[0], player=TOP)
+    assert (table.wins(), [call.player for call in table.calls("round_won")]) == ([], [TOP])
+
+
+@pytest.mark.parametrize("t", [-1, 1e16, float("nan"), float("inf")])
+def test_a_correction_outside_the_game_is_refused(t):
+    with pytest.raises(BadInputError, match="outside the game"):
+        unnamed().correct("winner", t=t, player=TOP)
 
 
 @pytest.mark.parametrize(("shed", "wins"), [(19, [(TOP, False)]), (18, [])])
@@ -239,12 +274,12 @@ def test_people_can_void_a_round_that_was_won():
     table.gather()
     table.open("4H 4S")
     table.win(TOP)
-    assert table.score.match_winner == TOP
+    assert [call.round for call in table.calls("round_won")] == [1, 2]
     table.correct("void", t=5)
     assert [call.round for call in table.calls("round_won")] == [1]
-    assert (table.score.match_winner, table.score.rounds_won[TOP], len(table.calls("play"))) == (None, 1, 20)
+    assert len(table.calls("play")) == 20
     table.correct("undo")
-    assert table.score.match_winner == TOP
+    assert [call.round for call in table.calls("round_won")] == [1, 2]
 
 
 def test_a_round_that_is_voided_in_mid_play_is_followed_by_the_next_deal():
@@ -282,7 +317,7 @@ def test_resuming_after_a_win_keeps_it_and_waits_for_the_next_deal():
     table.open(tops, dealt=False)
     table.gather()
     table.open("4H 4S")
-    assert ([call.round for call in table.calls("round_start")], table.score.rounds_won[TOP]) == ([1, 2], 1)
+    assert ([call.round for call in table.calls("round_start")], len(table.calls("round_won"))) == ([1, 2], 1)
 
 
 @pytest.mark.parametrize(("slowed", "speed"), [(1, 80), (3, 18)])

@@ -109,7 +109,7 @@ def figures(shared, name, seed, flaws, monkeypatch):
 def test_every_true_call_is_made_and_no_other(shared, name, monkeypatch):
     n = figures(shared, name, 0, Flaws(), monkeypatch)
     assert not any(n[fault] for fault in ("false_accusations", "false_winners", "false_prompts", "invented"))
-    kinds = [kind for kind in n if f"{kind}_right" in n]
+    kinds = [kind for kind in n if f"{kind}_right" in n and kind != "match_won"]  # That is no call of the referee.
     assert {kind: n[f"{kind}_right"] for kind in kinds} == {kind: n[kind] for kind in kinds}
     assert (n["stall_prompt"], n["slap_right"]) == (n["stall"], n["round_won"])
 

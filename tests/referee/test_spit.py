@@ -114,7 +114,7 @@ def test_only_the_short_handed_player_can_end_the_game(first, champion):
     deal(table, "4D")
     clear(table, first)
     table.wait(4)
-    assert (table.score.round_winner, table.score.match_winner) == (first, champion)
+    assert (table.score.round_winner, table.calls("round_won")[-1].no_cards) == (first, champion is not None)
 
 
 @pytest.mark.parametrize(("shed", "winner"), [(1, TOP), (0, None)])

@@ -112,7 +112,7 @@ def test_a_row_on_a_diagonal_that_is_dealt_again_a_little_turned_keeps_the_seats
     table.tell(Framing(-2.0, turn, 1j * turn))
     table.open("KH 9S")
     table.win(TOP)
-    assert table.score.match_winner == TOP
+    assert [call.player for call in table.calls("round_won")] == [TOP, TOP]
 
 
 def test_players_round_a_corner_keep_their_seats_from_the_first_card_of_the_next_round():
@@ -124,7 +124,7 @@ def test_players_round_a_corner_keep_their_seats_from_the_first_card_of_the_next
     table.gather()
     table.open("KH 9S")
     table.wait(1)
-    assert (table.score.round, table.score.rounds_won) == (2, {TOP: 0, RIGHT: 1})
+    assert (table.score.round, set(table.score.cards_left)) == (2, {TOP, RIGHT})
 
 
 def people_at(*hours):
