@@ -95,6 +95,13 @@ def replacing(path: Path, costly: bool = False) -> Iterator[Path]:
                 partial.unlink()
 
 
+def write_secret(path: Path, text: str) -> None:
+    """For this user's eyes only, even where the data folder is one that others can enter."""
+    with replacing(path) as partial:
+        partial.touch(0o600)
+        partial.write_text(text, encoding="utf-8")
+
+
 def numbered(folder: Path, stem: str, ending: str = "") -> Iterator[Path]:
     """`game.html`, `game-2.html`, and so on without end."""
     yield folder / f"{stem}{ending}"

@@ -2,19 +2,20 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
-from tablecam.cli import calibrate, decks, games, live, read, review, rules, standings
+from tablecam.cli import calibrate, decks, games, live, read, review, rules, shortcut, standings
 from tablecam.cli.help import UsageError, mistake, translate_help
 from tablecam.cli.lang import take_language
 from tablecam.cli.output import abandon, say, show, use_utf8
 from tablecam.errors import BadInputError, cause
 from tablecam.home import keep_private
-from tablecam.language import isolate
+from tablecam.language import _, isolate
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command("open")(live.open_)
 for command in (
     live.demo,
@@ -25,6 +26,7 @@ for command in (
     calibrate.calibrate,
     rules.rules,
     live.cameras,
+    shortcut.shortcut,
 ):
     app.command()(command)
 app.add_typer(decks.decks, name="decks")
@@ -41,17 +43,18 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def tablecam(
-    _: Annotated[
+    _version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    """A camera referee for the card games Speed and Spit."""
+    """A camera referee for the card games Speed and Spit. With no command, it opens the app."""
 
 
 translate_help(app)
 
 
-def main() -> None:
+def main(complain: Callable[[str], None] = say) -> None:
+    """`complain` tells the user why it stops."""
     # Every picture and matrix here is small. Pools of threads would only spin, and take the decoder's core.
     for library in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(library, "1")
@@ -59,18 +62,24 @@ def main() -> None:
     keep_private()
     try:
         # Typer expands the wildcards that Windows leaves only in arguments that it takes from here.
-        sys.argv[1:] = take_language(sys.argv[1:])
+        sys.argv[1:] = take_language(sys.argv[1:]) or ["open"]
         sys.exit(app(standalone_mode=False) or 0)
     except UsageError as error:
-        say(f"tablecam: {mistake(error)}")
+        complain(f"tablecam: {mistake(error)}")
         sys.exit(2)
     except typer.Abort:
         sys.exit(1)
     except BadInputError as error:
-        say(f"tablecam: {error}")
+        complain(f"tablecam: {error}")
         sys.exit(2)
+    except ImportError as error:
+        if "DLL load failed while importing onnxruntime" not in str(error):
+            raise
+        address = "https://aka.ms/vc14/vc_redist.x64.exe"
+        complain(_("Install Microsoft's Visual C++ runtime from {address}, and start tablecam again.", address=address))
+        sys.exit(1)
     except OSError as error:
         # Each line is flushed as it is shown, so all that is left there is what could not be written.
         abandon(sys.stdout)
-        say(": ".join(isolate(part) for part in ("tablecam", error.filename, cause(error)) if part) + ".")
+        complain(": ".join(isolate(part) for part in ("tablecam", error.filename, cause(error)) if part) + ".")
         sys.exit(1)

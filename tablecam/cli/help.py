@@ -8,7 +8,7 @@ from typing import Any, get_args
 import typer
 from typer.core import TyperCommand, TyperGroup
 
-from tablecam.cli.output import line_width, show
+from tablecam.cli.output import line_width
 from tablecam.language import N_, _, codes, isolate, listed, reworded
 from tablecam.writing import western_digits
 
@@ -56,12 +56,6 @@ class Command(TyperCommand):
 class Group(TyperGroup):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         formatter.write(_help(self, ctx))
-
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if self.no_args_is_help and not args:
-            show(_help(self, ctx))
-            raise typer.Exit(2)
-        return super().parse_args(ctx, args)
 
 
 def translate_help(app: typer.Typer) -> None:

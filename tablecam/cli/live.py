@@ -8,12 +8,14 @@ import typer
 
 from tablecam.cli.options import with_live_settings
 from tablecam.cli.output import say, show, warn
-from tablecam.language import N_, _
+from tablecam.language import N_, _, chosen
 from tablecam.names import parse_names
 from tablecam.settings import Settings
 
 DEMO = Path(__file__).parents[1] / "demo" / "game.mp4"
 DEMO_NAMES = N_("Ana, Sam")
+BROWSER_START = 5.0
+"""Seconds for which a start that only opens the running app stays, so that the browser's command is run."""
 
 Json = Annotated[bool, typer.Option("--json", help="Print the calls as JSON Lines, and open no browser.")]
 Browser = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")]
@@ -28,9 +30,20 @@ Port = Annotated[
 @with_live_settings
 def open_(settings: Settings, browser: Browser = True, port: Port = None) -> None:
     """Open the app in the browser: play, review a video, and see past games, players and decks."""
-    from tablecam.cli.sitting import open_app
+    from tablecam.cli.running import Instance
+    from tablecam.web.browser import open_browser
 
-    open_app("/", port, browser, settings)
+    with Instance() as instance:
+        # Options ask for a table of their own.
+        if port is None and not settings.asked and (other := instance.other()):
+            lasting, once = other
+            say(f"{_('tablecam is already running, at this address:')} {lasting.address('/')}")
+            if browser:
+                open_browser(once.address("/") + (f"&lang={code}" if (code := chosen()) else ""), BROWSER_START)
+            return
+        from tablecam.cli.sitting import open_app
+
+        open_app("/", port, browser, settings, instance=instance)
 
 
 @with_live_settings

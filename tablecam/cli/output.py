@@ -1,5 +1,6 @@
 """Calls go to standard output, as sentences or JSON Lines. Messages and progress go to standard error."""
 
+import errno
 import io
 import json as json_module
 import os
@@ -65,6 +66,8 @@ def show(line: str) -> None:
         print(line, flush=True)
     except OSError as error:
         error.filename = _("Cannot write to standard output")
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # That is its word for a pipe with no reader.
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE), error.filename) from error
         raise
 
 

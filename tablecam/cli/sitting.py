@@ -11,8 +11,10 @@ from tablecam.capture.phone import Phone
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.cli.output import say
+from tablecam.cli.running import Access, Instance
 from tablecam.cli.terminal import Terminal, invite_phone, sign_off
 from tablecam.decks.shelf import has_deck, lost_deck
+from tablecam.home import home
 from tablecam.language import _
 from tablecam.live.cameras import NoCamera
 from tablecam.live.evening import Evening
@@ -21,9 +23,10 @@ from tablecam.record.log import VIDEO, Record
 from tablecam.reviewing.archive import Archive
 from tablecam.settings import Settings, load_settings
 from tablecam.web.app import whole_app
+from tablecam.web.browser import open_browser
 from tablecam.web.guard import Guard
 from tablecam.web.phone_link import PhoneLink
-from tablecam.web.server import Server, open_browser
+from tablecam.web.server import Server
 
 PAGE_WAIT = 10.0
 """Seconds that a browser may take to start, while a video waits so as to be seen from its beginning."""
@@ -38,6 +41,7 @@ class Serving:
     path: str = "/play"
     """The page that is opened first."""
     archive: Archive | None = None
+    instance: Instance | None = None
 
 
 def with_stored_deck(settings: Settings) -> Settings:
@@ -49,11 +53,16 @@ def with_stored_deck(settings: Settings) -> Settings:
 
 
 def open_app(
-    path: str, port: int | None, browser: bool, settings: Settings | None = None, archive: Archive | None = None
+    path: str,
+    port: int | None,
+    browser: bool,
+    settings: Settings | None = None,
+    archive: Archive | None = None,
+    instance: Instance | None = None,
 ) -> None:
-    """Serve the app from this page until Ctrl-C. No camera is turned on until somebody asks to play."""
+    """Serve the app from this page until it is quit. No camera is turned on until somebody asks to play."""
     settings = with_stored_deck(settings or load_settings())
-    sit(NoCamera(), settings, Serving(False, browser, port, path=path, archive=archive), Options())
+    sit(NoCamera(), settings, Serving(False, browser, port, path=path, archive=archive, instance=instance), Options())
 
 
 def sit(
@@ -80,10 +89,14 @@ def sit(
         app = whole_app(session, guard, link, servers, serving.archive)
         servers.callback(link.close)
         if isinstance(source, Phone):
-            invite_phone(guard.address(link.open(app), "/phone"))
+            invite_phone(guard.camera_address(link.open(app)))
+        else:
+            link.reopen(app)
         server = servers.enter_context(Server(app, serving.port))
+        if not options.demo or home().exists():  # The demo makes no data folder.
+            (serving.instance or servers.enter_context(Instance())).announce(Access(server.port, guard.token))
         # As a placeholder the address could get marks of direction, which would be copied with it.
-        say(f"{_('tablecam runs until Ctrl-C, at this address:')} {guard.address(server.url, serving.path)}")
+        say(f"{_('tablecam runs until Quit or Ctrl-C, at this address:')} {guard.address(server.url, serving.path)}")
         opened = serving.browser and not serving.json and open_browser(guard.ticket(server.url, serving.path))
         session.run(PAGE_WAIT if opened and isinstance(source, Playback) else 0.0)
     sign_off(session)

@@ -12,10 +12,11 @@ from tablecam.reviewing.uploads import LIMIT
 from tablecam.web.calibrate import calibrate_routes
 from tablecam.web.calibrate_card import corrected_card_routes
 from tablecam.web.decks import IMPORT, IMPORT_LIMIT, deck_routes
+from tablecam.web.devices import device_routes
 from tablecam.web.games import games_routes
 from tablecam.web.guard import SCOREBOARD, Guard
 from tablecam.web.live_moments import REPORT, moment_routes
-from tablecam.web.pages import page
+from tablecam.web.pages import page, wants_page
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.play import game_routes
 from tablecam.web.players import players_routes
@@ -35,7 +36,7 @@ def whole_app(
 
     async def stay_for_other_pages(request: Request) -> None:
         """The end of the demo must not take the app from somebody who has gone on to look around in it."""
-        if "text/html" in request.headers.get("accept", "") and request.url.path not in ("/play", SCOREBOARD, REPORT):
+        if wants_page(request) and request.url.path not in ("/play", SCOREBOARD, REPORT):
             session.staying = True
 
     app.router.dependencies.append(Depends(stay_for_other_pages))
@@ -48,8 +49,9 @@ def whole_app(
     app.include_router(moment_routes(session))
     app.include_router(settings_routes(session))
     app.include_router(camera_routes(session, lambda: link.open(app)))
-    app.include_router(phone_routes(session, lambda: guard.address(link.open(app), "/phone")))
+    app.include_router(phone_routes(session, lambda: guard.camera_address(link.open(app))))
     app.include_router(scoreboard_routes(session, guard, lambda: link.open(app)))
+    app.include_router(device_routes(session, guard, lambda: link.open(app), link.close))
     app.include_router(calibrate_routes(session))
     app.include_router(corrected_card_routes(session))
     app.include_router(deck_routes(session))

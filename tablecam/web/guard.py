@@ -11,11 +11,18 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tablecam.language import _
-from tablecam.web.pages import TEMPLATES
+from tablecam.web.browser import TICKET
+from tablecam.web.pages import TEMPLATES, wants_page
+from tablecam.web.pairing import Device, Pairing
 
 UPLOAD_LIMIT = 2_000_000
 """Bytes in one request. A phone's picture takes about a tenth of that."""
-SCOREBOARD = "/scoreboard"
+SCOREBOARD, PHONE_PAGE, PHONE_PICTURE, DEVICES = "/scoreboard", "/phone", "/api/phone/picture", "/api/devices"
+POWERS: dict[Device, set[tuple[str, str]]] = {
+    "camera": {("GET", PHONE_PAGE), ("POST", PHONE_PICTURE)},
+    "screen": {("GET", SCOREBOARD), ("GET", f"{SCOREBOARD}/events")},
+}
+"""All that a paired device's token opens, beside the static files."""
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; "
@@ -28,35 +35,54 @@ HEADERS = {
 }
 
 
+def _new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
 @dataclass
 class Guard:
     hosts: set[str] = field(default_factory=lambda: {"127.0.0.1", "localhost"})
     """Any other name that leads here belongs to a site which has pointed its DNS at this machine."""
-    token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-    """Every request needs it: in its address, or in the cookie that such a request earns."""
-    onlooker_token: str = field(default_factory=lambda: secrets.token_urlsafe(16))
-    """It shows the scoreboard, and nothing else."""
+    token: str = field(default_factory=_new_token)
+    """It opens everything, for this run. A request has a token in its address, or in the cookie that this earns."""
+    pairing: Pairing = field(default_factory=Pairing)
     limits: dict[str, int] = field(default_factory=dict)
     """Bytes in one request, for the paths that take more than `UPLOAD_LIMIT`."""
-    _ticket: str | None = None
+    _remote_token: str = field(default_factory=_new_token)
+    """For a phone that is a remote control. It opens all but the routes that hand out such tokens."""
+    _tickets: set[str] = field(default_factory=set)
 
     def address(self, origin: str, path: str = "/") -> str:
         return f"{origin}{quote(path)}?token={self.token}"
 
-    def onlooker_address(self, origin: str) -> str:
-        return f"{origin}{SCOREBOARD}?token={self.onlooker_token}"
+    def screen_address(self, origin: str) -> str:
+        return f"{origin}{SCOREBOARD}?token={self.pairing.token_for('screen')}"
+
+    def camera_address(self, origin: str) -> str:
+        return f"{origin}{PHONE_PAGE}?token={self.pairing.token_for('camera')}"
+
+    def remote_address(self, origin: str) -> str:
+        return f"{origin}/play?token={self._remote_token}"
 
     def ticket(self, origin: str, path: str = "/") -> str:
-        """An address that works once, to start a browser with: other users can read a program's arguments."""
-        self._ticket = secrets.token_urlsafe(16)
-        return f"{origin}{quote(path)}?token={self._ticket}"
+        """An address to start a browser with."""
+        return f"{origin}{quote(path)}?token={self.new_ticket()}"
+
+    def new_ticket(self) -> str:
+        """A token that works once: other users can read a program's arguments."""
+        self._tickets.add(ticket := _new_token())
+        return ticket
+
+    def forget_devices(self) -> None:
+        self._remote_token = _new_token()
+        self.pairing.forget()
 
     def refusal(self, request: Request) -> Response | None:
         """Its words are a page for a person who has opened an address, and JSON for a script."""
         if not (objection := self._objection(request)):
             return None
         status, words = objection
-        if "text/html" in request.headers.get("accept", ""):
+        if wants_page(request):
             return HTMLResponse(TEMPLATES.get_template("refusal.html").render(words=words), status)
         return JSONResponse({"detail": words}, status)
 
@@ -70,8 +96,10 @@ class Guard:
         visit = request.method == "GET" and request.headers.get("sec-fetch-dest") == "document"
         if request.headers.get("origin", own) != own or (foreign and not visit):
             return (403, _("Other web sites may not use tablecam."))
-        if not (self._may_play(request) or self._may_look(request)):
-            return (403, _("Scan the QR code again, or open the whole address that tablecam printed."))
+        if not self.allows(request):
+            if request.scope["scheme"] == "https":
+                return (403, _("Scan the QR code again."))
+            return (403, _("This address is out of date. Start tablecam again, and it opens its page."))
         length = request.headers.get("content-length", "")
         return self.too_large(request, int(length)) if length.isdecimal() else None
 
@@ -79,26 +107,35 @@ class Guard:
         limit = self.limits.get(request.scope["path"], UPLOAD_LIMIT)
         return (413, _("That is too large. The limit is {size} MB.", size=limit // 1_000_000)) if size > limit else None
 
-    def _may_play(self, request: Request) -> bool:
-        given, kept = request.query_params.get("token"), request.cookies.get(_cookie_name(request))
-        return _same(given, self.token) or _same(given, self._ticket) or _same(kept, self.token)
+    def allows(self, request: Request) -> bool:
+        """Whether it has a token that opens what it asks for."""
+        method, path = request.method, request.scope["path"]
 
-    def _may_look(self, request: Request) -> bool:
-        given, kept = request.query_params.get("token"), request.cookies.get(_onlooker_cookie_name(request))
-        path = request.scope["path"]
-        shown = path in (SCOREBOARD, f"{SCOREBOARD}/events") or path.startswith("/static/")
-        return request.method == "GET" and shown and any(_same(each, self.onlooker_token) for each in (given, kept))
+        def has(holder: str, token: str) -> bool:
+            offered = request.query_params.get("token"), request.cookies.get(_cookie_name(request, holder))
+            return any(_same(each, token) for each in offered)
+
+        if has("owner", self.token) or self._ticket_of(request):
+            return True
+        if has("remote", self._remote_token) and not path.startswith((DEVICES, TICKET)):
+            return True
+        static = method == "GET" and path.startswith("/static/")
+        tokens = self.pairing.tokens
+        return any(has(device, tokens[device]) and (static or (method, path) in POWERS[device]) for device in tokens)
 
     def admit(self, request: Request) -> str | None:
         """The cookie that a request which was not refused earns. That uses up a ticket."""
-        given = request.query_params.get("token")
-        if _same(given, self.onlooker_token):
-            return f"{_onlooker_cookie_name(request)}={self.onlooker_token}"
-        if _same(given, self._ticket):
-            self._ticket = None
-        elif not _same(given, self.token):
+        if not (given := request.query_params.get("token")):
             return None
-        return f"{_cookie_name(request)}={self.token}"
+        if ticket := self._ticket_of(request):
+            self._tickets.discard(ticket)
+            given = self.token
+        holders = ("owner", self.token), ("remote", self._remote_token), *self.pairing.tokens.items()
+        return next((f"{_cookie_name(request, name)}={token}" for name, token in holders if _same(given, token)), None)
+
+    def _ticket_of(self, request: Request) -> str | None:
+        given = request.query_params.get("token")
+        return next((ticket for ticket in self._tickets.copy() if _same(given, ticket)), None)
 
 
 class Guarded:
@@ -139,10 +176,6 @@ def _same(given: str | None, secret: str | None) -> bool:
     return bool(given and secret and secrets.compare_digest(given.encode(), secret.encode()))
 
 
-def _cookie_name(request: Request) -> str:
+def _cookie_name(request: Request, holder: str) -> str:
     """Browsers share cookies between the ports of one host, and two tables may be running."""
-    return f"tablecam-{request.scope['server'][1]}"
-
-
-def _onlooker_cookie_name(request: Request) -> str:
-    return f"{_cookie_name(request)}-onlooker"
+    return f"tablecam-{request.scope['server'][1]}-{holder}"

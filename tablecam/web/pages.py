@@ -14,3 +14,8 @@ TEMPLATES.globals["catalogue"] = catalogue
 
 def page(request: Request, template: str, **context: object) -> Response:
     return HTMLResponse(TEMPLATES.get_template(template).render(path=request.url.path, **context))
+
+
+def wants_page(request: Request) -> bool:
+    """Whether a person has opened this address, and not a script."""
+    return "text/html" in request.headers.get("accept", "")

@@ -4,7 +4,7 @@ import ipaddress
 import socket
 import tempfile
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -27,7 +27,10 @@ VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox"
 """How the names begin of interfaces that lead to containers, virtual machines and VPNs, and to no phone."""
 WIRELESS = ("wl", "wi-fi", "wifi", "en0")
 """The same for Wi-Fi. On Windows a VPN can pass for a cable, as "Ethernet 2", but never for this."""
-CERTIFICATE_DAYS = 7
+CERTIFICATE_DAYS = 820
+"""Apple's systems refuse one that lasts more than 825."""
+RENEWAL = timedelta(days=7)
+"""A certificate with less than this to go is made anew."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class _Served:
 
 
 class PhoneLink:
-    """Nothing listens beyond loopback until `open`."""
+    """Nothing listens beyond loopback until `open`, or until `reopen` finds that a device is paired."""
 
     def __init__(self, guard: Guard, address: str | None = None, port: int | None = None) -> None:
         self._served: _Served | None = None
@@ -54,16 +57,36 @@ class PhoneLink:
             if self._served is None or self._served.address != address:
                 with tempfile.TemporaryDirectory() as folder:
                     certificate = Path(folder) / "phone.pem"
-                    certificate.write_bytes(self_signed(address))
+                    certificate.write_text(pem := self._certificate(address), encoding="ascii")
                     server = Server(app, self._port, address, certificate)
+                self._guard.pairing.keep_certificate(address, pem, given=bool(self._address))
                 self._guard.hosts.add(address)
                 self._running.close()
                 self._running.enter_context(server)
                 self._served = _Served(address, server.url)
             return self._served.url
 
+    def reopen(self, app: FastAPI) -> None:
+        """Be where the devices of an earlier run look for the app. With no network, they have to wait."""
+        if not self._guard.pairing.on_network:
+            return
+        kept = self._guard.pairing.address
+        if not self._address and any(each.address == kept for all_ in psutil.net_if_addrs().values() for each in all_):
+            self._address = kept
+        with suppress(BadInputError):
+            self.open(app)
+
     def close(self) -> None:
-        self._running.close()
+        with self._changing:
+            self._running.close()
+            self._served = None
+
+    def _certificate(self, address: str) -> str:
+        if pem := self._guard.pairing.certificate(address):
+            with suppress(ValueError):
+                if x509.load_pem_x509_certificate(pem.encode()).not_valid_after_utc > datetime.now(UTC) + RENEWAL:
+                    return pem
+        return self_signed(address).decode()
 
 
 def invitation(url: str) -> dict[str, str]:

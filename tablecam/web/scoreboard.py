@@ -20,16 +20,16 @@ def scoreboard_routes(session: Session, guard: Guard, open_network: Callable[[],
         return page(request, "scoreboard.html")
 
     @router.get(f"{SCOREBOARD}/events")
-    async def scoreboard_events() -> Response:
-        return events(session.broadcast, score_json)
+    async def scoreboard_events(request: Request) -> Response:
+        return events(session.broadcast, score_json, lambda: guard.allows(request))
 
     @router.get("/api/scoreboard")
     def address(request: Request) -> dict[str, str]:
-        return {"url": guard.onlooker_address(str(request.base_url).rstrip("/"))}
+        return {"url": guard.screen_address(str(request.base_url).rstrip("/"))}
 
     @router.post("/api/scoreboard")
     def share() -> dict[str, str]:
         """Another device needs the server on the home network."""
-        return invitation(guard.onlooker_address(open_network()))
+        return invitation(guard.screen_address(open_network()))
 
     return router

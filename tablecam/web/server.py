@@ -3,11 +3,8 @@
 import asyncio
 import logging
 import mimetypes
-import os
 import socket
-import sys
 import threading
-import webbrowser
 from base64 import b64encode
 from pathlib import Path
 from typing import Self
@@ -17,39 +14,56 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
 
 from tablecam.errors import BadInputError, cause
 from tablecam.language import _
+from tablecam.web.browser import LOOPBACK
 from tablecam.web.guard import Guard, Guarded
+from tablecam.web.pages import page, wants_page
 from tablecam.web.translating import Translating
 
 STATIC = Path(__file__).with_name("static")
-LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8752
 """A steady address lets a tab that was left open find the next game, and the browser keep its permissions."""
 CLOSING = 1
 """Seconds for which answers under way may go on when the server stops."""
+TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".png": "image/png"}
+"""Those of the static files. Python takes types from Windows' registry, where any program may have put a wrong one."""
 
 
 def new_app(guard: Guard) -> FastAPI:
     """An app with the guard and the static files. A BadInputError becomes status 400, its words in `detail`."""
-    # The registry of some Windows machines calls scripts plain text, and browsers then refuse them as modules.
-    mimetypes.add_type("text/javascript", ".js")
+    for ending, kind in TYPES.items():
+        mimetypes.add_type(kind, ending)
     app = FastAPI(openapi_url=None)
     app.add_middleware(Guarded, guard=guard)
     app.add_middleware(Translating)
     app.mount("/static", StaticFiles(directory=STATIC))
 
     @app.exception_handler(BadInputError)
-    async def bad_input(_request: Request, error: BadInputError) -> Response:
-        return JSONResponse({"detail": str(error)}, 400)
+    async def bad_input(request: Request, error: BadInputError) -> Response:
+        return _refused(request, 400, str(error))
 
     @app.exception_handler(RequestValidationError)
-    async def bad_shape(_request: Request, error: RequestValidationError) -> Response:
+    async def bad_shape(request: Request, error: RequestValidationError) -> Response:
+        if wants_page(request):
+            return _refused(request, 400, _("There is no such page."))
         first = error.errors()[0]
-        return JSONResponse({"detail": f"{first['loc'][-1]}: {first['msg']}"}, 400)
+        return _refused(request, 400, f"{first['loc'][-1]}: {first['msg']}")
+
+    @app.exception_handler(HTTPException)
+    async def bad_address(request: Request, error: HTTPException) -> Response:
+        words = _("There is no such page.") if error.status_code in (404, 405) else error.detail
+        return _refused(request, error.status_code, words)
 
     return app
+
+
+def _refused(request: Request, status: int, words: str) -> Response:
+    response = page(request, "missing.html", words=words) if wants_page(request) else JSONResponse({"detail": words})
+    response.status_code = status
+    return response
 
 
 def jpeg_response(jpeg: bytes | None) -> Response:
@@ -106,20 +120,6 @@ class Server:
     def _worth_telling(self, entry: logging.LogRecord) -> bool:
         """Requests that are still open at the end are cut off on purpose."""
         return not (self._server.should_exit and entry.thread == self._thread.ident)
-
-
-def open_browser(url: str) -> bool:
-    """Whether there is a browser to show the page. With no desktop, Python would start a text browser in our place."""
-    desktop = sys.platform in ("darwin", "win32") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
-    if not desktop:
-        return False
-    try:
-        webbrowser.get()
-    except webbrowser.Error:
-        return False
-    # Some browsers do not return until they are closed.
-    threading.Thread(target=webbrowser.open, args=[url], name="browser", daemon=True).start()
-    return True
 
 
 def _listen(host: str, port: int | None, usual: int) -> socket.socket:

@@ -22,6 +22,7 @@ from tablecam.record.strip import at_most, jpeg, overview
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import FROM_THE_DEAL
+from tablecam.web.guard import PHONE_PAGE, PHONE_PICTURE
 from tablecam.web.pages import page
 from tablecam.web.phone_link import invitation
 from tablecam.web.server import jpeg_response
@@ -156,7 +157,7 @@ def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRo
 def phone_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRouter:
     router = APIRouter()
 
-    @router.get("/phone")
+    @router.get(PHONE_PAGE)
     def phone_page(request: Request) -> Response:
         return page(request, "phone.html")
 
@@ -166,7 +167,7 @@ def phone_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRou
             raise BadInputError(_("No phone has been asked for. Pick it as the camera first."))
         return invitation(open_phone_link())
 
-    @router.post("/api/phone/picture")
+    @router.post(PHONE_PICTURE)
     async def receive(request: Request, t: Annotated[float, Query(ge=0, lt=1e9)]) -> dict[str, Any]:
         """The answer is the camera check's advice, for whoever is holding the phone."""
         phone = session.source

@@ -22,12 +22,18 @@ LISTED = 120
 """Calls that come with every state, which is more than a round has. A page asks for the earlier ones."""
 
 
-def events(broadcast: Broadcast, shown: Callable[[State], dict[str, Any]]) -> Response:
+def events(
+    broadcast: Broadcast, shown: Callable[[State], dict[str, Any]], allowed: Callable[[], bool] = lambda: True
+) -> Response:
+    """The stream ends once its reader is no longer `allowed`."""
+
     async def stream() -> AsyncIterator[str]:
         yield "retry: 1000\n\n"
         sent = None
         async with aclosing(broadcast.states()) as states:
             async for state in states:
+                if not allowed():
+                    return
                 text = json.dumps(shown(state), separators=(",", ":"))
                 yield f"data: {text}\n\n" if text != sent else ":\n\n"
                 sent = text

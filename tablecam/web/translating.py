@@ -13,12 +13,13 @@ from tablecam import language
 
 COOKIE = "tablecam-lang"
 KEPT_FOR = 365 * 24 * 3600
+UNREMEMBERED = ("/api/events", "/scoreboard", "/scoreboard/events")
 PLURALS = 200
 """Past a hundred, a number's plural form depends only on its last two digits."""
 
 
 class Translating:
-    """The middleware. `?lang=ar` on any address is the page's switch, and the browser remembers it."""
+    """The middleware. `?lang=ar` on a page's address is the page's switch, and the browser remembers it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -29,9 +30,11 @@ class Translating:
             return
         request = Request(scope)
         switched = language.first_known(request.query_params.getlist("lang"))
+        # A stream names its page's language, and a scoreboard has its own: neither is a switch.
+        remembered = scope["path"] not in UNREMEMBERED
 
         async def remembering(message: Message) -> None:
-            if switched and message["type"] == "http.response.start":
+            if switched and remembered and message["type"] == "http.response.start":
                 cookie = f"{_cookie_name()}={switched}; Path=/; Max-Age={KEPT_FOR}; HttpOnly; SameSite=Lax"
                 MutableHeaders(scope=message).append("Set-Cookie", cookie)
             await send(message)

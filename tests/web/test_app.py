@@ -82,7 +82,7 @@ def test_the_scoreboards_token_opens_nothing_else(table):
         assert onlooker.get(address).is_success
         for method, path in routes(table):
             if not path.startswith("/scoreboard"):
-                answer = onlooker.request(method, path, params={"token": table.guard.onlooker_token})
+                answer = onlooker.request(method, path, params={"token": table.guard.pairing.tokens["screen"]})
                 assert answer.status_code == 403, path
     assert table.client.get(address).is_success
     assert table.post("pause", paused=True).is_success, "looking at the scoreboard took the players' own token away"

@@ -7,8 +7,9 @@ import httpx
 import pytest
 
 from tablecam.errors import BadInputError
+from tablecam.web.browser import open_browser
 from tablecam.web.guard import UPLOAD_LIMIT, Guard
-from tablecam.web.server import Server, new_app, open_browser
+from tablecam.web.server import Server, new_app
 
 OWN = "http://127.0.0.1:8752"
 

@@ -3,6 +3,7 @@
 import { forgetFirst, keep, sendPhoto, waiting } from "./calibrate-photos.js";
 import { askName, cardButton, nameOf, outOf52, showSheet, sign, specimen } from "./deck-sheet.js";
 import { button, byId, draw, el, icon, post } from "./dom.js";
+import { followEvents } from "./events.js";
 import { _, listed, ngettext } from "./language.js";
 import { follow } from "./picture.js";
 
@@ -197,7 +198,7 @@ addEventListener("drop", (event) => {
 });
 
 // An open stream also tells the server that a page is still here, once a video has ended.
-new EventSource("/api/events").onmessage = (event) => (table = JSON.parse(event.data));
+followEvents("/api/events", (next) => (table = next));
 follow(byId("camera"), "/api/calibrate/camera", watching);
 for (;;) {
   if (!document.hidden) await inTurn(look);

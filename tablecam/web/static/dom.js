@@ -64,7 +64,7 @@ export async function ask(path, options) {
     if (response.ok) return answer;
     toast(answer.detail);
   } catch {
-    toast(_("tablecam is not answering. Is it still running in the terminal?"));
+    toast(_("tablecam is not answering. If it has stopped, start it again."));
   }
 }
 

@@ -55,18 +55,26 @@ export function typedNumber(text) {
   return /^\d+$/.test(digits) ? Number(digits) : NaN;
 }
 
-/** The control that changes the language. */
+/** The control that changes the language. The choice is kept in a cookie alone: in an address, Back would undo it. */
 export function languageSwitch() {
+  const address = new URL(location);
+  if (address.searchParams.has("lang")) {
+    address.searchParams.delete("lang");
+    history.replaceState(history.state, "", address);
+  }
+  // A page that comes back from the browser's memory may be in the language of before.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
   const choice = document.createElement("select");
   choice.id = "language";
   choice.ariaLabel = _("Language");
+  choice.autocomplete = "off";
   for (const [tag, name] of Object.entries(languages)) {
     choice.add(Object.assign(new Option(name, tag, false, tag === language), { lang: tag }));
   }
   choice.addEventListener("change", () => {
-    const address = new URL(location);
-    address.searchParams.set("lang", choice.value);
-    location.replace(address);
+    const switched = new URL(location);
+    switched.searchParams.set("lang", choice.value);
+    location.replace(switched);
   });
   return choice;
 }

@@ -7,6 +7,7 @@ import { CallList } from "./call-list.js";
 import { showControls } from "./controls.js";
 import { CorrectionDialog, answer, canCorrect } from "./correct.js";
 import { button, byId, draw, el, icon, isTyping, post, toast } from "./dom.js";
+import { followEvents } from "./events.js";
 import { Finish, turnWords } from "./finish.js";
 import { showHints } from "./hints.js";
 import { listenForKeys, showKeys } from "./keys.js";
@@ -31,11 +32,12 @@ const DONE = {
 const MOMENTS = 12; // earlier plays offered as the place of a missed one
 const JUST_BEFORE = 0.05;
 const NO_ANSWER = _("tablecam is not answering, so nothing is being refereed. Trying again…");
-const SHUT_OUT = _("This page is from an earlier game. Open the address that tablecam printed in the terminal.");
+const SHUT_OUT = _("This address is out of date. Start tablecam again, and it opens its page.");
 
 let state;
 let heard;
 let connected = true;
+let shutOut = false;
 
 const voice = new Voice(() => show());
 const dialog = new CorrectionDialog(correct);
@@ -136,7 +138,7 @@ function showNotices(settingUp) {
   const notices = [
     state.stopped && _("tablecam has stopped."),
     state.stopped && state.under_way && !state.demo && _("To go on with this evening: {command}", { command: "tablecam live --resume" }),
-    !state.stopped && !connected && (events.readyState === events.CLOSED ? SHUT_OUT : NO_ANSWER),
+    !state.stopped && !connected && (shutOut ? SHUT_OUT : NO_ANSWER),
     state.warning,
     (settingUp || !state.under_way) && voice.advice,
     !settingUp && state.view.advice.find((advice) => advice.topic !== "no_cards"),
@@ -159,14 +161,16 @@ const running = () => connected && state && !state.stopped;
 follow(byId("piles-picture"), "/api/piles", () => running() && !byId("table").hidden);
 follow(byId("overview-picture"), "/api/overview", () => running() && !byId("setup").hidden);
 
-const events = new EventSource("/api/events");
-events.onmessage = (event) => {
-  connected = true;
-  receive(JSON.parse(event.data));
-};
-events.onerror = () => {
-  connected = false;
-  show();
-};
+followEvents(
+  "/api/events",
+  (next) => {
+    connected = true;
+    receive(next);
+  },
+  (refused) => {
+    [connected, shutOut] = [false, refused];
+    show();
+  },
+);
 
 stayAwake();

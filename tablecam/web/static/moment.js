@@ -39,6 +39,6 @@ async function fetched(url) {
     const name = response.headers.get("Content-Disposition").match(/filename="(.*)"/)[1];
     return { href: URL.createObjectURL(await response.blob()), name };
   } catch {
-    return { refusal: _("tablecam is not answering. Is it still running in the terminal?") };
+    return { refusal: _("tablecam is not answering. If it has stopped, start it again.") };
   }
 }

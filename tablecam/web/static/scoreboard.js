@@ -1,12 +1,12 @@
 // The scoreboard alone. It goes out of sight when tablecam does, so that a stream never shows a stale score.
 
 import { byId } from "./dom.js";
+import { followEvents } from "./events.js";
 import { showScore } from "./score.js";
 
-const events = new EventSource("/scoreboard/events");
-events.onmessage = (event) => {
-  const state = JSON.parse(event.data);
+function heard(state) {
   byId("score").hidden = state.stopped;
   showScore(state);
-};
-events.onerror = () => (byId("score").hidden = true);
+}
+
+followEvents("/scoreboard/events", heard, () => (byId("score").hidden = true));
