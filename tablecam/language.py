@@ -18,8 +18,6 @@ from tablecam.writing import isolate_commands, isolated, runs_leftward
 FOLDER = Path(__file__).with_name("locale")
 ENGLISH = "en"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
-TELLING = 12
-"""Letters that a message needs beside its placeholders, or it would match sentences that it has nothing to do with."""
 
 _reader: ContextVar[str | None] = ContextVar("reader", default=None)
 _chosen: str | None = None
@@ -150,18 +148,6 @@ class Later:
 
     def __str__(self) -> str:
         return _(self._message, **self._values)
-
-
-def reworded(english: str) -> str:
-    """A sentence that a record keeps, or a library wrote, in English: the closest message stands for it."""
-    for message in sorted(current().forms, key=lambda message: -len(PLACEHOLDER.sub("", message))):
-        parts = PLACEHOLDER.split(message)
-        words, names = parts[::2], parts[1::2]
-        if (names and len("".join(words)) < TELLING) or not all(each in english for each in words):
-            continue
-        if found := re.fullmatch("(.+?)".join(map(re.escape, words)), english, re.DOTALL):
-            return _(message, **dict(zip(names, found.groups(), strict=True)))
-    return english
 
 
 def listed(items: Iterable[object]) -> str:

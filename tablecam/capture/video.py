@@ -16,18 +16,14 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.upright import Upright
 from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
 from tablecam.errors import BadInputError
-from tablecam.language import N_, _
+from tablecam.language import _
+from tablecam.remarks import Remark
 
 QUEUED_FRAMES = 4
 QUEUED_BATCHES, BATCH_PIXELS, LARGEST_BATCH = 3, 6 * 1280 * 720, 12
 """Play comes in bursts. With most of a second in hand, watching seldom waits for decoding between them."""
 GAP = 1.5
 """Seconds without a picture that are worth a warning: a play can hide in them. Dropped frames are far shorter."""
-# Records keep warnings in English, and readers get them `reworded`.
-SKIPPED = N_("The video is damaged from {start} to {end}. That stretch was skipped.")
-NO_PICTURE = N_("The video has no picture from {start} to {end}.")
-CUT_SHORT = N_("The video breaks off at {time} of {length}.")
-BROKEN_OFF = N_("The video breaks off at {time}.")
 MOST_WARNINGS = 10
 """A file that is damaged all over should not bury the result."""
 ONE_THREAD_PIXELS = 1280 * 720
@@ -39,7 +35,7 @@ class Video:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.warnings: list[str] = []
+        self.warnings: list[Remark] = []
         self._reading: Generator[Frame, None, None] | None = None
         self._fields = 1
         self._container, self._stream = open_video(path)
@@ -168,16 +164,16 @@ class Video:
             t = expected if picture.pts is None else picture.time - origin
             if last is None:
                 if after_damage and start == 0:
-                    self._warn(N_("The start of the video is damaged. Times count from its first sound picture."))
+                    self._warn(Remark("damaged_start"))
             elif t <= last:
                 # Joined recordings start their clock again. Anything less is two frames with one stamp.
                 if last - t > GAP:
                     origin -= expected - t
                 t = expected if last - t > GAP else last + 0.001
             elif after_damage:
-                self._warn(SKIPPED.format(start=_clock(last), end=_clock(t)))
+                self._warn(Remark("damaged", {"start": _clock(last), "end": _clock(t)}))
             elif t - last > GAP:
-                self._warn(NO_PICTURE.format(start=_clock(last), end=_clock(t)))
+                self._warn(Remark("gap", {"start": _clock(last), "end": _clock(t)}))
             if t > end:
                 return
             last = t
@@ -187,20 +183,15 @@ class Video:
 
     def _check_end(self, t: float) -> None:
         if self.duration and self.duration - t > GAP:
-            self.warnings.append(CUT_SHORT.format(time=_clock(t), length=_clock(self.duration)))
+            self.warnings.append(Remark("cut_short", {"time": _clock(t), "length": _clock(self.duration)}))
         elif self._broken:
-            self.warnings.append(BROKEN_OFF.format(time=_clock(t)))
+            self.warnings.append(Remark("broken_off", {"time": _clock(t)}))
 
-    def _warn(self, warning: str) -> None:
+    def _warn(self, warning: Remark) -> None:
         if len(self.warnings) < MOST_WARNINGS:
             self.warnings.append(warning)
         elif len(self.warnings) == MOST_WARNINGS:
-            self.warnings.append(N_("The video has more damage or gaps after that."))
-
-
-def tells_of_damage(warning: str) -> bool:
-    """Whether one of a video's warnings is of broken data, and not of a mere gap."""
-    return "video is damaged" in warning or "video breaks off" in warning
+            self.warnings.append(Remark("more_damage"))
 
 
 def _read_ahead(frames: Iterator[Frame], queued: int, batch: int = 1) -> Generator[Frame, None, None]:

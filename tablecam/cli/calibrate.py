@@ -14,7 +14,7 @@ from tablecam.cli.decks import describe, some_cards
 from tablecam.cli.output import progress, say, show, warn
 from tablecam.decks.names import card_named, shown
 from tablecam.errors import BadInputError
-from tablecam.language import _, isolate, ngettext, reworded
+from tablecam.language import _, isolate, ngettext
 
 if TYPE_CHECKING:
     from tablecam.decks.calibration import Calibration, Outcome
@@ -164,7 +164,7 @@ def _take_video(calibration: "Calibration", source: str) -> None:
                     frame.picture, landing.quad, _("{source} at {time}", source=source, time=clock(landing.t))
                 )
             advance(frame.t)
-    calibration.warnings += map(reworded, video.warnings)
+    calibration.warnings += map(str, video.warnings)
 
 
 def _take_camera(calibration: "Calibration", source: str) -> None:

@@ -85,10 +85,10 @@ def export(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where to write the test case.")],
 ) -> None:
     """Turn a corrected record into a test case: the picture of its video, and its calls as the truth."""
-    from tablecam.record import truth
+    from tablecam.calls.tones import tone
+    from tablecam.media import truth
     from tablecam.record.catalog import find_record
     from tablecam.record.log import Record
-    from tablecam.record.tones import tone
 
     record = Record.open(find_record(name))
     for fault in record.faults if record.video else ():

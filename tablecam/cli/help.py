@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from tablecam.cli.output import line_width
-from tablecam.language import N_, _, codes, isolate, listed, reworded
+from tablecam.language import N_, PLACEHOLDER, _, codes, isolate, listed
 from tablecam.writing import western_digits
 
 UsageError: Any = typer.BadParameter.__base__
@@ -17,10 +17,10 @@ UsageError: Any = typer.BadParameter.__base__
 TYPERS_WORDS = (
     N_("Missing command."),
     N_("Missing argument {argument}."),
-    N_("No such command {command}."),
     N_("No such command {command}. Did you mean {close}?"),
-    N_("No such option: {option}"),
+    N_("No such command {command}."),
     N_("No such option: {option} (Possible options: {close})"),
+    N_("No such option: {option}"),
     N_("Option {option} requires an argument."),
     N_("Option {option} does not take a value."),
     N_("Got unexpected extra argument(s) ({arguments})"),
@@ -31,7 +31,7 @@ TYPERS_WORDS = (
     N_("Invalid value for {option}: {reason}"),
     N_("Show this message and exit."),
 )
-"""For the catalogue, where `reworded` finds them."""
+"""Typer hands over only its finished English, which these are matched against in turn. They follow its wording."""
 COLUMN = 24
 """Letters before an option's description. A longer option has a line to itself."""
 
@@ -69,8 +69,16 @@ def translate_help(app: typer.Typer) -> None:
 
 
 def mistake(error: Any) -> str:
-    words = reworded(error.format_message())
+    words = _translated(error.format_message())
     return f"{words}\n{_('Try {command}', command=f'{error.ctx.command_path} --help')}" if error.ctx else words
+
+
+def _translated(english: str) -> str:
+    for message in TYPERS_WORDS:
+        parts = PLACEHOLDER.split(message)
+        if found := re.fullmatch("(.+?)".join(map(re.escape, parts[::2])), english, re.DOTALL):
+            return _(message, **dict(zip(parts[1::2], found.groups(), strict=True)))
+    return english
 
 
 def _numeric(annotation: object) -> bool:

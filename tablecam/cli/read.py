@@ -10,7 +10,7 @@ import typer
 from tablecam.calls.words import clock, name_of
 from tablecam.cli.output import progress, say, show
 from tablecam.errors import BadInputError, cause
-from tablecam.language import _, isolate, listed, ngettext, reworded
+from tablecam.language import _, isolate, listed, ngettext
 from tablecam.outputs import Stamp, check_output, free_name, output
 from tablecam.record.fingerprint import fingerprint
 from tablecam.rules.cards import Card
@@ -128,6 +128,6 @@ def _read_video(reader: "Reader", path: Path, as_json: bool, drawings: _Drawings
                     show(f"{clock(each.t or 0.0)}  {card}")
                 drawings.save(f"{path.stem}-{landed:03}", frame.picture, [(each.corners, each.code)])
     for warning in video.warnings:
-        say(reworded(warning))
+        say(str(warning))
     if not landed:
         say(_("No card landed in {path}.", path=path))

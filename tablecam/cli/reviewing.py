@@ -12,13 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.calls.words import Names, clock
 from tablecam.capture.video import Video
 from tablecam.cli.output import CallPrinter, progress, say, show, table, warn
 from tablecam.errors import BadInputError
 from tablecam.language import _, isolate, listed
 from tablecam.record.game import Game
-from tablecam.record.tones import tone
 from tablecam.reviewing.files import Outputs
 from tablecam.reviewing.review import Onlooker, Review, StoppedError
 from tablecam.reviewing.summary import Result

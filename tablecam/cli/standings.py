@@ -21,8 +21,8 @@ def standings(
     ] = None,
 ) -> None:
     """Show who has won what, from the records of all past games."""
+    from tablecam.media.exports.spreadsheet import standings_csv
     from tablecam.record import standings as results
-    from tablecam.record.exports.spreadsheet import standings_csv
 
     if json and csv:
         raise BadInputError(_("Give --json or --csv, not both."))

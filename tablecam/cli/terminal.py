@@ -13,11 +13,11 @@ from tablecam.calls.words import Names
 from tablecam.capture.playback import Playback
 from tablecam.cli.output import CallPrinter, abandon, say, show
 from tablecam.errors import BadInputError, cause
-from tablecam.language import _, current, reworded, speaking
+from tablecam.language import _, current, speaking
 from tablecam.live.cameras import NoCamera
 from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
-from tablecam.record.rules_played import sought_words
+from tablecam.results.rules_played import sought_words
 
 
 class Terminal:
@@ -90,8 +90,8 @@ def sign_off(session: Session) -> None:
         return
     if isinstance(source, Playback):
         for warning in source.video.warnings:
-            say(reworded(warning))
-    why = "" if game.begun else reworded(game.pipeline.table.cause())
+            say(str(warning))
+    why = "" if game.begun else str(game.pipeline.table.cause())
     if source.ended and not game.begun:
         raise BadInputError(_("No game was found in {video}. {cause}", video=source.name, cause=why))
     if folder and not game.begun:

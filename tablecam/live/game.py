@@ -15,8 +15,9 @@ from tablecam.live.news import News
 from tablecam.live.people import People
 from tablecam.live.seating import Seating
 from tablecam.measurements import Sight, Tick
+from tablecam.media.evidence import Evidence, stills
+from tablecam.media.strip import Strip
 from tablecam.pipeline import Pipeline, Step
-from tablecam.record.evidence import Evidence, stills
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.matched import MatchReferee as Referee
@@ -24,7 +25,7 @@ from tablecam.record.recorder import Recorder
 from tablecam.record.replay import Replay
 from tablecam.record.roster import Lineups, Roster
 from tablecam.record.rounds import any_round
-from tablecam.record.strip import Strip
+from tablecam.remarks import Remark
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
@@ -236,7 +237,7 @@ class LiveGame:
             self.recorder.write(lambda log: log.notes(notes))
         self.recorder.close(keep)
 
-    def _all_notes(self) -> list[str]:
+    def _all_notes(self) -> list[Remark]:
         return list(dict.fromkeys([*self._notes, *self.pipeline.table.notes]))
 
     def _take(self, steps: list[Step]) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import count
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import Tone, tone
 from tablecam.calls.words import Names, name_of, spoken
 from tablecam.language import _
 from tablecam.measurements import Trouble
-from tablecam.record.tones import Tone, tone
 
 KEPT = 8
 """More than can happen between two states that reach a page."""

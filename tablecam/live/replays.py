@@ -9,8 +9,9 @@ from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.session import WAIT, Session
-from tablecam.record.evidence import Snapshot, pictures, stills
-from tablecam.record.moment import Moment
+from tablecam.media.evidence import Snapshot, stills
+from tablecam.media.moment import Moment
+from tablecam.record.stills import pictures
 
 
 @dataclass(frozen=True)

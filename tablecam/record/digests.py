@@ -15,7 +15,7 @@ from tablecam.record.figures import figures
 from tablecam.record.log import LOG, Record, games_folder, video_of
 from tablecam.record.roster import Lineups, Player
 from tablecam.record.rounds import Round, matches, rounds
-from tablecam.record.rules_played import rules_played
+from tablecam.results.rules_played import rules_played
 from tablecam.rules.seats import Seat
 
 INDEX = ".index-1.json"

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.record.roster import Lineups, Player
 from tablecam.record.rounds import Round
-from tablecam.record.tones import tone
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING
 

@@ -20,7 +20,6 @@ import cv2
 import numpy as np
 
 from tablecam.capture.frame import Frame
-from tablecam.language import N_
 
 MOST_PIXELS = 1280 * 720
 LEAST_STEP = 1 / 45
@@ -90,7 +89,7 @@ class Footage:
     """Encodes on a thread of its own. If that fails, `failure` says why, and later frames are ignored."""
 
     def __init__(self, path: Path, earlier: Filmed | None = None) -> None:
-        self.failure: str | None = None
+        self.failure: Exception | None = None
         self._path = path
         self._earlier = earlier
         self._latest = -math.inf
@@ -113,11 +112,11 @@ class Footage:
                 with self._path.open("ab") as file:
                     for fragment in _fragments(first, iter(self._frames.get, None), self._earlier):
                         if shutil.disk_usage(self._path).free < RESERVE:
-                            raise OSError(errno.ENOSPC, N_("the disk is almost full"))
+                            raise OSError(errno.ENOSPC, "")
                         file.write(fragment)
                         file.flush()
         except (OSError, av.FFmpegError) as error:
-            self.failure = error.strerror or str(error)
+            self.failure = error
 
 
 def _fragments(first: Frame, rest: Iterable[Frame], earlier: Filmed | None) -> Iterator[bytes]:

@@ -11,13 +11,13 @@ from typing import Self
 
 from tablecam.calls import words
 from tablecam.calls.schema import Call, Correction, Score
-from tablecam.language import _, reworded
+from tablecam.language import _
 from tablecam.record.figures import Figures, figures
 from tablecam.record.log import Made, Record
 from tablecam.record.matched import MatchReferee as Referee
 from tablecam.record.roster import Lineups, Player, Roster
 from tablecam.record.rounds import Round, blurs_the_count, matches, rounds
-from tablecam.record.rules_played import played_words, rules_played
+from tablecam.results.rules_played import played_words, rules_played
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import SEATING, Settings
@@ -57,7 +57,7 @@ class Game:
             record.video,
             record.folder,
             record.views,
-            [*record.faults, *map(reworded, record.notes)],
+            [*record.faults, *map(str, record.notes)],
             record.fingerprint or record.started.isoformat(),
             tuple(record.made),
             record.roster,

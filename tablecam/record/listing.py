@@ -5,7 +5,7 @@ from collections import Counter
 from tablecam.calls.words import clock
 from tablecam.language import _, all_of, isolate, listed
 from tablecam.record.digests import Digest
-from tablecam.record.rules_played import GAMES
+from tablecam.results.rules_played import GAMES
 
 
 def about(digest: Digest) -> list[str]:

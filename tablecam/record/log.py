@@ -15,7 +15,9 @@ from tablecam.language import _, listed, ngettext
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.roster import Lineup, Roster
+from tablecam.record.upgrade import remark_of
 from tablecam.referee import journal
+from tablecam.remarks import Remark
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import FROM_THE_DEAL, Settings
@@ -69,7 +71,7 @@ class Record:
     """Where the piles lay, and about from when."""
     made: list[Made] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
-    notes: list[str] = field(default_factory=list)
+    notes: list[Remark] = field(default_factory=list)
     end: float = 0.0
     """The latest time in the log."""
     filming: bool = True
@@ -220,7 +222,7 @@ class Record:
                 self.marks = Marks(tuple((x, y) for x, y in stored["piles"]), tuple(map(Seat, stored["seats"])))
                 self.edited = self.edited or self.marks != Marks()
             case {"notes": notes}:
-                self.notes = list(map(str, notes))
+                self.notes = [remark_of(note) if isinstance(note, str) else Remark(**note) for note in notes]
             case {"filming": wanted}:
                 self.filming = bool(wanted)
         if "call" not in line:

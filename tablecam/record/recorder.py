@@ -7,16 +7,14 @@ from datetime import datetime
 from pathlib import Path
 
 from tablecam.capture.frame import Frame
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, cause
 from tablecam.home import numbered, replacing
-from tablecam.language import N_, _, reworded
-from tablecam.record.evidence import EVIDENCE, picture_paths
+from tablecam.language import _
 from tablecam.record.footage import AlteredError, Filmed, Footage, mend
 from tablecam.record.log import VIDEO, Record, games_folder
+from tablecam.record.stills import EVIDENCE, picture_paths
 from tablecam.record.writer import Log
 from tablecam.settings import Settings
-
-UNWRITABLE = N_("the disk cannot be written")
 
 
 class Recorder:
@@ -31,15 +29,15 @@ class Recorder:
         self._log: Log | None = None
         self._earlier: Filmed | None = None
         self._footage: Footage | None = None
-        self._failure: str | None = None
-        self._picture_failure: str | None = None
+        self._failure: Exception | None = None
+        self._picture_failure: Exception | None = None
         self._resumed = False
 
     def begin(self, settings: Settings, source: str, video: bool) -> None:
         try:
             self._log = Log.create(settings, source)
         except OSError as error:
-            self._fail(error.strerror)
+            self._failure = error
         else:
             self.folder, self.video = self._log.folder, self._log.folder / VIDEO
         self.switch(video)
@@ -57,7 +55,7 @@ class Recorder:
         try:
             self._log = Log(record.folder)
         except OSError as error:
-            self._fail(error.strerror)
+            self._failure = error
             return record.end
         for self.video in numbered(record.folder, Path(VIDEO).stem, Path(VIDEO).suffix):
             # One that has been re-encoded, or made read-only, is somebody's work.
@@ -108,7 +106,7 @@ class Recorder:
             try:
                 entry(self._log)
             except OSError as error:
-                self._fail(error.strerror)
+                self._failure = error
 
     def film(self, frame: Frame) -> None:
         if self.wanted and self.video and not self._failure:
@@ -124,7 +122,7 @@ class Recorder:
                     path.parent.mkdir(exist_ok=True)
                     partial.write_bytes(picture)
         except BadInputError as error:
-            self._picture_failure = getattr(error.__cause__, "strerror", None) or UNWRITABLE
+            self._picture_failure = error.__cause__ if isinstance(error.__cause__, OSError) else error
 
     def close(self, keep: bool) -> None:
         """Only a record with something in it is kept. A video counts: it may show a game that was not recognised."""
@@ -136,9 +134,6 @@ class Recorder:
             shutil.rmtree(self.folder, ignore_errors=True)
             self.folder = None
 
-    def _fail(self, cause: str | None) -> None:
-        self._failure = cause or UNWRITABLE
-
 
 def _has_game(folder: Path) -> bool:
     try:
@@ -148,5 +143,5 @@ def _has_game(folder: Path) -> bool:
         return isinstance(error.__cause__, OSError)
 
 
-def _words(cause: str) -> str:
-    return reworded(cause).lower()
+def _words(error: Exception) -> str:
+    return cause(error).lower()

@@ -18,6 +18,7 @@ from tablecam.record.fingerprint import fingerprint, store_fingerprint
 from tablecam.record.log import LOG, VERSION, games_folder, is_whole, stored_settings
 from tablecam.record.roster import Lineup
 from tablecam.referee import journal
+from tablecam.remarks import Remark
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView
 
@@ -110,8 +111,8 @@ class Log:
     def marks(self, marks: Marks) -> None:
         self._append([{"marks": asdict(marks)}])
 
-    def notes(self, notes: list[str]) -> None:
-        self._append([{"notes": notes}])
+    def notes(self, notes: list[Remark]) -> None:
+        self._append([{"notes": [asdict(note) for note in notes]}])
 
     def filming(self, wanted: bool) -> None:
         self._append([{"filming": wanted}])

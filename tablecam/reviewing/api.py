@@ -7,7 +7,6 @@ from pathlib import Path
 from tablecam.capture.photo import is_photo, read_photo
 from tablecam.capture.video import Video
 from tablecam.decks.store import reader_for
-from tablecam.language import reworded
 from tablecam.record.game import Game
 from tablecam.reviewing.reading import Seen, landings_in, require_file, seen_in
 from tablecam.reviewing.review import Review
@@ -44,4 +43,4 @@ def read(path: str | os.PathLike[str], *, deck: str | None = None) -> Seen:
         return seen_in(reader, read_photo(file))
     with Video(file) as video:
         cards = [card for frame, landed in landings_in(reader, video) for card in landed]
-    return Seen(cards, warnings=[*map(reworded, video.warnings)])
+    return Seen(cards, warnings=[*map(str, video.warnings)])

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Literal
 
 from tablecam.calls.schema import Correction, Score
-from tablecam.capture.video import Video, tells_of_damage
+from tablecam.capture.video import Video
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
 from tablecam.home import writing
 from tablecam.language import _
-from tablecam.record.exports.playable import playable, ready
+from tablecam.media.exports.playable import playable, ready
+from tablecam.media.unfilmed import refuse_unfilmed
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
-from tablecam.record.unfilmed import refuse_unfilmed
 from tablecam.record.writer import Log
 from tablecam.reviewing import second_pass
 from tablecam.reviewing.marking import Marking, marking, renamed
@@ -81,7 +81,7 @@ class Desk:
                 return None
             if not (self._film and self._film[0] == video) and not self.work:
                 self._film = video, None
-                damaged = any(map(tells_of_damage, self._record.notes))
+                damaged = any(note.tells_of_damage for note in self._record.notes)
                 try:
                     self._film = video, ready(video, self.folder, damaged)
                 except BadInputError as error:

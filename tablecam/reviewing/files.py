@@ -85,14 +85,14 @@ class Outputs:
     def write_together(self, games: list[Game]) -> None:
         """The one file that several games can share."""
         if games and "csv" in self.targets and not self._is_folder("csv"):
-            from tablecam.record.exports.spreadsheet import write_csv
+            from tablecam.media.exports.spreadsheet import write_csv
 
             write_csv(games, self.targets["csv"])
             self.wrote(self.targets["csv"])
 
     def _write(self, option: Kind, target: Path, source: Path, game: Game) -> None:
         if option == "clip":
-            from tablecam.record.clips import write_clips
+            from tablecam.media.clips import write_clips
 
             with self.progress(target.name, 1) as done:
                 write_clips(game, target, _stem(source), self.wrote, done)
@@ -143,18 +143,18 @@ def _export(option: str, game: Game, path: Path, done: Callable[[float], None]) 
     """Each writer is imported only if it is asked for, since start-up is a good part of a short review."""
     match option:
         case "report":
-            from tablecam.record.report.page import write_report
+            from tablecam.media.report.page import write_report
 
             write_report(game, path, done)
         case "csv":
-            from tablecam.record.exports.spreadsheet import write_csv
+            from tablecam.media.exports.spreadsheet import write_csv
 
             write_csv([game], path)
         case "subtitles":
-            from tablecam.record.exports.subtitles import write_subtitles
+            from tablecam.media.exports.subtitles import write_subtitles
 
             write_subtitles(game, path)
         case "annotate":
-            from tablecam.record.exports.annotated import write_annotated
+            from tablecam.media.exports.annotated import write_annotated
 
             write_annotated(game, path, done)

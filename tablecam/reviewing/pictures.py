@@ -4,11 +4,11 @@ import threading
 from collections.abc import Hashable
 
 from tablecam.calls.schema import Call
+from tablecam.media.proof import Proof
+from tablecam.media.report.exhibits import Exhibit, find_exhibits
+from tablecam.media.report.finish import PhotoFinish, last_finish, photo_finish
+from tablecam.media.report.page import disputed
 from tablecam.record.game import Game
-from tablecam.record.proof import Proof
-from tablecam.record.report.exhibits import Exhibit, find_exhibits
-from tablecam.record.report.finish import PhotoFinish, last_finish, photo_finish
-from tablecam.record.report.page import disputed
 
 
 class Pictures:

@@ -8,7 +8,7 @@ from tablecam.errors import BadInputError
 from tablecam.language import N_, _, all_of
 from tablecam.record.log import Record
 from tablecam.record.roster import Lineup, Roster
-from tablecam.record.rules_played import house_words, rules_played
+from tablecam.results.rules_played import house_words, rules_played
 from tablecam.reviewing import reviewed
 from tablecam.reviewing.sources import is_record
 from tablecam.rules.house import HouseRules

@@ -11,10 +11,10 @@ from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
 from tablecam.home import numbered, writing
 from tablecam.language import _
-from tablecam.record.evidence import EVIDENCE
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
+from tablecam.record.stills import EVIDENCE
 from tablecam.record.writer import Log, claimed
 from tablecam.reviewing.viewing import Viewing
 

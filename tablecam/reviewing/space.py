@@ -4,13 +4,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from tablecam.errors import BadInputError
+from tablecam.media.proof import Proof
+from tablecam.media.report.exhibits import find_exhibits
+from tablecam.media.report.page import disputed
 from tablecam.record import catalog
-from tablecam.record.evidence import picture_paths
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.record.proof import Proof
-from tablecam.record.report.exhibits import find_exhibits
-from tablecam.record.report.page import disputed
+from tablecam.record.stills import picture_paths
 
 
 def delete_video(folder: Path) -> None:

@@ -7,7 +7,7 @@ from tablecam.calls.schema import Call
 from tablecam.calls.words import Names
 from tablecam.capture.video import GAP, Video
 from tablecam.errors import BadInputError
-from tablecam.language import _, reworded
+from tablecam.language import _
 from tablecam.measurements import Reseat
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
@@ -15,9 +15,10 @@ from tablecam.record.game import Game
 from tablecam.record.matched import MatchReferee
 from tablecam.record.roster import Roster
 from tablecam.record.rounds import any_round, rounds
-from tablecam.record.rules_played import sought_words
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
+from tablecam.remarks import Remark
+from tablecam.results.rules_played import sought_words
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView
 
@@ -108,7 +109,7 @@ class Viewing:
         """As it stands so far."""
         referee, path = self._pipeline.referee, self.video.path
         views = [(seen.t, seen.view) for seen in self._seen if seen.view]
-        notes = [*map(reworded, self._notes)]
+        notes = [*map(str, self._notes)]
         calls, score = referee.calls, referee.score
         return Game(
             path.name,
@@ -138,8 +139,7 @@ class Viewing:
         log.notes(self._notes)
 
     @property
-    def _notes(self) -> list[str]:
-        """In English, as a record keeps them."""
+    def _notes(self) -> list[Remark]:
         return [*self.video.warnings, *self._pipeline.table.notes]
 
     def _keep(self, steps: list[Step]) -> list[Call]:
@@ -170,4 +170,4 @@ class Viewing:
 
     def _no_game(self) -> NoGameError:
         found = _("No game of {game} was found in {file}.", game=sought_words(self._settings), file=self.video.path)
-        return NoGameError(" ".join([found, *map(reworded, [*self.video.warnings[-1:], self._pipeline.table.cause()])]))
+        return NoGameError(" ".join([found, *map(str, [*self.video.warnings[-1:], self._pipeline.table.cause()])]))

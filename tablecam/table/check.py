@@ -8,9 +8,9 @@ from statistics import median
 import cv2
 import numpy as np
 
-from tablecam.language import N_
 from tablecam.measurements import LYING, Shown
 from tablecam.picture import Picture, Quad
+from tablecam.remarks import Remark
 from tablecam.table.view import Advice
 from tablecam.vision import quads
 from tablecam.vision.crops import card_to_picture
@@ -30,28 +30,6 @@ SLOWEST = 9
 """Frames a second."""
 SURE, RECENT = 0.9, 30
 """A deck is strange if two of the recent cards were read less surely than this in a good picture."""
-WORDS = {
-    "no_cards": N_("No cards are in view. Point the camera down at the middle of the table, and deal."),
-    "small": N_("The cards are too small to read. Move the camera closer, until the piles fill most of the picture."),
-    "dark": N_("The picture is too dark. Turn on a light over the table."),
-    "glare": N_("Glare is washing out the cards. Move the lamp or the camera a little to one side."),
-    "blur": N_("The picture is blurred. Wipe the lens, add light, or move the camera back until it can focus."),
-    "slow": N_("The camera sends too few frames for a fast game. Add light, or close other programs that use it."),
-    "flat": N_(
-        "The camera's angle is too flat. Raise it so that it looks down on the table; a phone on a shelf will do."
-    ),
-    "out_of_view": N_(
-        "A pile is at the edge of the picture or beyond it. Move the camera until the whole row is in view."
-    ),
-    "deck": N_(
-        "This deck is hard to read. Teach it to tablecam with `tablecam calibrate`, which takes under a minute."
-    ),
-}
-LETTER = N_(
-    "This deck is hard to read. Teach it to tablecam with `tablecam calibrate`, which takes under a minute. "
-    "Cards with the letter {letter} are not read, as it is a queen in some decks and a jack in others. "
-    "Give `tablecam calibrate` a photo of one that is named for it, such as QH.jpg."
-)
 
 
 @dataclass(frozen=True)
@@ -137,5 +115,6 @@ class CameraCheck:
         passed = self.limits_passed()
         strange_deck = not passed and [*self._read.values()].count(False) >= 2
         letter = next(filter(None, self._letters.values()), None)
-        words = WORDS | {"deck": LETTER.format(letter=letter)} if letter else WORDS
-        return tuple(Advice(topic, words[topic]) for topic in (*topics, *passed, *["deck"] * strange_deck))  # type: ignore[arg-type]
+        remarks = {"deck": Remark("deck_letter", {"letter": letter})} if letter else {}
+        found = (*topics, *passed, *["deck"] * strange_deck)
+        return tuple(Advice(topic, remarks.get(topic, Remark(topic))) for topic in found)  # type: ignore[arg-type]

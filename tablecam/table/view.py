@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from tablecam.remarks import Remark
 from tablecam.rules.seats import Seat
 
 Point: TypeAlias = tuple[float, float]
@@ -12,8 +13,8 @@ Outline: TypeAlias = tuple[Point, ...]
 @dataclass(frozen=True)
 class Advice:
     topic: Literal["no_cards", "small", "dark", "glare", "blur", "slow", "flat", "out_of_view", "deck"]
-    words: str
-    """What to change, as a whole sentence."""
+    words: Remark
+    """What to change."""
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from itertools import count
 import numpy as np
 
 from tablecam.capture.frame import Frame
-from tablecam.language import N_
 from tablecam.measurements import Framing, Measurement, Shown, Sight, Tick, Trouble, Visit, dot, unit
 from tablecam.picture import Quad
+from tablecam.remarks import Remark
 from tablecam.rules.seats import Seat
 from tablecam.table.attention import LOOK_EVERY
-from tablecam.table.check import WORDS, CameraCheck
+from tablecam.table.check import CameraCheck
 from tablecam.table.plane import HEIGHT, WIDTH, Plane, card_at, mapped
 from tablecam.table.scene import Scene
 from tablecam.table.shot import Shot
@@ -29,7 +29,6 @@ LOST_AFTER = 1.0
 CHECK_EVERY = 0.5
 MOVED = 0.7
 """Centimetres by which a card must move to be told of again for that alone."""
-MIRROR = N_("The picture is a mirror image. Left and right are given as they were on the table.")
 
 
 class Watcher:
@@ -45,11 +44,11 @@ class Watcher:
         self._poor = False
         self._most = (0, 0)
         """The most piles, and the most face-up ones, that have lain there at once."""
-        self._notes: dict[str, str] = {}
+        self._notes: dict[str, Remark] = {}
         self._view: tuple[object, TableView] = None, TableView()
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Remark]:
         """What could not be seen well."""
         return list(self._notes.values())
 
@@ -57,16 +56,16 @@ class Watcher:
     def too_small(self) -> bool:
         return self._check.hopeless
 
-    def cause(self) -> str:
+    def cause(self) -> Remark:
         """Why no game may have been seen, going by what was."""
         piles, faces = self._most
         if advice := self._check.advice(*["dark"] * (self._trouble is Trouble.DARK)):
             return advice[0].words
         if not piles:
-            return N_("No card was seen lying on the table.")
+            return Remark("no_card_seen")
         if not faces:
-            return N_("Cards lay on the table, but none was seen face up.")
-        return N_("Cards lay face up, but never as a row of centre piles on which cards were played up or down.")
+            return Remark("no_face_seen")
+        return Remark("no_row_seen")
 
     def mark(self, marks: Marks) -> None:
         self._marks = marks
@@ -115,7 +114,7 @@ class Watcher:
         cut = any(not -0.01 < value < 1.01 for pile in row for point in pile for value in point)
         advice = self._check.advice(*["out_of_view"] * cut, *["no_cards"] * (not scene.tracker.tracks))
         if self._trouble is Trouble.DARK:
-            advice = (Advice("dark", WORDS["dark"]),)
+            advice = (Advice("dark", Remark("dark")),)
         if piles:
             self._notes.update({each.topic: each.words for each in advice if each.topic != "no_cards"})
         view = TableView(
@@ -191,7 +190,7 @@ class Watcher:
         self._poor = bool(faces) and bool(self._check.limits_passed())
         self._most = max(self._most[0], len(lying)), max(self._most[1], len(faces))
         if scene.mirrored:
-            self._notes["mirror"] = MIRROR
+            self._notes["mirror"] = Remark("mirror")
 
     def _row(self) -> list[Track]:
         """The cards in line with two face-up ones. A row that the picture cuts may be taken for no game at all."""

@@ -15,9 +15,10 @@ from tablecam.errors import BadInputError
 from tablecam.language import N_, Later, _
 from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
+from tablecam.media.evidence import stills
+from tablecam.media.strip import jpeg
 from tablecam.picture import Picture
-from tablecam.record.evidence import pictures, stills
-from tablecam.record.strip import jpeg
+from tablecam.record.stills import pictures
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size

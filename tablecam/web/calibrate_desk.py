@@ -20,8 +20,8 @@ from tablecam.decks.store import CODES, missing_from
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.session import Session
+from tablecam.media.strip import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.picture import Picture
-from tablecam.record.strip import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.table.landings import LandingWatcher
 from tablecam.web.guard import UPLOAD_LIMIT
 

@@ -17,7 +17,7 @@ from tablecam.decks.store import add_specimens, delete_deck, import_deck, remove
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.session import Session
-from tablecam.record.strip import jpeg
+from tablecam.media.strip import jpeg
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
 

@@ -7,7 +7,7 @@ from fastapi.responses import Response
 
 from tablecam.live.replays import moment_of, pictures_of
 from tablecam.live.session import Session
-from tablecam.record.report.page import report_page
+from tablecam.media.report.page import report_page
 from tablecam.web.moments import Ending, moment_response
 from tablecam.web.server import data_url
 

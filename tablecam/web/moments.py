@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from fastapi.responses import Response
 
 from tablecam.capture.frame import Frame
-from tablecam.record.moment import Moment
+from tablecam.media.moment import Moment
 
 Ending: TypeAlias = Literal["mp4", "jpg"]
 

@@ -9,8 +9,8 @@ from fastapi.responses import Response
 from pydantic import BaseModel
 
 from tablecam.errors import BadInputError
+from tablecam.media.exports.spreadsheet import standings_csv
 from tablecam.record import spellings
-from tablecam.record.exports.spreadsheet import standings_csv
 from tablecam.record.standings import Standing, merge, standings
 from tablecam.web.pages import page
 

@@ -11,17 +11,17 @@ from pydantic import BaseModel, Field
 
 from tablecam.errors import BadInputError
 from tablecam.language import _
-from tablecam.record.clips import frames_of, moment_of, picture_of
-from tablecam.record.exports.playable import frame_times
+from tablecam.media.clips import frames_of, moment_of, picture_of
+from tablecam.media.exports.playable import frame_times
+from tablecam.media.report.page import STYLE, report_body, report_page
 from tablecam.record.game import Game
-from tablecam.record.report.page import STYLE, report_body, report_page
 from tablecam.record.rounds import Round, any_round, matches
-from tablecam.record.shown import call_json, view_json
 from tablecam.reviewing.archive import Archive, OpenGame
 from tablecam.rules.seats import Seat
 from tablecam.web.moments import Ending, moment_file, moment_response
 from tablecam.web.pages import page
 from tablecam.web.shapes import CorrectionBody, MarksBody
+from tablecam.web.shown import call_json, view_json
 
 Time = Annotated[float, Query(allow_inf_nan=False)]
 

@@ -15,10 +15,10 @@ from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.decks.shelf import deck_names
 from tablecam.errors import BadInputError
-from tablecam.language import _, reworded
+from tablecam.language import _
 from tablecam.live.people import People
 from tablecam.live.session import Session
-from tablecam.record.strip import at_most, jpeg, overview
+from tablecam.media.strip import at_most, jpeg, overview
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import FROM_THE_DEAL
@@ -177,6 +177,6 @@ def phone_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRou
             await run_in_threadpool(phone.receive, await request.body(), t)
         except ClientDisconnect as error:
             raise BadInputError(_("The picture was cut off.")) from error
-        return {"advice": [reworded(advice.words) for advice in session.game.view.advice], "dealt": session.game.dealt}
+        return {"advice": [str(advice.words) for advice in session.game.view.advice], "dealt": session.game.dealt}
 
     return router

@@ -14,9 +14,9 @@ from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.latest_match import LatestMatch
 from tablecam.live.state import GameState, State
-from tablecam.record.shown import call_json, view_json
 from tablecam.rules.house import HouseRules
 from tablecam.web.live_moments import REPORT
+from tablecam.web.shown import call_json, view_json
 
 LISTED = 120
 """Calls that come with every state, which is more than a round has. A page asks for the earlier ones."""

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from tablecam.decks.shelf import deck_names, stored_path
 from tablecam.record.catalog import size_words
-from tablecam.record.rules_played import sought_words
+from tablecam.results.rules_played import sought_words
 from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.uploads import LIMIT, Upload
 from tablecam.settings import Settings, load_settings

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tablecam.capture.video import Video, tells_of_damage
+from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tests.recordings import CLEAN, CONTAINED, LATE, MJPEG, MKV, WEBM, X264, Kind, each, variable
 
@@ -155,8 +155,8 @@ def test_a_cut_off_file_is_read_as_far_as_it_goes(kind, tmp_path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     read, warnings = times(path)
     assert 3 < read[-1] < 4.5
-    assert warnings == [f"The video breaks off at 0:{read[-1]:04.1f} of 0:08.0."]
-    assert tells_of_damage(warnings[0])
+    assert list(map(str, warnings)) == [f"The video breaks off at 0:{read[-1]:04.1f} of 0:08.0."]
+    assert warnings[0].tells_of_damage
 
 
 @pytest.mark.parametrize("kind", [STREAMABLE, replace(MKV, quality=X264 | {"g": "15"})], ids=lambda kind: kind.name)
@@ -170,7 +170,7 @@ def test_damage_is_skipped_with_a_warning_that_says_where(kind, tmp_path):
     assert read[-1] == pytest.approx(8, abs=0.1)
     assert 3.4 < read[gap] < read[gap + 1] < 5.6
     assert len(warnings) == 1
-    assert f"from 0:{read[gap]:04.1f} to 0:{read[gap + 1]:04.1f}" in warnings[0]
+    assert f"from 0:{read[gap]:04.1f} to 0:{read[gap + 1]:04.1f}" in str(warnings[0])
 
 
 def test_a_tag_that_is_not_utf_8_does_not_keep_a_video_shut(tmp_path):

@@ -9,8 +9,8 @@ import pytest
 
 from tablecam.capture.playback import Playback
 from tablecam.capture.video import Video
+from tablecam.media.exports.film import Film
 from tablecam.record.catalog import record_folders
-from tablecam.record.exports.film import Film
 from tablecam.record.log import LOG, VIDEO, Record
 from tablecam.record.writer import Log
 from tablecam.settings import Settings

@@ -4,7 +4,8 @@ from fastapi.testclient import TestClient
 from markupsafe import Markup
 
 from tablecam import language, templating
-from tablecam.language import Later, _, all_of, ngettext, reworded, speaking
+from tablecam.language import Later, _, all_of, ngettext, speaking
+from tablecam.remarks import Remark
 from tablecam.web.translating import Translating, catalogue
 from tablecam.writing import END, ISOLATE, isolate_commands, unmarked
 
@@ -74,9 +75,11 @@ def test_a_kept_message_is_worded_for_its_reader():
     assert str(kept) == "Language"
 
 
-def test_a_sentence_that_was_stored_in_english_is_reworded(polish):
-    assert reworded("Ana (2) wins the round") == "</script> wygrywa Ana (2)"
-    assert reworded("Ana wins the round at last") == "Ana wins the round at last"
+def test_a_remark_is_worded_for_its_reader_and_an_unknown_one_is_shown_as_it_is():
+    remark = Remark("broken_off", {"time": "0:07.5"})
+    with speaking("ar"):
+        assert ("0:07.5" in str(remark), "video" in str(remark)) == (True, False)
+    assert (str(remark), str(Remark("fog"))) == ("The video breaks off at 0:07.5.", "fog")
 
 
 def test_in_a_template_names_and_translations_stay_text(polish):

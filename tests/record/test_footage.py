@@ -4,9 +4,9 @@ import pytest
 from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.record.evidence import Snapshot, stills
+from tablecam.media.evidence import Snapshot, stills
+from tablecam.media.strip import Strip
 from tablecam.record.footage import AlteredError, Footage, mend
-from tablecam.record.strip import Strip
 from tests.live_table import PILES, table_picture
 from tests.recordings import Kind
 

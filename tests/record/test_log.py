@@ -7,6 +7,7 @@ from tablecam.record.matched import MatchReferee as Referee
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
 from tablecam.referee import journal
+from tablecam.remarks import Remark
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
@@ -90,9 +91,9 @@ def test_a_log_cut_off_anywhere_opens_and_can_be_added_to(played):
         (folder / LOG).write_bytes(whole[:length])
         calls = Record.open(folder).calls
         with Log(folder) as log:
-            log.notes(["cut"])
-        assert (Record.open(folder).calls, Record.open(folder).notes) == (calls, ["cut"])
-        assert whole.startswith((folder / LOG).read_bytes().removesuffix(b'{"notes":["cut"]}\n'))
+            log.notes([Remark("cut")])
+        assert (Record.open(folder).calls, Record.open(folder).notes) == (calls, [Remark("cut")])
+        assert whole.startswith((folder / LOG).read_bytes().removesuffix(b'{"notes":[{"code":"cut","values":{}}]}\n'))
 
 
 @pytest.mark.parametrize(

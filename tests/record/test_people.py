@@ -11,11 +11,11 @@ import pytest
 
 from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
+from tablecam.media.report.page import report_page
 from tablecam.record import digests, spellings
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.matched import MatchReferee as Referee
-from tablecam.record.report.page import report_page
 from tablecam.record.roster import Roster
 from tablecam.record.rounds import rounds
 from tablecam.record.standings import merge, standings

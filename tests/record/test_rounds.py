@@ -9,13 +9,13 @@ import pytest
 
 from tablecam.calls.schema import Correction
 from tablecam.errors import BadInputError
-from tablecam.record import truth
-from tablecam.record.exports.annotated import _lines
+from tablecam.media import truth
+from tablecam.media.exports.annotated import _lines
+from tablecam.media.report.certainty import certainty
+from tablecam.media.report.page import report_page
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
-from tablecam.record.report.certainty import certainty
-from tablecam.record.report.page import report_page
 from tablecam.record.rounds import rounds
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee

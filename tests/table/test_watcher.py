@@ -212,7 +212,7 @@ def test_the_slant_of_a_laptops_lid_needs_no_advice():
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_video_with_no_game_is_given_its_cause(picture, words):
-    assert words in refereed(filmed([picture] * 45))[0].table.cause()
+    assert words in str(refereed(filmed([picture] * 45))[0].table.cause())
 
 
 def test_two_cards_left_lying_about_do_not_hide_the_game():

@@ -9,8 +9,8 @@ from unittest import mock
 from playwright.sync_api import expect
 
 from tablecam.decks.shelf import deck_path
+from tablecam.remarks import Remark
 from tablecam.reviewing.uploads import Upload
-from tablecam.table.check import WORDS
 from tablecam.table.view import Advice
 from tests.decks.cards import DUTCH, photo
 from tests.live_table import PATIENCE, demo_clip, play_doubles, until
@@ -44,7 +44,7 @@ def screens(page, table, home, folder):
 
 
 def _playing(page, table, visit, dialog):
-    table.watcher.seen = replace(table.watcher.seen, advice=(Advice("glare", WORDS["glare"]),))
+    table.watcher.seen = replace(table.watcher.seen, advice=(Advice("glare", Remark("glare")),))
     table.wait(0.5)
     visit("/play#setup", "#form")
     page.locator("#house summary").click()

@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tablecam.media.report.page import write_report
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.record.report.page import write_report
 from tablecam.reviewing import reviewed
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat

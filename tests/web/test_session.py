@@ -12,13 +12,13 @@ from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tablecam.live.session import Options
 from tablecam.measurements import Sight, Trouble
-from tablecam.record import truth
+from tablecam.media import truth
+from tablecam.media.report.exhibits import find_exhibits
 from tablecam.record.catalog import last_live_record, record_folders
-from tablecam.record.evidence import pictures
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
-from tablecam.record.report.exhibits import find_exhibits
+from tablecam.record.stills import pictures
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings, settings_path
@@ -140,7 +140,7 @@ def test_the_page_saves_only_what_it_changed_and_outlives_its_deck(sit, home):
 
 @pytest.mark.parametrize("video", [True, False])
 def test_an_old_play_is_replayed_from_the_video_or_else_shown_as_stills(sit, monkeypatch, video):
-    monkeypatch.setattr("tablecam.record.evidence.REMEMBERED", 3)
+    monkeypatch.setattr("tablecam.media.evidence.REMEMBERED", 3)
     table = sit(options=Options(video=video))
     play = begin(table)
     table.wait(6)

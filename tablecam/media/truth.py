@@ -10,11 +10,11 @@ from tablecam.calls.schema import Call
 from tablecam.errors import BadInputError
 from tablecam.home import numbered, writing
 from tablecam.language import _
+from tablecam.media.exports.bare import write_bare
+from tablecam.media.unfilmed import refuse_unfilmed
 from tablecam.outputs import Stamp, is_free, output
-from tablecam.record.exports.bare import write_bare
 from tablecam.record.log import Record
-from tablecam.record.rules_played import rules_played
-from tablecam.record.unfilmed import refuse_unfilmed
+from tablecam.results.rules_played import rules_played
 from tablecam.settings import FROM_THE_DEAL
 
 VERSION = 1

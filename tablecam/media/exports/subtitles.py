@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.language import current
 from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
-from tablecam.record.tones import tone
 
 PASSING, LASTING = 2.0, 4.0
 """Seconds on screen for a routine call, which also gives way to the next, and for one that people must not miss."""

@@ -6,20 +6,21 @@ from pathlib import Path
 import av
 from av.bitstream import BitStreamFilterContext
 
-from tablecam.capture.video import Video, tells_of_damage
+from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
-from tablecam.record.exports.film import TICK, Film
-from tablecam.record.exports.playable import plays_everywhere
+from tablecam.media.exports.film import TICK, Film
+from tablecam.media.exports.playable import plays_everywhere
+from tablecam.remarks import Remark
 
 WITHOUT_NOTES = "filter_units=remove_types=6"
 """H.264 has its own place for notes, in which camcorders put the date and the location."""
 FAITHFUL = {"crf": "14"}
 
 
-def write_bare(source: Path, notes: list[str], path: Path, done: Callable[[float], None]) -> None:
+def write_bare(source: Path, notes: list[Remark], path: Path, done: Callable[[float], None]) -> None:
     """Ordinary H.264 is copied, since encoding it again can change a call. `notes` are those of its review."""
     with Video(source) as video:
-        if plays_everywhere(video) and not any(map(tells_of_damage, notes)):
+        if plays_everywhere(video) and not any(note.tells_of_damage for note in notes):
             _copy(source, path)
             return
         with Film(path, video.size, video.rate, FAITHFUL) as film:

@@ -15,9 +15,9 @@ from arabic_reshaper import reshape
 from bidi import get_display
 from PIL import Image, ImageDraw, ImageFont
 
+from tablecam.calls.tones import Tone
 from tablecam.language import current
 from tablecam.picture import Picture
-from tablecam.record.tones import Tone
 from tablecam.writing import unmarked
 
 FONT = Path(__file__).with_name("DejaVuSans.ttf")

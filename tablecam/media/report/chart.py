@@ -4,10 +4,10 @@ import math
 from dataclasses import dataclass
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.calls.words import clock
 from tablecam.record.game import Game
 from tablecam.record.rounds import Round
-from tablecam.record.tones import tone
 from tablecam.rules.seats import Seat
 
 CARD_STEP = 5

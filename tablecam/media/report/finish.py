@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from tablecam.record.clips import frames_of, moment_of
-from tablecam.record.evidence import kept_proof
+from tablecam.media.clips import frames_of, moment_of
+from tablecam.media.evidence import kept_proof
+from tablecam.media.moment import Moment
 from tablecam.record.game import Game
-from tablecam.record.moment import Moment
 
 
 @dataclass(frozen=True)

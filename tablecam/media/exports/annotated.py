@@ -8,18 +8,18 @@ import cv2
 import numpy as np
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.calls.words import clock
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tablecam.language import _, isolate
+from tablecam.media.exports.film import Film
+from tablecam.media.exports.lettering import COLOURS, INK, SOFT, Line, band
+from tablecam.media.exports.subtitles import shown_until
 from tablecam.outputs import Stamp, output
-from tablecam.record.exports.film import Film
-from tablecam.record.exports.lettering import COLOURS, INK, SOFT, Line, band
-from tablecam.record.exports.subtitles import shown_until
 from tablecam.record.game import Game
 from tablecam.record.rounds import Round
-from tablecam.record.tones import tone
 from tablecam.rules.seats import Seat
 
 CALL_LINES = 2

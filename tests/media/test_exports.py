@@ -7,10 +7,10 @@ import pytest
 
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
-from tablecam.record.exports.annotated import write_annotated
-from tablecam.record.exports.playable import frame_times, playable
-from tablecam.record.exports.spreadsheet import write_csv
-from tablecam.record.exports.subtitles import write_subtitles
+from tablecam.media.exports.annotated import write_annotated
+from tablecam.media.exports.playable import frame_times, playable
+from tablecam.media.exports.spreadsheet import write_csv
+from tablecam.media.exports.subtitles import write_subtitles
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tests.recordings import CLEAN, HEVC, LATE, MJPEG, WEBM, Kind, scripted_record, variable

@@ -12,12 +12,12 @@ from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
-from tablecam.record.evidence import kept_proof
-from tablecam.record.exports.film import Film
+from tablecam.media.evidence import kept_proof
+from tablecam.media.exports.film import Film
+from tablecam.media.moment import LEAD, RATE, SLOWER, TAIL
+from tablecam.media.proof import LOOK, Proof, lies_in_the_stocks
+from tablecam.media.strip import Clearness, at_most, jpeg
 from tablecam.record.game import Game
-from tablecam.record.moment import LEAD, RATE, SLOWER, TAIL
-from tablecam.record.proof import LOOK, Proof, lies_in_the_stocks
-from tablecam.record.strip import Clearness, at_most, jpeg
 from tablecam.table.view import Outline
 
 WORTH_A_SEEK = 8.0

@@ -5,14 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import _
+from tablecam.media.evidence import decoded, kept_proof
+from tablecam.media.moment import Moment
 from tablecam.outputs import Stamp, free_name, output
-from tablecam.record.evidence import decoded, kept_proof
 from tablecam.record.game import Game
-from tablecam.record.moment import Moment
-from tablecam.record.tones import tone
 
 
 def moment_of(game: Game, call: Call) -> Moment:

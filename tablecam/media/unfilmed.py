@@ -6,7 +6,7 @@ from tablecam.calls.words import clock
 from tablecam.capture.video import GAP
 from tablecam.errors import BadInputError
 from tablecam.language import _
-from tablecam.record.exports.playable import frame_times
+from tablecam.media.exports.playable import frame_times
 from tablecam.record.log import Record
 
 

@@ -8,17 +8,17 @@ from pathlib import Path
 import jinja2
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.calls.words import clock, fouls_that_stood
 from tablecam.language import N_
+from tablecam.media.moment import SLOWER, exact_clock
+from tablecam.media.report.certainty import certainty
+from tablecam.media.report.chart import chart
+from tablecam.media.report.exhibits import Exhibit, find_exhibits
+from tablecam.media.report.finish import PhotoFinish, last_finish, photo_finish
 from tablecam.outputs import Stamp, output
 from tablecam.record.figures import quickest
 from tablecam.record.game import Game
-from tablecam.record.moment import SLOWER, exact_clock
-from tablecam.record.report.certainty import certainty
-from tablecam.record.report.chart import chart
-from tablecam.record.report.exhibits import Exhibit, find_exhibits
-from tablecam.record.report.finish import PhotoFinish, last_finish, photo_finish
-from tablecam.record.tones import tone
 from tablecam.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -10,18 +10,18 @@ import cv2
 import numpy as np
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.calls.words import Names, clock, name_of, written
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tablecam.language import _, isolate, listed, ngettext
+from tablecam.media.exports.film import Film
+from tablecam.media.exports.lettering import COLOURS, INK, SOFT, Line, band, wrapped
+from tablecam.media.proof import Proof, Stretch, lies_in_the_stocks
+from tablecam.media.strip import Clearness, Strip, at_most, jpeg
 from tablecam.picture import Picture
-from tablecam.record.exports.film import Film
-from tablecam.record.exports.lettering import COLOURS, INK, SOFT, Line, band, wrapped
-from tablecam.record.proof import Proof, Stretch, lies_in_the_stocks
 from tablecam.record.rounds import Round, rounds
-from tablecam.record.strip import Clearness, Strip, at_most, jpeg
-from tablecam.record.tones import tone
 from tablecam.table.view import TableView
 
 LEAD, TAIL = 1.2, 0.8

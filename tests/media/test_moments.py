@@ -15,16 +15,16 @@ from tablecam.calls.schema import Call, Correction, Score
 from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import speaking
-from tablecam.record import evidence
-from tablecam.record.clips import frames_of, moment_of, picture_of
-from tablecam.record.evidence import Evidence, decoded
-from tablecam.record.exports.lettering import FONT, as_drawn, wrapped
+from tablecam.media.clips import frames_of, moment_of, picture_of
+from tablecam.media.evidence import Evidence, decoded
+from tablecam.media.exports.lettering import FONT, as_drawn, wrapped
+from tablecam.media.moment import Moment
+from tablecam.media.report.certainty import certainty
+from tablecam.media.report.exhibits import find_exhibits
+from tablecam.media.report.page import report_page
+from tablecam.record import stills
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.record.moment import Moment
-from tablecam.record.report.certainty import certainty
-from tablecam.record.report.exhibits import find_exhibits
-from tablecam.record.report.page import report_page
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
@@ -93,7 +93,7 @@ def test_a_false_stall_is_shown_before_the_flip_and_before_its_card_is_covered(f
 
 def test_without_a_video_a_false_stall_has_the_pictures_of_the_flip_and_the_play(false_stall, tmp_path):
     for call in false_stall.calls:
-        for path, side in zip(evidence.picture_paths(tmp_path, call.id), ("before", "after"), strict=True):
+        for path, side in zip(stills.picture_paths(tmp_path, call.id), ("before", "after"), strict=True):
             path.parent.mkdir(exist_ok=True)
             path.write_text(f"{side} {call.type} {call.t}")
     exhibit = find_exhibits(replace(false_stall, video=None, folder=tmp_path), [false_stall.calls[5]])[5]

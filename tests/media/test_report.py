@@ -8,15 +8,15 @@ import pytest
 from tablecam.calls.schema import Call, Score
 from tablecam.errors import BadInputError
 from tablecam.measurements import Framing, Reading, Shown, Sight, Tick, Trouble
-from tablecam.record import evidence
+from tablecam.media.report import page
+from tablecam.media.report.certainty import certainty
+from tablecam.media.report.chart import chart
+from tablecam.media.report.exhibits import find_exhibits
+from tablecam.media.report.page import disputed, report_page, write_report
+from tablecam.record import stills
 from tablecam.record.figures import quickest
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.record.report import page
-from tablecam.record.report.certainty import certainty
-from tablecam.record.report.chart import chart
-from tablecam.record.report.exhibits import find_exhibits
-from tablecam.record.report.page import disputed, report_page, write_report
 from tablecam.record.rounds import rounds
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -138,7 +138,7 @@ def test_before_and_after_show_the_two_cards():
 
 def test_a_record_with_no_video_uses_the_pictures_that_it_kept():
     game = recorded(video=None)
-    for path in evidence.picture_paths(game.folder, disputed(game)[0].id):
+    for path in stills.picture_paths(game.folder, disputed(game)[0].id):
         path.parent.mkdir(exist_ok=True)
         cv2.imwrite(str(path), np.zeros((40, 60, 3), np.uint8))
     html = report_page(game).decode()

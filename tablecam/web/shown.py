@@ -3,9 +3,8 @@
 from typing import Any
 
 from tablecam.calls.schema import Call
+from tablecam.calls.tones import tone
 from tablecam.calls.words import Names, clock, written
-from tablecam.language import reworded
-from tablecam.record.tones import tone
 from tablecam.table.view import Outline, TableView
 
 
@@ -17,7 +16,7 @@ def view_json(view: TableView) -> dict[str, Any]:
     return {
         "piles": [_rounded(outline) for outline in view.piles],
         "side_piles": [_rounded(outline) for outline in view.side_piles],
-        "advice": [{"topic": advice.topic, "words": reworded(advice.words)} for advice in view.advice],
+        "advice": [{"topic": advice.topic, "words": str(advice.words)} for advice in view.advice],
     }
 
 

@@ -12,20 +12,20 @@ import numpy as np
 from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
+from tablecam.media.proof import Proof
+from tablecam.media.strip import Strip, jpeg
 from tablecam.picture import Picture
 from tablecam.record.footage import LEAST_STEP
-from tablecam.record.proof import Proof
-from tablecam.record.strip import Strip, jpeg
+from tablecam.record.stills import pictures
 from tablecam.table.view import TableView
 
 if TYPE_CHECKING:
-    from tablecam.record.moment import Moment
+    from tablecam.media.moment import Moment
 
 REMEMBERED = 60.0
 """Seconds. Older replays come from the video."""
 BEFORE, AFTER = 1.2, 1.2
 """Seconds of a replay on each side of its call."""
-EVIDENCE = "evidence"
 PICTURED = ("play", "flip", "take_back", "foul", "round_won")
 
 
@@ -36,10 +36,6 @@ class Snapshot:
     whiteness: list[float]
 
 
-def picture_paths(folder: Path, call_id: int) -> tuple[Path, Path]:
-    return folder / EVIDENCE / f"{call_id}-before.jpg", folder / EVIDENCE / f"{call_id}-after.jpg"
-
-
 def kept_proof(folder: Path | None, call: Call, calls: Sequence[Call]) -> tuple[bytes | None, bytes | None]:
     """The two pictures that prove a call, where a record has them."""
     if folder is None:
@@ -47,12 +43,6 @@ def kept_proof(folder: Path | None, call: Call, calls: Sequence[Call]) -> tuple[
     proof = Proof.of(call, calls)
     before, after = pictures(folder, proof.first.id)[0], pictures(folder, proof.last.id)[1]
     return before.read_bytes() if before else None, after.read_bytes() if after else None
-
-
-def pictures(folder: Path, call_id: int) -> tuple[Path | None, Path | None]:
-    """The piles before and after a call, where the record has them."""
-    before, after = (path if path.is_file() else None for path in picture_paths(folder, call_id))
-    return before, after
 
 
 class Evidence:
