@@ -2,9 +2,11 @@
 
 import io
 import logging
+import struct
 import sys
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -37,6 +39,8 @@ PREVIEW_FRAMES = 6
 """A camera's first frames are black, until its exposure has settled."""
 SOCKETS = Path("/dev/v4l/by-path")
 """Linux keeps a link here from each USB socket to the camera in it."""
+VIDIOC_QUERYCAP, V4L2_CAP_IO_MC, CAPABILITY = 0x80685600, 0x20000000, struct.Struct("88xI12x")
+"""From Linux's videodev2.h. The last is `device_caps` within `struct v4l2_capability`."""
 
 
 @dataclass(frozen=True)
@@ -47,10 +51,24 @@ class CameraName:
     path: str
     """On macOS and Windows it stays with the camera. On Linux it is the device, which is numbered as the index is."""
 
+    @property
+    def id(self) -> str:
+        return self.path or str(self.index)
+
 
 def list_cameras() -> list[CameraName]:
     found = [CameraName(info.index, info.name, info.path or "") for info in enumerate_cameras(BACKEND)]
-    return sorted(found, key=lambda camera: camera.index)
+    return sorted((camera for camera in found if not _is_raw_sensor(camera)), key=lambda camera: camera.index)
+
+
+def first_working(cameras: list[CameraName]) -> CameraName:
+    """Linux also lists devices that never give a picture. Elsewhere one that is refused may only await permission."""
+    if BACKEND == cv2.CAP_V4L2 and len(cameras) > 1:
+        for camera in cameras:
+            if capture := _open(camera):
+                capture.release()
+                return camera
+    return cameras[0]
 
 
 def find_camera(wanted: str) -> CameraName | None:
@@ -101,12 +119,18 @@ class Camera(Feed):
                 _(
                     "Camera {name} will not open, or gives no picture. "
                     "Check that it is plugged in, that no other program is using it, and that the privacy settings "
-                    "let this terminal use it. `tablecam cameras` lists the cameras.",
+                    "let tablecam, or its terminal, use it.",
                     name=camera.name,
                 )
             )
         self._tried = time.monotonic()
         self._start(capture)
+
+    def is_on(self, camera: CameraName) -> bool:
+        """Whether it looks through this one of `list_cameras`. On macOS an index changes even while it is open."""
+        if not self.camera.path:
+            return camera.index == self.camera.index
+        return (camera.path, camera.name) == (self.camera.path, self.name)
 
     def read(self, wait: float) -> Frame | None:
         if not self._reader.is_alive() and time.monotonic() - self._tried > RETRY:
@@ -135,6 +159,18 @@ class Camera(Feed):
                 self.put(Frame.of(self.now(), picture))
         finally:
             capture.release()
+
+
+def _is_raw_sensor(camera: CameraName) -> bool:
+    """Such a node gives nothing until libcamera has wired up its pipeline. Intel's IPU6 has dozens of them."""
+    if sys.platform != "linux":
+        return False
+    import fcntl
+
+    with suppress(OSError), Path(camera.path).open("rb", buffering=0) as device:
+        (abilities,) = CAPABILITY.unpack(fcntl.ioctl(device, VIDIOC_QUERYCAP, bytes(CAPABILITY.size)))
+        return bool(abilities & V4L2_CAP_IO_MC)
+    return False
 
 
 def _place(camera: CameraName) -> str:

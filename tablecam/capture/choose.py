@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from tablecam.capture.camera import Camera, find_camera, list_cameras
+from tablecam.capture.camera import Camera, find_camera, first_working, list_cameras
 from tablecam.capture.phone import Phone
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
@@ -30,19 +30,20 @@ def open_source(wanted: str) -> Source:
 
 
 def usual_source(remembered: str | None) -> str:
-    """The camera of last time if it is still there, or else the first."""
+    """The camera of last time if it is still there, or else the first that works."""
     if remembered and (remembered == PHONE or "://" in remembered or find_camera(remembered)):
         return remembered
     if cameras := list_cameras():
+        first = first_working(cameras)
         if remembered:
             logging.getLogger(__name__).warning(
                 _(
                     "Last time's camera, {old}, is not there. Using {new}: check where it looks.",
                     old=remembered,
-                    new=cameras[0].name,
+                    new=first.name,
                 )
             )
-        return str(cameras[0].index)
+        return str(first.index)
     raise BadInputError(
         _("No camera was found. Plug one in, or use a phone with `tablecam live phone`. `tablecam demo` needs none.")
     )

@@ -5,11 +5,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import av
 from av.container import InputContainer
 
+from tablecam.capture.certificates import OtherCertificateError, is_doubted, options_for, trust
 from tablecam.capture.deinterlace import Deinterlacer
 from tablecam.capture.ffmpeg import open_input
 from tablecam.capture.source import Feed
@@ -33,34 +34,46 @@ OPTIONS = {"analyzeduration": "200000", "rtsp_flags": "prefer_tcp"}
 """By default FFmpeg studies five seconds before the first frame, and prefers UDP, which loses packets on Wi-Fi."""
 
 
+def stream_name(url: str) -> str:
+    """For people. Cameras take their password anywhere in the path, under any name or none."""
+    parts = _parts(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+
+
+def trust_stream(url: str) -> str:
+    """Returns the fingerprint of the certificate that is trusted from now on."""
+    try:
+        return trust(_parts(url))
+    except OSError as error:
+        raise BadInputError(
+            _("Cannot get the certificate of {address}: {cause}.", address=stream_name(url), cause=cause(error))
+        ) from error
+
+
+def _parts(url: str) -> SplitResult:
+    try:
+        parts = urlsplit(url)
+        _port = parts.port  # A password with a slash in it leaves its own start where the port should be.
+        (parts.hostname or "").encode("idna")
+    except ValueError as error:
+        raise BadInputError(
+            _(
+                "That is no stream address. One looks like http://HOST:PORT/video. "
+                "In a password, write %2F for /, %3F for ? and %23 for #."
+            )
+        ) from error
+    return parts
+
+
 class Stream(Feed):
     def __init__(self, url: str) -> None:
         super().__init__(BURST)
-        self._url = url
-        try:
-            parts = urlsplit(url)
-            _port = parts.port  # A password with a slash in it leaves its own start where the port should be.
-        except ValueError as error:
-            raise BadInputError(
-                _(
-                    "That is no stream address. One looks like http://HOST:PORT/video. "
-                    "In a password, write %2F for /, %3F for ? and %23 for #."
-                )
-            ) from error
-        # Cameras take their password anywhere in the path, under any name or none.
-        self.name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}"
+        self.url = url
+        self.name = stream_name(url)
         try:
             container = self._connect()
         except (av.FFmpegError, OSError) as error:
-            plain_path = re.sub(r"[^/]*[^\w/.-].*", "…", parts.path)
-            raise BadInputError(
-                _(
-                    "The stream {address} will not open: {cause}. Check that the camera is on "
-                    "and on this network, and that the address is the video's own, not that of a page about it.",
-                    address=self.name + plain_path,
-                    cause=cause(error),
-                )
-            ) from error
+            raise self._refusal(error) from error
         self._reader = threading.Thread(target=self._follow, args=[container], name="stream", daemon=True)
         self._reader.start()
 
@@ -68,8 +81,33 @@ class Stream(Feed):
         super().close()
         self._reader.join(RETRY)
 
+    def _refusal(self, error: Exception) -> BadInputError:
+        parts, command = _parts(self.url), f"tablecam cameras --trust {self.name}"
+        if isinstance(error, OtherCertificateError):
+            words = _(
+                "The camera at {address} has another certificate than the one that was trusted. "
+                "If you have reset or replaced it, trust it again: {command}",
+                address=self.name,
+                command=command,
+            )
+        elif not isinstance(error, av.HTTPError) and is_doubted(parts):
+            words = _(
+                "The camera at {address} has a certificate that no authority vouches for, as most home cameras do. "
+                "If it is yours, trust it: {command}",
+                address=self.name,
+                command=command,
+            )
+        else:
+            words = _(
+                "The stream {address} will not open: {cause}. Check that the camera is on "
+                "and on this network, and that the address is the video's own, not that of a page about it.",
+                address=self.name + re.sub(r"[^/]*[^\w/.-].*", "…", parts.path),
+                cause=cause(error),
+            )
+        return BadInputError(words)
+
     def _connect(self) -> InputContainer:
-        container = open_input(self._url, OPTIONS, TIMEOUT)
+        container = open_input(self.url, OPTIONS | options_for(_parts(self.url)), TIMEOUT)
         if not container.streams.video or container.streams.video[0].codec_context is None:
             container.close()
             raise OSError(0, _("it has no video that can be decoded"))

@@ -16,6 +16,11 @@ LONGEST_SIDE = 1920
 
 # FFmpeg's numbers for a picture's colour tags.
 FULL_RANGE, PQ, HLG = 2, 16, 18
+BT2020 = 9
+MATRICES = {1: Colorspace.ITU709, 4: Colorspace.FCC, 7: Colorspace.SMPTE240M} | dict.fromkeys(
+    (BT2020, 10, 13, 14), BT2020
+)
+"""Those other than a Frame's own, BT.601, as the scaler names them. It refuses rare ones, so the nearest stands in."""
 
 SAME_SHAPE = 0.02
 """The share by which width to height may differ at another resolution: encoders round the sides to whole blocks."""
@@ -63,13 +68,15 @@ class Upright:
         width, height = size
         fits = (picture.width // 2 * 2, picture.height // 2 * 2) == size
         full_range = picture.color_range == FULL_RANGE
-        if not fits or full_range or picture.format.name != "yuv420p":
+        matrix = _matrix_of(picture)
+        if not fits or full_range or matrix != Colorspace.ITU601 or picture.format.name != "yuv420p":
             picture = self._reformatter.reformat(
                 picture,
                 width,
                 height,
                 "yuv420p",
-                dst_colorspace=Colorspace.ITU601 if picture.format.is_rgb else None,
+                src_colorspace=matrix,
+                dst_colorspace=Colorspace.ITU601,
                 interpolation="AREA",
                 src_color_range="JPEG" if full_range else None,
                 dst_color_range="MPEG",
@@ -80,10 +87,17 @@ class Upright:
         ]
 
     def _tone_mapped(self, picture: av.VideoFrame, size: tuple[int, int], tones: Array) -> list[Picture]:
-        coded = self._reformatter.reformat(picture, *size, "bgr24", interpolation="AREA").to_ndarray()
+        coded = self._reformatter.reformat(
+            picture, *size, "bgr24", _matrix_of(picture), interpolation="AREA"
+        ).to_ndarray()
         # The gamut is changed on gamma-coded bytes: exact for greys, near enough for suits, and far quicker.
         frame = Frame.of(0.0, cv2.transform(cv2.LUT(coded, tones), BT2020_TO_BT709))
         return [frame.luma, frame.u, frame.v]
+
+
+def _matrix_of(picture: av.VideoFrame) -> int:
+    """Video with no tag is taken for BT.601, as FFmpeg takes it."""
+    return MATRICES.get(picture.colorspace, Colorspace.ITU601)
 
 
 def _orientation(picture: av.VideoFrame) -> tuple[bool, int | None]:

@@ -115,13 +115,23 @@ def demo(json: Json = False, browser: Browser = True, port: Port = None) -> None
         sit(frames, settings, Serving(json, browser, port), Options(demo=True))
 
 
-def cameras(json: Annotated[bool, typer.Option("--json", help="Print a JSON line for each camera.")] = False) -> None:
+def cameras(
+    json: Annotated[bool, typer.Option("--json", help="Print a JSON line for each camera.")] = False,
+    trust: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Trust the certificate that this network camera has now.", show_default=False),
+    ] = None,
+) -> None:
     """List the cameras of this computer."""
     from dataclasses import asdict
     from json import dumps
 
     from tablecam.capture.camera import list_cameras
+    from tablecam.capture.stream import trust_stream
 
+    if trust is not None:
+        say(_("The camera is trusted. Its certificate's SHA-256 is {fingerprint}", fingerprint=trust_stream(trust)))
+        return
     found = list_cameras()
     for camera in found:
         device = f"  ({camera.path})" if camera.path.startswith("/dev/") else ""

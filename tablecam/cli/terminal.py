@@ -103,4 +103,4 @@ def sign_off(session: Session) -> None:
     elif folder:
         say(_("For a report: {command}", command=f'tablecam review "{folder}" --report game.html'))
     elif session.options.demo:
-        say(_("To referee a game of your own: {command}", command="tablecam live"))
+        say(_("To referee a game of your own: {command}", command="tablecam"))

@@ -9,7 +9,6 @@ from typing import Protocol, TypeVar
 
 from tablecam.calls.schema import Call, Correction
 from tablecam.calls.words import Names
-from tablecam.capture.camera import Camera, CameraName
 from tablecam.capture.choose import open_source, usual_source
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
@@ -26,7 +25,7 @@ from tablecam.live.state import GameState, State
 from tablecam.live.wishes import Wishes
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.settings import Settings, save_settings
+from tablecam.settings import Settings, load_settings, save_settings
 
 T = TypeVar("T")
 
@@ -149,10 +148,25 @@ class Session:
         """Turn the camera off. The match waits for the next one."""
         self._look_through(NoCamera(), None)
 
-    def use(self, source: Source, remembered: str) -> None:
-        """Go on with the match through another camera."""
-        self._look_through(source, remembered)
-        self.change(replace(self.game.settings, camera=remembered))
+    def use(self, source: Source, wanted: str, remember: bool = True) -> None:
+        """Go on with the match through another camera. The demo's match ends instead."""
+        self.leave_demo()
+        self._look_through(source, wanted)
+        if remember:
+            self.change(replace(self.game.settings, camera=wanted))
+
+    def leave_demo(self) -> None:
+        """Go on to a game of one's own, with the saved settings and no camera yet."""
+        if not self.options.demo:
+            return
+        settings = load_settings()
+        if settings.deck and not has_deck(settings.deck):
+            settings = replace(settings, deck=None)
+        demo, self.game = self.game, LiveGame(settings, self._audience.call)
+        demo.close(keep=False)
+        self.options, self._evening = Options(), Evening()
+        self._audience.new_game()
+        self.rest()
 
     def so_far(self) -> Game:
         """The game, for a report where it has no record. A video that is played gives the pictures."""
@@ -160,9 +174,6 @@ class Session:
         if isinstance(self.source, Playback):
             return replace(played, video=self.source.video.path, views=[(0.0, self.game.view)])
         return played
-
-    def is_using(self, camera: CameraName) -> bool:
-        return isinstance(self.source, Camera) and self.source.camera.index == camera.index
 
     def change(self, settings: Settings) -> None:
         """Other rules mean a new game. The settings are remembered."""

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from fastapi import Depends, FastAPI, Request
 from fastapi.responses import Response
 
+from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.session import Session
 from tablecam.record.catalog import size_words
 from tablecam.reviewing.archive import Archive
@@ -32,7 +33,7 @@ def whole_app(
     session: Session, guard: Guard, link: PhoneLink, closing: ExitStack, archive: Archive | None = None
 ) -> FastAPI:
     """What has to be shut once the servers have stopped goes onto `closing`."""
-    app = new_app(guard)
+    app, cameras = new_app(guard), CameraChoice(session)
 
     async def stay_for_other_pages(request: Request) -> None:
         """The end of the demo must not take the app from somebody who has gone on to look around in it."""
@@ -48,7 +49,7 @@ def whole_app(
     app.include_router(game_routes(session))
     app.include_router(moment_routes(session))
     app.include_router(settings_routes(session))
-    app.include_router(camera_routes(session, lambda: link.open(app)))
+    app.include_router(camera_routes(session, cameras, lambda: link.open(app)))
     app.include_router(phone_routes(session, lambda: guard.camera_address(link.open(app))))
     app.include_router(scoreboard_routes(session, guard, lambda: link.open(app)))
     app.include_router(device_routes(session, guard, lambda: link.open(app), link.close))

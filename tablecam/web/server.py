@@ -28,7 +28,13 @@ USUAL_PORT = 8752
 """A steady address lets a tab that was left open find the next game, and the browser keep its permissions."""
 CLOSING = 1
 """Seconds for which answers under way may go on when the server stops."""
-TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".png": "image/png"}
+TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".mp3": "audio/mpeg",
+}
 """Those of the static files. Python takes types from Windows' registry, where any program may have put a wrong one."""
 
 

@@ -10,12 +10,12 @@ from fastapi.responses import Response
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from tablecam.capture.camera import Camera, CameraName, list_cameras, preview
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.decks.shelf import deck_names
 from tablecam.errors import BadInputError
 from tablecam.language import _
+from tablecam.live.camera_choice import CameraChoice, Offer
 from tablecam.live.people import People
 from tablecam.live.session import Session
 from tablecam.media.strip import at_most, jpeg, overview
@@ -45,8 +45,8 @@ class SettingsBody(BaseModel):
 
 
 class CameraBody(BaseModel):
-    index: int | None
-    """None is a phone."""
+    id: str
+    """That of an offer, or `phone`."""
 
 
 def settings_routes(session: Session) -> APIRouter:
@@ -96,54 +96,45 @@ def settings_routes(session: Session) -> APIRouter:
     return router
 
 
-def camera_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRouter:
+def camera_routes(session: Session, choice: CameraChoice, open_phone_link: Callable[[], str]) -> APIRouter:
     router = APIRouter()
 
-    def listed(index: int) -> CameraName:
-        for camera in list_cameras():
-            if camera.index == index:
-                return camera
-        raise BadInputError(_("That camera is no longer there. Plug it in again, or pick another."))
-
-    def pick(index: int | None) -> None:
-        if index is None:
-            open_phone_link()
-            if not isinstance(session.source, Phone):
-                session.use(Phone(), PHONE)
-        elif not session.is_using(camera := listed(index)):
-            source = Camera(camera, patient=False)  # The referee cannot wait, and another tap tries again.
-            session.use(source, source.identity)
-
-    def look_through(index: int) -> bytes | None:
-        game, picture = session.game, None
-        if session.is_using(camera := listed(index)):
-            picture = overview(session.frame, game.view, game.dealt) if session.frame else None
-        elif not (game.dealt and game.under_way):  # Opening a camera would hold up the referee.
-            picture = preview(camera)
+    def look_through(wanted: str) -> bytes | None:
+        game, frame = session.game, session.frame
+        if not choice.is_using(wanted):
+            picture = choice.preview(wanted)
+        else:
+            picture = overview(frame, game.view, game.dealt) if frame else None
         return None if picture is None else jpeg(at_most(picture, PREVIEW_WIDTH))
 
     @router.get("/api/cameras")
-    def cameras() -> list[dict[str, Any]]:
-        found = session.ask(list_cameras).result()
-        return [{"index": camera.index, "name": camera.name, "in_use": session.is_using(camera)} for camera in found]
+    def cameras() -> list[Offer]:
+        return session.ask(choice.offers).result()
 
-    @router.get("/api/cameras/{index}/preview")
-    def camera_preview(index: int) -> Response:
-        return jpeg_response(session.ask(lambda: look_through(index)).result())
+    @router.get("/api/cameras/preview")
+    def camera_preview(wanted: Annotated[str, Query(alias="id")]) -> Response:
+        return jpeg_response(session.ask(lambda: look_through(wanted)).result())
 
     @router.post("/api/camera")
     def pick_camera(body: CameraBody) -> bool:
-        session.ask(lambda: pick(body.index)).result()
+        if body.id == PHONE:
+            open_phone_link()
+        session.ask(lambda: choice.pick(body.id)).result()
+        return True
+
+    @router.post("/api/own-game")
+    def own_game() -> bool:
+        session.ask(session.leave_demo).result()
         return True
 
     @router.post("/api/wake")
     def wake() -> bool:
-        session.ask(session.wake).result()
+        session.ask(choice.turn_on).result()
         return True
 
     @router.post("/api/rest")
     def rest() -> bool:
-        session.ask(session.rest).result()
+        session.ask(choice.turn_off).result()
         return True
 
     @router.get("/api/overview")

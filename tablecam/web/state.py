@@ -8,6 +8,7 @@ from typing import Any
 
 from fastapi.responses import Response, StreamingResponse
 
+from tablecam.calls.recordings import recording_for
 from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, name_of, spoken
 from tablecam.language import _
@@ -91,7 +92,15 @@ def table_json(state: State) -> dict[str, Any]:
         "calls": calls_json(game, game.calls[-LISTED:]),
         "earlier_calls": len(game.calls[:-LISTED]),
         "hints": [call_json(call, {}) | {"question": spoken(call, {})} for call in hints],
-        "news": [{"serial": item.serial, "tone": item.tone, "words": item.words} for item in game.news],
+        "news": [
+            {
+                "serial": item.serial,
+                "tone": item.tone,
+                "words": item.words,
+                "recording": recording_for(item.call, item.gentle, item.retracted),
+            }
+            for item in game.news
+        ],
         "corrections": game.corrections,
         "under_way": game.under_way,
         "half_played": match.half_played,

@@ -1,9 +1,11 @@
 """Cameras on each system, behind stand-ins that behave as OpenCV's backend for that system does."""
 
 import io
+import struct
 import subprocess
 import sys
 import threading
+from contextlib import closing
 from types import SimpleNamespace
 
 import cv2
@@ -14,8 +16,11 @@ from PIL import Image
 from tablecam.capture import camera
 from tablecam.capture.choose import open_source, usual_source
 from tablecam.errors import BadInputError
+from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.cameras import resumed_source
-from tests.live_table import table_picture, until
+from tablecam.live.session import Options, Session
+from tablecam.settings import Settings
+from tests.live_table import Heard, table_picture, until
 
 TABLE = table_picture()
 PLAYERS = np.zeros((120, 160, 3), np.uint8)
@@ -240,3 +245,37 @@ def test_the_real_opencv_adds_nothing_to_the_message_about_a_missing_camera():
     run = subprocess.run(command, capture_output=True, text=True)
     assert (run.returncode, run.stderr.count("\n")) == (2, 1)
     assert "will not open" in run.stderr
+
+
+def test_a_webcam_that_takes_the_index_of_the_one_in_use_can_be_picked(system):
+    """cv2_enumerate_cameras, like OpenCV, numbers a Mac's cameras in the order of their unique ids."""
+    plug, lid, webcam = system(DirectShow), Device("FaceTime", "FDF90FEB", PLAYERS), Device("C920", "0x1100000046d")
+    plug({0: lid})
+    with closing(Session(open_source("0"), Settings(), Heard(), Options())) as session:
+        choice = CameraChoice(session)
+        (listed_before,) = choice.offers()
+        plug({0: webcam, 1: lid})
+        assert [(offer.name, offer.in_use) for offer in choice.offers()] == [("C920", False), ("FaceTime", True)]
+        choice.pick(choice.offers()[0].id)
+        assert size_from(session.source) == (320, 180)
+        choice.pick(listed_before.id)
+        assert size_from(session.source) == (160, 120)
+
+
+def test_a_node_that_never_opens_is_not_taken_in_place_of_a_webcam(system):
+    node = Device("Intel IPU6 ISYS Capture 0", "pci")
+    node.allowed = False
+    system(V4l2)({0: node, 32: Device()})
+    assert usual_source(None) == "32"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has such nodes")
+def test_raw_sensor_nodes_are_not_listed(tmp_path, monkeypatch):
+    """The abilities are those that ipu6-isys-video.c and the driver of USB webcams give."""
+    abilities = {"ipu6": 0x24A00001, "webcam": 0x04200001}
+    for name, bits in abilities.items():
+        (tmp_path / name).write_bytes(struct.pack("16s32s32s3I12x", b"", b"", b"", 0, 0, bits))
+    nodes = [SimpleNamespace(index=at, name=name, path=str(tmp_path / name)) for at, name in enumerate(abilities)]
+    monkeypatch.setattr(camera, "enumerate_cameras", lambda backend: nodes)
+    monkeypatch.setattr("fcntl.ioctl", lambda device, request, answer: {0x80685600: device.read(len(answer))}[request])
+    assert [each.name for each in camera.list_cameras()] == ["webcam"]

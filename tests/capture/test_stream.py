@@ -1,19 +1,28 @@
+import ssl
 import threading
 from collections import defaultdict
+from contextlib import closing
 from itertools import chain, count, repeat
 
+import av
 import cv2
 import httpx
 import pytest
+from typer.testing import CliRunner
 
 from tablecam.capture.choose import open_source
 from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
+from tablecam.cli.app import app
 from tablecam.errors import BadInputError
+from tablecam.live.camera_choice import CameraChoice
+from tablecam.live.session import Options, Session
 from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
-from tests.live_table import Command, MjpegServer, table_picture, until
+from tablecam.settings import Settings, load_settings
+from tablecam.web.phone_link import self_signed
+from tests.live_table import Command, Heard, MjpegServer, table_picture, until
 from tests.rtsp_camera import RtspCamera
 
 TABLE = table_picture()
@@ -99,3 +108,59 @@ def test_a_refusal_does_not_print_the_password(user, path):
     with MjpegServer([b""]) as server, pytest.raises(BadInputError, match="stream") as refusal:
         open_source(f"http://{user}127.0.0.1:{server.server_port}{path}")
     assert "hunter2" not in str(refusal.value)
+
+
+JPEGS = [cv2.imencode(".jpg", TABLE)[1].tobytes()]
+
+
+class HomeCamera(MjpegServer):
+    """It signs its own certificate, for an address that it had in the factory."""
+
+    def __init__(self, folder):
+        self.file = folder / "camera.pem"
+        self.reset()
+        super().__init__(JPEGS)
+        self.url = self.url.replace("http", "https")
+
+    def reset(self):
+        self.file.write_bytes(self_signed("192.168.1.64"))
+        self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        self.context.load_cert_chain(self.file)
+
+    def get_request(self):
+        connection, address = super().get_request()
+        return self.context.wrap_socket(connection, server_side=True), address
+
+
+def test_a_camera_with_its_own_certificate_is_named_as_such_and_only_that_one_is_trusted(tmp_path, monkeypatch):
+    if int(av.__version__.partition(".")[0]) < 19:
+        monkeypatch.setattr("tablecam.capture.stream.OPTIONS", {"tls_verify": "1", "analyzeduration": "1"})
+    with HomeCamera(tmp_path) as camera, HomeCamera(tmp_path) as neighbour:
+        with pytest.raises(BadInputError, match="no authority vouches") as refusal:
+            open_source(camera.url.replace("//", "//ana:hunter2@"))
+        assert "hunter2" not in str(refusal.value)
+        assert CliRunner().invoke(app, str(refusal.value).split()[-3:]).exit_code == 0
+        with open_source(camera.url) as source:
+            assert next(frames(source)).size == (320, 180)
+        with pytest.raises(BadInputError, match="no authority vouches"):
+            open_source(neighbour.url)
+        camera.reset()
+        with pytest.raises(BadInputError, match="another certificate"):
+            open_source(camera.url)
+
+
+@pytest.mark.parametrize("way", ["its tile", "the table is opened again"])
+def test_a_stream_that_was_turned_off_comes_back_and_its_address_is_not_saved(way, monkeypatch):
+    monkeypatch.setattr("tablecam.live.camera_choice.list_cameras", list)
+    with (
+        MjpegServer(JPEGS) as server,
+        closing(Session(open_source(server.url), Settings(), Heard(), Options())) as session,
+    ):
+        choice = CameraChoice(session)
+        for _ in range(2):
+            choice.turn_off()
+            (offer,) = choice.offers()
+            assert not offer.in_use
+            choice.pick(offer.id) if way == "its tile" else choice.turn_on()
+            assert next(frames(session.source)).size == (320, 180)
+    assert load_settings().camera is None

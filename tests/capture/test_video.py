@@ -223,3 +223,33 @@ def test_what_is_no_video_is_named(name, make, words, tmp_path):
     with pytest.raises(BadInputError, match=words) as refusal:
         Video(tmp_path / name)
     assert name in str(refusal.value)
+
+
+def tagged(folder, tag, red, blue, pixels):
+    """The picture in the colour matrix with these weights of red and blue, worked out as ITU-T H.273 says."""
+    b, g, r = cv2.split(picture() / 255)
+    y = red * r + (1 - red - blue) * g + blue * b
+    planes = np.array([16 + 219 * y, 128 + 112 * (b - y) / (1 - blue), 128 + 112 * (r - y) / (1 - red)])
+
+    class Tagged(Kind):
+        def _stored(self, _picture):
+            return av.VideoFrame.from_ndarray(planes.round().astype(np.uint8), "yuv444p").reformat(format=pixels)
+
+        def _stream(self, container, frame):
+            stream = super()._stream(container, frame)
+            stream.codec_context.colorspace = tag
+            return stream
+
+    with Video(Tagged("tagged", pixels=pixels).write(folder, shots(0.1))) as video:
+        return np.abs(corners(next(iter(video))) - picture()[np.ix_([10, -10], [10, -10])]).max()
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv444p"])
+@pytest.mark.parametrize("matrix", [(1, 0.2126, 0.0722), (2, 0.299, 0.114), (9, 0.2627, 0.0593), (10, 0.2627, 0.0593)])
+def test_colours_are_read_by_the_matrix_that_a_video_names(matrix, pixels, tmp_path):
+    assert tagged(tmp_path, *matrix, pixels) <= 6
+
+
+@pytest.mark.parametrize("tag", [3, 8, 11, 12])
+def test_a_rare_colour_tag_does_not_stop_a_video(tag, tmp_path):
+    assert tagged(tmp_path, tag, 0.299, 0.114, "yuv444p") <= 6

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tablecam.capture.camera import CameraName
 from tablecam.live.cameras import NoCamera
+from tablecam.live.session import Options
 from tablecam.record.catalog import record_folders
 from tests.live_table import Camera, Command, until
 
@@ -100,3 +101,30 @@ def test_the_scoreboard_follows_the_game_on_a_clear_background(page, table, ask)
     assert page.locator("button, a, input, select").count() == 0
     table.close()
     expect(page.locator("#score")).to_be_hidden()
+
+
+@pytest.mark.parametrize("way", ["button", "camera", "menu"])
+def test_the_demo_leads_on_to_a_game_of_ones_own(page, sit, home, way, monkeypatch):
+    monkeypatch.setattr("tablecam.capture.choose.list_cameras", list)
+    monkeypatch.setattr("tablecam.live.camera_choice.list_cameras", lambda: [CameraName(2, "Overhead", "")])
+    monkeypatch.setattr("tablecam.live.camera_choice.preview", lambda camera: None)
+    home.mkdir()
+    (home / "settings.toml").write_text('names = "Mia, Tom"')
+    table = sit(options=Options(demo=True))
+    table.deal_and_play()
+    page.goto(f"{table.address}#setup")
+    expect(page.get_by_role("button", name="Overhead")).to_be_visible()
+    table.camera.ended = True
+    until(lambda: table.heard.results)
+    if way == "menu":
+        page.reload()
+        page.locator("nav a[href='/rules']").click()
+        assert table.state["demo"]
+        page.locator("nav a[href='/play']").click()
+    else:
+        page.get_by_role("button", name="Phone" if way == "camera" else "Play your own game").click()
+    expect(page.locator("#names input").first).to_have_value("Mia")
+    expect(page.locator("#own-game")).to_be_hidden()
+    assert (table.state["calls"], table.state["ended"]) == ([], False)
+    table.post("camera", id="phone")
+    assert table.folder.is_dir()

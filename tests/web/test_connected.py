@@ -20,7 +20,7 @@ def status(url):
 
 
 def invitations(table):
-    table.post("camera", index=None)
+    table.post("camera", id="phone")
     return table.client.get("/api/phone").json()["url"], table.client.post("/api/scoreboard").json()["url"]
 
 

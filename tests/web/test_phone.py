@@ -52,7 +52,7 @@ def test_a_phone_sends_its_picture_and_the_round_is_called(page):
 
 def test_the_page_that_picks_the_phone_stays_in_and_others_need_the_token(table):
     assert table.client.get("/api/phone").status_code == 400
-    assert table.post("camera", index=None).is_success
+    assert table.post("camera", id="phone").is_success
     assert load_settings().camera == "phone"
     url = table.client.get("/api/phone").json()["url"]
     origin = url.partition("/phone")[0]
@@ -69,7 +69,7 @@ def test_posted_pictures_are_checked(table):
 
     jpeg = cv2.imencode(".jpg", table_picture())[1].tobytes()
     assert "another camera" in post(jpeg).text
-    table.post("camera", index=None)
+    table.post("camera", id="phone")
     assert "no JPEG" in post(b"hello").text
     assert "pixels a side" in post(cv2.imencode(".jpg", table_picture((4000, 200)))[1].tobytes()).text
     assert post(jpeg, t="nan").status_code == 400
@@ -117,7 +117,7 @@ def test_the_code_follows_the_computer_to_another_network(page, table, monkeypat
 
     monkeypatch.setattr("tablecam.web.phone_link.home_address", address)
     monkeypatch.setattr(table.link, "_address", None)
-    table.post("camera", index=None)
+    table.post("camera", id="phone")
     page.goto(f"{table.address}#setup")
     expect(page.locator("#address")).to_contain_text("https://127.0.0.1:")
     network.clear()
@@ -130,7 +130,7 @@ def test_the_code_follows_the_computer_to_another_network(page, table, monkeypat
 
 
 def test_a_phone_page_from_an_earlier_run_says_what_to_do(page, table):
-    table.post("camera", index=None)
+    table.post("camera", id="phone")
     origin = table.client.get("/api/phone").json()["url"].partition("/phone")[0]
     assert page.goto(f"{origin}/phone?token=of-yesterday").status == 403
     expect(page.get_by_role("paragraph")).to_have_text(re.compile("^Scan the QR code again"))

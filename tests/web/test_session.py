@@ -320,17 +320,16 @@ def test_a_picture_at_the_limit_is_mentioned_once(table):
 def test_a_camera_picked_on_the_page_is_opened_on_the_sessions_thread(table, monkeypatch):
     threads, overhead = [], Camera()
     overhead.identity = "Overhead"
-    monkeypatch.setattr("tablecam.web.setup_routes.list_cameras", lambda: [CameraName(2, "Overhead", "")])
+    monkeypatch.setattr("tablecam.live.camera_choice.list_cameras", lambda: [CameraName(2, "Overhead", "")])
     monkeypatch.setattr(
-        "tablecam.web.setup_routes.preview", lambda _: threads.append(threading.current_thread()) or table.picture
+        "tablecam.live.camera_choice.preview", lambda _: threads.append(threading.current_thread()) or table.picture
     )
-    monkeypatch.setattr(
-        "tablecam.web.setup_routes.Camera", lambda _, patient: threads.append(threading.current_thread()) or overhead
-    )
-    assert table.client.get("/api/cameras").json() == [{"index": 2, "name": "Overhead", "in_use": False}]
-    assert table.client.get("/api/cameras/2/preview").headers["content-type"] == "image/jpeg"
-    assert "no longer there" in table.post("camera", index=5).text
-    assert table.post("camera", index=2).is_success
+    opening = {"__new__": lambda *_, patient: threads.append(threading.current_thread()) or overhead}
+    monkeypatch.setattr("tablecam.live.camera_choice.Camera", type("Camera", (), opening))
+    assert table.client.get("/api/cameras").json() == [{"id": "2", "name": "Overhead", "in_use": False}]
+    assert table.client.get("/api/cameras/preview?id=2").headers["content-type"] == "image/jpeg"
+    assert "no longer there" in table.post("camera", id="5").text
+    assert table.post("camera", id="2").is_success
     assert threads == [table.thread] * 2
     assert load_settings().camera == "Overhead"
 

@@ -5,6 +5,7 @@ const LEFTWARD = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const CONTEXT = "\u0004";
 
 export const language = document.documentElement.lang;
+export const switchedLanguage = new URLSearchParams(location.search).has("lang");
 export const rightToLeft = document.documentElement.dir === "rtl";
 
 /** A string. If any value is an element, an array of strings and elements, to give to `el` or `append`. */
@@ -57,8 +58,8 @@ export function typedNumber(text) {
 
 /** The control that changes the language. The choice is kept in a cookie alone: in an address, Back would undo it. */
 export function languageSwitch() {
-  const address = new URL(location);
-  if (address.searchParams.has("lang")) {
+  if (switchedLanguage) {
+    const address = new URL(location);
     address.searchParams.delete("lang");
     history.replaceState(history.state, "", address);
   }

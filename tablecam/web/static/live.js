@@ -11,7 +11,7 @@ import { followEvents } from "./events.js";
 import { Finish, turnWords } from "./finish.js";
 import { showHints } from "./hints.js";
 import { listenForKeys, showKeys } from "./keys.js";
-import { _ } from "./language.js";
+import { _, switchedLanguage } from "./language.js";
 import { saveMoment } from "./moment.js";
 import { follow } from "./picture.js";
 import { Replay, canReplay } from "./replay.js";
@@ -74,6 +74,7 @@ const actions = {
   mute: () => voice.toggle(),
   video: () => post("/api/video", { wanted: !state.video_wanted }),
   again: () => post("/api/new-game"),
+  ownGame: () => post("/api/own-game"),
   next: () => post("/api/next-match"),
   save: (call = shownOr(canReplay)) => call && saveMoment(`/api/moments/${call.id}`),
   share: shareScoreboard,
@@ -97,10 +98,19 @@ function go(view) {
   show();
 }
 
+/** Whether somebody followed a link here from another page of the app, and did not just reload this one. */
+function cameToPlay() {
+  const followed = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  return followed && document.referrer.startsWith(location.origin) && !switchedLanguage;
+}
+
 function receive(next) {
   const before = state;
   state = next;
-  if (!before && state.source.kind === "nocamera") post("/api/wake");
+  const leftDemo = before?.demo && !state.demo;
+  if ((!before || leftDemo) && state.source.kind === "nocamera") post("/api/wake");
+  if (leftDemo) history.replaceState(null, "", "#setup");
+  if (!before && state.demo && state.ended && cameToPlay()) actions.ownGame();
   const sameGame = before?.id === state.id;
   // A card that was laid to aim the camera must not set off calls.
   const aiming = location.hash === "#setup" && !state.under_way;
@@ -132,6 +142,7 @@ function show() {
   setup.show(state, settingUp);
   showControls(state, { settingUp, connected, voice }, actions);
   showNotices(settingUp);
+  byId("own-game").hidden = !state.demo || state.stopped;
 }
 
 function showNotices(settingUp) {
@@ -154,6 +165,7 @@ byId("additions").append(
   button(_("Missed play"), () => actions.add(), { icon: "add", "aria-label": _("Add a missed play") }),
   button(_("Winner"), () => actions.winner(), { icon: "win", "aria-label": _("Name the winner, or void the round") }),
 );
+byId("own-game").addEventListener("click", actions.ownGame);
 listenForKeys(actions, () => state && location.hash !== "#setup");
 addEventListener("hashchange", show);
 addEventListener("pageshow", leaveCalibration);

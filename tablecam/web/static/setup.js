@@ -87,21 +87,20 @@ export class Setup {
   #showCameras() {
     const { source, demo } = this.#state;
     const listed = ["phone", "nocamera"].includes(source.kind) || this.#cameras.some((camera) => camera.in_use);
-    const pick = async (index) => (await post("/api/camera", { index })) && this.#listCameras();
+    const pick = async (id) => (await post("/api/camera", { id })) && this.#listCameras();
     const tile = (name, sign, inUse, onclick, preview) => {
       const choice = button(name, onclick, { "aria-pressed": String(inUse), "data-key": name, title: name });
       choice.prepend(el("span", { class: "preview" }, icon(sign), preview));
       return choice;
     };
-    const preview = (index) =>
-      el("img", { src: `/api/cameras/${index}/preview?${Date.now()}`, alt: "", onerror: (event) => event.target.remove() });
+    // The demo turns no camera on.
+    const preview = (id) =>
+      !demo && el("img", { src: `/api/cameras/preview?${new URLSearchParams({ id, at: Date.now() })}`, alt: "", onerror: (event) => event.target.remove() });
     draw(byId("cameras"), [source, this.#cameras], () => [
       !listed && tile(/^\d+$/.test(source.name) ? _("Camera {n}", { n: Number(source.name) }) : source.name, source.kind === "playback" ? "play" : "camera", true),
-      !demo && [
-        this.#cameras.map(({ index, name, in_use }) => tile(name, "camera", in_use, () => pick(index), preview(index))),
-        tile(_("Phone"), "phone", source.kind === "phone", () => pick(null)),
-        source.kind !== "nocamera" && tile(_("Camera off"), "no-video", false, async () => (await post("/api/rest")) && this.#listCameras()),
-      ],
+      this.#cameras.map(({ id, name, in_use }) => tile(name, "camera", in_use, () => pick(id), preview(id))),
+      tile(_("Phone"), "phone", source.kind === "phone", () => pick("phone")),
+      !demo && source.kind !== "nocamera" && tile(_("Camera off"), "no-video", false, async () => (await post("/api/rest")) && this.#listCameras()),
     ]);
   }
 }
