@@ -42,6 +42,7 @@ def calibrate(
 ) -> None:
     """Learn a deck from cards spread face up, dealt one by one, or photographed and named (QH.jpg)."""
     from tablecam.decks.calibration import Calibration
+    from tablecam.decks.store import DamagedDeckError
 
     try:
         calibration = Calibration(name, add)
@@ -55,10 +56,12 @@ def calibrate(
             _ask(calibration)
         with progress(_("Learning"), None):
             outcome = calibration.finish()
+    except DamagedDeckError as error:
+        raise BadInputError(f"{error} {_('To replace it, add --replace.')}") from error
     except (KeyboardInterrupt, typer.Abort):
         say("\n" + _("Stopped. No deck was changed."))
         raise typer.Exit(INTERRUPTED) from None
-    _report(name, outcome, calibration.unknown_letter)
+    _report(calibration.name, outcome, calibration.unknown_letter)
 
 
 def _report(name: str, outcome: "Outcome", letter: str | None) -> None:

@@ -1,15 +1,16 @@
 """One calibration: pictures go in, cards are named, doubts are asked about, and a deck is stored at the end."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from tablecam.decks.finds import Find, Glimpse, name_all
 from tablecam.decks.learn import Trial
 from tablecam.decks.names import ranks_not_among, shown
 from tablecam.decks.photos import cards_in, the_card_in
-from tablecam.decks.shelf import new_deck_path
-from tablecam.decks.specimen import Specimen, upright
+from tablecam.decks.shelf import deck_id, deck_path, has_deck, name_now, new_deck_path
+from tablecam.decks.specimen import Specimen, compressed, digest, upright
 from tablecam.decks.store import Deck, add_specimens, replace_deck, stored_specimens
 from tablecam.errors import BadInputError
 from tablecam.language import Later, _
@@ -32,28 +33,87 @@ class Outcome:
         return ranks_not_among(self.deck.pictures)
 
 
+class DeckGoneError(BadInputError):
+    """The deck was deleted while it was being taught."""
+
+
+@dataclass
+class Target:
+    """The deck that a calibration is for. Pictures are known by their digests."""
+
+    name: str
+    id: str | None = None
+    """None until the deck is stored."""
+    replacing: list[str] = field(default_factory=list)
+    """The stored pictures that are to be dropped."""
+    learned: list[str] = field(default_factory=list)
+    """Those that this calibration has stored. People may still rename them, or leave them out, and finish again."""
+    damaged: bool = False
+    """The stored file cannot be read, and is to be replaced."""
+
+
 class Calibration:
     """Nothing is written before `finish`."""
 
-    def __init__(self, name: str, add: bool = True) -> None:
-        """Without `add`, the pictures that the deck has now are dropped. Any that others add meanwhile stay."""
-        path = new_deck_path(name)  # A bad name fails here, before anybody has laid out a deck.
-        self.name = path.stem
-        self.stored: list[Specimen] = []
-        self._dropping: list[Specimen] = []
-        self._damaged = False
-        if path.is_file():
-            try:
-                (self.stored if add else self._dropping).extend(stored_specimens(name))
-            except BadInputError:
-                if add:
-                    raise
-                self._damaged = True
+    def __init__(self, deck: str | Target, add: bool = True, finds: Iterable[Find] = ()) -> None:
+        """It begins from a deck's name, or goes on from an earlier `target` and `finds`."""
         self.warnings: list[str | Later] = []
         self.reader = Reader()
-        self._finds: list[Find] = []
-        self._named = True
-        self._views = count()
+        self._finds = list(finds)
+        self._named = False
+        self._views = count(max((each.view + 1 for find in self._finds for each in find.glimpses), default=0))
+        self._in_deck: dict[str, Specimen] = {}
+        self._version: tuple[int, int, int] | None = None
+        # A bad name fails here, before anybody has laid out a deck.
+        self.target = deck if isinstance(deck, Target) else Target(new_deck_path(deck).stem)
+        if isinstance(deck, str):
+            self.choose(add)
+
+    @property
+    def name(self) -> str:
+        return self.target.name
+
+    @property
+    def stored(self) -> list[Specimen]:
+        """The deck's other pictures, which stay."""
+        return [card for key, card in self._in_deck.items() if key not in self.target.replacing + self.target.learned]
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether it has cards that were neither learned nor left out."""
+        return any(not (find.left_out or self._keys(find) & {*self.target.learned}) for find in self._finds)
+
+    def choose(self, add: bool) -> None:
+        """Without `add`, the pictures that the deck has now are dropped. Any that others add meanwhile stay."""
+        self.follow_deck()
+        unread = self.target.id is not None and self._version is None
+        if unread and add:
+            stored_specimens(self.name)  # which says what is wrong with it
+        self.target.replacing, self.target.damaged = [] if add else list(self._in_deck), unread
+
+    def follow_deck(self) -> bool:
+        """Catch up with what others have done to the deck. Returns whether they took out a card that was shown here."""
+        target = self.target
+        if target.id is None and has_deck(target.name):
+            target.id = deck_id(target.name)
+        if target.id is None:
+            return False
+        if not (name := name_now(target.id, target.name)):
+            raise DeckGoneError(_("The deck {name} has been deleted.", name=target.name))
+        target.name, status = name, deck_path(name).stat()
+        if (version := (status.st_ino, status.st_mtime_ns, status.st_size)) == self._version:
+            return False
+        try:
+            self._in_deck = {digest(card.jpeg): card for card in stored_specimens(name)}
+        except BadInputError:
+            self._in_deck, self._version = {}, None
+            return False
+        self._version, learned = version, {*target.learned}
+        staying = learned & self._in_deck.keys()
+        gone = [find for find in self._finds if self._keys(find) & learned and not self._keys(find) & staying]
+        self._finds, target.learned = [find for find in self._finds if find not in gone], sorted(staying)
+        self._named &= not gone
+        return bool(gone)
 
     @property
     def finds(self) -> list[Find]:
@@ -87,19 +147,22 @@ class Calibration:
         return self._add(_glimpse(picture, self.reader.examine(picture, quad), source, next(self._views)))
 
     def answer(self, find: Find, code: str | None) -> None:
-        """Name a card, or with None leave it out."""
+        """Name a card, or with None leave it out. Another card that had that name is asked about."""
+        self._dispute(find, code)
         find.tell(code)
         self._named = False
 
     def put_back(self, find: Find) -> None:
         """Undoes leaving it out."""
+        self._dispute(find, find.told_before if find.left_out else None)
         find.put_back()
         self._named = False
 
     def finish(self) -> Outcome:
         """Learn from the cards that are named for sure, and only then change the stored deck."""
+        self.follow_deck()
         specimens = [
-            Specimen(find.code, glimpse.picture)
+            Specimen(find.code, glimpse.picture, glimpse.jpeg)
             for find in self.finds
             for glimpse in find.glimpses
             if find.sure and find.code
@@ -115,12 +178,14 @@ class Calibration:
                     "Show the cards face up and apart, in good light."
                 )
             )
-        if self._damaged:
+        target = self.target
+        if target.damaged and self._version is None:
             deck, trial = replace_deck(self.name, specimens)
         else:
-            deck, trial = add_specimens(self.name, specimens, self._dropping)
-        # The page can go back, rename or leave out some of these, and finish again.
-        self._dropping, self._damaged = specimens, False
+            deck, trial = add_specimens(self.name, specimens, target.replacing + target.learned)
+        kept = {digest(card.jpeg) for card in deck.specimens if card in specimens}
+        self.target, self._version = Target(self.name, deck_id(self.name), learned=sorted(kept)), None
+        self.follow_deck()
         unnamed = sum(len(find.glimpses) for find in self.doubts if find.code != "BACK")
         trial = replace(trial, views=trial.views + unnamed * trial.views // len(deck.specimens))
         return Outcome(deck, trial, self.doubled, sum(not find.sure for find in self.finds))
@@ -129,6 +194,16 @@ class Calibration:
     def unknown_letter(self) -> str | None:
         """The letter on a card that was shown and could not be named."""
         return next((letter for find in self.doubts if (letter := find.first.seen.belief.letter)), None)
+
+    def _dispute(self, find: Find, code: str | None) -> None:
+        if code not in (None, "JOKER", "BACK"):
+            for other in self.finds:
+                if other is not find and other.sure and other.code == code and not find.first.repeats(other.first):
+                    other.dispute()
+
+    @staticmethod
+    def _keys(find: Find) -> set[str]:
+        return {digest(glimpse.jpeg) for glimpse in find.glimpses}
 
     def _add(self, glimpse: Glimpse) -> Find:
         self._named = False
@@ -161,8 +236,10 @@ class Calibration:
                 )
             )
         self._finds.append(find := Find([glimpse]))
-        self.answer(find, code)
+        find.tell(code)
+        self._named = False
 
 
 def _glimpse(picture: Picture, seen: Sighting, source: str, view: int) -> Glimpse:
-    return Glimpse(upright(picture, seen), seen, source, view)
+    card = upright(picture, seen)
+    return Glimpse(card, seen, source, view, compressed(card))

@@ -1,7 +1,8 @@
 """The cards that were shown, and their names. A deck has each card once, which settles most poor readings."""
 
 import math
-from dataclasses import dataclass
+import uuid
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -34,6 +35,8 @@ class Glimpse:
     source: str
     view: int
     """The same for cards that lay side by side."""
+    jpeg: bytes = b""
+    """The picture as a deck stores it."""
 
     @property
     def clear(self) -> bool:
@@ -67,6 +70,9 @@ class Find:
     sure: bool = False
     told_before: str | None = None
     """The name that a person had given it before it was left out."""
+    disputed: bool = False
+    """Its name was given to another card, so a person has to say what it is."""
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @property
     def left_out(self) -> bool:
@@ -80,6 +86,10 @@ class Find:
         if self.told and self.code:
             self.told_before = self.code
         self.code, self.told, self.sure = code, True, code is not None
+        self.disputed = False
+
+    def dispute(self) -> None:
+        self.told, self.sure, self.disputed = False, False, True
 
     def put_back(self) -> None:
         if self.left_out:
@@ -100,6 +110,7 @@ class Find:
 
 def name_all(finds: list[Find]) -> None:
     """Name those that nobody has named, using each card's name once."""
+    finds = [find for find in finds if not find.disputed]
     backs = [find for find in finds if not find.told and not find.first.seen.face_up]
     strange = len(backs) > max(MOST_BACKS, len(finds) / 2)
     for find in backs:

@@ -1,7 +1,11 @@
 """Which decks are stored, and where. Unlike `store`, it is quick to import."""
 
+import json
 import re
 import unicodedata
+import zipfile
+import zlib
+from functools import lru_cache
 from pathlib import Path
 
 from tablecam.errors import BadInputError
@@ -11,8 +15,27 @@ from tablecam.settings import chosen_deck
 from tablecam.writing import unmarked
 
 SUFFIX = ".deck"
+SUMMARY = "deck.json"
+LARGEST_PART = 2_000_000
+"""Bytes in one member of a deck's zip. A real one has a twentieth of that."""
+DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    RuntimeError,
+)
+"""What reading a file that is no deck may raise."""
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+
+
+class DeckNameError(BadInputError):
+    """Another name would do."""
 
 
 def deck_path(name: str) -> Path:
@@ -25,7 +48,7 @@ def deck_path(name: str) -> Path:
         or ".." in name
         or _DEVICES.match(name)
     ):
-        raise BadInputError(
+        raise DeckNameError(
             _(
                 "{name} cannot be a deck's name. Use up to 40 letters, digits, spaces and dashes, as in kitchen-deck.",
                 name=repr(name),
@@ -36,7 +59,7 @@ def deck_path(name: str) -> Path:
 
 def new_deck_path(name: str) -> Path:
     if chosen_deck(name) is None and name:
-        raise BadInputError(_("{name} stands for the ordinary deck. Choose another name.", name=name))
+        raise DeckNameError(_("{name} stands for the ordinary deck. Choose another name.", name=name))
     return deck_path(name)
 
 
@@ -60,6 +83,43 @@ def sheet_path(name: str) -> Path:
 
 def has_deck(name: str) -> bool:
     return deck_path(name).is_file()
+
+
+def deck_id(name: str) -> str:
+    """What stays with a deck when it is renamed. One that was stored with no id is known by its name."""
+    try:
+        status = (path := deck_path(name)).stat()
+    except (OSError, BadInputError):
+        return name
+    return _stored_id(path, status.st_ino, status.st_mtime_ns, status.st_size) or path.stem
+
+
+def name_now(identity: str, last_name: str) -> str | None:
+    """What a deck is called now, or None if it has been deleted. Of two copies, the one with its last name is meant."""
+    names = sorted(deck_names(), key=lambda name: name != last_name)
+    return next((name for name in names if deck_id(name) == identity), None)
+
+
+@lru_cache(256)
+def _stored_id(path: Path, *_version: int) -> str | None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return id_in(json.loads(read_part(archive, SUMMARY)))
+    except (OSError, *DAMAGE):
+        return None
+
+
+def id_in(summary: dict[str, object]) -> str | None:
+    identity = summary.get("id")
+    return identity if isinstance(identity, str) and identity.isprintable() and 0 < len(identity) <= 64 else None
+
+
+def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
+    if member.file_size > LARGEST_PART or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError(f"{name} is too large, or oddly packed")
+    with archive.open(member) as part:
+        return part.read(LARGEST_PART + 1)
 
 
 def lost_deck(name: str) -> str:

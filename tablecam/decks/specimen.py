@@ -1,5 +1,6 @@
 """A straightened picture of one card, which is all that a deck needs to keep."""
 
+import hashlib
 from dataclasses import dataclass
 
 import cv2
@@ -12,6 +13,7 @@ from tablecam.vision.reader import MIRROR
 from tablecam.vision.sighting import Sighting
 
 SIZE = (260, 340)
+QUALITY = 92
 OUTLINE: Quad = np.array([[40, 40], [220, 40], [220, 300], [40, 300]], np.float32)
 """Where the card lies in its picture. The margin lets it be cropped a little wrongly, as it will be in play."""
 
@@ -32,6 +34,15 @@ class Specimen:
     @property
     def suit(self) -> str | None:
         return self.code[1] if len(self.code) == 2 else None
+
+
+def compressed(picture: Picture) -> bytes:
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+
+
+def digest(jpeg: bytes) -> str:
+    """What tells one stored picture from another."""
+    return hashlib.sha256(jpeg).hexdigest()[:24]
 
 
 def upright(picture: Picture, seen: Sighting) -> Picture:

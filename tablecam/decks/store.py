@@ -2,21 +2,32 @@
 
 import io
 import json
+import uuid
 import zipfile
-import zlib
-from collections.abc import Collection, Container
-from contextlib import suppress
+from collections.abc import Collection, Container, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from tablecam.decks.learn import Trial, learn
 from tablecam.decks.names import shown
-from tablecam.decks.shelf import deck_path, new_deck_path, sheet_path, stored_path
-from tablecam.decks.specimen import SIZE, Specimen
+from tablecam.decks.shelf import (
+    DAMAGE,
+    SUMMARY,
+    DeckNameError,
+    deck_id,
+    deck_path,
+    id_in,
+    name_now,
+    new_deck_path,
+    read_part,
+    sheet_path,
+    stored_path,
+)
+from tablecam.decks.specimen import SIZE, Specimen, compressed, digest
 from tablecam.errors import BadInputError, cause
 from tablecam.home import changing, make_folder, replacing
 from tablecam.language import _
@@ -31,21 +42,15 @@ VERSION = 1
 CODES = (*(card.code for card in DECK), "JOKER", "BACK")
 MOST_A_CARD = 5
 """Pictures kept of each card. The newest stay, so that corrections count."""
-LARGEST_PART = 2_000_000
-"""Bytes in one member of the zip. A real one has a twentieth of that."""
-QUALITY = 92
+LARGEST_FILE = 40_000_000
+"""Bytes in a deck that is added, packed or unpacked. Five pictures of every card take about a quarter of that."""
+MOST_SWELLING = 5
+"""How many times larger than their file its pictures may be. JPEG hardly packs, so more is padding or repeats."""
 LARGEST_WEIGHT = 1000.0
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    ValueError,
-    TypeError,
-    AttributeError,
-    OverflowError,
-    RuntimeError,
-)
+
+
+class DamagedDeckError(BadInputError):
+    """Only replacing the file will help."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,12 +92,12 @@ def reader_for(name: str | None) -> Reader:
     return Reader(load_deck(name).lessons if name and chosen_deck(name) else None)
 
 
-def add_specimens(name: str, specimens: list[Specimen], dropping: Collection[Specimen] = ()) -> tuple[Deck, Trial]:
-    """Add to a deck as it now is, if there is one, and learn it again. Only the pictures in `dropping` leave it."""
+def add_specimens(name: str, specimens: list[Specimen], dropping: Collection[str] = ()) -> tuple[Deck, Trial]:
+    """Add to a deck as it now is, if there is one, and learn it again. Only the digests in `dropping` leave it."""
     with changing(path := deck_path(name)):
-        leaving = {packed(specimen) for specimen in (*dropping, *specimens)}
+        leaving = {*dropping, *(digest(packed(specimen)) for specimen in specimens)}
         known = stored_specimens(name) if path.exists() else []
-        return _learn_and_store(name, [each for each in known if packed(each) not in leaving] + specimens)
+        return _learn_and_store(name, [each for each in known if digest(each.jpeg) not in leaving] + specimens)
 
 
 def replace_deck(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]:
@@ -114,12 +119,23 @@ def remove_cards(name: str, codes: Collection[str]) -> list[Specimen]:
 
 
 def import_deck(file: Path | bytes, name: str) -> Deck:
+    """It keeps its id, so that its games find it again, unless a stored deck has that id."""
     path = new_deck_path(name)
-    specimens, lessons = _read(file) if isinstance(file, Path) else _read(Path(path.name), file)
+    source, content = (file, None) if isinstance(file, Path) else (Path(path.name), file)
+    with _opened(source, content) as (archive, summary):
+        unpacked = sum(archive.getinfo(entry["file"]).file_size for entry in summary["pictures"])
+        size = source.stat().st_size if content is None else len(content)
+        if max(size, unpacked) > LARGEST_FILE or unpacked > MOST_SWELLING * size:
+            raise BadInputError(
+                _("The deck {path} holds far more than pictures of cards need. Ask for it again.", path=source)
+            )
+        identity = id_in(summary) or path.stem
+    specimens, lessons = _read(source, content)
     with changing(path):
         if path.exists():
             raise _taken(name)
-        save_deck(name, deck := Deck(specimens, lessons or learn(specimens)[0]))
+        deck = Deck(specimens, lessons or learn(specimens)[0])
+        save_deck(name, deck, identity=None if name_now(identity, name) else identity)
     return deck
 
 
@@ -128,13 +144,26 @@ def rename_deck(name: str, new_name: str) -> None:
     with changing(path := stored_path(name)):
         if target.exists() and not target.samefile(path):
             raise _taken(new_name)
+        _write_id(path)
         path.rename(target)
         sheet_path(name).unlink(missing_ok=True)
     follow_deck(path.stem, target.stem)
 
 
+def _write_id(path: Path) -> None:
+    """A deck that is known only by its name keeps that name as its id. One that cannot be read is left as it is."""
+    try:
+        with _opened(path) as (archive, summary):
+            if id_in(summary):
+                return
+            parts = {name: read_part(archive, name) for name in archive.namelist() if name != SUMMARY}
+    except BadInputError:
+        return
+    _write(path, summary | {"id": path.stem}, parts)
+
+
 def _taken(name: str) -> BadInputError:
-    return BadInputError(
+    return DeckNameError(
         _("There is already a deck called {name}. Choose another name, or rename or delete that deck first.", name=name)
     )
 
@@ -157,10 +186,11 @@ def delete_deck(name: str) -> None:
 
 def packed(specimen: Specimen) -> bytes:
     """As it is stored. A picture is compressed only once, however often its deck is saved."""
-    return specimen.jpeg or cv2.imencode(".jpg", specimen.picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+    return specimen.jpeg or compressed(specimen.picture)
 
 
-def save_deck(name: str, deck: Deck, costly: bool = False) -> None:
+def save_deck(name: str, deck: Deck, costly: bool = False, identity: str | None = None) -> None:
+    """A stored deck keeps its id. A new one gets `identity`, or else a new id."""
     path, lessons = deck_path(name), deck.lessons
     files = {f"pictures/{number:03}-{specimen.code}.jpg": specimen for number, specimen in enumerate(deck.specimens)}
     weights = {
@@ -170,15 +200,20 @@ def save_deck(name: str, deck: Deck, costly: bool = False) -> None:
     summary = {
         "format": "tablecam deck",
         "version": VERSION,
+        "id": deck_id(name) if path.exists() else identity or uuid.uuid4().hex,
         "pictures": [{"card": specimen.code, "file": file} for file, specimen in files.items()],
         "learned": {"models": shipped().fingerprint, "letters": lessons.letters, **weights},
     }
+    _write(path, summary, {file: packed(specimen) for file, specimen in files.items()}, costly)
+
+
+def _write(path: Path, summary: dict[str, Any], pictures: dict[str, bytes], costly: bool = False) -> None:
     with replacing(path, costly) as partial:
         make_folder(path.parent)
         with zipfile.ZipFile(partial, "w") as archive:
-            archive.writestr("deck.json", json.dumps(summary), zipfile.ZIP_DEFLATED)
-            for file, specimen in files.items():
-                archive.writestr(file, packed(specimen))
+            archive.writestr(SUMMARY, json.dumps(summary), zipfile.ZIP_DEFLATED)
+            for file, jpeg in pictures.items():
+                archive.writestr(file, jpeg)
 
 
 def _learn_and_store(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]:
@@ -190,39 +225,38 @@ def _learn_and_store(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]
 
 def _read(path: Path, content: bytes | None = None) -> tuple[list[Specimen], Lessons | None]:
     """The pictures, and what was learned from them if these models learned it."""
+    with _opened(path, content) as (archive, summary):
+        specimens, learned = [_specimen(archive, entry) for entry in summary["pictures"]], summary["learned"]
+        return specimens, _lessons(learned) if learned["models"] == shipped().fingerprint else None
+
+
+@contextmanager
+def _opened(path: Path, content: bytes | None = None) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    """The zip and its summary. Whatever makes no sense within the block is called damage."""
     try:
         with zipfile.ZipFile(path if content is None else io.BytesIO(content)) as archive:
-            summary = json.loads(_part(archive, "deck.json"))
+            summary = json.loads(read_part(archive, SUMMARY))
             if summary["version"] > VERSION:
                 raise BadInputError(
                     _("The deck {path} was made by a newer tablecam. Upgrade tablecam to use it.", path=path)
                 )
             if not 0 < len(summary["pictures"]) <= MOST_A_CARD * len(CODES):
                 raise ValueError("it has no pictures, or too many")
-            specimens, learned = [_specimen(archive, entry) for entry in summary["pictures"]], summary["learned"]
-            return specimens, _lessons(learned) if learned["models"] == shipped().fingerprint else None
+            yield archive, summary
     except OSError as error:
         raise BadInputError(
             _("Cannot read the deck {path}: {cause}. Check the name, or copy it again.", path=path, cause=cause(error))
         ) from error
-    except _DAMAGE as error:
-        raise BadInputError(
-            _("The deck {path} is damaged, or is no deck. Copy it again, or calibrate again with --replace.", path=path)
+    except DAMAGE as error:
+        raise DamagedDeckError(
+            _("The deck {path} is damaged, or is no deck. Copy it again, or teach it anew and replace it.", path=path)
         ) from error
-
-
-def _part(archive: zipfile.ZipFile, name: str) -> bytes:
-    member = archive.getinfo(name)
-    if member.file_size > LARGEST_PART or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError(f"{name} is too large, or oddly packed")
-    with archive.open(member) as part:
-        return part.read(LARGEST_PART + 1)
 
 
 def _specimen(archive: zipfile.ZipFile, entry: dict[str, str]) -> Specimen:
     from tablecam.capture.photo import decode_photo  # here, so that a game with no deck does not wait for it
 
-    jpeg = _part(archive, entry["file"])
+    jpeg = read_part(archive, entry["file"])
     try:
         picture = decode_photo(jpeg, entry["file"])
     except BadInputError as error:

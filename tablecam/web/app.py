@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from fastapi import Depends, FastAPI, Request
 from fastapi.responses import Response
 
+from tablecam.decks.store import LARGEST_FILE
 from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.session import Session
 from tablecam.record.catalog import size_words
@@ -12,7 +13,7 @@ from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.uploads import LIMIT
 from tablecam.web.calibrate import calibrate_routes
 from tablecam.web.calibrate_card import corrected_card_routes
-from tablecam.web.decks import IMPORT, IMPORT_LIMIT, deck_routes
+from tablecam.web.decks import IMPORT, deck_routes
 from tablecam.web.devices import device_routes
 from tablecam.web.games import games_routes
 from tablecam.web.guard import SCOREBOARD, Guard
@@ -53,10 +54,10 @@ def whole_app(
     app.include_router(phone_routes(session, lambda: guard.camera_address(link.open(app))))
     app.include_router(scoreboard_routes(session, guard, lambda: link.open(app)))
     app.include_router(device_routes(session, guard, lambda: link.open(app), link.close))
-    app.include_router(calibrate_routes(session))
+    app.include_router(calibrate_routes(session, cameras))
     app.include_router(corrected_card_routes(session))
     app.include_router(deck_routes(session))
-    guard.limits[IMPORT] = IMPORT_LIMIT
+    guard.limits[IMPORT] = LARGEST_FILE
     app.include_router(rules_routes(session))
     archive = archive or Archive()
     closing.callback(archive.close)

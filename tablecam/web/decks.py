@@ -11,7 +11,7 @@ from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from tablecam.decks.shelf import SUFFIX, deck_names, deck_path, stored_path
+from tablecam.decks.shelf import SUFFIX, DeckNameError, deck_id, deck_names, deck_path, stored_path
 from tablecam.decks.specimen import Specimen, card_only
 from tablecam.decks.store import add_specimens, delete_deck, import_deck, remove_cards, rename_deck, stored_specimens
 from tablecam.errors import BadInputError
@@ -22,8 +22,6 @@ from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
 
 IMPORT = "/api/shelf/import"
-IMPORT_LIMIT = 40_000_000
-"""Bytes in a deck file that is sent to the page. Five pictures of every card take about a quarter of that."""
 
 
 class DeckBody(BaseModel):
@@ -39,9 +37,10 @@ class TakeOutBody(DeckBody):
 
 
 def deck_routes(session: Session) -> APIRouter:
-    """Every post answers with the decks as they then are."""
+    """Every post answers with the decks as they then are, or an import with why it needs another name."""
     router = APIRouter()
     taken_out: dict[tuple[str, str], list[Specimen]] = {}
+    """By the deck's id and the card."""
 
     def follow(name: str, new_name: str | None) -> None:
         """The game goes on with its deck as it now is."""
@@ -60,8 +59,8 @@ def deck_routes(session: Session) -> APIRouter:
         return {"decks": list(map(_described, deck_names())), "in_use": session.game.settings.deck}
 
     @router.get("/api/shelf/picture")
-    def picture(name: str, card: str) -> Response:
-        return jpeg_response(_pictures(name).get(card))
+    def picture(name: str, card: str, number: int = 0) -> Response:
+        return jpeg_response(dict(enumerate(_pictures(name).get(card, []))).get(number))
 
     @router.get("/api/shelf/download")
     def download(name: str) -> Response:
@@ -73,6 +72,8 @@ def deck_routes(session: Session) -> APIRouter:
             await run_in_threadpool(import_deck, await request.body(), name.removesuffix(SUFFIX).strip())
         except ClientDisconnect as error:
             raise BadInputError(_("{name} was cut off. Add it again.", name=name)) from error
+        except DeckNameError as error:
+            return {"other_name": str(error)}
         return await run_in_threadpool(shelf)
 
     # The file and the game change between the same two frames, or the game would find its deck gone.
@@ -96,15 +97,15 @@ def deck_routes(session: Session) -> APIRouter:
 
     @router.post("/api/shelf/take-out")
     def take_out(body: TakeOutBody) -> dict[str, Any]:
-        taken_out[body.name, body.card] = remove_cards(body.name, [body.card])
+        taken_out[deck_id(body.name), body.card] = remove_cards(body.name, [body.card])
         session.ask(lambda: follow(body.name, body.name)).result()
         return shelf()
 
     @router.post("/api/shelf/put-back")
     def put_back(body: TakeOutBody) -> dict[str, Any]:
-        if (body.name, body.card) not in taken_out or body.name not in deck_names():
+        if (key := (deck_id(body.name), body.card)) not in taken_out or body.name not in deck_names():
             raise BadInputError(_("That card can no longer be put back. Show it to the deck again."))
-        add_specimens(body.name, taken_out.pop((body.name, body.card)))
+        add_specimens(body.name, taken_out.pop(key))
         session.ask(lambda: follow(body.name, body.name)).result()
         return shelf()
 
@@ -113,16 +114,19 @@ def deck_routes(session: Session) -> APIRouter:
 
 def _described(name: str) -> dict[str, Any]:
     try:
-        return {"name": name, "cards": list(_pictures(name))}
+        return {"name": name, "cards": {card: len(pictures) for card, pictures in _pictures(name).items()}}
     except BadInputError as error:
-        return {"name": name, "cards": [], "problem": str(error)}
+        return {"name": name, "cards": {}, "problem": str(error)}
 
 
-def _pictures(name: str) -> dict[str, bytes]:
+def _pictures(name: str) -> dict[str, list[bytes]]:
     return _opened(path := stored_path(name), path.stat().st_mtime_ns, path.stat().st_size)
 
 
 @lru_cache(16)
-def _opened(path: Path, *_version: int) -> dict[str, bytes]:
+def _opened(path: Path, *_version: int) -> dict[str, list[bytes]]:
     """A page asks for a deck's pictures one by one."""
-    return {each.code: jpeg(card_only(each.picture)) for each in reversed(stored_specimens(path.stem))}
+    pictures: dict[str, list[bytes]] = {}
+    for each in stored_specimens(path.stem):
+        pictures.setdefault(each.code, []).append(jpeg(card_only(each.picture)))
+    return pictures

@@ -168,7 +168,7 @@ def test_a_run_that_stops_while_saving_leaves_the_deck(failure, status, stored, 
         raise failure
 
     source = photo(tmp_path / "2C.jpg", "2C")
-    monkeypatch.setattr(store.cv2, "imencode", fail)
+    monkeypatch.setattr(store.zipfile.ZipFile, "writestr", fail)
     assert run("calibrate", "dutch", source)[0] == status
     assert [(path, path.read_bytes()) for path in stored.parent.iterdir()] == [(stored, deck_file)]
 

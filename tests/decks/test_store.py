@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from tablecam.decks import store
-from tablecam.decks.shelf import deck_path
-from tablecam.decks.store import load_deck
+from tablecam.decks.shelf import LARGEST_PART, deck_id, deck_path, name_now
+from tablecam.decks.store import delete_deck, import_deck, load_deck, remove_cards, rename_deck
 from tablecam.errors import BadInputError
 from tablecam.settings import Settings, load_settings, save_settings
 
@@ -90,7 +90,7 @@ def test_other_models_learn_the_deck_again_from_its_pictures_once(stored, monkey
         lambda deck: deck["learned"].update(letters={"V": "7"}),
         lambda deck: deck["learned"].update(card=[[0.0]]),
         lambda deck: deck["learned"].update(index=[[float("nan")] * 30] * 128),
-        lambda deck: deck.update(padding=" " * store.LARGEST_PART),
+        lambda deck: deck.update(padding=" " * LARGEST_PART),
     ],
 )
 def test_a_deck_that_makes_no_sense_is_called_damaged(stored, change):
@@ -117,3 +117,34 @@ def test_a_newer_deck_asks_for_an_upgrade_and_is_still_listed(stored, run):
     rewrite(stored, lambda deck: deck.update(version=2))
     status, listing, _ = run("decks")
     assert (status, "Upgrade tablecam" in listing) == (0, True)
+
+
+@pytest.mark.parametrize("has_id", [True, False], ids=["new", "released"])
+def test_a_deck_is_known_through_new_names_and_changes_but_not_by_its_copy_or_its_namesake(stored, has_id):
+    if not has_id:
+        rewrite(stored, lambda deck: deck.pop("id"))
+    identity, file = deck_id("dutch"), stored.read_bytes()
+    rename_deck("dutch", "oma")
+    remove_cards("oma", ["7S"])
+    rename_deck("oma", "opa")
+    import_deck(file, "dutch")
+    assert name_now(identity, "dutch") == "opa"
+    download = deck_path("opa").read_bytes()
+    delete_deck("opa")
+    assert name_now(identity, "dutch") is None
+    import_deck(download, "back again")
+    assert name_now(identity, "dutch") == "back again"
+
+
+@pytest.mark.parametrize(("members", "padding"), [(1, 1_900_000), (1, 0), (270, 100_000)])
+def test_a_small_file_that_would_swell_is_refused_before_a_picture_is_read(stored, members, padding, monkeypatch):
+    file = io.BytesIO()
+    with zipfile.ZipFile(stored) as real, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as swollen:
+        pictures = [{"card": "QH", "file": f"{number % members}.jpg"} for number in range(270)]
+        swollen.writestr("deck.json", json.dumps(json.loads(real.read("deck.json")) | {"pictures": pictures}))
+        for number in range(members):
+            swollen.writestr(f"{number}.jpg", real.read("pictures/000-QH.jpg") + bytes(padding))
+    monkeypatch.delattr(store, "_specimen")
+    with pytest.raises(BadInputError, match="far more than"):
+        import_deck(file.getvalue(), "swollen")
+    assert not deck_path("swollen").exists()

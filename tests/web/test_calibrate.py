@@ -70,8 +70,8 @@ def test_from_a_name_to_a_stored_deck_and_a_corrected_card_added_to_it(page, tab
 
 
 def test_a_reload_during_an_upload_loses_no_photo_and_a_card_left_out_can_be_put_back(page, table, tmp_path):
-    table.post("calibrate/start", name="ताश")
-    page.goto(table.guard.address(table.url, "/calibrate"))
+    draft = table.post("calibrate/start", name="ताश").json()["id"]
+    page.goto(table.guard.address(table.url, "/calibrate") + f"&draft={draft}")
     expect(page.locator("#count")).to_have_text("0 of 52 cards")
     held = []
     page.route("**/api/calibrate/photo?*", lambda route: held.append(route.fetch()))
@@ -80,7 +80,7 @@ def test_a_reload_during_an_upload_loses_no_photo_and_a_card_left_out_can_be_put
     page.unroute_all(behavior="ignoreErrors")
     page.reload()
     expect(page.locator("#count")).to_have_text("3 of 52 cards")
-    assert table.post("calibrate/look", camera=False).json()["doubled"] == []
+    assert table.post(f"calibrate/look?draft={draft}", camera=False).json()["doubled"] == []
 
     page.locator("#sheet").get_by_role("button", name="5 of diamonds").click()
     press(page, "Leave it out")
@@ -120,19 +120,24 @@ def test_a_card_that_is_not_in_the_picture_is_not_offered(table):
 
 def test_steps_out_of_order_and_bad_photos_are_refused_and_lose_nothing(table):
     def upload(name, data):
-        return table.client.post("/api/calibrate/photo", params={"name": name}, content=data)
+        return table.client.post("/api/calibrate/photo", params={"name": name, "draft": draft}, content=data)
+
+    def post(step, **body):
+        return table.post(f"calibrate/{step}?draft={draft}", **body)
 
     card = cv2.imencode(".jpg", spread(["5D"]))[1].tobytes()
-    assert upload("5D.jpg", card).status_code == table.post("calibrate/learn").status_code == 400
-    table.post("calibrate/start", name="mine")
-    assert "No card was found" in table.post("calibrate/learn").text
-    number = upload("5D.jpg", card).json()["sheet"]["5D"]["id"]
+    for draft in ("0" * 32, ".."):  # noqa: B007
+        assert upload("5D.jpg", card).status_code == post("learn").status_code == 400
+    assert post("discard").status_code == 400
+    draft = post("start", name="mine").json()["id"]
+    assert "No card was found" in post("learn").text
+    key = upload("5D.jpg", card).json()["sheet"]["5D"][0]["id"]
     assert "is not a photo" in upload("notes.jpg", b"words").text
     assert upload("large.jpg", bytes(UPLOAD_LIMIT + 1)).status_code == 413
-    assert table.post("calibrate/answer", id=number, card="ZZ").status_code == 400
-    assert table.post("calibrate/answer", id=number + 1, card="6D").status_code == 400
-    assert table.post("calibrate/play").status_code == 400
-    assert list(table.post("calibrate/answer", id=number, card="6D").json()["sheet"]) == ["6D"]
+    assert post("answer", id=key, card="ZZ").status_code == 400
+    assert post("answer", id="another", card="6D").status_code == 400
+    assert post("play").status_code == 400
+    assert list(post("answer", id=key, card="6D").json()["sheet"]) == ["6D"]
 
 
 def test_the_whole_picture_is_shown_only_while_the_game_is_held_and_a_players_pause_is_kept(table):

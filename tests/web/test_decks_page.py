@@ -5,9 +5,10 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tablecam.decks.shelf import deck_names, deck_path
-from tablecam.decks.store import stored_specimens
+from tablecam.decks.store import LARGEST_FILE, import_deck, stored_specimens
 from tablecam.settings import load_settings
-from tablecam.web.decks import IMPORT, IMPORT_LIMIT
+from tablecam.web.decks import IMPORT
+from tests.decks.cards import photo
 from tests.live_table import until
 
 DUTCH = Path(__file__).parents[1] / "released" / "home" / "decks" / "dutch.deck"
@@ -59,6 +60,35 @@ def test_a_file_that_is_no_deck_or_a_name_that_is_a_path_is_refused(table):
 
     assert "is no deck" in upload("notes.deck", b"words").text
     assert "cannot be a deck's name" in upload("../x.deck", DUTCH.read_bytes()).text
-    assert upload("large.deck", bytes(IMPORT_LIMIT + 1)).status_code == 413
+    assert upload("large.deck", bytes(LARGEST_FILE + 1)).status_code == 413
     assert table.client.get("/api/shelf/download", params={"name": "../settings"}).status_code == 400
     assert deck_names() == []
+
+
+def test_a_file_whose_name_is_taken_is_given_another(page, table):
+    import_deck(DUTCH, "dutch")
+    page.goto(table.guard.address(table.url, "/decks"))
+    page.locator("#file").set_input_files(DUTCH)
+    expect(page.get_by_role("dialog")).to_contain_text("already a deck called dutch")
+    page.get_by_label("Name of the deck").fill("Oma's")
+    press(page, "Save")
+    expect(page.get_by_role("region", name="Oma's")).to_be_visible()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_add_cards_opens_that_deck_and_the_one_that_was_left_can_be_taken_up_again(page, table, tmp_path):
+    import_deck(DUTCH, "dutch")
+    page.goto(table.guard.address(table.url, "/calibrate"))
+    page.get_by_label("Name of the deck").fill("kitchen")
+    press(page, "Next")
+    expect(page.locator("#count")).to_have_text("0 of 52 cards")
+    page.locator("#files").set_input_files([photo(tmp_path / f"{code}.jpg", code) for code in ("2C", "KS")])
+    expect(page.locator("#count")).to_have_text("2 of 52 cards")
+    page.goto(f"{table.url}/decks")
+    page.get_by_role("link", name="Add cards").click()
+    expect(page.locator("#deck-name")).to_have_text("dutch")
+    page.goto(f"{table.url}/calibrate")
+    page.get_by_role("link", name="Go on with kitchen").click()
+    page.locator("#sheet").get_by_role("button", name="2 of clubs").click()
+    page.get_by_role("dialog").get_by_role("button", name="king of spades").click()
+    expect(page.locator("#doubt")).to_contain_text("Another card was given its name")

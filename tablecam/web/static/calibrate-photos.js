@@ -31,15 +31,15 @@ export async function keep(files, calibration) {
   waiting.push(...photos);
 }
 
-export function forgetFirst() {
-  const { key } = waiting.shift();
-  return stored((store) => store.delete(key));
+export function forget(photo) {
+  waiting.splice(waiting.indexOf(photo), 1);
+  return stored((store) => store.delete(photo.key));
 }
 
 /** The page's new state, or null if tablecam could not be reached. An Error says what is wrong with the photo. */
-export async function sendPhoto(file, limit) {
+export async function sendPhoto({ file, calibration }, limit) {
   const body = file.size <= limit ? file : await smaller(file, limit);
-  const address = `/api/calibrate/photo?name=${encodeURIComponent(file.name)}`;
+  const address = `/api/calibrate/photo?${new URLSearchParams({ draft: calibration, name: file.name })}`;
   const bytes = await body.arrayBuffer().catch(() => {
     throw new Error(_("{name} could not be sent. Add it again.", { name: file.name }));
   });
@@ -65,7 +65,7 @@ async function smaller(file, limit) {
     }
   }
   throw new Error(
-    _("{name} is over the limit of {n} MB, and this browser cannot make it smaller. Save it as a JPEG, or give it to tablecam calibrate in a terminal.", {
+    _("{name} is over the limit of {n} MB, and this browser cannot make it smaller. Save it as a JPEG.", {
       name: file.name,
       n: limit / 1e6,
     }),

@@ -1,8 +1,8 @@
 // Teaching a deck: name it, show the cards, answer the doubts, and play with it.
 
-import { forgetFirst, keep, sendPhoto, waiting } from "./calibrate-photos.js";
-import { askName, cardButton, nameOf, outOf52, showSheet, sign, specimen } from "./deck-sheet.js";
-import { button, byId, draw, el, icon, post } from "./dom.js";
+import { forget, keep, sendPhoto, waiting } from "./calibrate-photos.js";
+import { askName, cardButton, nameOf, outOf52, showNamesakes, showSheet, sign, specimen } from "./deck-sheet.js";
+import { button, byId, draw, el, icon, post, toast } from "./dom.js";
 import { followEvents } from "./events.js";
 import { _, listed, ngettext } from "./language.js";
 import { follow } from "./picture.js";
@@ -11,6 +11,9 @@ const LOOK_EVERY = 120; // milliseconds
 const LISTED = 13; // cards; of more, only the number is given
 const CARDS = 52;
 
+const asked = new URLSearchParams(location.search);
+/** It is in the address, so that a reload goes on with it and another tab may have another. */
+let draft = asked.get("draft") ?? "";
 let state;
 let table;
 let cameraWanted = true;
@@ -27,20 +30,34 @@ const percent = (right, views) => `${Math.floor((1000 * right) / views) / 10}%`;
 function inTurn(request) {
   turn = turn.then(request).then((next) => {
     state = next ?? state;
+    if (next) keepTo(next.id ?? "");
+    if (next?.lost) toast(next.lost);
     show();
     return next;
   });
   return turn;
 }
 
-const send = (step, body) => inTurn(() => post(`/api/calibrate/${step}`, body));
+function keepTo(id) {
+  if (id !== draft) history.replaceState(null, "", id ? `?draft=${id}` : location.pathname);
+  draft = id;
+}
+
+const address = (step) => `/api/calibrate/${step}?draft=${encodeURIComponent(draft)}`;
+const send = (step, body) => inTurn(() => post(address(step), body));
 const answer = (id, card) => send("answer", { id, card });
-const pictureOf = (id) => `/api/calibrate/pictures/${id}`;
+const pictureOf = (id) => address(`pictures/${id}`);
 const rename = (id, code) => askName(pictureOf(id), code, (card) => answer(id, card));
+
+function tapPlace(code) {
+  const cards = state.sheet[code].map(({ id, stored }) => ({ picture: pictureOf(id), tap: !stored && (() => rename(id, code)) }));
+  if (cards.length === 1 && cards[0].tap) cards[0].tap();
+  else showNamesakes(code, cards);
+}
 
 async function look() {
   const body = JSON.stringify({ camera: watching() });
-  const request = fetch("/api/calibrate/look", { method: "POST", headers: { "Content-Type": "application/json" }, body });
+  const request = fetch(address("look"), { method: "POST", headers: { "Content-Type": "application/json" }, body });
   const next = await request.then((response) => (response.ok ? response.json() : null)).catch(() => null);
   byId("offline").hidden = Boolean(next);
   return next;
@@ -63,15 +80,16 @@ async function addPhotos(files) {
 
 /** A photo is forgotten only once tablecam has answered for it. */
 async function sendWaiting() {
-  while (waiting.length && state && !busy) {
-    const { file, calibration } = waiting[0];
-    if (calibration === state.id) {
-      const sent = () => sendPhoto(file, state.upload_limit).catch((error) => void problems.push(error.message));
-      const words = ngettext("Looking at {n} photo…", "Looking at {n} photos…", waiting.length);
-      if ((await whileBusy(words, () => inTurn(sent))) === null) return;
-    }
-    await forgetFirst();
+  const ours = () => waiting.filter(({ calibration }) => calibration === state?.id);
+  while (ours().length && !busy) {
+    const [photo] = ours();
+    const sent = () => sendPhoto(photo, state.upload_limit).catch((error) => void problems.push(error.message));
+    const words = ngettext("Looking at {n} photo…", "Looking at {n} photos…", ours().length);
+    if ((await whileBusy(words, () => inTurn(sent))) === null) return;
+    await forget(photo);
   }
+  const ended = ({ calibration }) => state?.stage === "name" && !state.drafts.includes(calibration);
+  await Promise.all(waiting.filter(ended).map(forget));
 }
 
 function show() {
@@ -84,8 +102,8 @@ function show() {
   byId("showing").hidden = !showing;
   byId("deck-name").textContent = state.name;
   byId("count").textContent = outOf52(CARDS - state.missing.length);
-  const sheet = Object.entries(state.sheet).map(([code, { id, stored }]) => [code, { picture: pictureOf(id), stored }]);
-  showSheet(byId("sheet"), Object.fromEntries(sheet), showing && ((code) => rename(state.sheet[code].id, code)));
+  const sheet = Object.entries(state.sheet).map(([code, cards]) => [code, { picture: pictureOf(cards[0].id), count: cards.length }]);
+  showSheet(byId("sheet"), Object.fromEntries(sheet), showing && tapPlace);
   showLeftOut(showing ? state.left_out : []);
   showSources();
   showDoubt(showing ? state.doubts : []);
@@ -96,6 +114,8 @@ function show() {
 function showNaming() {
   draw(byId("known"), state.decks, (decks) => decks.map((deck) => el("option", { value: deck })));
   byId("existing").hidden = !namesake();
+  const goOn = ([id, name]) => el("a", { class: "button", href: `?draft=${id}` }, el("span", {}, _("Go on with {name}", { name })));
+  draw(byId("unfinished"), state.unfinished, (drafts) => Object.entries(drafts).map(goOn));
 }
 
 /** Many disks take two names that differ only in capitals for one. */
@@ -121,7 +141,7 @@ function showSources() {
 function showDoubt(doubts) {
   draw(byId("doubt"), [doubts[0], doubts.length], () => {
     if (!doubts.length) return [];
-    const { id, guesses } = doubts[0];
+    const { id, guesses, disputed } = doubts[0];
     const guess = (code, at) => cardButton(code, () => answer(id, code), { class: at === 0 && "primary", "data-key": at });
     return [
       specimen(pictureOf(id)),
@@ -129,6 +149,7 @@ function showDoubt(doubts) {
         "div",
         {},
         el("h2", {}, _("Is this the {card}?", { card: nameOf(guesses[0]) })),
+        disputed && el("p", {}, _("Another card was given its name.")),
         doubts.length > 1 && el("p", { class: "hint" }, ngettext("{n} card to ask about", "{n} cards to ask about", doubts.length)),
         el("div", { class: "row" }, guesses.map(guess)),
         el("div", { class: "row" }, button(_("Another card…"), () => rename(id, null)), button(_("Leave it out"), () => answer(id, null))),
@@ -179,13 +200,13 @@ function showResult(learned) {
   });
 }
 
-byId("form").deck.value = new URLSearchParams(location.search).get("deck") ?? "";
+byId("form").deck.value = asked.get("deck") ?? "";
 byId("form").addEventListener("input", showNaming);
 byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
   const { deck, mode } = event.target;
   problems = [];
-  send("start", { name: namesake() ?? deck.value, add: Boolean(namesake()) && mode.value === "add" });
+  send("start", { name: namesake() ?? deck.value, add: !namesake() || mode.value === "add" });
 });
 byId("files").addEventListener("change", ({ target }) => {
   addPhotos([...target.files]);
@@ -200,6 +221,10 @@ addEventListener("drop", (event) => {
 // An open stream also tells the server that a page is still here, once a video has ended.
 followEvents("/api/events", (next) => (table = next));
 follow(byId("camera"), "/api/calibrate/camera", watching);
+await inTurn(look);
+if (state?.decks?.includes(asked.get("deck"))) await send("start", { name: asked.get("deck") });
+// After a restart, the camera is off.
+else if (state?.id) post("/api/wake");
 for (;;) {
   if (!document.hidden) await inTurn(look);
   await sendWaiting();

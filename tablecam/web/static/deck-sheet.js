@@ -21,21 +21,29 @@ export function cardButton(code, onclick, attributes = {}) {
   return el("button", { type: "button", onclick, "aria-label": nameOf(code), ...attributes }, sign(code));
 }
 
-/** `sheet` has a `picture` for each code. Each place is drawn by itself, so that one card does not make all load again. */
+/** `sheet` has for each code a `picture`, and the `count` of its pictures. Each place is drawn by itself, so that one card does not make all load again. */
 export function showSheet(element, sheet, tap) {
   if (!element.children.length) element.append(...PLACES.map(() => el("div", { class: "place" })));
   PLACES.forEach((code, at) => {
     const card = sheet[code];
     draw(element.children[at], [card, Boolean(tap)], () => {
       if (!card) return code && el("div", {}, sign(code));
-      const filled = cardButton(code, () => tap(code), { class: "filled", disabled: !tap || card.stored });
+      const filled = cardButton(code, () => tap(code), { class: "filled", disabled: !tap });
       filled.prepend(el("img", { src: card.picture, alt: "", loading: "lazy" }));
+      if (card.count > 1) filled.append(el("b", { class: "count" }, card.count));
       return filled;
     });
   });
 }
 
 const dialog = new Sheet("naming-card");
+
+/** All the pictures that bear one name. Each has a `picture`, and a `tap` unless it is a stored one. */
+export function showNamesakes(code, cards) {
+  const choice = ({ picture, tap }) => (tap ? el("button", { type: "button", onclick: tap }, specimen(picture)) : specimen(picture));
+  const hint = cards.some(({ tap }) => !tap) && el("p", { class: "hint" }, _("A card that the deck already has can be taken out on the Decks page."));
+  dialog.open(_("Learned as the {card}", { card: nameOf(code) }), el("div", { class: "specimens" }, cards.map(choice)), hint);
+}
 
 /** `answer` gets a code, or null to leave the card out. */
 export function askName(picture, current, answer) {

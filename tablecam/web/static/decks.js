@@ -8,7 +8,7 @@ const dialog = new Sheet("deck-question");
 const unfolded = new Set();
 
 const address = (path, query) => `${path}?${new URLSearchParams(query)}`;
-const pictureOf = (name, card) => address("/api/shelf/picture", { name, card });
+const pictureOf = (name, card, number = 0) => address("/api/shelf/picture", { name, card, number });
 const cancel = () => button(_("Cancel"), () => dialog.close());
 
 function show(shelf) {
@@ -33,7 +33,7 @@ function panel({ name, cards, problem }, inUse) {
   return el(
     "section",
     { class: "panel stack", "aria-label": name },
-    heading(name, !problem && outOf52(cards.filter((code) => code.length === 2).length), inUse),
+    heading(name, !problem && outOf52(Object.keys(cards).filter((code) => code.length === 2).length), inUse),
     problem && el("p", { class: "notice", "data-tone": "foul" }, icon("warning"), el("span", {}, problem)),
     el(
       "div",
@@ -50,12 +50,13 @@ function panel({ name, cards, problem }, inUse) {
 
 function itsCards(name, cards) {
   const grid = el("div", { class: "deck-grid ltr" });
-  showSheet(grid, Object.fromEntries(cards.map((code) => [code, { picture: pictureOf(name, code) }])), (code) => takeOut(name, code));
+  const sheet = Object.entries(cards).map(([code, count]) => [code, { picture: pictureOf(name, code), count }]);
+  showSheet(grid, Object.fromEntries(sheet), (code) => takeOut(name, code, cards[code]));
   const ontoggle = ({ target }) => (target.open ? unfolded.add(name) : unfolded.delete(name));
   return el("details", { open: unfolded.has(name), ontoggle }, el("summary", {}, _("See its cards, or take one out")), grid);
 }
 
-function takeOut(name, card) {
+function takeOut(name, card, count) {
   const learnAgain = (step) => {
     toast(_("Learning…"));
     return change(step, { name, card });
@@ -66,19 +67,30 @@ function takeOut(name, card) {
     if (await learnAgain("take-out")) toast(_("The card is taken out."), button(_("Undo"), undo));
   };
   const choices = el("footer", {}, cancel(), button(_("Take it out"), agree, { class: "danger" }));
-  dialog.open(_("Learned as the {card}", { card: nameOf(card) }), specimen(pictureOf(name, card)), choices);
+  const pictures = Array.from({ length: count }, (_none, number) => specimen(pictureOf(name, card, number)));
+  dialog.open(_("Learned as the {card}", { card: nameOf(card) }), el("div", { class: "specimens" }, pictures), choices);
 }
 
-function rename(name) {
+/** `save` gets the name, and answers whether it would do. */
+function askName(title, name, save, why) {
   const field = el("input", { type: "text", dir: "auto", maxlength: 40, value: name, required: true });
   const onsubmit = async (event) => {
     event.preventDefault();
-    if (await change("rename", { name, new_name: field.value })) dialog.close();
+    if (await save(field.value)) dialog.close();
   };
   const label = el("label", { class: "field" }, el("span", {}, _("Name of the deck")), field);
   const choices = el("footer", {}, cancel(), el("button", { class: "primary" }, _("Save")));
-  dialog.open(_("Rename"), el("form", { class: "stack", onsubmit }, label, choices));
+  dialog.open(title, el("form", { class: "stack", onsubmit }, why && el("p", {}, why), label, choices));
   field.select();
+}
+
+const rename = (name) => askName(_("Rename"), name, (new_name) => change("rename", { name, new_name }));
+
+async function addFile(file, name) {
+  const answer = await ask(address("/api/shelf/import", { name }), { method: "POST", body: file });
+  if (!answer?.other_name) return show(answer);
+  askName(_("Add a deck file"), name, (other) => addFile(file, other), answer.other_name);
+  return false;
 }
 
 function remove(name) {
@@ -94,8 +106,7 @@ byId("import").addEventListener("click", () => byId("file").click());
 byId("file").addEventListener("change", async ({ target }) => {
   const [file] = target.files;
   // A browser saves a second copy as "name (1).deck".
-  const name = file.name.replace(/ ?\((\d+)\)/, " $1");
-  show(await ask(address("/api/shelf/import", { name }), { method: "POST", body: file }));
+  await addFile(file, file.name.replace(/ ?\((\d+)\)/, " $1").replace(/\.deck$/i, ""));
   target.value = "";
 });
 load();
