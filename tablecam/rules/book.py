@@ -11,11 +11,25 @@ from tablecam.rules.speed import SLAP
 class Section:
     title: str
     rules: tuple[str, ...]
+    is_deal: bool = False
 
 
 def rule_book(house: HouseRules) -> tuple[Section, ...]:
-    sections = (*(_spit if house.game == "spit" else _speed)(house), _fouls(house))
+    sections = (_aim(house), *(_spit if house.game == "spit" else _speed)(house), _fouls(house))
     return (*sections, _for_children()) if house.children else sections
+
+
+def _aim(house: HouseRules) -> Section:
+    if house.game == "spit":
+        aim = _(
+            "Get rid of all your cards. "
+            "Each round is a race to empty your stock piles, and to take the fewest cards into the next."
+        )
+        return Section(_("Spit: the aim"), (aim, _("Two people play.")))
+    aim = _("Be the first to get rid of all your cards, by laying them on the centre piles as fast as you can.")
+    return Section(
+        _("Speed: the aim"), (aim, _("Two, three or four people play. This deal is for {n}.", n=house.players))
+    )
 
 
 def _fitting(house: HouseRules) -> tuple[str, ...]:
@@ -79,7 +93,7 @@ def _speed(house: HouseRules) -> tuple[Section, ...]:
         ),
         _match(house),
     )
-    return Section(_("Speed: the deal"), deal), Section(_("Playing"), tuple(play)), Section(_("Winning"), winning)
+    return Section(_("The deal"), deal, True), Section(_("Playing"), tuple(play)), Section(_("Winning"), winning)
 
 
 def _shuffling(house: HouseRules) -> str:
@@ -155,6 +169,7 @@ def _spit(house: HouseRules) -> tuple[Section, ...]:
             "When a player's stock is gone, either may slap a centre pile, and takes it. "
             "The other takes the other pile."
         ),
+        _("Slap the smaller pile: the cards that you take are yours to get rid of in the next round."),
         _("If both are stuck with no spit cards, fewer stock cards win the round, and the smaller pile."),
         _("Shuffle all your cards, and deal again."),
         _(
@@ -162,7 +177,7 @@ def _spit(house: HouseRules) -> tuple[Section, ...]:
             "Clear your stock first, and you win the game. Otherwise you take the pile, and play goes on."
         ),
     )
-    return Section(_("Spit: the deal"), deal), Section(_("Playing"), play), Section(_("Winning"), winning)
+    return Section(_("The deal"), deal, True), Section(_("Playing"), play), Section(_("Winning"), winning)
 
 
 def _fouls(house: HouseRules) -> Section:

@@ -1,9 +1,10 @@
 """The rules: set in the form of the live page, kept in the settings, and read on their own page."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tablecam.rules.house import HouseRules
-from tablecam.settings import load_settings
+from tablecam.settings import Settings, load_settings
 from tests.live_table import until
 
 
@@ -33,3 +34,22 @@ def test_the_rules_of_speed_outlast_an_evening_of_spit_and_are_read_on_their_pag
     page.get_by_role("link", name="Spit").click()
     expect(page.locator("main")).to_contain_text("five stock piles")
     expect(page.locator("main")).to_contain_text("For children")
+
+
+@pytest.mark.parametrize(
+    ("house", "piles", "words"),
+    [
+        (HouseRules(), ["15", "5", "1", "1", "5", "15"], "This deal is for 2."),
+        (HouseRules(players=3), ["8", "5", "1", "1", "1", "5", "8", "8"], "This deal is for 3."),
+        (HouseRules("spit"), ["11", "11"], "Slap the smaller pile"),
+    ],
+    ids=["speed", "three", "spit"],
+)
+def test_the_rules_begin_with_the_aim_and_picture_the_deal_in_force(page, sit, house, piles, words):
+    table = sit(Settings(house))
+    page.set_viewport_size({"width": 340, "height": 700})
+    page.goto(table.guard.address(table.url, "/rules"))
+    expect(page.locator("section h2").first).to_contain_text("the aim")
+    expect(page.locator("main")).to_contain_text(words)
+    expect(page.get_by_role("img", name="The deal").locator(".back b")).to_have_text(piles)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340

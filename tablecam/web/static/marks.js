@@ -1,10 +1,10 @@
 // Outlines of the piles, and each name at its seat, over a picture. Both can be dragged, or moved by arrow keys.
 
 import { draw, el, svg } from "./dom.js";
-import { _ } from "./language.js";
+import { _, pgettext } from "./language.js";
 
 const EDGES = { top: [0.5, 0], bottom: [0.5, 1], left: [0, 0.5], right: [1, 0.5] };
-const SEATS = { top: _("top"), bottom: _("bottom"), left: _("left"), right: _("right") };
+const SEATS = { top: pgettext("an edge of the picture", "top"), bottom: pgettext("an edge of the picture", "bottom"), left: pgettext("an edge of the picture", "left"), right: pgettext("an edge of the picture", "right") };
 const ARROWS = { ArrowUp: "top", ArrowDown: "bottom", ArrowLeft: "left", ArrowRight: "right" };
 const KEY_STEP = 0.02;
 const LEAST_DRAG = 5; // pixels; anything less is a tap
