@@ -66,7 +66,7 @@ class DrawnDeck:
     ) -> None:
         """`finish` is one of `FINISHES`, or empty for an ordinary deck."""
         dice = self._dice = Dice(seed)
-        self._seed, self._art, self._finish = seed, art or Art(), finish
+        self._seed, self._art, self.finish = seed, art or Art(), finish
         self.letters = letters
         self.index = _index(dice, index or dice.choices(["standard", "jumbo", "giant"], [77, 15, 8])[0])
         if finish == "worn" and self.index.kind != "giant" and dice.chance(0.7):
@@ -126,11 +126,11 @@ class DrawnDeck:
         return self._sprites[code]
 
     def _finished(self, card: Picture, code: str) -> Picture:
-        if self._finish == "black" and (code != "BACK" or self._dice.chance(0.6)):
+        if self.finish == "black" and (code != "BACK" or self._dice.chance(0.6)):
             return on_black(Dice(self._seed), card)
-        if self._finish == "sleeved":
+        if self.finish == "sleeved":
             return sleeved(Dice(self._seed), self._dice, card)
-        return worn(self._dice, card) if self._finish == "worn" else card
+        return worn(self._dice, card) if self.finish == "worn" else card
 
     @cached_property
     def _shape(self) -> tuple[Picture, tuple[Array, ...]]:
@@ -167,7 +167,7 @@ class DrawnDeck:
         card, index, number, suit = blank(self.width, HEIGHT, self._paper), self.index, _number(code), code[1]
         across = self.width / HEIGHT
         inset = min(index.right + 0.008, across / 2 - 0.1)
-        if self._finish == "souvenir" and index.kind != "giant" and (self._frame or number > 10):
+        if self.finish == "souvenir" and index.kind != "giant" and (self._frame or number > 10):
             self._scenery(card, inset)
         elif index.kind == "giant":
             self._giant_middle(card, number, suit)

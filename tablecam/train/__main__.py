@@ -4,109 +4,106 @@ import argparse
 import math
 import os
 import shutil
-from collections import defaultdict
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
 from tablecam.art.library import Art, load_art
-from tablecam.picture import Picture
-from tablecam.train import feed, trial
-from tablecam.train.scene import Scene
-from tablecam.vision.networks import NAMES
+from tablecam.train.feed import CUTTERS, Sources
+from tablecam.train.pile.textures import load_textures
+
+NAMES = (*CUTTERS, "pile")
 
 
 @dataclass(frozen=True)
 class Effort:
     steps: int
-    first_samples: int
+    first_chunks: int
     range_chunks: int
     """Chunks of samples from which the quantiser learns the range of each layer."""
     trial_scenes: int
+    trial_films: int
 
 
-EFFORTS = {"tiny": Effort(8, 8, 3, 6), "full": Effort(60_000, 300, 8, 150)}
-TRIAL_SEED, RANGE_SEED = 1, 2
+EFFORTS = {"tiny": Effort(8, 2, 1, 6, 4), "full": Effort(60_000, 8, 8, 1500, 400)}
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m tablecam.train", description=__doc__)
     add = parser.add_argument
     add("--effort", choices=EFFORTS, default="full", help="tiny only tries the command out, and replaces nothing")
+    add("--steps", type=int, help="take this many steps, and not the effort's own number")
     add("--minutes", type=float, default=math.inf, help="fit the learning into this time, with fewer steps")
     add("--only", nargs="+", choices=NAMES, default=list(NAMES), help="the networks to train; the others are kept")
-    add("--fresh", action="store_true", help="start from nothing, not from the float weights or the models")
-    add("--rate", type=float, default=3e-3, help="for trained networks: a short run needs less, or they forget")
-    add("--rendered", type=float, default=0.6, help="share of the drawing time for 3D scenes; 0 needs no OpenGL")
+    add("--fresh", action="store_true", help="start from nothing, not from the float weights")
+    add("--rate", type=float, help="for trained networks; by default 0.003 on a GPU and 0.0002 on a processor")
+    add("--rendered", type=float, default=0.2, help="share of still scenes in three dimensions; 0 needs no OpenGL")
     add("--workers", type=int, default=max(1, (os.cpu_count() or 1) - 1), help="processes that draw scenes")
-    add("--work", type=Path, default=Path("training"), help="where the art, checkpoints and new models go")
+    add("--art", type=Path, default=Path("training/art"), help="where the art and the textures are kept")
+    add("--out", type=Path, help="for checkpoints, new models and their scores; by default training/EFFORT")
     add("--models", type=Path, default=Path("models"), help="the models to beat and replace")
     add("--weights", type=Path, default=Path("weights"), help="their float weights, to start from and replace")
     return parser
 
 
-def _start(name: str, options: argparse.Namespace) -> Path | None:
-    kept = [options.weights / f"{name}.pt", options.models / f"{name}.onnx"]
-    kept += [options.weights / "locator.pt"] * (name == "people")
-    return None if options.fresh else next((path for path in kept if path.exists()), None)
+def _check(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None:
+    for name in ("steps", "minutes", "rate", "workers"):
+        if (value := getattr(options, name)) is not None and not value > 0:
+            parser.error(f"--{name} must be above 0.")
+    if not 0 <= options.rendered <= 1:
+        parser.error("--rendered must be from 0 to 1.")
+    if not any(options.models.glob("*.onnx")):
+        parser.error(f"There are no models in {options.models} to compare with. Name their folder with --models.")
+    for name in options.only:
+        if not (options.fresh or (options.weights / f"{name}.pt").exists()):
+            parser.error(f"There is no {name}.pt in {options.weights}. Name its folder with --weights, or add --fresh.")
 
 
-def _export(names: list[str], run: Path, art: Art, rendered: float, count: int) -> None:
-    from tablecam.train.export import export
-
-    pictures: dict[str, list[Picture]] = defaultdict(list)
-    for chunk in islice(feed.chunks(RANGE_SEED, art, rendered, names), count):
-        for name, (stacked, *_) in chunk.items():
-            pictures[name] += list(stacked)
-    for name in names:
-        export(name, run / f"{name}.pt", np.array(pictures[name]), run / "models" / f"{name}.onnx")
-
-
-def _judge(options: argparse.Namespace, run: Path, scenes: list[Scene]) -> None:
-    complete = all((options.models / f"{name}.onnx").exists() for name in NAMES)
-    new, old = trial.score(run / "models", scenes), trial.score(options.models, scenes) if complete else {}
-    print(f"On {len(scenes)} held-out scenes, the new models in {run / 'models'} (and those in {options.models}):")
-    for check, share in new.items():
-        print(f"  {check}: {share:.1%}" + (f" ({old[check]:.1%})" if check in old else ""))
-    if options.effort == "full" and old and trial.beats(new, old):
-        options.weights.mkdir(exist_ok=True)
-        for name in options.only:
-            shutil.copy(run / "models" / f"{name}.onnx", options.models)
-            shutil.copy(run / f"{name}.pt", options.weights)
-        print(f"The new models have replaced them, and their weights are in {options.weights}.")
+def _sources(options: argparse.Namespace) -> tuple[Sources, Sources]:
+    """To learn from, and held out. Still scenes are held out by their seeds, and films by their textures too."""
+    stills = Sources(load_art(options.art) if CUTTERS.keys() & options.only else Art(), options.rendered)
+    if "pile" not in options.only:
+        return stills, stills
+    learned, held_out = load_textures(options.art).split()
+    return replace(stills, textures=learned), replace(stills, textures=held_out)
 
 
 def main() -> None:
     parser = _parser()
     options = parser.parse_args()
-    if not (min(options.minutes, options.workers, options.rate) > 0 and 0 <= options.rendered < 1):
-        parser.error("--minutes, --workers and --rate must be above 0, and --rendered from 0 to under 1.")
-    for name in set(NAMES) - set(options.only):
-        if not (options.models / f"{name}.onnx").exists():
-            parser.error(f"There is no {name}.onnx in {options.models} to keep. Add {name} to --only.")
+    _check(parser, options)
     try:
-        from tablecam.train.loop import Plan, train
+        from tablecam.train.judging import compare_all, export_all, model_files
+        from tablecam.train.loop import TrainingPlan, train
 
-        art = load_art(options.work / "art")
+        sources, held_out = _sources(options)
     except ModuleNotFoundError as error:
         parser.error(f'{error.name} is missing. Install what training needs: pip install -e ".[train]"')
     except FileNotFoundError as error:
         parser.error(str(error))
-    effort, run = EFFORTS[options.effort], options.work / options.effort
-    plan = Plan(
-        effort.steps, options.minutes * 60, effort.first_samples, options.rendered, options.workers, options.rate
+    effort, run = EFFORTS[options.effort], options.out or Path("training", options.effort)
+    plan = TrainingPlan(
+        options.steps or effort.steps, options.minutes * 60, effort.first_chunks, options.workers, options.rate
     )
-    train(plan, art, {name: _start(name, options) for name in options.only}, run)
-    print("Exporting.", flush=True)
-    (run / "models").mkdir(exist_ok=True)
-    for model in options.models.glob("*.onnx"):
-        shutil.copy(model, run / "models")
-    _export(options.only, run, art, options.rendered, effort.range_chunks)
-    scenes = islice(feed.scenes(TRIAL_SEED, art, options.rendered), effort.trial_scenes)
-    _judge(options, run, [scene for scene, _ in scenes])
-    print(f"This run is finished. Delete {run} to start another.")
+    trained = {name: None if options.fresh else options.weights / f"{name}.pt" for name in options.only}
+    try:
+        train(plan, sources, trained, run)
+    except FileExistsError as error:
+        parser.error(str(error))
+    print("Exporting, and trying the new models on what was held out.", flush=True)
+    export_all(options.only, sources, run, effort.range_chunks, options.workers)
+    sizes = effort.trial_scenes, effort.trial_films
+    comparisons = list(compare_all(options.only, held_out, run, options.models, *sizes, options.workers))
+    report = "".join(f"{line}\n" for comparison in comparisons for line in comparison.lines())
+    (run / "scores.txt").write_text(report, "utf-8")
+    print(report, end="")
+    better = [name for each in comparisons if each.new.beats(each.old) for name in each.names]
+    for name in better if options.effort == "full" else []:
+        options.weights.mkdir(exist_ok=True)
+        shutil.copy(run / f"{name}.pt", options.weights)
+        for file in model_files(name):
+            shutil.copy(run / file, options.models)
+        print(f"The new {name} network has replaced the one in {options.models} and {options.weights}.")
+    print(f"This run is finished, and its results are in {run}. Delete that, or give --out, to start another.")
 
 
 if __name__ == "__main__":

@@ -61,27 +61,9 @@ def lattice(rows: int, columns: int, device: torch.device) -> Tensor:
     return torch.stack(torch.meshgrid(x, y, indexing="xy"), -1).view(1, -1, 2)
 
 
-def warped(
-    pictures: Tensor,
-    matrices: Tensor,
-    shifts: Tensor,
-    size: tuple[int, int],
-    beyond: str = "zeros",
-    mode: str = "bilinear",
-) -> Tensor:
+def warped(pictures: Tensor, matrices: Tensor, shifts: Tensor, size: tuple[int, int], beyond: str = "zeros") -> Tensor:
     grid = moved(lattice(*size, pictures.device), matrices) + shifts[:, None]
-    return functional.grid_sample(pictures, grid.view(-1, *size, 2), mode, beyond, align_corners=False)
-
-
-def halved(pictures: Tensor) -> Tensor:
-    """As average pooling would, which is several times slower on a CPU."""
-    rows = pictures[..., ::2, :] + pictures[..., 1::2, :]
-    return (rows[..., ::2] + rows[..., 1::2]) / 4
-
-
-def clouds(like: Tensor, bumps: int) -> Tensor:
-    """Smooth grey noise of about unit strength."""
-    return functional.interpolate(normal(like, 1, 1, bumps, bumps), like.shape[2:], mode="bilinear")
+    return functional.grid_sample(pictures, grid.view(-1, *size, 2), "bilinear", beyond, align_corners=False)
 
 
 def colouring(like: Tensor, strength: float) -> Tensor:
@@ -111,11 +93,3 @@ def degraded(pictures: Tensor) -> Tensor:
     pictures = bent(pictures, 0.18)
     grain = uniform(pictures, -0.02, 0.02, 1, 1, 1).clamp(min=0)
     return torch.addcmul(pictures, normal(pictures, 1, 1, *pictures.shape[2:]), grain)
-
-
-def with_soft_colour(pictures: Tensor) -> Tensor:
-    """Colour at a half or a quarter of the resolution, as video and its thumbnails keep it."""
-    grey = pictures.mean(1, keepdim=True)
-    half = halved(pictures - grey)
-    quarter = functional.interpolate(halved(half), scale_factor=2, mode="bilinear")
-    return grey + functional.interpolate(torch.lerp(half, quarter, chance(half, 0.3, 1, 1, 1)), scale_factor=2)

@@ -6,10 +6,9 @@ from torch.nn import functional
 
 from tablecam.train import augment
 from tablecam.train.augment import chance, lattice, moved, normal, uniform
-from tablecam.train.samples import COVERED, LOCATOR_SIDE, PEOPLE_SIDE
-from tablecam.train.scene import BODY, HAND, TABLE, UNKNOWN
-from tablecam.vision.approach import FRAMES
-from tablecam.vision.crops import CARD_WINDOW, PADDING, PEOPLE_STRIDE, STRIDE
+from tablecam.train.samples import COVERED, LOCATOR_SIDE
+from tablecam.train.scene import UNKNOWN
+from tablecam.vision.crops import CARD_WINDOW, PADDING, STRIDE
 from tablecam.vision.quads import ASPECT
 
 MOSTLY_SHOWN, MOSTLY_COVERED = 0.3, 0.5
@@ -18,7 +17,6 @@ READABLE, UNREADABLE = 0.68, 0.88
 """The same, for the share that is not in view for any reason."""
 FINDABLE = (22, 165)
 """Pixels of card height, as measured by area, outside which a card is not asked for."""
-PEOPLE_WINDOW = (160, 256)
 _GREY = PADDING[0] / 255
 _CELLS = LOCATOR_SIDE // STRIDE
 
@@ -73,48 +71,6 @@ def cell_truth(quads: Tensor, facts: Tensor, outside: Tensor, hands: Tensor) -> 
     return torch.cat([central[..., None], rows[..., 2:4], hands[..., None], rows[..., 4:7], corners], 2)
 
 
-def people_batch(pictures: Tensor, parts: Tensor, towards: Tensor) -> tuple[Tensor, Tensor]:
-    """For each cell: the shares of person and of hand, and the way to the chest."""
-    rows, columns = PEOPLE_WINDOW
-    turns = augment.turns(pictures, 0.3, (0.7, 1.35))
-    window = torch.stack([turns[..., 0] * columns, turns[..., 1] * rows], 2) / PEOPLE_SIDE
-    shifts = uniform(pictures, -1, 1, 2) * (1.08 - window.abs().sum(2)).clamp(min=0.05)
-    pictures = augment.warped(augment.floats(pictures), window, shifts, PEOPLE_WINDOW)
-    parts = augment.warped(parts[:, None] + 1.0, window, shifts, PEOPLE_WINDOW, mode="nearest") - 1
-    bars = torch.linspace(-1, 1, columns, device=parts.device).abs() > uniform(parts, 0.5, 4.5, 1, 1, 1)
-    parts = parts.masked_fill_(bars, -1)
-    person, hand, table = (mask.float() for mask in (parts >= BODY, parts == HAND, parts == TABLE))
-    pictures = _restyled(pictures, person, table)
-    pictures = augment.degraded(augment.with_soft_colour(pictures))
-    padding = _GREY * chance(pictures, 0.5, 1, 1, 1)  # or the black bars beside an upright video
-    shares = augment.halved(augment.halved(torch.cat([person, hand], 1))).flatten(2).mT
-    size = rows // PEOPLE_STRIDE, columns // PEOPLE_STRIDE
-    ways = augment.warped(augment.floats(towards), window, shifts, size).flatten(2).mT
-    ways = functional.normalize(moved(ways, augment.inverse(turns)), dim=2, eps=0.02)
-    return augment.as_pixels(torch.where(parts < 0, padding, pictures)), torch.cat([shares, ways], 2)
-
-
-def _restyled(pictures: Tensor, person: Tensor, table: Tensor) -> Tensor:
-    """People and tables get colours and mottling of their own, so that neither hue nor smoothness gives one away."""
-    small = pictures[..., ::2, ::2]
-    mottling = sum(
-        augment.clouds(small, bumps) * uniform(small, -0.04, 0.07, 1, 1, 1).clamp(min=0) for bumps in (12, 40, 100)
-    )
-    edge = (augment.clouds(small, 4) * uniform(small, 0, 3.5, 1, 1, 1).exp()).sigmoid()
-    shade = edge * chance(small, 0.25, 1, 1, 1) * uniform(small, 0.1, 0.55, 1, 1, 1)
-    hue = torch.eye(3, device=small.device)
-    hue = torch.lerp(hue, hue.roll(1, 0), chance(small, 0.3, 1, 1) * uniform(small, -0.3, 1, 1, 1))
-    cast = (normal(small, 0.25, 3, 1) * chance(small, 0.25, 1, 1)).exp()
-    lamp = cast * augment.colouring(small, 1.3)
-    lamp = torch.lerp(lamp, lamp.mean(1, keepdim=True), chance(small, 0.04, 1, 1))
-    body, top, rest = (
-        (mix @ pictures.flatten(2)).view(pictures.shape)
-        for mix in (lamp @ augment.colouring(small, 1.3), lamp @ augment.colouring(small, 1.5) @ hue, lamp)
-    )
-    light = functional.interpolate((1 - shade) * (1 + mottling * person[..., ::2, ::2]), scale_factor=2)
-    return rest.lerp_(body, person).lerp_(top, table).mul_(light).add_(uniform(small, -0.06, 0.08, 1, 1, 1))
-
-
 def _nudged(crops: Tensor, spread: float) -> tuple[Tensor, Tensor, Tensor]:
     """The crops a little off, with the matrices and shifts that lead back to where they were."""
     some = chance(crops, 0.75, 1) * spread
@@ -136,15 +92,3 @@ def card_batch(crops: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
 
 def index_batch(crops: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
     return _nudged(crops, 0.025)[0], truth
-
-
-def approach_batch(clips: Tensor, truth: Tensor) -> tuple[Tensor, Tensor]:
-    """Every other clip is mirrored, and most get other hues. On a CPU, any more would cost as much as the network."""
-    half = len(clips) // 2
-    for some, channel in ((clips[:half], 1), (clips[half // 2 : half // 2 + half], 2)):
-        some[..., channel].bitwise_not_()
-        some[:, :-1, ..., channel + 4].bitwise_not_()
-    clips[::2] = clips[::2].flip(3)
-    truth[::2, :4] *= -1
-    truth[::2, -FRAMES : -FRAMES // 2] *= -1
-    return clips, truth

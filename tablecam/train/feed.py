@@ -1,59 +1,73 @@
 """An endless supply of samples for every network. Scenes are drawn as they are needed, so none is ever stale."""
 
-import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
 
 from tablecam.art.dice import Dice
 from tablecam.art.library import Art
+from tablecam.picture import Array
 from tablecam.train import samples
-from tablecam.train.clips import clip_samples
 from tablecam.train.flat import flat_scenes
+from tablecam.train.pile.script import write_scripts
+from tablecam.train.pile.textures import Textures
 from tablecam.train.samples import Sample
-from tablecam.train.scene import Scene
-from tablecam.train.tables import Tables
+from tablecam.train.scene import LabelledScene
 
 Chunk: TypeAlias = dict[str, Sample]
 """For each network, some samples stacked."""
-SCENES_A_CHUNK, SKETCHES_A_CHUNK = 12, 3
-FLAT_PEOPLE = 0.1
-"""The share of flat scenes that teach the people network. Their hands are crude, but their tables differ."""
+SCENES_A_CHUNK, FILMS_A_CHUNK, SCRIPTS_A_CHUNK = 12, 4, 32
+CUTTERS = {"locator": samples.locator_samples, "card": samples.card_samples, "index": samples.index_samples}
+"""For each network that learns from still scenes, what cuts its samples from one."""
+CUTS = 2
+"""How often each scene is cut up, each time differently. A scene costs far more than a crop."""
 
 
-def scenes(seed: int, art: Art, rendered: float) -> Iterator[tuple[Scene, bool]]:
-    """Each scene, and whether it is rendered. `rendered` is the share of the time that goes to those."""
-    sources, spent = {False: flat_scenes(seed, art)}, {False: 0.0, True: 0.0}
-    if rendered:
+@dataclass(frozen=True)
+class Sources:
+    art: Art
+    rendered: float
+    """The share of still scenes that the simulator renders. The rest are flat."""
+    textures: Textures | None = None
+    """For the pile network's films. Without them its samples are only scripts, which a GPU is to render."""
+
+
+def as_bytes(records: Array) -> Array:
+    """A row for each, which PyTorch can hold as it cannot hold a record."""
+    return records.view(np.uint8).reshape(len(records), -1)
+
+
+def _pile_samples(dice: Dice, textures: Textures | None) -> Sample:
+    if not textures:
+        return (as_bytes(write_scripts(dice, SCRIPTS_A_CHUNK)),)
+    from tablecam.train.pile.rendering import render  # here, as only films need Numba
+
+    return (as_bytes(render(write_scripts(dice, FILMS_A_CHUNK), textures)),)
+
+
+def scenes(seed: int, sources: Sources) -> Iterator[LabelledScene]:
+    dice, flat = Dice(seed), flat_scenes(seed, sources.art)
+    rendered = flat
+    if sources.rendered:
         from tablecam.simulate.render.renderer import Renderer  # here, as only these scenes need OpenGL
         from tablecam.train.rendered import rendered_scenes
 
-        sources[True] = rendered_scenes(seed, art, Renderer(supersample=1))
+        rendered = rendered_scenes(seed, sources.art, Renderer(supersample=1))
     while True:
-        kind, start = spent[True] < rendered * sum(spent.values()), time.monotonic()
-        yield next(sources[kind]), kind
-        spent[kind] += time.monotonic() - start
+        yield next(rendered if dice.chance(sources.rendered) else flat)
 
 
-def chunks(seed: int, art: Art, rendered: float, names: Collection[str]) -> Iterator[Chunk]:
-    """Still scenes are cut up for all the networks that learn from them, if any of those is named."""
-    dice, source = Dice(seed), scenes(seed, art, rendered)
-    tables = Tables(dice, art)
+def chunks(seed: int, sources: Sources, names: Collection[str]) -> Iterator[Chunk]:
+    dice, stills = Dice(seed), scenes(seed, sources)
+    cutters = {name: cutter for name, cutter in CUTTERS.items() if name in names}
     while True:
         cut: dict[str, list[Sample]] = defaultdict(list)
-        for _ in range(SKETCHES_A_CHUNK * ("approach" in names)):
-            cut["approach"] += clip_samples(dice)
-        for _ in range(SCENES_A_CHUNK * any(name != "approach" for name in names)):
-            scene, solid = next(source)
-            for _ in range(4 if solid else 2):  # a scene costs far more than a crop
-                cut["locator"] += samples.locator_samples(dice, scene)
-            for _ in range(2):
-                cut["card"] += samples.card_samples(dice, scene)
-                cut["index"] += samples.index_samples(dice, scene)
-            if solid or dice.chance(FLAT_PEOPLE):
-                cut["people"] += samples.people_samples(dice, scene)
-            if solid and dice.chance(0.7):
-                cut["people"].append(samples.at_another_table(dice, cut["people"][-1], tables, art))
-        yield {name: tuple(map(np.stack, zip(*found, strict=True))) for name, found in cut.items() if found}
+        for scene in islice(stills, SCENES_A_CHUNK if cutters else 0):
+            for name, cutter in [*cutters.items()] * CUTS:
+                cut[name] += cutter(dice, scene)
+        chunk = {name: tuple(map(np.stack, zip(*found, strict=True))) for name, found in cut.items() if found}
+        yield chunk | ({"pile": _pile_samples(dice, sources.textures)} if "pile" in names else {})

@@ -14,14 +14,13 @@ from tablecam.art.library import Art
 from tablecam.art.paint import Shadow, lay, project, rectangle
 from tablecam.picture import Array, Picture, Quad
 from tablecam.train.hands import POSES, draw_hand, hand_quad
-from tablecam.train.lens import photographed, tilted
+from tablecam.train.lens import LOST_FOCUS, photographed, tilted, unevenly_lit
 from tablecam.train.scene import (
-    BODY,
     CARD,
-    HAND,
     LABEL,
+    PERSON,
     UNKNOWN,
-    Scene,
+    LabelledScene,
     any_deck,
     indices_in_view,
     owners_at,
@@ -33,8 +32,8 @@ from tablecam.vision import quads
 SIZE = 448
 SCENES_A_DECK = 3
 SCENES_A_HAND = 25
-ARM, WRIST = 8, 1.8
-"""Card heights from the fingertips to the chest, and to the wrist."""
+ARM = 8
+"""Card heights from the fingertips to the chest."""
 _HIDDEN = 255
 _GRID = np.array([(x, y) for x in np.linspace(0.02, 0.98, 20) for y in np.linspace(0.015, 0.985, 28)])
 
@@ -119,7 +118,7 @@ def _bowed(dice: Dice, sprite: Picture) -> Picture:
 
 def _view(dice: Dice, height: float) -> Array:
     tilt = math.radians(
-        dice.choices([dice.uniform(0, 10), dice.uniform(10, 50), dice.uniform(45, 68)], [48, 36, 16])[0]
+        dice.choices([dice.uniform(0, 10), dice.uniform(10, 50), dice.uniform(50, 70)], [38, 32, 30])[0]
     )
     view = tilted(SIZE, SIZE, tilt, dice.uniform(0, math.tau), max(height * dice.ratio(2.2, 9), 560))
     if dice.chance(0.1):  # a picture that was squeezed to another shape
@@ -146,10 +145,9 @@ class _Painter:
         depth = dice.uniform(0, 0.13) if self.seamless else dice.uniform(0.05, 0.55)
         self._low = Shadow(reach * math.cos(way), reach * math.sin(way), dice.ratio(0.5, 4), depth)
         self._high = Shadow(self._low.dx * 9, self._low.dy * 9, dice.uniform(4, 16), dice.uniform(0.1, 0.5))
-        self._top, self._parts, self._person = np.zeros((3, SIZE, SIZE), np.uint8)
+        self._top, self._parts = np.zeros((2, SIZE, SIZE), np.uint8)
         self._laid: list[_Laid] = []
         self._decoys: list[Quad] = []
-        self._chests: list[Array] = []
 
     def lay_thing(self, thing: Picture) -> None:
         dice, aspect = self._dice, thing.shape[1] / thing.shape[0]
@@ -191,11 +189,7 @@ class _Painter:
         tip = aim + back * dice.uniform(-0.35, 0.55) * height
         smear = (dice.gauss(0, 0.08) * height, dice.gauss(0, 0.08) * height) if dice.chance(0.3) else (0.0, 0.0)
         if patch := lay(self._picture, hand, hand_quad(hand, tip[0], tip[1], angle, size), self._high, smear):
-            y, x = np.ogrid[patch.window]
-            along, solid = (x - tip[0]) * back[0] + (y - tip[1]) * back[1], patch.alpha > 127
-            self._parts[patch.window][solid] = np.where(along[solid] < WRIST * size, HAND, BODY)
-            self._person[patch.window][solid] = len(self._chests)
-            self._chests.append(tip + back * ARM * size)
+            self._parts[patch.window][patch.alpha > 127] = PERSON
 
     def _label(self, number: int, card: _Laid, owner: Picture) -> tuple[object, ...]:
         shown = owners_at(owner, card.quad, _GRID)
@@ -212,20 +206,21 @@ class _Painter:
             UNKNOWN if fingers or card.lifted else 0,
         )
 
-    def scene(self) -> Scene:
+    def scene(self) -> LabelledScene:
         owner = np.where(self._parts, np.uint8(_HIDDEN), self._top)
-        return Scene(
-            photographed(self._dice, self._picture, self._height),
+        lit, in_focus = unevenly_lit(self._dice, self._picture, self._height), not self._dice.chance(LOST_FOCUS)
+        return LabelledScene(
+            photographed(self._dice, lit, self._height, in_focus),
             self._height,
             np.array([self._label(number, card, owner) for number, card in enumerate(self._laid, 1)], LABEL),
             self._decoys,
             np.maximum(self._parts, np.minimum(self._top, CARD)),
-            self._person,
-            np.reshape(self._chests, (-1, 2)),
+            in_focus,
+            self._deck.finish == "sleeved",
         )
 
 
-def flat_scenes(seed: int, art: Art) -> Iterator[Scene]:
+def flat_scenes(seed: int, art: Art) -> Iterator[LabelledScene]:
     dice, hands = Dice(seed), list[Picture]()
     tables = Tables(dice, art)
     for number in count():

@@ -11,40 +11,38 @@ from torch import Tensor, nn
 
 from tablecam.train import batches, losses, nets
 from tablecam.train.optimiser import Optimiser
-from tablecam.train.recover import recover
+from tablecam.train.pile.learning import pile_batch, pile_loss
+from tablecam.train.pile.network import PileNet
 
-GPU_BATCHES = 5
-"""How much larger a batch is on a GPU."""
-DENSE = ("locator", "people")
-"""The networks that answer for each cell of a picture of any size."""
+FROZEN_LOCATOR_LAYERS = 4
+"""They see the most pixels and have the least to learn. Leaving them saves a third of the time."""
 
 
 @dataclass(frozen=True)
 class Course:
     net: Callable[[], nn.Module]
-    batch: Callable[..., tuple[Tensor, Tensor]]
-    loss: Callable[[Any, Tensor], dict[str, Tensor]]
-    batch_size: int
+    batch: Callable[..., tuple[Any, Any]]
+    """From stored samples to what the network is shown, and the truth."""
+    loss: Callable[[Any, Any], dict[str, Tensor]]
+    batch_sizes: tuple[int, int]
+    """On a processor, and on a GPU."""
     memory: float
     """What it takes of the memory for samples, against the others in a run."""
+    drift: Callable[[Any, Any, Tensor], Tensor] | None = None
+    """The loss of distillation from a teacher."""
 
 
 COURSES = {
-    "locator": Course(nets.Locator, batches.locator_batch, losses.locator_loss, 10, 0.37),
-    "card": Course(nets.CardNet, batches.card_batch, losses.card_loss, 48, 0.2),
-    "index": Course(nets.IndexNet, batches.index_batch, losses.index_loss, 56, 0.1),
-    "people": Course(nets.PeopleNet, batches.people_batch, losses.people_loss, 16, 0.33),
-    "approach": Course(nets.ApproachNet, batches.approach_batch, losses.approach_loss, 48, 1.0),
+    "locator": Course(nets.Locator, batches.locator_batch, losses.locator_loss, (10, 50), 0.37),
+    "card": Course(nets.CardNet, batches.card_batch, losses.card_loss, (48, 240), 0.2, losses.card_drift),
+    "index": Course(nets.IndexNet, batches.index_batch, losses.index_loss, (56, 280), 0.1, losses.index_drift),
+    "pile": Course(PileNet, pile_batch, pile_loss, (2, 64), 1.0),
 }
 
 
 def load_net(name: str, weights: Path | None) -> nn.Module:
-    """The people network can be given the locator's weights, and takes their trunk."""
     net = COURSES[name].net()
-    if weights and weights.stem == "locator" != name:
-        trunk = {key: value for key, value in torch.load(weights, "cpu").items() if not key.startswith("last.")}
-        net.load_state_dict(net.state_dict() | trunk)
-    elif weights:
+    if weights:
         net.load_state_dict(torch.load(weights, "cpu"))
     return net
 
@@ -81,17 +79,26 @@ class ReplayBuffer:
         return [part[rows] for part in self._parts]
 
 
+@dataclass(frozen=True)
+class StartingWeights:
+    """The float weights that a network starts from. With neither, it starts from nothing."""
+
+    trained: Path | None
+    checkpoint: Path | None = None
+    """Of this same run, if it was interrupted."""
+
+
 class Learner:
     """On a GPU its step is one CUDA graph on a stream of its own, as these networks are too small to fill it alone."""
 
-    def __init__(self, name: str, weights: Path | None, device: torch.device, memory: int) -> None:
+    def __init__(self, name: str, start: StartingWeights, device: torch.device, memory: int) -> None:
         self._course, self._device, on_gpu = COURSES[name], device, device.type == "cuda"
-        self.net = load_net(name, weights).to(device, memory_format=torch.channels_last)
-        if weights and not on_gpu and name in DENSE:
-            # The first layers see the most pixels and have the least to learn. Leaving them saves a third of the time.
-            self.net.fine[:4].requires_grad_(False).eval()
+        self.net = load_net(name, start.checkpoint or start.trained).to(device, memory_format=torch.channels_last)
+        self._teacher: nn.Module | None = None
+        if start.trained and not on_gpu:
+            self._be_gentle(name, start.trained)
         self._memory = round(memory * self._course.memory)
-        self._batch_size = self._course.batch_size * (GPU_BATCHES if on_gpu else 1)
+        self._batch_size = self._course.batch_sizes[on_gpu]
         # Where bfloat16 is only emulated, it is slower.
         self._half = torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
         self._optimiser = Optimiser(self.net, torch.bfloat16 if self._half else torch.float32)
@@ -100,6 +107,16 @@ class Learner:
         self._buffer: ReplayBuffer | None = None
         self._losses: dict[str, Tensor] = {}
         self._steps = 0
+
+    def _be_gentle(self, name: str, trained: Path) -> None:
+        """A processor gets through too few samples to teach a network again what it forgets on the way."""
+        for layer in self.net.modules():
+            if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
+                layer.eval()
+        if name == "locator":
+            self.net.fine[:FROZEN_LOCATOR_LAYERS].requires_grad_(False)
+        if self._course.drift:
+            self._teacher = load_net(name, trained).to(memory_format=torch.channels_last).eval().requires_grad_(False)
 
     @property
     def samples(self) -> int:
@@ -113,12 +130,6 @@ class Learner:
             self._buffer = self._buffer or ReplayBuffer(samples, self._memory, self._device)
             self._buffer.add(samples)
 
-    def recover(self, model: Path) -> None:
-        """Start from an 8-bit model. It needs some samples."""
-        assert self._buffer
-        with self._on_stream():
-            recover(self.net, model, self._course.batch(*self._buffer.draw(2 * self._batch_size))[0])
-
     def step(self, rate: float) -> None:
         with self._on_stream():
             if self._stream and self._steps == 3:  # by now cuDNN has chosen its kernels
@@ -131,10 +142,13 @@ class Learner:
 
     def _learn(self) -> None:
         assert self._buffer
-        pixels, truth = self._course.batch(*self._buffer.draw(self._batch_size))
+        shown, truth = self._course.batch(*self._buffer.draw(self._batch_size))
         with torch.autocast(self._device.type, torch.bfloat16, self._half, cache_enabled=False):
-            said = self.net(pixels)
+            said = self.net(shown)
+            taught = self._teacher(shown) if self._teacher else None
         parts = self._course.loss(said, truth)
+        if taught and self._course.drift:
+            parts["drift"] = self._course.drift(said, taught, truth)
         self.net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         for weight in self._optimiser.weights:  # one degenerate outline must not end a run

@@ -1,4 +1,6 @@
-"""What light and a cheap camera do to a picture."""
+"""What light and a cheap camera do to a still scene, in random measure. The simulator's sensor is the camera."""
+
+import math
 
 import cv2
 import numpy as np
@@ -6,6 +8,12 @@ import numpy as np
 from tablecam.art.dice import Dice
 from tablecam.art.paint import smeared
 from tablecam.picture import Array, Picture
+from tablecam.simulate.render.sensor import Flaws, exposed
+
+LOST_FOCUS = 0.15
+"""The share of scenes that are out of focus."""
+BLUR_CIRCLES = (0.015, 0.055)
+"""The radius into which a point spreads then, in card heights. At the largest, few indices can be made out."""
 
 
 def tilted(width: int, height: int, tilt: float, towards: float, distance: float) -> Array:
@@ -41,41 +49,64 @@ def _glare(dice: Dice, picture: Picture, card_height: float) -> Picture:
     return cv2.add(picture, cv2.multiply(cv2.bitwise_not(picture), shine, scale=1 / 255))
 
 
-def photographed(dice: Dice, picture: Picture, card_height: float) -> Picture:
-    """Uneven and tinted light, shadows, glare, blur, noise and JPEG, in random measure."""
+def unevenly_lit(dice: Dice, picture: Picture, card_height: float) -> Picture:
+    """Patchy light, shadows and glare, for a flat scene. A rendered one has lamps of its own."""
     height, width = picture.shape[:2]
     light = 1 + dice.clouds(width // 4, height // 4, 3, 3) * dice.uniform(0, 0.14)
     if dice.chance(0.3):
         shade = (dice.clouds(width // 4, height // 4, 3, 3) > dice.uniform(0, 0.8)).astype(np.float32)
         light *= 1 - cv2.GaussianBlur(shade, (0, 0), dice.ratio(0.4, 5)) * dice.uniform(0.15, 0.55)
-    exposure = dice.choice(
-        [dice.uniform(0.8, 1.08), dice.uniform(0.8, 1.08), dice.uniform(0.35, 0.9), dice.uniform(0.9, 1.45)]
-    )
-    cast = dice.gauss(0, 0.3 if dice.chance(0.2) else 0.08)
-    gains = np.exp([-cast, dice.gauss(0, 0.04), cast])
-    lamp = cv2.merge([cv2.convertScaleAbs(light, None, 128 * exposure * gain / gains.max()) for gain in gains])
+    lamp = cv2.cvtColor(cv2.convertScaleAbs(light, None, 128 * dice.uniform(0.85, 1)), cv2.COLOR_GRAY2BGR)
     picture = cv2.multiply(picture, cv2.resize(lamp, (width, height)), scale=1 / 128)
+    return _glare(dice, picture, card_height) if dice.chance(0.33) else picture
+
+
+def _toned(dice: Dice, picture: Picture) -> Picture:
+    """With another saturation and contrast."""
     if dice.chance(0.06):  # so much light that the paper burns out and the ink pales
         picture = cv2.convertScaleAbs(picture, None, dice.uniform(1.1, 1.6), dice.uniform(20, 100))
-    if dice.chance(0.33):
-        picture = _glare(dice, picture, card_height)
-    if dice.chance(0.3):  # a card seen from further off has fewer pixels
+    grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    vivid, contrast = dice.uniform(0.65, 1.25), dice.ratio(0.8, 1.25)
+    curve = np.rint(255 * np.linspace(0, 1, 256) ** contrast).astype(np.uint8)
+    return cv2.LUT(cv2.addWeighted(picture, vivid, grey, 1 - vivid, 0), curve)
+
+
+def _defocused(picture: Picture, radius: float) -> Picture:
+    """A lens that is out of focus spreads each point over a disc, which doubles thin strokes as no Gaussian does."""
+    steps = np.arange(-math.ceil(radius), math.ceil(radius) + 1)
+    disc = (radius + 0.5 - np.hypot(steps, steps[:, None])).clip(0, 1)
+    return cv2.filter2D(picture, -1, disc / disc.sum())
+
+
+def _any_flaws(dice: Dice, blur: float) -> Flaws:
+    warmth = dice.gauss(0, 0.3 if dice.chance(0.2) else 0.06)
+    exposure = dice.choice([dice.uniform(0.9, 1.15)] * 3 + [dice.uniform(0.4, 0.95), dice.uniform(1, 1.45)])
+    gains = np.exp([-warmth, dice.gauss(0, 0.04), warmth])
+    blue, green, red = exposure * gains / gains.max()
+    return Flaws(
+        blur=blur,
+        gains=(blue, green, red),
+        vignette=dice.uniform(0, 0.3),
+        bands=dice.uniform(0.05, 0.3) * dice.chance(0.15),
+        band_count=dice.uniform(1, 6),
+        band_phase=dice.uniform(0, math.tau),
+        noise=dice.ratio(0.5, 7) * dice.chance(0.75),
+        sharpening=dice.uniform(0.3, 1.5) * dice.chance(0.3),
+    )
+
+
+def photographed(dice: Dice, picture: Picture, card_height: float, in_focus: bool) -> Picture:
+    """With any flaws of a camera, and saved as a JPEG. Blur is in proportion to a card."""
+    picture, size, blur = _toned(dice, picture), picture.shape[1::-1], 0.0
+    if not in_focus:
+        picture = _defocused(picture, dice.uniform(*BLUR_CIRCLES) * card_height)
+    elif dice.chance(0.3):  # a card seen from further off has fewer pixels
         shrink = min(1, dice.uniform(56, 130) / card_height)
-        picture = cv2.resize(
-            cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA), (width, height)
-        )
-    elif dice.chance(0.6):
-        picture = cv2.GaussianBlur(picture, (0, 0), dice.ratio(0.002, 0.016) * card_height)
+        picture = cv2.resize(cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA), size)
+    elif dice.chance(0.7):
+        blur = dice.ratio(0.002, 0.016) * card_height
     if dice.chance(0.1):
         picture = smeared(picture, dice.gauss(0, 0.025) * card_height, dice.gauss(0, 0.025) * card_height)
-    if dice.chance(0.25):
-        edge = dice.uniform(0.3, 1.2)
-        picture = cv2.addWeighted(picture, 1 + edge, cv2.GaussianBlur(picture, (0, 0), dice.uniform(1, 2.5)), -edge, 0)
-    if dice.chance(0.6):
-        grain = dice.randint(1, 2)
-        noise = dice.arrays.standard_normal((height // grain, width // grain), dtype=np.float32) * dice.ratio(1, 7)
-        picture = cv2.add(
-            picture, cv2.cvtColor(cv2.resize(noise, (width, height)), cv2.COLOR_GRAY2BGR), dtype=cv2.CV_8U
-        )
-    jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(40, 92)])[1]
+    picture = exposed(dice, picture, _any_flaws(dice, blur))
+    jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(35, 92)])[1]
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))

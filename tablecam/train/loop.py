@@ -7,19 +7,23 @@ import queue
 import threading
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import cv2
 import torch
 from torch import Tensor
 from torch.utils import data
 
-from tablecam.art.library import Art
-from tablecam.train.feed import Chunk, chunks
-from tablecam.train.learner import COURSES, Learner, save_net
+from tablecam.train.feed import SCRIPTS_A_CHUNK, Chunk, Sources, chunks
+from tablecam.train.learner import COURSES, Learner, StartingWeights, save_net
+from tablecam.train.pile.records import SCRIPT
+from tablecam.train.pile.rendering import CudaRenderer
 
 RATE = 3e-3
+GENTLE_RATE = 2e-4
+"""For a trained network on a processor. At more it forgets faster than it learns."""
 WARM_UP = 100
 """Steps over which the rate rises, at the start and after an interruption."""
 COOL_DOWN = 0.6
@@ -28,39 +32,43 @@ CHECKPOINT_EVERY = 30.0
 CPU_MEMORY = 6_000_000_000
 CPU_STEPS_A_CHUNK = 7
 """Without a GPU, drawing and learning share the processor. This gives drawing about a third of it."""
+GPU_CHUNKS_A_STEP = 2
+"""Scripts come faster than they are needed, and rendering them takes the GPU's time. This is one batch of films."""
 
 
 @dataclass(frozen=True)
-class Plan:
+class TrainingPlan:
     steps: int
     seconds: float
     """The run is fitted into this time if its steps would take longer."""
-    first_samples: int
-    """What each network must have before learning starts."""
-    rendered: float
+    first_chunks: int
+    """Those that are drawn before learning starts."""
     workers: int
-    rate: float
-    """For the networks that do not start from nothing."""
+    rate: float | None
+    """For the networks that do not start from nothing, in place of the usual one."""
 
 
 class _Feed(data.IterableDataset):  # type: ignore[misc]
-    def __init__(self, art: Art, rendered: float, names: list[str]) -> None:
-        self._art, self._rendered, self._names = art, rendered, names
+    def __init__(self, sources: Sources, names: list[str]) -> None:
+        self._sources, self._names = sources, names
 
     def __iter__(self) -> Iterator[Chunk]:
         cv2.setNumThreads(1)
         atexit.register(os._exit, 0)  # PyTorch aborts if Python winds down while a last chunk is being sent
         # A run that goes on must not see the same scenes again. Seeds under 2**16 are left to tests and the trial.
-        return chunks(2**16 + int.from_bytes(os.urandom(3)), self._art, self._rendered, self._names)
+        return chunks(2**16 + int.from_bytes(os.urandom(3)), self._sources, self._names)
 
 
 class _Supply:
     """Takes chunks from the workers in a thread, so that learning never waits for them."""
 
-    def __init__(self, art: Art, plan: Plan, names: list[str]) -> None:
+    def __init__(self, sources: Sources, plan: TrainingPlan, names: list[str]) -> None:
+        self._renderer: CudaRenderer | None = None
+        if sources.textures and torch.cuda.is_available():
+            self._renderer, sources = CudaRenderer(sources.textures, SCRIPTS_A_CHUNK), replace(sources, textures=None)
         # A forked worker can hang on a lock that one of OpenCV's threads held.
         loader = data.DataLoader(
-            _Feed(art, plan.rendered, names),
+            _Feed(sources, names),
             None,
             num_workers=plan.workers,
             in_order=False,
@@ -90,7 +98,13 @@ class _Supply:
             if isinstance(chunk := self._ready.get(), Exception):
                 raise chunk
             for name in chunk.keys() & learners.keys():
-                learners[name].add(chunk[name])
+                learners[name].add(self._filmed(chunk[name]) if name == "pile" else chunk[name])
+
+    def _filmed(self, samples: list[Tensor]) -> list[Tensor]:
+        if not self._renderer:
+            return samples
+        films = self._renderer.render(samples[0].numpy().view(SCRIPT)[:, 0])
+        return [torch.as_tensor(films, device="cuda").view(SCRIPTS_A_CHUNK, -1)]
 
     def close(self) -> None:
         self._open = False
@@ -99,59 +113,70 @@ class _Supply:
             self._thread.join(0.1)
 
 
-def train(plan: Plan, art: Art, starts: dict[str, Path | None], folder: Path) -> None:
-    """Leaves the weights of each network of `starts` in `folder`, and goes on from what is there.
+def train(plan: TrainingPlan, sources: Sources, trained: dict[str, Path | None], folder: Path) -> None:
+    """Leaves the weights of each network of `trained` in `folder`, and goes on from what is there.
 
-    A network starts from float weights, from an 8-bit model or, with None, from nothing.
+    A network starts from its float weights or, with None, from nothing.
     """
     marker = folder / "progress.json"
-    done = json.loads(marker.read_text())["done"] if marker.exists() else 0.0
+    progress: dict[str, Any] = {"networks": sorted(trained), "done": 0}
+    if marker.exists():
+        progress = json.loads(marker.read_text())
+    if progress["networks"] != sorted(trained):
+        raise FileExistsError(f"{folder} holds a run of {', '.join(progress['networks'])}. Delete it, or give --out.")
+    done, began = progress["done"], time.monotonic()
     if done >= 1:
         return
-    rates = {name: plan.rate if start and start.stem == name else RATE for name, start in starts.items()}
-    starts = {name: saved if (saved := folder / f"{name}.pt").exists() else start for name, start in starts.items()}
+    rate = plan.rate or (RATE if torch.cuda.is_available() else GENTLE_RATE)
+    rates = {name: rate if weights else RATE for name, weights in trained.items()}
+    starts = {
+        name: StartingWeights(weights, folder / f"{name}.pt" if done else None) for name, weights in trained.items()
+    }
     folder.mkdir(parents=True, exist_ok=True)
-    supply = _Supply(art, plan, list(starts))
+    supply = _Supply(sources, plan, list(starts))
     try:
-        learners = _learners(starts, supply, plan.first_samples)
-        for share in _steps(plan, learners, rates, supply, done):
+        learners = _learners(starts, supply, plan.first_chunks)
+        for share in _steps(plan, learners, rates, supply, done, began):
             for name, learner in learners.items():
                 save_net(learner.net, folder / f"{name}.pt")
                 print(f"  {name}, {learner.samples} samples: {learner.report()}", flush=True)
-            marker.with_suffix(".part").write_text(json.dumps({"done": share}))
+            marker.with_suffix(".part").write_text(json.dumps(progress | {"done": min(share, 1)}))
             marker.with_suffix(".part").replace(marker)
     finally:
         supply.close()
 
 
-def _learners(starts: dict[str, Path | None], supply: _Supply, first_samples: int) -> dict[str, Learner]:
+def _learners(starts: dict[str, StartingWeights], supply: _Supply, first_chunks: int) -> dict[str, Learner]:
     on_gpu = torch.cuda.is_available()
     device, memory = ("cuda", round(0.75 * torch.cuda.mem_get_info()[0])) if on_gpu else ("cpu", CPU_MEMORY)
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
     memory = round(memory / sum(COURSES[name].memory for name in starts))
-    floats = {name: start for name, start in starts.items() if start and start.suffix == ".pt"}
-    learners = {name: Learner(name, floats.get(name), torch.device(device), memory) for name in starts}
-    while min(learner.samples for learner in learners.values()) < first_samples:
+    learners = {name: Learner(name, start, torch.device(device), memory) for name, start in starts.items()}
+    supply.deliver(learners, first_chunks)
+    while not all(learner.samples for learner in learners.values()):
         supply.deliver(learners, 1)
     for name, start in starts.items():
-        print(f"Training {name} on the {'GPU' if on_gpu else 'CPU'}, from {start or 'nothing'}.", flush=True)
-        if start and name not in floats:
-            learners[name].recover(start)
+        origin = start.checkpoint or start.trained or "nothing"
+        print(f"Training {name} on the {'GPU' if on_gpu else 'CPU'}, from {origin}.", flush=True)
     return learners
 
 
 def _steps(
-    plan: Plan, learners: dict[str, Learner], rates: dict[str, float], supply: _Supply, before: float
+    plan: TrainingPlan,
+    learners: dict[str, Learner],
+    rates: dict[str, float],
+    supply: _Supply,
+    before: float,
+    began: float,
 ) -> Iterator[float]:
     """Learns, and yields the share that is done whenever a checkpoint is due."""
-    done, step, began = before, 0, time.monotonic()
-    saved = began
+    done, step, saved = before, 0, time.monotonic()
     while done < 1:
         step += 1
         for name, learner in learners.items():
             learner.step(rates[name] * min(1, step / WARM_UP) * min(1, (1 - done) / COOL_DOWN))
         if torch.cuda.is_available():
-            supply.deliver(learners, supply.waiting)
+            supply.deliver(learners, min(supply.waiting, GPU_CHUNKS_A_STEP))
             torch.cuda.synchronize()
         elif step % CPU_STEPS_A_CHUNK == 0:
             supply.deliver(learners, 1)

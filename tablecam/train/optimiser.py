@@ -7,6 +7,8 @@ from torch import Tensor, nn
 
 MOMENTUM = 0.95
 DECAY = 0.05
+OUTPUTS = ("last.weight", "cells.weight")
+"""The layers that give answers. Like a network's first layer, they are not hidden."""
 
 
 def _matrix(weight: Tensor) -> Tensor:
@@ -30,7 +32,9 @@ class Optimiser:
     def __init__(self, net: nn.Module, precision: torch.dtype) -> None:
         self._precision = precision
         self.weights = [weight for weight in net.parameters() if weight.requires_grad]
-        *self._hidden, last = [weight for weight in self.weights if weight.ndim > 1][1:]
+        matrices = [each for each in net.named_parameters() if each[1].ndim > 1]
+        self._hidden = [weight for name, weight in matrices[1:] if weight.requires_grad and not name.endswith(OUTPUTS)]
+        last = self.weights[-1]
         self._momenta = [torch.zeros_like(_matrix(weight)) for weight in self._hidden]
         self.rate = torch.zeros((), device=last.device)
         rest = [weight for weight in self.weights if all(weight is not hidden for hidden in self._hidden)]

@@ -18,7 +18,7 @@ WEIGHT_FORMAT = {"per_channel": True, "reduce_range": True}
 def trace(
     net: nn.Module, inputs: dict[str, Tensor], outputs: Sequence[str], free: dict[int, str], target: Path
 ) -> None:
-    """`free` names the axes that may have any length."""
+    """`free` names the axes of the inputs that may have any length."""
     with warnings.catch_warnings(action="ignore"):  # about the older exporter, whose graphs ONNX Runtime fuses better
         torch.onnx.export(
             net.eval(),
@@ -26,7 +26,7 @@ def trace(
             target,
             input_names=list(inputs),
             output_names=list(outputs),
-            dynamic_axes=dict.fromkeys([*inputs, *outputs], free),
+            dynamic_axes=dict.fromkeys(inputs, free),
             opset_version=17,
             dynamo=False,
         )

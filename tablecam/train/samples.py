@@ -8,18 +8,16 @@ import cv2
 import numpy as np
 
 from tablecam.art.dice import Dice
-from tablecam.art.library import Art
-from tablecam.art.paint import Shadow, blend, lay, project, rectangle, resized
+from tablecam.art.paint import project, rectangle, resized
 from tablecam.capture.thumbnail import halved
 from tablecam.picture import Array, Picture, Quad
-from tablecam.train.scene import BODY, TABLE, UNKNOWN, Scene
-from tablecam.train.tables import Tables, draw_decoy
+from tablecam.train.scene import PERSON, UNKNOWN, LabelledScene
 from tablecam.vision import crops, quads
-from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, PEOPLE_STRIDE, UNIT
+from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, UNIT
 
 Sample: TypeAlias = tuple[Array, ...]
 """A picture, and then its truth."""
-LOCATOR_SIDE, PEOPLE_SIDE = 224, 288
+LOCATOR_SIDE = 224
 LOCATOR_HEIGHTS = (36, 118)
 STRAIGHTENED, STRAIGHTENED_HEIGHTS = 0.75, (42, 76)
 """The share of wide scenes that the locator is shown as a game shows them, and the pixels along a card then."""
@@ -51,7 +49,7 @@ def _shrunk(dice: Dice, picture: Picture, side: int) -> Picture:
     return cv2.resize(picture, (side, side))
 
 
-def _part(dice: Dice, scene: Scene, people: Picture) -> tuple[Picture, Picture, Array]:
+def _part(dice: Dice, scene: LabelledScene, people: Picture) -> tuple[Picture, Picture, Array]:
     """A window of the picture and of its `people`, and the cards' corners in it."""
     whole, tops = len(scene.picture), scene.cards["quad"][scene.cards["covered"] < 0.3]
     side = round(LOCATOR_SIDE * max(0.75, scene.card_height / dice.ratio(*LOCATOR_HEIGHTS))) // 2 * 2
@@ -63,7 +61,7 @@ def _part(dice: Dice, scene: Scene, people: Picture) -> tuple[Picture, Picture, 
     return _shrunk(dice, scene.picture[window], LOCATOR_SIDE), people[window], corners
 
 
-def _from_above(dice: Dice, scene: Scene, people: Picture) -> tuple[Picture, Picture, Array] | None:
+def _from_above(dice: Dice, scene: LabelledScene, people: Picture) -> tuple[Picture, Picture, Array] | None:
     """The same as the watcher straightens it: cards are square, but at a slant hands and blur are drawn out."""
     cards = scene.cards
     lying = cards["quad"][(cards["aloft"] == 0) & (cards["covered"] < 0.3) & (cards["hidden"] < 0.7)]
@@ -89,12 +87,12 @@ def _from_above(dice: Dice, scene: Scene, people: Picture) -> tuple[Picture, Pic
     )
 
 
-def locator_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
+def locator_samples(dice: Dice, scene: LabelledScene) -> Iterator[Sample]:
     """A window; its share of person at a quarter of the size; and a row for each card, the lowest first.
 
     A row has the four corners and then: there at all, back, covered, hidden, touched and aloft.
     """
-    people = (scene.parts >= BODY).astype(np.uint8) * 255
+    people = (scene.parts == PERSON).astype(np.uint8) * 255
     straightened = _from_above(dice, scene, people) if dice.chance(STRAIGHTENED) else None
     picture, people, corners = straightened or _part(dice, scene, people)
     inside = (corners.max(1) > 0).all(1) & (corners.min(1) < LOCATOR_SIDE).all(1) & (scene.cards["covered"] < 0.97)
@@ -106,61 +104,27 @@ def locator_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
     yield picture, _shrunk(dice, people, LOCATOR_SIDE // 4), rows
 
 
-def people_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
-    """The picture; the part that each pixel shows; and for each cell the way to its person's chest, 127 long."""
-    cells = PEOPLE_SIDE // PEOPLE_STRIDE
-    towards = np.zeros((cells, cells, 2), np.int8)
-    if len(scene.chests):
-        centres = ((np.arange(cells) + 0.5) * len(scene.picture) / cells).astype(int)
-        at = np.ix_(centres, centres)
-        ways = scene.chests[scene.person[at]] - np.dstack(np.meshgrid(centres, centres))
-        ways *= 127 * (scene.parts[at] >= BODY)[..., None] / (np.linalg.norm(ways, axis=2, keepdims=True) + 1e-6)
-        towards = ways.astype(np.int8)
-    parts = cv2.resize(scene.parts, (PEOPLE_SIDE, PEOPLE_SIDE), interpolation=cv2.INTER_NEAREST_EXACT)
-    yield _shrunk(dice, scene.picture, PEOPLE_SIDE), parts, towards
-
-
-def at_another_table(dice: Dice, sample: Sample, tables: Tables, art: Art) -> Sample:
-    """The people and cards of a people sample, cut out. A rendered room alone leaves too much of a table unseen."""
-    picture, parts, towards = sample
-    table, shadow = tables.draw(PEOPLE_SIDE), Shadow(dice.gauss(0, 3), dice.gauss(0, 3), 4, dice.uniform(0, 0.5))
-    for _ in range(dice.choice([0, 0, 2, 5, 9])):
-        (x, y), size = dice.arrays.uniform(0, PEOPLE_SIDE, 2), dice.ratio(15, 170)
-        lay(table, draw_decoy(dice, art), rectangle(x, y, size, size * dice.ratio(0.5, 2), dice.uniform(0, 7)), shadow)
-    for _ in range(dice.randint(1, 4) if dice.chance(0.1) else 0):  # cables, seams and chair legs
-        bends = dice.arrays.uniform(-0.3, 1.3, (3, 2)) * PEOPLE_SIDE
-        t = np.linspace(0, 1, 24)[:, None]
-        curve = (1 - t) ** 2 * bends[0] + 2 * t * (1 - t) * bends[1] + t**2 * bends[2]
-        cv2.polylines(table, [curve.astype(np.int32)], False, dice.colour(), dice.randint(1, 9), cv2.LINE_AA)
-    fall = np.array([[1, 0, dice.gauss(0, 18)], [0, 1, dice.gauss(0, 18)]])
-    shade = cv2.warpAffine((parts >= BODY).astype(np.float32), fall, parts.shape, borderMode=cv2.BORDER_REPLICATE)
-    light = 1 - dice.uniform(0, 0.7) * cv2.blur(shade, (dice.randint(2, 24),) * 2)
-    table = (table * (light * dice.uniform(0.5, 1))[..., None]).astype(np.uint8)
-    blend(table, picture, cv2.GaussianBlur((parts != TABLE).astype(np.uint8) * 255, (0, 0), dice.uniform(0.4, 1.2)))
-    return table, parts, towards
-
-
-def _jittered(dice: Dice, quad: Quad, spread: float) -> Quad:
+def jittered(dice: Dice, quad: Quad, spread: float) -> Quad:
     """The quad as a locator might find it, `spread` card heights off. It errs less where the card is foreshortened."""
     errors = dice.arrays.normal(0, 1, 2) + (UNIT * 2 - 1) @ dice.arrays.normal(0, 0.6, (2, 2))
     errors += dice.arrays.normal(0, 0.5, (4, 2))
     return np.asarray(quad + 2 * spread * (errors / (quads.ASPECT, 1)) @ quads.axes(quad), np.float32)
 
 
-def _legible(quad: Quad) -> bool:
+def legible(quad: Quad) -> bool:
     return bool(cv2.isContourConvex(quad)) and quads.height(quad) > SMALLEST
 
 
-def _card_crop(dice: Dice, scene: Scene, quad: Quad) -> Picture:
+def _card_crop(dice: Dice, scene: LabelledScene, quad: Quad) -> Picture:
     return crops.levelled(_recoloured(dice, crops.card_crop(scene.picture, quad)))
 
 
-def _no_cards(dice: Dice, scene: Scene) -> Iterator[Quad]:
+def _no_cards(dice: Dice, scene: LabelledScene) -> Iterator[Quad]:
     """Outlines that the card network must refuse: things, buried cards, and any patch of the picture."""
     whole, cards = len(scene.picture), scene.cards
     candidates = [quad for quad in scene.decoys if dice.chance(0.5)]
     candidates += [quad for quad in cards["quad"][cards["covered"] > 0.8] if dice.chance(0.05)]
-    for quad in filter(_legible, candidates):
+    for quad in filter(legible, candidates):
         if all(quads.apart(quad, top) > 0.25 for top in cards["quad"][cards["covered"] < 0.7]):
             yield quad
     if dice.chance(0.4 if len(cards) else 1):
@@ -169,16 +133,16 @@ def _no_cards(dice: Dice, scene: Scene) -> Iterator[Quad]:
             yield rectangle(x, y, height * dice.uniform(0.6, 0.9), height, dice.uniform(0, math.tau))
 
 
-def card_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
+def card_samples(dice: Dice, scene: LabelledScene) -> Iterator[Sample]:
     """A crop, with: kind, rank, suit, covered, fingers, whether the corners are known, and the corners."""
     for card in scene.cards:
         unseen, indexed = card["covered"] + card["hidden"], (card["index"] >= INDEX_SHOWN).any()
         plain = card["covered"] < 0.4 and unseen < 0.7
         by_its_index = indexed and card["covered"] < 0.7 and unseen < 0.88 and dice.chance(0.4)
-        if not ((plain or by_its_index) and _legible(card["quad"])) or (card["back"] and dice.chance(0.72)):
+        if not ((plain or by_its_index) and legible(card["quad"])) or (card["back"] and dice.chance(0.72)):
             continue
         quad = np.roll(card["quad"], dice.choice([0, 2]), 0)
-        guess = _jittered(dice, quad, dice.ratio(0.006, 0.045))
+        guess = jittered(dice, quad, dice.ratio(0.006, 0.045))
         rank = UNKNOWN if card["back"] else CARD_RANKS.index(GLYPH_RANKS[GLYPHS[card["glyph"]]])
         kind, suit = KINDS.index("back" if card["back"] else "face"), card["suit"]
         if dice.chance(0.08):
@@ -192,16 +156,16 @@ def card_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
         yield _card_crop(dice, scene, quad), _NOTHING
 
 
-def index_samples(dice: Dice, scene: Scene) -> Iterator[Sample]:
+def index_samples(dice: Dice, scene: LabelledScene) -> Iterator[Sample]:
     """A crop, with its glyph and suit."""
     for card in scene.cards[(scene.cards["covered"] <= 0.75) & (scene.cards["smear"] < SMEARED)]:
-        if not _legible(card["quad"]):
+        if not legible(card["quad"]):
             continue
         for corner, seen in enumerate(card["index"]):
             blank = seen <= 0.2 and card["covered"] < 0.02 and dice.chance(0.05 if card["back"] else 0.25)
             if not (blank or (seen >= INDEX_SHOWN and dice.chance(1 if card["covered"] < 0.3 else 0.4))):
                 continue
-            crop = crops.index_crop(scene.picture, _jittered(dice, card["quad"], dice.ratio(0.004, 0.022)), corner)
+            crop = crops.index_crop(scene.picture, jittered(dice, card["quad"], dice.ratio(0.004, 0.022)), corner)
             # A corner with no index often shows a pip, and on giant-index cards that is the only sign of the suit.
             glyph, suit = GLYPHS.index("none") if blank else card["glyph"], card["suit"]
             if not blank and glyph not in SYMMETRIC and dice.chance(0.06):

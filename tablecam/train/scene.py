@@ -14,7 +14,7 @@ from tablecam.vision.crops import GLYPHS, SUITS, card_to_picture
 
 UNKNOWN = -1
 """An answer that the picture does not settle, and that no network is judged on."""
-TABLE, CARD, BODY, HAND = range(4)
+TABLE, CARD, PERSON = range(3)
 LABEL = np.dtype([
     ("quad", "f4", (4, 2)),
     ("back", "?"),
@@ -32,7 +32,7 @@ _SPOTS = np.array([(x, y) for x in np.linspace(-0.45, 0.45, 4) for y in np.linsp
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class LabelledScene:
     picture: Picture
     """It is square."""
     card_height: float
@@ -42,15 +42,14 @@ class Scene:
     decoys: list[Quad]
     """The outlines of things that are no cards."""
     parts: Picture
-    """For each pixel: `TABLE`, `CARD`, `BODY` or `HAND`."""
-    person: Picture
-    """For each pixel of a body or a hand, its row in `chests`."""
-    chests: Array
+    """For each pixel: `TABLE`, `CARD` or `PERSON`."""
+    in_focus: bool
+    sleeved: bool
 
 
 def any_deck(dice: Dice, art: Art) -> DrawnDeck:
     letters = dice.choice(FOREIGN) if dice.chance(0.25) else ENGLISH
-    finish = dice.choices(["", *FINISHES], [71, 12, 6, 2, 5, 4])[0]
+    finish = dice.choices(["", *FINISHES], [63, 12, 6, 2, 13, 4])[0]
     return DrawnDeck(dice.getrandbits(32), art, letters, finish=finish)
 
 

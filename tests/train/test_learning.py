@@ -1,7 +1,9 @@
 """The parts of training that need PyTorch. They skip without the `train` extra."""
 
 import json
-from itertools import islice
+import shutil
+import sys
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -9,16 +11,30 @@ import numpy as np
 import pytest
 
 from tablecam.art.library import Art
+from tablecam.train import __main__ as command
 from tablecam.train import feed
+from tablecam.train.pile.records import FILM
+from tablecam.train.pile.textures import draw_textures
+from tablecam.train.pile.trial import answers_for, pairs
 from tablecam.vision import quads
 from tablecam.vision.crops import STRIDE
 from tablecam.vision.networks import Networks
 
 torch = pytest.importorskip("torch")
-batches, learner, loop, recover = (
-    pytest.importorskip(f"tablecam.train.{name}") for name in ("batches", "learner", "loop", "recover")
+batches, judging, learner, loop, pile_export, pile_learning = (
+    pytest.importorskip(f"tablecam.train.{name}")
+    for name in ("batches", "judging", "learner", "loop", "pile.export", "pile.learning")
 )
 ROOT = Path(__file__).parents[2]
+
+
+@cache
+def chunk():
+    return next(feed.chunks(3, feed.Sources(Art(), 0, draw_textures(Art(), decks=1)), command.NAMES))
+
+
+def trained(name):
+    return learner.load_net(name, ROOT / "weights" / f"{name}.pt").eval().requires_grad_(False)
 
 
 def test_each_cell_of_a_turned_window_is_taught_the_corners_of_the_card_under_it():
@@ -39,19 +55,81 @@ def test_each_cell_of_a_turned_window_is_taught_the_corners_of_the_card_under_it
         assert pixels[y, x].mean(1).min() > 140
 
 
-def test_weights_recovered_from_a_model_answer_as_it_does():
-    crops = np.concatenate([chunk["index"][0] for chunk in islice(feed.chunks(3, Art(), 0, ["index"]), 1)])
-    net = learner.load_net("index", None)
-    recover.recover(net, ROOT / "models" / "index.onnx", torch.from_numpy(crops))
-    recovered, shipped = net.eval()(torch.from_numpy(crops))[0], Networks(ROOT / "models").indices(list(crops))[0]
-    assert np.abs(recovered.detach().numpy() - shipped).mean() < 0.05 * np.abs(shipped).mean()
+@pytest.mark.parametrize("name", command.NAMES)
+def test_a_few_steps_from_nothing_lower_the_loss(name):
+    torch.manual_seed(0)
+    samples = [torch.from_numpy(part[: 1 if name == "pile" else 8]) for part in chunk()[name]]
+    student = learner.Learner(name, learner.StartingWeights(None), torch.device("cpu"), 30_000_000)
+    student.add(samples)
+    course = learner.COURSES[name]
+    shown, truth = course.batch(*samples)
+
+    def loss():
+        with torch.no_grad():
+            return sum(course.loss(student.net(shown), truth).values())
+
+    before = loss()
+    for _ in range(4):
+        student.step(2e-3)
+    assert loss() < 0.95 * before
+
+
+@pytest.mark.parametrize(("name", "model"), [("card", Networks.cards), ("index", Networks.indices)])
+def test_a_classifiers_float_weights_answer_as_its_model_does(name, model):
+    crops = chunk()[name][0]
+    floats, shipped = (
+        trained(name)(torch.from_numpy(crops))[0].numpy(),
+        model(Networks(ROOT / "models"), list(crops))[0],
+    )
+    assert np.abs(floats - shipped).mean() < 0.05 * np.abs(shipped).mean()
+
+
+def test_the_pile_networks_float_weights_answer_as_its_models_do_and_as_a_new_export_does(tmp_path):
+    net, stored = trained("pile"), chunk()["pile"][0]
+    films = stored.view(FILM)[:, 0]
+    floats = net(pile_learning.pile_batch(torch.from_numpy(stored))[0])[0].numpy()
+    pixels, lean = (torch.from_numpy(np.concatenate(part)[::8]) for part in zip(*map(pairs, films), strict=True))
+    pile_export.export_pile(net, pixels, lean, tmp_path)
+    for models in (ROOT / "models", tmp_path):
+        assert np.abs(answers_for(models, films).reshape(floats.shape) - floats).mean() < 0.04 * np.abs(floats).mean()
+
+
+def test_a_batch_of_films_holds_their_truth_by_name():
+    stored = chunk()["pile"][0]
+    films, ((pixels, _), truth) = stored.view(FILM)[:, 0], pile_learning.pile_batch(torch.from_numpy(stored))
+    assert np.array_equal(pixels[2], pairs(films[2])[0])
+    assert np.array_equal(truth["cells"], films["cells"][:, 1:])
+    for name in films["truth"].dtype.names:
+        assert np.array_equal(truth[name], films["truth"][name][:, 1:])
 
 
 def test_an_interrupted_run_goes_on_from_its_checkpoint(tmp_path, capsys):
     learner.save_net(learner.load_net("index", None), tmp_path / "index.pt")
-    (tmp_path / "progress.json").write_text('{"done": 0.75}')
-    loop.train(loop.Plan(8, float("inf"), 8, 0, 1, 1e-3), Art(), {"index": None}, tmp_path)
+    (tmp_path / "progress.json").write_text('{"networks": ["index"], "done": 0.75}')
+    plan, sources = loop.TrainingPlan(8, float("inf"), 1, 1, None), feed.Sources(Art(), 0)
+    with pytest.raises(FileExistsError, match="holds a run of index"):
+        loop.train(plan, sources, {"card": None}, tmp_path)
+    loop.train(plan, sources, {"index": None}, tmp_path)
     printed = capsys.readouterr().out
     assert f"from {tmp_path / 'index.pt'}" in printed
     assert "100% done, 2 steps" in printed
-    assert json.loads((tmp_path / "progress.json").read_text()) == {"done": 1}
+    assert json.loads((tmp_path / "progress.json").read_text())["done"] == 1
+
+
+@pytest.mark.parametrize("better", [True, False])
+def test_a_finished_run_replaces_a_model_only_if_it_scores_better(better, tmp_path, monkeypatch):
+    models, weights, run = shutil.copytree(ROOT / "models", tmp_path / "models"), tmp_path / "weights", tmp_path / "run"
+    run.mkdir()
+    for name in ("card", "index"):
+        good, bad = trained(name), learner.load_net(name, None)
+        judging.export(bad if better else good, chunk()[name][0][:20], models / f"{name}.onnx")
+        learner.save_net(good if better else bad, run / f"{name}.pt")
+    (run / "progress.json").write_text('{"networks": ["card", "index"], "done": 1}')
+    monkeypatch.setattr(command, "load_art", lambda cache: Art())
+    monkeypatch.setitem(command.EFFORTS, "full", command.EFFORTS["tiny"])
+    words = f"train --only card index --fresh --rendered 0 --models {models} --weights {weights} --out {run}"
+    monkeypatch.setattr(sys, "argv", words.split())
+    command.main()
+    assert ((models / "card.onnx").read_bytes() == (run / "card.onnx").read_bytes()) == better
+    assert (weights / "card.pt").exists() == better
+    assert ("no better" not in (run / "scores.txt").read_text("utf-8")) == better

@@ -11,16 +11,17 @@ from tablecam.art.dice import Dice
 from tablecam.art.library import Art
 from tablecam.train import samples
 from tablecam.train.flat import flat_scenes
-from tablecam.train.scene import BODY, CARD, HAND
-from tablecam.train.trial import approach_checks
+from tablecam.train.lens import photographed
+from tablecam.train.scene import CARD
+from tablecam.train.trial import READ_RIGHT, PassRates, classifier_checks
 from tablecam.vision import quads
-from tablecam.vision.crops import GLYPH_RANKS, GLYPHS, PEOPLE_STRIDE
-from tablecam.vision.reader import Reader
+from tablecam.vision.networks import shipped
+from tests.tables import table
 
 
 @pytest.fixture(scope="module")
 def scenes():
-    return list(islice(flat_scenes(9001, Art()), 100))
+    return list(islice(flat_scenes(9001, Art()), 200))
 
 
 def test_a_seed_gives_the_same_scenes(scenes):
@@ -38,16 +39,6 @@ def test_a_card_is_labelled_covered_when_a_later_one_overlaps_it(scenes):
     assert checked > 20
 
 
-def test_labels_name_the_card_that_is_drawn(scenes):
-    agreed = [
-        (Reader().examine(scene.picture, card["quad"]).code or "?")[0] == GLYPH_RANKS[GLYPHS[card["glyph"]]]
-        for scene in scenes
-        for card in scene.cards[(scene.cards["suit"] >= 0) & (scene.cards["covered"] + scene.cards["hidden"] == 0)]
-    ]
-    assert len(agreed) > 8
-    assert np.mean(agreed) > 0.75
-
-
 def test_a_window_keeps_each_outline_on_its_card(scenes):
     centres = []
     for scene in scenes:
@@ -60,21 +51,24 @@ def test_a_window_keeps_each_outline_on_its_card(scenes):
     assert np.mean(centres) > 0.99
 
 
-def test_the_way_to_the_chest_leads_from_a_hand_up_its_arm(scenes):
-    cosines = []
-    for scene in scenes:
-        [(_, parts, towards)] = samples.people_samples(Dice(0), scene)
-        cells = parts[2::PEOPLE_STRIDE, 2::PEOPLE_STRIDE]
-        if len(scene.chests) == 1 and min((cells == HAND).sum(), (cells == BODY).sum()) > 60:
-            arm = (np.argwhere(cells == BODY).mean(0) - np.argwhere(cells == HAND).mean(0))[::-1]
-            cosines.append(towards[cells == HAND].mean(0) / 127 @ arm / np.linalg.norm(arm))
-    assert len(cosines) > 1
-    assert min(cosines) > 0.9
+def test_labels_name_the_card_that_is_drawn_and_some_are_slanted_blurred_or_sleeved(scenes):
+    rates = PassRates(check for scene in scenes for check in classifier_checks(shipped(), scene))
+    for hardship in ("past 57°", "out of focus", "in sleeves"):
+        assert rates.made(f"{READ_RIGHT}, {hardship}") > 0.05 * rates.made(READ_RIGHT)
+    assert rates.share(f"{READ_RIGHT}, with none of these hardships") > 0.75
 
 
-def test_a_sketch_is_labelled_with_the_player_whom_the_shipped_network_sees():
-    dice = Dice(9001)
-    checks = [check for _ in range(24) for check in approach_checks(Reader().networks, dice)]
-    right = [passed for name, passed in checks if name.endswith("of two")]
-    assert len(right) > 50
-    assert np.mean(right) > 0.8
+def test_a_scene_out_of_focus_has_lost_its_fine_print():
+    picture = table(("QH", 200, 240, 0.1))
+    sharp, soft = (
+        np.mean(
+            [
+                cv2.Laplacian(cv2.blur(photographed(Dice(seed), picture, 170, in_focus), (3, 3)), cv2.CV_32F)[
+                    180:300, 160:240
+                ].std()
+                for seed in range(8)
+            ]
+        )
+        for in_focus in (True, False)
+    )
+    assert soft < sharp / 2

@@ -1,4 +1,4 @@
-"""What a cheap camera does to a clean picture: focus, exposure, bands from a mains lamp, noise and compression."""
+"""What a cheap camera does to a clean picture: focus, exposure, bands from a mains lamp, noise and sharpening."""
 
 import math
 from dataclasses import dataclass
@@ -57,26 +57,3 @@ def exposed(dice: Dice, picture: Picture, flaws: Flaws) -> Picture:
     if flaws.sharpening:
         picture = cv2.addWeighted(picture, 1 + flaws.sharpening, cv2.blur(picture, (3, 3)), -flaws.sharpening, 0)
     return picture
-
-
-def photographed(dice: Dice, picture: Picture, card_length: float) -> Picture:
-    """With every flaw in random measure, and saved as a JPEG. The blur is in proportion to a card."""
-    warmth = dice.gauss(0, 0.2 if dice.chance(0.15) else 0.04)
-    exposure = dice.choice([dice.uniform(0.92, 1.15)] * 4 + [dice.uniform(0.45, 0.95), dice.uniform(1, 1.35)])
-    blue, green, red = exposure * np.exp(np.array([-warmth, dice.gauss(0, 0.03), warmth]) - abs(warmth) / 2)
-    flaws = Flaws(
-        blur=dice.ratio(0.002, 0.017) * card_length,
-        gains=(blue, green, red),
-        vignette=dice.uniform(0, 0.3),
-        bands=dice.uniform(0.05, 0.3) * dice.chance(0.15),
-        band_count=dice.uniform(1, 6),
-        band_phase=dice.uniform(0, math.tau),
-        noise=dice.ratio(0.5, 7),
-        sharpening=dice.uniform(0.3, 1.5) * dice.chance(0.3),
-    )
-    grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-    vivid, contrast = dice.uniform(0.55, 1.3), dice.ratio(0.72, 1.3)
-    curve = np.rint(255 * np.linspace(0, 1, 256) ** contrast).astype(np.uint8)
-    picture = exposed(dice, cv2.LUT(cv2.addWeighted(picture, vivid, grey, 1 - vivid, 0), curve), flaws)
-    jpeg = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, dice.randint(35, 92)])[1]
-    return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR))

@@ -38,7 +38,7 @@ T = TypeVar("T")
 @dataclass(frozen=True, eq=False)
 class Still:
     picture: Picture
-    """Before `sensor.photographed`."""
+    """Before the flaws of a camera."""
     owner: Picture
     """By the numbers in `render.owners`."""
     cards: tuple[CardTruth, ...]

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from tablecam.train import nets
 from tablecam.train.pile.network import HALF_RANGE, MAX_LEAN, FrameEncoder, PileNet, TemporalModel
+from tablecam.train.pile.trial import FILES
 from tablecam.train.quantise import WEIGHT_FORMAT, quantise, trace
 from tablecam.train.shortcut import MIDDLE, SPREAD
 from tablecam.vision.pile import FEATURES, RADIUS, SIDE, WINDOW
@@ -72,5 +73,5 @@ def _export_temporal(temporal: TemporalModel, scratch: Path, target: Path) -> No
 def export_pile(net: PileNet, pixels: Tensor, lean: Tensor, folder: Path) -> None:
     """`pixels` and `lean` are sample inputs of the encoder, from which the quantiser learns its layers' ranges."""
     with tempfile.TemporaryDirectory() as scratch:
-        _export_encoder(net.encoder, pixels, lean, Path(scratch), folder / "pile_frames.onnx")
-        _export_temporal(net.temporal, Path(scratch), folder / "pile_events.onnx")
+        _export_encoder(net.encoder, pixels, lean, Path(scratch), folder / FILES[0])
+        _export_temporal(net.temporal, Path(scratch), folder / FILES[1])

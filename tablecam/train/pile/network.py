@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tablecam.train import nets
+from tablecam.train.pile.records import CELL_KINDS, WINDOW_STRIDE
 from tablecam.vision.pile import FEATURES, RADIUS, RATES, SIDE, VISIBLE, WINDOW
 
 HALF_RANGE = 127.5
@@ -14,8 +15,6 @@ HALF_RANGE = 127.5
 MAX_LEAN = 3.0
 """The lean is the tangent of the camera's tilt. Past this, about 72°, the network is told of no more."""
 HEADS = 4
-CELL_KINDS = 5
-"""What a cell of a crop can show: the table, a lying card, the top, a card in the air, a person."""
 
 _conv = partial(nets.conv, eps=1e-5)
 
@@ -115,6 +114,11 @@ class TemporalModel(nn.Module):
         return nets.in_full_precision(self.last, self.layers(features))
 
 
+def windows(values: Tensor) -> Tensor:
+    """From values by film and frame to the same by window and frame, with each film's windows together."""
+    return values.unfold(1, WINDOW, WINDOW_STRIDE).movedim(-1, 2).flatten(0, 1)
+
+
 class PileNet(nn.Module):
     """Both parts, which learn together and are exported apart."""
 
@@ -122,3 +126,9 @@ class PileNet(nn.Module):
         super().__init__()
         self.encoder = FrameEncoder()
         self.temporal = TemporalModel()
+
+    def forward(self, films: tuple[Tensor, Tensor]) -> tuple[Tensor, Tensor]:
+        """From the encoder's inputs by film and frame, the answers for the films' `windows`, and each frame's cells."""
+        pixels, lean = films
+        features, cells = self.encoder.with_cells(pixels.flatten(0, 1), lean.flatten())
+        return self.temporal(windows(features.float().unflatten(0, lean.shape))), cells

@@ -1,0 +1,89 @@
+"""From stored films to what the pile network is shown, and how wrong its answers are."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from tablecam.train.losses import weighted_mean, whether
+from tablecam.train.pile.network import windows
+from tablecam.train.pile.records import BARE, CELL_KINDS, FILM, RAISED_CELL, TRUTH
+from tablecam.vision import pile
+
+UNASKED, NEWEST = 5, 8
+"""The first frames of a window have too little before them. The newest count double, as a call waits on them."""
+
+
+def _field(rows: Tensor, layout: np.dtype[Any], name: str) -> Tensor:
+    """One field of records that lie along the last axis, as bytes or as floats."""
+    assert layout.fields
+    field, offset = layout.fields[name][:2]
+    start, size = offset // rows.element_size(), field.itemsize // rows.element_size()
+    part = rows[..., start : start + size]
+    return part.unflatten(-1, (*field.shape, -1)).squeeze(-1) if field.shape else part[..., 0]
+
+
+def pile_batch(films: Tensor) -> tuple[tuple[Tensor, Tensor], dict[str, Tensor]]:
+    """From the bytes of `FILM` records to pairs of crops with their lean, and the truth of each pair."""
+    pixels = _field(films, FILM, "pixels")
+    values = _field(films, FILM, "truth")[:, 1:].contiguous().view(torch.float32)
+    truth = {name: _field(values, TRUTH, name) for name in TRUTH.names or ()}
+    truth["cells"] = _field(films, FILM, "cells")[:, 1:].long()
+    return (torch.cat([pixels[:, 1:], pixels[:, :-1]], 4), truth["lean"]), truth
+
+
+def _bearing_losses(bearing: Tensor, chairs: Tensor, player: Tensor) -> tuple[Tensor, Tensor]:
+    """Against the other chairs, as the referee weighs it; and against every direction, as a von Mises distribution."""
+    agreement = (bearing[:, :, None] * chairs).sum(3)
+    right = agreement.gather(2, player.long()[..., None])[..., 0]
+    strength = (bearing + 1e-4).norm(dim=2)
+    whose = agreement.masked_fill((chairs == 0).all(3), -1e4).logsumexp(2) - right
+    return whose, torch.special.i0e(strength).log() + strength - right
+
+
+def _distance(said: Tensor, true: Tensor, scale: float) -> Tensor:
+    """It grows slowly past `scale`, so that a wild guess at a hidden card costs little."""
+    return torch.log1p((said - true + 1e-4).norm(dim=2) / scale)
+
+
+def answer_losses(answers: Tensor, film_truth: dict[str, Tensor]) -> dict[str, Tensor]:
+    """`answers` are for the `windows` of the films."""
+    truth = {name: windows(values) for name, values in film_truth.items() if name != "cells"}
+    frames = torch.arange(pile.WINDOW, device=answers.device).expand(len(answers), -1)
+    asked = (frames >= UNASKED).float() + (frames >= pile.WINDOW - NEWEST)
+    laying, other = (truth["near"] * asked[..., None]).unbind(2)
+    lying = asked * (truth["top"] != BARE) * (0.2 + truth["visible"])
+    rates, expected = answers[..., pile.RATES].clamp(max=2), truth["rates"]
+    laid, taken, slapped = (rates.exp() - expected * (rates + 1) + torch.xlogy(expected, expected)).unbind(2)  # Poisson
+    whose, way = _bearing_losses(answers[..., pile.BEARING], truth["chairs"], truth["player"][..., 0])
+    whose_else, way_else = _bearing_losses(answers[..., pile.OTHER_BEARING], truth["chairs"], truth["player"][..., 1])
+    top = functional.cross_entropy(answers[..., pile.TOP].mT, truth["top"].long(), reduction="none")
+    flipped, bundle, visible = (answers[..., part].view_as(asked) for part in (pile.FLIPPED, pile.BUNDLE, pile.VISIBLE))
+    return {
+        "laid": weighted_mean(laid, asked) * 40,
+        "taken": weighted_mean(taken, asked) * 30,
+        "slapped": weighted_mean(slapped, asked) * 20,
+        "whose": weighted_mean(whose, laying) * 1.5,
+        "whose else": weighted_mean(whose_else, other) * 0.3,
+        "way": weighted_mean(torch.cat([way, way_else]), torch.cat([laying, other])) * 0.15,
+        "flipped": whether(flipped, truth["flipped"], laying),
+        "bundle": whether(bundle, truth["bundle"], laying) * 0.4,
+        "top": weighted_mean(top, asked),
+        "centre": weighted_mean(_distance(answers[..., pile.CENTRE], truth["centre"], 0.3), lying) * 0.7,
+        "turn": weighted_mean(_distance(answers[..., pile.TURN], truth["turn"], 0.1), lying) * 0.4,
+        "visible": whether(visible, truth["visible"], asked) * 2,
+    }
+
+
+def pile_loss(said: tuple[Tensor, Tensor], truth: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The cells tell the encoder far more of each picture than the answers alone would."""
+    answers, cells = said
+    kinds, owners = truth["cells"].flatten(0, 1).unbind(2)
+    ways = truth["chairs"].flatten(0, 1).gather(1, owners[..., None].expand(-1, -1, 2))
+    logits, said_ways = cells.float().split([CELL_KINDS, 2], 2)
+    return answer_losses(answers, truth) | {
+        "cells": functional.cross_entropy(logits.flatten(0, 1), kinds.flatten()) * 1.5,
+        "owners": weighted_mean((said_ways - ways).square().sum(2), kinds >= RAISED_CELL),
+    }

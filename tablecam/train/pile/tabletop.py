@@ -1,0 +1,229 @@
+"""What is at the table as a film begins: piles, players with their habits, and the other cards around them."""
+
+import cmath
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from tablecam.art.dice import Dice
+from tablecam.train.pile.keyframes import (
+    FACE_DOWN,
+    LONG_AGO,
+    NEVER,
+    CardPose,
+    Easing,
+    HandGrip,
+    HandKey,
+    Keyframes,
+)
+from tablecam.train.pile.records import CARD_KEYS
+
+SECONDS = 6.6
+"""How long the play goes on. A film shows a part of it."""
+CARD_WIDTH = 6.3
+
+
+class Deed(Enum):
+    LAID = auto()
+    FLIPPED = auto()
+    DEALT = auto()
+    """Laid face down."""
+    TAKEN = auto()
+    SLAPPED = auto()
+
+
+@dataclass(frozen=True)
+class PileDeed:
+    t: float
+    deed: Deed
+    player: int
+    cards: int = 1
+
+
+@dataclass(eq=False)
+class ScriptedCard:
+    number: int
+    path: Keyframes[CardPose]
+    appears: float
+    owner: int
+    face_down: bool
+    """As it lies on a pile, or last lay."""
+    vanishes: float = NEVER
+
+
+@dataclass(eq=False)
+class ScriptedPile:
+    start: complex
+    creep: complex
+    """Centimetres a second by which the players' aim wanders, as each follows the card before."""
+    cards: list[ScriptedCard]
+    pushes: list[tuple[float, complex]] = field(default_factory=list)
+    """When a hand moved the whole pile, and how far."""
+    deeds: list[PileDeed] = field(default_factory=list)
+    changes: list[tuple[float, Callable[[], None]]] = field(default_factory=list)
+    """What hands will do to `cards`, and when. Arms are scripted one gesture at a time, and so out of order."""
+    tops: list[tuple[float, ScriptedCard | None, bool]] = field(default_factory=list)
+    """From when each card was the top, and whether it lay face down."""
+
+    @property
+    def top(self) -> ScriptedCard | None:
+        return self.cards[-1] if self.cards else None
+
+    @property
+    def face_down(self) -> bool:
+        return self.top is not None and self.top.face_down
+
+    def at(self, t: float) -> complex:
+        return self.start + self.creep * max(t, 0) + sum(way for when, way in self.pushes if when <= t)
+
+    def lose(self, card: ScriptedCard) -> None:
+        self.cards = [other for other in self.cards if other is not card]
+
+    def settle(self) -> None:
+        """Make the changes in the order of time, and note each top."""
+        self.tops.append((-NEVER, self.top, self.face_down))
+        for t, change in sorted(self.changes, key=lambda each: each[0]):
+            change()
+            self.tops.append((t, self.top, self.face_down))
+
+
+@dataclass(frozen=True)
+class Sitter:
+    number: int
+    outward: complex
+    """The way from the middle of the table to the chair."""
+    chest: complex
+    fan: complex
+    draw_pile: complex
+    stocks: list[complex]
+    """Those of Spit."""
+
+
+@dataclass(eq=False)
+class ScriptedArm:
+    sitter: Sitter
+    side: int
+    home: complex
+    path: Keyframes[HandKey]
+    easing: Easing
+    usual_reach: float
+
+
+def _chairs(dice: Dice, players: int) -> list[complex]:
+    """The way to each. The row of piles lies along the real axis."""
+    ways: list[complex] = [1j, -1j, *dice.sample([1, -1], 2)][:players]
+    if players == 2 and dice.chance(0.15):  # round a corner
+        return [ways[0] * cmath.rect(1, dice.choice([-1, 1]) * dice.uniform(0.4, 1.6)), ways[1]]
+    if players == 3 and dice.chance(0.25):
+        return [1j * cmath.rect(1, third * math.tau / 3) for third in range(3)]
+    turn = cmath.rect(1, dice.uniform(0, math.pi) * dice.chance(0.1))
+    return [way * turn for way in ways]
+
+
+class ScriptedTable:
+    def __init__(self, dice: Dice) -> None:
+        self.dice = dice
+        self.scatter = dice.ratio(0.06, 2)
+        """Centimetres by which cards miss their pile's middle."""
+        self.twist = dice.ratio(0.1, 0.5) * self.scatter
+        self.yaw = dice.choice([0, 0, 0, 0, math.pi / 2, dice.uniform(0, math.pi)])
+        """How the cards mostly lie."""
+        self.cards: list[ScriptedCard] = []
+        self.arms: list[ScriptedArm] = []
+        """Two for each player."""
+        self.playing: list[ScriptedArm] = []
+        """Those that hold no fan."""
+        players = dice.choices([2, 3, 4], [5, 2, 3])[0]
+        self.pitch = dice.uniform(7, 13 if players == 2 else 10.5) + 2.8 * abs(math.sin(self.yaw))
+        self.piles = [self._pile(self.pitch * (place - (players - 1) / 2)) for place in range(players)]
+        row_end = abs(self.piles[0].start) + dice.uniform(7.5, 17)
+        self.side_piles = [way * row_end + self.jitter(1.3) for way in (-1, 1)]
+        for at in self.side_piles:
+            self._stack(at, dice.choice([0, 1, 2, 2]), FACE_DOWN, 0.25, 0.04)
+        spit = players == 2 and dice.chance(0.15)
+        self.sitters = [
+            self._seat(number, way, row_end * abs(way.real), spit) for number, way in enumerate(_chairs(dice, players))
+        ]
+
+    def jitter(self, spread: float) -> complex:
+        return complex(self.dice.gauss(0, spread), self.dice.gauss(0, spread))
+
+    def add_card(self, t: float, pose: CardPose, owner: int = 0) -> ScriptedCard:
+        self.cards.append(ScriptedCard(len(self.cards), Keyframes(t, pose), t, owner, pose.tilt == FACE_DOWN))
+        return self.cards[-1]
+
+    def _stack(self, at: complex, count: int, tilt: complex, scatter: float, twist: float) -> list[ScriptedCard]:
+        poses = (
+            CardPose(at + self.jitter(scatter), 0, self.dice.gauss(self.yaw, twist), tilt, layer)
+            for layer in range(1, count + 1)
+        )
+        return [self.add_card(LONG_AGO, pose) for pose in poses]
+
+    def _pile(self, place: float) -> ScriptedPile:
+        dice, at = self.dice, place + self.jitter(0.5)
+        count, tilt = dice.choices([0, 1, 2, 4], [1, 3, 3, 6])[0], FACE_DOWN * dice.chance(0.09)
+        # Along the row there is room only up to the next pile.
+        room = complex(dice.uniform(-1, 1) * (self.pitch - CARD_WIDTH) / 3, dice.uniform(-5, 5))
+        cards = self._stack(at, count, tilt, min(self.scatter, 1.4), self.twist)
+        return ScriptedPile(at, room / SECONDS * dice.chance(0.3), cards)
+
+    def _seat(self, number: int, way: complex, row_end: float, spit: bool) -> Sitter:
+        """`row_end` is how far the row of piles reaches towards this player."""
+        dice = self.dice
+
+        def in_front(nearest: float, furthest: float, aside: float) -> complex:
+            return outward * complex(max(row_end + 5, dice.uniform(nearest, furthest)), aside)
+
+        outward, stock_row = way * cmath.rect(1, dice.gauss(0, dice.choice([0.08, 0.08, 0.25]))), dice.uniform(10, 15)
+        sitter = Sitter(
+            number,
+            outward,
+            chest=outward * (dice.uniform(36, 58) + row_end / 3),
+            fan=in_front(11, 32, dice.uniform(-14, 14)),
+            draw_pile=in_front(10, 20, dice.choice([-1, 1]) * dice.uniform(4, 17)),
+            stocks=[way * complex(stock_row, 7.6 * place) for place in range(-2, 3) if spit],
+        )
+        for at in sitter.stocks:
+            yaw, tilt = dice.gauss(cmath.phase(way / 1j), 0.06), FACE_DOWN * dice.chance(0.1)
+            self.add_card(LONG_AGO, CardPose(at + self.jitter(0.4), 0, yaw, tilt, 1))
+        self._stack(sitter.draw_pile, dice.chance(0.7), FACE_DOWN, 0.3, 0.04)
+        side, two_handed = dice.choice([-1, 1]), spit or dice.chance(0.2)
+        first, second = (in_front(11, 32, each * dice.uniform(0, 18)) for each in (side, -side))
+        arms = [self._arm(sitter, side, first), self._arm(sitter, -side, second if two_handed else sitter.fan)]
+        self.arms += arms
+        self.playing += arms if two_handed else arms[:1]
+        if not spit and dice.chance(0.9):
+            if two_handed:
+                self._fan(sitter, 0, 0j, dice.uniform(1, 5))
+            else:
+                self._hold_fan(arms[1])
+        return sitter
+
+    def _arm(self, sitter: Sitter, side: int, home: complex) -> ScriptedArm:
+        dice, path = self.dice, Keyframes(LONG_AGO, HandKey(home, 3, HandGrip(0, 0.5, 0.5, 0.2, 0)))
+        path.hold(dice.uniform(-1.6, 0))
+        easing = dice.uniform(1.1, 2), dice.uniform(1.2, 2.3)
+        return ScriptedArm(sitter, side, home, path, easing, usual_reach=dice.uniform(-3.5, 4))
+
+    def _fan(self, sitter: Sitter, height: float, tilt: complex, gap: float) -> list[ScriptedCard]:
+        turn, cards = self.dice.uniform(0.05, 0.3), []
+        for place in range(self.dice.randint(1, 5)):
+            at = sitter.fan + sitter.outward * 1j * gap * (place - 2)
+            yaw = cmath.phase(sitter.outward / 1j) - turn * (place - 2)
+            pose = CardPose(at, height and height + 0.05 * place, yaw, tilt, place + 1)
+            cards.append(self.add_card(LONG_AGO, pose, sitter.number))
+        return cards
+
+    def _hold_fan(self, arm: ScriptedArm) -> None:
+        """The fan sways, and now and then comes near the piles."""
+        dice, sitter, height = self.dice, arm.sitter, self.dice.uniform(1, 9)
+        tilt = sitter.outward * 1j * dice.choice([0.1, 0.3, 0.7, 1.1, 1.5, 2.2])
+        held = [(card.path, card.path.pose) for card in self._fan(sitter, height, tilt, dice.uniform(0.5, 1.6))]
+        grip = HandGrip(-2, 0.8, 0.1, 0.1, 1.2 * arm.side)
+        while arm.path.t < SECONDS and len(held[0][0]) < CARD_KEYS:
+            sway = self.jitter(1.5) - sitter.fan * dice.uniform(0, 0.8) * dice.chance(0.1)
+            hand = HandKey(sitter.fan + sway, height + dice.choice([-1, 1]), grip)
+            t = arm.path.move(arm.path.t + dice.ratio(0.4, 2.5), hand)
+            for path, pose in held:
+                path.move(t, pose._replace(at=pose.at + sway))
