@@ -16,7 +16,7 @@ from itertools import combinations
 
 from tablecam.record.digests import INDEX
 from tablecam.record.log import games_folder
-from tablecam.record.standings import standings
+from tablecam.reviewing.players import all_standings
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.games import script_game
 from tests.recordings import scripted_record
@@ -47,14 +47,14 @@ def main() -> int:
         for seed, names in enumerate(combinations(PEOPLE, 2))
     ]
     times, made = [], len(played)
-    print("records  command, no index  command, indexed  standings(), CPU time")
+    print("records  command, no index  command, indexed  all_standings(), CPU time")
     for count in COUNTS:
         for number in range(made, count):
             shutil.copytree(played[number % len(played)], games_folder() / f"copy-{number:04}")
         made = count
         (games_folder() / INDEX).unlink(missing_ok=True)
-        first, indexed, alone = seconds(command, 1), seconds(command), seconds(standings, 50, time.process_time)
-        assert sum(each.won for each in standings()) == count
+        first, indexed, alone = seconds(command, 1), seconds(command), seconds(all_standings, 50, time.process_time)
+        assert sum(each.won for each in all_standings()) == count
         times.append((indexed, alone))
         print(f"{count:7}  {first:15.2f} s  {indexed:14.2f} s  {alone:19.4f} s", flush=True)
     (few, few_alone), (many, many_alone) = times

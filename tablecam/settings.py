@@ -1,6 +1,6 @@
 """House rules, names, deck and camera: from a TOML file, with flags that win over it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from tablecam.errors import BadInputError
 from tablecam.home import changing, home, replacing
 from tablecam.language import N_, _
 from tablecam.names import parse_names
-from tablecam.rules.house import SPEED_ONLY, SPIT_ONLY, HouseRules
+from tablecam.rules.house import SPEED_ONLY, SPIT_ONLY, USUAL_ROUNDS, HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings_file import VERSION, checked, key_of, read_text, read_values
 
@@ -49,12 +49,6 @@ class Settings:
     def find_out(self) -> frozenset[str]:
         """The rules that are left to the deal."""
         return _at_default(self.house) - self.insisted
-
-    def names_for(self, seats: Iterable[Seat]) -> dict[Seat, str]:
-        """Everybody's name, once it is known which seats are taken."""
-        taken = set(seats)
-        free = [seat for seat in SEATING if seat in taken and seat not in self.names]
-        return dict(zip(free, self.unseated, strict=False)) | dict(self.names)
 
 
 def settings_path() -> Path:
@@ -137,7 +131,7 @@ def _write(changes: dict[str, Any]) -> None:
 
     path = settings_path()
     stored = read_values(path) if path.exists() else {}
-    if stored.get("version") == 1 and FROM_THE_DEAL.intersection(changes):
+    if stored.get("version") == 1 and {*FROM_THE_DEAL, "best_of"}.intersection(changes):
         changes = dict.fromkeys(stored.keys() - _meant(stored).keys()) | changes | {"version": VERSION}
     text = with_values(read_text(path) if path.exists() else f"version = {VERSION}\n", changes, key_of)
     with replacing(path) as partial:
@@ -183,6 +177,7 @@ def _at_default(house: HouseRules) -> frozenset[str]:
 
 
 def _meant(stored: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 saved `game` and `players` whether or not anybody chose them, so there the defaults say nothing."""
-    unmeant = _at_default(_house(stored)) if stored.get("version") == 1 else ()
+    """Version 1 saved `game`, `players` and `best_of` even if nobody chose them, so its defaults say nothing."""
+    usual = {"best_of"} if stored.get("best_of") == USUAL_ROUNDS else set()
+    unmeant = _at_default(_house(stored)) | usual if stored.get("version") == 1 else ()
     return {key: value for key, value in stored.items() if key not in unmeant}

@@ -23,6 +23,7 @@ from tablecam.capture.video import Video
 from tablecam.cli.live import DEMO
 from tablecam.live.session import Options, Session
 from tablecam.measurements import TOWARDS, Framing, Gone, Reading, Shown, Tick, Visit
+from tablecam.remarks import Remark
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
@@ -169,6 +170,9 @@ class ScriptedWatcher:
 
     def miss(self, t):
         return []
+
+    def cause(self):
+        return Remark("no_row_seen")
 
     def mark(self, marks):
         self.marks.append(marks)

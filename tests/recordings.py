@@ -15,8 +15,8 @@ import numpy as np
 from tablecam.capture.video import Video
 from tablecam.measurements import Shown, Tick, Visit
 from tablecam.pipeline import Step
-from tablecam.record.matched import MatchReferee as Referee
 from tablecam.record.writer import Log
+from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings

@@ -62,7 +62,9 @@ def test_opening_changes_nothing_and_the_referee_has_the_same_calls(games, name)
     record = Record.open(games / name)
     with closing(Desk(games / name)) as desk:
         assert len(desk.game.corrections) == len(record.corrections) > 0
-    assert [call.to_json() for call in Replay.of(record).referee.calls] == printed(name)
+    assert [call.id for call in Replay.of(record).referee.calls] == [
+        line["id"] for line in printed(name) if line["type"] != "match_won"
+    ]
     assert (record.passed_over, record.settings.find_out) == ([], {"game", "players"})
     assert (games / name / LOG).read_bytes() == log
 
@@ -87,7 +89,7 @@ def test_a_new_correction_joins_the_old_ones_and_all_can_be_undone(games):
     assert not any(call.corrected for call in correct(Correction("undo", 0)).values())
     with pytest.raises(BadInputError, match="no correction to undo"):
         correct(Correction("undo", 0))
-    assert (games / REVIEWED / LOG).read_bytes().startswith(log + b'{"version":2}\n')
+    assert (games / REVIEWED / LOG).read_bytes().startswith(log + b'{"version":3}\n')
 
 
 def test_a_named_winner_and_an_added_play_can_be_undone(games):

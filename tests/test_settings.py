@@ -6,6 +6,7 @@ import pytest
 
 from tablecam.errors import BadInputError
 from tablecam.referee.referee import Referee
+from tablecam.results.people import Seating
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import FROM_THE_DEAL, Settings, load_settings, save_settings, settings_path
@@ -79,7 +80,7 @@ def test_saved_settings_come_back_and_flags_win():
     ],
 )
 def test_names_find_their_seats(names, seats, expected):
-    assert load_settings(names=names).names_for(map(Seat, seats.split())) == expected
+    assert Seating.of(load_settings(names=names)).at(map(Seat, seats.split())).names == expected
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def recording_for(call: Call, gentle: bool = False, retracted: bool = False) -> 
             return "win"
         case "match_won":
             return "match"
-        case "hint":
+        case "hint" | "round_over":
             return "question"
         case "camera" if call.reason:
             return "camera"

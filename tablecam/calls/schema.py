@@ -1,7 +1,7 @@
 """The referee's calls, the corrections that people make to them, and the score that follows."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
 from tablecam.measurements import Trouble
@@ -24,6 +24,7 @@ ALWAYS = {
     "match_won": ("player",),
     "camera": ("reason",),
 }
+FOLLOWING = {"foul": 2, "stall": 3, "hint": 3, "round_won": 4, "round_over": 4, "match_won": 5}
 
 
 @dataclass(frozen=True)
@@ -129,6 +130,19 @@ Drafts = dict[str, Call]
 """Calls that have no id and no time of calling yet, by their keys."""
 
 
+def in_order(calls: Iterable[Call]) -> list[Call]:
+    """By time. Of calls that share one, the cards come first, and what follows from them after."""
+    return sorted(calls, key=lambda call: (call.t, 0 if call.reason == "run" else FOLLOWING.get(call.type, 1), call.id))
+
+
+def changes(before: Iterable[Call], after: Iterable[Call], now: float) -> list[Call]:
+    """The lines that turn one set of standing calls into another."""
+    old, new = {call.id: call for call in before}, {call.id: call for call in after}
+    gone = [Call(call.id, "withdrawn", call.t, now, key=call.key) for call in old.values() if call.id not in new]
+    changed = (call for call in new.values() if old.get(call.id) is not call and old.get(call.id) != call)
+    return gone + [replace(call, called=now) for call in changed]
+
+
 def card_of(code: str | None) -> Card | None:
     return None if code is None else Card.parse(code)
 
@@ -156,7 +170,7 @@ class Correction:
 
 @dataclass(frozen=True)
 class Score:
-    """How the game stands. None is a count that is not known."""
+    """How the latest round stands. None is a count that is not known."""
 
     round: int = 0
     playing: bool = False
@@ -168,10 +182,5 @@ class Score:
     """False where a card may have been missed, or put down to the wrong player."""
     side_piles: tuple[int | None, ...] = ()
     """In Spit, each player's spit cards, in the order of `cards_left`."""
-    rounds_won: dict[Seat, int] = field(default_factory=dict)
-    """In the match being played, or just ended."""
-    matches_won: dict[Seat, int] = field(default_factory=dict)
     round_winner: Seat | None = None
-    match_winner: Seat | None = None
     trouble: Trouble | None = None
-    match_drawn: bool = False

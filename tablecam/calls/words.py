@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from tablecam.calls.schema import Call, Score
-from tablecam.language import N_, _, all_of, isolate, listed, ngettext
+from tablecam.calls.schema import Call
+from tablecam.language import N_, _, all_of
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.writing import unmarked
@@ -138,43 +138,6 @@ def _gently_written(call: Call, names: Names) -> str | None:
     return _gently_spoken(call, names) if call.type == "foul" else None
 
 
-def result(calls: Iterable[Call], score: Score, names: Names) -> list[str]:
-    """Who won, how the match stands, and the fouls, from the standing calls in time order."""
-    calls = list(calls)
-    if not any(call.type == "round_start" for call in calls):
-        return [_("No round was played.")]
-    lines = [f"{written(call, names)}." for call in calls if call.type in ("round_won", "match_won")]
-    if score.playing:
-        lines.append(f"{_('Round {n} was not finished.', n=score.round)} {_cards_left(score, names)}")
-    if any(score.rounds_won.values()):
-        lines.append(_("Match score: {score}.", score=_tally(score.rounds_won, names)))
-    if sum(score.matches_won.values()) > 1:
-        lines.append(_("Matches won: {score}.", score=_tally(score.matches_won, names)))
-    for call in fouls_that_stood(calls):
-        lines.append(_("Foul that stood: {time} {call}.", time=clock(call.t), call=written(call, names)))
-    plays = [call for call in calls if call.type == "play"]
-    beaten = sum(call.verdict == "illegal" and call.reason == "beaten" for call in plays)
-    fouls = sum(call.verdict == "illegal" or call.type == "foul" for call in calls) - beaten
-    counts = (
-        ngettext("{n} play", "{n} plays", len(plays)),
-        ngettext("{n} foul", "{n} fouls", fouls),
-        ngettext("{n} lost race", "{n} lost races", beaten),
-        ngettext("{n} unsure", "{n} unsure", sum(call.verdict == "unsure" for call in plays)),
-    )
-    return [*lines, f"{listed(counts)}."]
-
-
-def _cards_left(score: Score, names: Names) -> str:
-    left = listed(f"{isolate(name_of(seat, names))} {n}" for seat, n in score.cards_left.items() if n is not None)
-    if not left:
-        return _("The counts are unknown.")
-    return (
-        _("Cards left: {counts}.", counts=left)
-        if score.counts_sure
-        else _("Cards left, not certain: {counts}.", counts=left)
-    )
-
-
 def fouls_that_stood(calls: Iterable[Call]) -> list[Call]:
     """The illegal plays that were never taken back. A lost race is no foul."""
     stood: list[Call] = []
@@ -293,7 +256,3 @@ def _shown(card: Card | None) -> str:
 
 def _said(card: Card | None) -> str:
     return _("card") if card is None else _(RANK_NAMES[card.rank])
-
-
-def _tally(won: Mapping[Seat, int], names: Names) -> str:
-    return listed(f"{isolate(name_of(seat, names))} {n}" for seat, n in sorted(won.items(), key=lambda item: -item[1]))

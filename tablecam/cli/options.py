@@ -33,7 +33,13 @@ OPTIONS = (
     _option("side_pile", int, "Speed: cards in each side pile. Default 5.", "N"),
     _option("players", int, "Speed: 2, 3 or 4. Default: as the deal shows.", "N"),
     _option("decks", int, "Speed: 1 or 2. Default 1, or 2 for four players.", "N"),
-    _option("best_of", int, "Speed: rounds in a match. An even number can end level. Default 3.", "N"),
+    _option(
+        "best_of",
+        int,
+        "Rounds in a match. An even number can end level. "
+        "Default: 3 for Speed at the table, Spit to its end, and a recording as long as it is.",
+        "N",
+    ),
     _option("first_to", int, "Speed: the first to win this many rounds wins the match.", "N"),
     _option("require_slap", bool, "Speed: nobody wins a round without the slap."),
     _option("one_each_side", bool, "Speed: after a reshuffle, each side pile gives just one card."),

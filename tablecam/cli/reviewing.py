@@ -103,7 +103,7 @@ class Reviewer:
         open_app(f"/games/{archive.admit(record.folder)}", port, browser, archive=archive)
         if record.folder.is_dir():
             after = Game.of(Record.open(record.folder))
-            if (after.calls, after.lineups) != (before.calls, before.lineups):
+            if (after.calls, after.sheet) != (before.calls, before.sheet):
                 self.outputs.rewrite(source, after)
             if "report" not in self.outputs.targets:
                 command = f"tablecam review {_quoted(record.folder)} --report game.html"

@@ -12,7 +12,7 @@ from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.cli.output import say
 from tablecam.cli.running import Access, Instance
-from tablecam.cli.terminal import Terminal, invite_phone, sign_off
+from tablecam.cli.terminal import Terminal, invite_phone, sign_off, tell_of_loss
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.home import home
 from tablecam.language import _
@@ -20,6 +20,7 @@ from tablecam.live.cameras import NoCamera
 from tablecam.live.evening import Evening
 from tablecam.live.session import Options, Session
 from tablecam.record.log import VIDEO, Record
+from tablecam.record.persons import require_different
 from tablecam.reviewing.archive import Archive
 from tablecam.settings import Settings, load_settings
 from tablecam.web.app import whole_app
@@ -73,6 +74,8 @@ def sit(
     earlier: Record | None = None,
     evening: Evening | None = None,
 ) -> None:
+    if "names" in settings.asked:
+        require_different([*settings.names.values(), *settings.unseated])
     terminal = Terminal(serving.json)
     session = Session(source, settings, terminal, options, earlier, evening)
     if (video := session.game.recorder.video) and video.name != VIDEO and options.video:
@@ -99,6 +102,9 @@ def sit(
         say(f"{_('tablecam runs until Quit or Ctrl-C, at this address:')} {guard.address(server.url, serving.path)}")
         opened = serving.browser and not serving.json and open_browser(guard.ticket(server.url, serving.path))
         session.run(PAGE_WAIT if opened and isinstance(source, Playback) else 0.0)
+    if session.unsaved:
+        tell_of_loss(session)
+        raise typer.Exit(1)
     sign_off(session)
     if terminal.failed:
         raise typer.Exit(1)

@@ -22,13 +22,13 @@ def standings(
 ) -> None:
     """Show who has won what, from the records of all past games."""
     from tablecam.media.exports.spreadsheet import standings_csv
-    from tablecam.record import standings as results
+    from tablecam.reviewing import players
 
     if json and csv:
         raise BadInputError(_("Give --json or --csv, not both."))
     if merge:
-        results.merge(*merge)
-    people = results.standings()
+        players.merge(*merge)
+    people = players.all_standings()
     if csv:
         for line in standings_csv(people).splitlines():
             show(line)

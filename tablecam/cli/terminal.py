@@ -17,6 +17,7 @@ from tablecam.language import _, current, speaking
 from tablecam.live.cameras import NoCamera
 from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
+from tablecam.record.log import games_folder
 from tablecam.results.rules_played import sought_words
 
 
@@ -80,6 +81,17 @@ def invite_phone(url: str) -> None:
         _(
             "If the page does not load, let Python through this computer's firewall. "
             "Guest networks often keep devices apart."
+        )
+    )
+
+
+def tell_of_loss(session: Session) -> None:
+    failure = next(game.recorder.failure for game in session.unsaved if game.recorder.failure)
+    say(
+        _(
+            "The record in {folder} is not complete: {cause}. The calls and corrections since then are lost.",
+            folder=games_folder(),
+            cause=cause(failure).lower(),
         )
     )
 

@@ -2,30 +2,31 @@
 
 import math
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 
-from tablecam.calls.schema import Call, Correction
+from tablecam.calls.schema import Call, Correction, Score
 from tablecam.calls.words import Names
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.live.latest_match import LatestMatch
+from tablecam.errors import BadInputError
 from tablecam.live.news import News
-from tablecam.live.people import People
-from tablecam.live.seating import Seating
+from tablecam.live.seats import USUAL_SEATS, house_in_play, seats_in_play
 from tablecam.measurements import Sight, Tick
 from tablecam.media.evidence import Evidence, stills
 from tablecam.media.strip import Strip
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.record.matched import MatchReferee as Referee
+from tablecam.record.persons import with_different_players
 from tablecam.record.recorder import Recorder
-from tablecam.record.replay import Replay
-from tablecam.record.roster import Lineups, Roster
-from tablecam.record.rounds import any_round
+from tablecam.record.scorekeeper import Scorekeeper
+from tablecam.referee.referee import Referee
 from tablecam.remarks import Remark
+from tablecam.results.people import People, Seating
+from tablecam.results.results import Results
+from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Scoresheet
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
@@ -45,12 +46,17 @@ class LiveGame:
         """`tell` hears of each call once it is in the record. The game goes on from an `earlier` one."""
         self.id = uuid.uuid4().hex
         self._settings = settings
-        self._seating = Seating(earlier.roster if earlier else Roster.of(settings))
-        self._replay = Replay.of(earlier) if earlier else Replay(Referee(settings.house, settings.find_out))
+        self._taken: tuple[Seat, ...] = ()
+        """The seats that people have sat down at, until the table shows better."""
+        self.recorder = Recorder()
+        if earlier:
+            self._keeper = Scorekeeper.of(self.recorder, earlier)
+        else:
+            referee = Referee(settings.house, settings.find_out)
+            self._keeper = Scorekeeper.new(self.recorder, Scoresheet.of(settings), referee)
         self.pipeline = Pipeline(self.referee, settings.deck)
         self.view = TableView()
         """As of the latest frame. Any thread may read it."""
-        self.recorder = Recorder()
         self.evidence = Evidence()
         self.news = News()
         self.marks = Marks()
@@ -63,54 +69,60 @@ class LiveGame:
         self._offset: float | None = None
         self._recorded_strip: Strip | None = None
         self._notes = earlier.notes if earlier else []
-        self._match = self.match
-        """As of the latest calls."""
 
     @property
     def referee(self) -> Referee:
-        return self._replay.referee
+        return self._keeper.replay.referee
+
+    @property
+    def results(self) -> Results:
+        return self._keeper.results
+
+    @property
+    def score(self) -> Score:
+        """That of no round, while all that the referee has seen is what an earlier game left on the table."""
+        score = self.referee.score
+        return score if self.results.begun else Score(trouble=score.trouble)
 
     @property
     def corrections(self) -> list[Correction]:
-        return self._replay.corrections
+        return self._keeper.replay.corrections
 
     @property
     def settings(self) -> Settings:
-        """The table's, with the house rules that were turned on in mid-game."""
+        """The table's, with the latest names, and the house rules that were turned on in mid-game."""
         options = (correction.option for correction in self.corrections if correction.option)
-        return replace(self._settings, house=self._settings.house.turned_on(*options))
+        house, seating = self._settings.house.turned_on(*options), self.results.sheet.seating_at()
+        return replace(self._settings, house=house, names=seating.names, unseated=seating.unseated)
 
     @property
     def house(self) -> HouseRules:
         """The rules of the latest round."""
-        return self._seating.house(self.referee, self._settings)
+        return self.results.sheet.length.applied_to(house_in_play(self.referee, self.settings, self._taken))
 
     @property
     def seats(self) -> list[Seat]:
-        return self._seating.seats(self.house.players, self.referee.score, self.view.seats, self.marks.seats)
+        return seats_in_play(self.house.players, self.score, self._taken, self.view.seats, self.marks.seats)
 
     @property
     def people(self) -> People:
         """Those at the table now."""
-        return People.of(self._settings, self.seats)
-
-    @property
-    def lineups(self) -> Lineups:
-        """Those who played each round."""
-        return self._seating.roster.lineups(self.referee.calls)
-
-    @property
-    def match(self) -> LatestMatch:
-        return LatestMatch.of(self.referee.calls, self.lineups)
+        people = self.results.sheet.people_at(math.inf, self.seats)
+        return people if self._settings.surplus_waits else People(people.seated)
 
     @property
     def begun(self) -> bool:
-        return any_round(self.referee.calls)
+        return self.results.begun
 
     @property
     def under_way(self) -> bool:
         """Whether anything has been played. A card that lies face up while the camera is aimed is no game yet."""
-        return any(call.type not in ("round_start", "camera", "stall") for call in self.referee.calls)
+        return any(call.type not in ("round_start", "camera", "stall") for call in self.results.calls)
+
+    @property
+    def in_a_match(self) -> bool:
+        """Whether other rules would break one off."""
+        return self.under_way and (match := self.results.latest) is not None and not match.over
 
     @property
     def waiting(self) -> bool:
@@ -119,14 +131,16 @@ class LiveGame:
 
     def so_far(self) -> Game:
         """Without pictures."""
-        referee = self.referee
-        return Game("", self.settings, referee.calls, referee.score, max(self.t, 0.0), roster=self._seating.roster)
+        return Game("", self.settings, self.results.calls, self.results.sheet, max(self.t, 0.0))
+
+    def record(self, source: Source, video: bool) -> None:
+        self.recorder.begin(self.settings, source.name, video)
+        self.recorder.scoresheet(self.results.sheet)
 
     def resume(self, earlier: Record, source: Source, video: bool) -> None:
         """Go on writing the record that this game was made from."""
         self.t = self.recorder.resume(earlier, video)
         self.change(self.settings)
-        self._follow_players()
         if source.name == earlier.source:
             self.mark(earlier.marks)
             if isinstance(source, Playback) and source.skip_to(self.t + INSTANT):
@@ -135,13 +149,19 @@ class LiveGame:
     def take_over(self, old: "LiveGame", source: Source) -> None:
         """Go on with the video and the clock of a game in which nothing was called. Its rules may have been wrong."""
         self.recorder, self.t, self._cards_seen = old.recorder, old.t, old._cards_seen
-        self.recorder.begin_again(self.settings, source.name)
+        self._keeper.log = self.recorder
+        self.record(source, self.recorder.wanted)
 
     def set_table_as(self, old: "LiveGame") -> None:
         """The camera has not moved since that game, and nor have the chairs."""
-        self._seating.taken = tuple(old.seats) if old.begun else old._seating.taken
+        self._taken = tuple(old.seats) if old.begun else old._taken
         if old.marks != self.marks:
             self.mark(old.marks)
+
+    def pass_over_cards_of(self, old: "LiveGame") -> None:
+        """Those of its last round may still lie on the table."""
+        tops = tuple(top.code if top else None for top in old.score.tops)
+        self._write(replace(self.results.sheet, leftover=tops if old.under_way else old.results.sheet.leftover))
 
     def see(self, frame: Frame) -> bool:
         """Returns whether the referee has had anything to say. `keep` must follow."""
@@ -167,7 +187,7 @@ class LiveGame:
         self.evidence.see(self._frame, self.view)
         if self.evidence.strip is not self._recorded_strip and self.view.piles:
             self._recorded_strip = self.evidence.strip
-            self.recorder.write(lambda log: log.view(self.view))
+            self.recorder.view(self.view)
         self._keep_pictures(self.t)
 
     def miss(self, now: float) -> bool:
@@ -188,92 +208,91 @@ class LiveGame:
         elif self.marks != Marks():
             self.pipeline.table.mark(self.marks)
 
-    def change(self, settings: Settings, since: float | None = None) -> None:
-        """Another deck under the same rules, or other names for what is played `since` a time, which is now."""
+    def change(self, settings: Settings) -> None:
+        """Another deck under the same rules."""
         if settings.deck != self.settings.deck:
             self.look_afresh(settings)
-        start = since if since is not None else self.t + INSTANT if self.under_way else 0.0
-        self._seating.name(self._settings, settings, start)
         self._settings = replace(settings, house=self._settings.house)
-        self.recorder.write(lambda log: log.settings(self._settings, start))
+        self.recorder.settings(self._settings)
 
-    def seat(self, people: People) -> None:
-        self._seating.sit(people)
-        self.change(people.within(self.settings))
+    def seat(self, people: People, since: float | None = None) -> None:
+        """Who plays from a time on, which is now. A round in which no card has been laid yet is theirs."""
+        if len(people.seated) in USUAL_SEATS:
+            self._taken = tuple(people.seated)
+        if since is None:
+            last = self.results.rounds[-1] if self.results.rounds else None
+            untouched = last and last.in_play and last.last_card == last.began
+            since = last.began - BEFORE_THE_DEAL if last and untouched else self.t + INSTANT
+        if people.waiting and not self._settings.surplus_waits:
+            self.change(people.within(self.settings))
+        self._write(self.results.sheet.seated(Seating(people.names, people.waiting, since if self.under_way else 0.0)))
 
-    def put_right(self, misnamed: Mapping[str, str]) -> None:
-        """In the latest match, each of these names should have been the other."""
-        match = self.match
-        for played in match.rounds:
-            names = {seat: misnamed.get(name, name) for seat, name in match.lineups.at(played.start.t).items()}
-            self.change(People(names).within(self.settings), played.start.t)
+    def put_right(self, sheet: Scoresheet) -> None:
+        """Take a scoresheet in which past rounds have other names."""
+        self._write(with_different_players(self.results.sheet, sheet))
+
+    def call_for_a_match(self) -> None:
+        """The next round begins one, however the last stands."""
+        self._write(self.results.sheet.parted(Boundary(self.t, "asked")))
 
     def mark(self, marks: Marks) -> None:
         self.marks = marks
         self.pipeline.table.mark(marks)
-        self.recorder.write(lambda log: log.marks(marks))
+        self.recorder.marks(marks)
 
-    def correct(self, correction: Correction) -> None:
-        if not self.recorder.logging:
-            self._replay.folder = None  # A referee made anew from the log would lack the latest calls.
+    def correct(self, correction: Correction, revising: bool = False) -> None:
+        if self.recorder.failure and self._keeper.replay.needs_the_log(correction):
+            raise BadInputError(self.recorder.warning)
         # Most ticks are left out of the log, and a replay must know that the game had come this far.
         tick = Tick(max(self.t, 0.0))
         self._take([Step(tick, self.referee.judge(tick))])
-        calls = self._replay.correct(correction)
+        calls = self._keeper.correct(correction, revising)
         self.pipeline.referee = self.referee
-        self.recorder.write(lambda log: log.correction(correction, calls))
         self._announce(calls, by_hand=True)
 
     def finish(self) -> None:
         """There will be no more frames."""
-        t = max(self.t, 0.0)
-        calls = self.referee.finish(t)
-        self.recorder.write(lambda log: log.finish(t, calls))
-        self._announce(calls)
+        self._announce(self._keeper.finish(max(self.t, 0.0)))
         self._keep_pictures(math.inf)
-
-    def close(self, keep: bool) -> None:
-        if notes := self._all_notes():
-            self.recorder.write(lambda log: log.notes(notes))
-        self.recorder.close(keep)
+        why_no_game = [] if self.begun else [self.pipeline.table.cause()]
+        self.recorder.notes(dict.fromkeys([*self._all_notes(), *why_no_game]))
 
     def _all_notes(self) -> list[Remark]:
         return list(dict.fromkeys([*self._notes, *self.pipeline.table.notes]))
 
     def _take(self, steps: list[Step]) -> bool:
-        self.recorder.write(lambda log: log.steps(steps))
-        calls = [call for step in steps for call in step.calls]
-        if calls:
-            self._take_turns()
+        before = self.results
+        calls = self._keeper.take(steps)
+        if calls and self.results.rounds and self.results.rounds[-1].start.id not in {call.id for call in before.calls}:
+            self._on_a_new_deal()
         self._announce(calls)
         return bool(calls)
 
-    def _take_turns(self) -> None:
-        """A new deal after a match needs no click: it is between those who were said to be next."""
-        ended, match = self._match, self.match
-        dealt_again = ended.won and match.rounds and match.rounds[0].start.t > ended.won.t
-        if dealt_again and (people := ended.next_people(self.people)):
-            self.change(people.within(self.settings), match.rounds[0].start.t)
+    def _on_a_new_deal(self) -> None:
+        """After a match it needs no click: the next is between those who were said to be next."""
+        *earlier, match = self.results.matches
+        follows = match.why == "decided" and len(match.rounds) == 1
+        if follows and (people := earlier[-1].next_people(self.people)):
+            self.seat(people, match.began - BEFORE_THE_DEAL)
+        self._write(self.results.pinned())
+
+    def _write(self, sheet: Scoresheet) -> None:
+        self._announce(self._keeper.change(sheet, max(self.t, 0.0)), by_hand=True)
 
     def _announce(self, calls: list[Call], by_hand: bool = False) -> None:
         if not calls:
             return
-        self._match, self.dealt, gentle = self.match, self.referee.score.playing, self.house.children
+        self.dealt, gentle = self.score.playing, self.house.children
         # The fouls of a misdeal are withdrawn with it, and need no apology.
         quietly = by_hand or any(call.type == "misdeal" for call in calls)
         for call in calls:
-            names = self._match.lineups.at(call.t)
+            names = self.results.names_at(call.t)
             self.news.hear(call, names, gentle, quietly)
             self.evidence.note(call)
             self._tell(call, names, gentle)
-        self._follow_players()
-
-    def _follow_players(self) -> None:
-        if reseat := self._seating.take_reseat(self._match):
-            self._take([Step(reseat, self.referee.judge(reseat))])
 
     def _keep_pictures(self, now: float) -> None:
         for call in self.evidence.ripe(now):
             if shots := self.evidence.shots(call):
-                before, after = stills(call, shots, self.referee.calls)
+                before, after = stills(call, shots, self.results.calls)
                 self.recorder.keep_pictures(call.id, before.jpeg, after.jpeg)

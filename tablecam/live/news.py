@@ -15,6 +15,7 @@ KEPT = 8
 """More than can happen between two states that reach a page."""
 NAGGING = 120.0
 """Seconds before a poor picture is mentioned again. One at the very limit comes and goes all the time."""
+ALWAYS_SAID = ("round_won", "round_over", "match_won")
 SERIALS = count(1)
 
 
@@ -45,14 +46,14 @@ class News:
         self._blind = False
 
     def hear(self, call: Call, names: Names, gentle: bool, by_hand: bool) -> None:
-        """People who correct a call need not be buzzed at for it, but a winner is always named."""
+        """People who correct a call need not be buzzed at for it, but a winner is always named or asked for."""
         if call.type == "camera" and not self._worth_saying(call):
             return
         earlier, words = self._said.pop(call.id, None), spoken(call, names)
         if words:
             self._said[call.id] = call
             known = earlier and (tone(earlier), earlier.player) == (tone(call), call.player)
-            if not known and (tone(call) == "win" or not by_hand):
+            if not known and (call.type in ALWAYS_SAID or not by_hand):
                 self.items.append(Item(next(SERIALS), tone(call), call, names, gentle))
         elif earlier and not by_hand and tone(earlier) in ("foul", "win"):
             self.items.append(Item(next(SERIALS), "plain", earlier, names, gentle, retracted=True))

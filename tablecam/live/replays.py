@@ -1,15 +1,16 @@
 """The pictures of a live game's calls. Any thread but the main one may ask for them."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from tablecam.calls.schema import Call
-from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.session import WAIT, Session
 from tablecam.media.evidence import Snapshot, stills
+from tablecam.media.frames import Clip
 from tablecam.media.moment import Moment
 from tablecam.record.stills import pictures
 
@@ -25,7 +26,7 @@ class CallPictures:
 
 def pictures_of(session: Session, call_id: int) -> CallPictures:
     game = session.game
-    calls = session.ask(lambda: game.referee.calls).result()
+    calls = session.ask(lambda: game.results.calls).result()
     call = _standing(calls, call_id)
     shots = session.ask(lambda: game.evidence.shots(call)).result()
     folder, video = game.recorder.folder, game.recorder.video
@@ -41,18 +42,18 @@ def pictures_of(session: Session, call_id: int) -> CallPictures:
     return CallPictures(call, before, after, shots)
 
 
-def moment_of(session: Session, call_id: int) -> tuple[Moment, list[Frame]]:
+def moment_of(session: Session, call_id: int) -> tuple[Moment, Clip]:
     """A call that has only just been made waits for its aftermath."""
     game, state = session.game, session.broadcast.state.game
-    call = _standing(state.calls, call_id)
-    moment = Moment.of(call, state.calls, state.lineups.at(call.t), state.house.children)
+    call = _standing(state.results.calls, call_id)
+    moment = Moment.of(call, state.results.calls, state.results.names_at(call.t), state.house.children)
     deadline = time.monotonic() + moment.end - game.t
     while game.t < moment.end and time.monotonic() < deadline:
         time.sleep(WAIT)
-    return moment, game.evidence.frames(moment, game.recorder.video)
+    return moment, game.evidence.clip(moment, game.recorder.video)
 
 
-def _standing(calls: list[Call], call_id: int) -> Call:
+def _standing(calls: Sequence[Call], call_id: int) -> Call:
     for call in calls:
         if call.id == call_id:
             return call

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Protocol, TypeVar
+from pathlib import Path
+from typing import Literal, Protocol, TypeVar
 
 from tablecam.calls.schema import Call, Correction
 from tablecam.calls.words import Names
@@ -18,13 +19,15 @@ from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.cameras import NoCamera, lasting_name
-from tablecam.live.evening import Evening, wins
+from tablecam.live.evening import Evening
 from tablecam.live.game import LiveGame
-from tablecam.live.people import People
 from tablecam.live.state import GameState, State
 from tablecam.live.wishes import Wishes
 from tablecam.record.game import Game
 from tablecam.record.log import Record
+from tablecam.record.persons import require_different
+from tablecam.record.recorder import Recorder
+from tablecam.results.people import People
 from tablecam.settings import Settings, load_settings, save_settings
 
 T = TypeVar("T")
@@ -78,6 +81,8 @@ class Session:
         """Set it to end `run`. That is safe in a signal handler."""
         self.staying = False
         """Set it to go on after a file has ended, whether or not anybody watches the table."""
+        self.unsaved: list[LiveGame] = []
+        """The games that have ended, and whose calls are not all on the disk. After `close`, those are lost."""
         self._audience = audience
         self._evening = evening or Evening()
         self._wishes = Wishes(self._drop_deleted_deck, self._publish)
@@ -118,9 +123,12 @@ class Session:
             self._end()
         finally:
             # A file that has ended is there to be reviewed, so a copy in which no game was found is of no use.
-            self.game.close(keep=self.game.begun or not self.source.ended)
-            self.source.close()
             self._publish()
+            self._put_away(self.game, keep=self.game.begun or not self.source.ended)
+            for game in self.unsaved:
+                game.recorder.close(keep=True)
+            self.unsaved = [game for game in self.unsaved if game.recorder.failure]
+            self.source.close()
             self.broadcast.close()
             self._wishes.close()
 
@@ -163,7 +171,7 @@ class Session:
         if settings.deck and not has_deck(settings.deck):
             settings = replace(settings, deck=None)
         demo, self.game = self.game, LiveGame(settings, self._audience.call)
-        demo.close(keep=False)
+        demo.recorder.close(keep=False)
         self.options, self._evening = Options(), Evening()
         self._audience.new_game()
         self.rest()
@@ -176,55 +184,83 @@ class Session:
         return played
 
     def change(self, settings: Settings) -> None:
-        """Other rules mean a new game. The settings are remembered."""
-        before = self.game.settings
+        """Other rules mean a new game. Between two matches, whoever is next sits down for it."""
+        before, match = self.game.settings, self.game.results.latest
         if (settings.house, settings.find_out) != (before.house, before.find_out):
-            self.new_game(settings)
+            people = match and match.next_people(self.game.people)
+            self._start_over(settings)
+            self._remember(before, self.game.settings)
+            if people:
+                self.game.seat(people)
         else:
             self.game.change(settings)
-        self._remember(before, self.game.settings)
+            self._remember(before, self.game.settings)
 
-    def seat(self, people: People, misnamed: bool = False) -> None:
+    def seat(self, people: People, misnamed: Literal["match", "evening"] | None = None) -> None:
         """Other names or seats for what follows. A newcomer takes over nobody's rounds, and so starts a new match,
-        unless the player of that seat was only `misnamed` in this one."""
+        unless the player of that seat was only `misnamed`: in the latest match, or all evening."""
+        require_different(people.everybody)
         game = self.game
-        before, present, replaced = game.settings, game.people, game.people.replaced_by(people)
-        if replaced and game.match.half_played and not misnamed:
-            self.new_game(game.settings)
-        elif misnamed:
-            game.put_right(replaced)
-        self.game.seat(people)
+        before, present, results = game.settings, game.people, game.results
+        if misnamed:
+            rounds = results.rounds if misnamed == "evening" else results.latest.rounds if results.latest else ()
+            game.put_right(results.respelled(present.replaced_by(people), rounds))
+        game.seat(people)
+        if misnamed == "evening":
+            self._evening.respell(present.replaced_by(people), but=self._open_folders)
         if "names" not in before.asked or set(present.everybody) != set(people.everybody):
-            self._remember(present.saved_in(before), self.game.people.saved_in(self.game.settings))
+            self._remember(present.saved_in(before), game.people.saved_in(game.settings))
 
     def next_match(self) -> None:
         """The winner stays."""
-        if not (people := self.game.match.next_people(self.game.people)):
+        match = self.game.results.latest
+        if not (match and (people := match.next_people(self.game.people))):
             raise BadInputError(_("Nobody is waiting for a seat, or the match is not over."))
-        self.new_game(self.game.settings)
+        self.rematch()
         self.game.seat(people)
 
-    def correct(self, correction: Correction) -> None:
+    def rematch(self) -> None:
+        """A new match for those who are seated. A round in play is given up, and a file starts again."""
+        if isinstance(self.source, Playback) or self.game.score.playing or not self.game.under_way:
+            self._start_over(self.game.settings)
+        else:
+            self.game.call_for_a_match()
+
+    def end_evening(self, record: str | None = None) -> None:
+        """Closes the record, so that it can be changed or deleted. The camera goes off, and the tally starts anew."""
+        old, folder = self.game, self.game.recorder.folder
+        if record is not None and record != (folder and folder.name):
+            raise BadInputError(_("That game is being played in another tablecam. End it there."))
+        self._end()
+        self._put_away(old, keep=True)
+        self._audience.new_game()
+        self._evening.end()
+        self.game = LiveGame(People(old.people.seated).within(old.settings), self._audience.call)
+        self.game.recorder.switch(old.recorder.wanted)
+        self.rest()
+        self.game.pass_over_cards_of(old)
+
+    def correct(self, correction: Correction, revising: bool = False) -> None:
         """A house rule that it turns on, or that an undo turns off again, is remembered too."""
         before = self.game.settings
-        self.game.correct(correction)
+        self.game.correct(correction, revising)
         self._remember(before, self.game.settings)
 
-    def new_game(self, settings: Settings) -> None:
-        """A file starts again from its beginning."""
+    def _start_over(self, settings: Settings) -> None:
+        """With a new referee and a new record. A file starts again from its beginning."""
         old, new = self.game, LiveGame(settings, self._audience.call)
         source = Playback(self.source.video.path) if isinstance(self.source, Playback) else self.source
-        same_video = source is self.source and old.recorder.folder is not None and not old.under_way
+        same_video = source is self.source and old.recorder.recording and not old.under_way
         if old.under_way:
             self._end()
         if not same_video:
-            old.close(keep=old.under_way)
+            self._put_away(old, keep=old.under_way)
         self._audience.new_game()
-        if source is not self.source:
+        if source is self.source:
+            new.pass_over_cards_of(old)
+        else:
             self.source.close()
             self._evening.records.clear()
-        elif not old.recorder.folder:
-            self._evening.unrecorded += wins(old.referee.calls, old.lineups)
         self.game, self.source, self.paused, self._ended = new, source, False, False
         if same_video:
             new.take_over(old, source)
@@ -233,12 +269,38 @@ class Session:
         if old.settings.house.players == settings.house.players:
             new.set_table_as(old)
 
+    def _put_away(self, game: LiveGame, keep: bool) -> None:
+        """One whose calls the disk has not taken yet stays open, to be tried again."""
+        game.recorder.stop_filming()
+        game.recorder.retry()
+        if game.recorder.failure and game.begun and keep:
+            self.unsaved.append(game)
+        else:
+            game.recorder.close(keep)
+
+    def _save_what_is_held(self) -> None:
+        self.game.recorder.retry()
+        held, self.unsaved = self.unsaved, []
+        for game in held:
+            self._put_away(game, keep=True)
+            if game.recorder.folder and game.recorder.folder.name not in self._evening.records:
+                self._evening.records.append(game.recorder.folder.name)
+
+    @property
+    def _recorder(self) -> Recorder:
+        """The one whose warning matters most."""
+        return [*self.unsaved, self.game][0].recorder
+
+    @property
+    def _open_folders(self) -> list[Path | None]:
+        return [game.recorder.folder for game in (self.game, *self.unsaved)]
+
     def _look_through(self, source: Source, wanted: str | None) -> None:
         self.source.close()
         self.source, self.frame, self.paused, self._ended = source, None, False, False
         self._evening.camera = wanted and lasting_name(source, wanted)
         self.game.look_afresh(moved=True)
-        if not (self.game.recorder.folder or self.game.begun):
+        if not (self.game.recorder.recording or self.game.begun):
             self._record(self.game.recorder.wanted)
 
     def _remember(self, before: Settings, after: Settings) -> None:
@@ -252,7 +314,7 @@ class Session:
         if isinstance(self.source, NoCamera):
             self.game.recorder.switch(video)
         elif not self.options.demo:
-            self.game.recorder.begin(self.game.settings, self.source.name, video)
+            self.game.record(self.source, video)
 
     def _watch(self) -> None:
         if frame := self.source.read(WAIT):
@@ -281,7 +343,8 @@ class Session:
 
     def _publish(self) -> None:
         self._published = time.monotonic()
-        if (warning := self.game.recorder.warning) and warning != self._warning:
+        self._save_what_is_held()
+        if (warning := self._recorder.warning) and warning != self._warning:
             self._audience.warning(warning)
         self._warning = warning
         game = self.game
@@ -291,14 +354,18 @@ class Session:
 
     def _state(self) -> State:
         source, game = self.source, self.game
+        earlier = [
+            *self._evening.played(but=self._open_folders).items(),
+            *((None, old.results) for old in self.unsaved),
+        ]
         return State(
-            GameState.of(game, self._evening.tally(but=game.recorder.folder)),
+            GameState.of(game, earlier),
             source.name,
             type(source).__name__.lower(),
             self.options.demo,
             self.paused,
             self._ended,
             self.stopping,
-            game.recorder,
+            self._recorder,
             self._warning,
         )

@@ -1,19 +1,18 @@
 """All that is shown of a sitting at one instant. It holds no words, since each reader has a language."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from tablecam.calls.schema import Call, Score
-from tablecam.live.evening import wins
+from tablecam.calls.schema import Score
 from tablecam.live.game import LiveGame
-from tablecam.live.latest_match import LatestMatch
 from tablecam.live.news import Item
-from tablecam.live.people import People
+from tablecam.names import caseless
 from tablecam.record.recorder import Recorder
-from tablecam.record.roster import Lineups
+from tablecam.results.people import People
+from tablecam.results.results import Results
 from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView
 
@@ -28,50 +27,56 @@ class GameState:
     house: HouseRules
     """The rules of the latest round."""
     score: Score
-    calls: list[Call]
-    lineups: Lineups
+    results: Results
+    earlier: Sequence[tuple[str | None, Results]]
+    """The evening's other games, oldest first, each with the name of its record if that can be corrected."""
     people: People
-    tally: Mapping[str, int]
-    """The evening's matches, by name or else by seat."""
     news: tuple[Item, ...]
     view: TableView
     marks: Marks
     record: str | None
     corrections: int
     under_way: bool
+    in_a_match: bool
     waiting: bool
     filming: bool
     video_wanted: bool
     finish_filmed: bool
 
     @classmethod
-    def of(cls, game: LiveGame, earlier_wins: Counter[str]) -> Self:
-        recorder, calls, lineups = game.recorder, game.referee.calls, game.lineups
-        won = LatestMatch.of(calls, lineups).won
+    def of(cls, game: LiveGame, earlier: Sequence[tuple[str | None, Results]]) -> Self:
+        recorder, match = game.recorder, game.results.latest
+        won = match.call if match else None
         return cls(
             game.id,
             game.settings,
             game.house,
-            game.referee.score,
-            calls,
-            lineups,
+            game.score,
+            game.results,
+            earlier,
             game.people,
-            earlier_wins + wins(calls, lineups),
             tuple(game.news.items),
             game.view,
             game.marks,
             recorder.folder.name if recorder.folder else None,
             len(game.corrections),
             game.under_way,
+            game.in_a_match,
             game.waiting,
-            recorder.filming,
+            recorder.is_filming,
             recorder.wanted,
             bool(won and game.t >= won.t + AFTERMATH),
         )
 
-    @property
-    def match(self) -> LatestMatch:
-        return LatestMatch.of(self.calls, self.lineups)
+    def matches_won(self, name: str, seat: Seat | None = None) -> int:
+        """This evening. A player with no name goes by the seat."""
+        games = (*(results for _record, results in self.earlier), self.results)
+        return sum(
+            won
+            for results in games
+            for player, won in results.matches_won.items()
+            if caseless(player.name or "") == caseless(name) and (player.seat in (None, seat))
+        )
 
 
 @dataclass(frozen=True)

@@ -6,33 +6,35 @@ from pathlib import Path
 
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
-from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.media.evidence import decoded, kept_proof
+from tablecam.media.frames import Clip
 from tablecam.media.moment import Moment
 from tablecam.outputs import Stamp, free_name, output
 from tablecam.record.game import Game
 
 
 def moment_of(game: Game, call: Call) -> Moment:
-    return Moment.of(call, game.calls, game.lineups.at(call.t), game.settings.house.children)
+    return Moment.of(call, game.calls, game.results.names_at(call.t), game.settings.house.children)
 
 
-def frames_of(game: Game, moment: Moment) -> list[Frame]:
+def clip_of(game: Game, moment: Moment) -> Clip:
     """Empty if it was not filmed."""
     if game.video:
         # A game that was killed in its first second has a video file with nothing in it yet.
         with suppress(BadInputError):
             return moment.filmed(game.video, game.view_at(moment.call.called))
-    return []
+    return Clip([])
 
 
 def picture_of(game: Game, moment: Moment) -> bytes:
-    frames = frames_of(game, moment)
-    if not frames and (kept := [decoded(jpeg) for jpeg in kept_proof(game.folder, moment.call, game.calls) if jpeg]):
+    clip = clip_of(game, moment)
+    if not clip.frames and (
+        kept := [decoded(jpeg) for jpeg in kept_proof(game.folder, moment.call, game.calls) if jpeg]
+    ):
         return moment.captioned(kept)
-    return moment.picture(frames)
+    return moment.picture(clip)
 
 
 def write_clips(
@@ -50,13 +52,13 @@ def write_clips(
         done(number / len(calls))
         moment, stamp = moment_of(game, call), Stamp("clip", game.identity)
         try:
-            clip = moment.video(frames_of(game, moment))
+            video = moment.video(clip_of(game, moment))
         except BadInputError as error:
             failures.append(str(error))
             continue
         path = free_name(folder, f"{stem}-{moment.file_name}", ".mp4", stamp, written)
         with output(path, stamp) as partial:
-            partial.write_bytes(clip)
+            partial.write_bytes(video)
         written.add(path.name.casefold())
         wrote(path)
     if failures:

@@ -12,6 +12,7 @@ import numpy as np
 from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
+from tablecam.media.frames import Clip, clearest
 from tablecam.media.proof import Proof
 from tablecam.media.strip import Strip, jpeg
 from tablecam.picture import Picture
@@ -33,7 +34,7 @@ PICTURED = ("play", "flip", "take_back", "foul", "round_won")
 class Snapshot:
     t: float
     jpeg: bytes
-    whiteness: list[float]
+    strip: Strip
 
 
 def kept_proof(folder: Path | None, call: Call, calls: Sequence[Call]) -> tuple[bytes | None, bytes | None]:
@@ -82,17 +83,14 @@ class Evidence:
         """The replay of a call, if it is still remembered."""
         return [shot for shot in self._shots if -BEFORE <= shot.t - call.t <= AFTER]
 
-    def frames(self, moment: "Moment", video: Path | None) -> list[Frame]:
-        """Cut to the piles: from memory, or else from the video. Any thread may ask."""
+    def clip(self, moment: "Moment", video: Path | None) -> Clip:
+        """From memory, or else from the video. Any thread may ask."""
         shots, strip = self._shots.copy(), self._strips.get(moment.call.id, self.strip)
         if shots and moment.start < shots[-1].t - REMEMBERED and strip and video and video.is_file():
-            return [
-                Frame.of(shot.t, decoded(shot.jpeg))
-                for each in moment.stretches
-                for shot in _filmed(video, strip, *each)
-            ]
-        shown = (shot for shot in shots if any(start <= shot.t <= end for start, end in moment.stretches))
-        return [Frame.of(shot.t, decoded(shot.jpeg)) for shot in shown]
+            shown = [shot for each in moment.stretches for shot in _filmed(video, strip, *each)]
+        else:
+            shown = [shot for shot in shots if any(start <= shot.t <= end for start, end in moment.stretches)]
+        return Clip([Frame.of(shot.t, decoded(shot.jpeg)) for shot in shown], strip)
 
     def filmed_shots(self, call: Call, video: Path) -> Iterator[Snapshot]:
         """The replay of an older call. This is slow, and any thread may do it."""
@@ -100,16 +98,15 @@ class Evidence:
             yield from _filmed(video, strip, call.t - BEFORE, call.t + AFTER)
 
 
-def stills(call: Call, shots: list[Snapshot], calls: list[Call]) -> tuple[Snapshot, Snapshot]:
+def stills(call: Call, shots: list[Snapshot], calls: Sequence[Call]) -> tuple[Snapshot, Snapshot]:
     """The clearest views of a call's pile before and after it, while no other call changed that pile."""
     proof = Proof.of(replace(call, stalled_at=None), calls)
-    piles = slice(None) if call.pile is None else slice(call.pile, call.pile + 1)
 
-    def clearest(start: float, end: float) -> Snapshot:
-        within = [shot for shot in shots if start <= shot.t <= end] or [min(shots, key=lambda s: abs(s.t - start))]
-        return max(within, key=lambda shot: sum(shot.whiteness[piles]))
+    def patch(shot: Snapshot) -> Picture:
+        picture, spot = decoded(shot.jpeg, cv2.IMREAD_REDUCED_COLOR_4), shot.strip.spot(call.pile)
+        return spot.patch(picture) if spot else picture
 
-    return clearest(*proof.before), clearest(*proof.after)
+    return clearest(shots, proof.before, patch), clearest(shots, proof.after, patch)
 
 
 def _filmed(video: Path, strip: Strip, start: float, end: float) -> Iterator[Snapshot]:
@@ -119,10 +116,9 @@ def _filmed(video: Path, strip: Strip, start: float, end: float) -> Iterator[Sna
             yield from (_shot(strip, frame) for frame in film.between(start, end))
 
 
-def decoded(picture: bytes) -> Picture:
-    return np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), cv2.IMREAD_COLOR))
+def decoded(picture: bytes, how: int = cv2.IMREAD_COLOR) -> Picture:
+    return np.asarray(cv2.imdecode(np.frombuffer(picture, np.uint8), how))
 
 
 def _shot(strip: Strip, frame: Frame) -> Snapshot:
-    picture, whiteness = strip.cut(frame)
-    return Snapshot(frame.t, jpeg(picture), whiteness)
+    return Snapshot(frame.t, jpeg(strip.cut(frame)), strip)

@@ -8,7 +8,9 @@ import cv2
 import numpy as np
 
 from tablecam.capture.frame import Frame
+from tablecam.measurements import TOWARDS
 from tablecam.picture import Array, Picture
+from tablecam.rules.seats import Seat
 from tablecam.table.view import Outline, TableView
 
 MARGIN = 0.68
@@ -25,6 +27,24 @@ LARGEST_CARD = 0.4
 QUALITY = 78
 
 
+@dataclass(frozen=True)
+class Spot:
+    """A pile's place in a picture, in fractions of its width and its height."""
+
+    x: float
+    y: float
+    card: float
+    """A card's height."""
+    towards: complex = 0j
+    """A unit step towards whoever laid the card, with the imaginary part downwards."""
+
+    def patch(self, picture: Picture) -> Picture:
+        """The middle of the card."""
+        height, width = picture.shape[:2]
+        x, y, reach = round(self.x * width), round(self.y * height), max(1, round(0.4 * self.card * height))
+        return picture[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach]
+
+
 @dataclass(frozen=True, eq=False)
 class Strip:
     """The part of the picture that holds the row of centre piles. A column is turned to lie as a row."""
@@ -34,20 +54,20 @@ class Strip:
     centres: Array
     card: float
     """A card's height, in pixels as the centres are."""
+    margin: float = MARGIN
 
     @classmethod
-    def around(cls, piles: tuple[Outline, ...], size: tuple[int, int]) -> Self:
+    def around(cls, piles: tuple[Outline, ...], size: tuple[int, int], margin: float = MARGIN) -> Self:
         corners = [np.array(outline, np.float32) * np.array(size, np.float32) for outline in piles]
         card = float(np.median([max(cv2.minAreaRect(outline)[1]) for outline in corners]))
-        return cls(size, np.array([outline.mean(axis=0) for outline in corners]), max(card, 8.0))
+        return cls(size, np.array([outline.mean(axis=0) for outline in corners]), max(card, 8.0), margin)
 
     def holds(self, other: "Strip") -> bool:
         if (self.size, len(self.centres)) != (other.size, len(other.centres)):
             return False
         return max(float(np.abs(self.centres - other.centres).max()), abs(self.card - other.card)) < DRIFT * self.card
 
-    def cut(self, frame: Frame) -> tuple[Picture, list[float]]:
-        """The picture, and how white each pile is in it: one that no hand covers is whiter."""
+    def cut(self, frame: Frame) -> Picture:
         matrix, size = self._placing()
         corners = cv2.transform(
             np.array([[(0, 0), (size[0], 0), size, (0, size[1])]], float), cv2.invertAffineTransform(matrix)
@@ -56,34 +76,28 @@ class Strip:
         left, top = np.clip(corners[0].min(axis=0) * zoom // 2 * 2, 0, np.subtract(frame.size, 2)).astype(int)
         right, bottom = np.clip(corners[0].max(axis=0) * zoom // 2 * 2 + 2, (left + 2, top + 2), frame.size).astype(int)
         from_window = matrix @ np.array([[1 / zoom, 0, left / zoom], [0, 1 / zoom, top / zoom], [0, 0, 1]])
-        picture = cv2.warpAffine(frame.window(left, top, right, bottom), from_window, size)
-        reach = round(size[1] / MARGIN / 5)
-        middles = cv2.transform(self.centres[None], matrix)[0].astype(int)
-        cells = (picture[max(0, y - reach) : y + reach, max(0, x - reach) : x + reach] for x, y in middles)
-        return picture, [min(cv2.mean(cell)[:3]) if cell.size else 0.0 for cell in cells]
+        return cv2.warpAffine(frame.window(left, top, right, bottom), from_window, size)
+
+    def spot(self, pile: int | None, seat: Seat | None = None) -> "Spot | None":
+        """Where a pile lies in the pictures that are cut, and from which side that seat reaches into them."""
+        if pile is None or pile >= len(self.centres):
+            return None
+        matrix, (width, height) = self._placing()
+        x, y = matrix @ (*self.centres[pile], 1)
+        way = TOWARDS[seat] if seat else 0j
+        across, down = matrix[:, :2] @ (way.real, way.imag)
+        return Spot(x / width, y / height, 0.5 / self.margin, complex(across, down) / (math.hypot(across, down) or 1))
 
     def _placing(self) -> tuple[Array, tuple[int, int]]:
         across, down = self.centres[-1] - self.centres[0]
         scale = min(1.0, CARD_HEIGHT / self.card)
-        size = round((math.hypot(across, down) + 2 * MARGIN * self.card) * scale), round(2 * MARGIN * self.card * scale)
+        height = 2 * self.margin * self.card
+        # A video needs even sides.
+        size = round((math.hypot(across, down) + height) * scale / 2) * 2, round(height * scale / 2) * 2
         x, y = map(float, (self.centres[0] + self.centres[-1]) / 2)
         matrix: Array = cv2.getRotationMatrix2D((x, y), math.degrees(math.atan2(down, across)), scale)
         matrix[:, 2] += size[0] / 2 - x, size[1] / 2 - y
         return matrix, size
-
-
-class Clearness:
-    """Rates the pictures of a pile in turn, by how still and how uncovered its cards lie."""
-
-    def __init__(self) -> None:
-        self._previous: Picture | None = None
-
-    def __call__(self, picture: Picture) -> float:
-        patch = cv2.resize(picture, (24, 24), interpolation=cv2.INTER_AREA)
-        motion = 0.0 if self._previous is None else float(cv2.absdiff(patch, self._previous).mean())
-        self._previous = patch
-        # Paper is bright in all three channels, as no hand, sleeve or shadow is.
-        return float(patch.min(axis=2).mean()) - 2 * motion
 
 
 def overview(frame: Frame, view: TableView, dealt: bool) -> Picture:

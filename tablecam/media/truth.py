@@ -14,7 +14,6 @@ from tablecam.media.exports.bare import write_bare
 from tablecam.media.unfilmed import refuse_unfilmed
 from tablecam.outputs import Stamp, is_free, output
 from tablecam.record.log import Record
-from tablecam.results.rules_played import rules_played
 from tablecam.settings import FROM_THE_DEAL
 
 VERSION = 1
@@ -33,7 +32,7 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
     stem = record.folder.resolve().name
     pairs = zip(numbered(folder, stem, ".mp4"), numbered(folder, stem, ".json"), strict=True)
     copy, truth = next(pair for pair in pairs if all(map(is_free, pair, stamps)))
-    calls = [call for call in record.calls if call.type not in ("camera", "hint", "misdeal")]
+    calls = [call for call in record.calls if call.type not in ("camera", "hint", "misdeal", "round_over")]
     case = {
         "version": VERSION,
         "options": _options(record) + (["--deck", record.settings.deck] if record.settings.deck else []),
@@ -52,7 +51,7 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
 
 def _options(record: Record) -> list[str]:
     """The rules of the last round. A game or a number of players that changed between rounds is left to the deal."""
-    houses = [house for _since, house in rules_played(record.settings.house, record.calls, record.corrections)]
+    houses = [house for _since, house in record.rules_played]
     options = []
     for rule in fields(houses[-1]):
         value = getattr(houses[-1], rule.name)

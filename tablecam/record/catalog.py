@@ -1,15 +1,16 @@
 """The records in the data folder."""
 
+import json
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tablecam.errors import BadInputError, cause
-from tablecam.home import replacing
+from tablecam.home import home, replacing
 from tablecam.language import _
-from tablecam.record.fingerprint import stored_fingerprint
-from tablecam.record.log import LOG, VIDEO, Record, games_folder
+from tablecam.record.fingerprint import FILMED, fingerprint, store_fingerprint, stored_fingerprint
+from tablecam.record.log import LOG, UNREADABLE, VIDEO, Record, began, games_folder
 from tablecam.record.writer import claimed
 
 LAST = "last"
@@ -17,19 +18,36 @@ PLAYABLE = "playable.mp4"
 """A copy of the video that every browser plays."""
 
 
+def record_names() -> list[str]:
+    return [log.parent.name for log in games_folder().glob(f"[!.]*/{LOG}")]
+
+
 def record_folders() -> list[Path]:
-    """Oldest first, since they are named by their time."""
-    return sorted(log.parent for log in games_folder().glob(f"[!.]*/{LOG}"))
+    """By the instant at which they began. Their names go by the local clock, which can be put back."""
+    return sorted((games_folder() / name for name in record_names()), key=lambda folder: (began(folder), folder))
+
+
+def is_filmed_in(folder: Path, marks: Collection[str]) -> str | None:
+    """That of these fingerprints which this live record's own video has, or had before it was deleted."""
+    try:
+        size = (folder / VIDEO).stat().st_size
+    except OSError:
+        own = stored_fingerprint(folder, FILMED)
+    else:
+        own = fingerprint(folder / VIDEO) if any(mark.startswith(f"{size}:") for mark in marks) else None
+    return own if own in marks else None
+
+
+def evening_path() -> Path:
+    return home() / "evening.json"
 
 
 def find_record(name: str) -> Path:
     """A record's folder, from its name in the list, its path, or `last`."""
-    folders = record_folders()
-    if name == LAST and folders:
+    if name == LAST and (folders := record_folders()):
         return folders[-1]
-    for folder in folders:
-        if folder.name == name:
-            return folder
+    if name in record_names():
+        return games_folder() / name
     if name and (Path(name) / LOG).is_file():
         return Path(name)
     raise BadInputError(_("There is no record called {name}. `tablecam games` lists them.", name=name))
@@ -80,6 +98,7 @@ def delete(folder: Path) -> None:
             _hand_over_video(real)
         # Windows refuses this while any of the files is open, where it would delete all the others.
         shutil.rmtree(real.rename(real.with_name(f".{real.name}.deleted")))
+        _forget_evening()
 
 
 def delete_videos(folder: Path, first: Callable[[], None]) -> None:
@@ -87,8 +106,20 @@ def delete_videos(folder: Path, first: Callable[[], None]) -> None:
     with _deleting(folder) as real, claimed(real):
         first()
         _hand_over_video(real)
+        mark = None if stored_fingerprint(real) else fingerprint(real / VIDEO)
         for video in videos_in(real):
             video.unlink()
+        if mark:
+            with suppress(OSError):
+                store_fingerprint(real, mark, FILMED)
+
+
+def _forget_evening() -> None:
+    """Its file holds names and a stream's password, which must go with the last of its games."""
+    with suppress(*UNREADABLE, OSError):
+        if any((games_folder() / name).is_dir() for name in json.loads(evening_path().read_bytes())["records"]):
+            return
+    evening_path().unlink(missing_ok=True)
 
 
 @contextmanager

@@ -3,50 +3,19 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Literal
 
 from pydantic import TypeAdapter
 
 from tablecam.errors import BadInputError
 from tablecam.home import replacing
-from tablecam.record.figures import figures
+from tablecam.record.catalog import is_filmed_in
 from tablecam.record.log import LOG, Record, games_folder, video_of
-from tablecam.record.roster import Lineups, Player
-from tablecam.record.rounds import Round, matches, rounds
-from tablecam.results.rules_played import rules_played
-from tablecam.rules.seats import Seat
+from tablecam.results.outcomes import MatchResult
 
-INDEX = ".index-1.json"
+INDEX = ".index-2.json"
 """Its number rises whenever a digest is made in another way."""
-Outcome = Literal["won", "drawn", "lost"]
-
-
-@dataclass(frozen=True)
-class Showing:
-    """How one player did in one match."""
-
-    name: str | None
-    seat: Seat
-    outcome: Outcome | None
-    """None if the match was not finished, or not by this player."""
-    rounds_won: int
-    plays: int
-    fouls: int
-    reaction: float | None
-    """The median, in seconds."""
-
-    @property
-    def player(self) -> Player:
-        return Player(self.name, self.seat)
-
-
-@dataclass(frozen=True)
-class MatchDigest:
-    t: float
-    """Its start, in the record's time."""
-    showings: tuple[Showing, ...]
 
 
 @dataclass(frozen=True)
@@ -59,7 +28,7 @@ class Digest:
     source: str = ""
     seconds: float = 0.0
     games: tuple[str, ...] = ()
-    matches: tuple[MatchDigest, ...] = ()
+    matches: tuple[MatchResult, ...] = ()
     reviewed: str | None = None
     fingerprint: str | None = None
     edited: bool = False
@@ -82,13 +51,36 @@ def digests() -> list[Digest]:
     stored = _stored()
     known = {(digest.name, digest.log): digest for digest in stored}
     found = [known.get(state) or _digest(*state) for state in _logs()]
+    found.sort(key=lambda digest: (digest.started.timestamp() if digest.started else digest.log[1] / 1e9, digest.name))
     if found != stored:
         _store(found)
     return found
 
 
+def counted_matches() -> list[tuple[datetime, MatchResult]]:
+    """Oldest first. A game counts once: by its live record, or else by that record of its video which a review uses."""
+    played = [digest for digest in digests() if digest.matches]
+    live = {digest.name for digest in played if not digest.fingerprint}
+    by_preference = sorted(played, key=lambda each: (each.edited, each.log[1]))
+    chosen = {each.fingerprint: each for each in by_preference if each.fingerprint}
+    for name in live if chosen else ():
+        chosen.pop(is_filmed_in(games_folder() / name, chosen) or "", None)
+    reviewed = {
+        each.name for each in chosen.values() if not (each.reviewed and Path(each.reviewed).parent.name in live)
+    }
+    return [
+        (digest.started + timedelta(seconds=match.t), match)
+        for digest in played
+        if digest.started and (digest.name in live or digest.name in reviewed)
+        for match in digest.matches
+    ]
+
+
 def forget_deleted() -> None:
     """The index holds names, which must go with their games."""
+    for older in {*games_folder().glob(".index-*.json")} - {games_folder() / INDEX}:
+        with suppress(OSError):
+            older.unlink()
     if stored := _stored():
         _store([digest for digest in stored if digest.folder.is_dir()])
 
@@ -122,34 +114,16 @@ def _digest(name: str, log: tuple[int, int]) -> Digest:
     except BadInputError as error:
         # One that the disk would not give back just now is tried again next time.
         return Digest(name, (0, 0) if error.__cause__ else log)
-    calls = record.calls
-    lineups = record.roster.lineups(calls)
     return Digest(
         name,
         log,
         record.started,
         record.source,
         record.end,
-        tuple(dict.fromkeys(house.game for _since, house in rules_played(record.settings.house, calls))),
-        tuple(_match(played, lineups) for played in matches(rounds(calls))),
+        tuple(dict.fromkeys(house.game for _since, house in record.rules_played)),
+        tuple(map(MatchResult.of, record.results.matches)),
         str(record.reviewed) if record.reviewed else None,
         record.fingerprint,
         record.edited,
         bool(record.passed_over),
     )
-
-
-def _match(played: list[Round], lineups: Lineups) -> MatchDigest:
-    last, won = played[-1], played[-1].match_won
-    outcomes: dict[Player, Outcome] = {}
-    if won:
-        beaten: Outcome = "lost" if won.player else "drawn"
-        outcomes = {lineups.player(seat, won.t): "won" if seat == won.player else beaten for seat in last.seats}
-    showings = (
-        Showing(
-            each.player.name, each.seat, outcomes.get(each.player), each.rounds_won, each.plays, each.fouls,
-            each.median_reaction and round(each.median_reaction, 3),
-        )
-        for each in figures(played, lineups)
-    )  # fmt: skip
-    return MatchDigest(played[0].start.t, tuple(showings))

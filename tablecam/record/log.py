@@ -3,32 +3,35 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
-from tablecam.calls.schema import Call, CallType, Correction
+from tablecam.calls.schema import Call, Correction, in_order
 from tablecam.errors import BadInputError, cause
 from tablecam.home import home
 from tablecam.language import _, listed, ngettext
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
-from tablecam.record.roster import Lineup, Roster
-from tablecam.record.upgrade import remark_of
+from tablecam.record.lines import UNREADABLE as UNREADABLE
+from tablecam.record.lines import VERSION, call_of, settings_of, sheet_of
+from tablecam.record.upgrade import upgraded
 from tablecam.referee import journal
 from tablecam.remarks import Remark
+from tablecam.results.results import Results
+from tablecam.results.rules_played import rules_played
+from tablecam.results.scoresheet import Scoresheet
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import FROM_THE_DEAL, Settings
+from tablecam.settings import Settings
 from tablecam.table.view import Marks, Outline, TableView
 
-VERSION = 2
 LOG = "log.jsonl"
 VIDEO = "video.mp4"
-UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, RecursionError)
-"""What reading a damaged line raises."""
 LISTED_LINES = 5
+LONGEST_HEAD = 1 << 16
+"""Bytes. A first line takes under a thousand."""
 
 
 def games_folder() -> Path:
@@ -65,8 +68,8 @@ class Record:
     settings: Settings
     reviewed: Path | None = None
     """The video, if the record was made from one that lies elsewhere."""
-    roster: Roster = field(default_factory=Roster)
-    """Who played when. `settings` has only the latest names."""
+    sheet: Scoresheet = field(default_factory=Scoresheet)
+    """Who played when. The names in `settings` decide nothing."""
     views: list[tuple[float, TableView]] = field(default_factory=list)
     """Where the piles lay, and about from when."""
     made: list[Made] = field(default_factory=list)
@@ -84,21 +87,22 @@ class Record:
     """The numbers of the lines that could not be read."""
     _standing: dict[int, Call] = field(default_factory=dict)
     _headless: bool = True
-    _finished: bool = False
-    """Whether the picture had ended, at this line of the log."""
+    _results: Results | None = None
     _correcting: bool = False
     """Whether the calls that come next are those that a correction changed."""
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         """Reads all that can be read. The first line may be lost like any other."""
-        lines = list(_lines(folder))
+        lines = list(read_lines(folder))
         changed = datetime.fromtimestamp((folder / LOG).stat().st_mtime).astimezone()
         record = cls(folder, changed, folder.name, Settings(), fingerprint=stored_fingerprint(folder))
         record.filming = (folder / VIDEO).exists()
-        for number, line in enumerate(lines, 1):
+        for number, line in lines:
             try:
-                record.take(_parsed(line))
+                if line is None:
+                    raise ValueError("no object")
+                record.take(line)
             except UNREADABLE:
                 record.passed_over.append(number)
         if record._headless and not record._standing:
@@ -118,7 +122,7 @@ class Record:
 
     @property
     def begun(self) -> bool:
-        return any(call.type != "camera" for call in self._standing.values())
+        return any(call.type != "camera" for call in self.calls)
 
     @property
     def faults(self) -> list[str]:
@@ -144,9 +148,24 @@ class Record:
         return faults
 
     @property
+    def standing(self) -> list[Call]:
+        """The referee's calls that stand, with their corrections, in time order."""
+        return in_order(self._standing.values())
+
+    @property
+    def results(self) -> Results:
+        if self._results is None or self._results.sheet is not self.sheet:
+            self._results = Results.of(self._standing.values(), self.sheet)
+        return self._results
+
+    @property
     def calls(self) -> list[Call]:
-        """The calls that stand, with their corrections, in time order."""
-        return sorted(self._standing.values(), key=lambda call: call.t)
+        """As people and programs get them."""
+        return list(self.results.calls)
+
+    @property
+    def rules_played(self) -> list[tuple[float, HouseRules]]:
+        return rules_played(self.settings.house, self.calls, self.corrections, self.sheet.length)
 
     @property
     def corrections(self) -> list[Correction]:
@@ -158,7 +177,7 @@ class Record:
         standing: dict[int, Call | None] = dict(self._standing)
         for made in self.made[::-1][:corrections]:
             standing |= made.replaced
-        return sorted(filter(None, standing.values()), key=lambda call: call.t)
+        return in_order(filter(None, standing.values()))
 
     @property
     def view(self) -> TableView:
@@ -185,13 +204,13 @@ class Record:
                 self.started, self.source, self.settings, self.reviewed = (
                     datetime.fromisoformat(head["started"]),
                     str(head["source"]),
-                    _settings(head["settings"]),
+                    settings_of(head["settings"]),
                     Path(head["video"]) if head["video"] else None,
                 )
-                self.roster, self._headless = Roster.of(self.settings), False
+                self.sheet, self._headless = Scoresheet.of(self.settings), False
             case {"call": stored}:
                 call = call_of(stored)
-                self.end = max(self.end, call.called)
+                self.end, self._results = max(self.end, call.called), None
                 if self._correcting:
                     self.made[-1].replaced.setdefault(call.id, self._standing.get(call.id))
                 if call.type == "withdrawn":
@@ -199,13 +218,14 @@ class Record:
                 else:
                     self._standing[call.id] = call
             case {"measurement": stored} if isinstance(measurement := journal.from_json(stored), Tick):
-                self.end, self._finished = max(self.end, measurement.t), False
-            case {"finish": t} | {"change": {"t": t}}:
-                self.end, self._finished = max(self.end, t), "finish" in line
+                self.end = max(self.end, measurement.t)
+            case {"finish": t} | {"reached": t}:
+                self.end = max(self.end, t)
             case {"settings": stored}:
-                self._change(_settings(stored), stored.get("since"))
-            case {"players": stored}:
-                self._put_right(Lineup.from_json(stored))
+                self.settings, self.edited = settings_of(stored), True
+            case {"scoresheet": stored}:
+                self.sheet = sheet_of(stored)
+                self.edited = self.edited or self.sheet.edited
             case {"video": str(path)}:
                 self.reviewed = Path(path)
             case {"view": stored}:
@@ -222,30 +242,25 @@ class Record:
                 self.marks = Marks(tuple((x, y) for x, y in stored["piles"]), tuple(map(Seat, stored["seats"])))
                 self.edited = self.edited or self.marks != Marks()
             case {"notes": notes}:
-                self.notes = [remark_of(note) if isinstance(note, str) else Remark(**note) for note in notes]
+                self.notes = [Remark(str(note["code"]), dict(note["values"])) for note in notes]
             case {"filming": wanted}:
                 self.filming = bool(wanted)
         if "call" not in line:
             self._correcting = len(self.made) > standing
 
-    def _change(self, settings: Settings, since: float | None) -> None:
-        """Older logs do not say from when names hold. The first names, and those given in a review, were for all."""
-        if since is None:
-            since = self.end if self.roster.named and not self._finished else 0.0
-        if Lineup.of(settings) != Lineup.of(self.settings):
-            self.roster = self.roster.seated(settings, float(since))
-        self.settings, self.edited = settings, True
 
-    def _put_right(self, lineup: Lineup) -> None:
-        self.roster, self.edited = self.roster.with_lineup(lineup), True
-        if lineup.until is None:
-            self.settings = replace(self.settings, names=lineup.names, unseated=lineup.unseated)
+def began(folder: Path) -> float:
+    """The instant at which a game began, in seconds. If its first line is lost, that of its last change."""
+    with suppress(OSError, *UNREADABLE), (folder / LOG).open("rb") as file:
+        return datetime.fromisoformat(json.loads(file.readline(LONGEST_HEAD))["record"]["started"]).timestamp()
+    with suppress(OSError):
+        return (folder / LOG).stat().st_mtime
+    return 0.0
 
 
-def readable_lines(folder: Path) -> Iterator[dict[str, Any]]:
-    for text in _lines(folder):
-        with suppress(*UNREADABLE):
-            yield _parsed(text)
+def read_lines(folder: Path) -> Iterator[tuple[int, dict[str, Any] | None]]:
+    """Each with its number, and as this version would have written it. One that cannot be read is None."""
+    return upgraded(enumerate(map(_parsed, _lines(folder)), 1))
 
 
 def _lines(folder: Path) -> Iterator[bytes]:
@@ -264,44 +279,15 @@ def _lines(folder: Path) -> Iterator[bytes]:
         ) from error
 
 
-def _parsed(line: bytes) -> dict[str, Any]:
-    if not isinstance(parsed := json.loads(line), dict):
-        raise ValueError("no object")
-    return parsed
+def _parsed(line: bytes) -> dict[str, Any] | None:
+    with suppress(*UNREADABLE):
+        return parsed if isinstance(parsed := json.loads(line), dict) else None
+    return None
 
 
 def is_whole(line: bytes) -> bool:
-    with suppress(*UNREADABLE):
-        return bool(_parsed(line))
-    return False
-
-
-def call_of(stored: dict[str, Any]) -> Call:
-    match stored:
-        case {"id": int(), "t": int() | float(), "called": int() | float(), "type": kind} if kind in get_args(CallType):
-            return Call.from_json(stored)
-    raise ValueError("no call")
+    return bool(_parsed(line))
 
 
 def _outlines(stored: list[list[list[float]]]) -> tuple[Outline, ...]:
     return tuple(tuple((x, y) for x, y in outline) for outline in stored)
-
-
-def stored_settings(settings: Settings) -> dict[str, Any]:
-    """Without the camera, whose address may hold a password."""
-    return {
-        "house": asdict(settings.house),
-        "find_out": sorted(settings.find_out),
-        "names": dict(settings.names),
-        "unseated": settings.unseated,
-        "surplus_waits": settings.surplus_waits,
-        "deck": settings.deck,
-    }
-
-
-def _settings(stored: dict[str, Any]) -> Settings:
-    """Version 1 has no `find_out`, and there the default game and number of players were nobody's choice."""
-    house, names = HouseRules(**stored["house"]), {Seat(seat): name for seat, name in stored["names"].items()}
-    insisted = FROM_THE_DEAL.difference(stored.get("find_out", FROM_THE_DEAL))
-    unseated, waits = tuple(stored["unseated"]), bool(stored.get("surplus_waits", True))
-    return Settings(house, names, stored["deck"], unseated=unseated, insisted=insisted, surplus_waits=waits)

@@ -1,19 +1,20 @@
 """A record's referee, brought back so that the game can be corrected or go on."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
-from tablecam.calls.schema import Call, Correction
+from tablecam.calls.schema import Call, Correction, changes
 from tablecam.errors import BadInputError
 from tablecam.measurements import Measurement
-from tablecam.record.log import UNREADABLE, VERSION, Record, call_of, readable_lines
-from tablecam.record.matched import MatchReferee as Referee
+from tablecam.record.lines import UNREADABLE, call_of
+from tablecam.record.log import Record, read_lines
 from tablecam.referee import journal
+from tablecam.referee.referee import Referee
 
-Told: TypeAlias = Measurement | Correction | float
+Entry: TypeAlias = Measurement | Correction | float
 """The number is the time at which the picture ended."""
 
 
@@ -23,44 +24,71 @@ class Replay:
 
     referee: Referee
     folder: Path | None = None
-    """The record, which is read again to undo what this referee cannot."""
+    """The record, which is read again for what this referee cannot do."""
     corrections: list[Correction] = field(default_factory=list)
     _held: list[bool] = field(default_factory=list)
-    """Which of them this referee can undo. Not one of version 1, nor one to a call that it no longer makes."""
+    """Which of them this referee can undo. Not one from before its `recall`, nor one to a call that it lacks."""
+    _misdeals: dict[int, Call] = field(default_factory=dict)
+    """Those from before the `recall`. The referee was never told of their rounds."""
 
     @classmethod
-    def of(cls, record: Record, undone: int = 0) -> Self:
-        """Without the latest corrections, if some are to be `undone`."""
-        lines = list(readable_lines(record.folder))
+    def of(cls, record: Record, then: Sequence[Correction] = ()) -> Self:
+        """`then` are further corrections, which the log does not have yet."""
+        lines = [line for _number, line in read_lines(record.folder) if line]
+        recall = next((number for number, line in enumerate(lines) if "recall" in line), -1)
         older, recorded = Record(record.folder, record.started, record.source, record.settings), []
-        version_1 = list(takewhile(_is_of_version_1, lines))
+        voided: dict[int, list[Call]] = {}
         for number, line in enumerate(lines):
             with suppress(*UNREADABLE):
-                if number < len(version_1):
-                    older.take(line)
                 if "call" in line:
                     recorded.append(call_of(line["call"]))
-        referee = Referee(record.settings.house, record.settings.find_out, recorded)
-        later = [entry for line in lines[len(version_1) :] if (entry := _entry(line)) is not None]
-        later += [Correction("undo", record.end)] * undone
-        # What the watcher of version 1 saw means nothing to this referee, so that part is taken by its calls.
-        if calls := older.calls_before(_undone_beyond(later)):
-            referee.recall(calls, older.end)
-        replay = cls(referee, record.folder, older.corrections, [False] * len(older.made))
+                if number < recall:
+                    older.take(line)
+                    if "call" in line and recorded[-1].type == "misdeal":
+                        voided.setdefault(recorded[-1].id, _withdrawn_with(recorded))
+        later = [*(entry for line in lines[recall + 1 :] if (entry := _entry(line)) is not None), *then]
+        standing, undone = _standing(later)
+        restored = voided.keys() & {each.id or 0 for each in standing if each.action in ("remove", "winner")}
+        calls = [
+            each
+            for call in older.calls_before(undone)
+            for each in (voided[call.id] if call.id in restored and call.type == "misdeal" else [call])
+        ]
+        options = (each.option for each in older.corrections[: max(0, len(older.made) - undone)] if each.option)
+        referee = Referee(record.settings.house.turned_on(*options), record.settings.find_out, recorded)
+        if recalled := [call for call in calls if call.type not in ("match_won", "misdeal")]:
+            referee.recall(recalled, older.end)
+        misdeals = {call.id: call for call in calls if call.type == "misdeal"}
+        replay = cls(referee, record.folder, older.corrections, [False] * len(older.made), misdeals)
+        starts = {id: call.id for id in restored for call in voided[id] if call.type == "round_start"}
         for entry in later:
             with suppress(*UNREADABLE):
-                replay._tell(entry)
+                replay._tell(entry, starts)
         return replay
+
+    @property
+    def calls(self) -> list[Call]:
+        return [*self.referee.calls, *self._misdeals.values()]
+
+    def needs_the_log(self, correction: Correction) -> bool:
+        if correction.action == "undo":
+            return self._held[-1:] == [False]
+        return correction.id in self._misdeals and correction.action in ("remove", "winner")
 
     def correct(self, correction: Correction) -> list[Call]:
         """The calls that change. Afterwards `referee` may be another one."""
-        if correction.action == "undo" and self.folder and self._held[-1:] == [False]:
-            return self._without_the_latest(Record.open(self.folder))
+        if self.folder and self.needs_the_log(correction):
+            record, before = Record.open(self.folder), self.calls
+            again = Replay.of(record, then=[correction])
+            self.referee, self.corrections = again.referee, again.corrections
+            self._held, self._misdeals = again._held, again._misdeals
+            return changes(before, self.calls, record.end)
         calls = self.referee.correct(correction)
         self._note(correction, True)
         return calls
 
-    def _tell(self, entry: Told) -> None:
+    def _tell(self, entry: Entry, starts: dict[int, int]) -> None:
+        """`starts` has the start of each round that was brought back, by the id of its misdeal."""
         if isinstance(entry, float):
             self.referee.finish(entry)
         elif not isinstance(entry, Correction):
@@ -68,10 +96,12 @@ class Replay:
         elif entry.action == "undo" and self._held[-1:] != [True]:
             self._note(entry, False)
         else:
-            try:
-                self.correct(entry)
-            except BadInputError:
-                self._note(entry, False)
+            held = False
+            with suppress(BadInputError):
+                named = entry.action == "winner" and entry.id in starts
+                self.referee.correct(replace(entry, id=starts[entry.id or 0]) if named else entry)
+                held = not named
+            self._note(entry, held)
 
     def _note(self, correction: Correction, held: bool) -> None:
         if correction.action == "undo":
@@ -80,26 +110,8 @@ class Replay:
             self.corrections.append(correction)
             self._held.append(held)
 
-    def _without_the_latest(self, record: Record) -> list[Call]:
-        before, again = {call.id: call for call in self.referee.calls}, Replay.of(record, undone=1)
-        self.referee, self.corrections, self._held = again.referee, again.corrections, again._held
-        after = {call.id: call for call in self.referee.calls}
-        gone = [Call(id, "withdrawn", call.t, 0, key=call.key) for id, call in before.items() if id not in after]
-        changed = [call for id, call in after.items() if before.get(id) != call]
-        return [replace(call, called=record.end) for call in (*gone, *changed)]
 
-
-def _is_of_version_1(line: dict[str, Any]) -> bool:
-    """The line that says otherwise may be lost, so the lines after it tell too."""
-    match line:
-        case {"record": {"version": version}} | {"version": version}:
-            return bool(version != VERSION)
-        case {"measurement": _} | {"call": {"key": _}}:
-            return False
-    return True
-
-
-def _entry(line: dict[str, Any]) -> Told | None:
+def _entry(line: dict[str, Any]) -> Entry | None:
     with suppress(*UNREADABLE):
         if "finish" in line:
             return float(line["finish"])
@@ -108,11 +120,26 @@ def _entry(line: dict[str, Any]) -> Told | None:
     return None
 
 
-def _undone_beyond(entries: list[Told]) -> int:
-    """How many corrections from before these entries they undo."""
-    standing = lowest = 0
+def _standing(entries: Sequence[Entry]) -> tuple[list[Correction], int]:
+    """The corrections among these entries that are not undone, and how many from before them are."""
+    standing: list[Correction] = []
+    undone = 0
     for entry in entries:
-        if isinstance(entry, Correction):
-            standing += -1 if entry.action == "undo" else 1
-            lowest = min(lowest, standing)
-    return -lowest
+        if isinstance(entry, Correction) and entry.action == "undo":
+            undone += not standing
+            del standing[-1:]
+        elif isinstance(entry, Correction):
+            standing.append(entry)
+    return standing, undone
+
+
+def _withdrawn_with(lines: Sequence[Call]) -> list[Call]:
+    """The calls of the round whose `misdeal` is the last of these lines. They were withdrawn just before it."""
+    misdeal, gone = lines[-1], set[int]()
+    for line in reversed(lines):
+        if line.called != misdeal.called or (gone and line.type != "withdrawn"):
+            break
+        if line.type == "withdrawn":
+            gone.add(line.id)
+    last = {line.id: line for line in lines if line.id in gone and line.type != "withdrawn"}
+    return [call for call in last.values() if call.t >= misdeal.t]

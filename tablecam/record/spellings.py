@@ -1,7 +1,6 @@
 """Which names stand for one person. Records keep each name as it was typed, so a merge can be undone."""
 
 import json
-import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,18 +8,13 @@ from pathlib import Path
 from tablecam.errors import BadInputError
 from tablecam.home import changing, home, replacing
 from tablecam.language import _
-from tablecam.writing import unmarked
+from tablecam.names import caseless
 
 VERSION = 1
 
 
 def spellings_path() -> Path:
     return home() / "players.json"
-
-
-def folded(name: str) -> str:
-    """Capitals never tell two people apart."""
-    return unicodedata.normalize("NFKC", unmarked(name)).casefold()
 
 
 def merged() -> dict[str, str]:
@@ -39,7 +33,7 @@ def merged() -> dict[str, str]:
 
 def join(spelling: str, name: str) -> None:
     with _changed() as names:
-        names.update({other: name for other, meant in names.items() if folded(meant) == folded(spelling)})
+        names.update({other: name for other, meant in names.items() if caseless(meant) == caseless(spelling)})
         names[spelling] = name
 
 

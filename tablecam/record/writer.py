@@ -3,34 +3,26 @@
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from tablecam.calls.schema import Call, Correction
 from tablecam.errors import BadInputError
 from tablecam.home import make_folder, numbered
-from tablecam.language import _
+from tablecam.language import Later, _
 from tablecam.record.fingerprint import fingerprint, store_fingerprint
-from tablecam.record.log import LOG, VERSION, games_folder, is_whole, stored_settings
-from tablecam.record.roster import Lineup
-from tablecam.referee import journal
-from tablecam.remarks import Remark
+from tablecam.record.lines import VERSION, Lines, stored_settings
+from tablecam.record.log import LOG, games_folder, is_whole
 from tablecam.settings import Settings
-from tablecam.table.view import Marks, TableView
-
-if TYPE_CHECKING:
-    from tablecam.pipeline import Step
 
 LOCK = ".lock"
 TAIL = 1 << 16
 """Bytes that are read at a time, from the end, to find the last line."""
 
 
-class Log:
+class Log(Lines):
     """Appends to a record. Calls are on the disk when a method returns; one that cannot write raises OSError."""
 
     def __init__(self, folder: Path) -> None:
@@ -51,9 +43,11 @@ class Log:
             self._held = held.pop_all()
 
     @classmethod
-    def create(cls, settings: Settings, source: str, video: Path | None = None) -> Self:
+    def create(
+        cls, settings: Settings, source: str, video: Path | None = None, started: datetime | None = None
+    ) -> Self:
         """Begin a record in a new folder under `games/`. A `video` that is given stays where it is."""
-        started = datetime.now().astimezone()
+        started = started or datetime.now().astimezone()
         folder = _new_folder(started.strftime("%Y-%m-%d-%H%M%S"))
         with ExitStack() as failure:
             failure.callback(shutil.rmtree, folder, ignore_errors=True)
@@ -76,46 +70,7 @@ class Log:
         }
         self._file.truncate(0)
         self._preface = []
-        self._append([{"record": head}])
-
-    def steps(self, steps: Iterable["Step"]) -> None:
-        lines: list[dict[str, Any]] = []
-        for step in steps:
-            lines += [{"measurement": journal.to_json(step.measurement)}, *_call_lines(step.calls)]
-        self._append(lines)
-
-    def correction(self, correction: Correction, calls: Iterable[Call]) -> list[dict[str, Any]]:
-        """Returns the lines, for a `Record` that is open to `take`."""
-        lines = [{"correction": journal.to_json(correction)}, *_call_lines(calls)]
-        self._append(lines)
-        return lines
-
-    def finish(self, t: float, calls: Iterable[Call]) -> None:
-        self._append([{"finish": t}, *_call_lines(calls)])
-
-    def settings(self, settings: Settings, since: float = 0.0) -> None:
-        """Another deck, or names for the play after `since`. The house rules change only by a correction."""
-        self._append([{"settings": stored_settings(settings) | {"since": since}}])
-
-    def players(self, *lineups: Lineup) -> None:
-        """Puts right who played in these stretches of the game."""
-        self._append([{"players": asdict(lineup)} for lineup in lineups])
-
-    def video(self, path: Path) -> None:
-        """The reviewed video has moved."""
-        self._append([{"video": str(path.resolve())}])
-
-    def view(self, view: TableView) -> None:
-        self._append([{"view": {key: value for key, value in asdict(view).items() if key not in ("advice", "cards")}}])
-
-    def marks(self, marks: Marks) -> None:
-        self._append([{"marks": asdict(marks)}])
-
-    def notes(self, notes: list[Remark]) -> None:
-        self._append([{"notes": [asdict(note) for note in notes]}])
-
-    def filming(self, wanted: bool) -> None:
-        self._append([{"filming": wanted}])
+        self.append([{"record": head}])
 
     def close(self) -> None:
         self._held.close()
@@ -133,23 +88,37 @@ class Log:
             text = self._file.read(end - start) + text
         return text.rpartition(b"\n")[2]
 
-    def _append(self, lines: list[dict[str, Any]]) -> None:
+    def append(self, lines: Sequence[dict[str, Any]]) -> None:
+        """All of the lines, or else none."""
         if not lines:
             return
         texts = (json.dumps(line, separators=(",", ":"), default=_plain) for line in (*self._preface, *lines))
-        rest = "".join(f"{text}\n" for text in texts).encode()
+        rest = memoryview("".join(f"{text}\n" for text in texts).encode())
         length = self._file.seek(0, os.SEEK_END)
         try:
             while rest:
                 rest = rest[self._file.write(rest) :]
+            if any("call" in line or "scoresheet" in line for line in lines):
+                os.fsync(self._file.fileno())
         except OSError:
-            # Half a line would spoil the next one that is written.
+            # Half a line would spoil the next one that is written, and a whole one would be written twice.
             with suppress(OSError):
                 self._file.truncate(length)
             raise
         self._preface = []
-        if any("call" in line for line in lines):
-            os.fsync(self._file.fileno())
+
+
+class StillPlayedError(BadInputError):
+    """A table is writing this record."""
+
+    def __init__(self, record: str) -> None:
+        super().__init__(
+            Later(
+                "The game {record} is still being played. End its evening first, or correct it at its table.",
+                record=record,
+            )
+        )
+        self.record = record
 
 
 @contextmanager
@@ -165,9 +134,7 @@ def claimed(folder: Path) -> Iterator[None]:
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        raise BadInputError(
-            _("The game {record} is still being played. End it first, or correct it at its table.", record=folder.name)
-        ) from None
+        raise StillPlayedError(folder.name) from None
     try:
         yield
     finally:
@@ -186,7 +153,3 @@ def _new_folder(name: str) -> Path:
             folder.mkdir()
             break
     return folder
-
-
-def _call_lines(calls: Iterable[Call]) -> list[dict[str, Any]]:
-    return [{"call": call.to_json() | {"key": call.key}} for call in calls]

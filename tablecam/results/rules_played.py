@@ -8,6 +8,7 @@ from itertools import groupby
 
 from tablecam.calls.schema import Call, Correction
 from tablecam.language import N_, _, listed
+from tablecam.results.scoresheet import Length
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings
 
@@ -31,7 +32,7 @@ RULES = {
 
 
 def rules_played(
-    house: HouseRules, calls: Iterable[Call], corrections: Collection[Correction] = ()
+    house: HouseRules, calls: Iterable[Call], corrections: Collection[Correction], length: Length
 ) -> list[tuple[float, HouseRules]]:
     """Each round's, with the time of its start. With no round, they are the settings' throughout."""
     starts = [call for call in calls if call.type == "round_start"]
@@ -42,7 +43,7 @@ def rules_played(
             rules = replace(rules, players=len(start.tops) or rules.players)
         elif rules.game == "speed":
             rules = rules.as_spit()
-        played.append((start.t, rules))
+        played.append((start.t, length.applied_to(rules)))
     return played or [(0.0, house)]
 
 

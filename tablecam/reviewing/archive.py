@@ -16,7 +16,6 @@ from tablecam.reviewing import space
 from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.pictures import Pictures
 from tablecam.reviewing.uploads import Upload, sweep
-from tablecam.settings import Settings
 
 KEPT_OPEN = 4
 """Records. Each holds its referee and its pictures in memory."""
@@ -32,12 +31,13 @@ class Archive:
     """Any thread may call it."""
 
     def __init__(self) -> None:
-        sweep()
         self.uploads: dict[str, Upload] = {}
         self._lock = threading.Lock()
         self._open: dict[Path, OpenGame] = {}
         self._elsewhere: dict[str, Path] = {}
         self._referee = ThreadPoolExecutor(1, "upload")
+        for upload in sweep():
+            self.review(upload)
 
     def admit(self, folder: Path) -> str:
         """The name by which pages may ask for this record, which need not lie in the data folder."""
@@ -52,7 +52,7 @@ class Archive:
         """A page names a record, and never a path."""
         if name in self._elsewhere:
             return self._elsewhere[name]
-        if name == catalog.LAST or games_folder() / name in catalog.record_folders():
+        if name == catalog.LAST or name in catalog.record_names():
             return catalog.find_record(name)
         raise BadInputError(_("There is no game called {name}. It may have been deleted.", name=name))
 
@@ -72,10 +72,10 @@ class Archive:
     def delete_video(self, name: str) -> None:
         space.delete_video(self._put_away(name))
 
-    def review(self, upload: Upload, settings: Settings) -> None:
+    def review(self, upload: Upload) -> None:
         """One video at a time, in the language of whoever sent it."""
         self.uploads[upload.id] = upload
-        reviewed = self._referee.submit(contextvars.copy_context().run, upload.review, settings)
+        reviewed = self._referee.submit(contextvars.copy_context().run, upload.review)
         reviewed.add_done_callback(Future.result)  # An unforeseen error is then logged, and not swallowed.
 
     def dismiss(self, upload_id: str) -> None:
@@ -84,8 +84,9 @@ class Archive:
             upload.cancelled = True
 
     def close(self) -> None:
-        for upload_id in [*self.uploads]:
-            self.dismiss(upload_id)
+        """Videos that are not refereed yet wait for the next start."""
+        for upload in [*self.uploads.values()]:
+            upload.postponed = True
         self._referee.shutdown()
         for opened in [*self._open.values()]:
             opened.desk.close()

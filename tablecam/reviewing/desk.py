@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from tablecam.calls.schema import Correction, Score
+from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
@@ -17,11 +17,14 @@ from tablecam.language import _
 from tablecam.media.exports.playable import playable, ready
 from tablecam.media.unfilmed import refuse_unfilmed
 from tablecam.record.game import Game
+from tablecam.record.lines import Draft
 from tablecam.record.log import LOG, Record
-from tablecam.record.replay import Replay
+from tablecam.record.persons import with_different_players
+from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
+from tablecam.results.scoresheet import Length
 from tablecam.reviewing import second_pass
-from tablecam.reviewing.marking import Marking, marking, renamed
+from tablecam.reviewing.marking import Marking, marking
 from tablecam.reviewing.viewing import Viewing
 from tablecam.rules.seats import Seat
 from tablecam.table.view import Marks
@@ -49,8 +52,6 @@ class Desk:
         self._news: str | None = None
         self._film: tuple[Path, Path | None] | None = None
         """The video that was looked at last, and what a browser can play of it."""
-        self._score: Score | None = None
-        self._replay: Replay | None = None
         self._seen: tuple[int, int] | None = None
         """The state of the log that the record and the referee are up to date with."""
         self._load()
@@ -60,9 +61,7 @@ class Desk:
         """As the record now stands, whoever has written to it."""
         with self._lock:
             self._catch_up()
-            game = Game.of(self._record, self._score)
-            self._score = game.score
-            return game
+            return Game.of(self._record)
 
     @property
     def reviewed(self) -> str | None:
@@ -97,28 +96,30 @@ class Desk:
         news, self._news = self._news, None
         return news
 
-    def prepare(self) -> Replay:
+    def prepare(self) -> None:
         """Brings back the referee. That can take seconds, so it is best asked for ahead of the first correction."""
         with self._lock:
-            self._replay = self._replay or Replay.of(self._record)
-            return self._replay
+            self._keeper.replay  # noqa: B018
 
-    def correct(self, correction: Correction) -> None:
+    def correct(self, correction: Correction, revising: bool = False) -> None:
         with self._lock:
             shown = self._time_of(correction.id)
-            with self._log() as log:
+            with self._changing() as keeper:
                 if shown != self._time_of(correction.id):
                     raise BadInputError(_("Another tablecam has changed that call. Reload the page."))
-                calls = self.prepare().correct(correction)
-                self._seen = None  # Should the writing fail, the referee is ahead of the record.
-                for line in log.correction(correction, calls):
-                    self._record.take(line)
-                self._seen, self._score = self._log_state(), self.prepare().referee.score
+                keeper.correct(correction, revising)
 
     def rename(self, t: float, names: Mapping[Seat, str]) -> None:
         """Puts right who played the match at `t`. Each is named by the seat in which they ended it."""
-        with self._lock, self._log() as log:
-            log.players(*renamed(self.game, t, names))
+        with self._changing() as keeper:
+            sheet = with_different_players(keeper.results.sheet, keeper.results.renamed(t, names))
+            keeper.change(sheet, self._record.end)
+
+    def set_length(self, best_of: int | None) -> None:
+        """Of every match in the game. None is the usual length, which for a recording is its own."""
+        with self._changing() as keeper:
+            length = Length(best_of, open_ended=not (best_of or self._record.live))
+            keeper.change(keeper.results.with_length(length), self._record.end)
 
     def mark(self, asked: Marks, t: float = 0.0) -> None:
         """`asked.seats` has each player's new seat, in the order of `Game.seats`. What is empty stays as it was."""
@@ -127,17 +128,17 @@ class Desk:
             game = self.game
             wish = marking(game, self._record.marks, asked, t)
             if wish.marks is None:
-                with self._log() as log:
-                    log.players(*wish.lineups)
+                with self._changing() as keeper:
+                    keeper.change(wish.sheet, self._record.end)
                 return
             if game.video is None:
                 raise BadInputError(_("This record has no video, so its piles and seats cannot be found again."))
             if self.work:
                 raise BadInputError(_("The video is still being copied. Wait until that is done."))
-            with self._log():  # It refuses a game that is still being played.
+            with self._changing():  # It refuses a game that is still being played.
                 refuse_unfilmed(self._record)
-            video = game.video
-            self._start("pass", lambda: self._pass(video, wish))
+            video, record = game.video, replace(self._record)
+            self._start("pass", lambda: self._pass(record, video, wish))
 
     def close(self) -> None:
         self._closed = True
@@ -147,18 +148,30 @@ class Desk:
     def _load(self) -> None:
         seen = self._log_state()
         self._record = Record.open(self.folder)
-        self._score, self._replay, self._seen = None, None, seen
+        self._keeper, self._seen = Scorekeeper.of(Draft(), self._record), seen
 
     def _catch_up(self) -> None:
         if self._seen != self._log_state():
             self._load()
 
     @contextmanager
-    def _log(self) -> Iterator[Log]:
-        self._refuse_during_a_pass()
-        with writing(self.folder), Log(self.folder) as log:
-            self._catch_up()
-            yield log
+    def _changing(self) -> Iterator[Scorekeeper]:
+        """What the scorekeeper does is written to the record at once, or not at all."""
+        with self._lock:
+            self._refuse_during_a_pass()
+            with writing(self.folder), Log(self.folder) as log:
+                self._catch_up()
+                self._keeper.log = draft = Draft()
+                try:
+                    yield self._keeper
+                    log.append(draft.lines)
+                except BaseException:
+                    if draft.lines:
+                        self._seen = None  # The scorekeeper is ahead of the record.
+                    raise
+                for line in draft.lines:
+                    self._record.take(line)
+                self._seen = self._log_state()
 
     def _log_state(self) -> tuple[int, int]:
         with suppress(OSError):
@@ -197,16 +210,16 @@ class Desk:
     def _copy(self, video: Path, damaged: bool) -> None:
         self._film = video, playable(video, self.folder, damaged, self._advance)
 
-    def _pass(self, path: Path, wish: Marking) -> None:
+    def _pass(self, record: Record, path: Path, wish: Marking) -> None:
         settings, notes = wish.settings, []
         if settings.deck and not has_deck(settings.deck):
             notes.append(lost_deck(settings.deck))
             settings = replace(settings, deck=None)
         with Video(path) as video:
-            viewing = Viewing(video, settings, wish.marks, wish.roster)
+            viewing = Viewing(video, settings, wish.marks, wish.sheet)
             for _calls in viewing:
                 self._advance(viewing.t / max(self._record.end, 1))
         with self._lock:
-            lost = second_pass.adopt(self._record, viewing)[1]
+            lost = second_pass.adopt(record, viewing)[1]
             self._load()
             self._news = " ".join([second_pass.news(lost), *notes])

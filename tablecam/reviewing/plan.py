@@ -7,8 +7,11 @@ from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.errors import BadInputError
 from tablecam.language import N_, _, all_of
 from tablecam.record.log import Record
-from tablecam.record.roster import Lineup, Roster
-from tablecam.results.rules_played import house_words, rules_played
+from tablecam.record.persons import require_different
+from tablecam.results.people import Seating
+from tablecam.results.results import Results
+from tablecam.results.rules_played import house_words
+from tablecam.results.scoresheet import Length, Scoresheet
 from tablecam.reviewing import reviewed
 from tablecam.reviewing.sources import is_record
 from tablecam.rules.house import HouseRules
@@ -16,6 +19,7 @@ from tablecam.settings import FROM_THE_DEAL, HOUSE_KEYS, OPTIONS, Settings
 from tablecam.table.view import Marks
 
 RECORD = N_("the record")
+LENGTH_KEYS = frozenset({"best_of", "first_to"})
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Plan:
     video: Path | None
     origins: tuple[str, ...]
     """Where the rules that are not the usual ones come from."""
-    roster: Roster
+    sheet: Scoresheet
     notices: tuple[str, ...] = ()
 
     def words(self, house: HouseRules) -> tuple[str, ...]:
@@ -50,82 +54,85 @@ def plan(source: Path, given: Settings, fresh: bool = False, keeping: bool = Fal
     if "names" not in given.asked:
         # The saved names are those of the live table, and this may be anybody's game.
         given = replace(given, names={}, unseated=())
+    require_different([*given.names.values(), *given.unseated])
     if is_record(source):
         return _of_record(Record.open(source), given, fresh, keeping)
     if fresh:
-        spare = _unedited(source) if keeping else None
-        return _watching(_with_names(given, _named(spare.settings, given)) if spare else given, spare, source)
+        return _watching(given, given, _unedited(source) if keeping else None, source)
+    if keeping and (live := reviewed.live_record_of(source)):
+        return _of_record(live, given, fresh=False, keeping=True)
     record = next(iter(reviewed.records_of(source)), None)
     if record and record.begun and (record.edited or keeping):
         return _of_kept(record, source, given)
-    if record and keeping:
-        return _watching(_with_names(given, _named(record.settings, given)), record, source)
-    return _watching(given, None, source)
+    return _watching(given, given, record if keeping else None, source)
 
 
 def _of_record(record: Record, given: Settings, fresh: bool, keeping: bool) -> Plan:
-    named = _named(record.settings, given)
     if (fresh or not record.begun) and (video := record.video):
-        settings = _with_names(_overruled(record, given) if record.begun else given, named)
-        basis = (_unedited(video) if keeping else None) if fresh else record
-        return replace(_watching(settings, basis, video), roster=_roster(record, named))
+        watching = _watching(_overruled(record, given) if record.begun else given, given, record, video, kept=True)
+        return replace(watching, record=_unedited(video) if keeping else None) if fresh else watching
     if fresh:
         raise BadInputError(
             _("{record} has no video, so --fresh has nothing to referee. Leave it out.", record=record.folder)
         )
     kept = _("{record} keeps the rules that it was played by. To use others, add --fresh.", record=record.folder)
-    return Plan(named, record, None, (RECORD,), _roster(record, named), (kept,) * _asks_for_other_rules(record, given))
+    notices = (kept,) * _asks_for_other_rules(record, given)
+    return Plan(record.settings, record, None, (RECORD,), _sheet(record, record.settings, given), notices)
 
 
 def _of_kept(record: Record, video: Path, given: Settings) -> Plan:
     notice = _("This video was corrected on the page, and these calls have the corrections. --fresh leaves them out.")
     notices = (notice,) * bool(record.made or record.marks != Marks())
     if not (_asks_for_other_rules(record, given) or ("deck" in given.asked and given.deck != record.settings.deck)):
-        named = _named(record.settings, given)
-        return Plan(named, record, None, (N_("the video's record"),), _roster(record, named), notices)
-    watching = _watching(_overruled(record, given), record, video)
+        sheet = _sheet(record, record.settings, given)
+        return Plan(record.settings, record, None, (N_("the video's record"),), sheet, notices)
+    watching = _watching(_overruled(record, given), given, record, video, kept=True)
     return replace(watching, notices=(*watching.notices, *notices))
 
 
-def _watching(settings: Settings, record: Record | None, video: Path) -> Plan:
+def _watching(settings: Settings, given: Settings, record: Record | None, video: Path, kept: bool = False) -> Plan:
+    """The `record` gives its names. If its rules are `kept`, so is its length, unless another was asked for."""
     lost = []
     if settings.deck and "deck" not in settings.asked and not has_deck(settings.deck):
         lost, settings = [lost_deck(settings.deck)], replace(settings, deck=None)
     unusual = [key for key in HOUSE_KEYS if getattr(settings.house, key) != getattr(HouseRules(), key)]
     origins = {settings.origins.get(key, RECORD) for key in unusual + ["deck"] * bool(settings.deck)}
     ordered = tuple(sorted(origins, key=lambda each: (each == OPTIONS, each)))
-    return Plan(settings, record, video, ordered, _roster(record, settings), tuple(lost))
+    sheet = _sheet(record, settings, given)
+    if not kept or given.asked & LENGTH_KEYS:
+        sheet = sheet.with_length(Length.of(settings.house, recording=True))
+    return Plan(settings, record, video, ordered, sheet, tuple(lost))
 
 
 def _unedited(video: Path) -> Record | None:
     return next((record for record in reviewed.records_of(video) if not record.edited), None)
 
 
-def _named(settings: Settings, given: Settings) -> Settings:
-    return _with_names(settings, given) if "names" in given.asked else settings
-
-
-def _with_names(settings: Settings, named: Settings) -> Settings:
-    return replace(settings, names=named.names, unseated=named.unseated)
-
-
-def _roster(record: Record | None, settings: Settings) -> Roster:
-    """Other names than the record's stand for the whole game."""
-    return record.roster if record and Lineup.of(settings) == Lineup.of(record.settings) else Roster.of(settings)
+def _sheet(record: Record | None, settings: Settings, given: Settings) -> Scoresheet:
+    """Names that were `given` stand for the whole game."""
+    if record is None or not record.begun:
+        unnamed = Scoresheet.of(settings, recording=True)
+        return replace(unnamed, seatings=record.sheet.seatings) if record and "names" not in given.asked else unnamed
+    renamed = replace(record.sheet.seated(Seating.of(given)), edited=True)
+    names = [played.names for played in Results.of(record.calls, renamed).rounds]
+    same = "names" not in given.asked or names == [played.names for played in record.results.rounds]
+    return record.sheet if same else renamed
 
 
 def _played(record: Record) -> HouseRules:
-    return rules_played(record.settings.house, record.calls, record.corrections)[-1][1]
+    return record.rules_played[-1][1]
 
 
 def _asks_for_other_rules(record: Record, given: Settings) -> bool:
-    played = _played(record)
-    return any(getattr(given.house, key) != getattr(played, key) for key in given.asked.intersection(HOUSE_KEYS))
+    played, keys = _played(record), given.asked.intersection(HOUSE_KEYS)
+    other_length = Length.of(given.house).goal(played.game) != record.sheet.length.goal(played.game)
+    differing = (getattr(given.house, key) != getattr(played, key) for key in keys - LENGTH_KEYS)
+    return any(differing) or bool(keys & LENGTH_KEYS and other_length)
 
 
 def _overruled(record: Record, given: Settings) -> Settings:
     """A record's settings under those that were asked for. Another game brings all of its own rules."""
-    settings, played, keys = _named(record.settings, given), _played(record), given.asked.intersection(HOUSE_KEYS)
+    settings, played, keys = record.settings, _played(record), given.asked.intersection(HOUSE_KEYS)
     house = settings.house
     if "game" in keys and given.house.game != played.game:
         keys = frozenset(HOUSE_KEYS)

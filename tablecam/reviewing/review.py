@@ -10,11 +10,12 @@ from tablecam.calls.words import Names
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
 from tablecam.home import writing
-from tablecam.language import _
+from tablecam.language import _, all_of
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.record.roster import Lineup
+from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
+from tablecam.results.people import Seating
 from tablecam.reviewing import reviewed, second_pass
 from tablecam.reviewing.plan import Plan, plan
 from tablecam.reviewing.viewing import NoGameError, Viewing
@@ -34,6 +35,9 @@ class Onlooker:
     def hear(self, words: Sequence[str]) -> None:
         """What the review goes by. It comes with the first call, so that a video with no game gets one message."""
 
+    def keep_names(self, names: Sequence[str]) -> None:
+        """The video has a record with these names, and they stay."""
+
     def see(self, call: Call, names: Names, gentle: bool) -> None: ...
 
     @contextmanager
@@ -48,6 +52,8 @@ class Review:
     settings: Settings
     fresh: bool = False
     onlooker: Onlooker = field(default_factory=Onlooker)
+    renaming: bool = True
+    """Whether names that are given replace those which the video's record has."""
 
     def game(self) -> Game:
         """Nothing is kept or changed."""
@@ -58,7 +64,7 @@ class Review:
         if planned.video:
             game, lost = second_pass.preview(planned.record, self._watch(planned, planned.video))
             return self._told(planned, game, second_pass.news(lost))
-        return self._told(planned, Game.of(replace(planned.record, settings=planned.settings, roster=planned.roster)))
+        return self._told(planned, Game.of(replace(planned.record, sheet=planned.sheet)))
 
     def record(self, title: str | None = None, gameless: bool = False) -> Record:
         """The game's one record, which is begun if there is none.
@@ -70,23 +76,30 @@ class Review:
             return reviewed.keep(self._watch(planned, planned.video, gameless), title)
         assert planned.record
         record, news = planned.record, []
-        renamed = planned.roster != record.roster
-        if renamed and record.roster.lineups(record.calls).changed:
+        had = [*dict.fromkeys(name for played in record.results.rounds for name in played.names.values())]
+        renamed = planned.sheet.seatings != record.sheet.seatings
+        if renamed and had and not self.renaming:
+            planned, renamed = replace(planned, sheet=replace(planned.sheet, seatings=record.sheet.seatings)), False
+            self.onlooker.keep_names(had)
+        if renamed and record.results.people_changed:
             raise BadInputError(
                 _(
                     "The players changed during this game, so --names cannot stand for all of it. "
                     "Put a name right on its page."
                 )
             )
+        if renamed and had:
+            news.append(_("The record had the names {names}. They are replaced.", names=all_of(had)))
         if planned.video:
             record, lost = second_pass.adopt(record, self._watch(planned, planned.video, gameless))
             news.append(second_pass.news(lost))
         elif renamed:
             with writing(record.folder), Log(record.folder) as log:
-                log.players(Lineup.of(planned.settings))
-        if self.source.is_file() and not Record.open(record.folder).video:
+                keeper = Scorekeeper.of(log, Record.open(record.folder))
+                keeper.change(replace(keeper.results.sheet.seated(Seating.of(self.settings)), edited=True), record.end)
+        if self.source.is_file() and not record.live and not Record.open(record.folder).video:
             with writing(record.folder), Log(record.folder) as log:
-                log.video(self.source)
+                log.video_moved(self.source)
         record = Record.open(record.folder)
         self._told(planned, Game.of(record), *news)
         return record
@@ -94,14 +107,14 @@ class Review:
     def _told(self, planned: Plan, game: Game, *news: str) -> Game:
         self.onlooker.hear(planned.words(game.house) + news)
         for call in game.calls:
-            self.onlooker.see(call, game.lineups.at(call.t), game.settings.house.children)
+            self.onlooker.see(call, game.results.names_at(call.t), game.settings.house.children)
         return game
 
     def _watch(self, planned: Plan, path: Path, gameless: bool = False) -> Viewing:
         """The calls of a second pass are not told as they come, since corrections may yet change them."""
         introduced = False
         with Video(path) as video, self.onlooker.watching(video) as go_on:
-            viewing = Viewing(video, planned.settings, planned.record.marks if planned.record else None, planned.roster)
+            viewing = Viewing(video, planned.settings, planned.record.marks if planned.record else None, planned.sheet)
             try:
                 for calls in viewing:
                     if calls and not planned.record:
@@ -109,7 +122,7 @@ class Review:
                             self.onlooker.hear(planned.words(viewing.game.house))
                         introduced = True
                         for call in calls:
-                            self.onlooker.see(call, viewing.names_at(call.t), planned.settings.house.children)
+                            self.onlooker.see(call, viewing.results.names_at(call.t), planned.settings.house.children)
                     if not go_on(viewing.t):
                         raise StoppedError(viewing.game)
             except NoGameError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tablecam.errors import BadInputError
 from tablecam.home import writing
-from tablecam.record.catalog import record_folders
+from tablecam.record.catalog import is_filmed_in, record_folders
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.writer import Log
@@ -26,6 +26,16 @@ def keep(viewing: Viewing, title: str | None = None) -> Record:
             shutil.rmtree(log.folder, ignore_errors=True)
             raise
     return Record.open(log.folder)
+
+
+def live_record_of(video: Path) -> Record | None:
+    """The game that was played at the table while this video was filmed."""
+    marks = {*filter(None, [fingerprint(video)])}
+    for folder in record_folders():
+        if not stored_fingerprint(folder) and is_filmed_in(folder, marks):
+            with suppress(BadInputError):
+                return record if (record := Record.open(folder)).begun else None
+    return None
 
 
 def records_of(video: Path) -> list[Record]:

@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,9 +13,10 @@ from tablecam.home import numbered, writing
 from tablecam.language import _
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record
-from tablecam.record.replay import Replay
+from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.stills import EVIDENCE
 from tablecam.record.writer import Log, claimed
+from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing.viewing import Viewing
 
 EARLIER = "earlier"
@@ -25,7 +26,7 @@ SAME_MOMENT = 0.3
 
 def preview(record: Record, viewing: Viewing) -> tuple[Game, int]:
     """The game of the new pass, and how many corrections fit none of its calls. The record stays as it is."""
-    with _drafted(record, viewing, None) as (draft, lost):
+    with _drafted(record, viewing.first_sheet, viewing, None) as (draft, lost):
         game = Game.of(draft)
     return replace(game, video=viewing.video.path, folder=None, identity=Game.of(record).identity), lost
 
@@ -35,8 +36,11 @@ def adopt(record: Record, viewing: Viewing) -> tuple[Record, int]:
     folder = record.folder
     with writing(folder), claimed(folder):
         # Read again, since another tablecam may have corrected it meanwhile.
-        record = replace(Record.open(folder), reviewed=record.reviewed)
-        with _drafted(record, viewing, folder) as (draft, lost):
+        before, record = record.sheet, replace(Record.open(folder), reviewed=record.reviewed)
+        with _drafted(record, _with_changes(viewing.first_sheet, before, record.sheet), viewing, folder) as (
+            draft,
+            lost,
+        ):
             earlier = next(name for name in numbered(folder, EARLIER) if not name.exists())
             earlier.mkdir()
             shutil.copy2(folder / LOG, earlier)
@@ -53,38 +57,50 @@ def news(lost: int) -> str:
 
 
 @contextmanager
-def _drafted(old: Record, viewing: Viewing, within: Path | None) -> Iterator[tuple[Record, int]]:
+def _drafted(old: Record, now: Scoresheet, viewing: Viewing, within: Path | None) -> Iterator[tuple[Record, int]]:
     with writing(within or Path(tempfile.gettempdir())), tempfile.TemporaryDirectory(dir=within) as name:
         with Log(folder := Path(name)) as log:
             log.begin(old.started, viewing.game.settings, old.source, old.reviewed)
             log.filming(old.filming)
             viewing.write(log)
-            lost = _carry_corrections(old, Record.open(folder), log)
+            keeper = Scorekeeper.of(log, Record.open(folder))
+            lost = _carry_corrections(old, keeper)
+            keeper.change(now, viewing.t)
+            keeper.change(keeper.results.at_the_end(), viewing.t)
         yield replace(Record.open(folder), fingerprint=old.fingerprint), lost
 
 
-def _carry_corrections(old: Record, new: Record, log: Log) -> int:
+def _with_changes(sheet: Scoresheet, before: Scoresheet, after: Scoresheet) -> Scoresheet:
+    """With the names and the length that were put right in the record while the video was being refereed."""
+    sheet = replace(sheet.seated(*after.seatings[len(before.seatings) :]), edited=sheet.edited or after.edited)
+    return sheet if after.length == before.length else sheet.with_length(after.length)
+
+
+def _carry_corrections(old: Record, keeper: Scorekeeper) -> int:
     """Make the corrections of one pass again in another, where calls have other ids. Returns how many did not fit."""
-    after, lost = Replay.of(new).referee, 0
+    lost = 0
     for made in old.made:
-        again = replace(made.correction, id=_twin(made.call, after.calls) if made.call else None)
-        if again.action == "void":
-            again = replace(again, t=again.t + SAME_MOMENT)  # It may be dated at the very start of its round.
+        calls, again = keeper.results.calls, made.correction
+        if again.action not in ("winner", "void"):
+            again = replace(again, id=_twin(made.call, calls) if made.call else None)
+        elif made.call or again.action == "void":
+            # It may be dated at the very start of its round.
+            again = replace(again, id=None, t=(made.call or again).t + SAME_MOMENT)
         try:
-            if not (again.action == "add" and _has_play(after.calls, again)):
-                log.correction(again, after.correct(again))
+            if not (again.action == "add" and _has_play(calls, again)):
+                keeper.correct(replace(again, t=min(again.t, old.end)))
         except BadInputError:
             lost += 1
     return lost
 
 
-def _twin(call: Call, calls: list[Call]) -> int | None:
+def _twin(call: Call, calls: Sequence[Call]) -> int | None:
     kind = call.type, call.pile, call.option
     alike = [(abs(other.t - call.t), other.id) for other in calls if (other.type, other.pile, other.option) == kind]
     return min(alike)[1] if alike and min(alike)[0] <= SAME_MOMENT else None
 
 
-def _has_play(calls: list[Call], added: Correction) -> bool:
+def _has_play(calls: Sequence[Call], added: Correction) -> bool:
     """Whether the new pass saw for itself a play that had to be added to the old. People time it only roughly."""
     return any(
         call.type == "play"

@@ -1,26 +1,28 @@
 """A video that comes through a page: stored as it arrives, refereed, and kept in its record."""
 
 import errno
+import json
+import os
 import re
 import secrets
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PureWindowsPath
-from typing import Literal
+from typing import Any, BinaryIO, Literal, Self
 
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
 from tablecam.errors import BadInputError
-from tablecam.home import make_folder, writing
-from tablecam.language import _
+from tablecam.home import make_folder, replacing, writing
+from tablecam.language import Later, _, all_of
 from tablecam.record.catalog import size_words
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.footage import RESERVE
-from tablecam.record.log import VIDEO, Record, games_folder
+from tablecam.record.log import UNREADABLE, VIDEO, Record, games_folder
 from tablecam.record.writer import claimed
 from tablecam.reviewing.review import Onlooker, Review, StoppedError
-from tablecam.settings import Settings
+from tablecam.settings import load_settings
 from tablecam.writing import unmarked
 
 LIMIT = 32_000_000_000
@@ -30,51 +32,86 @@ HEAD = 1_500_000
 OPENS_LATE = re.compile(rb"....(ftyp|moov|mdat|wide|free|skip)|\x1aE\xdf\xa3", re.DOTALL)
 """How MP4, MOV and Matroska begin. Their index may come last, or a large cover picture first."""
 INCOMING = ".upload-"
+ACCEPTED = "upload.json"
+"""It lies beside a video that has come whole, with the name and the options that it came with."""
 LONGEST_TITLE = 120
 
 
-def sweep() -> None:
-    """Clears away what a tablecam that was killed left half stored."""
-    for folder in games_folder().glob(f"{INCOMING}*"):
+def sweep() -> list["Upload"]:
+    """The videos that an earlier tablecam accepted and never refereed. What it left half stored is cleared away."""
+    waiting = []
+    for folder in sorted(games_folder().glob(f"{INCOMING}*")):
         with suppress(BadInputError, OSError):
             with claimed(folder):
-                pass
-            shutil.rmtree(folder)
+                accepted = (folder / ACCEPTED).is_file() and (folder / VIDEO).is_file()
+            if accepted:
+                waiting.append(Upload.left_in(folder))
+            else:
+                shutil.rmtree(folder)
+    return waiting
 
 
 class Upload(Onlooker):
-    """`close` leaves nothing of it but the record, if it came to one."""
+    """`close` leaves nothing of it but the record, unless it was accepted and tablecam stops before its turn."""
 
-    def __init__(self, name: str, size: int) -> None:
-        """Refuses at once what is too large for the limit or the disk."""
-        self.id = secrets.token_hex(8)
+    def __init__(self, name: str, folder: Path, size: int = 0) -> None:
+        self.id = folder.name.removeprefix(INCOMING)
         self.name = "".join(filter(str.isprintable, unmarked(PureWindowsPath(name).name)))[:LONGEST_TITLE] or VIDEO
         self.stage: Literal["waiting", "refereeing", "done", "failed"] = "waiting"
         self.done = 0.0
         """The share that has been refereed."""
         self.record: str | None = None
-        self.words = ""
-        """Once it has ended: why it failed, or showed no game."""
-        self.cancelled = False
+        self.has_game = False
+        self.words: str | Later = ""
+        """Once it has ended: why it failed or showed no game, or that it was known already."""
+        self.cancelled = self.postponed = False
         self._heard = ""
+        self._known: str | Later = ""
+        self._file: BinaryIO
+        self._options: dict[str, Any] = {}
         self._size, self._stored = size, 0
-        self._path = games_folder() / f"{INCOMING}{self.id}" / VIDEO
+        self._path = folder / VIDEO
+        self._held = ExitStack()
+
+    @classmethod
+    def begin(cls, name: str, size: int) -> Self:
+        """Refuses at once what is too large for the limit or the disk."""
+        upload = cls(name, games_folder() / f"{INCOMING}{secrets.token_hex(8)}", size)
         if size > LIMIT:
             raise BadInputError(
                 _(
                     "{file} is too large: the limit is {limit}. Cut it into parts, or use `tablecam review`.",
-                    file=self.name,
+                    file=upload.name,
                     limit=size_words(LIMIT),
                 )
             )
-        with self._storing(), ExitStack() as held:
+        with upload._storing(), ExitStack() as failure:
             make_folder(games_folder())
-            self._require_room()
-            self._path.parent.mkdir()
-            held.callback(shutil.rmtree, self._path.parent, ignore_errors=True)
-            held.enter_context(claimed(self._path.parent))
-            self._file = held.enter_context(self._path.open("wb", buffering=0))
-            self._held = held.pop_all()
+            upload._require_room()
+            upload._path.parent.mkdir()
+            failure.callback(upload.close)
+            upload._held.enter_context(claimed(upload._path.parent))
+            upload._file = upload._held.enter_context(upload._path.open("wb", buffering=0))
+            failure.pop_all()
+        return upload
+
+    @classmethod
+    def left_in(cls, folder: Path) -> Self:
+        """If what it came with cannot be read, it is refereed as a video that came with nothing."""
+        name, options = VIDEO, {}
+        with suppress(*UNREADABLE):
+            stored = json.loads((folder / ACCEPTED).read_bytes())
+            name, options = str(stored["name"]), dict(stored["options"])
+        upload = cls(name, folder)
+        upload._options = options
+        upload._held.enter_context(claimed(folder))
+        return upload
+
+    def accept(self, options: Mapping[str, Any]) -> None:
+        """From now on it outlasts this run. The `options` are those of `load_settings`."""
+        self._options = dict(options)
+        with self._storing(), replacing(self._path.with_name(ACCEPTED)) as partial:
+            partial.write_text(json.dumps({"name": self.name, "options": self._options}), encoding="utf-8")
 
     def write(self, data: bytes) -> None:
         if self._stored + len(data) > self._size:
@@ -93,23 +130,27 @@ class Upload(Onlooker):
         if self._stored < self._size:
             raise BadInputError(_("{file} changed while it was being sent. Try again.", file=self.name))
         with self._storing():
+            os.fsync(self._file.fileno())
             self._file.close()
             with Video(self._path):
                 pass
 
-    def review(self, settings: Settings) -> None:
+    def review(self) -> None:
         """Takes minutes. How it went is in the attributes."""
         stage: Literal["done", "failed"] = "failed"
-        self.words = _("tablecam could not finish this video. The terminal may say why.")
+        self.words = Later("tablecam could not finish this video. The terminal may say why.")
         try:
             with suppress(StoppedError), self._storing():
-                record = Review(self._path, settings, onlooker=self).record(self.name, gameless=True)
+                review = Review(self._path, load_settings(**self._options), onlooker=self, renaming=False)
+                record = review.record(self.name, gameless=True)
                 if record.video == self._path.resolve():
                     self._path.replace(record.folder / VIDEO)
-                self.record, self.words, stage = record.folder.name, "" if record.begun else self._heard, "done"
+                self.record, self.has_game, stage = record.folder.name, record.begun, "done"
+                self.words = self._known if record.begun else self._heard
         except BadInputError as error:
             self.words = str(error)
         finally:
+            self.postponed = self.postponed and stage != "done"
             self.close()
             self.stage = stage
 
@@ -123,6 +164,15 @@ class Upload(Onlooker):
 
     def close(self) -> None:
         self._held.close()
+        if not self.postponed:
+            shutil.rmtree(self._path.parent, ignore_errors=True)
+
+    def keep_names(self, names: Sequence[str]) -> None:
+        self._known = Later(
+            "This video is among the games already, with the players {names}. They stay: "
+            "to change them, choose Put names right on its page.",
+            names=all_of(names),
+        )
 
     def hear(self, words: Sequence[str]) -> None:
         self._heard = self._heard or self._as_named(words[0])
@@ -131,7 +181,7 @@ class Upload(Onlooker):
     def watching(self, video: Video) -> Iterator[Callable[[float], bool]]:
         def go_on(t: float) -> bool:
             self.done = min(1.0, t / video.duration) if video.duration else 0.0
-            return not self.cancelled
+            return not (self.cancelled or self.postponed)
 
         self.stage = "refereeing"
         yield go_on

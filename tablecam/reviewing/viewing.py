@@ -1,24 +1,23 @@
 """One pass of the referee over a video, as fast as it can be read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 from tablecam.calls.schema import Call
-from tablecam.calls.words import Names
 from tablecam.capture.video import GAP, Video
 from tablecam.errors import BadInputError
 from tablecam.language import _
-from tablecam.measurements import Reseat
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.game import Game
-from tablecam.record.matched import MatchReferee
-from tablecam.record.roster import Roster
-from tablecam.record.rounds import any_round, rounds
+from tablecam.record.lines import Draft
+from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
 from tablecam.remarks import Remark
+from tablecam.results.results import Results
 from tablecam.results.rules_played import sought_words
+from tablecam.results.scoresheet import Scoresheet
 from tablecam.settings import Settings
 from tablecam.table.view import Marks, TableView
 
@@ -32,43 +31,24 @@ class NoGameError(BadInputError):
     """The video was read to its end, and showed no round."""
 
 
-@dataclass(frozen=True)
-class FrameSeen:
-    """What one frame brought, and where the piles lay then if it brought a call."""
-
-    t: float
-    steps: list[Step]
-    view: TableView | None
-
-
-def reseated(referee: Referee, roster: Roster) -> list[Step]:
-    """Tells the referee who changed seats between the rounds of a match, which no picture shows."""
-    steps = []
-    for number in range(1, len(rounds(referee.calls)) if roster.given[1:] else 0):
-        # Each move may change where a match ends.
-        before, after = rounds(referee.calls)[number - 1 : number + 1]
-        moves = {old: new for old, new in roster.lineups(referee.calls).moves(before, after).items() if old != new}
-        if moves and not before.match_won:
-            reseat = Reseat(after.last_card, tuple(moves), tuple(moves.values()))
-            steps.append(Step(reseat, referee.judge(reseat)))
-    return steps
-
-
 class Viewing:
     def __init__(
-        self, video: Video, settings: Settings, marks: Marks | None = None, roster: Roster | None = None
+        self, video: Video, settings: Settings, marks: Marks | None = None, sheet: Scoresheet | None = None
     ) -> None:
         self.video = video
         self.t = 0.0
         self.fingerprint = fingerprint(video.path) or ""
+        self.first_sheet = replace(sheet or Scoresheet.of(settings, recording=True), ended=False)
         self._settings = settings
-        self._marks = marks or Marks()
-        self._roster = roster or Roster.of(settings)
-        self._pipeline = Pipeline(MatchReferee(settings.house, settings.find_out), settings.deck)
+        self._pipeline = Pipeline(Referee(settings.house, settings.find_out), settings.deck)
+        self._log = Draft()
+        self._log.scoresheet(self.first_sheet)
+        self._log.marks(marks or Marks())
+        self._keeper = Scorekeeper.new(self._log, self.first_sheet, self._pipeline.referee)
         if marks:
             self._pipeline.table.mark(marks)
-        self._seen: list[FrameSeen] = []
-        self._closing: list[Call] = []
+        self._views: list[tuple[float, TableView]] = []
+        self._cause: list[Remark] = []
         self._begun = self._legible = False
         self._small_since: float | None = None
 
@@ -89,63 +69,44 @@ class Viewing:
                 held = []
             else:
                 yield []
-        held += self._keep(reseated(self._pipeline.referee, self._roster))
-        self._closing = self._pipeline.referee.finish(self.t)
+        held += self._keeper.finish(self.t)
+        held += self._keeper.change(self.results.at_the_end(), self.t)
         # A round that was called may have been withdrawn since.
-        played = any_round(self._pipeline.referee.calls)
-        if played or self._begun:
-            yield held + self._closing
-        if not played:
+        if self.results.begun or self._begun:
+            yield held
+        if not self.results.begun:
+            self._cause = [self._pipeline.table.cause()]
             raise self._too_small() if self._pipeline.table.too_small else self._no_game()
 
-    def names_at(self, t: float) -> Names:
-        referee = self._pipeline.referee
-        if len(self._roster.given) == 1:
-            return self._settings.names_for(referee.score.cards_left)
-        return self._roster.lineups(referee.calls).at(t)
+    @property
+    def results(self) -> Results:
+        return self._keeper.results
 
     @property
     def game(self) -> Game:
         """As it stands so far."""
-        referee, path = self._pipeline.referee, self.video.path
-        views = [(seen.t, seen.view) for seen in self._seen if seen.view]
-        notes = [*map(str, self._notes)]
-        calls, score = referee.calls, referee.score
+        path, results, notes = self.video.path, self.results, [*map(str, self._notes)]
         return Game(
-            path.name,
-            self._settings,
-            calls,
-            score,
-            self.t,
-            path,
-            None,
-            views,
-            notes,
+            path.name, self._settings, results.calls, results.sheet, self.t, path, None, self._views, notes,
             self.fingerprint,
-            roster=self._roster,
-        )
+        )  # fmt: skip
 
     def write(self, log: Log) -> None:
         """Everything that a record needs, to be corrected later."""
-        log.marks(self._marks)
-        if self._roster != Roster.of(self._settings):
-            log.players(*self._roster.given)
-        view = None
-        for seen in self._seen:
-            log.steps(seen.steps)
-            if seen.view and seen.view != view:
-                log.view(view := seen.view)
-        log.finish(self.t, self._closing)
+        log.append(self._log.lines)
         log.notes(self._notes)
 
     @property
     def _notes(self) -> list[Remark]:
-        return [*self.video.warnings, *self._pipeline.table.notes]
+        return [*dict.fromkeys([*self.video.warnings, *self._pipeline.table.notes, *self._cause])]
 
     def _keep(self, steps: list[Step]) -> list[Call]:
-        calls = [call for step in steps for call in step.calls]
-        if steps:
-            self._seen.append(FrameSeen(self.t, steps, self._pipeline.view if calls else None))
+        calls = self._keeper.take(steps)
+        if calls:
+            view = self._pipeline.view
+            if not self._views or view != self._views[-1][1]:
+                self._views.append((self.t, view))
+                self._log.view(view)
         self._begun = self._begun or any(call.type == "round_start" for call in calls)
         self._legible = self._legible or any(call.verdict == "legal" for call in calls)
         return calls

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tablecam.language import _, ngettext
-from tablecam.rules.house import HAND, HouseRules
+from tablecam.rules.house import HAND, USUAL_ROUNDS, HouseRules
 from tablecam.rules.speed import SLAP
 
 
@@ -144,7 +144,7 @@ def _match(house: HouseRules) -> str:
         "The first to win {n} round wins the match, the best of {rounds}.",
         "The first to win {n} rounds wins the match, the best of {rounds}.",
         house.rounds_to_win,
-        rounds=house.best_of,
+        rounds=house.best_of or USUAL_ROUNDS,
     )
 
 
@@ -177,7 +177,8 @@ def _spit(house: HouseRules) -> tuple[Section, ...]:
             "Clear your stock first, and you win the game. Otherwise you take the pile, and play goes on."
         ),
     )
-    return Section(_("The deal"), deal, True), Section(_("Playing"), play), Section(_("Winning"), winning)
+    length = [_match(house)] if house.best_of else []
+    return Section(_("The deal"), deal, True), Section(_("Playing"), play), Section(_("Winning"), (*winning, *length))
 
 
 def _fouls(house: HouseRules) -> Section:

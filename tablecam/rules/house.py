@@ -10,7 +10,7 @@ HAND = 5
 """Cards in a Speed player's hand."""
 SPEED_ONLY = ("runs", "jokers", "side_pile", "players", "decks", "first_to", "require_slap", "one_each_side")
 SPIT_ONLY = ("stacking",)
-MOST_ROUNDS = 99
+USUAL_ROUNDS, MOST_ROUNDS = 3, 99
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class HouseRules:
     players: int = 2
     decks: int | None = None
     """None means one deck, or two for four players."""
-    best_of: int = 3
+    best_of: int | None = None
+    """None if nobody chose. A match of Speed at the table then has `USUAL_ROUNDS`, and Spit is played to its end."""
     on_foul: Literal["call", "forfeit"] = "call"
     first_to: int | None = None
     """Rounds that win the match, however many are played. It stands in for `best_of`."""
@@ -55,16 +56,16 @@ class HouseRules:
 
     @property
     def rounds_to_win(self) -> int:
-        return self.first_to or self.best_of // 2 + 1
+        return self.first_to or (self.best_of or USUAL_ROUNDS) // 2 + 1
 
     @property
     def last_round(self) -> int | None:
         """An even number of rounds ends the match even if it is level. Any other match goes on until it is won."""
-        return None if self.first_to or self.best_of % 2 else self.best_of
+        return None if self.first_to or (self.best_of or USUAL_ROUNDS) % 2 else self.best_of
 
     def as_spit(self) -> "HouseRules":
         """Spit, with the rules that both games have."""
-        return HouseRules("spit", self.doubles, on_foul=self.on_foul, children=self.children)
+        return HouseRules("spit", self.doubles, best_of=self.best_of, on_foul=self.on_foul, children=self.children)
 
     def turned_on(self, *options: str) -> "HouseRules":
         """With these switches, such as `--doubles`."""

@@ -61,6 +61,11 @@ def whole_app(
     app.include_router(rules_routes(session))
     archive = archive or Archive()
     closing.callback(archive.close)
-    for routes in (games_routes(archive), review_routes(archive), upload_routes(archive, guard), players_routes()):
+    for routes in (
+        games_routes(archive, session),
+        review_routes(archive),
+        upload_routes(archive, guard),
+        players_routes(),
+    ):
         app.include_router(routes)
     return app

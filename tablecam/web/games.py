@@ -8,18 +8,19 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 
 from tablecam.home import home
+from tablecam.live.session import Session
 from tablecam.record.catalog import size_of, size_words, videos_in
 from tablecam.record.digests import digests
 from tablecam.record.listing import about
-from tablecam.record.standings import known_names
 from tablecam.reviewing.archive import Archive
+from tablecam.reviewing.players import known_names
 from tablecam.web.pages import page
 
 LISTED = 30
 """Games on one page."""
 
 
-def games_routes(archive: Archive) -> APIRouter:
+def games_routes(archive: Archive, session: Session) -> APIRouter:
     router = APIRouter()
 
     @router.get("/games")
@@ -28,7 +29,8 @@ def games_routes(archive: Archive) -> APIRouter:
         pages = max(1, math.ceil(len(every) / LISTED))
         number = min(number, pages)
         games = every[(number - 1) * LISTED : number * LISTED]
-        return page(request, "games.html", games=games, number=number, pages=pages, about=about)
+        playing = session.broadcast.state.game.record
+        return page(request, "games.html", games=games, number=number, pages=pages, about=about, playing=playing)
 
     @router.get("/space")
     def space_page(request: Request) -> Response:

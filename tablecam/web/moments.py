@@ -1,18 +1,17 @@
 """A moment as a file to save."""
 
-from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 from fastapi.responses import Response
 
-from tablecam.capture.frame import Frame
+from tablecam.media.frames import Clip
 from tablecam.media.moment import Moment
 
 Ending: TypeAlias = Literal["mp4", "jpg"]
 
 
-def moment_response(moment: Moment, frames: Sequence[Frame], ending: Ending) -> Response:
-    return moment_file(moment, moment.video(frames) if ending == "mp4" else moment.picture(frames), ending)
+def moment_response(moment: Moment, clip: Clip, ending: Ending) -> Response:
+    return moment_file(moment, moment.video(clip) if ending == "mp4" else moment.picture(clip), ending)
 
 
 def moment_file(moment: Moment, data: bytes, ending: Ending) -> Response:

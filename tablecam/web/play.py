@@ -9,8 +9,8 @@ from pydantic import BaseModel
 from tablecam.live.session import Session
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
-from tablecam.web.shapes import CorrectionBody
-from tablecam.web.state import calls_json, events, table_json
+from tablecam.web.shapes import CorrectionBody, NamesBody
+from tablecam.web.state import calls_json, events, rounds_json, table_json
 
 
 class PauseBody(BaseModel):
@@ -19,6 +19,11 @@ class PauseBody(BaseModel):
 
 class VideoBody(BaseModel):
     wanted: bool
+
+
+class EndBody(BaseModel):
+    record: str | None = None
+    """The game that is meant, if it must be the one at this table."""
 
 
 def game_routes(session: Session) -> APIRouter:
@@ -35,7 +40,21 @@ def game_routes(session: Session) -> APIRouter:
     @router.get("/api/calls")
     def all_calls() -> list[dict[str, Any]]:
         game = session.broadcast.state.game
-        return calls_json(game, game.calls)
+        return calls_json(game, game.results.calls)
+
+    @router.get("/api/rounds")
+    def all_rounds() -> list[dict[str, Any]]:
+        return rounds_json(session.broadcast.state.game)
+
+    @router.post("/api/players")
+    def put_names_right(body: NamesBody) -> bool:
+        session.ask(lambda: session.game.put_right(session.game.results.renamed(body.t, body.names))).result()
+        return True
+
+    @router.post("/api/end-evening")
+    def end_evening(body: EndBody) -> bool:
+        session.ask(lambda: session.end_evening(body.record)).result()
+        return True
 
     @router.get("/api/piles")
     async def piles() -> Response:
@@ -43,7 +62,7 @@ def game_routes(session: Session) -> APIRouter:
 
     @router.post("/api/correct")
     def correct(body: CorrectionBody) -> bool:
-        session.ask(lambda: session.correct(body.correction(now=max(session.game.t, 0.0)))).result()
+        session.ask(lambda: session.correct(body.correction(now=max(session.game.t, 0.0)), body.revising)).result()
         return True
 
     @router.post("/api/pause")
@@ -58,7 +77,7 @@ def game_routes(session: Session) -> APIRouter:
 
     @router.post("/api/new-game")
     def new_game() -> bool:
-        session.ask(lambda: session.new_game(session.game.settings)).result()
+        session.ask(session.rematch).result()
         return True
 
     @router.post("/api/next-match")

@@ -11,16 +11,18 @@ from pydantic import BaseModel
 from tablecam.errors import BadInputError
 from tablecam.media.exports.spreadsheet import standings_csv
 from tablecam.record import spellings
-from tablecam.record.standings import Standing, merge, standings
+from tablecam.results.standings import Standing
+from tablecam.reviewing.players import all_standings, merge
 from tablecam.web.pages import page
+from tablecam.web.shapes import Name
 
 MARGIN = 3
 """Percent of a chart's width that is left free at each end."""
 
 
 class MergeBody(BaseModel):
-    spelling: str
-    name: str | None = None
+    spelling: Name
+    name: Name | None = None
     """None parts the spelling again."""
 
 
@@ -51,7 +53,7 @@ def players_routes() -> APIRouter:
     @router.get("/players")
     def players_page(request: Request) -> Response:
         try:
-            people = standings()
+            people = all_standings()
         except BadInputError as error:
             return page(request, "missing.html", words=str(error))
         slowest = max((seconds for each in people for _at, seconds in each.reactions), default=1.0)
@@ -61,7 +63,7 @@ def players_routes() -> APIRouter:
     def spreadsheet() -> Response:
         headers = {"Content-Disposition": 'attachment; filename="standings.csv"'}
         return Response(
-            standings_csv(standings()).encode("utf-8-sig", errors="replace"), media_type="text/csv", headers=headers
+            standings_csv(all_standings()).encode("utf-8-sig", errors="replace"), media_type="text/csv", headers=headers
         )
 
     @router.post("/api/players/merge")

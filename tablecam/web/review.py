@@ -11,24 +11,25 @@ from pydantic import BaseModel, Field
 
 from tablecam.errors import BadInputError
 from tablecam.language import _
-from tablecam.media.clips import frames_of, moment_of, picture_of
+from tablecam.media.clips import clip_of, moment_of, picture_of
 from tablecam.media.exports.playable import frame_times
 from tablecam.media.report.page import STYLE, report_body, report_page
 from tablecam.record.game import Game
-from tablecam.record.rounds import Round, any_round, matches
+from tablecam.results.matches import Match
+from tablecam.results.rounds import Round
 from tablecam.reviewing.archive import Archive, OpenGame
-from tablecam.rules.seats import Seat
+from tablecam.rules.house import MOST_ROUNDS
 from tablecam.web.moments import Ending, moment_file, moment_response
 from tablecam.web.pages import page
-from tablecam.web.shapes import CorrectionBody, MarksBody
+from tablecam.web.shapes import CorrectionBody, MarksBody, NamesBody
 from tablecam.web.shown import call_json, view_json
 
 Time = Annotated[float, Query(allow_inf_nan=False)]
 
 
-class NamesBody(BaseModel):
-    t: Annotated[float, Field(allow_inf_nan=False)]
-    names: dict[Seat, str]
+class LengthBody(BaseModel):
+    best_of: Annotated[int, Field(ge=1, le=MOST_ROUNDS)] | None
+    """None is the usual length: that of the recording, if the game was reviewed from one."""
 
 
 def review_routes(archive: Archive) -> APIRouter:
@@ -62,7 +63,7 @@ def review_routes(archive: Archive) -> APIRouter:
         headers = {"Content-Disposition": f"attachment; filename*=utf-8''{file}"}
         return Response(report_page(game), media_type="text/html", headers=headers)
 
-    @router.get("/games/{name}/moments/{call_id:int}.{ending}")
+    @router.get("/games/{name}/moments/{call_id}.{ending}")
     def saved_moment(name: str, call_id: int, ending: Ending) -> Response:
         game = archive.open(name).desk.game
         if (call := next((call for call in game.calls if call.id == call_id), None)) is None:
@@ -70,7 +71,7 @@ def review_routes(archive: Archive) -> APIRouter:
         moment = moment_of(game, call)
         if ending == "jpg":
             return moment_file(moment, picture_of(game, moment), ending)
-        return moment_response(moment, frames_of(game, moment), ending)
+        return moment_response(moment, clip_of(game, moment), ending)
 
     @router.get("/api/games/{name}/video")
     def video(name: str) -> Response:
@@ -93,7 +94,7 @@ def review_routes(archive: Archive) -> APIRouter:
 
     @router.post("/api/games/{name}/correct")
     def correct(name: str, body: CorrectionBody) -> dict[str, Any]:
-        (opened := archive.open(name)).desk.correct(body.correction())
+        (opened := archive.open(name)).desk.correct(body.correction(), body.revising)
         return _state(opened)
 
     @router.post("/api/games/{name}/marks")
@@ -106,6 +107,11 @@ def review_routes(archive: Archive) -> APIRouter:
         archive.open(name).desk.rename(body.t, body.names)
         return {}
 
+    @router.post("/api/games/{name}/length")
+    def length(name: str, body: LengthBody) -> dict[str, Any]:
+        (opened := archive.open(name)).desk.set_length(body.best_of)
+        return _state(opened)
+
     return router
 
 
@@ -115,12 +121,20 @@ def _state(opened: OpenGame) -> dict[str, Any]:
     report = report_body(replace(game, video=film), pictures.exhibits(game), pictures.finish(game))
     return {
         "title": game.title,
-        "report": report if any_round(game.calls) else None,
-        "calls": [call_json(call, game.lineups.at(call.t), game.settings.house.children) for call in game.calls],
+        "report": report if game.results.begun else None,
+        "calls": [call_json(call, game.results.names_at(call.t), game.settings.house.children) for call in game.calls],
         "views": [[since, view_json(view)] for since, view in game.views if view.piles],
         "rounds": [_players(game, played) for played in game.rounds],
-        "matches": [_match(game, match) for match in matches(game.rounds)],
+        "matches": [_match(match) for match in game.results.matches],
         "table": {"piles": game.piles, "jokers": any(house.jokers for _since, house in game.played)},
+        "length": {
+            "best_of": game.house.best_of,
+            "first_to": game.house.first_to,
+            "open_ended": game.sheet.length.open_ended,
+            "recorded": desk.reviewed is not None,
+            "spit": game.house.game == "spit",
+        },
+        "no_game": [] if game.results.begun else game.notes,
         "video": film is not None,
         "moved": None if game.video else desk.reviewed,
         "corrections": len(game.made),
@@ -129,11 +143,9 @@ def _state(opened: OpenGame) -> dict[str, Any]:
     }
 
 
-def _match(game: Game, match: list[Round]) -> dict[str, Any]:
-    last = match[-1]
-    names = game.lineups.at(last.start.t)
-    players = [{"seat": seat, "typed": names.get(seat, "")} for seat in game.seats if seat in last.seats]
-    return {"t": match[0].start.t, "players": players}
+def _match(match: Match) -> dict[str, Any]:
+    players = [{"seat": seat, "typed": player.name or ""} for seat, player in match.players.items()]
+    return {"t": match.began, "players": players}
 
 
 def _players(game: Game, played: Round) -> dict[str, Any]:

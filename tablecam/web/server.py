@@ -18,6 +18,7 @@ from starlette.exceptions import HTTPException
 
 from tablecam.errors import BadInputError, cause
 from tablecam.language import _
+from tablecam.record.writer import StillPlayedError
 from tablecam.web.browser import LOOPBACK
 from tablecam.web.guard import Guard, Guarded
 from tablecam.web.pages import page, wants_page
@@ -50,6 +51,10 @@ def new_app(guard: Guard) -> FastAPI:
     @app.exception_handler(BadInputError)
     async def bad_input(request: Request, error: BadInputError) -> Response:
         return _refused(request, 400, str(error))
+
+    @app.exception_handler(StillPlayedError)
+    async def still_played(request: Request, error: StillPlayedError) -> Response:
+        return JSONResponse({"detail": str(error), "still_played": error.record}, 400)
 
     @app.exception_handler(RequestValidationError)
     async def bad_shape(request: Request, error: RequestValidationError) -> Response:

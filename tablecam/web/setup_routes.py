@@ -16,9 +16,9 @@ from tablecam.decks.shelf import deck_names
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.camera_choice import CameraChoice, Offer
-from tablecam.live.people import People
 from tablecam.live.session import Session
 from tablecam.media.strip import at_most, jpeg, overview
+from tablecam.results.people import People
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import FROM_THE_DEAL
@@ -26,7 +26,7 @@ from tablecam.web.guard import PHONE_PAGE, PHONE_PICTURE
 from tablecam.web.pages import page
 from tablecam.web.phone_link import invitation
 from tablecam.web.server import jpeg_response
-from tablecam.web.shapes import MarksBody
+from tablecam.web.shapes import MarksBody, Name
 
 PREVIEW_WIDTH = 160
 """Pixels: enough to know a camera by its view, and too few to read anybody's hand."""
@@ -37,11 +37,11 @@ class SettingsBody(BaseModel):
 
     house: HouseRules | None = None
     find_out: list[Literal["game", "players"]] | None = None
-    names: dict[Seat, str] | None = None
-    waiting: list[str] | None = None
-    misnamed: bool = False
-    """Whether `names` puts right those of the match that is being played."""
-    deck: str | None = None
+    names: dict[Seat, Name] | None = None
+    waiting: list[Name] | None = None
+    misnamed: Literal["match", "evening"] | None = None
+    """Where `names` puts right those that rounds are written down for."""
+    deck: Name | None = None
 
 
 class CameraBody(BaseModel):

@@ -12,6 +12,8 @@ from tablecam.rules.seats import Seat
 from tablecam.table.view import Marks
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[str, Field(max_length=1000)]
+"""With a limit, pydantic also refuses text that is no Unicode, such as half of a surrogate pair."""
 
 
 class CorrectionBody(BaseModel):
@@ -23,6 +25,8 @@ class CorrectionBody(BaseModel):
     player: Seat | None = None
     verdict: Verdict | None = None
     option: str | None = None
+    revising: bool = False
+    """Whether it completes the latest correction, as the second tap on a card does."""
 
     def correction(self, now: float = 0.0) -> Correction:
         try:
@@ -32,6 +36,11 @@ class CorrectionBody(BaseModel):
         t = now if self.t is None else self.t
         option = self.option if self.action == "rule" else None
         return Correction(self.action, t, self.id, card, self.pile, self.player, self.verdict, option)
+
+
+class NamesBody(BaseModel):
+    t: Annotated[float, Field(allow_inf_nan=False)]
+    names: dict[Seat, Name]
 
 
 class MarksBody(BaseModel):

@@ -4,6 +4,7 @@ import json
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import aclosing
 from dataclasses import asdict
+from itertools import count
 from typing import Any
 
 from fastapi.responses import Response, StreamingResponse
@@ -13,8 +14,9 @@ from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, name_of, spoken
 from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
-from tablecam.live.latest_match import LatestMatch
 from tablecam.live.state import GameState, State
+from tablecam.results.results import Results
+from tablecam.results.rounds import Round
 from tablecam.rules.house import HouseRules
 from tablecam.web.live_moments import REPORT
 from tablecam.web.shown import call_json, view_json
@@ -45,13 +47,14 @@ def events(
 def score_json(state: State) -> dict[str, Any]:
     """All that a scoreboard is told."""
     game = state.game
-    score, house, match = game.score, game.house, game.match
-    seats, names = list(game.people.seated), {seat: name for seat, name in game.people.seated.items() if name}
+    score, house, match = game.score, game.house, game.results.latest
+    seats, names = list(game.people.seated), game.people.names
     # Between rounds the counts and the cup are those of the people who played, wherever they sit now.
-    was = {seat: seat for seat in seats} if score.playing else match.former_seats(names, seats)
+    former = match.former_seats(game.people.seated) if match else {}
+    was = {seat: seat for seat in seats} if score.playing else former
     spit_cards = dict(zip(score.cards_left, score.side_piles, strict=False)) if house.game == "spit" else {}
-    rounds = match.rounds_won(names, seats)
-    winner = None if score.playing else score.match_winner or score.round_winner
+    rounds = {seat: match.tally[old] for seat, old in former.items()} if match and len(former) == len(seats) else {}
+    winner = None if score.playing or not match else match.winner or score.round_winner
     players = [
         {
             "seat": seat,
@@ -59,9 +62,9 @@ def score_json(state: State) -> dict[str, Any]:
             "named": seat in names,
             "cards_left": score.cards_left.get(was[seat]) if seat in was else None,
             "spit_cards": spit_cards.get(was[seat]) if seat in was else None,
-            "rounds": rounds[seat] if seat in was else 0,
+            "rounds": rounds.get(seat, 0),
             "won": winner is not None and was.get(seat) == winner,
-            "matches": game.tally.get(names.get(seat, seat), 0),
+            "matches": game.matches_won(names.get(seat, ""), seat),
         }
         for seat in seats
     ]
@@ -69,11 +72,11 @@ def score_json(state: State) -> dict[str, Any]:
         "in_play": asdict(house) | _deal(house),
         "find_out": sorted(game.settings.find_out),
         "players": players,
-        "queue": [{"name": name, "matches": game.tally.get(name, 0)} for name in game.people.waiting],
-        "round": score.round,
+        "queue": [{"name": name, "matches": game.matches_won(name)} for name in game.people.waiting],
+        "round": match.rounds[-1].number if match else 0,
         "playing": score.playing,
         "counts_sure": score.counts_sure,
-        "tops": [top and top.code for top in score.tops],
+        "tops": [top and top.code for top in score.tops] if match else [],
         "side_piles": score.side_piles,
         "stopped": state.stopped,
     }
@@ -81,16 +84,16 @@ def score_json(state: State) -> dict[str, Any]:
 
 def table_json(state: State) -> dict[str, Any]:
     game = state.game
-    settings, trouble, match = game.settings, game.score.trouble, game.match
-    hints = [call for call in game.calls if call.type == "hint"]
+    settings, trouble, calls = game.settings, game.score.trouble, game.results.calls
+    hints = [call for call in calls if call.type == "hint"]
     return score_json(state) | {
         "id": game.id,
         "house": asdict(settings.house),
         "deck": settings.deck,
         "deal": _deal(settings.house),
         "trouble": trouble and {"kind": trouble, "words": _(CAMERA[trouble])},
-        "calls": calls_json(game, game.calls[-LISTED:]),
-        "earlier_calls": len(game.calls[:-LISTED]),
+        "calls": calls_json(game, calls[-LISTED:]),
+        "earlier_calls": len(calls[:-LISTED]),
         "hints": [call_json(call, {}) | {"question": spoken(call, {})} for call in hints],
         "news": [
             {
@@ -103,8 +106,10 @@ def table_json(state: State) -> dict[str, Any]:
         ],
         "corrections": game.corrections,
         "under_way": game.under_way,
-        "half_played": match.half_played,
-        "finish": _finish(state, match),
+        "in_a_match": game.in_a_match,
+        "written_down": _results_at_stake(game),
+        "questions": _questions(game),
+        "finish": _finish(state),
         "waiting": game.waiting,
         "filming": game.filming,
         "video_wanted": game.video_wanted,
@@ -122,25 +127,80 @@ def calls_json(game: GameState, calls: Iterable[Call]) -> list[dict[str, Any]]:
     """Each with the names of those who played its round."""
     seats, listed = game.people.seated, []
     for call in calls:
-        names = game.lineups.at(call.t)
+        names = game.results.names_at(call.t)
         players = [{"seat": seat, "name": name_of(seat, names)} for seat in seats]
         listed.append(call_json(call, names, game.house.children) | {"players": players})
     return listed
 
 
-def _finish(state: State, match: LatestMatch) -> dict[str, Any] | None:
-    game, won = state.game, match.won
-    if not won:
-        return None
-    names, seats = match.names, sorted(match.rounds[-1].seats)
-    rounds, upcoming = match.rounds_won(names, seats), match.next_people(game.people)
+def rounds_json(game: GameState) -> list[dict[str, Any]]:
+    """Every match of the evening with its rounds, and those that count for nothing, oldest first.
+
+    `record` names a game other than the one at the table.
+    """
+    found: list[dict[str, Any]] = []
+    numbers = count(1)
+    for record, results in _games(game):
+        own: list[dict[str, Any]] = [
+            {"record": record, "t": call.t, "misdeal": call_json(call, {})} for call in results.misdeals
+        ]
+        for match in results.matches:
+            players = [{"seat": seat, "typed": player.name or ""} for seat, player in match.players.items()]
+            rounds = [_round(record, played) for played in match.rounds]
+            own.append(
+                {"record": record, "t": match.began, "number": next(numbers), "players": players, "rounds": rounds}
+            )
+        found += sorted(own, key=lambda each: each["t"])
+    return found
+
+
+def _games(game: GameState) -> list[tuple[str | None, Results]]:
+    return [*((record, results) for record, results in game.earlier if record), (None, game.results)]
+
+
+def _round(record: str | None, played: Round) -> dict[str, Any]:
     return {
-        "id": won.id,
-        "t": won.t,
-        "words": spoken(won, names),
-        "rounds": [
-            {"name": name_of(seat, names), "rounds": rounds[seat]} for seat in sorted(seats, key=lambda s: -rounds[s])
-        ],
+        "record": record,
+        "id": played.start.id,
+        "number": played.number,
+        "players": [{"seat": seat, "name": name_of(seat, played.names)} for seat in played.likeliest],
+        "win": played.win and call_json(played.win, played.names),
+        "open": played.is_open,
+    }
+
+
+def _questions(game: GameState) -> list[dict[str, Any]]:
+    """The rounds that are over with no winner. One of an earlier match says which that was."""
+    matches = [(record, match) for record, results in _games(game) for match in results.matches]
+    return [
+        _round(record, played) | {"match": None if match is game.results.latest else number}
+        for number, (record, match) in enumerate(matches, 1)
+        for played in match.rounds
+        if played.is_open
+    ]
+
+
+def _results_at_stake(game: GameState) -> dict[str, list[str]]:
+    """The names that rounds are written down for: in the latest match, and in the whole evening."""
+
+    def names(rounds: Iterable[Round]) -> list[str]:
+        return sorted({name for played in rounds if not played.in_play for name in played.names.values()})
+
+    match = game.results.latest
+    evening = (played for _record, results in _games(game) for played in results.rounds)
+    return {"match": names(match.rounds if match else ()), "evening": names(evening)}
+
+
+def _finish(state: State) -> dict[str, Any] | None:
+    game, match = state.game, state.game.results.latest
+    if not (match and match.call):
+        return None
+    upcoming, by_rounds = match.next_people(game.people), sorted(match.tally, key=lambda seat: -match.tally[seat])
+    return {
+        "id": match.call.id,
+        "t": match.call.t,
+        "words": spoken(match.call, match.names),
+        "rounds": [{"name": name_of(seat, match.names), "rounds": match.tally[seat]} for seat in by_rounds],
         "filmed": game.finish_filmed or state.ended,
         "report": f"/games/{game.record}" if game.record else REPORT,
         "next": upcoming and [{"in": new, "out": old} for old, new in game.people.replaced_by(upcoming).items()],

@@ -11,10 +11,11 @@ from starlette.requests import ClientDisconnect
 
 from tablecam.decks.shelf import deck_names, stored_path
 from tablecam.record.catalog import size_words
+from tablecam.record.persons import require_different
 from tablecam.results.rules_played import sought_words
 from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.uploads import LIMIT, Upload
-from tablecam.settings import Settings, load_settings
+from tablecam.settings import load_settings
 from tablecam.web.guard import Guard
 from tablecam.web.pages import page
 
@@ -36,11 +37,15 @@ class Sending(BaseModel):
     runs: bool | None = None
     jokers: bool | None = None
 
-    def settings(self) -> Settings:
-        settings = load_settings(**self.model_dump(exclude={"name", "size", "record"}))
+    def options(self) -> dict[str, Any]:
+        """For `load_settings`. Raises BadInputError if no video could be refereed with them."""
+        options = self.model_dump(exclude={"name", "size", "record"})
+        settings = load_settings(**options)
         if self.deck and settings.deck:
             stored_path(settings.deck)
-        return settings
+        if self.names:
+            require_different([*settings.names.values(), *settings.unseated])
+        return options
 
 
 def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
@@ -56,8 +61,11 @@ def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
 
     @router.get(PATH)
     def uploads() -> list[dict[str, Any]]:
-        shown = ("id", "name", "stage", "done", "record", "words")
-        return [{key: getattr(upload, key) for key in shown} for upload in [*archive.uploads.values()]]
+        shown = ("id", "name", "stage", "done", "record", "has_game")
+        return [
+            {key: getattr(upload, key) for key in shown} | {"words": str(upload.words)}
+            for upload in [*archive.uploads.values()]
+        ]
 
     @router.post(f"{PATH}/check")
     async def check(request: Request, sending: Annotated[Sending, Query()]) -> dict[str, Any]:
@@ -65,8 +73,8 @@ def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
         head = await request.body()
 
         def try_out() -> None:
-            sending.settings()
-            with closing(Upload(sending.name, sending.size)) as upload:
+            sending.options()
+            with closing(Upload.begin(sending.name, sending.size)) as upload:
                 upload.write(head)
 
         await run_in_threadpool(try_out)
@@ -74,9 +82,10 @@ def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
 
     @router.put(PATH)
     async def receive(request: Request, sending: Annotated[Sending, Query()]) -> dict[str, Any]:
-        settings, folder = sending.settings(), archive.folder(sending.record) if sending.record else None
+        options = await run_in_threadpool(sending.options)
+        folder = archive.folder(sending.record) if sending.record else None
         with ExitStack() as stored:
-            upload = stored.enter_context(closing(await run_in_threadpool(Upload, sending.name, sending.size)))
+            upload = stored.enter_context(closing(await run_in_threadpool(Upload.begin, sending.name, sending.size)))
             # What was cut off is refused below, as too short.
             with suppress(ClientDisconnect):
                 async for data in request.stream():
@@ -85,7 +94,8 @@ def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
             if folder:
                 await run_in_threadpool(upload.join, folder)
             else:
-                archive.review(upload, settings)
+                await run_in_threadpool(upload.accept, options)
+                archive.review(upload)
                 stored.pop_all()
         return {"id": upload.id}
 

@@ -1,8 +1,11 @@
 import pytest
 
-from tablecam.calls.words import clock, result, spoken, written
-from tablecam.record.matched import MatchReferee
+from tablecam.calls.words import clock, spoken, written
 from tablecam.referee import journal
+from tablecam.results.results import Results
+from tablecam.results.scoresheet import Scoresheet
+from tablecam.results.words import result_lines
+from tablecam.settings import Settings
 from tests.referee.table import BOTTOM, TOP, Table
 
 NAMES = {TOP: "Sam", BOTTOM: "Ana"}
@@ -34,21 +37,6 @@ def test_children_are_not_accused():
     assert written(table.calls("play")[0], NAMES, gentle=True) == "Ana played 7♥ on 9♠: that one goes back"
 
 
-def test_an_even_match_can_be_drawn_and_the_next_starts_afresh():
-    table = Table("", best_of=2)
-    table.referee = MatchReferee(table.referee.house)
-    table.film(since=-2.0)
-    table.open("KH 9S")
-    table.win(TOP)
-    table.gather()
-    table.open("KH 9S")
-    table.win(BOTTOM)
-    assert [spoken(call, NAMES) for call in table.calls("match_won")] == ["The match is a draw"]
-    table.gather()
-    table.open("KH 9S")
-    assert (table.score.round, table.score.match_drawn, table.score.matches_won) == (1, False, {TOP: 0, BOTTOM: 0})
-
-
 def test_a_false_stall_comes_with_its_proof():
     table = Table("KH 9S")
     table.flip("JC 3D")
@@ -66,6 +54,10 @@ def test_nobody_is_told_to_flip_once_they_have():
     assert spoken(table.calls("stall")[0], NAMES) is None
 
 
+def result(table):
+    return result_lines(Results.of(table.referee.calls, Scoresheet.of(Settings(names=NAMES))))
+
+
 def test_the_result_names_the_fouls_that_stood():
     table = Table("KH 9S")
     table.play("bottom 7H 1")
@@ -74,9 +66,7 @@ def test_the_result_names_the_fouls_that_stood():
     table.shed(TOP, 20)
     table.slap(TOP)
     table.wait(1)
-    referee = MatchReferee(table.referee.house)
-    referee.recall(table.referee.calls, table.t)
-    assert result(referee.calls, referee.score, NAMES) == [
+    assert result(table) == [
         "Sam wins round 1.",
         "Match score: Sam 1, Ana 0.",
         "Foul that stood: 0:03.6 Ana played 5♥ on 9♠: illegal.",

@@ -145,7 +145,8 @@ def test_any_one_line_may_be_lost(home):
         (folder / LOG).write_bytes(b"".join([*lines[:number], b"?\n", *lines[number + 1 :]]))
         run = review(folder, "--json")
         assert (run.status, f"line {number + 1}." in run.err) == (0, True)
-        assert len(run.calls) >= calls - 1
+        # The `match_won` follows from other calls, and goes with them.
+        assert len([call for call in run.calls if call.type != "match_won"]) >= calls - 2
 
 
 def test_a_last_line_that_only_lacks_its_end_counts(home):

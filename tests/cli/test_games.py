@@ -15,8 +15,8 @@ from tablecam.capture.video import Video
 from tablecam.cli.app import app
 from tablecam.cli.live import DEMO
 from tablecam.record.log import LOG, VIDEO
-from tablecam.record.matched import MatchReferee as Referee
 from tablecam.record.writer import Log
+from tablecam.referee.referee import Referee
 from tablecam.settings import Settings
 from tablecam.simulate.demo import demo_script
 from tablecam.simulate.perfect import measurements_of

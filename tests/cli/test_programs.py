@@ -84,4 +84,4 @@ def test_a_kept_video_joins_once_whatever_it_is_called_or_reviewed_with(tmp_path
         assert [line["name"] for line in tablecam("standings", "--json").lines] == ["Ana", "Sam"]
     review(moved, "--keep", "--names", "Jo,Sam")
     (record,) = map(Record.open, record_folders())
-    assert (record.settings.house.doubles, record.settings.unseated) == (True, ("Jo", "Sam"))
+    assert (record.settings.house.doubles, record.results.names_at(0)) == (True, {"bottom": "Jo", "top": "Sam"})

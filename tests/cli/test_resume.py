@@ -103,9 +103,13 @@ def test_a_disk_that_is_full_at_the_start_leaves_no_record(live, home, monkeypat
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Log, "_append", full)
+    monkeypatch.setattr(Log, "append", full)
     run = live()
-    assert (run.status, "no space left" in run.err, run.calls[0].type) == (0, True, "round_start")
+    assert (run.status, "no space left on device. The calls and corrections" in run.err, run.calls[0].type) == (
+        1,
+        True,
+        "round_start",
+    )
     assert list((home / "games").iterdir()) == []
 
 

@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from tablecam.calls.schema import Call, Correction, Score
+from tablecam.calls.schema import Call, Correction
 from tablecam.capture.frame import Frame
 from tablecam.errors import BadInputError
 from tablecam.language import speaking
-from tablecam.media.clips import frames_of, moment_of, picture_of
+from tablecam.media.clips import clip_of, moment_of, picture_of
 from tablecam.media.evidence import Evidence, decoded
-from tablecam.media.exports.lettering import FONT, as_drawn, wrapped
+from tablecam.media.exports.lettering import COLOURS, FONT, as_drawn, wrapped
 from tablecam.media.moment import Moment
 from tablecam.media.report.certainty import certainty
 from tablecam.media.report.exhibits import find_exhibits
@@ -25,6 +25,7 @@ from tablecam.media.report.page import report_page
 from tablecam.record import stills
 from tablecam.record.game import Game
 from tablecam.record.log import Record
+from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
@@ -80,7 +81,15 @@ def false_stall(clock_video):
         (6, "foul", proof),
         play(6.7, BOTTOM, 1),
     )
-    return Game("game", Settings(names=NAMES), calls, Score(), 10, clock_video, views=[(0, TableView(PILES))])
+    return Game(
+        "game",
+        Settings(names=NAMES),
+        calls,
+        Scoresheet.of(Settings(names=NAMES)),
+        10,
+        clock_video,
+        views=[(0, TableView(PILES))],
+    )
 
 
 def test_a_false_stall_is_shown_before_the_flip_and_before_its_card_is_covered(false_stall):
@@ -102,13 +111,14 @@ def test_without_a_video_a_false_stall_has_the_pictures_of_the_flip_and_the_play
 
 def test_a_saved_moment_is_slow_captioned_and_cut_to_the_piles(false_stall):
     moment = moment_of(false_stall, false_stall.calls[5])
-    with av.open(io.BytesIO(moment.video(frames_of(false_stall, moment)))) as clip:
+    with av.open(io.BytesIO(moment.video(clip_of(false_stall, moment)))) as clip:
         shown = [(frame.time, frame.to_ndarray(format="bgr24")) for frame in clip.decode(video=0)]
     times = [time_of(picture) for _, picture in shown]
     assert (times[0], times[-1]) == pytest.approx((1, 6.8), abs=0.2)
     assert not [t for t in times if 2.7 < t < 4.6]
     assert shown[-1][0] == pytest.approx(4 * (1.5 + 2), abs=1.2)
-    table = np.array([picture[-200:] for _, picture in shown[::10]], int)
+    # The ring round the card is red too, so this looks at the frames before it is drawn.
+    table = np.array([picture[-200:] for _, picture in shown[: len(shown) // 2 : 5]], int)
     assert (table[..., 2] - table[..., 0]).max() < 30, "a hand's place is in the picture"
     lettering = [(picture[:-380].min(axis=2) > 180).sum() for _, picture in (shown[2], shown[-1])]
     assert 0 < 1.5 * lettering[0] < lettering[1]
@@ -118,11 +128,11 @@ def test_the_live_table_gives_a_moment_from_memory_and_an_old_one_from_its_video
     seen, moment = Evidence(), moment_of(false_stall, false_stall.calls[4])
     for n in range(80):
         seen.see(Frame.of(n / 10, clock_picture(n / 10)), TableView(PILES))
-    assert time_of(seen.frames(moment, None)[-1].picture) == pytest.approx(6.8, abs=0.2)
+    assert time_of(seen.clip(moment, None).frames[-1].picture) == pytest.approx(6.8, abs=0.2)
     seen.see(Frame.of(100, clock_picture(0)), TableView(PILES))
-    assert time_of(seen.frames(moment, clock_video)[-1].picture) == pytest.approx(6.8, abs=0.2)
+    assert time_of(seen.clip(moment, clock_video).frames[-1].picture) == pytest.approx(6.8, abs=0.2)
     with pytest.raises(BadInputError, match=r"at 0:06\.0 was not filmed"):
-        moment.video(seen.frames(moment, None))
+        moment.video(seen.clip(moment, None))
 
 
 @pytest.mark.parametrize(
@@ -131,7 +141,12 @@ def test_the_live_table_gives_a_moment_from_memory_and_an_old_one_from_its_video
         (
             [play(4, TOP), play(4.07, BOTTOM)],
             {"slap": True},
-            [(4, "Sam is out"), (4.07, "Ana is out"), (5, "Ana slaps")],
+            [
+                (4, "Sam is out"),
+                (4.07, "Ana is out"),
+                (5, "Ana slaps"),
+                (5, "Sam was out first, but Ana slapped first, and the slap wins"),
+            ],
         ),
         ([play(4, BOTTOM)], {}, [(4, "Ana is out"), (4, "Sam has 1 card left")]),
         ([play(4, BOTTOM)], {"reason": "inferred"}, [(4, "The last card that was seen from Ana")]),
@@ -145,6 +160,26 @@ def test_the_photo_finish_says_when_each_player_went_out(told, win, captions):
         finish = Moment.of(call, calls, NAMES)
         assert [(caption.t, caption.words) for caption in finish.captions] == captions
         assert finish.start < captions[0][0] <= captions[-1][0] < finish.end
+
+
+def test_a_saved_foul_rings_the_card_and_names_the_hand_on_its_players_side(clock_video):
+    def inked(picture):
+        """Where the colour of a foul is, in fractions of the picture."""
+        found = np.abs(picture.astype(int) - COLOURS["foul"][::-1]).max(axis=2) < 45
+        return np.argwhere(found) / picture.shape[:2]
+
+    places = {}
+    for seat in (TOP, BOTTOM):
+        calls = calls_of((4, "play", {"player": seat, "pile": 1, "verdict": "illegal"}))
+        moment = Moment.of(calls[-1], calls, NAMES)
+        clip = moment.filmed(clock_video, TableView(PILES))
+        size = moment._size(clip)
+        stills = decoded(moment.picture(clip))[-3 * size[1] :]
+        before, laid, after = (inked(still) for still in np.split(stills, 3))
+        assert (len(before), len(after) > 500, laid[:, 1].min() > 0.4) == (0, True, True)
+        label = np.split(stills, 3)[1][:, size[0] // 2 :].max(axis=2) < 40
+        places[moment.hand] = np.argwhere(label)[:, 0].mean() / size[1]
+    assert places["Sam's hand"] < 0.2 < 0.8 < places["Ana's hand"]
 
 
 def test_the_report_leads_with_the_photo_finish_and_in_arabic_has_no_english(tmp_path):

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tablecam.calls.schema import Call, Score
+from tablecam.calls.schema import Call
 from tablecam.errors import BadInputError
 from tablecam.measurements import Framing, Reading, Shown, Sight, Tick, Trouble
 from tablecam.media.report import page
@@ -14,10 +14,12 @@ from tablecam.media.report.chart import chart
 from tablecam.media.report.exhibits import find_exhibits
 from tablecam.media.report.page import disputed, report_page, write_report
 from tablecam.record import stills
-from tablecam.record.figures import quickest
 from tablecam.record.game import Game
 from tablecam.record.log import Record
-from tablecam.record.rounds import rounds
+from tablecam.record.replay import Replay
+from tablecam.results.figures import quickest
+from tablecam.results.rounds import rounds
+from tablecam.results.scoresheet import Scoresheet
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
@@ -39,7 +41,7 @@ def game_of(*plays):
         calls.append(
             Call(len(calls), "play", t, t, pile=pile, player=player, verdict="illegal" if race else verdict, **race)
         )
-    return Game("game", Settings(), calls, Score(cards_left={TOP: 0, BOTTOM: 0}), 60)
+    return Game("game", Settings(), calls, Scoresheet(), 60)
 
 
 def test_each_players_figures():
@@ -65,7 +67,10 @@ def test_the_chart_runs_from_the_deal_to_the_referees_count():
     game = recorded(video=None)
     [played] = rounds(game.calls)
     for seat in game.seats:
-        assert (played.counts(seat)[0][1], played.counts(seat)[-1][1]) == (20, game.score.cards_left[seat])
+        assert (played.counts(seat)[0][1], played.counts(seat)[-1][1]) == (
+            20,
+            Replay.of(Record.open(game.folder)).referee.score.cards_left[seat],
+        )
     drawn = chart(game, played)
     assert [mark.call for mark in drawn.fouls] == disputed(game)
     assert [mark.width > 5 for mark in drawn.stalls] == [True]

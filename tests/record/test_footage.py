@@ -5,7 +5,7 @@ from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.media.evidence import Snapshot, stills
-from tablecam.media.strip import Strip
+from tablecam.media.strip import Strip, jpeg
 from tablecam.record.footage import AlteredError, Footage, mend
 from tests.live_table import PILES, table_picture
 from tests.recordings import Kind
@@ -57,13 +57,17 @@ def test_a_column_of_piles_is_shown_as_a_row_with_the_first_on_the_left():
     picture = table_picture().swapaxes(0, 1).copy()
     picture[165:] //= 2
     column = tuple(tuple((y, x) for x, y in pile) for pile in PILES)
-    shown, (first, second) = Strip.around(column, (180, 320)).cut(Frame.of(0, picture))
+    strip = Strip.around(column, (180, 320))
+    shown = strip.cut(Frame.of(0, picture))
+    first, second = (strip.spot(pile).patch(shown).mean() for pile in (0, 1))
     assert shown.shape[1] > shown.shape[0]
     assert first > 200 > second
 
 
 def test_the_stills_are_the_clearest_views_between_the_neighbouring_plays():
     calls = [Call(number, "play", t, t, pile=0) for number, t in enumerate([4.2, 5.0, 6.0])]
-    whiteness = {4.0: 250, 4.3: 90, 4.5: 200, 4.9: 240, 5.1: 90, 5.5: 200, 6.1: 250}
-    before, after = stills(calls[1], [Snapshot(t, b"", [white, 0]) for t, white in whiteness.items()], calls)
+    whiteness = {4.0: 250, 4.3: 90, 4.4: 200, 4.5: 200, 4.9: 240, 5.1: 90, 5.4: 200, 5.5: 200, 6.1: 250}
+    strip = Strip.around(PILES, (320, 180))
+    shots = [Snapshot(t, jpeg(np.full((80, 160, 3), white, np.uint8)), strip) for t, white in whiteness.items()]
+    before, after = stills(calls[1], shots, calls)
     assert (before.t, after.t) == (4.5, 5.5)

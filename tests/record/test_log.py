@@ -2,11 +2,11 @@ import pytest
 
 from tablecam.calls.schema import Correction
 from tablecam.errors import BadInputError
-from tablecam.record.log import LOG, Record, readable_lines
-from tablecam.record.matched import MatchReferee as Referee
+from tablecam.record.log import LOG, Record, read_lines
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
 from tablecam.referee import journal
+from tablecam.referee.referee import Referee
 from tablecam.remarks import Remark
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -43,18 +43,18 @@ def test_a_record_gives_back_its_settings_its_corrected_calls_and_the_same_refer
     record = Record.open(folder)
     assert (record.settings, record.source, record.end, record.video) == (SETTINGS, "Overhead", 500, None)
     assert [correction.action for correction in record.corrections] == ["amend"]
-    assert lines(record.calls) == lines(referee.calls) == lines(Replay.of(record).referee.calls)
+    assert lines(record.standing) == lines(referee.calls) == lines(Replay.of(record).referee.calls)
     assert Replay.of(record).referee.score == referee.score
 
 
 def test_the_log_has_each_measurement_as_it_was_given_and_each_call_with_its_key(played):
     folder, referee = played
-    logged = list(readable_lines(folder))
+    logged = [line for _number, line in read_lines(folder)]
     given = judged(Referee(SETTINGS.house), measurements_of(script_game(1, SETTINGS.house, rounds=1)))
     assert [journal.from_json(line["measurement"]) for line in logged if "measurement" in line] == [
         step.measurement for step in given
     ]
-    assert {call.id: call.key for call in Record.open(folder).calls} == {call.id: call.key for call in referee.calls}
+    assert {call.id: call.key for call in Record.open(folder).standing} == {call.id: call.key for call in referee.calls}
 
 
 @pytest.mark.parametrize("insisted", ["", "game", "players", "game players"])
@@ -102,7 +102,7 @@ def test_a_log_cut_off_anywhere_opens_and_can_be_added_to(played):
         (lambda log: b"", "damaged"),
         (lambda log: b"[1]\n", "damaged"),
         (lambda log: b"[]\n", "damaged"),
-        (lambda log: log.replace(b'"version":2', b'"version":7'), "version 7. Update"),
+        (lambda log: log.replace(b'"version":3', b'"version":7'), "version 7. Update"),
     ],
 )
 def test_a_spoilt_log_gets_a_clear_error(played, spoil, words):

@@ -5,7 +5,6 @@ import io
 import json
 import shutil
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
@@ -15,22 +14,16 @@ from tablecam.media.report.page import report_page
 from tablecam.record import digests, spellings
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record, games_folder
-from tablecam.record.matched import MatchReferee as Referee
-from tablecam.record.roster import Roster
-from tablecam.record.rounds import rounds
-from tablecam.record.standings import merge, standings
 from tablecam.record.writer import Log
+from tablecam.results.people import Seating
 from tablecam.reviewing.desk import Desk
-from tablecam.reviewing.viewing import reseated
+from tablecam.reviewing.players import all_standings, merge
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO
-from tablecam.simulate.games import script_game
-from tablecam.simulate.perfect import measurements_of
-from tablecam.simulate.script import FAULTLESS
 from tests.cli.reviews import review, tablecam
-from tests.recordings import judged, scripted_record
+from tests.recordings import scripted_record
 from tests.stored import LIVE, RELEASED, released_record
 
 TOP, BOTTOM = Seat.TOP, Seat.BOTTOM
@@ -57,15 +50,13 @@ class Evening:
     def deal(self, number=1):
         return self.call("round_start", round=number, tops=(None, None), cards_left={TOP: 20, BOTTOM: 20})
 
-    def win(self, seat, number=1, match=True):
+    def win(self, seat, number=1):
         self.call("play", pile=0, player=seat, verdict="legal")
-        self.call("round_won", round=number, player=seat, slap=True, reason="named")
-        return self.call("match_won", player=seat) if match else self
+        return self.call("round_won", round=number, player=seat, slap=True, reason="named")
 
     def seat(self, *names):
-        self.settings = replace(self.settings, unseated=names)
         with Log(self.folder) as log:
-            log.settings(self.settings, since=self.t + 0.5)
+            log.scoresheet(Record.open(self.folder).sheet.seated(Seating({}, names, self.t + 0.25)))
         return self
 
     @property
@@ -74,14 +65,14 @@ class Evening:
 
 
 def results():
-    return {each.name: (each.won, each.matches) for each in standings()}
+    return {each.name: (each.won, each.matches) for each in all_standings()}
 
 
 def test_a_guest_and_a_swap_take_nothing_that_was_won_before():
     evening = Evening("Ana", "Sam").deal().win(BOTTOM).seat("Kim", "Sam").deal().win(TOP)
     evening.seat("Sam", "Kim").deal().win(BOTTOM).seat("Lee", "Jo")
     assert results() == {"Sam": (2, 3), "Ana": (1, 1), "Kim": (0, 2)}
-    assert {name: vars(score) for name, score in standings()[0].against.items()} == {
+    assert {name: vars(score) for name, score in all_standings()[0].against.items()} == {
         "Ana": {"won": 0, "lost": 1},
         "Kim": {"won": 2, "lost": 0},
     }
@@ -98,37 +89,27 @@ def test_a_guest_and_a_swap_take_nothing_that_was_won_before():
 
 
 def test_names_typed_during_a_match_count_for_it_and_not_for_the_one_before():
-    evening = Evening(best_of=3).deal().win(TOP, match=False).deal(2).win(TOP, 2)
-    evening.deal().win(BOTTOM, match=False).deal(2).seat("Ana", "Sam").win(BOTTOM, 2)
-    assert [(each.name, each.won, each.matches, each.rounds_won) for each in standings()] == [
+    evening = Evening(best_of=3).deal().win(TOP).deal(2).win(TOP, 2)
+    evening.deal().win(BOTTOM).deal(2).seat("Ana", "Sam").win(BOTTOM, 2)
+    assert [(each.name, each.won, each.matches, each.rounds_won) for each in all_standings()] == [
         ("Ana", 1, 1, 2),
         ("Sam", 0, 1, 0),
     ]
 
 
 def test_rounds_go_with_people_who_change_seats_in_mid_match():
-    evening = Evening("Ana", "Sam", best_of=3).deal().win(BOTTOM, match=False).seat("Sam", "Ana").deal(2).win(TOP, 2)
+    evening = Evening("Ana", "Sam", best_of=3).deal().win(BOTTOM).seat("Sam", "Ana").deal(2).win(TOP, 2)
     assert "Match score: Ana 2, Sam 0." in evening.game.result
     with closing(Desk(evening.folder)) as desk:
         desk.rename(1, {TOP: "Anna"})
-    assert [(each.name, each.rounds_won) for each in standings()] == [("Anna", 2), ("Sam", 0)]
-
-
-def test_a_new_pass_over_the_video_is_told_of_the_change_of_seats():
-    script = script_game(3, HouseRules(), FAULTLESS, rounds=2)
-    judged(referee := Referee(script.house), measurements_of(script))
-    first, second = rounds(referee.calls)
-    roster = Roster.of(Settings(unseated=("Ana", "Sam"))).seated(Settings(unseated=("Sam", "Ana")), first.end + 1)
-    assert reseated(referee, roster)
-    same_seat = first.win.player == second.win.player
-    assert (bool(second.match_won), bool(rounds(referee.calls)[1].match_won)) == (same_seat, not same_seat)
+    assert [(each.name, each.rounds_won) for each in all_standings()] == [("Anna", 2), ("Sam", 0)]
 
 
 def test_a_name_is_put_right_in_one_match_only():
     evening = Evening("Ana", "Sam").deal().win(BOTTOM).deal().win(BOTTOM).deal().win(TOP)
     with closing(Desk(evening.folder)) as desk:
         desk.rename(desk.game.rounds[1].end, {BOTTOM: " Kim\u202e"})
-        with pytest.raises(BadInputError, match="same name"):
+        with pytest.raises(BadInputError, match="Two people are called"):
             desk.rename(1, {BOTTOM: "sam"})
     assert results() == {"Kim": (1, 1), "Ana": (1, 2), "Sam": (1, 3)}
     log = (evening.folder / LOG).read_bytes()
@@ -137,10 +118,10 @@ def test_a_name_is_put_right_in_one_match_only():
 
 
 def test_a_draw_counts_as_played_and_as_nobodys_win():
-    evening = Evening("Ana", "Sam", best_of=2).deal().win(TOP, match=False).deal(2).win(BOTTOM, 2, match=False)
+    evening = Evening("Ana", "Sam", best_of=2).deal().win(TOP)
     assert results() == {"Ana": (0, 0), "Sam": (0, 0)}
-    evening.call("match_won")
-    assert [(each.matches, each.won, each.drawn, each.against) for each in standings()] == [(1, 0, 1, {})] * 2
+    evening.deal(2).win(BOTTOM, 2)
+    assert [(each.matches, each.won, each.drawn, each.against) for each in all_standings()] == [(1, 0, 1, {})] * 2
     assert (evening.game.headline, json.loads(review("last", "--summary").out)["winner"]) == (
         "The match is a draw",
         None,
@@ -153,7 +134,7 @@ def test_two_spellings_are_merged_and_parted_but_two_opponents_are_not():
     assert results() == {"Ana": (2, 2), "Anna": (1, 1), "Annie": (1, 1), "Sam": (0, 4)}
     merge("Annie", "Anna")
     assert tablecam("standings", "--merge", "anna", "Ana").status == 0
-    assert (results(), standings()[1].against["Ana"].lost) == ({"Ana": (4, 4), "Sam": (0, 4)}, 4)
+    assert (results(), all_standings()[1].against["Ana"].lost) == ({"Ana": (4, 4), "Sam": (0, 4)}, 4)
     for one, other, words in [("Sam", "Ana", "played each other"), ("Kim", "Ana", "Nobody called Kim")]:
         with pytest.raises(BadInputError, match=words):
             merge(one, other)
@@ -163,25 +144,25 @@ def test_two_spellings_are_merged_and_parted_but_two_opponents_are_not():
 
 def test_a_correction_and_a_deleted_game_show_in_the_standings():
     folder = scripted_record(video=None)
-    ana, sam = standings()
+    ana, sam = all_standings()
     assert (ana.won, sam.fouls, 0.5 < ana.reaction < 2, len(sam.reactions)) == (1, 1, True, 1)
     with closing(Desk(folder)) as desk:
         foul = next(call for call in desk.game.calls if call.verdict == "illegal" and not call.reason)
         desk.correct(Correction("amend", foul.t, foul.id, verdict="legal"))
         desk.correct(Correction("winner", 30, player=TOP))
-    assert [(each.name, each.won, each.fouls) for each in standings()] == [("Sam", 1, 0), ("Ana", 0, 0)]
+    assert [(each.name, each.won, each.fouls) for each in all_standings()] == [("Sam", 1, 0), ("Ana", 0, 0)]
     tablecam("games", "delete", "last")
-    assert (b"Ana" in (games_folder() / digests.INDEX).read_bytes(), standings()) == (False, [])
+    assert (b"Ana" in (games_folder() / digests.INDEX).read_bytes(), all_standings()) == (False, [])
 
 
 @pytest.mark.parametrize("damage", [None, b"", b"[{", b'[{"name": 1}]'])
 def test_the_index_spares_reading_the_records_and_is_rebuilt_from_them(damage, monkeypatch):
     Evening("Ana", "Sam").deal().win(BOTTOM)
-    whole, index = standings(), games_folder() / digests.INDEX
+    whole, index = all_standings(), games_folder() / digests.INDEX
     index.unlink() if damage is None else index.write_bytes(damage)
-    assert standings() == whole
+    assert all_standings() == whole
     monkeypatch.setattr(Record, "open", lambda folder: pytest.fail("a record was read"))
-    assert standings() == whole
+    assert all_standings() == whole
 
 
 def test_released_records_count_and_a_damaged_one_stops_nothing(home):
@@ -203,7 +184,7 @@ def test_a_name_typed_in_a_released_record_counts_from_then_on_unless_it_came_in
     typed = json.loads(lines[0])["record"]["settings"] | {"names": {"bottom": "Kim"}, "unseated": []}
     lines.insert(place, json.dumps({"settings": typed}).encode())
     log.write_bytes(b"\n".join([*lines, b""]))
-    assert standings()[0].name == winner
+    assert all_standings()[0].name == winner
 
 
 def test_a_video_with_two_records_and_a_live_games_own_video_count_once(home):

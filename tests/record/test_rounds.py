@@ -16,9 +16,9 @@ from tablecam.media.report.page import report_page
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
-from tablecam.record.rounds import rounds
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
+from tablecam.results.rounds import rounds
 from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.plan import plan
 from tablecam.rules.house import HouseRules
@@ -64,8 +64,8 @@ def test_the_game_that_was_found_is_the_one_that_is_shown(house, words, options,
     replayed = Replay.of(Record.open(folder)).referee.score
     monkeypatch.setattr(Referee, "judge", lambda *_: pytest.fail("the log was replayed"))
     game = game_in(folder)
-    assert (game.house, len(game.seats), game.score.rounds_won) == (house, house.players, replayed.rounds_won)
-    assert game.score.cards_left == replayed.cards_left
+    assert (game.house, len(game.seats)) == (house, house.players)
+    assert game.rounds[-1].win.player == replayed.round_winner
     assert f" · {words} · " in report_page(replace(game, video=None)).decode()
     assert f" {house.game.title()}, " in tablecam("games").out
     run = review(folder, "--game", house.game, "--players", house.players)
@@ -130,7 +130,7 @@ def test_a_voided_round_counts_for_nothing_until_it_is_brought_back(voided, tmp_
     game = game_in(folder)
     plays = sum(call.type == "play" for call in kept.calls)
     assert [(each.start.round, each.end) for each in rounds(game.calls)] == [(1, kept.end)]
-    assert (sum(each.plays for each in game.players), sum(game.score.rounds_won.values())) == (plays, 1)
+    assert (sum(each.plays for each in game.players), game.results.rounds_won.total()) == (plays, 1)
     assert report_page(replace(game, video=None)).count(b"counts for nothing") == 1
     assert _lines(game, [], void.end)[0][0] == "This round counts for nothing"
 
@@ -198,7 +198,7 @@ def test_a_correction_that_cannot_be_written_is_not_half_made(monkeypatch):
     with closing(Desk(scripted_record(video=None))) as desk:
         first, second, *_ = of_type(desk.game, "play")
         with monkeypatch.context() as disk, pytest.raises(BadInputError, match="No space left"):
-            disk.setattr(Log, "_append", full)
+            disk.setattr(Log, "append", full)
             desk.correct(Correction("remove", first.t, first.id))
         desk.correct(Correction("amend", first.t, first.id, verdict="unsure"))
         assert [call.verdict for call in of_type(desk.game, "play")[:2]] == ["unsure", second.verdict]

@@ -93,7 +93,7 @@ def _uploads(page, folder, visit):
     held, go_on = [], threading.Event()
     page.route("**/api/uploads?*", lambda route: held.append(route))
 
-    def review_halfway(upload, settings):
+    def review_halfway(upload):
         upload.stage, upload.done = "refereeing", 0.5
         go_on.wait(PATIENCE)
         upload.close()
@@ -124,7 +124,7 @@ def _newcomer(page, table, visit):
 
 def _past_games(page, table, home, visit, dialog):
     played = table.folder.name
-    table.post("next-match")
+    table.post("settings", house={"best_of": 1})
     log = released_record(home, LIVE) / "log.jsonl"
     log.write_text(re.sub(r"Zo(ë|\\u00eb)", "ليلى", log.read_text(encoding="utf-8")), encoding="utf-8")
     visit("/games", ".game")

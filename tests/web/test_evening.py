@@ -5,7 +5,6 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-from tablecam.record.catalog import record_folders
 from tests.cli.reviews import tablecam
 from tests.live_table import Command
 
@@ -82,11 +81,9 @@ def test_three_take_turns_swap_seats_resume_and_correct_an_old_match(page):
         expect(page.locator("#finish")).to_contain_text("Sam is next, in place of Ana")
         check_standings(page, Ana=(2, 1), Sam=(1, 0), Kim=(1, 1))
 
-        with page.context.new_page() as old:
-            old.goto(page.url.partition("/play")[0] + f"/games/{record_folders()[0].name}")
-            old.locator("#report tr", has_text="Ana wins round 2").get_by_role("button", name="Edit").click()
-            press(old, "Sam", "#correct")
-            expect(old.locator("#report")).to_contain_text("Level on rounds")
+        press(page, "Name the winner, or void the round")
+        page.get_by_label("Which round").select_option(label="Match 1, round 2: Ana won")
+        press(page, "Sam", "#correct")
         expect(tally).to_have_text(["Kim 1", "Ana 0", "Sam 0"])
         check_standings(page, Ana=(1, 0), Sam=(0, 0), Kim=(1, 1))
 

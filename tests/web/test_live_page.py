@@ -87,8 +87,8 @@ def test_the_demo_game_from_set_up_to_winner_with_a_correction_and_a_reload(page
         folder = table.folder
     record = Record.open(folder)
     assert [call.verdict for call in record.calls if call.corrected] == ["unsure"]
-    assert Replay.of(record).referee.calls[-1].type == "match_won"
-    assert (load_settings().unseated, load_settings().house.best_of) == (("Ana", "Sam"), 1)
+    assert (Replay.of(record).referee.calls[-1].type, record.calls[-1].type) == ("round_won", "match_won")
+    assert (load_settings().names, load_settings().house.best_of) == ({"bottom": "Ana", "top": "Sam"}, 1)
 
 
 def test_only_fouls_and_lost_races_are_heard_and_mute_silences_them(page, table):
@@ -347,7 +347,7 @@ def test_the_whole_rule_book_is_shown_and_spoken(page, sit, house):
     for start, end in pairwise([*ends[::25], len(measurements)]):
         table.follow(measurements[start:end])
         page.evaluate("0")
-    calls, names = table.session.game.referee.calls, table.session.game.people.seated
+    calls, names = table.session.game.results.calls, table.session.game.people.seated
     assert {"foul", "round_won"} <= {call.type for call in calls}
     expect(page.locator("#calls .words")).to_have_text([written(call, names) for call in calls[:-121:-1]])
     expect(counts(page)).to_have_count(house.players)
@@ -479,7 +479,9 @@ def test_any_call_is_saved_as_a_video_and_a_picture_even_with_no_record(page, si
     assert "8♠" in table.client.get("/api/report.html").text
 
 
-@pytest.mark.parametrize(("answer", "rounds"), [("The name was wrong", 1), ("Somebody else: start a new match", 0)])
+@pytest.mark.parametrize(
+    ("answer", "rounds"), [("The name was wrong in this match", 1), ("Somebody else: start a new match", 0)]
+)
 def test_another_name_in_mid_match_is_asked_about(page, table, answer, rounds):
     table.round_won_by("bottom")
     visit(page, table, "setup")

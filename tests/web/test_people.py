@@ -6,7 +6,7 @@ from tablecam.live.evening import Evening
 from tablecam.record.catalog import delete, last_live_record, record_folders
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
-from tablecam.record.standings import standings
+from tablecam.reviewing.players import all_standings
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings, save_settings, settings_path
 
@@ -19,7 +19,7 @@ def shown(table, figure):
 
 
 def results():
-    return {each.name: (each.matches, each.won, each.rounds_won) for each in standings()}
+    return {each.name: (each.matches, each.won, each.rounds_won) for each in all_standings()}
 
 
 def winners(table):
@@ -87,7 +87,7 @@ def test_a_newcomer_in_mid_match_takes_over_no_round(table):
 def test_a_wrong_name_is_put_right_for_this_match_alone(table):
     for seat in ("bottom", "bottom", "bottom"):
         table.round_won_by(seat)
-    table.post("settings", names={"bottom": "Kim", "top": "Sam"}, misnamed=True)
+    table.post("settings", names={"bottom": "Kim", "top": "Sam"}, misnamed="match")
     table.round_won_by("bottom")
     assert winners(table) == ["Ana", "Ana", "Kim", "Kim"]
     assert results() == {"Ana": (1, 1, 2), "Sam": (2, 0, 0), "Kim": (1, 1, 2)}
@@ -110,7 +110,7 @@ def test_the_line_is_not_saved_for_another_evening(sit):
     table.post("settings", waiting=["Kim", "Jo"])
     table.post("marks", seats=["top", "bottom"])
     assert list(shown(table, "matches")) == ["Sam", "Ana", "Kim", "Jo"]
-    assert load_settings().unseated == ("Sam", "Ana")
+    assert (load_settings().names, load_settings().unseated) == ({"bottom": "Sam", "top": "Ana"}, ())
 
 
 @pytest.mark.parametrize("restart", [False, True])
@@ -144,6 +144,7 @@ def test_the_tally_follows_the_records_and_outlives_a_restart(sit):
     for seat in ("bottom", "bottom"):
         first.round_won_by(seat)
         first.post("next-match")
+        first.post("settings", house={"best_of": 1, "doubles": not first.state["house"]["doubles"]})
     first.post("marks", seats=["top", "bottom"])
     first.close()
     record = last_live_record()

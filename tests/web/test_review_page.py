@@ -81,7 +81,7 @@ def test_jump_step_correct_and_undo(page, serve):
     expect(page.locator(".seat-mark.top")).to_have_text(NAMES[0])
     page.locator("#apply").click()
     expect(page.locator("h1")).to_have_text("<b>Sam</b> wins the match")
-    assert Record.open(folder).settings.names[Seat.TOP] == NAMES[0]
+    assert Record.open(folder).results.rounds[0].names[Seat.TOP] == NAMES[0]
     with page.expect_download() as saved:
         page.get_by_role("link", name="Save the report").click()
     assert "&lt;b&gt;Sam&lt;/b&gt; wins the match" in saved.value.path().read_text(encoding="utf-8")

@@ -134,7 +134,7 @@ def test_the_page_saves_only_what_it_changed_and_outlives_its_deck(sit, home):
     deck.unlink()
     settings_path().write_text("best_of = 5\n")
     assert table.post("settings", names={"bottom": "Jo", "top": "Kim"}).is_success
-    assert load_settings() == Settings(HouseRules(best_of=5), unseated=("Jo", "Kim"))
+    assert load_settings() == Settings(HouseRules(best_of=5), {"bottom": "Jo", "top": "Kim"})
     assert table.state["deck"] is Record.open(table.folder).settings.deck is None
 
 
@@ -228,7 +228,7 @@ def test_the_tally_outlasts_a_new_game(table):
     table.post("correct", action="winner", player="top")
     table.post("new-game")
     assert [player["matches"] for player in table.state["players"]] == [0, 1]
-    assert table.state["calls"] == []
+    assert (table.state["round"], table.state["finish"]) == (0, None)
 
 
 def test_a_rule_turned_on_is_the_tables_until_it_is_undone_and_outlives_a_restart(sit):
@@ -337,7 +337,7 @@ def test_a_camera_picked_on_the_page_is_opened_on_the_sessions_thread(table, mon
 @pytest.mark.parametrize("names", [{"bottom": "", "top": "Sam"}, {"bottom": "a=b", "top": "Sam, Jr."}])
 def test_odd_names_keep_their_seats_when_remembered(table, names):
     assert table.post("settings", names=names).is_success
-    assert load_settings().names_for(["bottom", "top"]) == {seat: name for seat, name in names.items() if name}
+    assert load_settings().names == {seat: name for seat, name in names.items() if name}
 
 
 @pytest.mark.parametrize(
@@ -363,3 +363,30 @@ def test_a_bad_request_is_explained_and_changes_nothing(table, path, body, words
     answer = table.post(path, **body)
     assert (answer.status_code, table.state) == (400, before)
     assert words in answer.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/api/settings", '{"names": {"top": "a\\ud800"}}'),
+        ("/api/settings", '{"waiting": ["\\ud800"]}'),
+        ("/api/settings", '{"names": {"\\ud800": "a"}}'),
+        ("/api/players", '{"t": 1, "names": {"top": "\\ud800"}}'),
+        ("/api/players/merge", '{"spelling": "\\ud800", "name": "Ana"}'),
+        ("/api/games/last/players", '{"t": 1, "names": {"top": "\\ud800"}}'),
+        ("/api/correct", '{"action": "amend", "id": 2, "card": "\\ud800"}'),
+        ("/api/correct", '{"action": "add", "t": 1e16, "pile": 0, "player": "top"}'),
+        ("/api/correct", f'{{"action": "remove", "id": {"9" * 5000}}}'),
+        (f"/games/last/moments/{'9' * 5000}.mp4", None),
+        (f"/api/moments/{'9' * 5000}.mp4", None),
+        (f"/api/replay/{'9' * 5000}", None),
+        (f"/games?page={'9' * 5000}", None),
+    ],
+    ids=lambda value: value and value[:30],
+)
+def test_half_a_letter_and_a_huge_number_are_refused(table, path, body):
+    begin(table)
+    answer = table.client.request(
+        "POST" if body else "GET", path, content=body, headers={"Content-Type": "application/json"}
+    )
+    assert answer.status_code == 400

@@ -15,7 +15,6 @@ from tablecam.record.log import Record, games_folder
 from tablecam.reviewing import uploads
 from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.uploads import HEAD, LIMIT, Upload
-from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO
 from tests.live_table import demo_clip, until
 from tests.recordings import scripted_record
@@ -103,7 +102,7 @@ def test_more_than_was_announced_is_refused(app):
 
 
 def test_the_next_start_clears_what_a_killed_one_left_but_not_what_is_coming_in():
-    with closing(Upload("game.mp4", 10)):
+    with closing(Upload.begin("game.mp4", 10)):
         (coming,) = left_behind()
         (games_folder() / f"{uploads.INCOMING}killed").mkdir()
         Archive().close()
@@ -111,11 +110,11 @@ def test_the_next_start_clears_what_a_killed_one_left_but_not_what_is_coming_in(
 
 
 def test_a_review_that_is_given_up_leaves_nothing():
-    upload = Upload("game.mp4", VIDEO.stat().st_size)
+    upload = Upload.begin("game.mp4", VIDEO.stat().st_size)
     upload.write(VIDEO.read_bytes())
     upload.finish()
     upload.cancelled = True
-    upload.review(Settings())
+    upload.review()
     assert (upload.record, left_behind()) == (None, [])
 
 
@@ -128,6 +127,7 @@ def test_a_video_that_is_sent_twice_has_one_record_and_one_copy(app, tmp_path):
             "name": "holiday.mov",
             "stage": "done",
             "record": record_folders()[0].name,
+            "has_game": True,
             "words": "",
         }
         app.delete(f"/api/uploads/{sent['id']}")

@@ -19,7 +19,7 @@ from tablecam.media.exports.lettering import COLOURS, INK, SOFT, Line, band
 from tablecam.media.exports.subtitles import shown_until
 from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
-from tablecam.record.rounds import Round
+from tablecam.results.rounds import Round
 from tablecam.rules.seats import Seat
 
 CALL_LINES = 2
@@ -54,7 +54,7 @@ def _lines(game: Game, shown: list[Call], t: float) -> tuple[Line, ...]:
         score = _("This round counts for nothing")
     elif current:
         counts = [_count(game, current, seat, t) for seat in game.seats if current.counted and seat in current.seats]
-        score = "    ".join([_("Round {round}", round=current.start.round), *counts])
+        score = "    ".join([game.label(current), *counts])
     # A foul keeps its line while routine calls pass.
     chosen = sorted(shown, key=lambda call: (tone(call) in COLOURS, call.t))[-CALL_LINES:]
     lines = [(f"{isolate(clock(call.t))}  {game.written(call)}", COLOURS.get(tone(call), INK)) for call in chosen]

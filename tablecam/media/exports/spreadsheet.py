@@ -12,7 +12,7 @@ from tablecam.writing import unmarked
 
 if TYPE_CHECKING:
     from tablecam.record.game import Game
-    from tablecam.record.standings import Standing
+    from tablecam.results.standings import Standing
 
 COLUMNS = (
     "video", "id", "t", "time", "round", "type", "player", "name",
@@ -31,13 +31,13 @@ def write_csv(games: Sequence["Game"], path: Path) -> None:
         table = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
         table.writeheader()
         for game in games:
-            round_of = {call.id: played.start.round for played in game.rounds for call in played.calls}
+            round_of = {call.id: played.start.round for played in game.rounds for call in game.calls_of(played)}
             for call in game.calls:
                 row = call.to_json() | {
                     "video": game.title,
                     "time": clock(call.t),
                     "round": round_of.get(call.id),
-                    "name": call.player and game.lineups.at(call.t).get(call.player, call.player.value),
+                    "name": call.player and game.results.names_at(call.t).get(call.player, call.player.value),
                     "corrected": "yes" if call.corrected else None,
                     "words": game.written(call),
                     # A table of several games is no one video's file.

@@ -1,6 +1,7 @@
 """What the referee could not see or got wrong, and how far its result can be trusted."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal, get_args
 
 from tablecam.calls.schema import Call
@@ -8,7 +9,7 @@ from tablecam.calls.words import CAMERA, clock
 from tablecam.language import N_, _, listed
 from tablecam.record.game import Game
 from tablecam.record.log import Made
-from tablecam.record.rounds import Round
+from tablecam.results.rounds import Round
 
 Level = Literal["sure", "corrected", "fairly sure", "not sure"]
 WORDS: dict[Level, tuple[str, str]] = {
@@ -44,13 +45,15 @@ def certainty(game: Game) -> Certainty:
     reasons = []
     for each, end in zip(game.rounds, ends, strict=False):
         level, why = _judge(game, each, any(each.start.t <= t < end for t, _words in overturned))
-        levels += [level] * bool(each.win)
-        reasons.append(_("Round {round}: {why}", round=each.start.round, why=why) if game.rounds[1:] else why)
+        levels += [level] * (not each.in_play)
+        reasons.append(_("{round}: {why}", round=game.label(each), why=why) if game.rounds[1:] else why)
     return Certainty(max(levels or ["not sure"], key=get_args(Level).index), reasons, _unseen(game), overturned)
 
 
 def _judge(game: Game, played: Round, corrected: bool) -> tuple[Level, str]:
     win = played.win
+    if played.is_open:
+        return "not sure", _("The referee could not tell who won, and nobody has said.")
     if win is None:
         return "not sure", _("The recording does not show the end of this round.")
     if win.reason == "named" or win.corrected:
@@ -96,9 +99,13 @@ def _overturned(game: Game, made: Made) -> tuple[float, str] | None:
     if correction.action == "add":
         return correction.t, _("The referee missed a play.")
     if correction.action == "winner":
-        return correction.t, _("The winner was named by the players.")
+        return (call or correction).t, _("The winner was named by the players.")
     if call is None or call.type == "hint" or correction.action not in ("amend", "remove", "flip"):
         return None
+    if call.corrected and any(
+        each.correction.id == call.id for each in takewhile(lambda each: each is not made, game.made)
+    ):
+        return None  # What it changed was the players' own earlier correction.
     return call.t, _("The referee had called: {call}", call=game.written(call))
 
 
@@ -110,7 +117,7 @@ def _unseen(game: Game) -> list[str]:
             trouble = _(CAMERA[call.reason])
             lines.append(_("{trouble}: from {start} to {end}.", trouble=trouble, start=clock(call.t), end=clock(until)))
     lines += [
-        _("Round {round} was under way when it was first seen, so the counts are unknown.", round=each.start.round)
+        _("{round} was under way when it was first seen, so the counts are unknown.", round=game.label(each))
         for each in game.rounds
         if not each.counted
     ]

@@ -7,7 +7,7 @@ from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
 from tablecam.calls.words import clock
 from tablecam.record.game import Game
-from tablecam.record.rounds import Round
+from tablecam.results.rounds import Round
 from tablecam.rules.seats import Seat
 
 CARD_STEP = 5

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tablecam.media.clips import frames_of, moment_of
+from tablecam.media.clips import clip_of, moment_of
 from tablecam.media.evidence import kept_proof
 from tablecam.media.moment import Moment
 from tablecam.record.game import Game
@@ -23,6 +23,6 @@ def last_finish(game: Game) -> Moment | None:
 
 
 def photo_finish(game: Game, moment: Moment, replay: bool = True) -> PhotoFinish:
-    if frames := frames_of(game, moment):
-        return PhotoFinish(moment, moment.poster(frames), True, moment.video(frames) if replay else None)
+    if (clip := clip_of(game, moment)).frames:
+        return PhotoFinish(moment, moment.poster(clip), True, moment.video(clip) if replay else None)
     return PhotoFinish(moment, kept_proof(game.folder, moment.call, game.calls)[1])

@@ -11,14 +11,15 @@ from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
 from tablecam.calls.words import clock, fouls_that_stood
 from tablecam.language import N_
-from tablecam.media.moment import SLOWER, exact_clock
+from tablecam.media.frames import SLOWER
+from tablecam.media.moment import exact_clock
 from tablecam.media.report.certainty import certainty
 from tablecam.media.report.chart import chart
 from tablecam.media.report.exhibits import Exhibit, find_exhibits
 from tablecam.media.report.finish import PhotoFinish, last_finish, photo_finish
 from tablecam.outputs import Stamp, output
-from tablecam.record.figures import quickest
 from tablecam.record.game import Game
+from tablecam.results.figures import quickest
 from tablecam.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -63,6 +64,7 @@ def _render(
             quickest=quickest(game.players),
             rounds=[(played, chart(game, played)) for played in game.rounds],
             questions=[call for call in game.calls if call.type in ("hint", "misdeal")],
+            open_rounds=[played for played in game.rounds if played.is_open],
             disputed=disputed(game),
             exhibits=exhibits,
             stood=fouls_that_stood(game.calls),

@@ -99,7 +99,7 @@ function situation(state, call) {
   if (state.source.kind === "nocamera") {
     return { tone: "camera", icon: "no-video", title: _("No camera is on"), detail: _("Pick one under Set up.") };
   }
-  if (call) return null;
+  if (call && (state.round || call.type === "misdeal")) return null;
   if (state.ended) return { tone: "plain", title: _("No game was found"), detail: _("The video has ended.") };
   return { tone: "plain", title: _("Ready when you are"), detail: _("Deal, and turn up the centre cards. The round starts by itself.") };
 }
@@ -115,6 +115,7 @@ function wording(call, state) {
   if (call.type === "stall") {
     return { title: call.reason === "no_side_piles" ? _("Shuffle the centre piles") : _("Flip!"), detail: _("Nobody can play.") };
   }
+  if (call.type === "round_over") return { title: _("Who won round {n}?", { n: call.round }), detail: _("The referee could not tell. Tap the winner's name.") };
   if (call.type === "round_won") {
     const title = name ? _("{name} wins round {n}", { name, n: call.round }) : capital(call.words);
     return { title, detail: name && title !== call.words ? call.words : !state.ended && _("Deal again for the next round.") };

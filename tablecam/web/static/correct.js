@@ -6,7 +6,7 @@ import { _ } from "./language.js";
 
 const WITH_CARD = ["play", "flip"];
 const WITH_PLAYER = ["play", "take_back", "foul"];
-const CORRECTABLE = ["round_start", "play", "flip", "take_back", "stall", "foul", "round_won", "hint", "misdeal"];
+const CORRECTABLE = ["round_start", "play", "flip", "take_back", "stall", "foul", "round_won", "round_over", "hint", "misdeal"];
 const ROUNDING = 0.002; // seconds by which a call's time may fall short of the start of its round
 const VERDICTS = [["legal", _("Legal")], ["illegal", _("Foul")], ["unsure", _("Not sure")]];
 
@@ -31,19 +31,30 @@ export class CorrectionDialog {
   }
 
   amend(call, table) {
+    if (call.type === "round_over") return this.#asked(call, table);
     if (call.type === "round_won") return this.winner(call.t, table, call);
     if (call.type === "round_start") return this.#firstCards(call, table);
     if (call.type === "hint") return this.#question(_("Turn on this house rule?"), call, { rule: _("Yes, turn it on"), remove: _("No") });
     if (call.type === "misdeal") return this.#question(_("Count this round?"), call, { remove: _("Count this round") });
     const amendment = (field, value) => ({ action: "amend", t: call.t, id: call.id, [field]: value });
     const amend = (field) => (value) => this.#finish(amendment(field, value));
+    // A suit is sent at once. Whatever is then tapped of the card takes its place, so that the two are one correction.
+    let suited;
+    const sendCard = (card) => {
+      const correction = { ...amendment("card", card), revising: Boolean(suited) };
+      suited = Promise.resolve(suited).then(() => this.#send(correction));
+    };
+    const chooseCard = (card) => {
+      this.#sheet.close();
+      sendCard(card);
+    };
     this.#sheet.open(
       _("Correct this call"),
       quoted(call),
       call.type === "play" && choices(_("Verdict"), VERDICTS, call.verdict, amend("verdict")),
       WITH_PLAYER.includes(call.type) && choices(_("Player"), playerOptions(table), call.player, amend("player")),
       WITH_CARD.includes(call.type) && piles(pileOptions(table), call.pile, amend("pile")),
-      WITH_CARD.includes(call.type) && cardChoices(call.card, table.jokers, amend("card"), (card) => this.#send(amendment("card", card))),
+      WITH_CARD.includes(call.type) && cardChoices(call.card, table.jokers, chooseCard, sendCard),
       table.teach && WITH_CARD.includes(call.type) && call.corrected && call.card && this.#teaching(call, table),
       el("footer", {}, this.#removal(call)),
     );
@@ -65,11 +76,54 @@ export class CorrectionDialog {
   }
 
   winner(t, table, call) {
-    const name = (player) => this.#finish({ action: "winner", t, player });
+    const name = (player) => this.#finish({ action: "winner", t, id: call?.id, player });
     this.#sheet.open(
       _("Name the winner"),
       choices(_("This round goes to"), playerOptions(table), call?.player, name),
-      el("footer", {}, call && this.#removal(call), this.#voiding(t)),
+      el("footer", {}, call && this.#removal(call), this.#voiding({ t: t + ROUNDING })),
+    );
+  }
+
+  /** Any round of the evening, by its number. `matches` are as `/api/rounds` gives them, and `rename` takes one. */
+  rounds(matches, rename) {
+    const entries = matches.flatMap((match) => (match.rounds ? match.rounds.map((round) => ({ match, round })) : [{ match }]));
+    // Somebody who has just seen a round end means that one, though the next may have been dealt.
+    const first = entries.at(-2)?.round?.open && !entries.at(-1).round?.win ? entries.length - 2 : entries.length - 1;
+    const details = el("div", { class: "stack" });
+    const show = () => details.replaceChildren(...this.#settling(entries[list.selectedIndex], rename));
+    const list = el("select", { onchange: show }, entries.map((entry) => el("option", {}, roundWords(entry))));
+    list.selectedIndex = first;
+    show();
+    this.#sheet.open(_("Name the winner"), el("label", { class: "field" }, el("span", {}, _("Which round")), list), details);
+  }
+
+  #settling({ match, round }, rename) {
+    const { record } = match;
+    if (!round) return [el("footer", {}, button(_("Count this round"), () => this.#finish({ ...answer("remove", match.misdeal), record })))];
+    const name = (player) => this.#finish({ action: "winner", id: round.id, player, record });
+    const remove = () => this.#finish({ ...answer("remove", round.win), record });
+    const putRight = () => {
+      this.#sheet.close();
+      rename(match);
+    };
+    return [
+      choices(_("This round goes to"), playerOptions(round), round.win?.player, name),
+      el(
+        "footer",
+        {},
+        button(_("Put names right"), putRight, { icon: "edit" }),
+        round.win && button(_("Nobody has won it yet"), remove),
+        this.#voiding({ id: round.id, record }),
+      ),
+    ];
+  }
+
+  #asked(call, table) {
+    const round = { t: call.t, id: call.id };
+    this.#sheet.open(
+      _("Who won round {n}?", { n: call.round }),
+      choices(_("This round goes to"), playerOptions(table), null, (player) => this.#finish({ action: "winner", player, ...round })),
+      el("footer", {}, this.#voiding(round)),
     );
   }
 
@@ -78,8 +132,9 @@ export class CorrectionDialog {
     this.#sheet.open(title, quoted(call), el("footer", {}, buttons));
   }
 
-  #voiding(t) {
-    const send = () => this.#finish({ action: "void", t: t === null ? t : t + ROUNDING });
+  /** The round is named by a time `t` within it, or by the `id` of one of its calls. */
+  #voiding(round) {
+    const send = () => this.#finish({ action: "void", ...round });
     return button(_("Void this round"), send, { class: "danger", title: _("It counts for nothing, and nor do its fouls.") });
   }
 
@@ -90,7 +145,7 @@ export class CorrectionDialog {
       quoted(call),
       piles(pileOptions({ piles: call.tops.length }), first.pile, (pile) => (first.pile = pile)),
       cardChoices(null, table.jokers, (card) => this.#finish({ ...first, card })),
-      el("footer", {}, this.#voiding(call.t)),
+      el("footer", {}, this.#voiding({ t: call.t, id: call.id })),
     );
   }
 
@@ -115,6 +170,14 @@ export class CorrectionDialog {
     this.#sheet.close();
     this.#send(correction);
   }
+}
+
+function roundWords({ match, round }) {
+  if (!round) return _("A round that counts for nothing, at {time}", { time: match.misdeal.clock });
+  const label = _("Match {match}, round {round}", { match: match.number, round: round.number });
+  const winner = round.players.find(({ seat }) => seat === round.win?.player)?.name;
+  const state = winner ? _("{name} won", { name: winner }) : round.win ? _("a tie") : round.open ? _("no winner yet") : _("being played");
+  return _("{round}: {why}", { round: label, why: state });
 }
 
 const playerOptions = (table) => table.players.map(({ seat, name }) => [seat, name]);

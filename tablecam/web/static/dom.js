@@ -62,7 +62,8 @@ export async function ask(path, options) {
     const response = await fetch(path, options);
     const answer = await response.json();
     if (response.ok) return answer;
-    toast(answer.detail);
+    const end = async () => (await post("/api/end-evening", { record: answer.still_played })) && toast(_("The evening has ended. Try again now."));
+    toast(answer.detail, ...(answer.still_played ? [button(_("End the evening"), end)] : []));
   } catch {
     toast(_("tablecam is not answering. If it has stopped, start it again."));
   }

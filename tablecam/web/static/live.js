@@ -6,14 +6,16 @@ import { leaveCalibration, teach } from "./calibrate-card.js";
 import { CallList } from "./call-list.js";
 import { showControls } from "./controls.js";
 import { CorrectionDialog, answer, canCorrect } from "./correct.js";
-import { button, byId, draw, el, icon, isTyping, post, toast } from "./dom.js";
+import { ask, button, byId, draw, el, icon, isTyping, post, toast } from "./dom.js";
 import { followEvents } from "./events.js";
+import { endEvening } from "./evening.js";
 import { Finish, turnWords } from "./finish.js";
 import { showHints } from "./hints.js";
 import { listenForKeys, showKeys } from "./keys.js";
 import { _, switchedLanguage } from "./language.js";
 import { saveMoment } from "./moment.js";
 import { follow } from "./picture.js";
+import { rename } from "./rename.js";
 import { Replay, canReplay } from "./replay.js";
 import { showScore } from "./score.js";
 import { Setup } from "./setup.js";
@@ -67,10 +69,22 @@ const actions = {
     const later = round.filter((call) => ["play", "flip", "round_won"].includes(call.type)).slice(-MOMENTS).reverse();
     dialog.add(null, table(), later.map((call) => [call.t - JUST_BEFORE, _("Before {time}, {call}", { time: call.clock, call: call.words })]));
   },
-  winner: () => dialog.winner(null, table()),
+  async winner() {
+    const matches = await ask("/api/rounds");
+    if (matches?.length) dialog.rounds(matches, (match) => rename(routesOf(match), match, () => toast(_("The names are put right."))));
+    else if (matches) toast(_("No round has started, so there is nothing to correct."));
+  },
+  settle: correct,
   undo: () => state.corrections && correct({ action: "undo" }),
   pause: () => state.ended || post("/api/pause", { paused: !state.paused }),
-  swap: () => post("/api/marks", { seats: state.players.map((_, index, all) => all[(index + 1) % all.length].seat) }),
+  async swap() {
+    const seats = state.players.map((_player, index, all) => all[(index + 1) % all.length].seat);
+    const names = Object.fromEntries(state.players.map(({ name, named }, index) => [seats[index], named ? name : ""]));
+    if (!(await post("/api/marks", { seats })) || !state.written_down.match.length) return;
+    const putRight = async () => (await post("/api/players", { t: state.calls.at(-1).t, names })) && toast(_("The names are put right."));
+    toast(_("Rounds that were won stay with the players."), button(_("No, the names were the wrong way round"), putRight));
+  },
+  end: () => endEvening(state),
   mute: () => voice.toggle(),
   video: () => post("/api/video", { wanted: !state.video_wanted }),
   again: () => post("/api/new-game"),
@@ -85,12 +99,15 @@ const banner = new Banner(byId("banner"), actions);
 const calls = new CallList(actions);
 const finish = new Finish(actions);
 
+/** An earlier game of the evening is changed as its own page would change it. */
+const routesOf = ({ record }) => (record ? `/api/games/${encodeURIComponent(record)}` : "/api");
+
 async function correct(correction) {
-  if (!(await post("/api/correct", correction))) return;
+  if (!(await post(`${routesOf(correction)}/correct`, correction))) return;
   const laid = correction.card && state.calls.some((call) => call.id === correction.id && "card" in call);
   const toDeck = laid ? [button(_("Add to the deck"), () => teach(correction))] : [];
   if (correction.action === "undo") toast(_("The last correction is undone."));
-  else toast(DONE[correction.action], button(_("Undo"), () => actions.undo()), ...toDeck);
+  else toast(DONE[correction.action], button(_("Undo"), () => correct({ action: "undo", record: correction.record })), ...toDeck);
 }
 
 function go(view) {
@@ -134,11 +151,12 @@ function show() {
   const settingUp = location.hash === "#setup";
   byId("table").hidden = settingUp;
   byId("setup").hidden = !settingUp;
+  byId("end-evening").hidden = state.demo || state.stopped || !state.under_way;
   showScore(state);
   banner.show(state);
   finish.show(state);
   calls.show(state);
-  showHints(byId("hints"), state.hints, actions);
+  showHints(byId("hints"), state, actions);
   setup.show(state, settingUp);
   showControls(state, { settingUp, connected, voice }, actions);
   showNotices(settingUp);
@@ -164,6 +182,7 @@ function showNotices(settingUp) {
 byId("additions").append(
   button(_("Missed play"), () => actions.add(), { icon: "add", "aria-label": _("Add a missed play") }),
   button(_("Winner"), () => actions.winner(), { icon: "win", "aria-label": _("Name the winner, or void the round") }),
+  button(_("End the evening"), () => actions.end(), { id: "end-evening" }),
 );
 byId("own-game").addEventListener("click", actions.ownGame);
 listenForKeys(actions, () => state && location.hash !== "#setup");

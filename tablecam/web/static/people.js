@@ -64,15 +64,27 @@ export class PeopleForm {
     const exchanged = (other) => (name && alike(other, name) ? old : other);
     const seated = this.#state.players.map(({ seat }, at) => [seat, at === index ? name : exchanged(this.#fields[at].value)]);
     const people = { names: Object.fromEntries(seated), waiting: this.#waiting().map(exchanged) };
-    if (!(old && this.#state.half_played) || Object.values(people.names).includes(old)) return this.#save(() => people);
-    const answer = (misnamed) => async () => {
-      await this.#save(() => ({ ...people, misnamed }));
-      this.#sheet.close();
+    const { match, evening } = this.#state.written_down;
+    if (!(name && evening.includes(old))) return this.#save(() => people);
+    const answer = (label, misnamed) => {
+      const save = async () => {
+        await this.#save(() => ({ ...people, misnamed }));
+        this.#sheet.close();
+      };
+      return button(label, save, { class: !misnamed && "primary" });
     };
+    const moved = Object.values(people.names).includes(old);
+    const from = moved ? _("They have changed seats") : this.#state.in_a_match ? _("Somebody else: start a new match") : _("Somebody else");
     this.#sheet.open(
-      _("This match is not over"),
-      el("p", {}, _("The rounds so far are written down for {name}. Is this somebody else, or was the name wrong?", { name: old })),
-      el("footer", {}, button(_("Somebody else: start a new match"), answer(false), { class: "primary" }), button(_("The name was wrong"), answer(true))),
+      _("Is this a change, or a mistake?"),
+      el("p", {}, _("Rounds are written down for {name}.", { name: old })),
+      el(
+        "footer",
+        {},
+        answer(from),
+        match.includes(old) && answer(_("The name was wrong in this match"), "match"),
+        answer(_("The name was wrong all evening"), "evening"),
+      ),
     );
   }
 

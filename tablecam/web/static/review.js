@@ -13,6 +13,7 @@ const NAME = byId("desk").dataset.name;
 const GAME = `/api/games/${NAME}`;
 const DONE = { undo: _("Undone."), void: _("The round counts for nothing."), rule: _("The rule is on, and the round was judged again.") };
 const WORK = { copy: _("Making a copy that the browser can play"), pass: _("Refereeing the video again") };
+const USUAL_ROUNDS = 3;
 const POLL_MS = 400;
 const ROUNDING = 0.002; // seconds by which a call's time and its frame's may differ
 
@@ -55,12 +56,27 @@ function show(next) {
   byId("undo").disabled = !state.corrections;
   byId("no-game").hidden = Boolean(state.report);
   for (const id of ["report", "undo", "download"]) byId(id).hidden = !state.report;
-  for (const id of ["add", "winner", "names"]) byId(id).hidden = !state.rounds.length;
+  for (const id of ["add", "winner", "names", "length"]) byId(id).hidden = !state.rounds.length;
+  byId("why-no-game").replaceChildren(...state.no_game.map((words) => el("li", {}, words)));
+  showLength(state.length);
   showVideo();
   showTools();
   showNow();
   if (state.news) toast(state.news);
   if (state.work) followWork();
+}
+
+function showLength({ best_of, first_to, open_ended, recorded, spit }) {
+  const usual = recorded && !open_ended && !spit ? USUAL_ROUNDS : "";
+  const now = first_to ? 2 * first_to - 1 : (best_of ?? usual);
+  const lengths = new Map([["", recorded ? _("As long as the recording") : _("As usual")], [1, _("One round")]]);
+  for (const rounds of [3, 5, 7, now].filter((each) => each > 1)) lengths.set(rounds, _("Best of {rounds}", { rounds }));
+  const list = byId("length").querySelector("select");
+  list.replaceChildren(...[...lengths].map(([value, words]) => new Option(words, value, false, value === now)));
+}
+
+async function changeLength({ target }) {
+  show((await post(`${GAME}/length`, { best_of: Number(target.value) || null })) ?? state);
 }
 
 async function showVideo() {
@@ -245,6 +261,7 @@ async function start() {
   for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
   byId("report").addEventListener("click", clicked);
   byId("moved").addEventListener("change", findVideo);
+  byId("length").addEventListener("change", changeLength);
   byId("pile-count").addEventListener("change", () => moveMarks({ piles: undefined }));
   document.addEventListener("keydown", pressed, { capture: true });
   video.addEventListener("resize", () => byId("picture").style.setProperty("--shape", video.videoWidth / video.videoHeight));

@@ -68,7 +68,7 @@ export class RulesForm {
     }
     if ("first_to" in rules) {
       fields.match.value = rules.first_to ? "first_to" : "best_of";
-      fields.rounds.value = rules.first_to ?? rules.best_of;
+      fields.rounds.value = rules.first_to ?? rules.best_of ?? "";
     }
   }
 
@@ -85,7 +85,7 @@ export class RulesForm {
       side_pile: typedNumber(fields.side_pile.value),
       best_of: this.#state.house.best_of,
       first_to: null,
-      [fields.match.value]: typedNumber(fields.rounds.value),
+      [fields.match.value]: fields.rounds.value.trim() ? typedNumber(fields.rounds.value) : null,
       players: Number(fields.players.value) || SPEED_ONLY.players,
       decks: Number(fields.decks.value) || null,
       on_foul: fields.forfeit.checked && !fields.children.checked ? "forfeit" : "call",
@@ -96,7 +96,7 @@ export class RulesForm {
   #changed(field) {
     if (field.name === "deck") {
       this.#save({ deck: field.value });
-    } else if (!this.#state.under_way && this.#form.reportValidity()) {
+    } else if (!this.#state.in_a_match && this.#form.reportValidity()) {
       this.#save(this.#rules());
     }
     this.#describe();
@@ -110,12 +110,14 @@ export class RulesForm {
   }
 
   #describe() {
-    const { deal, under_way } = this.#state;
+    const { deal, under_way, in_a_match } = this.#state;
     const { house, find_out } = this.#rules();
     const changed =
       String(find_out) !== String(this.#state.find_out) ||
       Object.entries(house).some(([rule, value]) => value !== this.#state.house[rule]);
     for (const part of this.#form.querySelectorAll("[data-game]")) part.hidden = part.dataset.game !== house.game;
+    // "First to" is a rule of Speed, which waits in the form while Spit is played.
+    this.#fields.rounds.closest("label").hidden = house.game === "spit" && this.#fields.match.value === "first_to";
     this.#fields.forfeit.disabled = house.children;
     if (house.children) this.#fields.forfeit.checked = false;
     const special = [
@@ -126,7 +128,7 @@ export class RulesForm {
     byId("house-summary").textContent = listed(special.filter(Boolean)) || _("None");
     byId("start").textContent = !under_way ? _("Start") : changed ? _("Start a new game with these rules") : _("Back to the game");
     byId("new-game").hidden = !under_way || changed;
-    const warning = under_way ? _("Other rules end the game that is being played. Its record is kept.") : "";
+    const warning = in_a_match ? _("Other rules end the game that is being played. Its record is kept.") : "";
     byId("deal").textContent = changed ? warning : howToDeal(house, find_out, deal);
   }
 }

@@ -34,7 +34,8 @@ export function showScore(state) {
     ...player,
     count: round ? (player.cards_left ?? (state.playing ? "?" : "–")) : unknown ? "–" : spit ? 15 : rules.to_shed,
     doubted: !state.counts_sure && !doubtWaits && player.cards_left !== null,
-    target: spit ? 0 : rules.rounds_to_win,
+    spit,
+    target: spit && !rules.best_of ? 0 : rules.rounds_to_win,
   }));
   const half = Math.ceil(panels.length / 2);
   draw(byId("near"), panels.slice(0, half), (team) => team.map(panel));
@@ -56,16 +57,16 @@ export function showScore(state) {
   );
 }
 
-function gameWords({ game, best_of, first_to }) {
-  if (game === "spit") return _("Spit");
+function gameWords({ game, best_of, first_to, rounds_to_win }) {
+  if (game === "spit") return best_of ? _("Spit · best of {n}", { n: best_of }) : _("Spit");
   if (first_to) return _("Speed · first to {n}", { n: first_to });
-  return best_of > 1 ? _("Speed · best of {n}", { n: best_of }) : _("Speed");
+  return rounds_to_win > 1 ? _("Speed · best of {n}", { n: best_of ?? 2 * rounds_to_win - 1 }) : _("Speed");
 }
 
-function panel({ seat, name, count, doubted, won, rounds, target, spit_cards }) {
+function panel({ seat, name, count, doubted, won, rounds, target, spit, spit_cards }) {
   const pips = Array.from({ length: target }, (_none, index) => el("i", { class: index < rounds && "won" }));
   const wonRounds = ngettext("{n} round won", "{n} rounds won", rounds);
-  const unit = target ? _("cards left") : _("in stock · {n} spit", { n: spit_cards ?? "?" });
+  const unit = !spit ? _("cards left") : _("in stock · {n} spit", { n: spit_cards ?? "?" });
   return el(
     "div",
     { class: `player ${won ? "winner" : ""}`, "data-seat": seat },

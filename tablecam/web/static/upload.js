@@ -55,7 +55,7 @@ const report = (upload) => `/games/${encodeURIComponent(upload.record)}`;
 function uploadCard(upload) {
   const { stage, words } = upload;
   const leave = button(STAGES[stage] ? _("Cancel") : _("Close"), () => dismiss(upload), { "data-key": upload.id });
-  const link = stage === "done" && el("a", { class: "button primary", href: report(upload) }, words ? _("Mark the piles") : _("Open the report"));
+  const link = stage === "done" && el("a", { class: "button primary", href: report(upload) }, upload.has_game ? _("Open the report") : _("Mark the piles"));
   return card(upload.name, leave, STAGES[stage] ? bar(STAGES[stage]) : words && refusal(words), link);
 }
 

@@ -8,10 +8,9 @@ from itertools import groupby
 
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
-from tablecam.record.roster import Lineups, Player
-from tablecam.record.rounds import Round
+from tablecam.results.people import Player
+from tablecam.results.rounds import Round
 from tablecam.rules.seats import Seat
-from tablecam.settings import SEATING
 
 SHORTEST_REACTION = 0.15
 """Nobody sees a card and lands another on it sooner. That card was already on its way."""
@@ -35,12 +34,12 @@ class Figures:
     races_lost: int
 
 
-def figures(played: Sequence[Round], lineups: Lineups) -> list[Figures]:
+def figures(played: Sequence[Round]) -> list[Figures]:
     """In the order in which they first sat down."""
     sat: dict[Player, list[tuple[Seat, Round]]] = defaultdict(list)
     for each in played:
-        for seat in sorted(each.seats, key=SEATING.index):
-            sat[lineups.player(seat, each.start.t)].append((seat, each))
+        for seat, player in each.players.items():
+            sat[player].append((seat, each))
     return [_figures(player, seats) for player, seats in sat.items()]
 
 

@@ -1,13 +1,15 @@
-"""A game's calls, parted into rounds and matches."""
+"""A game's calls, parted into rounds."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from tablecam.calls.schema import Call
 from tablecam.measurements import Trouble
+from tablecam.results.people import Player
 from tablecam.rules.seats import Seat
+from tablecam.settings import SEATING
 
 
 @dataclass(frozen=True)
@@ -15,12 +17,51 @@ class Round:
     """Its calls, from its start until the next round's."""
 
     calls: Sequence[Call]
+    followed: bool = False
+    """Whether the cards have been dealt again since."""
+    players: Mapping[Seat, Player] = field(default_factory=dict)
+    """Who sat where. `matches` fills this in."""
 
     @property
     def start(self) -> Call:
         return self.calls[0]
 
     @property
+    def began(self) -> float:
+        return self.start.t
+
+    @property
+    def number(self) -> int:
+        return self.start.round or 1
+
+    @property
+    def game(self) -> str:
+        return self.start.game or "speed"
+
+    @property
+    def names(self) -> dict[Seat, str]:
+        return {seat: player.name for seat, player in self.players.items() if player.name}
+
+    @cached_property
+    def question(self) -> Call | None:
+        return next((call for call in self.calls if call.type == "round_over"), None)
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it is over, and nobody has said who won."""
+        return not self.win and (self.followed or self.question is not None)
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.win or self.is_open)
+
+    @property
+    def likeliest(self) -> list[Seat]:
+        """Its seats, with the likeliest winner first."""
+        by_count = sorted(self.seats, key=lambda seat: self.counts(seat)[-1][1])
+        return [*dict.fromkeys([*(self.question.likeliest if self.question else ()), *by_count])]
+
+    @cached_property
     def win(self) -> Call | None:
         return next((call for call in self.calls if call.type == "round_won"), None)
 
@@ -28,22 +69,20 @@ class Round:
     def end(self) -> float:
         return (self.win or self.calls[-1]).t
 
-    @property
+    @cached_property
     def last_card(self) -> float:
         return max(call.t for call in self.calls if call.type in ("round_start", "play", "flip") and call.t <= self.end)
-
-    @property
-    def match_won(self) -> Call | None:
-        return next((call for call in self.calls if call.type == "match_won"), None)
 
     @property
     def counted(self) -> bool:
         """False if the recording began after the deal."""
         return bool(self.start.cards_left) and None not in self.start.cards_left.values()
 
-    @property
-    def seats(self) -> set[Seat]:
-        return {*self.start.cards_left, *(call.player for call in self.calls if call.player)}
+    @cached_property
+    def seats(self) -> list[Seat]:
+        """Clockwise from the bottom."""
+        taken = {*self.start.cards_left, *(call.player for call in self.calls)}
+        return [seat for seat in SEATING if seat in taken]
 
     @cached_property
     def doubted_from(self) -> float:
@@ -66,27 +105,20 @@ class Round:
 def rounds(calls: Iterable[Call]) -> list[Round]:
     """Those that count. All that is left of any other is its `misdeal` call, which belongs to none."""
     found: list[list[Call]] = []
+    last_deal = -math.inf
     for call in calls:
+        if call.type in ("round_start", "misdeal"):
+            last_deal = call.t
         if call.type == "round_start":
             found.append([])
-        if found and call.type != "misdeal":
+        if found and call.type not in ("misdeal", "match_won"):
             found[-1].append(call)
-    return [Round(each) for each in found]
+    return [Round(each, followed=each[0].t < last_deal) for each in found]
 
 
 def any_round(calls: Iterable[Call]) -> bool:
     """Even one that counts for nothing."""
     return any(call.type in ("round_start", "misdeal") for call in calls)
-
-
-def matches(played: Iterable[Round]) -> list[list[Round]]:
-    """The last may be unfinished."""
-    found: list[list[Round]] = []
-    for each in played:
-        if not found or found[-1][-1].match_won:
-            found.append([])
-        found[-1].append(each)
-    return found
 
 
 def blurs_the_count(call: Call) -> bool:

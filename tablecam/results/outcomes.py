@@ -1,0 +1,56 @@
+"""A match in brief, which is all that the lists and the standings need of it."""
+
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
+
+from tablecam.results.figures import figures
+from tablecam.results.matches import Match
+from tablecam.results.people import Player
+from tablecam.rules.seats import Seat
+
+Finish: TypeAlias = Literal["won", "drawn", "lost"]
+
+
+@dataclass(frozen=True)
+class Showing:
+    """How one player did in one match."""
+
+    name: str | None
+    seat: Seat
+    outcome: Finish | None
+    """None if the match was not finished, or not by this player."""
+    rounds_won: int
+    plays: int
+    fouls: int
+    reaction: float | None
+    """The median, in seconds."""
+
+    @property
+    def player(self) -> Player:
+        return Player(self.name, self.seat)
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    t: float
+    """Its start, in the record's time."""
+    showings: tuple[Showing, ...]
+
+    @classmethod
+    def of(cls, match: Match) -> Self:
+        beaten: Finish = "drawn" if match.drawn else "lost"
+        outcomes: dict[Player, Finish] = {
+            player: "won" if seat == match.winner else beaten for seat, player in match.players.items() if match.decided
+        }
+        showings = (
+            Showing(
+                each.player.name, each.seat, outcomes.get(each.player), each.rounds_won, each.plays, each.fouls,
+                each.median_reaction and round(each.median_reaction, 3),
+            )
+            for each in figures(match.rounds)
+        )  # fmt: skip
+        return cls(match.began, tuple(showings))
+
+    @property
+    def names(self) -> list[str]:
+        return [each.name for each in self.showings if each.name]

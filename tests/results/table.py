@@ -1,0 +1,48 @@
+"""A live session with no server and no thread of its own, so that a test can play many evenings."""
+
+from tablecam.live.session import Options, Session
+from tablecam.rules.cards import Card
+from tablecam.rules.house import HouseRules
+from tablecam.web.state import rounds_json, table_json
+from tests.live_table import Camera, Heard, ScriptedTable, Table
+
+SHORT = HouseRules(side_pile=20)
+"""Five cards each, so that a round which is dealt again after three each was not abandoned."""
+
+
+class Unserved(Table):
+    def __init__(self, settings, earlier=None, evening=None):
+        self.heard, self.camera = Heard(), Camera()
+        self.session = Session(self.camera, settings, self.heard, Options(video=False), earlier, evening)
+
+    def close(self):
+        self.session.close()
+
+    @property
+    def state(self):
+        self.session._publish()
+        return table_json(self.session.broadcast.state)
+
+    @property
+    def matches(self):
+        self.session._publish()
+        return rounds_json(self.session.broadcast.state.game)
+
+    def show(self, frames):
+        for frame in frames:
+            if self.session.game.see(frame):
+                self.session._publish()
+
+
+class QuickTable(ScriptedTable, Unserved):
+    pass
+
+
+def play_an_unclear_round(table):
+    """Under `SHORT`, both are left with two cards."""
+    table.gather()
+    table.open("7H", "KS")
+    for step in (1, 2, 3):
+        table.play("bottom", Card(7 + step, "S").code, 0, after=0.5)
+        table.play("top", Card(step, "D").code, 1, after=0.5)
+    table.wait(0.25)
