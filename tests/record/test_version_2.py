@@ -3,10 +3,11 @@
 import json
 import shutil
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from tablecam.calls.schema import Correction
+from tablecam.calls.schema import Call, Correction
 from tablecam.language import speaking
 from tablecam.live.evening import Evening
 from tablecam.record.catalog import last_live_record
@@ -17,7 +18,7 @@ from tablecam.reviewing.desk import Desk
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings
 from tests.cli.reviews import review, tablecam
-from tests.results.calls import BOTTOM, TOP
+from tests.results.calls import BOTTOM, TOP, calls_of
 from tests.results.table import QuickTable
 from tests.stored import RELEASED
 
@@ -100,6 +101,18 @@ def test_the_evening_is_resumed_with_its_people_its_tally_and_its_corrections(ga
         table.session.correct(Correction("winner", table.session.game.t, player=TOP))
         assert table.state["finish"]["words"] == "Zoe wins the match"
     assert "Match score: Zoe 2, Tom 1." in review(games / UNFINISHED).out
+
+
+@pytest.mark.parametrize(("winners", "expected"), [("tt", [None]), ("tTb", [TOP, None])])
+def test_an_older_game_of_spit_ends_where_it_did_whatever_best_of_said(games, winners, expected):
+    head = lines(games / TURNS / LOG)[0]
+    head["record"]["settings"]["house"]["best_of"] = 1
+    stored = [head]
+    for call in calls_of(winners, game="spit"):
+        stored.append({"call": replace(call, no_cards=False).to_json()})
+        stored += [{"call": Call(99, "match_won", call.t, call.called, player=TOP).to_json()}] * call.no_cards
+    (games / TURNS / LOG).write_text("".join(f"{json.dumps(line)}\n" for line in stored))
+    assert [match.winner for match in Record.open(games / TURNS).results.matches] == expected
 
 
 def test_a_log_that_has_lost_its_first_line_is_still_known_for_an_older_one(games):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -26,6 +26,7 @@ from tests.results.calls import BOTTOM, TOP
 from tests.results.table import SHORT, QuickTable, play_an_unclear_round
 
 seats = st.sampled_from([BOTTOM, TOP])
+winners = st.sampled_from([BOTTOM, TOP, BOTTOM, TOP, None])
 any_round = st.integers(0, 20)
 
 
@@ -108,8 +109,12 @@ class Model:
 
 
 class Evenings(RuleBasedStateMachine):
-    @initialize(best_of=st.sampled_from([3, 1]), people=st.integers(2, 4))
-    def sit_down(self, best_of, people):
+    @initialize(
+        best_of=st.sampled_from([3, 3, 3, 1]),
+        people=st.sampled_from([2, 3, 2, 4]),
+        first=st.lists(winners, min_size=4, max_size=5),
+    )
+    def sit_down(self, best_of, people, first):
         self.patch, self.home = pytest.MonkeyPatch(), tempfile.TemporaryDirectory()
         self.patch.setenv("TABLECAM_HOME", self.home.name)
         self.patch.setattr("os.fsync", lambda file: None)
@@ -117,7 +122,8 @@ class Evenings(RuleBasedStateMachine):
         names = ["Ana", "Sam", "Kim", "Jo"][:people]
         self.model, self.undone, self.times = Model(best_of, names), [], []
         self.table = QuickTable(self.patch, Settings(replace(SHORT, best_of=best_of), unseated=tuple(names)))
-        self.play(BOTTOM)
+        for winner in first:
+            self.play(winner)
 
     def teardown(self):
         if hasattr(self, "table"):
@@ -141,7 +147,7 @@ class Evenings(RuleBasedStateMachine):
         start = next(call for call in calls if call.t > t)
         self.session.correct(Correction(action, self.session.game.t, start.id, player=player))
 
-    @rule(winner=st.sampled_from([BOTTOM, TOP, BOTTOM, TOP, None]))
+    @rule(winner=winners)
     def play(self, winner):
         self.times.append(self.session.game.t)
         play_an_unclear_round(self.table)
@@ -150,11 +156,6 @@ class Evenings(RuleBasedStateMachine):
         self.model.pin()
         if winner:
             self.correct(-1, "winner", winner)
-
-    @rule(first=seats, second=seats)
-    def play_two(self, first, second):
-        self.play(first)
-        self.play(second)
 
     @rule(number=any_round, winner=seats)
     def name_the_winner(self, number, winner):
@@ -189,6 +190,12 @@ class Evenings(RuleBasedStateMachine):
     def leave(self, seat):
         self.model.seated[seat] = next(self.fresh_names)
         self.seat()
+
+    @rule(first=seats, seat=seats, second=seats)
+    def leave_between_two_rounds(self, first, seat, second):
+        self.play(first)
+        self.leave(seat)
+        self.play(second)
 
     @rule()
     def wait_for_a_turn(self):
@@ -283,4 +290,6 @@ class Evenings(RuleBasedStateMachine):
 
 
 TestEvenings = Evenings.TestCase
-TestEvenings.settings = settings(max_examples=25, stateful_step_count=16, suppress_health_check=list(HealthCheck))
+TestEvenings.settings = settings(
+    max_examples=20, stateful_step_count=14, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+)

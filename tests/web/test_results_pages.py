@@ -15,7 +15,7 @@ from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings, load_settings
 from tablecam.simulate.games import script_game
 from tablecam.simulate.script import FAULTLESS
-from tests.live_table import until
+from tests.live_table import demo_clip, until
 from tests.recordings import scripted_record
 from tests.results.table import SHORT, play_an_unclear_round
 from tests.web.test_live_page import press, visit
@@ -145,6 +145,31 @@ def test_a_games_page_changes_the_length_names_the_deck_and_asks_who_won(page, a
     page.get_by_label("A match is").select_option("1")
     expect(page.locator("#timeline summary")).to_have_text(["Match 1, round 1", "Match 2, round 1"])
     assert sum(wins().values()) == 2
+
+
+def test_three_names_keep_the_seats_that_they_were_typed_for(page, sit):
+    table = sit(Settings(HouseRules(players=3)))
+    visit(page, table, "setup")
+    for seat, name in (("bottom", "Ana"), ("left", "Kim"), ("top", "Sam")):
+        page.get_by_label(f"Sits at the {seat}", exact=True).fill(name)
+        page.keyboard.press("Enter")
+        until(lambda name=name: name in [each["name"] for each in table.state["players"]])
+    table.open("7H", "KS", "2D")
+    for seat, card, pile in [("right", "3D", 2), ("top", "QS", 1), ("right", "4D", 2), ("bottom", "8H", 0)]:
+        table.play(seat, card, pile)
+    for seat, name in (("bottom", "Ana"), ("top", "Sam"), ("right", "Kim")):
+        expect(page.locator(f".player[data-seat={seat}] h2")).to_have_text(name)
+
+
+def test_the_review_page_refuses_one_person_twice_and_keeps_a_known_videos_players(page, app, tmp_path):
+    scripted_record(video := demo_clip(tmp_path / "game.mp4", 0.2))
+    page.goto(app.address("/review"))
+    for names, words in (("Kim, kim", "Two people are called Kim"), ("Kim, Jo", "with the players Ana and Sam")):
+        page.locator("[name=names]").fill(names)
+        page.locator("#drop input").set_input_files(video)
+        expect(page.locator(".upload .notice").last).to_contain_text(words)
+    expect(page.get_by_role("link", name="Open the report")).to_be_visible()
+    assert wins() == {"Ana": 1, "Sam": 0}
 
 
 def test_a_games_page_says_why_no_game_was_found(page, table):

@@ -15,7 +15,7 @@ export class Finish {
     this.#video.addEventListener("loadeddata", () => (this.#video.hidden = false));
   }
 
-  show({ id, finish, source, stopped, demo }) {
+  show({ id, finish, source, stopped }) {
     byId("finish").hidden = !finish;
     this.#film(finish?.filmed && !stopped ? `/api/moments/${finish.id}.mp4?of=${encodeURIComponent([id, finish.t, finish.words])}` : null);
     if (!finish) return;
@@ -30,7 +30,6 @@ export class Finish {
           { class: "row" },
           next && button(_("Next match"), () => this.#actions.next(), { class: "primary", icon: "people" }),
           button(source.kind === "playback" ? _("Play it again") : _("Rematch"), () => this.#actions.again(), { class: !next && "primary", icon: "stall" }),
-          !demo && button(_("End the evening"), () => this.#actions.end()),
           el("a", { class: "button", href: report, target: "_blank" }, icon("book"), _("Report")),
           button(_("Save this moment"), () => this.#actions.save(finish), { icon: "save" }),
         ),
