@@ -11,7 +11,8 @@ from typing import Self
 from tablecam.errors import BadInputError
 from tablecam.home import replacing, writing
 from tablecam.record.catalog import evening_path
-from tablecam.record.log import LOG, UNREADABLE, Record, games_folder
+from tablecam.record.lines import UNREADABLE
+from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.persons import with_different_players
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log

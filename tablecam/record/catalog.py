@@ -10,7 +10,8 @@ from tablecam.errors import BadInputError, cause
 from tablecam.home import home, replacing
 from tablecam.language import _
 from tablecam.record.fingerprint import FILMED, fingerprint, store_fingerprint, stored_fingerprint
-from tablecam.record.log import LOG, UNREADABLE, VIDEO, Record, began, games_folder
+from tablecam.record.lines import UNREADABLE
+from tablecam.record.log import LOG, VIDEO, Record, began, games_folder
 from tablecam.record.writer import claimed
 
 LAST = "last"

@@ -14,8 +14,7 @@ from tablecam.home import home
 from tablecam.language import _, listed, ngettext
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
-from tablecam.record.lines import UNREADABLE as UNREADABLE
-from tablecam.record.lines import VERSION, call_of, settings_of, sheet_of
+from tablecam.record.lines import UNREADABLE, VERSION, call_of, settings_of, sheet_of
 from tablecam.record.upgrade import upgraded
 from tablecam.referee import journal
 from tablecam.remarks import Remark

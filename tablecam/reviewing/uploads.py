@@ -19,7 +19,8 @@ from tablecam.language import Later, _, all_of
 from tablecam.record.catalog import size_words
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.footage import RESERVE
-from tablecam.record.log import UNREADABLE, VIDEO, Record, games_folder
+from tablecam.record.lines import UNREADABLE
+from tablecam.record.log import VIDEO, Record, games_folder
 from tablecam.record.writer import claimed
 from tablecam.reviewing.review import Onlooker, Review, StoppedError
 from tablecam.settings import load_settings
