@@ -17,7 +17,8 @@ from tablecam.errors import BadInputError
 from tablecam.language import speaking
 from tablecam.media.clips import clip_of, moment_of, picture_of
 from tablecam.media.evidence import Evidence, decoded
-from tablecam.media.exports.lettering import COLOURS, FONT, as_drawn, wrapped
+from tablecam.media.exports.fonts import font_for, shipped_font
+from tablecam.media.exports.lettering import COLOURS, INK, as_drawn, band, shaped, wrapped
 from tablecam.media.moment import Moment
 from tablecam.media.report.certainty import certainty
 from tablecam.media.report.exhibits import find_exhibits
@@ -238,8 +239,14 @@ def test_a_call_that_was_overturned_is_not_counted_as_sure(how):
 
 
 def test_arabic_is_joined_and_ordered_with_cards_names_and_brackets_in_their_places():
-    layla = "\ufef0\ufee0\ufef4\ufedf"
+    layla = "ليلى"[::-1]
+    joined = "\ufef0\ufee0\ufef4\ufedf"
     """From the left: final alef maksura, medial lam, medial yeh, initial lam."""
+    assert [glyph.number for glyph in shaped("ليلى")] == [
+        shipped_font().get_nominal_glyph(ord(each)) for each in joined
+    ]
+    assert [glyph.number for glyph in shaped("مُحَمد") if glyph.advance] == [glyph.number for glyph in shaped("محمد")]
+    assert [bool(glyph.advance) for glyph in shaped("مُحَمد")] == [True, True, False, True, False, True]
     with speaking("ar"):
         assert as_drawn("ليلى (\u206810♠\u2069) \u2068Ana (2)\u2069") == f"Ana (2) (10♠) {layla}"
     assert as_drawn("\u2068ليلى\u2069 played 10♠ (corrected)") == f"{layla} played 10♠ (corrected)"
@@ -247,14 +254,23 @@ def test_arabic_is_joined_and_ordered_with_cards_names_and_brackets_in_their_pla
 
 
 def test_the_font_has_every_letter_of_the_arabic_words():
-    from PIL import ImageFont
-
     from tablecam.language import load
 
-    font = ImageFont.truetype(FONT, 20, layout_engine=ImageFont.Layout.BASIC)
     with speaking("ar"):
-        letters = set(
-            as_drawn(" ".join(form for forms in load("ar").forms.values() for form in forms).replace("\n", " "))
-        )
-    missing = bytes(font.getmask("\u0915"))
-    assert [letter for letter in {*letters, *"♣♦♥♠"} if bytes(font.getmask(letter)) == missing] == []
+        words = " ".join(form for forms in load("ar").forms.values() for form in forms).split()
+        glyphs = shaped(" ".join([*{*words}, "عبدالله ♣♦♥♠"]))
+    assert {(glyph.font, bool(glyph.number)) for glyph in glyphs} == {(shipped_font(), True)}
+
+
+@pytest.mark.parametrize("name", ["李明", "किरण", "ثمینہ", "عبدالله"])
+def test_a_name_in_any_script_is_drawn_with_no_empty_box(name):
+    if not font_for(name):
+        pytest.skip("this system has no font for that script")
+    assert all(glyph.number for glyph in shaped(f"Foul, \u2068{name}\u2069: 7♥"))
+    assert band(200, 20, 1, [(name, INK)]).max() > 200
+
+
+def test_a_hindi_vowel_is_drawn_before_the_letter_that_it_follows():
+    if not font_for("कि"):
+        pytest.skip("this system has no font for Hindi")
+    assert shaped("कि")[1].number == shaped("क")[0].number
