@@ -1,8 +1,10 @@
 """The error that a user can put right."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from tablecam.language import N_, _
+from tablecam.language import N_, _, reads_a_page
 
 CAUSES = {
     errno.ENOENT: N_("No such file or directory"),
@@ -27,6 +29,23 @@ CAUSES = {
 
 class BadInputError(Exception):
     """Says what is wrong, with which file, device or option, and what to try. The command line exits with 2."""
+
+
+class FieldError(BadInputError):
+    """One setting is at fault. A page marks its field, and has words of its own where the terminal's name an option."""
+
+    def __init__(self, field: str, words: str, on_page: str | None = None) -> None:
+        super().__init__(on_page if on_page and reads_a_page() else words)
+        self.field = field
+
+
+@contextmanager
+def about_field(field: str) -> Iterator[None]:
+    """Whatever is refused within the block is the fault of this setting."""
+    try:
+        yield
+    except BadInputError as error:
+        raise FieldError(field, str(error)) from error
 
 
 def cause(error: Exception) -> str:

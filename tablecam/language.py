@@ -20,6 +20,7 @@ ENGLISH = "en"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 _reader: ContextVar[str | None] = ContextVar("reader", default=None)
+_on_page: ContextVar[bool] = ContextVar("on_page", default=False)
 _chosen: str | None = None
 _usual = ENGLISH
 
@@ -98,13 +99,24 @@ def chosen() -> str | None:
 
 
 @contextmanager
-def speaking(code: str) -> Iterator[None]:
+def speaking(code: str, on_page: bool = False) -> Iterator[None]:
     """For one reader. A new thread does not inherit it, unless it is run by `contextvars.copy_context().run`."""
-    token = _reader.set(code)
+    token, place = _reader.set(code), _on_page.set(on_page)
     try:
         yield
     finally:
         _reader.reset(token)
+        _on_page.reset(place)
+
+
+def reads_a_page() -> bool:
+    """Whether the reader is in the app, where commands, options and folders mean nothing."""
+    return _on_page.get()
+
+
+def with_command(words: str, advice: str) -> str:
+    """The `advice` names a command or an option, so only a terminal gets it."""
+    return words if reads_a_page() else f"{words} {advice}"
 
 
 def current() -> Language:
@@ -113,7 +125,7 @@ def current() -> Language:
 
 def isolate(value: object) -> str:
     """A name, a card or a path that keeps its place and its own order within a line of the current language."""
-    text = value if isinstance(value, str) else str(value)
+    text = value.name if isinstance(value, Path) and reads_a_page() else value if isinstance(value, str) else str(value)
     return text if isinstance(value, int) else isolated(text, current().direction == "rtl")
 
 

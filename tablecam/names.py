@@ -64,7 +64,7 @@ def parse_names(value: object) -> tuple[dict[Seat, str], tuple[str, ...]]:
         if not found:
             unseated.append(name)
         elif seated.setdefault(_seat(found[1]), name) != name:
-            raise BadInputError(_("--names puts two players at the {seat}. Give each their own seat.", seat=found[1]))
+            raise BadInputError(_("The names put two players at the {seat}. Give each their own seat.", seat=found[1]))
     return seated, tuple(unseated)
 
 

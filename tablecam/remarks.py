@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tablecam.language import N_, _
+from tablecam.language import N_, _, reads_a_page
 
 WORDS = {
     "no_cards": N_("No cards are in view. Point the camera down at the middle of the table, and deal."),
@@ -38,6 +38,13 @@ WORDS = {
     "more_damage": N_("The video has more damage or gaps after that."),
 }
 """Records store these codes, so a code keeps its meaning and its arguments. Its sentence may be reworded."""
+ON_A_PAGE = {
+    "deck": N_("This deck is hard to read. Teach it to tablecam under Decks, which takes under a minute."),
+    "deck_letter": N_(
+        "This deck is hard to read. Teach it to tablecam under Decks, which takes under a minute. "
+        "Cards with the letter {letter} are not read, as it is a queen in some decks and a jack in others."
+    ),
+}
 DAMAGE = ("damaged_start", "damaged", "cut_short", "broken_off")
 
 
@@ -48,7 +55,8 @@ class Remark:
 
     def __str__(self) -> str:
         """In the reader's language. A code that this release does not know is shown as it is."""
-        return _(WORDS[self.code], **self.values) if self.code in WORDS else self.code
+        words = WORDS | ON_A_PAGE if reads_a_page() else WORDS
+        return _(words[self.code], **self.values) if self.code in words else self.code
 
     @property
     def tells_of_damage(self) -> bool:

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, FieldError, about_field
 from tablecam.home import changing, home, replacing
-from tablecam.language import N_, _
+from tablecam.language import N_, _, reads_a_page
 from tablecam.names import parse_names
 from tablecam.rules.house import SPEED_ONLY, SPIT_ONLY, USUAL_ROUNDS, HouseRules
 from tablecam.rules.seats import Seat
@@ -69,12 +69,18 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
     house = _house(values)
     try:
         house.check()
-        names, unseated = parse_names(values.get("names", ()))
+        with about_field("names"):
+            names, unseated = parse_names(values.get("names", ()))
         most = house.players if "players" in values or house.game == "spit" else len(SEATING)
         if "names" in given and len(names) + (0 if in_turns else len(unseated)) > most:
-            raise BadInputError(_("--names has more names than the {n} players that this game can have.", n=most))
+            raise FieldError(
+                "names",
+                _("--names has more names than the {n} players that this game can have.", n=most),
+                _("That is more names than the {n} players that this game can have.", n=most),
+            )
     except BadInputError as error:
-        if stored.keys() - given.keys() - {"version", "lang"}:
+        marked = reads_a_page() and isinstance(error, FieldError) and error.field in given
+        if stored.keys() - given.keys() - {"version", "lang"} and not marked:
             raise BadInputError(f"{error} {_('Settings were read from {path}.', path=path)}") from error
         raise
     origins = dict.fromkeys(stored, str(path)) | dict.fromkeys(given, OPTIONS)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from tablecam.calls.schema import Call
-from tablecam.language import N_, _, all_of
+from tablecam.language import N_, _, all_of, reads_a_page
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.writing import unmarked
@@ -191,6 +191,8 @@ def _line(call: Call, names: Names) -> str:
             return _("{name} wins the match", name=who) if call.player else _("the match is a draw")
         case "hint":
             advice = _("Such cards are not called as fouls; {option} makes them legal", option=call.option)
+            if reads_a_page():
+                advice = _("Such cards are not called as fouls; that house rule makes them legal")
             return f"{_(HINTS[call.option or ''])} {advice}"
         case "misdeal":
             return _("this round was abandoned, and counts for nothing")

@@ -16,7 +16,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.upright import Upright
 from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
 from tablecam.errors import BadInputError
-from tablecam.language import _
+from tablecam.language import _, with_command
 from tablecam.remarks import Remark
 
 QUEUED_FRAMES = 4
@@ -92,7 +92,9 @@ class Video:
             )
         if len(self._ahead) == 1:
             raise BadInputError(
-                _("{path} holds one picture, not a video. For a photo, try `tablecam read`.", path=self.path)
+                with_command(
+                    _("{path} holds one picture, not a video.", path=self.path), _("For a photo, try `tablecam read`.")
+                )
             )
         refuse_oversize(self.path, self._ahead[0][0].width, self._ahead[0][0].height)
 

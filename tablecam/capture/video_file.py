@@ -11,7 +11,7 @@ from av.container import InputContainer
 
 from tablecam.capture.ffmpeg import open_input
 from tablecam.errors import BadInputError, cause
-from tablecam.language import _
+from tablecam.language import _, with_command
 
 LARGEST_SIDE, LARGEST_AREA = 8192, 8192 * 4320
 """8K. No camera films a card game in more, and decoding it would take gigabytes."""
@@ -108,7 +108,9 @@ def _picture_stream(path: Path, container: InputContainer) -> av.VideoStream:
         )
     if kind.startswith("image2") or (kind.endswith("_pipe") and kind != "jpeg_pipe"):
         raise BadInputError(
-            _("{path} is a photo, not a video. To read the cards in it, try `tablecam read`.", path=path)
+            with_command(
+                _("{path} is a photo, not a video.", path=path), _("To read the cards in it, try `tablecam read`.")
+            )
         )
     refuse_oversize(path, stream.codec_context.width, stream.codec_context.height)
     return stream

@@ -1,5 +1,6 @@
 """`tablecam review`: referee recordings."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ import typer
 from tablecam.cli.options import with_settings
 from tablecam.cli.output import progress, say
 from tablecam.errors import BadInputError
-from tablecam.language import _
+from tablecam.language import _, all_of
 from tablecam.outputs import Kind
 from tablecam.settings import Settings
 
@@ -43,6 +44,9 @@ def review(
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Referee the video again, without the corrections made to it.")
     ] = False,
+    join: Annotated[
+        bool, typer.Option("--join", help="Take the videos, in the order given, as one recording.")
+    ] = False,
     report: Annotated[Path | None, _file(help="The report, as one HTML file. For several videos, a folder.")] = None,
     csv: Annotated[Path | None, _file(help="The calls, for a spreadsheet.")] = None,
     subtitles: Annotated[Path | None, _file("--subtitles", "--vtt", help="The calls, as WebVTT subtitles.")] = None,
@@ -57,12 +61,13 @@ def review(
     port: Annotated[int | None, typer.Option(help="With --open: the page's port.", metavar="N")] = None,
 ) -> None:
     """Referee a recorded game: who won, who fouled and who was quicker."""
+    from tablecam.capture.chapters import chapters_among
     from tablecam.cli.reviewing import Reviewer
     from tablecam.reviewing.files import Outputs
     from tablecam.reviewing.sources import is_record, sources_in
 
     sources = sources_in(videos)
-    several = len(sources) > 1 or (videos[0].is_dir() and not is_record(videos[0]))
+    several = not join and (len(sources) > 1 or (videos[0].is_dir() and not is_record(videos[0])))
     if open_page and several:
         raise BadInputError(_("--open shows one game at a time. Name one video or record."))
     targets: dict[Kind, Path | None] = {
@@ -74,11 +79,26 @@ def review(
     }
     outputs = Outputs({option: path for option, path in targets.items() if path}, sources, several, progress, _wrote)
     outputs.check()
-    reviewer = Reviewer(settings, outputs, json, summary, fresh, keep)
-    if several:
-        status = reviewer.several(sources)
-    elif open_page:
-        status = reviewer.opened(sources[0], port, browser)
-    else:
-        status = reviewer.one(sources[0])
+    if not join and (chapters := chapters_among(sources)):
+        say(
+            _(
+                "{videos} seem to be one recording, which the camera has split. "
+                "To review it whole, give them in this order, with --join.",
+                videos=all_of(path.name for path in chapters),
+            )
+        )
+    with ExitStack() as held:
+        whole = None
+        if join and len(sources) > 1:
+            from tablecam.reviewing.joining import joined
+
+            with progress(_("Joining the videos"), 1) as done:
+                whole = held.enter_context(joined(sources, done))
+        reviewer = Reviewer(settings, outputs, json, summary, fresh, keep, whole)
+        if several:
+            status = reviewer.several(sources)
+        elif open_page:
+            status = reviewer.opened(sources[0], port, browser)
+        else:
+            status = reviewer.one(sources[0])
     raise typer.Exit(status)

@@ -36,6 +36,8 @@ class Reviewer:
     summary: bool
     fresh: bool
     keep: bool
+    joined: Path | None = None
+    """The one video that the sources make, which is watched in the first one's place."""
 
     @property
     def for_people(self) -> bool:
@@ -111,7 +113,13 @@ class Reviewer:
         return DONE
 
     def _review(self, source: Path) -> Review:
-        return Review(source, self.settings, self.fresh, TerminalOnlooker(self, source))
+        return Review(
+            self.joined or source,
+            self.settings,
+            self.fresh,
+            TerminalOnlooker(self, source),
+            temporary=bool(self.joined),
+        )
 
     def _game(self, source: Path) -> Game:
         review = self._review(source)

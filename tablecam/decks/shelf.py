@@ -8,9 +8,9 @@ import zlib
 from functools import lru_cache
 from pathlib import Path
 
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, FieldError
 from tablecam.home import home
-from tablecam.language import _, listed
+from tablecam.language import _, listed, with_command
 from tablecam.settings import chosen_deck
 from tablecam.writing import unmarked
 
@@ -34,8 +34,11 @@ _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
-class DeckNameError(BadInputError):
+class DeckNameError(FieldError):
     """Another name would do."""
+
+    def __init__(self, words: str) -> None:
+        super().__init__("deck", words)
 
 
 def deck_path(name: str) -> Path:
@@ -73,7 +76,9 @@ def stored_path(name: str) -> Path:
             raise BadInputError(
                 _("There is no deck called {name}. The decks are: {decks}.", name=name, decks=listed(known))
             )
-        raise BadInputError(_("There is no deck called {name}. `tablecam calibrate` learns one.", name=name))
+        raise BadInputError(
+            with_command(_("There is no deck called {name}.", name=name), _("`tablecam calibrate` learns one."))
+        )
     return path
 
 

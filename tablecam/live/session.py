@@ -14,7 +14,7 @@ from tablecam.capture.choose import open_source, usual_source
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.decks.shelf import has_deck, lost_deck
+from tablecam.decks.shelf import deck_id, has_deck, lost_deck, name_now
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
@@ -85,7 +85,8 @@ class Session:
         """The games that have ended, and whose calls are not all on the disk. After `close`, those are lost."""
         self._audience = audience
         self._evening = evening or Evening()
-        self._wishes = Wishes(self._drop_deleted_deck, self._publish)
+        self._wishes = Wishes(self._follow_deck, self._publish)
+        self._deck_ids: dict[str, str] = {}
         self._warning: str | None = None
         self._published = 0.0
         self._ended = False
@@ -335,14 +336,17 @@ class Session:
             self.game.finish()
             self._audience.result(self.game)
 
-    def _drop_deleted_deck(self) -> None:
-        """Another tablecam may have deleted it, and most wishes load it again."""
+    def _follow_deck(self) -> None:
+        """Another tablecam may have renamed or deleted it, and most wishes load it again."""
         if (deck := self.game.settings.deck) and not has_deck(deck):
-            self.game.change(replace(self.game.settings, deck=None))
-            self._audience.warning(lost_deck(deck))
+            self.game.change(replace(self.game.settings, deck=name_now(self._deck_ids.get(deck, deck), deck)))
+            if not self.game.settings.deck:
+                self._audience.warning(lost_deck(deck))
 
     def _publish(self) -> None:
         self._published = time.monotonic()
+        if (deck := self.game.settings.deck) and has_deck(deck):
+            self._deck_ids[deck] = deck_id(deck)
         self._save_what_is_held()
         if (warning := self._recorder.warning) and warning != self._warning:
             self._audience.warning(warning)

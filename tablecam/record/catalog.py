@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tablecam.errors import BadInputError, cause
 from tablecam.home import home, replacing
-from tablecam.language import _
+from tablecam.language import _, with_command
 from tablecam.record.fingerprint import FILMED, fingerprint, store_fingerprint, stored_fingerprint
 from tablecam.record.lines import UNREADABLE
 from tablecam.record.log import LOG, VIDEO, Record, began, games_folder
@@ -51,7 +51,9 @@ def find_record(name: str) -> Path:
         return games_folder() / name
     if name and (Path(name) / LOG).is_file():
         return Path(name)
-    raise BadInputError(_("There is no record called {name}. `tablecam games` lists them.", name=name))
+    raise BadInputError(
+        with_command(_("There is no record called {name}.", name=name), _("`tablecam games` lists them."))
+    )
 
 
 def last_live_record(tell: Callable[[str], None] = lambda words: None) -> Record:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from tablecam.calls.schema import Call, CallType, Correction
+from tablecam.decks.shelf import deck_id, name_now
 from tablecam.referee import journal
 from tablecam.remarks import Remark
 from tablecam.results.people import Seating
@@ -91,13 +92,16 @@ def stored_settings(settings: Settings) -> dict[str, Any]:
         "unseated": settings.unseated,
         "surplus_waits": settings.surplus_waits,
         "deck": settings.deck,
+        "deck_id": settings.deck and deck_id(settings.deck),
     }
 
 
 def settings_of(stored: dict[str, Any]) -> Settings:
     house, insisted = HouseRules(**stored["house"]), FROM_THE_DEAL.difference(stored["find_out"])
     unseated, waits = tuple(map(str, stored["unseated"])), bool(stored["surplus_waits"])
-    return Settings(house, _names(stored), stored["deck"], unseated=unseated, insisted=insisted, surplus_waits=waits)
+    # A deck is given by the name that it has now. Where no id was noted, the deck had none but its name.
+    deck = stored["deck"] and (name_now(stored.get("deck_id") or stored["deck"], stored["deck"]) or stored["deck"])
+    return Settings(house, _names(stored), deck, unseated=unseated, insisted=insisted, surplus_waits=waits)
 
 
 def seating_of(stored: dict[str, Any]) -> Seating:

@@ -11,7 +11,7 @@ from typing import Any, Self
 from tablecam.calls.schema import Call, Correction, in_order
 from tablecam.errors import BadInputError, cause
 from tablecam.home import home
-from tablecam.language import _, listed, ngettext
+from tablecam.language import _, listed, ngettext, with_command
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.lines import UNREADABLE, VERSION, call_of, settings_of, sheet_of
@@ -106,10 +106,9 @@ class Record:
                 record.passed_over.append(number)
         if record._headless and not record._standing:
             raise BadInputError(
-                _(
-                    "{log} is damaged. If the folder has a {video}, give that to `tablecam review`.",
-                    log=folder / LOG,
-                    video=VIDEO,
+                with_command(
+                    _("{log} is damaged.", log=folder / LOG),
+                    _("If the folder has a {video}, give that to `tablecam review`.", video=VIDEO),
                 )
             )
         return record
@@ -269,11 +268,14 @@ def _lines(folder: Path) -> Iterator[bytes]:
             yield from (line for line in file if line.endswith(b"\n") or is_whole(line))
     except OSError as error:
         raise BadInputError(
-            _(
-                "{folder} is no game record: its {log} cannot be read ({cause}). `tablecam games` lists them.",
-                folder=folder,
-                log=LOG,
-                cause=cause(error),
+            with_command(
+                _(
+                    "{folder} is no game record: its {log} cannot be read ({cause}).",
+                    folder=folder,
+                    log=LOG,
+                    cause=cause(error),
+                ),
+                _("`tablecam games` lists them."),
             )
         ) from error
 

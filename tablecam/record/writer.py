@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from tablecam.errors import BadInputError
 from tablecam.home import make_folder, numbered
-from tablecam.language import Later, _
+from tablecam.language import Later, _, with_command
 from tablecam.record.fingerprint import fingerprint, store_fingerprint
 from tablecam.record.lines import VERSION, Lines, stored_settings
 from tablecam.record.log import LOG, games_folder, is_whole
@@ -128,7 +128,10 @@ def claimed(folder: Path) -> Iterator[None]:
 
     if not folder.is_dir():
         raise BadInputError(
-            _("The record {record} has been deleted or moved. `tablecam games` lists the others.", record=folder)
+            with_command(
+                _("The record {record} has been deleted or moved.", record=folder),
+                _("`tablecam games` lists the others."),
+            )
         )
     lock = FileLock(folder / LOCK, thread_local=False)
     try:

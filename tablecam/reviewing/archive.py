@@ -3,6 +3,7 @@
 import contextvars
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -32,6 +33,8 @@ class Archive:
 
     def __init__(self) -> None:
         self.uploads: dict[str, Upload] = {}
+        self.chapters: dict[str, Upload] = {}
+        """Videos that wait for the rest of their recording."""
         self._lock = threading.Lock()
         self._open: dict[Path, OpenGame] = {}
         self._elsewhere: dict[str, Path] = {}
@@ -78,15 +81,29 @@ class Archive:
         reviewed = self._referee.submit(contextvars.copy_context().run, upload.review)
         reviewed.add_done_callback(Future.result)  # An unforeseen error is then logged, and not swallowed.
 
+    def join(self, upload_ids: list[str]) -> Upload:
+        """The one video that these chapters make, in this order. They are cleared away."""
+        with ExitStack() as used:
+            chapters = [
+                used.enter_context(closing(self.chapters.pop(each))) for each in upload_ids if each in self.chapters
+            ]
+            if len(chapters) < len(upload_ids):
+                raise BadInputError(_("A part of the recording is missing. Drop all its videos again."))
+            return Upload.of_chapters(chapters)
+
     def dismiss(self, upload_id: str) -> None:
         """One that is not refereed yet is given up."""
         if upload := self.uploads.pop(upload_id, None):
             upload.cancelled = True
+        if chapter := self.chapters.pop(upload_id, None):
+            chapter.close()
 
     def close(self) -> None:
         """Videos that are not refereed yet wait for the next start."""
         for upload in [*self.uploads.values()]:
             upload.postponed = True
+        for upload_id in [*self.chapters]:
+            self.dismiss(upload_id)
         self._referee.shutdown()
         for opened in [*self._open.values()]:
             opened.desk.close()

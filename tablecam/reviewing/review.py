@@ -12,7 +12,7 @@ from tablecam.errors import BadInputError
 from tablecam.home import writing
 from tablecam.language import _, all_of
 from tablecam.record.game import Game
-from tablecam.record.log import Record
+from tablecam.record.log import VIDEO, Record
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
 from tablecam.results.people import Seating
@@ -54,6 +54,8 @@ class Review:
     onlooker: Onlooker = field(default_factory=Onlooker)
     renaming: bool = True
     """Whether names that are given replace those which the video's record has."""
+    temporary: bool = False
+    """The video is a copy of tablecam's own, which a record that needs it takes over."""
 
     def game(self) -> Game:
         """Nothing is kept or changed."""
@@ -71,6 +73,14 @@ class Review:
 
         If `gameless`, a video in which no game is found gets one too, so that its piles can be marked.
         """
+        record = self._record(title, gameless)
+        if self.temporary and record.video == self.source.resolve():
+            with writing(record.folder):
+                self.source.replace(record.folder / VIDEO)
+            return Record.open(record.folder)
+        return record
+
+    def _record(self, title: str | None, gameless: bool) -> Record:
         planned = plan(self.source, self.settings, self.fresh, keeping=True)
         if planned.video and not planned.record:
             return reviewed.keep(self._watch(planned, planned.video, gameless), title)

@@ -16,6 +16,7 @@ from tablecam.capture.video_file import open_video
 from tablecam.errors import BadInputError
 from tablecam.home import make_folder, replacing, writing
 from tablecam.language import Later, _, all_of
+from tablecam.media.exports.joined import write_joined
 from tablecam.record.catalog import size_words
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.footage import RESERVE
@@ -81,7 +82,7 @@ class Upload(Onlooker):
         if size > LIMIT:
             raise BadInputError(
                 _(
-                    "{file} is too large: the limit is {limit}. Cut it into parts, or use `tablecam review`.",
+                    "{file} is too large: the limit is {limit}. Cut it into parts.",
                     file=upload.name,
                     limit=size_words(LIMIT),
                 )
@@ -106,6 +107,17 @@ class Upload(Onlooker):
         upload = cls(name, folder)
         upload._options = options
         upload._held.enter_context(claimed(folder))
+        return upload
+
+    @classmethod
+    def of_chapters(cls, chapters: Sequence["Upload"]) -> Self:
+        """One recording, from videos that have come whole."""
+        upload = cls.begin(chapters[0].name, sum(chapter._size for chapter in chapters))
+        with ExitStack() as failure, upload._storing():
+            failure.callback(upload.close)
+            upload._file.close()
+            write_joined([chapter._path for chapter in chapters], upload._path)
+            failure.pop_all()
         return upload
 
     def accept(self, options: Mapping[str, Any]) -> None:
@@ -139,13 +151,13 @@ class Upload(Onlooker):
     def review(self) -> None:
         """Takes minutes. How it went is in the attributes."""
         stage: Literal["done", "failed"] = "failed"
-        self.words = Later("tablecam could not finish this video. The terminal may say why.")
+        self.words = Later("tablecam could not finish this video.")
         try:
             with suppress(StoppedError), self._storing():
-                review = Review(self._path, load_settings(**self._options), onlooker=self, renaming=False)
+                review = Review(
+                    self._path, load_settings(**self._options), onlooker=self, renaming=False, temporary=True
+                )
                 record = review.record(self.name, gameless=True)
-                if record.video == self._path.resolve():
-                    self._path.replace(record.folder / VIDEO)
                 self.record, self.has_game, stage = record.folder.name, record.begun, "done"
                 self.words = self._known if record.begun else self._heard
         except BadInputError as error:
@@ -214,4 +226,4 @@ class Upload(Onlooker):
             ) from error
 
     def _as_named(self, words: str) -> str:
-        return words.replace(str(self._path), self.name)
+        return re.sub(f"{re.escape(str(self._path))}|{re.escape(VIDEO)}", lambda _path: self.name, words)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tablecam.errors import BadInputError
+from tablecam.errors import BadInputError, FieldError
 from tablecam.language import _
 
 HAND = 5
@@ -90,10 +90,18 @@ class HouseRules:
             raise BadInputError(_("--players {n} cannot be seated. Use 2, 3 or 4.", n=self.players))
         if self.decks not in (None, 1, 2):
             raise BadInputError(_("--decks {n} cannot be dealt. Use 1 or 2.", n=self.decks))
-        for option, rounds in (("--best-of", self.best_of), ("--first-to", self.first_to)):
+        for rule, rounds in (("best_of", self.best_of), ("first_to", self.first_to)):
             if rounds is not None and not 1 <= rounds <= MOST_ROUNDS:
-                raise BadInputError(
-                    _("{option} {n} cannot decide a match. Use 1 to {most}.", option=option, n=rounds, most=MOST_ROUNDS)
+                option = f"--{rule.replace('_', '-')}"
+                raise FieldError(
+                    rule,
+                    _(
+                        "{option} {n} cannot decide a match. Use 1 to {most}.",
+                        option=option,
+                        n=rounds,
+                        most=MOST_ROUNDS,
+                    ),
+                    _("Give a number of rounds from 1 to {most}.", most=MOST_ROUNDS),
                 )
         if self.game == "spit":
             self._check_spit()
@@ -101,14 +109,16 @@ class HouseRules:
             raise BadInputError(_("--stacking is a rule of Spit. Add --game spit, or use --no-stacking."))
         elif self.side_pile < 0 or self.to_shed < HAND:
             most = (self.cards - self.players * (1 + HAND)) // 2
-            raise BadInputError(
+            raise FieldError(
+                "side_pile",
                 _(
                     "--side-pile {n} cannot be dealt to {players} players from {cards} cards. Use 0 to {most}.",
                     n=self.side_pile,
                     players=self.players,
                     cards=self.cards,
                     most=most,
-                )
+                ),
+                _("There are not enough cards for that. A side pile can have up to {most}.", most=most),
             )
 
     def _check_spit(self) -> None:
@@ -116,12 +126,14 @@ class HouseRules:
         if self.decks == 1:
             wrong.remove("decks")
         if wrong:
-            raise BadInputError(
+            raise FieldError(
+                wrong[0],
                 _(
                     "{option} is a rule of Speed. Spit is for two players with one plain deck: "
                     "leave the option out, or use --game speed.",
                     option=f"--{wrong[0].replace('_', '-')}",
-                )
+                ),
+                _("That is a rule of Speed, and your table is set to Spit."),
             )
 
 

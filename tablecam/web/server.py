@@ -16,7 +16,7 @@ from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from tablecam.errors import BadInputError, cause
+from tablecam.errors import BadInputError, FieldError, cause
 from tablecam.language import _
 from tablecam.record.writer import StillPlayedError
 from tablecam.web.browser import LOOPBACK
@@ -50,7 +50,7 @@ def new_app(guard: Guard) -> FastAPI:
 
     @app.exception_handler(BadInputError)
     async def bad_input(request: Request, error: BadInputError) -> Response:
-        return _refused(request, 400, str(error))
+        return _refused(request, 400, str(error), error.field if isinstance(error, FieldError) else None)
 
     @app.exception_handler(StillPlayedError)
     async def still_played(request: Request, error: StillPlayedError) -> Response:
@@ -61,7 +61,9 @@ def new_app(guard: Guard) -> FastAPI:
         if wants_page(request):
             return _refused(request, 400, _("There is no such page."))
         first = error.errors()[0]
-        return _refused(request, 400, f"{first['loc'][-1]}: {first['msg']}")
+        field, words = str(first["loc"][-1]), _("That value cannot be used. Check it, and try again.")
+        # `problem` is the library's English, for whoever writes a script.
+        return JSONResponse({"detail": words, "field": field, "problem": f"{field}: {first['msg']}"}, 400)
 
     @app.exception_handler(HTTPException)
     async def bad_address(request: Request, error: HTTPException) -> Response:
@@ -71,8 +73,12 @@ def new_app(guard: Guard) -> FastAPI:
     return app
 
 
-def _refused(request: Request, status: int, words: str) -> Response:
-    response = page(request, "missing.html", words=words) if wants_page(request) else JSONResponse({"detail": words})
+def _refused(request: Request, status: int, words: str, field: str | None = None) -> Response:
+    response = (
+        page(request, "missing.html", words=words)
+        if wants_page(request)
+        else JSONResponse({"detail": words, "field": field})
+    )
     response.status_code = status
     return response
 

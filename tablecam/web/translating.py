@@ -39,7 +39,7 @@ class Translating:
                 MutableHeaders(scope=message).append("Set-Cookie", cookie)
             await send(message)
 
-        with language.speaking(switched or _language_of(request)):
+        with language.speaking(switched or _language_of(request), on_page=True):
             await self._app(scope, receive, remembering)
 
 

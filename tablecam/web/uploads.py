@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
 from tablecam.decks.shelf import deck_names, stored_path
+from tablecam.errors import about_field
 from tablecam.record.catalog import size_words
 from tablecam.record.persons import require_different
 from tablecam.results.rules_played import sought_words
@@ -22,13 +23,9 @@ from tablecam.web.pages import page
 PATH = "/api/uploads"
 
 
-class Sending(BaseModel):
+class Choices(BaseModel):
     """What comes with a video. A rule that is left out is as the settings have it."""
 
-    name: str
-    size: Annotated[int, Field(ge=0)]
-    record: str | None = None
-    """A record whose video this is."""
     names: str | None = None
     deck: str | None = None
     best_of: int | None = None
@@ -39,13 +36,27 @@ class Sending(BaseModel):
 
     def options(self) -> dict[str, Any]:
         """For `load_settings`. Raises BadInputError if no video could be refereed with them."""
-        options = self.model_dump(exclude={"name", "size", "record"})
+        options = self.model_dump(include=set(Choices.model_fields))
         settings = load_settings(**options)
         if self.deck and settings.deck:
             stored_path(settings.deck)
         if self.names:
-            require_different([*settings.names.values(), *settings.unseated])
+            with about_field("names"):
+                require_different([*settings.names.values(), *settings.unseated])
         return options
+
+
+class Sending(Choices):
+    name: str
+    size: Annotated[int, Field(ge=0)]
+    record: str | None = None
+    """A record whose video this is."""
+    chapter: bool = False
+    """It is part of a recording, and waits to be joined."""
+
+
+class JoinBody(Choices):
+    chapters: Annotated[list[str], Field(min_length=2)]
 
 
 def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
@@ -93,10 +104,23 @@ def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
             await run_in_threadpool(upload.finish)
             if folder:
                 await run_in_threadpool(upload.join, folder)
+            elif sending.chapter:
+                archive.chapters[upload.id] = upload
+                stored.pop_all()
             else:
                 await run_in_threadpool(upload.accept, options)
                 archive.review(upload)
                 stored.pop_all()
+        return {"id": upload.id}
+
+    @router.post(f"{PATH}/join")
+    def join(body: JoinBody) -> dict[str, Any]:
+        options = body.options()
+        with ExitStack() as stored:
+            upload = stored.enter_context(closing(archive.join(body.chapters)))
+            upload.accept(options)
+            archive.review(upload)
+            stored.pop_all()
         return {"id": upload.id}
 
     @router.delete(f"{PATH}/{{upload_id}}")

@@ -4,8 +4,12 @@ from fastapi.testclient import TestClient
 from markupsafe import Markup
 
 from tablecam import language, templating
+from tablecam.calls.words import name_of
 from tablecam.language import Later, _, all_of, ngettext, speaking
 from tablecam.remarks import Remark
+from tablecam.rules.book import rule_book
+from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
 from tablecam.web.translating import Translating, catalogue
 from tablecam.writing import END, ISOLATE, isolate_commands, unmarked
 
@@ -111,3 +115,10 @@ def test_a_page_goes_by_its_switch_then_the_option_then_the_browser():
     assert browser.get("/").json() == "ar"
     assert browser.get("/?lang=en").json() == browser.get("/").json() == "en"
     assert browser.get("/?lang=../x").json() == "en"
+
+
+def test_arabic_says_what_is_counted_and_calls_no_player_a_seat():
+    with language.speaking("ar"):
+        assert "عدد أوراقها 15" in rule_book(HouseRules())[1].rules[1]
+        assert "المكسوبة" in language.ngettext("round won", "rounds won", 1)
+        assert {name_of(seat, {}).split()[0] for seat in Seat} == {"اللاعب"}

@@ -1,4 +1,5 @@
 import csv
+import re
 from dataclasses import replace
 
 import av
@@ -7,9 +8,10 @@ import pytest
 
 from tablecam.capture.video import Video
 from tablecam.errors import BadInputError
+from tablecam.language import speaking
 from tablecam.media.exports.annotated import write_annotated
 from tablecam.media.exports.playable import frame_times, playable
-from tablecam.media.exports.spreadsheet import write_csv
+from tablecam.media.exports.spreadsheet import standings_csv, write_csv
 from tablecam.media.exports.subtitles import write_subtitles
 from tablecam.record.game import Game
 from tablecam.record.log import Record
@@ -33,6 +35,15 @@ def test_the_csv_has_every_call_and_no_formula(game, tmp_path):
     assert {row["name"] for row in rows} == {"", "'=1+1", "<b>Zoë --> &"}
     assert rows[1]["words"] == "'=1+1 played Q♠ on K♥: legal"
     assert not [cell for row in rows for cell in row.values() if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_the_headings_are_in_the_readers_language_and_such_a_file_is_replaced(game, tmp_path):
+    with speaking("ar"):
+        for _ in range(2):
+            write_csv([game], tmp_path / "calls.csv")
+        headings = [(tmp_path / "calls.csv").read_text(encoding="utf-8-sig").partition("\n")[0], standings_csv([])]
+    assert [len(set(line.split(","))) for line in headings] == [16, 8]
+    assert not re.search("[a-z]", "".join(headings))
 
 
 def test_ffmpeg_reads_the_subtitles_with_names_as_text(game, tmp_path):

@@ -13,7 +13,7 @@ from tablecam.settings import Settings
 from tests.web.screens import screens
 
 MADE_UP = str.maketrans(string.ascii_letters, "ابتثجحخدذرزسشصضطظعغفقكلمنه" * 2)
-NO_WORDS = re.compile(r"tablecam( live --resume)?|--doubles|Test camera|English|https?://\S+|\S+\.(jpg|mp4)")
+NO_WORDS = re.compile(r"tablecam( live --resume)?|Test camera|English|https?://\S+|\S+\.(jpg|mp4)")
 """The product's name, commands, the camera's name, the switch's other language, addresses and files."""
 WORDS_ON_THE_PAGE = """() => {
   const elements = [...document.querySelectorAll("title, body :not(script, style)")];

@@ -163,7 +163,7 @@ def test_every_house_rule_is_chosen_on_the_page_and_remembered(page, table):
     page.locator("[name=decks]").select_option("2")
     page.get_by_label("Cards in a side pile").fill("70")
     press(page, "Start")
-    expect(page.locator(".toast")).to_contain_text("70 cannot be dealt")
+    expect(page.get_by_label("Cards in a side pile")).to_have_accessible_description(re.compile("up to 44"))
     page.get_by_label("Cards in a side pile").fill("10")
     press(page, "Start")
     expect(counts(page)).to_have_text(["27"] * 3)
@@ -196,6 +196,7 @@ def test_the_game_and_the_players_are_found_out_until_they_are_chosen(page, tabl
     game, players = page.locator("[name=game]"), page.locator("[name=players]")
     expect(page.locator("[name=game] :checked, [name=players] :checked")).to_have_text(["Find out"] * 2)
     game.select_option("speed")
+    page.get_by_text("House rules").click()
     players.select_option("2")
     until(lambda: not load_settings().find_out)
     page.reload()
@@ -228,7 +229,7 @@ def test_a_hint_is_spoken_and_one_tap_turns_the_rule_on(page, table, width):
     expect(page.locator("#hints")).to_be_empty()
     expect(counts(page)).to_have_text(["17", "17"])
     press(page, "Set up")
-    expect(page.locator("#house-summary")).to_have_text("Doubles")
+    expect(page.get_by_label("Doubles")).to_be_checked()
     expect(page.locator("#start")).to_have_text("Back to the game")
 
 

@@ -40,7 +40,7 @@ def test_the_rules_of_speed_outlast_an_evening_of_spit_and_are_read_on_their_pag
     ("house", "piles", "words"),
     [
         (HouseRules(), ["15", "5", "1", "1", "5", "15"], "This deal is for 2."),
-        (HouseRules(players=3), ["8", "5", "1", "1", "1", "5", "8", "8"], "This deal is for 3."),
+        (HouseRules(players=3), ["8", "8", "5", "1", "1", "1", "5", "8"], "This deal is for 3."),
         (HouseRules("spit"), ["11", "11"], "Slap the smaller pile"),
     ],
     ids=["speed", "three", "spit"],

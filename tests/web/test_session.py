@@ -362,7 +362,7 @@ def test_a_bad_request_is_explained_and_changes_nothing(table, path, body, words
     before = table.state
     answer = table.post(path, **body)
     assert (answer.status_code, table.state) == (400, before)
-    assert words in answer.json()["detail"]
+    assert words in answer.json().get("problem", answer.json()["detail"])
 
 
 @pytest.mark.parametrize(

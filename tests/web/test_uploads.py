@@ -43,7 +43,7 @@ def finished(app):
     [
         (b"", LIMIT + 1, {}, "game.mp4 is too large: the limit is 32.0 GB"),
         (b"a shopping list\n" * (HEAD // 16), 2 * HEAD, {}, "game.mp4 is not a video"),
-        (b"", 10, {"best_of": 0}, "--best-of 0"),
+        (b"", 10, {"best_of": 0}, "Give a number of rounds from 1 to 99."),
         (b"", 10, {"deck": "gone"}, "gone"),
     ],
     ids=["too large", "no video", "bad rule", "no such deck"],

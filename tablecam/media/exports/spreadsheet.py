@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tablecam.calls.words import clock
+from tablecam.calls.words import clock, name_of
+from tablecam.language import _, pgettext
 from tablecam.outputs import Stamp, output
 from tablecam.writing import unmarked
 
@@ -29,7 +30,7 @@ def write_csv(games: Sequence["Game"], path: Path) -> None:
         partial.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
     ):
         table = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
-        table.writeheader()
+        table.writerow(_headings())
         for game in games:
             round_of = {call.id: played.start.round for played in game.rounds for call in game.calls_of(played)}
             for call in game.calls:
@@ -37,8 +38,8 @@ def write_csv(games: Sequence["Game"], path: Path) -> None:
                     "video": game.title,
                     "time": clock(call.t),
                     "round": round_of.get(call.id),
-                    "name": call.player and game.results.names_at(call.t).get(call.player, call.player.value),
-                    "corrected": "yes" if call.corrected else None,
+                    "name": call.player and name_of(call.player, game.results.names_at(call.t)),
+                    "corrected": _("yes") if call.corrected else None,
                     "words": game.written(call),
                     # A table of several games is no one video's file.
                     "stamp": Stamp("csv", game.identity + "+" * (len(games) > 1)),
@@ -50,11 +51,42 @@ def standings_csv(people: Sequence["Standing"]) -> str:
     """A row for each person, and a column for each opponent with the wins over them."""
     file = io.StringIO(newline="")
     table = csv.writer(file)
-    table.writerow([*STANDINGS, *(f"won against {other.name}" for other in people)])
+    table.writerow(
+        [*map(_headings().get, STANDINGS), *(unmarked(_("won against {name}", name=other.name)) for other in people)]
+    )
     for each in people:
         wins = (each.against[other.name].won if other.name in each.against else None for other in people)
         table.writerow([*(_inert(getattr(each, column)) for column in STANDINGS), *wins])
     return file.getvalue()
+
+
+def _headings() -> dict[str, str]:
+    """In English, each is its column's own name."""
+    return {
+        "video": pgettext("heading of a column", "video"),
+        "id": pgettext("heading of a column", "id"),
+        "t": pgettext("heading of a column", "t"),
+        "time": pgettext("heading of a column", "time"),
+        "round": pgettext("heading of a column", "round"),
+        "type": pgettext("heading of a column", "type"),
+        "player": pgettext("heading of a column", "player"),
+        "name": pgettext("heading of a column", "name"),
+        "card": pgettext("heading of a column", "card"),
+        "on": pgettext("heading of a column", "on"),
+        "pile": pgettext("heading of a column", "pile"),
+        "verdict": pgettext("heading of a column", "verdict"),
+        "reason": pgettext("heading of a column", "reason"),
+        "corrected": pgettext("heading of a column", "corrected"),
+        "words": pgettext("heading of a column", "words"),
+        "stamp": pgettext("heading of a column", "stamp"),
+        "matches": pgettext("heading of a column", "matches"),
+        "won": pgettext("heading of a column", "won"),
+        "drawn": pgettext("heading of a column", "drawn"),
+        "rounds_won": pgettext("heading of a column", "rounds_won"),
+        "plays": pgettext("heading of a column", "plays"),
+        "fouls": pgettext("heading of a column", "fouls"),
+        "reaction": pgettext("heading of a column", "reaction"),
+    }
 
 
 def _inert(value: object) -> object:

@@ -73,7 +73,7 @@ function takeOut(name, card, count) {
 
 /** `save` gets the name, and answers whether it would do. */
 function askName(title, name, save, why) {
-  const field = el("input", { type: "text", dir: "auto", maxlength: 40, value: name, required: true });
+  const field = el("input", { type: "text", name: "deck", dir: "auto", maxlength: 40, value: name, required: true });
   const onsubmit = async (event) => {
     event.preventDefault();
     if (await save(field.value)) dialog.close();

@@ -62,11 +62,35 @@ export async function ask(path, options) {
     const response = await fetch(path, options);
     const answer = await response.json();
     if (response.ok) return answer;
+    if (markField(answer.field, answer.detail)) return undefined;
     const end = async () => (await post("/api/end-evening", { record: answer.still_played })) && toast(_("The evening has ended. Try again now."));
     toast(answer.detail, ...(answer.still_played ? [button(_("End the evening"), end)] : []));
   } catch {
     toast(_("tablecam is not answering. If it has stopped, start it again."));
   }
+}
+
+/** Say beside the field of a setting what is wrong with it, until its form is changed. Returns whether there is such a field. */
+export function markField(setting, words) {
+  const name = CSS.escape(setting ?? "");
+  const field = name && (document.querySelector("dialog[open]") ?? document).querySelector(`form :is([name="${name}"], [data-settings~="${name}"])`);
+  if (!field) return false;
+  field.closest("details")?.setAttribute("open", "");
+  if (!field.offsetParent) return false;
+  byId("fault")?.remove();
+  const fault = el("small", { id: "fault", role: "alert" }, words);
+  (field.closest(".pair, .row") ?? field.closest("label")).after(fault);
+  field.ariaInvalid = "true";
+  field.setAttribute("aria-describedby", fault.id);
+  field.focus();
+  fault.scrollIntoView({ block: "center" });
+  const unmark = () => {
+    fault.remove();
+    field.ariaInvalid = null;
+    field.removeAttribute("aria-describedby");
+  };
+  field.form.addEventListener("input", unmark, { once: true });
+  return true;
 }
 
 export function post(path, body = {}) {

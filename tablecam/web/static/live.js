@@ -10,6 +10,7 @@ import { ask, button, byId, draw, el, icon, isTyping, post, toast } from "./dom.
 import { followEvents } from "./events.js";
 import { endEvening } from "./evening.js";
 import { Finish, turnWords } from "./finish.js";
+import { fitWords } from "./fit.js";
 import { showHints } from "./hints.js";
 import { listenForKeys, showKeys } from "./keys.js";
 import { _, switchedLanguage } from "./language.js";
@@ -111,6 +112,8 @@ async function correct(correction) {
 }
 
 function go(view) {
+  // On a phone, Set up is left from the foot of a long page.
+  if (location.hash !== `#${view}`) scrollTo(0, 0);
   history.replaceState(null, "", `#${view}`);
   show();
 }
@@ -155,6 +158,7 @@ function show() {
   showScore(state);
   banner.show(state);
   finish.show(state);
+  fitWords(byId("table"), "#banner .title, #result h2 span");
   calls.show(state);
   showHints(byId("hints"), state, actions);
   setup.show(state, settingUp);

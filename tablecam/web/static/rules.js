@@ -123,6 +123,7 @@ export class RulesForm {
     const special = [
       ...[...byId("house").querySelectorAll(".rule:not([hidden]):has(:checked) b")].map((title) => title.textContent),
       house.side_pile !== SPEED_ONLY.side_pile && _("Side piles of {n}", { n: house.side_pile || 0 }),
+      !find_out.includes("players") && house.game === "speed" && _("Players: {n}", { n: house.players }),
       house.decks === 2 && _("Two decks"),
     ];
     byId("house-summary").textContent = listed(special.filter(Boolean)) || _("None");

@@ -2,6 +2,7 @@
 
 import { cardBack, cardFace } from "./cards.js";
 import { byId, draw, el, icon } from "./dom.js";
+import { fitWords } from "./fit.js";
 import { _, ngettext } from "./language.js";
 
 const MOST_PIPS = 5;
@@ -40,6 +41,7 @@ export function showScore(state) {
   const half = Math.ceil(panels.length / 2);
   draw(byId("near"), panels.slice(0, half), (team) => team.map(panel));
   draw(byId("far"), panels.slice(half), (team) => team.map(panel));
+  fitWords(byId("score"), ".player bdi");
 
   const sides = spit || unknown ? [] : round ? state.side_piles : rules.side_piles;
   draw(byId("piles"), [state.tops, sides, rules.players], () => [

@@ -11,6 +11,11 @@ export async function sendVideo(file, options, onprogress, signal) {
   return checked.refusal ? checked : send("PUT", `/api/uploads?${query}`, file, onprogress, signal);
 }
 
+/** Makes one video of those that were sent as its `chapters`. It answers as `sendVideo` does. */
+export function joinVideos(chapters, options) {
+  return send("POST", "/api/uploads/join", new Blob([JSON.stringify({ ...options, chapters })], { type: "application/json" }), () => {});
+}
+
 function send(method, url, body, onprogress, signal) {
   return new Promise((resolve) => {
     const request = new XMLHttpRequest();
@@ -19,7 +24,7 @@ function send(method, url, body, onprogress, signal) {
     request.upload.onprogress = (event) => onprogress(event.loaded / event.total);
     request.onloadend = () => {
       const failure = _("The video could not be sent. Check that it is a file, and that tablecam is still running.");
-      resolve(request.status === 200 ? request.response : { refusal: request.response?.detail ?? failure });
+      resolve(request.status === 200 ? request.response : { refusal: request.response?.detail ?? failure, field: request.response?.field });
     };
     signal?.addEventListener("abort", () => request.abort());
     request.send(body);

@@ -1,13 +1,14 @@
 // The page on which a video is dropped. It follows each one to its report.
 
-import { ask, button, byId, draw, el } from "./dom.js";
+import { Sheet, ask, button, byId, draw, el, markField } from "./dom.js";
 import { _ } from "./language.js";
-import { sendVideo } from "./sending.js";
+import { joinVideos, sendVideo } from "./sending.js";
 
 const POLL_MS = 400;
 const STAGES = { waiting: _("Waiting for its turn"), refereeing: _("Refereeing the video") };
 
 const chooser = document.querySelector("#drop input");
+const several = new Sheet("several");
 let awaited; // the one video that was dropped here, whose report opens by itself
 let unsent = 0;
 let timer;
@@ -28,18 +29,38 @@ function card(name, action, ...children) {
 const refusal = (words) => el("p", { class: "notice", "data-tone": "foul", role: "alert" }, words);
 const bar = (words) => el("label", { class: "hint" }, words, el("progress"));
 
-async function send(file, alone) {
+/** The server's answer for the one video that `files` make, or `{refusal}`. */
+async function sendRecording(files, progress, signal) {
+  const chosen = options();
+  if (files.length === 1) return sendVideo(files[0], chosen, (share) => (progress.value = share), signal);
+  const chapters = [];
+  let answer;
+  for (const [number, file] of files.entries()) {
+    answer = await sendVideo(file, { ...chosen, chapter: true }, (share) => (progress.value = (number + share) / files.length), signal);
+    if (answer.refusal) break;
+    chapters.push(answer.id);
+  }
+  progress.removeAttribute("value");
+  if (!answer.refusal) answer = await joinVideos(chapters, chosen);
+  const unwanted = answer.refusal ? chapters : signal.aborted ? [answer.id] : [];
+  await Promise.all(unwanted.map((id) => ask(`/api/uploads/${id}`, { method: "DELETE" })));
+  return answer;
+}
+
+async function send(files, alone) {
+  const [file] = files;
   const giveUp = new AbortController();
   const shown = card(file.name, button(_("Cancel"), () => giveUp.abort()), bar(_("Copying the video")));
   byId("sending").prepend(shown);
   shown.scrollIntoView({ block: "center" });
   unsent += 1;
-  const answer = await sendVideo(file, options(), (share) => (shown.querySelector("progress").value = share), giveUp.signal);
+  const answer = await sendRecording(files, shown.querySelector("progress"), giveUp.signal);
   unsent -= 1;
   awaited = alone && !unsent ? answer.id : undefined;
   if (answer.refusal && !giveUp.signal.aborted) {
     const refused = card(file.name, button(_("Close"), () => refused.remove()), refusal(answer.refusal));
-    return shown.replaceWith(refused);
+    shown.replaceWith(refused);
+    return markField(answer.field, answer.refusal);
   }
   await follow();
   shown.remove();
@@ -76,7 +97,15 @@ async function follow() {
 }
 
 function take(files) {
-  for (const file of files) send(file, files.length === 1);
+  if (files.length < 2) return files.length && send(files, true);
+  files.sort((one, other) => one.name.localeCompare(other.name, undefined, { numeric: true }));
+  const choice = (label, act) => button(label, () => (several.close(), act()));
+  several.open(
+    _("One recording, or several?"),
+    el("p", {}, _("Some cameras split a long recording into several files. They would be joined in this order:")),
+    el("ol", {}, files.map((file) => el("li", {}, el("bdi", {}, file.name)))),
+    el("footer", {}, choice(_("Join them"), () => send(files, true)), choice(_("Review each by itself"), () => files.forEach((file) => send([file], false)))),
+  );
 }
 
 chooser.addEventListener("change", () => {
