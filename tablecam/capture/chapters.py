@@ -13,11 +13,11 @@ from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
 from tablecam.errors import BadInputError
 
-NUMBERED = (
-    re.compile(r"(?P<before>G[HXP])(?P<chapter>\d\d)(?P<after>\d{4}\.MP4)", re.IGNORECASE),
-    re.compile(r"(?P<before>DJI_\d{4}_)(?P<chapter>\d{3})(?P<after>\.\w+)", re.IGNORECASE),
-)
-"""How GoPro and DJI name their chapters."""
+NUMBERED = [
+    re.compile(name, re.IGNORECASE)
+    for name in (r"(G[HX])\d\d(\d{4})\.MP4", r"(?:GOPR|GP\d\d)(\d{4})\.MP4", r"DJI_(\d{4})_\d{3}\.(MP4|MOV)")
+]
+"""How GoPro and DJI name their chapters. The groups are what those of one recording share."""
 SEAM = 1.0
 """Seconds by which one chapter's end and the next one's start may differ: files state their time in whole seconds."""
 
@@ -65,8 +65,7 @@ def _numbered_with(path: Path) -> list[Path]:
         if own := pattern.fullmatch(path.name):
             with suppress(OSError):
                 named = (pattern.fullmatch(each.name) for each in sorted(path.parent.iterdir()))
-                kin = own.group("before", "after")
-                return [path.with_name(each[0]) for each in named if each and each.group("before", "after") == kin]
+                return [path.with_name(each[0]) for each in named if each and each.groups() == own.groups()]
     return []
 
 

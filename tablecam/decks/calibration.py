@@ -9,7 +9,7 @@ from tablecam.decks.finds import Find, Glimpse, name_all
 from tablecam.decks.learn import Trial
 from tablecam.decks.names import ranks_not_among, shown
 from tablecam.decks.photos import cards_in, the_card_in
-from tablecam.decks.shelf import deck_id, deck_path, has_deck, name_now, new_deck_path
+from tablecam.decks.shelf import deck_id, deck_path, file_version, has_deck, name_now, new_deck_path
 from tablecam.decks.specimen import Specimen, compressed, digest, upright
 from tablecam.decks.store import Deck, add_specimens, replace_deck, stored_specimens
 from tablecam.errors import BadInputError
@@ -100,8 +100,8 @@ class Calibration:
             return False
         if not (name := name_now(target.id, target.name)):
             raise DeckGoneError(_("The deck {name} has been deleted.", name=target.name))
-        target.name, status = name, deck_path(name).stat()
-        if (version := (status.st_ino, status.st_mtime_ns, status.st_size)) == self._version:
+        target.name = name
+        if (version := file_version(deck_path(name))) == self._version:
             return False
         try:
             self._in_deck = {digest(card.jpeg): card for card in stored_specimens(name)}

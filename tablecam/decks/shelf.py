@@ -90,13 +90,19 @@ def has_deck(name: str) -> bool:
     return deck_path(name).is_file()
 
 
+def file_version(path: Path) -> tuple[int, int, int]:
+    """It changes whenever a deck is written."""
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
 def deck_id(name: str) -> str:
     """What stays with a deck when it is renamed. One that was stored with no id is known by its name."""
     try:
-        status = (path := deck_path(name)).stat()
+        version = file_version(path := deck_path(name))
     except (OSError, BadInputError):
         return name
-    return _stored_id(path, status.st_ino, status.st_mtime_ns, status.st_size) or path.stem
+    return _stored_id(path, version) or path.stem
 
 
 def name_now(identity: str, last_name: str) -> str | None:
@@ -106,7 +112,7 @@ def name_now(identity: str, last_name: str) -> str | None:
 
 
 @lru_cache(256)
-def _stored_id(path: Path, *_version: int) -> str | None:
+def _stored_id(path: Path, _version: object) -> str | None:
     try:
         with zipfile.ZipFile(path) as archive:
             return id_in(json.loads(read_part(archive, SUMMARY)))

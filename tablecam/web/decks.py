@@ -11,7 +11,7 @@ from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from tablecam.decks.shelf import SUFFIX, DeckNameError, deck_id, deck_names, deck_path, stored_path
+from tablecam.decks.shelf import SUFFIX, DeckNameError, deck_id, deck_names, deck_path, file_version, stored_path
 from tablecam.decks.specimen import Specimen, card_only
 from tablecam.decks.store import add_specimens, delete_deck, import_deck, remove_cards, rename_deck, stored_specimens
 from tablecam.errors import BadInputError
@@ -120,11 +120,11 @@ def _described(name: str) -> dict[str, Any]:
 
 
 def _pictures(name: str) -> dict[str, list[bytes]]:
-    return _opened(path := stored_path(name), path.stat().st_mtime_ns, path.stat().st_size)
+    return _opened(path := stored_path(name), file_version(path))
 
 
 @lru_cache(16)
-def _opened(path: Path, *_version: int) -> dict[str, list[bytes]]:
+def _opened(path: Path, _version: object) -> dict[str, list[bytes]]:
     """A page asks for a deck's pictures one by one."""
     pictures: dict[str, list[bytes]] = {}
     for each in stored_specimens(path.stem):

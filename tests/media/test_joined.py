@@ -72,8 +72,11 @@ def test_a_chapter_that_is_no_video_is_named_before_anything_is_written(tmp_path
     assert not (tmp_path / "joined.mp4").exists()
 
 
-def test_chapters_are_known_by_their_cameras_names(tmp_path):
-    first, other, second = (tmp_path / name for name in ("GX010007.MP4", "GX010008.MP4", "GX020007.MP4"))
+@pytest.mark.parametrize(
+    "names", ["GX010007 GX010008 GX020007", "GOPR0007 GOPR0008 GP010007", "DJI_0007_001 DJI_0008_001 DJI_0007_002"]
+)
+def test_chapters_are_known_by_their_cameras_names(names, tmp_path):
+    first, other, second = (tmp_path / f"{name}.MP4" for name in names.split())
     for path in (first, other, second):
         path.touch()
     assert chapters_among([first, other, second]) == chapters_among([second]) == [first, second]
