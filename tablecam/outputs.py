@@ -17,7 +17,7 @@ from tablecam.errors import BadInputError
 from tablecam.home import numbered, replacing
 from tablecam.language import N_, _
 
-Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "clip", "drawing", "case", "truth"]
+Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "clip", "drawing", "case", "truth", "sheet"]
 
 NOUNS: dict[Kind, str] = {
     "report": N_("a report"),
@@ -28,6 +28,7 @@ NOUNS: dict[Kind, str] = {
     "drawing": N_("a drawing"),
     "case": N_("a test case"),
     "truth": N_("a test case"),
+    "sheet": N_("an event's sheet"),
 }
 OPENINGS: dict[Kind, bytes] = {
     "report": rb'<!doctype html>.*<meta name="generator" content="tablecam report',
@@ -51,7 +52,7 @@ class Stamp:
         """The stamp in a form that readers of the file pass over. A table and JSON hold it in their last value."""
         text = str(self).encode()
         match self.kind:
-            case "report":
+            case "report" | "sheet":
                 return b"\n<!-- %b -->\n" % text
             case "subtitles":
                 return b"\nNOTE %b\n" % text

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from tablecam.cli import calibrate, decks, games, live, read, review, rules, shortcut, standings
+from tablecam.cli import calibrate, decks, events, games, live, read, review, rules, shortcut, standings
 from tablecam.cli.help import UsageError, mistake, translate_help
 from tablecam.cli.lang import take_language
 from tablecam.cli.output import abandon, say, show, use_utf8
@@ -31,6 +31,7 @@ for command in (
     app.command()(command)
 app.add_typer(decks.decks, name="decks")
 app.add_typer(games.games, name="games")
+app.add_typer(events.events, name="events")
 
 
 def _show_version(asked: bool) -> None:

@@ -8,10 +8,15 @@ from tablecam.writing import unmarked
 
 
 def answer_to(question: str) -> str:
-    """In small letters. It is typed on a line of its own, since it may run the other way than the question."""
+    """In small letters."""
+    return typed_answer(question).lower()
+
+
+def typed_answer(question: str) -> str:
+    """It is typed on a line of its own, since it may run the other way than the question."""
     say(question)
     typed: str = typer.prompt(">", "", show_default=False, prompt_suffix=" ", err=True)
-    return unmarked(typed).strip().lower()
+    return unmarked(typed).strip()
 
 
 def is_yes(answer: str) -> bool:

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
-from tablecam.cli.asking import answer_to, is_yes
+from tablecam.cli.asking import answer_to, is_yes, typed_answer
 from tablecam.cli.output import progress, say, show, table, warn
 from tablecam.errors import BadInputError
-from tablecam.language import _, ngettext
+from tablecam.language import _, listed, ngettext
 
-games = typer.Typer(help="List, delete and export the records of past games.")
+games = typer.Typer(help="List, delete, export and import the records of past games.")
 
 Json = Annotated[bool, typer.Option("--json", help="Print a JSON line for each record.")]
 RECORD_HELP = "A record's name in the list, its folder, or last."
@@ -100,6 +100,38 @@ def export(
     if unsure := sum(tone(call) == "unsure" for call in record.calls):
         say(_("Plays that are still unsure: {count}. Settle them first with:", count=unsure))
         say(f'tablecam review "{record.folder}" --open')
+
+
+@games.command("import")
+def import_records(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A copy of the other data folder, or one record.")],
+    rename: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=NEW", help="Somebody there gets another name here. Give it once for each."),
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Take people of one name for one person.")] = False,
+) -> None:
+    """Bring in the records of another computer, once each."""
+    from tablecam.names import clean_name, folded
+    from tablecam.reviewing.importing import Import
+
+    found, renamed = Import.of(folder), dict(each.partition("=")[::2] for each in rename or ())
+    for warning in found.warnings:
+        warn(warning)
+    answered = {folded(clean_name(name)) for name in renamed}
+    unasked = [name for name in found.namesakes if folded(name) not in answered and not yes]
+    if unasked and not sys.stdin.isatty():
+        raise BadInputError(
+            _(
+                "Both computers know people called {names}, so nothing was imported. "
+                "Give --yes if they are the same people, and --rename for each who is not.",
+                names=listed(unasked),
+            )
+        )
+    for name in unasked:
+        if not is_yes(answer_to(_("Is {name} there the same person as here? Type yes or no.", name=name))):
+            renamed[name] = typed_answer(_("What shall that {name} be called here?", name=name))
+    show(_("Records imported: {new}. Here already: {known}.", new=len(found.bring_in(renamed)), known=found.known))
 
 
 def _all_of_them(folders: list[Path]) -> str:

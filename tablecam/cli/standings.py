@@ -19,6 +19,8 @@ def standings(
             metavar="SPELLING NAME", help="From now on, count the first name for the second.", show_default=False
         ),
     ] = None,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this day on, as in 2027-01-31.")] = None,
+    event: Annotated[str | None, typer.Option(metavar="NAME", help="Only this event, with its typed results.")] = None,
 ) -> None:
     """Show who has won what, from the records of all past games."""
     from tablecam.media.exports.spreadsheet import standings_csv
@@ -28,7 +30,7 @@ def standings(
         raise BadInputError(_("Give --json or --csv, not both."))
     if merge:
         players.merge(*merge)
-    people = players.all_standings()
+    people = players.all_standings(since, event)
     if csv:
         for line in standings_csv(people).splitlines():
             show(line)
@@ -51,5 +53,7 @@ def standings(
         ]
         for line in table([head, *rows], right=range(1, 5)):
             show(line)
-    if not people:
+    if not people and (since or event):
+        say(_("No match fits that choice."))
+    elif not people:
         say(_("Nobody has played under a name yet. Give --names to `tablecam live`, or to `tablecam review --keep`."))

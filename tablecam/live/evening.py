@@ -4,24 +4,18 @@ import json
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
 from tablecam.errors import BadInputError
-from tablecam.home import replacing, writing
+from tablecam.home import replacing
 from tablecam.record.catalog import evening_path
 from tablecam.record.lines import UNREADABLE
-from tablecam.record.log import LOG, Record, games_folder
-from tablecam.record.persons import with_different_players
-from tablecam.record.scorekeeper import Scorekeeper
-from tablecam.record.writer import Log
+from tablecam.record.log import Record, games_folder, stored_results
+from tablecam.record.scorekeeper import respell_record
 from tablecam.results.people import People
 from tablecam.results.results import Results
 from tablecam.rules.seats import Seat
-
-MOST_GAMES = 64
-"""More than any evening has."""
 
 
 @dataclass
@@ -47,21 +41,13 @@ class Evening:
 
     def played(self, but: Collection[Path | None]) -> dict[str, Results]:
         """Read from the records, by their names, so that a correction or a deleted game shows."""
-        found = {}
-        for name in self.records:
-            if (folder := games_folder() / name) not in but:
-                with suppress(OSError, BadInputError):
-                    log = (folder / LOG).stat()
-                    found[name] = _results(folder, log.st_mtime_ns, log.st_size)
-        return found
+        names = (name for name in self.records if games_folder() / name not in but)
+        return {name: results for name in names if (results := stored_results(name))}
 
     def respell(self, names: Mapping[str, str], but: Collection[Path | None]) -> None:
         """In all its records, each of these names should have been the other."""
         for name, results in self.played(but).items():
-            if with_different_players(results.sheet, results.respelled(names, results.rounds)) != results.sheet:
-                with writing(folder := games_folder() / name), Log(folder) as log:
-                    keeper = Scorekeeper.of(log, record := Record.open(folder))
-                    keeper.change(keeper.results.respelled(names, keeper.results.rounds), record.end)
+            respell_record(games_folder() / name, results, names)
 
     def end(self) -> None:
         if self._saved:
@@ -82,8 +68,3 @@ class Evening:
             self._saved = text
             with replacing(evening_path()) as partial:
                 partial.write_text(text, encoding="utf-8")
-
-
-@lru_cache(MOST_GAMES)
-def _results(folder: Path, *_version: int) -> Results:
-    return Record.open(folder).results

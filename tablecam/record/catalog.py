@@ -15,6 +15,8 @@ from tablecam.record.log import LOG, VIDEO, Record, began, games_folder
 from tablecam.record.writer import claimed
 
 LAST = "last"
+IMPORTED = "imported"
+"""An empty file in a record that came from another computer, whose match is not this table's to resume."""
 PLAYABLE = "playable.mp4"
 """A copy of the video that every browser plays."""
 
@@ -59,7 +61,7 @@ def find_record(name: str) -> Path:
 def last_live_record(tell: Callable[[str], None] = lambda words: None) -> Record:
     """The newest in which a round was begun at a live table. `tell` hears of newer ones that are passed over."""
     for folder in reversed(record_folders()):
-        if stored_fingerprint(folder) or not (folder / LOG).stat().st_size:
+        if stored_fingerprint(folder) or (folder / IMPORTED).exists() or not (folder / LOG).stat().st_size:
             continue
         try:
             record = Record.open(folder)
@@ -96,9 +98,12 @@ def size_words(size: int) -> str:
 
 
 def delete(folder: Path) -> None:
+    from tablecam.record.events import keep_results_of  # only now: pydantic is slow to import
+
     with _deleting(folder) as real:
         with claimed(real):  # It refuses a game that is still being played.
             _hand_over_video(real)
+            keep_results_of(real.name)
         # Windows refuses this while any of the files is open, where it would delete all the others.
         shutil.rmtree(real.rename(real.with_name(f".{real.name}.deleted")))
         _forget_evening()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -29,6 +30,8 @@ from tablecam.table.view import Marks, Outline, TableView
 LOG = "log.jsonl"
 VIDEO = "video.mp4"
 LISTED_LINES = 5
+MOST_GAMES = 64
+"""More than any evening has."""
 LONGEST_HEAD = 1 << 16
 """Bytes. A first line takes under a thousand."""
 
@@ -245,6 +248,19 @@ class Record:
                 self.filming = bool(wanted)
         if "call" not in line:
             self._correcting = len(self.made) > standing
+
+
+def stored_results(name: str) -> Results | None:
+    """Of the record of this name, unless that is gone or cannot be read. Its log is read again only if it changes."""
+    with suppress(OSError, BadInputError):
+        log = (games_folder() / name / LOG).stat()
+        return _results(games_folder() / name, log.st_mtime_ns, log.st_size)
+    return None
+
+
+@lru_cache(MOST_GAMES)
+def _results(folder: Path, *_version: int) -> Results:
+    return Record.open(folder).results
 
 
 def began(folder: Path) -> float:

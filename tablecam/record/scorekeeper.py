@@ -1,15 +1,19 @@
 """Keeps one game's log, referee and results in step, at a live table, in a review and on a game's page."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 from tablecam.calls.schema import Call, Correction, changes
+from tablecam.home import writing
 from tablecam.pipeline import Step
 from tablecam.record.lines import Lines
 from tablecam.record.log import Record
+from tablecam.record.persons import with_different_players
 from tablecam.record.replay import Replay
+from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import Scoresheet
@@ -91,3 +95,11 @@ class Scorekeeper:
 
     def _since(self, before: Sequence[Call], now: float) -> list[Call]:
         return changes(before, self.results.calls, max(now, self._now))
+
+
+def respell_record(folder: Path, results: Results, names: Mapping[str, str]) -> None:
+    """In the whole of a record that has these results, each of these names should have been the other."""
+    if with_different_players(results.sheet, results.respelled(names, results.rounds)) != results.sheet:
+        with writing(folder), Log(folder) as log:
+            keeper = Scorekeeper.of(log, record := Record.open(folder))
+            keeper.change(keeper.results.respelled(names, keeper.results.rounds), record.end)

@@ -51,6 +51,15 @@ class MatchResult:
         )  # fmt: skip
         return cls(match.began, tuple(showings))
 
+    @classmethod
+    def bare(cls, pair: tuple[str, str], winner: str | None) -> Self:
+        """Of a match of which no more is known. With no winner it was drawn."""
+        showings = (
+            Showing(name, seat, "won" if name == winner else "lost" if winner else "drawn", 0, 0, 0, None)
+            for name, seat in zip(pair, (Seat.BOTTOM, Seat.TOP), strict=True)
+        )
+        return cls(0.0, tuple(showings))
+
     @property
     def names(self) -> list[str]:
         return [each.name for each in self.showings if each.name]

@@ -1,15 +1,43 @@
 """The standings of this data folder, and the merging of two spellings."""
 
+from datetime import date, datetime
+
 from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.names import folded
 from tablecam.record import spellings
 from tablecam.record.digests import counted_matches
+from tablecam.record.events import open_event
+from tablecam.record.log import stored_results
+from tablecam.results.outcomes import MatchResult
 from tablecam.results.standings import Identities, Standing, standings
+from tablecam.writing import unmarked, western_digits
 
 
-def all_standings() -> list[Standing]:
-    return standings(counted_matches(), spellings.merged())
+def all_standings(since: str | None = None, event: str | None = None) -> list[Standing]:
+    """`since` is a day as somebody typed it. A match belongs to the day that it was where it was played."""
+    first = _day(since) if since else date.min
+    matches = _matches_of(event) if event else counted_matches()
+    return standings([(at, match) for at, match in matches if at.date() >= first], spellings.merged())
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(western_digits(unmarked(text)).strip())
+    except ValueError:
+        raise BadInputError(
+            _("{text} is no date. Write it as {example}.", text=repr(text), example="2027-01-31")
+        ) from None
+
+
+def _matches_of(event: str) -> list[tuple[datetime, MatchResult]]:
+    """Those that count in it and were played, oldest first. Only the camera's have figures."""
+    found = []
+    for entry in filter(None, (fixture.entry for fixture in open_event(event).fixtures)):
+        results = stored_results(entry.link.record) if entry.link else None
+        match = entry.link.match_in(results) if entry.link and results else None
+        found.append((entry.at, MatchResult.of(match) if match else MatchResult.bare(entry.pair, entry.winner)))
+    return sorted(found, key=lambda each: each[0])
 
 
 def known_names() -> list[str]:

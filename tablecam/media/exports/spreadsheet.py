@@ -1,4 +1,4 @@
-"""The calls and the standings as CSV."""
+"""The calls, the standings and an event's matches as CSV."""
 
 import csv
 import io
@@ -13,6 +13,7 @@ from tablecam.writing import unmarked
 
 if TYPE_CHECKING:
     from tablecam.record.game import Game
+    from tablecam.results.draws import Draw
     from tablecam.results.standings import Standing
 
 COLUMNS = (
@@ -20,6 +21,7 @@ COLUMNS = (
     "card", "on", "pile", "verdict", "reason", "corrected", "words", "stamp",
 )  # fmt: skip
 STANDINGS = ("name", "matches", "won", "drawn", "rounds_won", "plays", "fouls", "reaction")
+EVENT = ("round", "first", "second", "winner", "how", "champion", "stamp")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
 
@@ -86,7 +88,30 @@ def _headings() -> dict[str, str]:
         "plays": pgettext("heading of a column", "plays"),
         "fouls": pgettext("heading of a column", "fouls"),
         "reaction": pgettext("heading of a column", "reaction"),
+        "first": pgettext("heading of a column", "first"),
+        "second": pgettext("heading of a column", "second"),
+        "winner": pgettext("heading of a column", "winner"),
+        "how": pgettext("heading of a column", "how"),
+        "champion": pgettext("heading of a column", "champion"),
     }
+
+
+def event_csv(draw: "Draw") -> str:
+    """A row for each match, and then for each result that is set aside."""
+    file = io.StringIO(newline="")
+    table = csv.writer(file)
+    table.writerow(map(_headings().get, EVENT))
+    rows = [
+        *((each.round, *each.names, each.winner, each.how) for each in draw.fixtures),
+        *((None, *entry.pair, entry.winner, "set_aside") for entry in draw.set_aside),
+    ]
+    table.writerows([*map(_inert, (*row, draw.champion)), Stamp("csv", draw.event.name)] for row in rows)
+    return file.getvalue()
+
+
+def write_event_csv(draw: "Draw", path: Path) -> None:
+    with output(path, Stamp("csv", draw.event.name)) as partial:
+        partial.write_bytes(event_csv(draw).encode("utf-8-sig"))
 
 
 def _inert(value: object) -> object:

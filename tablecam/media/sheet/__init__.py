@@ -1,0 +1,1 @@
+"""An event's bracket or table: for its page, the second screen and the printer."""
