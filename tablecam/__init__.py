@@ -9,10 +9,11 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # OpenCV would print several lines of its own beside our one message about a camera. It too reads this as it loads.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 
-__all__ = ["BadInputError", "Call", "PlayerResult", "Result", "Seen", "SeenCard", "read", "review"]
+__all__ = ["BadInputError", "Call", "LiveCall", "PlayerResult", "Result", "Seen", "SeenCard", "live", "read", "review"]
 _HOMES = {
     "BadInputError": "errors",
     "Call": "calls.schema",
+    "LiveCall": "live.api",
     "PlayerResult": "reviewing.summary",
     "Result": "reviewing.summary",
     "Seen": "reviewing.reading",
@@ -24,6 +25,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from tablecam.calls.schema import Call
     from tablecam.errors import BadInputError
+    from tablecam.live.api import LiveCall, live
     from tablecam.reviewing.api import read, review
     from tablecam.reviewing.reading import Seen, SeenCard
     from tablecam.reviewing.summary import PlayerResult, Result
@@ -31,6 +33,8 @@ else:
 
     def __getattr__(name: str) -> object:
         """Each is imported as it is first used, so that `import tablecam` and `--help` stay quick."""
+        if name == "live":  # The package of that name is called as the function.
+            return import_module("tablecam.live")
         if name not in _HOMES:
             raise AttributeError(f"module 'tablecam' has no attribute {name!r}")
         return getattr(import_module(f"tablecam.{_HOMES[name]}"), name)

@@ -30,7 +30,7 @@ class CallPrinter:
         self.gentle = False
         self._shown: dict[int, tuple[float, str]] = {}
 
-    def print(self, call: Call, **extra: str) -> None:
+    def print(self, call: Call, **extra: object) -> None:
         """`extra` adds fields to a JSON line."""
         if self.json:
             show(json_module.dumps(call.to_json() | extra))

@@ -32,8 +32,11 @@ class Terminal:
     def call(self, call: Call, names: Names, gentle: bool) -> None:
         self._printer.names, self._printer.gentle = names, gentle
         self._highest_id = max(self._highest_id, call.id + self._used_ids)
+        named: dict[str, object] = {"names": dict(names)} if call.type == "round_start" else {}
+        if "player" in call.to_json():
+            named["name"] = call.player and names.get(call.player, call.player.value)
         with self._printing():
-            self._printer.print(replace(call, id=call.id + self._used_ids))
+            self._printer.print(replace(call, id=call.id + self._used_ids), **named)
 
     def warning(self, words: str) -> None:
         say(words)

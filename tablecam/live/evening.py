@@ -26,6 +26,8 @@ class Evening:
     """The folders of the games that were begun, oldest first."""
     people: People | None = None
     """Who had sat down for a next match that never began, when the evening was broken off."""
+    event: str | None = None
+    """The name of the one that is run at this table."""
     _saved: str = ""
 
     @classmethod
@@ -36,7 +38,8 @@ class Evening:
             if record.folder.name in stored["records"]:
                 seated = {Seat(seat): name for seat, name in stored["seated"].items()}
                 people = People.typed(seated, stored["waiting"]) if seated else None
-                return cls(stored["camera"] and str(stored["camera"]), list(map(str, stored["records"])), people)
+                camera, event = (stored.get(key) and str(stored[key]) for key in ("camera", "event"))
+                return cls(camera, list(map(str, stored["records"])), people, event)
         return cls(records=[record.folder.name])
 
     def played(self, but: Collection[Path | None]) -> dict[str, Results]:
@@ -61,9 +64,8 @@ class Evening:
         if begun and begun.name not in self.records:
             self.records.append(begun.name)
         people = People({}) if begun else people
-        text = json.dumps(
-            {"camera": self.camera, "records": self.records, "seated": people.seated, "waiting": people.waiting}
-        )
+        table = {"seated": people.seated, "waiting": people.waiting}
+        text = json.dumps({"camera": self.camera, "records": self.records, "event": self.event, **table})
         if self.records and text != self._saved:
             self._saved = text
             with replacing(evening_path()) as partial:

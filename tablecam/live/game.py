@@ -24,6 +24,8 @@ from tablecam.record.recorder import Recorder
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.referee.referee import Referee
 from tablecam.remarks import Remark
+from tablecam.results.events import Pair
+from tablecam.results.matches import Match
 from tablecam.results.people import People, Seating
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Scoresheet
@@ -62,6 +64,8 @@ class LiveGame:
         self.marks = Marks()
         self.dealt = bool(earlier)
         """Whether players may be holding cards, which no picture may then show. Any thread may read it."""
+        self.called_up: Pair | None = None
+        """Whom an event wants at this table: now, or after the match that is being played."""
         self.t = -BREAK
         self._frame: Frame | None = None
         self._cards_seen = False
@@ -128,6 +132,15 @@ class LiveGame:
     def waiting(self) -> bool:
         """Whether the camera has yet to send its first picture."""
         return self._offset is None
+
+    def next_people(self, match: Match | None) -> People | None:
+        """Who sits down after this match, unless they have already. An event says, or else the winner stays."""
+        if not match:
+            return None
+        if not self.called_up:
+            return match.next_people(self.people)
+        people = self.people.given_to(self.called_up)
+        return people if match.decided and people.seated != self.people.seated else None
 
     def so_far(self) -> Game:
         """Without pictures."""
@@ -272,7 +285,7 @@ class LiveGame:
         """After a match it needs no click: the next is between those who were said to be next."""
         *earlier, match = self.results.matches
         follows = match.why == "decided" and len(match.rounds) == 1
-        if follows and (people := earlier[-1].next_people(self.people)):
+        if follows and (people := self.next_people(earlier[-1])):
             self.seat(people, match.began - BEFORE_THE_DEAL)
         self._write(self.results.pinned())
 

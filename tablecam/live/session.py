@@ -21,13 +21,17 @@ from tablecam.live.broadcast import Broadcast
 from tablecam.live.cameras import NoCamera, lasting_name
 from tablecam.live.evening import Evening
 from tablecam.live.game import LiveGame
+from tablecam.live.hosting import Hosting
 from tablecam.live.state import GameState, State
 from tablecam.live.wishes import Wishes
+from tablecam.record.events import UnconfirmedError
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.persons import require_different
 from tablecam.record.recorder import Recorder
+from tablecam.results.events import Pair
 from tablecam.results.people import People
+from tablecam.results.results import Results
 from tablecam.settings import Settings, load_settings, save_settings
 
 T = TypeVar("T")
@@ -90,6 +94,7 @@ class Session:
         self._warning: str | None = None
         self._published = 0.0
         self._ended = False
+        self._hosting: Hosting | None = None
         people = self._evening.people
         self.game = LiveGame(settings, audience.call, None if people else earlier)
         if earlier and not people:
@@ -98,6 +103,11 @@ class Session:
             if people:
                 self.game.seat(people)
             self._record(options.video)
+        if self._evening.event:
+            try:
+                self._hosting = Hosting(self._evening.event, self._records())
+            except BadInputError as error:
+                audience.warning(str(error))
         self.broadcast = Broadcast(self._state())
         self._publish()
 
@@ -188,7 +198,7 @@ class Session:
         """Other rules mean a new game. Between two matches, whoever is next sits down for it."""
         before, match = self.game.settings, self.game.results.latest
         if (settings.house, settings.find_out) != (before.house, before.find_out):
-            people = match and match.next_people(self.game.people)
+            people = self.game.next_people(match)
             self._start_over(settings)
             self._remember(before, self.game.settings)
             if people:
@@ -213,12 +223,29 @@ class Session:
             self._remember(present.saved_in(before), game.people.saved_in(game.settings))
 
     def next_match(self) -> None:
-        """The winner stays."""
-        match = self.game.results.latest
-        if not (match and (people := match.next_people(self.game.people))):
+        """The winner stays, unless an event says who is next."""
+        if not (people := self.game.next_people(self.game.results.latest)):
             raise BadInputError(_("Nobody is waiting for a seat, or the match is not over."))
         self.rematch()
         self.game.seat(people)
+
+    def host(self, event: str | None, pair: Pair | None = None, sure: bool = False) -> None:
+        """Run an event at this table, or none, and seat a pair that is due. Only a `pair` that is asked for breaks
+        off a match, and only if the caller is `sure`."""
+        if event is None:
+            self._hosting = None
+            return
+        self.leave_demo()
+        if self.game.settings.house.players != 2:
+            raise BadInputError(_("An event is played in pairs. Set this table up for two players first."))
+        hosting = Hosting(event, self._records())
+        if pair and not hosting.draw.is_due(hosting.draw.event.pair_of(pair)):
+            raise BadInputError(_("{one} and {other} are not due to play.", one=pair[0], other=pair[1]))
+        if pair and self.game.in_a_match and not sure:
+            raise UnconfirmedError(_("This match is not over. Its rounds are kept, and the match counts for nobody."))
+        self._hosting = hosting
+        if pair or not self.game.in_a_match:
+            self._call_up(hosting.draw.event.pair_of(pair) if pair else hosting.called_up(self.game.people))
 
     def rematch(self) -> None:
         """A new match for those who are seated. A round in play is given up, and a file starts again."""
@@ -235,6 +262,8 @@ class Session:
         self._end()
         self._put_away(old, keep=True)
         self._audience.new_game()
+        self._follow_event()
+        self._hosting = None
         self._evening.end()
         self.game = LiveGame(People(old.people.seated).within(old.settings), self._audience.call)
         self.game.recorder.switch(old.recorder.wanted)
@@ -269,6 +298,33 @@ class Session:
             self._record(old.recorder.wanted)
         if old.settings.house.players == settings.house.players:
             new.set_table_as(old)
+
+    def _call_up(self, pair: Pair | None) -> None:
+        if pair:
+            people = self.game.people.given_to(pair)
+            if self.game.under_way and self.game.results.latest:
+                self.rematch()
+            self.game.seat(people)
+
+    def _records(self) -> dict[str, Results]:
+        """The results of the evening's games. One that the disk has not taken yet goes by its id."""
+        held = (*self.unsaved, self.game)
+        own = {game.recorder.folder.name if game.recorder.folder else game.id: game.results for game in held}
+        return self._evening.played(but=self._open_folders) | own
+
+    def _follow_event(self) -> None:
+        if hosting := self._hosting:
+            counted, failure = hosting.counts_for(self.game.people), hosting.failure
+            self._hosting = hosting if hosting.follow(self._records()) else None
+            if hosting.failure and not failure:
+                self._audience.warning(str(hosting.failure))
+            match = self.game.results.latest
+            # Their match was settled without the camera. A finish stays on show, and a round in play goes on.
+            idle = not (self.game.score.playing or (match and match.decided) or self._ended)
+            if counted and idle and not hosting.counts_for(self.game.people):
+                self._call_up(hosting.called_up(self.game.people))
+        self._evening.event = self._hosting.name if self._hosting else None
+        self.game.called_up = self._hosting.called_up(self.game.people) if self._hosting else None
 
     def _put_away(self, game: LiveGame, keep: bool) -> None:
         """One whose calls the disk has not taken yet stays open, to be tried again."""
@@ -351,6 +407,7 @@ class Session:
         if (warning := self._recorder.warning) and warning != self._warning:
             self._audience.warning(warning)
         self._warning = warning
+        self._follow_event()
         game = self.game
         with suppress(BadInputError):  # The recorder is the one that tells of a failing disk.
             self._evening.note(game.recorder.folder if game.begun else None, game.people)
@@ -372,4 +429,5 @@ class Session:
             self.stopping,
             self._recorder,
             self._warning,
+            self._hosting.draw if self._hosting else None,
         )

@@ -9,6 +9,7 @@ from tablecam.live.game import LiveGame
 from tablecam.live.news import Item
 from tablecam.names import caseless
 from tablecam.record.recorder import Recorder
+from tablecam.results.draws import Draw
 from tablecam.results.people import People
 from tablecam.results.results import Results
 from tablecam.rules.house import HouseRules
@@ -31,6 +32,7 @@ class GameState:
     earlier: Sequence[tuple[str | None, Results]]
     """The evening's other games, oldest first, each with the name of its record if that can be corrected."""
     people: People
+    next_people: People | None
     news: tuple[Item, ...]
     view: TableView
     marks: Marks
@@ -55,6 +57,7 @@ class GameState:
             game.results,
             earlier,
             game.people,
+            game.next_people(match),
             tuple(game.news.items),
             game.view,
             game.marks,
@@ -91,3 +94,5 @@ class State:
     recorder: Recorder
     warning: str | None
     """The recorder's, as the terminal got it. Another reader asks the recorder."""
+    event: Draw | None
+    """The one that is run at this table."""

@@ -78,6 +78,12 @@ class People:
         seated = {seat: relief.get(name, name) for seat, name in self.seated.items()}
         return People(seated, (*self.waiting[len(relief) :], *relief))
 
+    def given_to(self, pair: tuple[str, str]) -> "People":
+        """The table for these two alone. Whoever of them sits there already keeps the seat."""
+        seated = self.seated if len(self.seated) == 2 else {Seat.BOTTOM: "", Seat.TOP: ""}
+        coming = (name for name in pair if name not in seated.values())
+        return People({seat: name if name in pair else next(coming) for seat, name in seated.items()})
+
     def replaced_by(self, other: "People") -> dict[str, str]:
         """Each name whose seat has another name in `other`, with that name."""
         changed = ((name, other.seated.get(seat, "")) for seat, name in self.names.items())

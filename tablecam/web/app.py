@@ -15,6 +15,7 @@ from tablecam.web.calibrate import calibrate_routes
 from tablecam.web.calibrate_card import corrected_card_routes
 from tablecam.web.decks import IMPORT, deck_routes
 from tablecam.web.devices import device_routes
+from tablecam.web.events import event_routes
 from tablecam.web.games import games_routes
 from tablecam.web.guard import SCOREBOARD, Guard
 from tablecam.web.live_moments import REPORT, moment_routes
@@ -66,6 +67,7 @@ def whole_app(
         review_routes(archive),
         upload_routes(archive, guard),
         players_routes(),
+        event_routes(session),
     ):
         app.include_router(routes)
     return app

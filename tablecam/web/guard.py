@@ -18,9 +18,10 @@ from tablecam.web.pairing import Device, Pairing
 UPLOAD_LIMIT = 2_000_000
 """Bytes in one request. A phone's picture takes about a tenth of that."""
 SCOREBOARD, PHONE_PAGE, PHONE_PICTURE, DEVICES = "/scoreboard", "/phone", "/api/phone/picture", "/api/devices"
+BOARD_STYLE = f"{SCOREBOARD}/board.css"
 POWERS: dict[Device, set[tuple[str, str]]] = {
     "camera": {("GET", PHONE_PAGE), ("POST", PHONE_PICTURE)},
-    "screen": {("GET", SCOREBOARD), ("GET", f"{SCOREBOARD}/events")},
+    "screen": {("GET", SCOREBOARD), ("GET", f"{SCOREBOARD}/events"), ("GET", BOARD_STYLE)},
 }
 """All that a paired device's token opens, beside the static files."""
 HEADERS = {

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from tablecam.errors import BadInputError
 from tablecam.media.exports.spreadsheet import standings_csv
 from tablecam.record import spellings
+from tablecam.record.events import all_events
 from tablecam.results.standings import Standing
 from tablecam.reviewing.players import all_standings, merge
 from tablecam.web.pages import page
@@ -51,19 +52,23 @@ def players_routes() -> APIRouter:
     router = APIRouter()
 
     @router.get("/players")
-    def players_page(request: Request) -> Response:
+    def players_page(request: Request, since: Name = "", event: Name = "") -> Response:
         try:
-            people = all_standings()
+            people = all_standings(since, event)
         except BadInputError as error:
             return page(request, "missing.html", words=str(error))
         slowest = max((seconds for each in people for _at, seconds in each.reactions), default=1.0)
-        return page(request, "players.html", people=[(each, SpeedChart.of(each, slowest)) for each in people])
+        charts = [(each, SpeedChart.of(each, slowest)) for each in people]
+        events = [draw.event.name for draw in reversed(all_events(lambda words: None))]
+        return page(request, "players.html", people=charts, events=events, since=since, event=event)
 
     @router.get("/players/standings.csv")
-    def spreadsheet() -> Response:
+    def spreadsheet(since: Name = "", event: Name = "") -> Response:
         headers = {"Content-Disposition": 'attachment; filename="standings.csv"'}
         return Response(
-            standings_csv(all_standings()).encode("utf-8-sig", errors="replace"), media_type="text/csv", headers=headers
+            standings_csv(all_standings(since, event)).encode("utf-8-sig", errors="replace"),
+            media_type="text/csv",
+            headers=headers,
         )
 
     @router.post("/api/players/merge")

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from fastapi import APIRouter, Request
-from fastapi.responses import Response
+from fastapi.responses import FileResponse, Response
 
 from tablecam.live.session import Session
-from tablecam.web.guard import SCOREBOARD, Guard
+from tablecam.media.sheet.page import STYLE, board
+from tablecam.web.guard import BOARD_STYLE, SCOREBOARD, Guard
 from tablecam.web.pages import page
 from tablecam.web.phone_link import invitation
 from tablecam.web.state import events, score_json
@@ -17,7 +18,12 @@ def scoreboard_routes(session: Session, guard: Guard, open_network: Callable[[],
 
     @router.get(SCOREBOARD)
     def scoreboard_page(request: Request) -> Response:
-        return page(request, "scoreboard.html")
+        event = session.broadcast.state.event
+        return page(request, "scoreboard.html", board=board(event) if event else "")
+
+    @router.get(BOARD_STYLE)
+    def board_style() -> Response:
+        return FileResponse(STYLE)
 
     @router.get(f"{SCOREBOARD}/events")
     async def scoreboard_events(request: Request) -> Response:

@@ -12,15 +12,19 @@ from fastapi.responses import Response, StreamingResponse
 from tablecam.calls.recordings import recording_for
 from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, name_of, spoken
-from tablecam.language import _
+from tablecam.language import _, listed
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.state import GameState, State
+from tablecam.results.draws import Draw, pair_words, set_aside_words
 from tablecam.results.results import Results
 from tablecam.results.rounds import Round
 from tablecam.rules.house import HouseRules
+from tablecam.web.events import event_address
 from tablecam.web.live_moments import REPORT
 from tablecam.web.shown import call_json, view_json
 
+MOST_NAMED = 4
+"""Pairs that fit on a line above the scoreboard."""
 LISTED = 120
 """Calls that come with every state, which is more than a round has. A page asks for the earlier ones."""
 
@@ -79,6 +83,7 @@ def score_json(state: State) -> dict[str, Any]:
         "tops": [top and top.code for top in score.tops] if match else [],
         "side_piles": score.side_piles,
         "stopped": state.stopped,
+        "event": state.event and _event(state.event),
     }
 
 
@@ -110,6 +115,7 @@ def table_json(state: State) -> dict[str, Any]:
         "written_down": _results_at_stake(game),
         "questions": _questions(game),
         "finish": _finish(state),
+        "event_notices": _event_notices(state.event, game) if state.event else [],
         "waiting": game.waiting,
         "filming": game.filming,
         "video_wanted": game.video_wanted,
@@ -125,12 +131,12 @@ def table_json(state: State) -> dict[str, Any]:
 
 def calls_json(game: GameState, calls: Iterable[Call]) -> list[dict[str, Any]]:
     """Each with the names of those who played its round."""
-    seats, listed = game.people.seated, []
+    seats, shown = game.people.seated, []
     for call in calls:
         names = game.results.names_at(call.t)
         players = [{"seat": seat, "name": name_of(seat, names)} for seat in seats]
-        listed.append(call_json(call, names, game.house.children) | {"players": players})
-    return listed
+        shown.append(call_json(call, names, game.house.children) | {"players": players})
+    return shown
 
 
 def rounds_json(game: GameState) -> list[dict[str, Any]]:
@@ -195,7 +201,7 @@ def _finish(state: State) -> dict[str, Any] | None:
     game, match = state.game, state.game.results.latest
     if not (match and match.call):
         return None
-    upcoming, by_rounds = match.next_people(game.people), sorted(match.tally, key=lambda seat: -match.tally[seat])
+    upcoming, by_rounds = game.next_people, sorted(match.tally, key=lambda seat: -match.tally[seat])
     return {
         "id": match.call.id,
         "t": match.call.t,
@@ -205,6 +211,24 @@ def _finish(state: State) -> dict[str, Any] | None:
         "report": f"/games/{game.record}" if game.record else REPORT,
         "next": upcoming and [{"in": new, "out": old} for old, new in game.people.replaced_by(upcoming).items()],
     }
+
+
+def _event(draw: Draw) -> dict[str, Any]:
+    """`revision` changes with every result."""
+    return {"name": draw.event.name, "due": draw.due, "champion": draw.champion, "revision": f"{hash(draw.event):x}"}
+
+
+def _event_notices(draw: Draw, game: GameState) -> list[dict[str, str]]:
+    """What the people at the table must know of their event."""
+    match, name = game.results.latest, draw.event.name
+    if draw.champion:
+        notices = [("win", _("Champion: {name}", name=draw.champion))]
+    elif draw.is_due(draw.event.pair_of([*game.people.seated.values()])) or (match and match.decided):
+        notices = [("plain", _("Due now: {pairs}.", pairs=listed(map(pair_words, draw.due[:MOST_NAMED]))))]
+    else:
+        notices = [("unsure", _("These players are not due, so this match will not count for the event."))]
+    notices += [("unsure", set_aside_words(draw.set_aside))] if draw.set_aside else []
+    return [{"tone": tone, "words": words, "event": name, "address": event_address(name)} for tone, words in notices]
 
 
 def _deal(house: HouseRules) -> dict[str, Any]:

@@ -40,6 +40,7 @@ def screens(page, table, home, folder):
     yield from _uploads(page, folder, visit)
     yield from _past_games(page, table, home, visit, dialog)
     yield from _newcomer(page, table, visit)
+    yield from _events(page, table, visit, dialog)
     yield from _decks(page, folder, visit, dialog)
 
 
@@ -143,6 +144,21 @@ def _past_games(page, table, home, visit, dialog):
         page.goto("about:blank")
         page.set_content(table.client.get(f"/games/{name}/report.html").text)
         yield f"report {name}"
+
+
+def _events(page, table, visit, dialog):
+    for name, format in (("الدوري", "round-robin"), ("الكأس", "knockout")):
+        address = table.post("event/new", name=name, format=format, names="نور,زيد,هند,علي,سعد").json()["address"]
+        table.post("event", event=name, action="host")
+        table.post("event", event=name, action="leave", one="سعد")
+        table.post("event", event=name, action="result", one="زيد", other="هند")
+        visit(address, ".board")
+        yield f"event {format}"
+    yield from dialog("confirm", "[data-action=delete]")
+    for path in ("/events", "/scoreboard", "/players", "/play"):
+        visit(path, "main:visible")
+        yield f"{path} with an event"
+    table.post("event", event=name, action="stop")
 
 
 def _decks(page, folder, visit, dialog):

@@ -176,11 +176,14 @@ function showNotices(settingUp) {
     (settingUp || !state.under_way) && voice.advice,
     !settingUp && state.view.advice.find((advice) => advice.topic !== "no_cards"),
   ].filter(Boolean);
-  draw(byId("notices"), notices, () =>
+  draw(byId("notices"), [notices, state.event_notices], () => [
+    state.event_notices.map(({ tone, words, event, address }) =>
+      el("p", { class: "notice", "data-tone": tone }, el("span", {}, el("a", { href: address }, el("bdi", {}, event)), " · ", words)),
+    ),
     notices.map((notice) =>
       notice.topic ? setup.advice(notice) : el("p", { class: "notice", "data-tone": "foul" }, icon("warning"), notice),
     ),
-  );
+  ]);
 }
 
 byId("additions").append(

@@ -1,0 +1,17 @@
+// Keeping a page that the server draws up to date.
+
+const drawn = new Map();
+let latest = 0;
+
+/** Fetches this page again, and replaces each `data-part` that has changed. The others keep their focus. */
+export async function redraw() {
+  const turn = ++latest;
+  const text = await fetch(location.href).then((response) => response.ok && response.text()).catch(() => null);
+  if (!text || turn !== latest) return;
+  for (const part of new DOMParser().parseFromString(text, "text/html").querySelectorAll("[data-part]")) {
+    const shown = document.getElementById(part.id);
+    if ((drawn.get(part.id) ?? shown.outerHTML) === part.outerHTML) continue;
+    drawn.set(part.id, part.outerHTML);
+    shown.replaceWith(part);
+  }
+}
