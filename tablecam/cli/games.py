@@ -131,7 +131,8 @@ def import_records(
     for name in unasked:
         if not is_yes(answer_to(_("Is {name} there the same person as here? Type yes or no.", name=name))):
             renamed[name] = typed_answer(_("What shall that {name} be called here?", name=name))
-    show(_("Records imported: {new}. Here already: {known}.", new=len(found.bring_in(renamed)), known=found.known))
+    found.bring_in(renamed)
+    show(found.summary)
 
 
 def _all_of_them(folders: list[Path]) -> str:

@@ -39,11 +39,12 @@ class Hosting:
             return False
         linked = {entry.link.record for entry in self.draw.event.entries if entry.link} - records.keys()
         every = {**records, **{name: results for name in linked if (results := stored_results(name))}}
-        state = file.st_ino, file.st_mtime_ns, file.st_size, {key for key, _record, _match in _decided(every)}
+        winners = {key: match.winner for key, _record, match in _decided(every)}
+        state = file.st_ino, file.st_mtime_ns, file.st_size, winners
         if state != self._followed:
             try:
                 self.draw = change_event(self.name, lambda draw: self._with_new(draw, records), at_hand=every)
-                self._weighed |= state[-1]
+                self._weighed.update(winners)
                 self._followed, self.failure = state, None
             except BadInputError as error:
                 self.failure = error
@@ -65,8 +66,8 @@ class Hosting:
 
 
 def _decided(records: Mapping[str, Results]) -> Iterator[tuple[Hashable, str, Match]]:
-    """Each with a key that changes when its names or its winner are put right."""
+    """Each with a key that changes when its names are put right."""
     for record, results in records.items():
         for match in results.matches:
             if match.decided:
-                yield (record, match.rounds[-1].start.id, *match.names.items(), match.winner), record, match
+                yield (record, match.rounds[-1].start.id, *match.names.items()), record, match

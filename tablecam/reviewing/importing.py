@@ -62,7 +62,11 @@ class Import:
         """The names in the new records that would count for somebody here, each in one of its spellings."""
         return list({folded(name): name for name in self._names if self._key(name) in self._people_here}.values())
 
-    def bring_in(self, renamed: Mapping[str, str]) -> list[Path]:
+    @property
+    def summary(self) -> str:
+        return _("Records imported: {new}. Here already: {known}.", new=len(self.new), known=self.known)
+
+    def bring_in(self, renamed: Mapping[str, str]) -> None:
         """`renamed` has other names for people of the new records. The folder that they come from is not changed."""
         meant = {folded(clean_name(old)): clean_name(new) for old, new in renamed.items()}
         for old, new in renamed.items():
@@ -73,7 +77,8 @@ class Import:
         names = {name: meant[folded(name)] for name in self._names if folded(name) in meant}
         for results in (record.results for record in self.new):
             with_different_players(results.sheet, results.respelled(names, results.rounds))
-        return [_copy(record, names) for record in self.new]
+        for record in self.new:
+            _copy(record, names)
 
     @property
     def _names(self) -> list[str]:
@@ -83,7 +88,7 @@ class Import:
         return self._identities.key(name)
 
 
-def _copy(record: Record, names: Mapping[str, str]) -> Path:
+def _copy(record: Record, names: Mapping[str, str]) -> None:
     """It appears in the list only once it is whole."""
     with writing(games_folder()):
         make_folder(games_folder())
@@ -96,4 +101,4 @@ def _copy(record: Record, names: Mapping[str, str]) -> Path:
             (copy / IMPORTED).touch()
             respell_record(copy, record.results, names)
             free = (path for path in numbered(games_folder(), f"{record.started:%Y-%m-%d-%H%M%S}") if not path.exists())
-            return copy.rename(next(free))
+            copy.rename(next(free))

@@ -2,22 +2,33 @@
 
 import math
 import shutil
+from pathlib import Path
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
+from pydantic import BaseModel
 
 from tablecam.home import home
 from tablecam.live.session import Session
+from tablecam.names import caseless
 from tablecam.record.catalog import size_of, size_words, videos_in
 from tablecam.record.digests import digests
 from tablecam.record.listing import about
 from tablecam.reviewing.archive import Archive
+from tablecam.reviewing.importing import Import
 from tablecam.reviewing.players import known_names
 from tablecam.web.pages import page
+from tablecam.web.shapes import Name
 
 LISTED = 30
 """Games on one page."""
+
+
+class ImportBody(BaseModel):
+    folder: Name
+    names: dict[Name, Name] = {}
+    """What each namesake there is called here: the same, if that is one person."""
 
 
 def games_routes(archive: Archive, session: Session) -> APIRouter:
@@ -66,5 +77,14 @@ def games_routes(archive: Archive, session: Session) -> APIRouter:
     def delete_video(name: str) -> dict[str, Any]:
         archive.delete_video(name)
         return {}
+
+    @router.post("/api/import")
+    def import_records(body: ImportBody) -> dict[str, list[str]]:
+        # Windows' "Copy as path" puts quotes around it.
+        found = Import.of(Path(body.folder.strip().strip('"')).expanduser())
+        if {*found.namesakes} - body.names.keys():
+            return {"namesakes": found.namesakes}
+        found.bring_in({old: new for old, new in body.names.items() if caseless(old) != caseless(new.strip())})
+        return {"lines": [found.summary, *found.warnings]}
 
     return router

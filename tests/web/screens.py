@@ -131,6 +131,7 @@ def _past_games(page, table, home, visit, dialog):
     visit("/games", ".game")
     yield "games"
     yield from dialog("rename", "[data-do=rename]")
+    yield from dialog("importing", "[data-do=import]")
     yield from dialog("confirm", "[data-do=delete]")
     visit("/players", "#standings")
     yield "players"

@@ -1,6 +1,7 @@
 """An event at the camera's table, on its page and on the second screen."""
 
 import re
+import shutil
 from contextlib import closing
 
 import pytest
@@ -9,11 +10,13 @@ from playwright.sync_api import expect
 from tablecam.live.evening import Evening
 from tablecam.record.catalog import last_live_record
 from tablecam.record.events import event_path, new_event, open_event
+from tablecam.reviewing.players import known_names
 from tablecam.rules.house import HouseRules
 from tablecam.settings import Settings
 from tablecam.web.state import score_json
 from tests.cli.reviews import tablecam
 from tests.cli.test_programs import FORMATS
+from tests.recordings import scripted_record
 from tests.web.test_live_page import press, visit
 
 ONE_ROUND = Settings(HouseRules(best_of=1))
@@ -72,6 +75,7 @@ def test_a_whole_night_of_seven_with_a_correction_and_a_restart_ends_with_the_ri
     press(page, "Eve", "#correct")
     for shown in (page.locator("#notices"), screen.locator(".set-aside")):
         expect(shown).to_contain_text("no longer meet: Ana beat Dee.")
+    assert screen.evaluate("document.documentElement.scrollHeight <= innerHeight"), "nobody can scroll a television"
     screen.close()
 
     table.close()
@@ -109,6 +113,8 @@ def test_a_friendly_says_so_and_never_counts_even_once_its_pair_is_due(night):
     camera_sees_win(night, "A")
     act(night, "result", "A", "D")
     act(night, "result", "B", "C")
+    (played,) = night.session.game.results.rounds
+    assert night.post("correct", action="winner", id=played.start.id, player=seats(night)["B"]).is_success
     assert (night.state["event"]["due"], results()) == ([["A", "B"]], {"A": "typed", "B": "typed"})
 
 
@@ -162,3 +168,20 @@ def test_the_feed_has_the_manuals_fields_and_its_example_follows_a_game(night, m
         assert {"A": 18, "D": 19} in scores
     documented = {name for row in re.findall(r"^\| (`.*?) \|", section, re.M) for name in re.findall(r"\w+", row)}
     assert documented == score_json(night.session.broadcast.state).keys()
+
+
+def test_the_games_page_imports_records_and_asks_about_namesakes(page, home, tmp_path, sit):
+    scripted_record(video=None)
+    other = shutil.move(home, tmp_path / "other laptop")
+    scripted_record(video=None)
+    table = sit()
+    page.goto(table.guard.address(table.url, "/games"))
+    press(page, "Import records")
+    page.get_by_label("The path of that copy").fill(f' "{other}" ')
+    press(page, "Import")
+    page.get_by_label("Sam").fill("Sam B")
+    press(page, "Import")
+    expect(page.locator("#importing")).to_contain_text("Records imported: 1.")
+    press(page, "Past games")
+    expect(page.get_by_text("Sam B")).to_be_visible()
+    assert known_names() == ["Ana", "Sam", "Sam B"]

@@ -1,6 +1,7 @@
 // The buttons of the past games and of the disk space. The server draws both pages.
 
 import { Sheet, ask, button, el, post } from "./dom.js";
+import { importRecords } from "./importing.js";
 import { _ } from "./language.js";
 import { rename } from "./rename.js";
 
@@ -20,6 +21,7 @@ function confirmDeletion(game, path, title, words) {
 
 const actions = {
   delete: (game) => confirmDeletion(game, "", _("Delete this game?"), _("Its calls and its video go, and its results leave the standings.")),
+  import: importRecords,
   end: async (game) => (await post("/api/end-evening", { record: game.dataset.name })) && reload(),
   trim: (game) => confirmDeletion(game, "/video", _("Delete this video?"), _("The result, the calls and the pictures stay. Replays and clips need the video.")),
   rename(game, match) {

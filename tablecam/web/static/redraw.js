@@ -1,6 +1,5 @@
 // Keeping a page that the server draws up to date.
 
-const drawn = new Map();
 let latest = 0;
 
 /** Fetches this page again, and replaces each `data-part` that has changed. The others keep their focus. */
@@ -10,8 +9,6 @@ export async function redraw() {
   if (!text || turn !== latest) return;
   for (const part of new DOMParser().parseFromString(text, "text/html").querySelectorAll("[data-part]")) {
     const shown = document.getElementById(part.id);
-    if ((drawn.get(part.id) ?? shown.outerHTML) === part.outerHTML) continue;
-    drawn.set(part.id, part.outerHTML);
-    shown.replaceWith(part);
+    if (!shown.isEqualNode(part)) shown.replaceWith(part);
   }
 }
