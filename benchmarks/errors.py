@@ -19,6 +19,9 @@ from tablecam.simulate.perfect import place, ticked
 from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.script import Habits, side
 
+MISLEADING = 0.6
+"""The length of the worst bearing that points to the wrong one of two players in `datasets/measurements`."""
+
 
 def plain(seed):
     """Two-player Speed, with about five fouls and lost races."""
@@ -32,11 +35,12 @@ def hurried(script):
 
 ERRORS = {
     "missed": lambda script: watched(script, Flaws(dropped_cards=0.05)),
-    "wrong-seat": lambda script: watched(script, Flaws(surely_wrong_seat=0.1)),
+    "wrong-seat": lambda script: watched(script, Flaws(surely_wrong_seat=0.1, misleading=MISLEADING)),
     "quick-flips": hurried,
     "confidence": lambda script: watched(script, Flaws(confidence=0.95)),
 }
 KINDS = {name: (plain, watch) for name, watch in ERRORS.items()} | {
+    "surely-wrong-seat": (plain, lambda script: watched(script, Flaws(surely_wrong_seat=0.1))),
     "faultless": (lambda seed: assorted_game(seed, fouls=0, races=0), Viewing.of),
     "fouls": (lambda seed: assorted_game(seed, fouls=0.1, races=0, false_stalls=0.3, last_joker=0.5), Viewing.of),
     "noisy": (lambda seed: assorted_game(seed, false_stalls=0.1), lambda script: watched(script, NOISY)),
@@ -75,7 +79,7 @@ def correction_costs(rounds):
 
 
 def _renumbered(told, by):
-    return [(t, replace(each, track=each.track + by)) for t, each in told]
+    return [(t, replace(each, id=each.id + by) if hasattr(each, "id") else each) for t, each in told]
 
 
 def _timed(referee, correction):

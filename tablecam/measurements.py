@@ -11,8 +11,6 @@ from typing import TypeAlias
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 
-LYING = 0.95
-"""The `resting` from which a card counts as lying on the table."""
 TOWARDS = {Seat.BOTTOM: 1j, Seat.TOP: -1j, Seat.RIGHT: 1 + 0j, Seat.LEFT: -1 + 0j}
 
 
@@ -37,26 +35,15 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Shown:
-    """One card, still at one place. It is told at once, and again under the same `track` as more is seen."""
+class Top:
+    """A card that lies uppermost somewhere on the table. It is told again under the same `id` if it is pushed, or read
+    better. A followed pile gives only its first face, under the id of the `PileEvent` that brought it."""
 
-    track: int
+    id: int
     at: complex
     since: float
     reading: Reading | None
     """None for a back."""
-    resting: float = 1.0
-    """The probability that it lay on the table or on top of a pile, and was not held above it."""
-    bearing: complex = 0j
-    """Towards whoever brought it. Its length is the strength of the evidence, in natural units of log odds."""
-    unwatched: float = 0.0
-    """Seconds before `since` for which the card beneath had not been seen."""
-    speed: float | None = None
-    """How fast hands and cards moved as it came, in centimetres a second."""
-    turned: float = 0.0
-    """The log likelihood ratio for its having been turned over from a face-down pile nearby."""
-    let_go: float = 0.0
-    """The same for its having been let go, by how it and the hand at it moved. `resting` leaves this out."""
 
     @property
     def face(self) -> Card | None:
@@ -65,33 +52,75 @@ class Shown:
 
 @dataclass(frozen=True)
 class Gone:
-    """The card of this `track` no longer lies uppermost."""
+    """The `Top` with this `id` no longer lies uppermost."""
 
-    track: int
+    id: int
     t: float
     bare: bool = False
     """No card at all is left in its place."""
 
 
 @dataclass(frozen=True)
-class Visit:
-    """A hand at a pile. It is told at once, and again under the same `track` as more is seen."""
+class PileEvent:
+    """The top of a followed pile may have changed. It is told at once, and again under the same `id` as more is seen.
+    Successive looks share their errors, so the latest telling replaces the others."""
 
-    track: int
+    id: int
     at: complex
-    since: float
-    until: float | None = None
-    """None while the hand is there."""
+    t: float
+    reading: Reading | None
+    """Of the top that showed next. None if the pile was left bare or face down."""
+    laid: float = 1.0
+    taken: float = 0.0
+    """The numbers of cards that the pile network expects to have been laid, and to have been taken away."""
     bearing: complex = 0j
-    touching: float = 1.0
-    """The probability that the hand came to this pile, and did not just pass over it."""
-    idle: bool = False
-    """The card that lay there before was seen again afterwards."""
+    """Towards the chair of whoever laid it. Its dot product with the way to a chair is a log likelihood."""
+    flipped: float = 0.0
+    bundle: float = -6.0
+    """The log odds that it came from a face-down pile, and that it was several cards."""
+    unseen: float = 0.0
+    """The expected number of other cards, which came with no event since the top before was last read."""
+    unwatched: float = 0.0
+    """Seconds from that reading to this event."""
+    speed: float | None = None
+    """How fast hands and cards moved about the pile just then, in centimetres for each second of video."""
+    released: bool = False
+    """The new top has been read in plain view, with no finger on it."""
+
+    @property
+    def face(self) -> Card | None:
+        return self.reading.card if self.reading else None
+
+
+@dataclass(frozen=True)
+class Slap:
+    """A flat hand on a followed pile. It is told again as a `PileEvent` is."""
+
+    id: int
+    at: complex
+    t: float
+    chance: float
+    bearing: complex = 0j
+
+
+@dataclass(frozen=True)
+class Retracted:
+    """The `PileEvent` or the `Slap` with this `id` did not happen after all."""
+
+    id: int
+
+
+@dataclass(frozen=True)
+class Reach:
+    """A hand has come over the followed piles, or the last one has left them."""
+
+    t: float
+    over: bool
 
 
 @dataclass(frozen=True)
 class Framing:
-    """How the picture shows the table. One with a new `began` starts afresh: no earlier place or track holds."""
+    """How the picture shows the table. One with a new `began` starts afresh: no earlier place or id holds."""
 
     began: float
     right: complex = 1 + 0j
@@ -102,8 +131,8 @@ class Framing:
     """The centre piles and the seats, where a person has marked them."""
     aspect: float = 1.0
     """The picture's width against its height."""
-    rim: tuple[float, ...] = ()
-    """How much of the picture's rim people mostly take up, in equal sectors clockwise from the middle of its right."""
+    lean: complex = 0j
+    """From the cards towards the camera. Its length is the tangent of the camera's angle from straight above."""
 
     def pictured(self, way: complex) -> complex:
         return way.real * self.right + way.imag * self.down
@@ -112,22 +141,10 @@ class Framing:
     def mirrored(self) -> bool:
         return dot(self.right * 1j, self.down) < 0
 
-    @property
-    def foreshortening(self) -> float:
-        """What the camera's slant leaves of a length that runs away from it."""
-        same, opposite = abs(self.right - 1j * self.down), abs(self.right + 1j * self.down)
-        return abs(same - opposite) / (same + opposite)
-
     def edgewards(self, way: complex) -> complex:
         """The same in widths and heights of the picture: its larger part tells by which edge the way leaves."""
         seen = self.pictured(way)
         return unit(complex(seen.real / self.aspect, seen.imag))
-
-    def on_table(self, edgewards: complex) -> complex:
-        """The reverse of that."""
-        seen = complex(edgewards.real * self.aspect, edgewards.imag)
-        across = 1j * self.down, -1j * self.right
-        return unit(complex(*(dot(seen, each) for each in across)) / dot(self.right, across[0]))
 
 
 class Trouble(StrEnum):
@@ -156,19 +173,19 @@ class Tick:
 
 @dataclass(frozen=True)
 class Reseat:
-    """People tell this: before the round at `t` began, the players of `seats` moved to those `taken`.
+    """People tell this: before the round at `t` began, the players of `seats` went to those of `moved_to`.
 
     It replaces whatever was told of that round before.
     """
 
     t: float
     seats: tuple[Seat, ...]
-    taken: tuple[Seat, ...]
+    moved_to: tuple[Seat, ...]
     afresh: bool = False
     """The whole deck was dealt evenly again, so Spit's players carry no cards over."""
 
 
-Measurement: TypeAlias = Shown | Gone | Visit | Framing | Sight | Tick | Reseat
+Measurement: TypeAlias = Top | Gone | PileEvent | Slap | Retracted | Reach | Framing | Sight | Tick | Reseat
 
 
 def dot(one: complex, other: complex) -> float:

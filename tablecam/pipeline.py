@@ -34,7 +34,10 @@ class Pipeline:
 
     def see(self, frame: Frame) -> list[Step]:
         """All that a replay needs of this frame, which is mostly nothing."""
-        return self._judged(self.table.watch(frame))
+        steps = self._judged(self.table.watch(frame))
+        if steps:
+            self.table.follow(*self.referee.centre)
+        return steps
 
     def miss(self, t: float) -> list[Step]:
         """The camera has sent nothing, and it is now `t`."""

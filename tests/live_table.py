@@ -22,12 +22,12 @@ from tablecam.capture.source import Feed
 from tablecam.capture.video import Video
 from tablecam.cli.live import DEMO
 from tablecam.live.session import Options, Session
-from tablecam.measurements import TOWARDS, Framing, Gone, Reading, Shown, Tick, Visit
+from tablecam.measurements import TOWARDS, Framing, Reading, Retracted, Tick
 from tablecam.remarks import Remark
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.settings import Settings
-from tablecam.simulate.perfect import HOVERING, PITCH, STRONG
+from tablecam.simulate.perfect import PITCH, PLAINLY, STRONG, Teller
 from tablecam.table.view import TableView
 from tablecam.web.app import whole_app
 from tablecam.web.guard import Guard
@@ -174,21 +174,26 @@ class ScriptedWatcher:
     def cause(self):
         return Remark("no_row_seen")
 
+    def follow(self, piles, certain):
+        pass
+
     def mark(self, marks):
         self.marks.append(marks)
 
 
 class ScriptedTable(Table):
-    """Only its watcher is not the real one. Tracks are numbered apart from those of any earlier table."""
+    """Only its watcher is not the real one. Its ids are apart from those of any earlier table."""
 
-    tracks = count(1_000_000)
+    first_ids = count(1_000_000, 10_000)
 
     def __init__(self, monkeypatch, *arguments, **named):
         self.watcher, self.picture, self.clock = ScriptedWatcher(), table_picture(), 0.0
-        self._places, self._tops = [], {}
+        self._places, self._teller = [], Teller(next(self.first_ids))
         monkeypatch.setattr("tablecam.pipeline.Watcher", self.watcher.afresh)
         monkeypatch.setattr("tablecam.decks.store.reader_for", lambda deck: None)
         super().__init__(*arguments, **named)
+
+    _settled = 0
 
     def tell(self, measurements):
         """Show one frame. What is measured in it is a function of that frame's time."""
@@ -206,43 +211,36 @@ class ScriptedTable(Table):
         self._places = row[1:-1]
 
         def turned(t):
-            for at in list(self._tops):
-                yield Gone(self._tops.pop(at), t, bare=True)
+            yield from self._cleared(t)
             for at in row if dealt else (row[0], row[-1]):
-                yield from self._lay(at, t - STEP / 2 * dealt, None)
+                yield from self._teller.top(at, t - STEP / 2 * dealt, None)
             for at, top in zip(self._places, tops, strict=True):
-                yield from self._lay(at, t, reading(top))
+                yield from self._teller.top(at, t, reading(top))
 
         self.tell(turned)
 
     def play(self, seat, card, pile, after=1.25):
         """A `seat` of None leaves no sign of whose card it is."""
         at, bearing = self._places[pile], STRONG * TOWARDS[Seat(seat)] if seat else 0j
-        self.wait(after - STEP)
-        self.tell(
-            lambda t: [Visit(next(self.tracks), at, t - 0.1, t, bearing), *self._lay(at, t, reading(card), bearing)]
-        )
+        self.wait(max(0, after - STEP - self._settled))
+        self.tell(lambda t: self._lay(at, t, card, bearing=bearing))
+        # Nothing is said of a misfit until it has lain there for a moment.
+        called = any(call.verdict and call.t > self.clock - STEP / 2 for call in self.session.game.referee.calls)
+        self._settled = 0 if called else 2 * STEP
+        self.wait(self._settled)
 
     def lift(self, pile, beneath, hovered=False):
         """The last card goes from this pile. It may turn out that it only `hovered`."""
-        at, card = self._places[pile], self._latest
-
-        def lifted(t):
-            if hovered:
-                yield replace(card, resting=HOVERING / 10)
-            else:
-                yield Visit(next(self.tracks), at, t - 0.2, t, card.bearing)
-            yield from self._lay(at, t, reading(beneath))
-
-        self.tell(lifted)
+        at, last = self._places[pile], self._latest
+        self.tell(lambda t: [Retracted(last.id)] if hovered else self._lay(at, t, beneath, laid=0, taken=1))
 
     def gather(self):
-        self.tell(lambda t: [Gone(self._tops.pop(at), t, bare=True) for at in list(self._tops)])
+        self.tell(self._cleared)
         self.wait(1)
 
     def deal_and_play(self):
         """Any cards that lie there are gathered first."""
-        if self._tops:
+        if self._teller.tops:
             self.gather()
         self.open("7H", "KS")
         self.play("bottom", "8S", 0)
@@ -257,12 +255,14 @@ class ScriptedTable(Table):
         """Measurements that bring their own times, as the simulator's do."""
         self.tell(lambda t: measurements)
 
-    def _lay(self, at, t, face, bearing=0j):
-        if at in self._tops:
-            yield Gone(self._tops[at], t)
-        self._latest = Shown(next(self.tracks), at, t, face, bearing=bearing)
-        self._tops[at] = self._latest.track
-        yield self._latest
+    def _lay(self, at, t, card, **seen):
+        told = self._teller.event(at, t, reading(card), flipped=-PLAINLY, **seen)
+        self._latest = told[0]
+        return told
+
+    def _cleared(self, t):
+        for at in list(self._teller.tops):
+            yield from self._teller.event(at, t, None) + self._teller.bare(at, t)
 
 
 def play_doubles(table):

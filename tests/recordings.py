@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from tablecam.capture.video import Video
-from tablecam.measurements import Shown, Tick, Visit
+from tablecam.measurements import PileEvent, Tick
 from tablecam.pipeline import Step
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
@@ -240,7 +240,7 @@ def scripted_record(video=VIDEO, names=("Ana", "Sam"), script=None, edit=iter, h
 def unowned(measurements):
     """Nothing shows whose the bundled game's third play was."""
     return [
-        replace(each, bearing=0j) if isinstance(each, Shown | Visit) and 3.8 < each.since < 4.2 else each
+        replace(each, bearing=0j) if isinstance(each, PileEvent) and 3.8 < each.t < 4.2 else each
         for each in measurements
     ]
 

@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from tablecam.simulate.scoring import score as tallied
+from tablecam.simulate.truth_file import read_truth
 from tests.cli.reviews import review
 
 
@@ -65,3 +67,17 @@ def test_an_awkward_copy_of_a_game_gives_its_calls(shared, name, seconds):
         ]
 
     assert made(call.to_json() for call in run.calls) == made(truth["calls"])
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "seconds", "hidden"),
+    [("bands.mp4", "awkward/bands", 14, 0), ("freeze.mp4", "games/fast", 10, 2),
+     ("lost-packets.mkv", "studio/open-hands", 10, 0), ("focus.mp4", "studio/laptop-lid", 15, 0)],
+)  # fmt: skip
+def test_a_spoilt_picture_wrongs_nobody_and_costs_only_the_cards_that_it_hides(shared, name, game, seconds, hidden):
+    truth = read_truth(shared / "data" / f"{game}.mp4")
+    run = review(shared / "data" / "awkward" / name, "--json")
+    tally = tallied([call for call in truth.calls if call.t < seconds], run.calls)
+    assert (tally.false_accusations, tally.invented, tally.fouls_caught) == (0, 0, tally.fouls), tally.misses
+    assert tally.plays_right >= tally.plays - hidden, tally.misses
+    assert "hint" not in {call.type for call in run.calls}

@@ -83,11 +83,10 @@ class Fixes:
                 result.append(event)
             elif event.key in self.cards:
                 fixed = self.cards[event.key]
-                timed = replace(fixed, t=event.t, slow=event.slow, slowest=event.slowest)
-                result.append(replace(timed, whose=fixed.whose or event.whose))
+                result.append(replace(fixed, t=event.t, whose=fixed.whose or event.whose))
             elif event.key not in self.removed:
                 decided = f"under:{event.key}" in self.removed or f"under:{event.key}" in self.cards
-                result.append(replace(event, unseen=None) if decided else event)
+                result.append(replace(event, unseen=0) if decided else event)
         seen = {event.key for event in events}
         result += [
             replace(card, t=card.t - JUST_BEFORE * _depth(key)) for key, card in self.cards.items() if key not in seen

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from tablecam.rules.seats import Seat
 
-MISSED = {0.002: 0.9, 0.05: 0.1}
+MISSED = {0.001: 0.94, 0.05: 0.06}
 """How many of a player's cards are missed without a sign, and at what share of tables."""
 ON_OCCASION = 0.05
 """The chance that a card which had its occasion to come unseen did, and left no trace in the ranks."""
-INVENTED = 0.002
+INVENTED = 0.001
 IN_A_GAP = (0.4, 0.25, 0.15, 0.1, 0.1)
 """The chances of no card, one card and so on, while nobody was watching."""
 NEGLIGIBLE = 1e-9
@@ -38,8 +38,8 @@ class Shed(NamedTuple):
 @dataclass(frozen=True)
 class Count:
     plays: Sequence[Shed]
-    occasions: float
-    """For this player to lay a card unseen."""
+    unseen: float
+    """The number of cards that the pile network expects to have come unseen, from anybody."""
     gaps: int
     """In which nobody was watching."""
 
@@ -89,7 +89,7 @@ class Count:
     @cached_property
     def _missed(self) -> list[float]:
         seen = sum(theirs * _real(doubt) for _, theirs, doubt in self.plays)
-        means = [(rate * (seen + 1) + ON_OCCASION * self.occasions, share) for rate, share in MISSED.items()]
+        means = [(rate * (seen + 1) + ON_OCCASION * self.unseen, share) for rate, share in MISSED.items()]
         return [sum(share * mean**n / (1 + mean) ** (n + 1) for mean, share in means) for n in range(6)]
 
 

@@ -1,11 +1,11 @@
-"""What a card shown at the centre can mean, given the piles as one account has them, and how likely each meaning is."""
+"""What an event at the centre can mean, given the piles as one hypothesis has them, and how likely each meaning is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from tablecam.measurements import Reading
-from tablecam.referee import weights
+from tablecam.referee import priors
 from tablecam.referee.landings import Kind, Landing
 from tablecam.referee.seating import Whose
 from tablecam.rules.cards import Card, look_alike
@@ -13,42 +13,34 @@ from tablecam.rules.fit import fits, run_under
 from tablecam.rules.house import HouseRules
 from tablecam.rules.round import RACE
 
-SUREST = 0.9998
-"""No card is surer than this to have been at rest, or to have been in the air."""
-HELD = 0.8
-"""A card with less `resting` than this may never have left the fingers."""
 
-
-class Laid(NamedTuple):
+class Stack(NamedTuple):
     """The top of a pile, and through `beneath` the rest of it."""
 
     card: Card | None
     t: float
     misfit: bool
-    beneath: "Laid | None"
+    beneath: "Stack | None"
     whose: Whose
-    occasion: float
-    """The chance that a card came unseen just before it."""
-    height: int
-    heights: Mapping[Card | None, int]
-    """Of all the cards in the pile."""
-    held: bool = False
-    """It was never surely at rest."""
+    unseen: float
+    """The odds that a card came unseen just before it."""
+    cards: frozenset[Card | None]
+    """All that are in the pile."""
 
 
-class State(NamedTuple):
-    piles: tuple[Laid | None, ...]
+class Piles(NamedTuple):
+    stacks: tuple[Stack | None, ...]
     last: float
     """When a card last came or went."""
     owed: int | None = None
     """The pile that still lacks its flip of the latest stall."""
     flipped: float = -1e9
     lost: frozenset[int] = frozenset()
-    """Piles that have not been seen since the watcher lost them."""
+    """Those that have not been seen since the watcher lost them."""
 
     def key(self) -> object:
-        """Accounts with equal keys weigh the future alike, or nearly."""
-        tops = [top and (top.card, top.misfit, top.beneath and top.beneath.card) for top in self.piles]
+        """Hypotheses with equal keys weigh the future alike, or nearly."""
+        tops = [top and (top.card, top.misfit, top.beneath and top.beneath.card) for top in self.stacks]
         return *tops, self.owed, self.lost, self.last == self.flipped
 
 
@@ -67,233 +59,192 @@ class Ruling(NamedTuple):
         return self.fit in ("beaten", "illegal")
 
 
-def explanations(state: State, landing: Landing, house: HouseRules) -> Iterator[tuple[float, Ruling]]:
+Weighed = Iterator[tuple[float, Ruling]]
+
+
+def explanations(piles: Piles, landing: Landing, house: HouseRules) -> Weighed:
     if landing.certain:
         pile, card = landing.piles[0][0], landing.reading.card
-        top = state.piles[pile]
+        top = piles.stacks[pile]
         if landing.certain == "play":
-            yield from _plays(state, landing, house, pile, card, top, 1.0)
+            yield from _plays(landing, house, pile, card, top, 1)
         else:
             possible = landing.certain != "take_back" or (top and top.beneath)
-            yield 1.0, Ruling(landing.certain if possible else "nothing", pile, card)
+            yield 1, Ruling(landing.certain if possible else "nothing", pile, card)
         return
-    resting = _resting(landing, None, house)
+    reading, turned = landing.reading, landing.flipped / (1 + landing.flipped)
     for pile, there in landing.piles:
-        top = state.piles[pile]
-        yield there * _unchanged(state, landing, house, top, _resting(landing, top, house)), Ruling("nothing", pile)
+        top = piles.stacks[pile]
+        yield there * _unchanged(piles, landing, house, top), Ruling("nothing", pile)
         if top and top.beneath:
-            odds = there * resting * _is(landing.reading, top.beneath.card)
-            yield odds * _going_back(landing, top) * _lifted(landing, top, house), Ruling("take_back", pile, top.card)
-        for card, likelihood in _candidates(landing.reading, top, house):
-            odds = there * resting * likelihood
-            if _played(state, card):
-                odds *= weights.SEEN_BEFORE if house.deck_count == 1 else weights.TWIN[landing.carried]
-            if top is None or pile in state.lost:
-                yield odds * weights.ANY_RANK, Ruling("found", pile, card)
+            shows = _is(reading, top.beneath.card)
+            yield there * shows * _going_back(landing, top), Ruling("take_back", pile, top.card)
+        for card, likelihood in _candidates(reading, top):
+            odds = there * landing.laid * likelihood
+            odds *= priors.SEEN_BEFORE if house.deck_count == 1 and _played(piles, card) else 1
+            any_card = odds * (priors.ANY_RANK if reading.guesses else card is None)
+            if top is None or pile in piles.lost:
+                again = top and top.card and card and top.card.rank == card.rank
+                yield any_card * (priors.SEEN_BEFORE if again else 1), Ruling("found", pile, card)
                 continue
-            # A watcher that missed the hand at one side pile is apt to miss it at the other.
-            from_side = max(landing.from_side, landing.from_side**0.5 * (state.owed == pile))
-            # A glimpse may be of the flip on its way, so the hands say less for it.
-            flip = _flip(state, landing, pile, landing.t) * min(from_side, from_side ** max(resting, 0.5))
-            yield odds * flip * weights.ANY_RANK, Ruling("flip", pile, card)
-            yield (
-                odds * (weights.ANY_RANK / 4 if landing.blind else weights.NONSENSE),
-                Ruling("play", pile, card, "unknown"),
-            )
-            played = odds * (weights.NO_PARTNER if state.owed == pile else 1)
-            played *= 1 if landing.carried else weights.LAID_UNCARRIED
-            yield from _plays(state, landing, house, pile, card, top, played)
-            if card and landing.unseen:
-                yield from _after_unseen(state, landing, house, pile, card, top, odds)
+            yield any_card * turned * _flip(piles, pile, landing.t), Ruling("flip", pile, card)
+            yield any_card * priors.NONSENSE, Ruling("play", pile, card, "unknown")
+            odds *= 1 - turned
+            yield from _plays(landing, house, pile, card, top, odds * (priors.NO_PARTNER if piles.owed == pile else 1))
+            if card and reading.guesses:
+                yield from _after_unseen(piles, landing, house, pile, card, top, odds)
 
 
-def after(state: State, landing: Landing, ruling: Ruling) -> State:
+def after(piles: Piles, landing: Landing, ruling: Ruling) -> Piles:
     kind, pile, t = ruling.kind, ruling.pile, landing.t
     if kind == "nothing":
-        return state._replace(lost=state.lost - {pile}) if pile in state.lost and landing.resting > 0.5 else state
-    top, owed, flipped = state.piles[pile], None if state.owed == pile else state.owed, state.flipped
+        return piles._replace(lost=piles.lost - {pile}) if pile in piles.lost and landing.reading.guesses else piles
+    top, owed, flipped = piles.stacks[pile], None if piles.owed == pile else piles.owed, piles.flipped
     if top and "take_back" in (kind, ruling.unseen):
         top = top.beneath
-    elif ruling.unseen and landing.unseen:
-        top = _on(top, ruling.hidden, landing.unseen.t, False, landing.unseen.whose, 0.0)
+    elif ruling.unseen:
+        top = _on(top, ruling.hidden, landing.unseen_at, False, {}, 0)
     if kind != "take_back":
-        occasion = max(landing.unseen.chance, landing.contested) if landing.unseen and not ruling.unseen else 0.0
-        top = _on(top, ruling.card, t, ruling.misfit, landing.whose if kind == "play" else {}, occasion)
-        top = top._replace(held=landing.resting < HELD)
+        whose = landing.whose if kind == "play" else {}
+        top = _on(top, ruling.card, t, ruling.misfit, whose, 0 if ruling.unseen else landing.unseen)
     if kind == "flip":
-        ends = {0: len(state.piles) - 1, len(state.piles) - 1: 0}
-        first = not _partner(state, landing, pile, t)
-        owed, flipped = ends.get(pile) if first and landing.partnered and not landing.certain else owed, t
-    last = max(t, landing.showed) if kind == "play" else t
-    return State((*state.piles[:pile], top, *state.piles[pile + 1 :]), last, owed, flipped, state.lost - {pile})
+        ends = {0: len(piles.stacks) - 1, len(piles.stacks) - 1: 0}
+        first = landing.partnered and not (landing.certain or _partner(piles, pile, t))
+        owed, flipped = ends.get(pile) if first else owed, t
+    return Piles((*piles.stacks[:pile], top, *piles.stacks[pile + 1 :]), t, owed, flipped, piles.lost - {pile})
 
 
-def _on(top: Laid | None, card: Card | None, t: float, misfit: bool, whose: Whose, occasion: float) -> Laid:
-    height, heights = (top.height + 1, top.heights) if top else (1, {})
-    return Laid(card, t, misfit, top, whose, occasion, height, {**heights, card: height})
+def _on(top: Stack | None, card: Card | None, t: float, misfit: bool, whose: Whose, unseen: float) -> Stack:
+    return Stack(card, t, misfit, top, whose, unseen, top.cards | {card} if top else frozenset({card}))
 
 
-def _resting(landing: Landing, top: Laid | None, house: HouseRules) -> float:
-    """It takes more to believe this of a card that would be a foul on that top."""
-    card = landing.reading.card
-    misfit = card and top and top.card and not fits(card, top.card, house)
-    return min(SUREST, max(1 - SUREST, landing.resting_as_a_foul if misfit else landing.resting))
+def _going_back(landing: Landing, top: Stack) -> float:
+    """The odds that the top was taken back."""
+    reason = priors.GOING_BACK if top.misfit else priors.SECOND_THOUGHTS
+    return landing.taken * reason * priors.BACK_AFTER(landing.t - top.t)
 
 
-def _going_back(landing: Landing, top: Laid) -> float:
-    """The chance that the top was taken back, for the card beneath to show as it did."""
-    odds = weights.GOING_BACK if top.misfit else weights.SECOND_THOUGHTS
-    odds *= weights.UNDER_FINGERS if landing.resting < HELD and not top.misfit else 1
-    odds *= weights.TOP_STAYS if landing.top_stays else 1
-    odds *= weights.NEVER_LET_GO if top.held else 1
-    return odds * weights.taken_back_after(landing.t - top.t)
-
-
-def _lifted(landing: Landing, top: Laid, house: HouseRules) -> float:
-    """The likelihood ratio for the top having gone back, by whether that very card was seen being carried off."""
-    return weights.LIFTED if house.deck_count == 1 and top.card in landing.lifted else 1.0
-
-
-def _played(state: State, card: Card | None) -> bool:
+def _played(piles: Piles, card: Card | None) -> bool:
     """Whether this very card is in the piles already."""
-    return bool(card and card.suit) and any(top and card in top.heights for top in state.piles)
+    return bool(card and card.suit) and any(top and card in top.cards for top in piles.stacks)
 
 
-def _unchanged(state: State, landing: Landing, house: HouseRules, top: Laid | None, resting: float) -> float:
-    """The top again, an old card that sticks out, or one in the air."""
-    reading = landing.reading
-    interrupted = top and (top.t < landing.follows or landing.blind or state.lost or not reading.guesses)
-    odds = (weights.TOP_AGAIN if interrupted else weights.TOP_MOVED) * _is(reading, top.card) if top else 0.0
-    odds *= landing.lay_there if top and not top.held else 1
-    for guess, chance in reading.guesses:
-        if top and guess.suit and guess in top.heights:
-            depth = 1 + top.height - top.heights[guess]
-            odds += chance * weights.sticking_out(reading.confidence) * landing.lay_there / depth
+def _unchanged(piles: Piles, landing: Landing, house: HouseRules, top: Stack | None) -> float:
+    """The likelihood of the reading if no card came: it is of the top, of one that sticks out, or of one in the air."""
+    if not (reading := landing.reading).guesses:
+        return 1
+    odds = priors.TOP_AGAIN * _is(reading, top.card) if top else 0
+    tops = [each.card for each in piles.stacks if each and each.card]
+    # Whoever has just lost a race may still be holding out their card.
+    tops += [top.beneath.card] if top and top.beneath and top.beneath.card and landing.t - top.t < RACE else []
     for card, likelihood in _likelihoods(reading):
-        if _played(state, card):
-            odds += weights.PEEPING * likelihood * (1 - resting) * weights.SAME_SUIT
-        fitting = card and any(each and each.card and fits(card, each.card, house) for each in state.piles)
-        fitting = fitting or top is None or (card and _fitted_lately(card, top, landing, house))
-        odds += (1 - resting) * likelihood * (weights.HOVER_FITTING if fitting else weights.HOVER_MISFIT)
+        fitting = card and not landing.released and any(fits(card, each, house) for each in tops)
+        odds += likelihood * (priors.POISED if fitting else priors.STRAY(landing.laid))
+        odds += likelihood * priors.PEEPING(reading.confidence) * _played(piles, card)
     return odds
 
 
-def _fitted_lately(card: Card, top: Laid, landing: Landing, house: HouseRules) -> bool:
-    before = top.beneath and top.beneath.card
-    return before is not None and landing.t - top.t < RACE * landing.slow and fits(card, before, house)
-
-
 def _plays(
-    state: State, landing: Landing, house: HouseRules, pile: int, card: Card | None, top: Laid | None, odds: float
-) -> Iterator[tuple[float, Ruling]]:
+    landing: Landing, house: HouseRules, pile: int, card: Card | None, top: Stack | None, odds: float
+) -> Weighed:
     if card is None or top is None or top.card is None or (card.is_joker and not house.jokers):
-        yield (
-            odds * (weights.ANY_RANK if card and not card.is_joker else weights.MISFIT),
-            Ruling("play", pile, card, "unknown"),
-        )
+        named = priors.ANY_RANK if card and not card.is_joker else priors.MISFIT
+        unread = priors.UNREAD_MISFIT if top and top.card and not top.card.is_joker else 1
+        yield odds * (named if landing.reading.guesses else unread), Ruling("play", pile, card, "unknown")
     elif fits(card, top.card, house):
-        yield odds * (weights.ANY_RANK if top.card.is_joker else weights.FITTING), Ruling("play", pile, card)
+        yield odds * (priors.ANY_RANK if top.card.is_joker else priors.FITTING), Ruling("play", pile, card)
     else:
         run = house.runs and run_under(card, top.card)
         if run:
-            yield odds * weights.RUN, Ruling("play", pile, card, "run")
+            yield odds * priors.RUN * landing.bundle, Ruling("play", pile, card, "run")
         raced = _raced(card, top, landing, house)
         if raced > 0.5 or not (run and landing.certain):
-            misfit = weights.MISFIT * (0.1 if run else 1) + weights.BEATEN * raced * (0.3 if run else 1)
+            misfit = (priors.MISFIT + priors.BEATEN * raced) / (8 if run else 1)
             yield odds * misfit, Ruling("play", pile, card, "beaten" if raced else "illegal")
 
 
-def _raced(card: Card, top: Laid | None, landing: Landing, house: HouseRules) -> float:
+def _raced(card: Card, top: Stack | None, landing: Landing, house: HouseRules) -> float:
     """The chance that this card fitted until somebody else's got in first."""
     anothers = 1.0
-    while top and top.beneath and landing.t - top.t < RACE * landing.slow:
+    while top and top.beneath and landing.t - top.t < RACE:
         anothers *= 1 - sum(chance * landing.whose.get(seat, 0) for seat, chance in top.whose.items())
         top = top.beneath
         if top.card and fits(card, top.card, house):
             return anothers
-    return 0.0
+    return 0
 
 
 def _after_unseen(
-    state: State, landing: Landing, house: HouseRules, pile: int, card: Card, top: Laid, odds: float
-) -> Iterator[tuple[float, Ruling]]:
-    assert landing.unseen
-    chance, t = landing.unseen.chance, landing.unseen.t
-    flip = max(
-        chance * _flip(state, landing, pile, t),
-        weights.UNSEEN_PARTNER * (state.owed == pile) * _time_for(landing, state.flipped),
-    )
-    yield odds * flip * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "flip")
-    odds *= weights.NO_PARTNER if state.owed == pile else 1
-    yield odds * chance * weights.UNSEEN_MISFIT * weights.ANY_RANK, Ruling("play", pile, card, "unknown", "play")
-    if top.beneath and top.beneath.card and top.misfit and fits(card, top.beneath.card, house):
-        going = weights.GOING_BACK * max(chance, weights.UNSEEN_GOING_BACK * _time_for(landing, top.t))
-        going *= _lifted(landing, top, house)
-        yield odds * going * weights.FITTING, Ruling("play", pile, card, "legal", "take_back")
-    elif top.beneath and top.beneath.card and fits(card, top.beneath.card, house):
-        # This card came unseen, the top lost a race against it, and has now gone back.
-        uncovered = top.occasion * weights.BEATEN * weights.GOING_BACK * weights.taken_back_after(landing.t - top.t)
-        uncovered *= weights.SEEMS_CARRIED if landing.carried else 1
-        yield odds * uncovered * _lifted(landing, top, house), Ruling("play", pile, card, "unknown", "take_back")
+    piles: Piles, landing: Landing, house: HouseRules, pile: int, card: Card, top: Stack, odds: float
+) -> Weighed:
+    """The ways in which this card was played on something else than the top as it was last seen."""
+    unseen, owed = landing.unseen, piles.owed == pile
+    flip = max(unseen * _flip(piles, pile, landing.unseen_at), priors.UNSEEN_PARTNER * owed)
+    yield odds * flip * priors.ANY_RANK, Ruling("play", pile, card, "unknown", "flip")
+    odds *= priors.NO_PARTNER if owed else 1
+    # After a gap in sight there may have been any number of cards.
+    anything = min(1, landing.unwatched / 4) if landing.blind else priors.UNREAD_MISFIT
+    yield odds * unseen * anything * priors.ANY_RANK, Ruling("play", pile, card, "unknown", "play")
+    if top.beneath and top.beneath.card and fits(card, top.beneath.card, house):
+        going = min(1, _going_back(landing, top) * priors.AND_LAID)
+        yield odds * going * priors.FITTING, Ruling("play", pile, card, "legal", "take_back")
+        if not top.misfit:  # this card came unseen, the top lost a race against it, and has now gone back
+            uncovered = top.unseen * priors.BEATEN * landing.taken * priors.GOING_BACK / landing.laid
+            yield odds * uncovered, Ruling("play", pile, card, "unknown", "take_back")
     if top.card and not top.card.is_joker and not fits(card, top.card, house):
         bridges = [each for each in _neighbours(top.card) if fits(card, each, house)]
         if bridges:
             hidden = bridges[0] if len(bridges) == 1 else None
-            yield odds * chance * len(bridges) * weights.FITTING**2, Ruling("play", pile, card, "legal", "play", hidden)
+            yield odds * unseen * len(bridges) * priors.FITTING**2, Ruling("play", pile, card, "legal", "play", hidden)
 
 
-def _time_for(landing: Landing, since: float) -> float:
-    """How far there has been time for a card to come or go before this one."""
-    return min(1.0, (landing.t - since) / weights.TOGETHER)
-
-
-def _flip(state: State, landing: Landing, pile: int, t: float) -> float:
+def _flip(piles: Piles, pile: int, t: float) -> float:
     """The odds of a flip on this pile at that time, against a play."""
-    if _partner(state, landing, pile, t):
-        since = (t - state.flipped) / landing.slow
-        return weights.partner_after(since) if since < weights.TOGETHER else weights.LATE_PARTNER
-    chance = weights.flip_after((t - state.last) / landing.slow**0.5)
-    return chance / (1 - chance)
+    if _partner(piles, pile, t):
+        return priors.PARTNER_AFTER(t - piles.flipped)
+    return priors.FLIP_AFTER(t - piles.last)
 
 
-def _partner(state: State, landing: Landing, pile: int, t: float) -> bool:
+def _partner(piles: Piles, pile: int, t: float) -> bool:
     """Whether a flip on this pile would belong to the same stall as the latest one."""
-    top, since = state.piles[pile], (t - state.flipped) / landing.slow
-    if state.owed == pile:
-        return since < weights.LATEST_PARTNER
-    return top is not None and since < weights.TOGETHER and state.last == state.flipped > top.t + weights.TOGETHER / 2
+    top, since = piles.stacks[pile], t - piles.flipped
+    if piles.owed == pile:
+        return since < priors.LATEST_PARTNER
+    return top is not None and since < priors.TOGETHER and piles.last == piles.flipped > top.t + priors.TOGETHER / 2
 
 
 def _neighbours(card: Card) -> list[Card]:
     return [Card(card.rank % 13 + 1), Card((card.rank - 2) % 13 + 1)]
 
 
-def _candidates(reading: Reading, top: Laid | None, house: HouseRules) -> list[tuple[Card | None, float]]:
+def _candidates(reading: Reading, top: Stack | None) -> list[tuple[Card | None, float]]:
     """An unread card is taken for each rank that would fit, so that the next card can tell which."""
     if reading.guesses:
         return _likelihoods(reading)
     fitting = _neighbours(top.card) if top and top.card and not top.card.is_joker else []
-    return [*((card, weights.ANY_RANK / 4) for card in fitting), (None, 0.25)]
+    return [(card, 1) for card in (*fitting, None)]
 
 
 @lru_cache(256)
 def _likelihoods(reading: Reading) -> list[tuple[Card | None, float]]:
     """None stands for all the ranks that were not named."""
-    rest = max(0.0, 1 - sum(chance for _, chance in reading.guesses))
-    sharp: list[tuple[Card | None, float]] = [(card, chance**weights.SHARPNESS) for card, chance in reading.guesses]
-    sharp.append((None, 12 * (rest / 12) ** weights.SHARPNESS))
+    rest = max(0, 1 - sum(chance for _, chance in reading.guesses))
+    sharp: list[tuple[Card | None, float]] = [(card, chance**priors.SHARPNESS) for card, chance in reading.guesses]
+    sharp.append((None, 12 * (rest / 12) ** priors.SHARPNESS))
     total = sum(odds for _, odds in sharp)
-    return [(card, odds / total) for card, odds in sharp if odds > weights.MISREAD * total]
+    return [(card, odds / total) for card, odds in sharp if odds > priors.MISREAD * total]
 
 
 def _is(reading: Reading, known: Card | None) -> float:
     """The likelihood of this reading, if it is of a card that is known already."""
-    if known is None or not reading.guesses:
-        return weights.ANY_RANK
+    if not reading.guesses:
+        return 1
+    if known is None:
+        return priors.ANY_RANK
     for card, likelihood in _likelihoods(reading):
         if card and card.rank == known.rank:
             if not (card.suit and known.suit):
                 return likelihood
-            suit = weights.LIKE_SUIT if look_alike(card, known) else weights.OTHER_SUIT
-            return likelihood * (weights.SAME_SUIT if card == known else suit)
-    return weights.MISREAD
+            suit = priors.LIKE_SUIT if look_alike(card, known) else priors.OTHER_SUIT
+            return likelihood * (priors.SAME_SUIT if card == known else suit)
+    return priors.MISREAD

@@ -8,10 +8,10 @@ from functools import cached_property
 from itertools import pairwise
 
 from tablecam.calls.schema import Drafts
-from tablecam.measurements import Reseat, Shown
+from tablecam.measurements import Reseat, Top
+from tablecam.referee import clock, priors
 from tablecam.referee.counts import Count, only_out
 from tablecam.referee.landings import Touch
-from tablecam.referee.seating import likeliest
 from tablecam.referee.spread import Spread
 from tablecam.referee.story import Story
 from tablecam.rules.round import Flip, Play, Reshuffle
@@ -27,27 +27,14 @@ PATIENT = 2.0
 RECENT = 24
 """Thinks that show the pace."""
 
-# What each sign multiplies the odds by that a player is out.
-UNCOUNTED = 0.04
-"""The chance that a card was a player's last, where nothing is known of their count."""
-CARDS_STILL_THERE = 0.02
-PLAYED_ON = {0.6: 1.0, 1.8: 0.3, SLAP: 0.05, math.inf: 0.005}
-"""By the seconds for which others played on after this player's last card."""
-OWN_SLAP, OTHERS_SLAP, NO_SLAP = 0.7, 0.25, 0.2
-# And that nobody is.
-STUCK, IDLE_TOUCH = 0.15, 0.06
 FLIPS_WITHIN = 2.5
 """Seconds after a stall could be told in which players who are only stuck will have flipped."""
-RESHUFFLES_WITHIN = 8.0
+RESHUFFLES_WITHIN = 8
 """The same with no side piles left. The hands that gather the centre piles hide that they are gone."""
-ENDLESS_STALL, ABANDONED = 0.02, 0.003
-SLAP_COMES = 1.5
-"""Seconds within which most winners slap."""
-TOUCHED = 0.4
-PASSING = 0.1
-"""Seconds around the last card in which a hand at the other pile may be only the arm that brought it."""
-CLOSE_BEHIND = 2
-"""Cards: the last one, and one that was miscounted."""
+FAR_FROM_OUT = 7
+"""Cards that nobody can have shed unnoticed."""
+PASSING = 0.2
+"""Seconds by which a slap can seem to come before the last card."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +55,7 @@ class Start:
         """Spit's cards go with the players to their new seats."""
         if reseat.afresh:
             return replace(self, cards=None, exact=True)
-        moves = dict(zip(reseat.seats, reseat.taken, strict=True))
+        moves = dict(zip(reseat.seats, reseat.moved_to, strict=True))
         return replace(self, cards=self.cards and {moves.get(seat, seat): n for seat, n in self.cards.items()})
 
 
@@ -109,16 +96,11 @@ class Game(ABC):
 
     @abstractmethod
     def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
-        """How likely these slaps are if this player has won with that card, and the win."""
+        """The likelihood ratio of these slaps for this player having won with that card, and the win."""
 
     @abstractmethod
     def cleared(self, seat: Seat) -> float:
         """What it multiplies the odds by that this player is out, that the piles which lay before them are gone."""
-
-    @property
-    def no_slap(self) -> float:
-        """The chance that a round is won and nobody slaps."""
-        return NO_SLAP
 
     def drawn_out(self, now: float) -> Outcome | None:
         """The end of a round in which nobody goes out."""
@@ -128,7 +110,7 @@ class Game(ABC):
         """Each player's cards for the next round, and whether those numbers are exact."""
         return None, True
 
-    def holds(self, had: list[Shown], has: list[Shown]) -> bool:
+    def holds(self, had: list[Top], has: list[Top]) -> bool:
         """Whether a player plainly has cards left, by the piles that lay before them at the start and do now."""
         return bool(has)
 
@@ -175,7 +157,7 @@ class Game(ABC):
         thinks = sorted(self.thinks) or [0.0]
         long = thinks[-2 if len(thinks) > RECENT / 3 else -1]
         pace = min(SLOWEST, max(LONG_THINK * long, USUAL_THINK * thinks[len(thinks) // 2]))
-        return max(pace, BRISK * self.leisure * (self.story.slow if self.story.slow > 2 else 1))
+        return max(pace, BRISK * self.leisure)
 
     @property
     def resumes_within(self) -> float:
@@ -191,27 +173,21 @@ class Game(ABC):
 
         The count is one sign among others: the slap, the piles before each player, and play that stops for good.
         """
-        claims, slow = self._claims, self.story.slowest
-        if not claims:
+        if not self._claims:
             return []
-        quiet = (now - self.story.last.t) / slow
-        waited = 1 - (1 - self.no_slap) * min(1.0, quiet / SLAP_COMES)
-        wins = [(odds * (1 if self._slaps else waited), outcome) for odds, outcome in claims]
+        quiet = now - self.story.last.t
         thinking = math.exp(-quiet * BRISK / self.patience)
-        stuck = max(ENDLESS_STALL, math.exp(-max(0.0, quiet - self.resumes_within)))
+        stuck = max(priors.ENDLESS_STALL, math.exp(-max(0, quiet - self.resumes_within)))
         if dealt_again or self.spread.gathered:
-            stuck = 1.0 if self.may_reshuffle and not dealt_again else ABANDONED if dealt_again else ENDLESS_STALL
-        touched = 1 - (1 - IDLE_TOUCH) * max((touch.chance for touch in self._first_slap), default=0)
-        nobody = self._nobody_out * (thinking * (not ended) + STUCK * stuck) * touched
-        total = nobody + sum(odds for odds, _ in wins) or 1.0
-        return sorted(((odds / total, outcome) for odds, outcome in wins), key=lambda win: -win[0])
-
-    @cached_property
-    def close(self) -> bool:
-        """Whether a second player may yet go out and slap, while the only slap so far may have been none."""
-        nearly_out = sum((left := self.left(seat)) is not None and left <= CLOSE_BEHIND for seat in self.seats)
-        passed = self.story.last.t + PASSING
-        return nearly_out > 1 and all(touch.lingering or touch.t < passed for touch in self._first_slap)
+            reshuffling = self.may_reshuffle and not dealt_again
+            stuck = 1 if reshuffling else priors.ABANDONED if dealt_again else priors.ENDLESS_STALL
+        nobody = (
+            self._nobody_out
+            * (thinking + priors.STUCK * stuck)
+            * (priors.CUT_SHORT if ended and not dealt_again else 1)
+        )
+        total = nobody + sum(odds for odds, _ in self._claims) or 1
+        return sorted(((odds / total, outcome) for odds, outcome in self._claims), key=lambda win: -win[0])
 
     def nearly_won(self, now: float) -> bool:
         return sum(chance for chance, _ in self.winners(now, False, False)) > 0.5
@@ -225,17 +201,10 @@ class Game(ABC):
 
     @cached_property
     def _slaps(self) -> list[Touch]:
-        end = self.story.last.t
-        latest = min(math.inf if self.house.require_slap else end + SLAP * self.story.slowest, self.spread.gathering)
-        touches = [
-            touch for touch in self.spread.touches if end - PASSING < touch.t < latest and touch.chance > TOUCHED
-        ]
-        return sorted(touches, key=lambda touch: touch.t)
-
-    @cached_property
-    def _first_slap(self) -> list[Touch]:
-        """Each touch by whoever came first."""
-        return [touch for touch in self._slaps if likeliest(touch.whose, 0) == likeliest(self._slaps[0].whose, 0)]
+        end, last = self.story.last.t, self.story.note(self.story.last).landing
+        slowed = last is not None and last.slowed  # slow motion that the clock has not yet caught up with
+        until = math.inf if self.house.require_slap else end + SLAP * (clock.SLOWEST / 2 if slowed else 1)
+        return [touch for touch in self.spread.touches(end - PASSING) if touch.t < until]
 
     def _only_out(self, *out: Seat) -> float:
         """The likelihood that these players are out and no other is, by their cards alone."""
@@ -243,7 +212,9 @@ class Game(ABC):
         if dealt and self.start.exact:
             by_count = only_out(self.counts, dealt, out)
         else:
-            by_count = math.prod(UNCOUNTED + (self.counts[seat].exactly(dealt[seat]) if dealt else 0) for seat in out)
+            by_count = math.prod(
+                priors.UNCOUNTED + (self.counts[seat].exactly(dealt[seat]) if dealt else 0) for seat in out
+            )
         return by_count * math.prod(self._by_piles[seat] for seat in out)
 
     @cached_property
@@ -252,7 +223,7 @@ class Game(ABC):
         had = {seat: self.spread.before(seat, self.story.opened + 1) for seat in self.seats}
         has = {seat: self.spread.before(seat, self.story.last.t + 1) for seat in self.seats}
         gone = {seat: self.cleared(seat) if any(had.values()) else 1.0 for seat in self.seats}
-        return {seat: CARDS_STILL_THERE if self.holds(had[seat], has[seat]) else gone[seat] for seat in self.seats}
+        return {seat: priors.CARDS_STILL_THERE if self.holds(had[seat], has[seat]) else gone[seat] for seat in had}
 
     @cached_property
     def _nobody_out(self) -> float:
@@ -261,6 +232,9 @@ class Game(ABC):
     @cached_property
     def _claims(self) -> list[tuple[float, Outcome]]:
         """The chance of a third player going out at the same time is left aside."""
+        gaps = any(note.gap for note in self.story.notes)
+        if self.start.exact and not gaps and all((self.left(seat) or 0) > FAR_FROM_OUT for seat in self.seats):
+            return []
         last_cards, claims = {seat: self._last_card(seat) for seat in self.seats if self._final_plays}, []
         for seat, (odds, last_card) in last_cards.items():
             likelihood, outcome = self.won(seat, last_card, self._slaps)
@@ -274,23 +248,21 @@ class Game(ABC):
 
     def _ahead(self, win: Outcome, last_card: Play | None, other: Seat, theirs: Play | None) -> bool:
         """Whether this win stands if the other player is out too."""
-        slapped = next((slap.t for slap in self._slaps if slap.whose.get(other, 0) > 0.5), math.inf)
+        slapped = next((slap.t for slap in self._slaps if slap.is_by(other)), math.inf)
         if win.slap:
             return win.t <= slapped
         return slapped == math.inf and bool(last_card and theirs and last_card.t < theirs.t)
 
     def _last_card(self, seat: Seat) -> tuple[float, Play | None]:
         """How well play stopped with this player's last card, and that card."""
-        story, unclaimed = self.story, 1.0
-        claims: list[tuple[float, Play | None]] = [(PLAYED_ON[math.inf], None)]
+        story, unclaimed, least = self.story, 1.0, priors.PLAYED_ON(math.inf)
+        claims: list[tuple[float, Play | None]] = [(least, None)]
         for play in reversed(self._final_plays):
-            if unclaimed < PLAYED_ON[math.inf]:
+            if unclaimed < least:
                 break
-            theirs = story.note(play).whose.get(seat, 0)
+            theirs = story.note(play).whose.get(seat, 0) / (1 + story.note(play).doubt)
             # Where the slap is required, the others play on until it comes.
-            behind = 0 if self.house.require_slap else (story.last.t - play.t) / story.slow
-            claims.append(
-                (unclaimed * theirs * next(odds for limit, odds in PLAYED_ON.items() if behind <= limit), play)
-            )
+            behind = 0 if self.house.require_slap else story.last.t - play.t
+            claims.append((unclaimed * theirs * priors.PLAYED_ON(behind), play))
             unclaimed *= 1 - theirs
         return max(claims, key=lambda claim: claim[0])

@@ -78,6 +78,8 @@ def _weigh(story: Story, misfits: dict[Play, str], option: str, odds: float) -> 
             top = story.game.positions[play.ref - 1].tops[play.pile]
             hidden = run_under(play.card, top) if option == "--runs" and play.card and top else ()
             if_it_stands = SHARE[option] / SHARE_WITHOUT[option] * (RUN_LENGTHS[len(hidden) - 1] if hidden else 1)
+            landing = story.note(play).landing
+            if_it_stands *= max(1, landing.bundle) if landing and hidden and over else 1
             odds *= TAKEN_BACK if isinstance(over, TakeBack) else if_it_stands * (1 if over else LEFT_STANDING)
             if over and odds >= LIKELY and asked is None:
                 asked = play.t

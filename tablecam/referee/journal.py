@@ -55,9 +55,8 @@ READERS: dict[str, Callable[[Any], object]] = {
     "card": card_of,
     "player": seat_of,
     "reading": _reading,
-    **dict.fromkeys(("at", "bearing", "right", "down"), _place),
-    "rim": tuple,
+    **dict.fromkeys(("at", "bearing", "right", "down", "lean"), _place),
     "piles": lambda piles: tuple(map(_place, piles)),
-    **dict.fromkeys(("seats", "taken"), lambda seats: tuple(map(Seat, seats))),
+    **dict.fromkeys(("seats", "moved_to"), lambda seats: tuple(map(Seat, seats))),
     "trouble": lambda trouble: trouble and Trouble(trouble),
 }

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,7 +10,7 @@ from itertools import combinations, pairwise
 from statistics import fmean, median
 from typing import TypeAlias
 
-from tablecam.measurements import Framing, Shown, dot, unit
+from tablecam.measurements import Framing, Top, dot, unit
 from tablecam.referee.tabletop import SAME_PILE, Tabletop
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
@@ -25,6 +26,8 @@ NEIGHBOURS = 17.0
 """The most centimetres between centre piles."""
 SIDE_BY_SIDE = 6.5
 """The least, if they are not to overlap."""
+LONGEST = 4
+"""Centre piles in a row."""
 SIDE_REACH = 24.0
 OFF_THE_ROW = 4.5
 STOCK_ROW = (6.5, 26.0)
@@ -35,11 +38,11 @@ TURNING = 1.0
 """Seconds in which the other centre cards of a row are turned up."""
 STALL = 2.0
 """Seconds of quiet after which any card may be a flip."""
-GONE_ON = 4
-"""Cards: more than show as the piles are gathered."""
 
 # What each sign adds to the log odds that a row is the centre of a game.
 SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FIT, MISFIT, UNFINISHED = 1.6, 1.0, 3.0, -0.5, 1.4, -0.5, -2.5
+AS_DEALT = 3
+"""For a row that was turned up between two side piles."""
 OTHER_GAME = -1.5, -5.0
 """For people having changed games since the piles were last laid out; and where a reshuffle was due."""
 RESUMING = 0.8
@@ -89,6 +92,15 @@ def nearest(places: Sequence[complex], at: complex, reach: float = SAME_PILE) ->
     return distances.index(least) if (least := min(distances)) < reach else None
 
 
+def middlemost(places: tuple[complex, ...], tops: Sequence[Top]) -> tuple[complex, ...]:
+    """These places, and as many more as a row can have, of the piles that are nearest to the middle."""
+    about = [top.at for top in tops if top.reading] + [top.at for top in tops]
+    for top in sorted(tops, key=lambda top: abs(top.at - sum(about) / len(about))):
+        if len(places) < LONGEST and all(abs(top.at - at) > SAME_PILE for at in places):
+            places += (top.at,)
+    return places
+
+
 def games_allowed(house: HouseRules, find_out: frozenset[str]) -> Games:
     """A rule that only one game has says which it is."""
     if house.game == "spit":
@@ -103,11 +115,11 @@ def games_after(layout: Layout, games: Games, reshuffling: bool) -> Games:
     return {house: same if house.game == layout.house.game else OTHER_GAME[reshuffling] for house in games}
 
 
-def weigh(layout: Layout, tabletop: Tabletop) -> float:
-    """The log odds, from the look of it and from the cards that have been played there."""
+def weigh(layout: Layout, history: Sequence[Top]) -> float:
+    """The log odds, from the look of it and from the cards that have lain there."""
     odds, tops = layout.looks, dict[int, Card | None]()
     last, flip = -math.inf, None
-    for card in tabletop.rested():
+    for card in history:
         if odds < SETTLED and (pile := layout.pile_at(card.at, SPRAWL)) is not None:
             top, tops[pile] = tops.get(pile), card.face
             if top and (new := tops[pile]) and new.rank != top.rank:
@@ -120,55 +132,42 @@ def weigh(layout: Layout, tabletop: Tabletop) -> float:
 
 def find(tabletop: Tabletop, games: Games, now: float, held: Layout | None) -> Layout | None:
     """The row that is likeliest to be the centre. One that is `held` gives way only to a better."""
-    lying = tabletop.piles()
+    lying, history = tabletop.lying(), tabletop.history()
+    faces = [card for card in lying if card.reading is not None]
     if marked := tabletop.framing.piles:
-        tops = [min(lying, key=lambda card: abs(card.at - at), default=None) for at in marked]
-        row = [
-            top
-            for top, at in zip(tops, marked, strict=True)
-            if top and top.reading and abs(top.at - at) < NEIGHBOURS / 2
-        ]
-        if len(row) < len(marked) or (held and [held.pile_at(top.at) for top in row].count(None) == 0):
-            return held
-        return max(_as_games(tabletop, row, lying, games, now), key=lambda layout: layout.looks, default=held)
-    if held and (fewer := _forsaken(held, tabletop)):
-        left = {held.pile_at(card.at): card for card in lying if card.reading}
-        row = [left[pile] for pile in range(len(held.piles)) if pile in left and pile not in fewer]
-        rest = _as_games(tabletop, row, lying, games, now) if len(row) == len(held.piles) - len(fewer) > 1 else ()
-        held = max(rest, key=lambda layout: layout.looks, default=held)
-    to_beat = weigh(held, tabletop) if held else -math.inf
+        tops = [min(faces, key=lambda card: abs(card.at - at), default=None) for at in marked]
+        row = [top for top, at in zip(tops, marked, strict=True) if top and abs(top.at - at) < NEIGHBOURS / 2]
+        if len(set(row)) == len(marked) and not (held and None not in [held.pile_at(top.at) for top in row]):
+            held = max(_as_games(tabletop, row, lying, games, now), key=lambda layout: layout.looks, default=held)
+        return held
+    to_beat = weigh(held, history) if held else -math.inf
+    if held and _stray(held, history, faces):
+        to_beat = -math.inf
     if to_beat >= SETTLED:
         return held
-    faces = [card for card in lying if card.reading is not None]
     rows = (layout for row in _rows(faces) for layout in _as_games(tabletop, row, lying, games, now))
-    weighed = [(weigh(row, tabletop), row) for row in rows if not (held and _sprawl_of(held, row, tabletop))]
-    odds, best = max(weighed, key=lambda pair: pair[0], default=(0.0, None))
+    weighed = [(weigh(row, history), row) for row in rows if not (held and to_beat > 0 and _sprawl_of(held, row))]
+    odds, best = max(weighed, key=lambda pair: pair[0], default=(0, None))
     to_beat = max((each for each, row in weighed if held and held.lies_as(row)), default=to_beat)
     if best is None or odds < max(BELIEVED, to_beat + FIT / 2) or (held and held.lies_as(best)):
         return held
     return best
 
 
-def _forsaken(held: Layout, tabletop: Tabletop) -> list[int]:
-    """The piles of a long row that were one stray card: it went, and play has gone on without it."""
-    faces = [(held.pile_at(card.at), card) for card in tabletop.rested() if card.reading] if held.piles[2:] else []
-    piles = []
-    for pile in range(len(held.piles)):
-        own = [card for there, card in faces if there == pile]
-        if len(own) == 1 and (gone := tabletop.gone.get(own[0].track)):
-            later = [card for there, card in faces if there is not None and card.since > gone.t + STALL]
-            piles += [pile] * (len(later) >= GONE_ON)
-    return piles
+def _stray(held: Layout, history: Sequence[Top], faces: Sequence[Top]) -> bool:
+    """Whether a pile of a long row was only ever one card, and has gone."""
+    cards = Counter(held.pile_at(card.at) for card in history if card.reading)
+    left = {held.pile_at(card.at) for card in faces}
+    return len(held.piles) > 2 and any(cards[pile] == 1 and pile not in left for pile in range(len(held.piles)))
 
 
-def _sprawl_of(held: Layout, row: Layout, tabletop: Tabletop) -> bool:
+def _sprawl_of(held: Layout, row: Layout) -> bool:
     """Whether a row is only cards that stick out of the piles that are `held`. One with more piles is, if there is no
-    room for them, or they were not dealt as those were."""
+    room for them."""
     if None in held.sides or held.lies_as(row) or any(held.pile_at(at, SPRAWL) is None for at in row.piles):
         return False
     crowded = abs(row.piles[-1] - row.piles[0]) < SIDE_BY_SIDE * (len(row.piles) - 1)
-    undealt = turned_up(tabletop, held) is not None and turned_up(tabletop, row) is None
-    return len(row.piles) <= len(held.piles) or crowded or undealt
+    return len(row.piles) <= len(held.piles) or crowded
 
 
 def restarted(tabletop: Tabletop, before: Layout) -> Layout | None:
@@ -180,7 +179,7 @@ def restarted(tabletop: Tabletop, before: Layout) -> Layout | None:
 
 def waiting(tabletop: Tabletop, now: float) -> int:
     """How many waits for another centre card are running. Nothing else that `find` weighs depends on the time."""
-    return sum(now - card.since < wait for card in tabletop.cards.values() if card.reading for wait in (TURNING, ALONE))
+    return sum(now - card.since < wait for card in tabletop.tops.values() if card.reading for wait in (TURNING, ALONE))
 
 
 def dealt(tabletop: Tabletop, games: Games) -> Layout | None:
@@ -196,7 +195,7 @@ def dealt(tabletop: Tabletop, games: Games) -> Layout | None:
     return max(flanked, key=lambda layout: layout.looks + len(layout.piles) / 2, default=None)
 
 
-def _rows(cards: list[Shown]) -> Iterator[list[Shown]]:
+def _rows(cards: list[Top]) -> Iterator[list[Top]]:
     """Each card alone, and each straight run of neighbours."""
     yield from ([card] for card in cards)
     for first, last in combinations(cards, 2):
@@ -207,23 +206,25 @@ def _rows(cards: list[Shown]) -> Iterator[list[Shown]]:
                 (way.real, card) for way, card in offsets if abs(way.imag) < OFF_THE_ROW and -1 < way.real < length + 1
             ]
             row.sort(key=lambda pair: pair[0])
-            if len(row) <= 4 and all(
+            if len(row) <= LONGEST and all(
                 SAME_PILE < after - before < NEIGHBOURS for (before, _), (after, _) in pairwise(row)
             ):
                 yield [card for _, card in row]
 
 
-def _as_games(tabletop: Tabletop, row: list[Shown], lying: list[Shown], games: Games, now: float) -> Iterator[Layout]:
+def _as_games(tabletop: Tabletop, row: list[Top], lying: list[Top], games: Games, now: float) -> Iterator[Layout]:
     others = [card for card in lying if card not in row]
-    faces = [card for card in tabletop.rested() if card.reading is not None]
-    age = now - max(next(card.since for card in faces if abs(card.at - top.at) < SAME_PILE) for top in row)
+    faces = [card for card in tabletop.tops.values() if card.reading is not None]
+    age = now - max(min(card.since for card in faces if abs(card.at - top.at) < SAME_PILE) for top in row)
     for house in games:
         if house.game == "speed" and house.players == len(row):
             layout = _arranged(tabletop, house, row, others)
             faces = [card for card in others if card.reading is not None]
-            odds = STRAY_FACE * len(faces) + TURNED_UP * (turned_up(tabletop, layout) is not None)
             goes_on = [card for card in others if _in_line(layout, card) and card.at not in layout.sides]
-            odds += UNFINISHED * any(card in faces or (age < TURNING and len(games) > 1) for card in goes_on)
+            unfinished = any(card in faces or (age < TURNING and len(games) > 1) for card in goes_on)
+            odds = STRAY_FACE * len(faces) + UNFINISHED * unfinished
+            if turned_up(tabletop, layout) is not None:
+                odds += TURNED_UP if None in layout.sides or unfinished else AS_DEALT
             yield replace(layout, looks=layout.looks + odds + games[house])
         elif house.game == "spit" and len(row) <= 2:
             layout = _arranged(tabletop, house, row, others, None if len(row) > 1 else _grain(others))
@@ -236,19 +237,19 @@ def _as_games(tabletop: Tabletop, row: list[Shown], lying: list[Shown], games: G
             yield replace(layout, looks=layout.looks + odds + games[house])
 
 
-def _grain(cards: list[Shown]) -> complex:
+def _grain(cards: list[Top]) -> complex:
     """The way in which rows run: most cards have their nearest neighbour beside them."""
     places = [card.at for card in cards]
     steps = [min((other - at for other in places if other != at), key=abs, default=0j) for at in places]
     return unit(cmath.sqrt(sum(unit(step) ** 2 for step in steps))) or 1
 
 
-def _in_line(layout: Layout, card: Shown) -> bool:
+def _in_line(layout: Layout, card: Top) -> bool:
     way, end = layout.offset(card.at), abs(layout.offset(layout.piles[0]))
     return abs(way.imag) < OFF_THE_ROW and abs(way.real) < end + SIDE_REACH
 
 
-def _stocks(layout: Layout, others: list[Shown]) -> float:
+def _stocks(layout: Layout, others: list[Top]) -> float:
     """The log odds from the other face-up cards, which should lie in one straight row before each player."""
     depths = [layout.offset(card.at).imag for card in others if card.reading is not None]
     rows = [[depth for depth in depths if STOCK_ROW[0] < side * depth < STOCK_ROW[1]] for side in (1, -1)]
@@ -266,15 +267,17 @@ def turned_up(tabletop: Tabletop, layout: Layout) -> float | None:
 
 
 def _dealt_down(tabletop: Tabletop, layout: Layout) -> list[float]:
-    backs = {layout.pile_at(card.at): card.since for card in tabletop.rested() if card.reading is None}
+    backs = {layout.pile_at(card.at): card.since for card in tabletop.tops.values() if card.reading is None}
     return [backs[pile] for pile in range(len(layout.piles)) if pile in backs]
 
 
 def _arranged(
-    tabletop: Tabletop, house: HouseRules, row: list[Shown], others: list[Shown], along: complex | None = None
+    tabletop: Tabletop, house: HouseRules, row: list[Top], others: list[Top], along: complex | None = None
 ) -> Layout:
     """Find the face-down pile at each end, and put the row in the order of the calls."""
-    piles = [card.at for card in row]
+    # A centre card is turned up a little off where it was dealt, but play goes on about that place.
+    backs = [card.at for card in reversed(tabletop.tops.values()) if card.reading is None]
+    piles = [next((at for at in backs if abs(at - card.at) < SAME_PILE), card.at) for card in row]
     way = along or unit(piles[-1] - piles[0])
     sides: list[complex | None] = []
     for end, outward in ((piles[0], -way), (piles[-1], way)):

@@ -8,9 +8,10 @@ from tablecam.errors import BadInputError
 from tablecam.language import _
 from tablecam.measurements import Framing, Measurement, Reseat, Sight, Tick
 from tablecam.referee import corrections
+from tablecam.referee.clock import Clock
 from tablecam.referee.corrections import Fix
 from tablecam.referee.game import Start
-from tablecam.referee.layout import Layout, games_allowed
+from tablecam.referee.layout import Layout, games_allowed, middlemost
 from tablecam.referee.ledger import Ledger
 from tablecam.referee.recalled import RecalledRound, by_round
 from tablecam.referee.round import Round
@@ -35,7 +36,7 @@ class Referee:
         lines that were `recorded`, so that each call keeps its id."""
         self._games = games_allowed(house, frozenset(find_out))
         self._house = house
-        self._ledger = Ledger(recorded)
+        self._ledger, self._clock = Ledger(recorded), Clock()
         self._rounds: list[Round] = []
         self._owners: dict[str, Round] = {}
         self._fixes: dict[Round, list[Fix]] = {}
@@ -51,7 +52,7 @@ class Referee:
     @property
     def calls(self) -> list[Call]:
         """The calls that stand, in time order."""
-        return self._ledger.in_order()
+        return self._timed(self._ledger.in_order())
 
     @property
     def house(self) -> HouseRules:
@@ -73,15 +74,29 @@ class Referee:
         return replace(spread.layout, piles=spread.piles) if spread.layout else spread.deal
 
     @property
+    def spreads(self) -> list[Spread]:
+        return [spread for round_ in self._rounds for spread in round_.spreads]
+
+    @property
     def seats(self) -> tuple[Seat, ...]:
         return tuple(self._spread.seating.chairs) or (self._rounds[-1].seats if self._rounds else ())
 
     @property
     def seats_of_the_deal(self) -> tuple[Seat, ...]:
         """Where the players will sit, going by a row that is waiting to be turned."""
-        deal, tabletop = self._spread.deal, self._spread.tabletop
-        backs = [card for card in tabletop.lying() if card.reading is None]
-        return tuple(self._spread.seated(deal, (), backs).chairs) if deal else ()
+        deal = self._spread.deal
+        return tuple(self._spread.seated(deal).chairs) if deal else ()
+
+    @property
+    def centre(self) -> tuple[tuple[complex, ...], bool]:
+        """Where cards are expected, and whether that is certain. Until the centre piles are known, it is where they
+        last were, and at the piles in the middle of all that lies there."""
+        spread, framing = self._spread, self._spread.tabletop.framing
+        if known := spread.piles or framing.piles:
+            return known, True
+        last = self._rounds[-1].spreads[-1] if self._rounds else spread
+        former = last.piles if last.tabletop.framing.began == framing.began else ()
+        return middlemost(spread.expected or former, spread.tabletop.lying()), False
 
     def recall(self, calls: Sequence[Call], end: float) -> None:
         """Start from the standing calls of a record that has no measurements, and went on until `end`. They keep their
@@ -103,6 +118,15 @@ class Referee:
 
     def judge(self, measurement: Measurement) -> list[Call]:
         """The calls that are new or have changed. All but those about the camera wait for the frame's `Tick`."""
+        if isinstance(measurement, Tick):
+            self._clock.tick(measurement.t)
+        return self._timed(self._judge(self._clock.at_the_table(measurement)))
+
+    def _timed(self, calls: list[Call]) -> list[Call]:
+        """Within the referee all times are the table's, and outside it the video's."""
+        return [*map(self._clock.in_the_video, calls)]
+
+    def _judge(self, measurement: Measurement) -> list[Call]:
         tabletop = self._spread.tabletop
         if isinstance(measurement, Tick):
             return self._rule(max(self._now, measurement.t))
@@ -123,11 +147,11 @@ class Referee:
     def finish(self, t: float) -> list[Call]:
         """The video has ended: make the calls that were waiting for more."""
         self._news = True
-        lines = self._rule(max(self._now, t))
+        lines = self._rule(max(self._now, self._clock.table(t)))
         if self._rounds and self._rounds[-1].ended is None:
             self._rounds[-1].ended = self._now
             lines += self._announce(self._rounds[-1], self._now)
-        return lines
+        return self._timed(lines)
 
     def correct(self, correction: Correction) -> list[Call]:
         """Apply a correction, and judge its round again. Later rounds follow if what they take over changes."""
@@ -137,11 +161,11 @@ class Referee:
             round_ = self._corrected.pop()
             self._fixes[round_].pop()
         else:
-            round_, fix = self._place(correction)
+            round_, fix = self._place(self._clock.at_the_table(correction))
             self._fixes.setdefault(round_, []).append(fix)
             self._corrected.append(round_)
         round_.correct(self._fixes[round_])
-        return self._judge_from(round_)
+        return self._timed(self._judge_from(round_))
 
     def _reseat(self, reseat: Reseat) -> list[Call]:
         if not (round_ := self._round_at(reseat.t)):

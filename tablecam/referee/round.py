@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from tablecam.calls.schema import Call, Drafts, Score
 from tablecam.referee import hints, wins
-from tablecam.referee.accounts import Beam
+from tablecam.referee.beam import Beam
 from tablecam.referee.corrections import Fix, Fixes
 from tablecam.referee.game import Game, Outcome, Start
 from tablecam.referee.landings import Break, Landing
@@ -21,6 +22,8 @@ NEARLY_OUT = 4
 """A round that is dealt again while everybody has more cards than this was abandoned."""
 FEW_MOVES = 2
 """Piles that are gathered after no more moves than this were never a round."""
+SETTLES = 0.35
+"""Seconds after a card lands before it is called a foul."""
 FINDING = 0.5
 """Seconds before the piles are found again at which they count as lost."""
 
@@ -150,9 +153,8 @@ class Round:
 
     def _drafts(self, game: Game, now: float) -> Drafts:
         story, spread = game.story, game.spread
-        drafts, last = self._lasting | game.fouls(now), story.note(story.last).key
-        if last in drafts and drafts[last].reason == "held" and now < story.last.t + HELD_FOR and self.ended is None:
-            del drafts[last]
+        drafts = self._lasting | game.fouls(now)
+        self._hold_back(drafts, story, now)
         if self.outcome:
             return drafts | self._wins(self.outcome)
         if self._seems_over(game, now):
@@ -164,6 +166,18 @@ class Round:
         prompt = self._stalls.present(game, now, watching=self.ended is None)
         self.stalled = bool(prompt.keys() - self._fixes.removed)
         return drafts | prompt
+
+    def _hold_back(self, drafts: Drafts, story: Story, now: float) -> None:
+        """Nothing but `legal` is said of a play until the pile network has had time to revise it."""
+        for move in takewhile(lambda move: now < move.t + HELD_FOR, reversed(story.game.moves)):
+            key = story.note(move).key
+            if (call := drafts.get(key)) is None or call.corrected or (call.card and call.verdict in (None, "legal")):
+                continue
+            if now < move.t + (SETTLES if call.verdict == "illegal" or self.ended is not None else HELD_FOR):
+                if key in self.announced:
+                    drafts[key] = self.announced[key]
+                else:
+                    del drafts[key]
 
     def next_break(self, t: float, reshuffled: bool = True) -> Break:
         return Break(f"break:{self.number}:{len(self.breaks)}", t, reshuffled)
@@ -195,7 +209,7 @@ class Round:
         )
 
     def _weigh(self, now: float) -> Game:
-        """Step the beam, and tell its best account again if that may have changed."""
+        """Step the beam, and tell its best hypothesis again if that may have changed."""
         beam, named = self._beam, self._standing_win()
         if self._game and self._weighed == (beam.overdue(now), named):
             return self._game
@@ -262,7 +276,7 @@ class Round:
         if game.spread.over and game.spread.gathered and not game.may_reshuffle:
             return True
         denied = self._fixes.not_won_by >= game.story.last.t
-        return not denied and game.nearly_won(now) and now > game.story.last.t + game.resumes_within
+        return not denied and now > game.story.last.t + game.resumes_within and game.nearly_won(now)
 
     def _question(self, game: Game, now: float) -> Drafts:
         chances = {outcome.player: chance for chance, outcome in game.winners(now, True, self.dealt_again)}

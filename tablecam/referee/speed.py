@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from tablecam.calls.schema import Call, Drafts
-from tablecam.measurements import Shown
-from tablecam.referee.game import NO_SLAP, OTHERS_SLAP, OWN_SLAP, Game, Outcome
+from tablecam.measurements import Top
+from tablecam.referee import priors
+from tablecam.referee.game import Game, Outcome
 from tablecam.referee.landings import Touch
-from tablecam.referee.seating import likeliest
-from tablecam.referee.story import ACCUSE, STILL_ACCUSED, SURELY_THEIRS
-from tablecam.referee.tabletop import SAME_PILE
+from tablecam.referee.seating import SURELY_THEIRS, likeliest
+from tablecam.referee.story import ACCUSE, STILL_ACCUSED
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HAND
 from tablecam.rules.round import Play
@@ -31,14 +31,9 @@ class Speed(Game):
     def to_shed(self, seat: Seat) -> int | None:
         return self.house.to_shed if self.counted else None
 
-    def holds(self, had: list[Shown], has: list[Shown]) -> bool:
+    def holds(self, had: list[Top], has: list[Top]) -> bool:
         """Only the draw pile tells. A fan that is held still can pass for a pile."""
-        return any(card.reading is None and card in had and self._seen_since_drawn(card) for card in has)
-
-    def _seen_since_drawn(self, pile: Shown) -> bool:
-        """A hand that rests where the pile lay may hide that it is gone."""
-        visits = [visit for visit in self.spread.tabletop.visits.values() if abs(visit.at - pile.at) < SAME_PILE]
-        return not visits or max(visits, key=lambda visit: visit.since).idle
+        return any(card.reading is None and card in had for card in has)
 
     def side_cards(self) -> tuple[int | None, ...]:
         return self.story.game.position.sides if self.counted else (None, None)
@@ -75,14 +70,15 @@ class Speed(Game):
         quietly = Outcome(last_card.t if last_card else self.story.last.t, seat, reason=reason)
         if last_card and not goes_out(last_card):
             return 0.0, quietly
-        if not slaps:
-            return 1.0, quietly
-        first, theirs = 1.0, 0.0
+        likelihood, slapped = max([1, *(slap.odds for slap in slaps)]), 0.0
         for slap in slaps:
-            theirs = max(theirs, first * slap.whose.get(seat, 0))
-            first = max(OTHERS_SLAP, first * (1 - slap.chance * (1 - slap.whose.get(seat, 0)) * (1 - OTHERS_SLAP)))
-        own = next((slap for slap in slaps if slap.whose.get(seat, 0) > 0.5), None)
-        return OWN_SLAP * theirs + OTHERS_SLAP * NO_SLAP, Outcome(own.t, seat, True, reason) if own else quietly
+            real, theirs = slap.odds / (slap.odds + 2), slap.whose.get(seat, 0)
+            likelihood *= 1 - real * (1 - theirs) * (1 - priors.OTHERS_SLAP[slapped < 0.5])
+            slapped += (1 - slapped) * real * theirs
+        likelihood *= slapped + (1 - slapped) * priors.NO_SLAP
+        own = next((slap for slap in slaps if slap.is_by(seat)), None)
+        likelihood *= priors.SLAP_AFTER(own.t - last_card.t) if own and last_card and not self.house.require_slap else 1
+        return likelihood, Outcome(own.t, seat, True, reason) if own else quietly
 
     def fouls(self, now: float) -> Drafts:
         return {key: call for key, call in self._false_stalls.items() if now >= call.t + LATE_CARDS}
@@ -93,7 +89,7 @@ class Speed(Game):
         story, game, fouls = self.story, self.story.game, Drafts()
         for end in story.stalls:
             position, began = game.positions[end], game.moves[end - 1].t if end else story.opened
-            if game.moves[end].t - began < REAL_PAUSE * story.slow:
+            if game.moves[end].t - began < REAL_PAUSE:
                 continue
             for play, first in held_through(game, end, self.counted):
                 assert play.seat
@@ -127,7 +123,7 @@ class Speed(Game):
         story = self.story
         for move in story.game.moves[end : play.ref]:
             note = story.note(move)
-            if note.missed > 1 - SURELY_THEIRS or (note.landing and not note.landing.timed):
+            if note.missed > 1 - SURELY_THEIRS:
                 return False
             if isinstance(move, Play) and not (note.sure and likeliest(note.whose, SURELY_THEIRS)):
                 return False

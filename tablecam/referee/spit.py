@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from tablecam.calls.schema import Call, Drafts
-from tablecam.measurements import Shown
-from tablecam.referee.game import NO_SLAP, OWN_SLAP, Game, Outcome
+from tablecam.measurements import Top
+from tablecam.referee import priors
+from tablecam.referee.game import Game, Outcome
 from tablecam.referee.landings import Touch
-from tablecam.referee.seating import likeliest
-from tablecam.referee.story import SURELY_THEIRS
+from tablecam.referee.seating import SURELY_THEIRS, likeliest
 from tablecam.referee.tabletop import SAME_PILE
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
@@ -67,23 +67,20 @@ class Spit(Game):
 
     @cached_property
     def stall_due(self) -> float:
-        return self._stuck_since(math.inf) + STOCKS_SETTLE * self.leisure * self.story.slow
+        return self._stuck_since(math.inf) + STOCKS_SETTLE * self.leisure
 
     def cleared(self, seat: Seat) -> float:
         return STOCK_GONE
-
-    @property
-    def no_slap(self) -> float:
-        return NO_SLAP if len(self.story.game.position.piles) > 1 else 1.0
 
     def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
         """Whoever slaps first takes that pile, and need not be the winner."""
         t, reason = last_card.t if last_card else self.story.last.t, self.win_reason(seat)
         if len(self.story.game.position.piles) == 1:
             return 1.0, Outcome(t, seat, reason=reason, no_cards=self.short_handed(seat))
-        if not slaps:
-            return 1.0, Outcome(t, seat, reason=reason)
-        return OWN_SLAP, Outcome(slaps[0].t, seat, True, reason, slaps[0].pile, likeliest(slaps[0].whose))
+        likelihood = max([priors.NO_SLAP, *(slap.odds for slap in slaps)])
+        if (first := next((slap for slap in slaps if slap.odds > max(1, likelihood / 4)), None)) is None:
+            return likelihood, Outcome(t, seat, reason=reason)
+        return likelihood, Outcome(first.t, seat, True, reason, first.pile, likeliest(first.whose))
 
     def drawn_out(self, now: float) -> Outcome | None:
         """Nobody can play, and nobody has a spit card."""
@@ -175,21 +172,21 @@ class Spit(Game):
         """Each time that six piles lay before a player, with when the first of them went."""
         tabletop, fouls = self.spread.tabletop, {}
         began = next((move.t for move in self.story.game.moves if isinstance(move, Play)), math.inf)
-        until = {track: gone.t for track, gone in tabletop.gone.items()}
-        stocks: dict[Seat, list[Shown]] = {seat: [] for seat in self.seats}
-        rested = tabletop.rested()
+        until = {number: gone.t for number, gone in tabletop.gone.items()}
+        stocks: dict[Seat, list[Top]] = {seat: [] for seat in self.seats}
+        rested = sorted(tabletop.tops.values(), key=lambda top: top.since)
         for card in rested:
             if (seat := self.spread.owner(card)) is None:
                 continue
-            stock = stocks[seat] = [top for top in (*stocks[seat], card) if until.get(top.track, math.inf) > card.since]
+            stock = stocks[seat] = [top for top in (*stocks[seat], card) if until.get(top.id, math.inf) > card.since]
             # Six piles from the very start are more likely the spit pile, or something else on the table.
             if len(stock) > STOCK_PILES and began < card.since < self.story.last.t + PETERED_OUT:
                 piles = len(_clear(stock)) + any(_uncovered(top, rested) for top in stock)
                 if piles > STOCK_PILES and not tabletop.troubles(card.since, card.since + SIXTH_PILE_STAYS):
                     call = Call(0, "foul", card.since, 0, player=seat, reason="sixth_pile")
-                    fouls[f"sixth_pile:{tabletop.name(card)}"] = (
+                    fouls[f"sixth_pile:{tabletop.name(card.id)}"] = (
                         call,
-                        min(until.get(top.track, math.inf) for top in stock),
+                        min(until.get(top.id, math.inf) for top in stock),
                     )
         return fouls
 
@@ -213,11 +210,11 @@ class Spit(Game):
         }
 
 
-def _uncovered(top: Shown, rested: list[Shown]) -> bool:
+def _uncovered(top: Top, rested: list[Top]) -> bool:
     """Whether it is a back on which a face has lain. Any other is no stock pile, and may be no card."""
     faces = (card for card in rested if card.reading and card.since < top.since)
     return top.reading is None and any(abs(card.at - top.at) < SAME_PILE for card in faces)
 
 
-def _clear(stock: list[Shown]) -> list[Shown]:
+def _clear(stock: list[Top]) -> list[Top]:
     return [top for top in stock if top.reading and top.reading.confidence > SURELY_THEIRS]

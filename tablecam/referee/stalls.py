@@ -1,13 +1,8 @@
 """The stalls of a round: the prompts to flip, and the stalls that only a flip showed."""
 
-import math
-from itertools import takewhile
-
 from tablecam.calls.schema import Call, Drafts
 from tablecam.referee.game import Game
 from tablecam.referee.story import ACCUSE, HELD_FOR, Story
-from tablecam.referee.tabletop import LEGIBLE
-from tablecam.rules.fit import fits
 from tablecam.rules.round import Flip, Reshuffle
 
 FOR_THE_FLIP = 0.35
@@ -50,10 +45,12 @@ class Stalls:
         for before in (moves - 1, moves) if may_be_the_flip else (moves,):
             if self._key(story, before) in self._prompted:
                 return self.after(story, before)
-        due = max(game.stall_due, spread.withdrew + FOR_THE_FLIP, spread.uncovered + game.patience)
-        if not watching or spread.gathered or spread.reaching or now < due or now < _offered(game) + game.patience:
-            return {}
+        # A hand over the piles may hold a card that fits, and keeps the others from playing.
         tabletop = spread.tabletop
+        came, left = tabletop.reached
+        due = max(game.stall_due, left + min(game.patience, FOR_THE_FLIP + max(0, left - max(came, story.last.t))))
+        if not watching or spread.gathered or now < due:
+            return {}
         unseen = tabletop.blind(max(story.last.t, now - game.patience), now)
         if unseen or now < tabletop.framing.began + game.patience or game.nearly_won(now):
             return {}
@@ -61,18 +58,3 @@ class Stalls:
 
     def _key(self, story: Story, moves: int) -> str:
         return f"stall:{self._round}:{story.note(story.game.moves[moves - 1]).key if moves else 'first'}"
-
-
-def _offered(game: Game) -> float:
-    """When a card that fits was last held over the piles. Whoever has that is not stuck."""
-    tops, latest = (
-        game.story.game.position.tops,
-        takewhile(lambda each: each.t > game.story.last.t, reversed(game.spread.landings)),
-    )
-    held = (each for each in latest if each.carried and each.resting < 0.5 and each.reading.confidence > LEGIBLE)
-    fitting = (
-        each
-        for each in held
-        if (card := each.reading.card) and any(top and fits(card, top, game.house) for top in tops)
-    )
-    return next((each.t for each in fitting), -math.inf)

@@ -1,5 +1,5 @@
-"""The best account of a round, as moves by the rules and as calls. A card is illegal only when no innocent account
-comes near, and otherwise the best of those is the reason why it is `unsure`."""
+"""The best hypothesis of a round, as moves by the rules and as calls. A card is illegal only when no innocent
+hypothesis comes near, and otherwise the best of those is the reason why it is `unsure`."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -7,13 +7,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from tablecam.calls.schema import Call, Drafts, Verdict
-from tablecam.referee import weights
-from tablecam.referee.accounts import Doubt, shared_start
+from tablecam.referee.beam import Doubt, shared_start
+from tablecam.referee.clock import SLOWEST
 from tablecam.referee.counts import Count, Shed
 from tablecam.referee.explanations import Ruling
 from tablecam.referee.landings import Break, Landing
-from tablecam.referee.seating import Whose, likeliest
-from tablecam.referee.whose import AT_ONCE, ONE_MOTION
+from tablecam.referee.seating import SURELY_THEIRS, Whose, likeliest, shares
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import run_under
 from tablecam.rules.house import HouseRules
@@ -22,19 +21,17 @@ from tablecam.rules.seats import Seat
 from tablecam.rules.speed import stalls
 
 ACCUSE, STILL_ACCUSED = 0.05, 0.2
-"""The odds of the best innocent account under which a foul is called, and over which it is doubted again."""
+"""The odds of the best innocent hypothesis under which a foul is called, and over which it is doubted again."""
 CLOSE = 0.25
-"""The odds from which another account is worth a doubt even where nobody would be accused."""
-SURELY_THEIRS = 0.95
-OUT_OF_HAND = 1 - ACCUSE / 2 * weights.MISFIT / weights.HOVER_FITTING
-"""With more `resting` than this, a misfit's being held is less than half of any doubt that stops an accusation."""
+"""The odds from which another hypothesis is worth a doubt even where nobody would be accused."""
 HELD_FOR = 1.5
-"""Seconds for which nothing is said of a misfit that may still be in somebody's fingers."""
+"""Seconds for which nothing is said of a doubtful card, which may be under a hand or still in one."""
+LET_GO = 100
+"""The odds of a card having been laid from which a doubt of it is of the reading."""
+BUNDLED = 5
+"""The likelihood ratio from which cards were seen to land as one."""
 GOES_BACK = 4.0
 """Seconds for which a top that nobody saw land may be the winner of a race, or a foul that is about to go back."""
-SURELY_SLOW, SLOWEST = 4.0, 8.0
-SLOW_MARGIN = 2.5
-"""How far `Landing.slow` may overstate a slow motion that is sure."""
 
 
 @dataclass(frozen=True)
@@ -56,14 +53,12 @@ class Note:
     @property
     def read(self) -> bool:
         """The card is beyond doubt, however it got there."""
-        return self.sure or bool(
-            self.landing and self.landing.resting * self.landing.reading.confidence > SURELY_THEIRS
-        )
+        return self.sure or bool(self.landing and self.landing.reading.confidence > SURELY_THEIRS)
 
     @property
     def missed(self) -> float:
-        """The chance that a card came or went unseen just before this one."""
-        return self.landing.unseen.chance if self.landing and self.landing.unseen else 0.0
+        """The odds that a card came unseen just before this one."""
+        return self.landing.unseen if self.landing else 0
 
 
 class Told(NamedTuple):
@@ -91,6 +86,8 @@ class Story:
         """One for each move. A move's `ref` is its place here, counted from 1."""
         self.firsts: dict[int, tuple[Landing, Card | None]] = {}
         self._later: list[Told] = []
+        self._dismissed: list[Landing] = []
+        """Those that seemed to be cards, and are taken for none."""
         self._marks = [(0, 0)]
         """The numbers of moves and of drafts before each later event, and after the last."""
         self._counts: dict[tuple[Seat, int], Count] = {}
@@ -100,6 +97,8 @@ class Story:
                 self.firsts[ruling.pile] = event, ruling.card
             elif ruling is None or ruling.kind != "nothing":
                 self._later.append(each)
+            elif isinstance(event, Landing) and event.laid > 1 / ACCUSE:
+                self._dismissed.append(event)
         self.opened = max((landing.t for landing, _ in self.firsts.values()), default=0.0)
         self.game = Round(house, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
         if earlier and (earlier.house, earlier.counted, earlier.firsts) == (house, counted, self.firsts):
@@ -113,8 +112,6 @@ class Story:
             self._marks.append((len(self.notes), len(self.drafts)))
         self.stalls = stalls(self.game)
         """The index of each move that ended one."""
-        latest = next((note.landing for note in reversed(self.notes) if note.landing), None)
-        self.slow, self.slowest = (latest.slow, latest.slowest) if latest else (1.0, 1.0)
 
     def _take_over(self, earlier: "Story") -> None:
         same = shared_start(self._later, earlier._later)
@@ -136,7 +133,10 @@ class Story:
 
     def tops_sure(self, moves: int) -> bool:
         """Whether it is beyond doubt what lay on the piles after so many moves."""
-        return all(pile and self.note(pile[-1]).read for pile in self.game.positions[moves].piles)
+        piles, until = self.game.positions[moves].piles, self.game.moves[moves].t
+        return all(pile and self.note(pile[-1]).read for pile in piles) and not any(
+            piles[each.piles[0][0]][-1].t < each.t < until for each in self._dismissed
+        )
 
     def is_legal(self, play: Play) -> bool:
         call = self.drafts.get(self.note(play).key)
@@ -152,12 +152,8 @@ class Story:
     def _count(self, seat: Seat, moves: int) -> Count:
         notes = [(play.size, self.note(play)) for play in self.game.until(moves).standing()]
         plays = [Shed(size, note.whose.get(seat, 0), note.doubt) for size, note in notes]
-        unseen = [note.landing.unseen for note in self.notes[:moves] if note.landing and note.landing.unseen]
-        return Count(
-            plays,
-            sum(touch.chance * touch.whose.get(seat, 0) for touch in unseen),
-            sum(note.gap for note in self.notes[:moves]),
-        )
+        unseen = sum(note.missed for note in self.notes[:moves] if not note.gap)
+        return Count(plays, unseen, sum(note.gap for note in self.notes[:moves]))
 
     def _push(self, move: Move, note: Note) -> None:
         self.notes.append(note)
@@ -165,14 +161,18 @@ class Story:
 
     def _landing(self, landing: Landing, ruling: Ruling, doubt: Doubt) -> None:
         t, pile, card = landing.t, ruling.pile, ruling.card
-        if ruling.unseen and landing.unseen:
+        if ruling.unseen:
             self._unseen(landing, ruling, doubt)
+        if (ruling.unseen, ruling.fit) == ("take_back", "unknown"):  # the hand that uncovered it had lost a race to it
+            landing = replace(landing, whose=shares({seat: 1 - chance for seat, chance in landing.whose.items()}))
         if not landing.reading.guesses and doubt.odds > CLOSE:
             card = None
         clear = card is not None and (not ruling.misfit or landing.reading.confidence > SURELY_THEIRS)
         sure = clear and doubt.odds < ACCUSE
         maybe_flip = doubt.instead is not None and doubt.instead.kind == "flip"
-        note = Note(landing.key, landing, landing.whose, _no_play(doubt), sure, landing.blind, maybe_flip)
+        # A run on a card that nobody saw hides any number of cards.
+        gap = landing.blind or (self.house.runs and ruling.fit == "unknown" and landing.bundle > BUNDLED)
+        note = Note(landing.key, landing, landing.whose, _no_play(doubt), sure, gap, maybe_flip)
         if ruling.kind == "take_back":
             self._take_back(t, pile, note)
         elif ruling.kind == "play":
@@ -184,8 +184,7 @@ class Story:
             self._push(Found(t, pile, card), replace(note, gap=not landing.certain))
 
     def _unseen(self, landing: Landing, ruling: Ruling, doubt: Doubt) -> None:
-        assert landing.unseen
-        t, pile, whose = landing.unseen.t, ruling.pile, landing.unseen.whose
+        t, pile, whose = landing.unseen_at, ruling.pile, dict.fromkeys(landing.whose, 1 / len(landing.whose))
         note = Note(f"under:{landing.key}", None, whose, doubt.odds, False)
         if ruling.unseen == "take_back":
             self._take_back(t, pile, note)
@@ -241,12 +240,12 @@ class Story:
         top = self.game.position.piles[ruling.pile][-1]
         seat = likeliest(landing.whose, 0)
         own = isinstance(top, Play) and seat and self.note(top).whose.get(seat, 0) > SURELY_THEIRS
-        return self.game.beaten_by(ruling.card, ruling.pile, seat if own else None, landing.t, RACE * landing.slow)
+        return self.game.beaten_by(ruling.card, ruling.pile, seat if own else None, landing.t)
 
     def _verdict(self, landing: Landing, ruling: Ruling, doubt: Doubt, beaten: bool) -> tuple[Verdict, str | None]:
         if ruling.fit == "unknown" or ruling.card is None:
             return "unsure", "unseen" if ruling.unseen or landing.blind else "unread"
-        breach = ("beaten" if beaten else None) if ruling.misfit else self._breach(landing, ruling)
+        breach = self._misfit(landing, ruling, beaten) if ruling.misfit else self._breach(landing, ruling)
         if breach == "maybe_last":
             return "unsure", breach
         if not (ruling.misfit or breach):
@@ -260,15 +259,14 @@ class Story:
             return "unsure", excuse
         return "illegal", breach
 
+    def _misfit(self, landing: Landing, ruling: Ruling, beaten: bool) -> str | None:
+        top = self._top(ruling.pile)
+        bundled = landing.bundle > BUNDLED and ruling.card and top and run_under(ruling.card, top)
+        return "beaten" if beaten else "bundle" if bundled else None
+
     def _breach(self, landing: Landing, ruling: Ruling) -> str | None:
         """What may be wrong with a card that fits."""
-        seat, last = likeliest(landing.whose, SURELY_THEIRS), self.last
-        together = isinstance(last, Play) and last.pile == ruling.pile and landing.t - last.t < ONE_MOTION
-        if seat and together and not self.house.runs and not landing.certain:
-            note = self.note(last)
-            just_then = note.landing is None or note.landing.unwatched < AT_ONCE
-            if just_then and note.sure and note.whose.get(seat, 0) > SURELY_THEIRS:
-                return "bundle"
+        seat = likeliest(landing.whose, SURELY_THEIRS)
         if seat and ruling.card and ruling.card.is_joker and self._to_shed:
             shed = self.count(seat)
             if shed.exactly(self._to_shed - 1) > CLOSE:
@@ -285,21 +283,14 @@ class Story:
         top = self.game.position.piles[ruling.pile][-1:]
         if top and isinstance(top[0], Found) and ruling.misfit and not landing.certain:
             came_unseen = self.note(top[0]).gap if top[0].ref else not self.counted
-            if came_unseen and landing.t - top[0].t < GOES_BACK * (landing.slow if landing.timed else SLOWEST):
+            if came_unseen and landing.t - top[0].t < GOES_BACK:
                 return "unseen"
-        return "slowed" if self._hangs_on_the_clock(landing, ruling, beaten) else None
-
-    def _hangs_on_the_clock(self, landing: Landing, ruling: Ruling, beaten: bool) -> bool:
-        """Whether a video that is more or less slowed than it seems would make a foul a lost race, or the reverse."""
-        if ruling.card is None:
-            return False
-        if beaten:
-            surely = landing.slow / SLOW_MARGIN if landing.slow >= SURELY_SLOW else 1
-            return not self.game.beaten_by(ruling.card, ruling.pile, None, landing.t, RACE * surely)
-        seat = likeliest(landing.whose)
-        return not landing.timed and bool(
-            self.game.beaten_by(ruling.card, ruling.pile, seat, landing.t, RACE * SLOWEST)
-        )
+        if landing.slowed and ruling.card and ruling.misfit and not beaten:
+            raced = self.game.beaten_by(
+                ruling.card, ruling.pile, likeliest(landing.whose), landing.t, SLOWEST * RACE / 2
+            )
+            return "slowed" if raced else None
+        return None
 
 
 def _no_play(doubt: Doubt) -> float:
@@ -310,6 +301,6 @@ def _because(landing: Landing, doubt: Doubt) -> str:
     instead = doubt.instead
     if instead and instead.kind == "flip":
         return "maybe_flip"
-    if instead and instead.kind == "nothing" and landing.resting_as_a_foul < OUT_OF_HAND:
+    if instead and instead.kind == "nothing" and landing.laid < LET_GO:
         return "held"
     return "unseen" if landing.blind or (instead and instead.unseen) else "unread"

@@ -3,19 +3,15 @@
 from dataclasses import dataclass
 
 from tablecam.calls.schema import Drafts
-from tablecam.referee.game import SLAP_COMES, Game, Outcome
+from tablecam.referee.game import Game, Outcome
 from tablecam.referee.story import ACCUSE, Story
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
+from tablecam.rules.speed import SLAP
 
-WON, WON_IN_THE_END, COUNTED_OUT, STILL_WON = 0.985, 0.93, 0.7, 0.05
-"""The probability from which a winner is named: in play; once a counted round has stopped for longer than a stall;
-once nothing more can come, with a count that says so; and once they have been named."""
-SLAPPED = 0.8
-"""The same, once nothing more can come, for a player whose slap ended play though their count had not run out.
-With no count at all it takes more."""
-RIVAL = 0.1
-"""Nobody is named while another player is this likely to have won."""
+WON, WON_IN_THE_END, STILL_WON = 0.985, 0.95, 0.05
+"""The probability from which a winner is named: while more may yet be seen; once play has stopped for longer than a
+stall, or the video has ended; and once they have been named."""
 AFTER_SLAP = 0.8
 """Seconds of quiet before a win is called, for a card or a slap that was still on its way."""
 PLAYING_ON = 2
@@ -50,11 +46,8 @@ def by_play(
     game: Game, now: float, ended: bool, dealt_again: bool, named: Named | None, denied: float
 ) -> Outcome | None:
     """A person has `denied` that the round was won by that time."""
-    settling = AFTER_SLAP * game.story.slowest + SLAP_COMES * game.close
-    if not (named or ended) and now < game.story.last.t + settling:
+    if not (named or ended) and now < game.story.last.t + AFTER_SLAP:
         return None
-    if not (named or ended) and game.close and game.spread.reaching and now < game.story.last.t + 2 * settling:
-        return None  # the other's last card may be under that hand
     wins = game.winners(now, ended, dealt_again)
     rest = 1 - sum(chance for chance, outcome in wins if outcome.t <= denied)
     wins = [(chance / rest, outcome) for chance, outcome in wins if outcome.t > denied and rest > 0]
@@ -65,15 +58,15 @@ def by_play(
         chance, outcome = next((win for win in wins if win[1].player == before.player), (0.0, before))
         if not wins or wins[0][0] < WON_IN_THE_END or chance > STILL_WON:
             return outcome if outcome.slap or not before.slap else before
-    if not wins or (not ended and now < max(game.story.last.t, wins[0][1].t) + settling):
+    if not wins:
         return game.drawn_out(now)
     chance, outcome = wins[0]
-    in_the_end = (SLAPPED if outcome.slap and game.story.counted else WON_IN_THE_END) if outcome.reason else COUNTED_OUT
-    given_up = game.counted and now > game.story.last.t + game.resumes_within
-    enough = in_the_end if ended else WON_IN_THE_END if given_up else WON
-    rivalled = len(wins) > 1 and wins[1][0] > RIVAL
-    complete = outcome.slap or not game.house.require_slap
-    return outcome if chance >= enough and complete and not rivalled else game.drawn_out(now)
+    last = game.story.last.t
+    over = ended or (game.counted and now > last + game.resumes_within)
+    slap_due = len(game.story.game.position.piles) > 1 and not outcome.slap
+    waited = ended or now >= max(last + SLAP * slap_due, outcome.t + AFTER_SLAP)
+    complete = waited and (outcome.slap or not game.house.require_slap)
+    return outcome if complete and chance >= (WON_IN_THE_END if over else WON) else game.drawn_out(now)
 
 
 def with_forfeits(game: Game, calls: Drafts, outcome: Outcome | None, now: float) -> Outcome | None:

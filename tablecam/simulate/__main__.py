@@ -1,5 +1,6 @@
-"""`python -m tablecam.simulate`: film any seeded game, or the bundled demo."""
+"""`python -m tablecam.simulate`: film any seeded game, or the bundled demo, and fit the referee to films."""
 
+import json
 import re
 import sys
 from pathlib import Path
@@ -11,16 +12,20 @@ from tablecam.art.decks import ENGLISH, FOREIGN
 from tablecam.art.library import Art, load_art
 from tablecam.cli.options import with_settings
 from tablecam.errors import BadInputError
+from tablecam.referee.priors import COUNTED
 from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO, film_demo
 from tablecam.simulate.film import Film
+from tablecam.simulate.fit import fit
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import Hardship, Look, hardened
+from tablecam.simulate.measured import SUFFIX, Measured, measure
 from tablecam.simulate.script import Habits
 
 LETTERS = {"".join(letters): letters for letters in (ENGLISH, *FOREIGN)}
 ART_HELP = "Draw with the training art, which is prepared in this folder."
 BEARING_HELP = "Degrees round the table from the first player's side."
+STORE, STORE_HELP = Path("datasets/measurements"), "The folder of stored measurements."
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -65,6 +70,26 @@ def demo(art: Annotated[Path, typer.Option(metavar="FOLDER", help=ART_HELP)] = P
     """Film the bundled game again."""
     film_demo(_art(art))
     print(f"Wrote {VIDEO}", file=sys.stderr)
+
+
+@app.command("measure")
+def measure_films(
+    videos: Annotated[list[Path], typer.Argument(exists=True, help="Films, each with its truth beside it.")],
+    into: Annotated[Path, typer.Option(exists=True, file_okay=False, help=STORE_HELP)] = STORE,
+) -> None:
+    """Store what the watcher measures of films, with their truth."""
+    for video in videos:
+        print(f"Wrote {measure(video, into)}", file=sys.stderr)
+
+
+@app.command("fit")
+def fit_priors(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help=STORE_HELP)] = STORE) -> None:
+    """Count the referee's priors, and the pile network's calibration, on stored measurements."""
+    if not (paths := sorted(folder.glob(f"*{SUFFIX}"))):
+        raise BadInputError(f"{folder} holds no measurements. Store some with `measure`.")
+    lines = (f"{json.dumps(name)}: {json.dumps(value)}" for name, value in fit(map(Measured.read, paths)).items())
+    COUNTED.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    print(f"Wrote {COUNTED}, from {len(paths)} games", file=sys.stderr)
 
 
 def _size(words: str) -> tuple[int, int]:

@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from tablecam.calls.schema import Call
-from tablecam.measurements import TOWARDS, Gone, Measurement, Reading, Shown, Visit
+from tablecam.measurements import TOWARDS, Gone, Measurement, PileEvent, Reach, Reading, Retracted, Slap, Top
 from tablecam.rules.cards import Card
-from tablecam.simulate.perfect import STRONG, Timed, measured, place
-from tablecam.simulate.script import Script, centre, side
+from tablecam.simulate.perfect import STRONG, Timed, measured
+from tablecam.simulate.script import Script
 
-WEAK = 0.7
+WEAK = 0.4
 """The length of a bearing that is little more than a guess."""
+HIDDEN = 0.1
+"""The cards that the pile network expects to have come unseen, where one did."""
 FLIPPING = 0.6
 """Seconds that a flip takes, from reaching for the side pile."""
 
@@ -24,25 +26,29 @@ class Flaws:
 
     dropped: float = 0.0
     dropped_cards: float = 0.0
-    """A card lands unseen, though the hand that brings it is seen."""
+    """A card lands with no event, though the pile network finds that it may have."""
     misread: float = 0.0
     """The true card is the second guess."""
     no_seat: float = 0.0
     wrong_seat: float = 0.0
     """The card's bearing points weakly to anybody."""
     surely_wrong_seat: float = 0.0
-    side_unknown: float = 0.0
-    side_wrong: float = 0.0
+    misleading: float = STRONG
+    """The card's bearing points to another player, and with this length."""
+    flip_unknown: float = 0.0
+    flip_wrong: float = 0.0
+    """The pile network cannot tell a flip from a play; or takes the one for the other."""
     stray_touches: float = 0.0
     hovers: float = 0.0
+    """A hand passes for a slap; a card that is only held over a pile is read."""
     confidence: float = 1.0
     """Of every card that is read right."""
     lag: float = 0.0
-    """The most seconds by which a track is told late."""
+    """The most seconds by which a measurement is told late."""
 
 
 NOISY = Flaws(
-    dropped_cards=0.01, misread=0.03, no_seat=0.02, wrong_seat=0.02, side_unknown=0.15, side_wrong=0.02,
+    dropped_cards=0.01, misread=0.03, no_seat=0.02, wrong_seat=0.02, flip_unknown=0.15, flip_wrong=0.02,
     stray_touches=0.05, hovers=0.03, lag=0.14,
 )  # fmt: skip
 
@@ -62,31 +68,32 @@ class Viewing:
     def retimed(self, clock: Callable[[float], float]) -> "Viewing":
         told: list[Timed] = []
         for t, each in self.told:
-            if isinstance(each, Visit):
-                each = replace(each, since=clock(each.since), until=None if each.until is None else clock(each.until))
-            elif isinstance(each, Shown):
+            if isinstance(each, Top):
                 each = replace(each, since=clock(each.since))
-            elif isinstance(each, Gone):
+            elif isinstance(each, PileEvent | Slap | Gone | Reach):
                 each = replace(each, t=clock(each.t))
             told.append((clock(t), each))
         return Viewing(told, tuple(replace(call, t=clock(call.t)) for call in self.truth), clock(self.duration))
 
     def cut(self, start: float, end: float) -> "Viewing":
         """Nothing is known of how the cards that already lay there came."""
-        over = {_ended(each) for t, each in self.told if t <= start} - {None}
-        told = [
-            (t, replace(each, bearing=0j, speed=None) if isinstance(each, Shown) and each.since < start else each)
-            for t, each in self.told
-            if t <= end and getattr(each, "track", None) not in over
-        ]
+        over = {each.id for t, each in self.told if t <= start and isinstance(each, Gone | Slap | PileEvent)}
+        gone = {each.id for t, each in self.told if t <= start and isinstance(each, Gone)}
+        faces = {each.at: each.reading for t, each in self.told if t <= start and isinstance(each, PileEvent)}
+        told: list[Timed] = []
+        for t, each in self.told:
+            if t <= start and isinstance(each, Top) and each.id not in gone:
+                told.append((t, replace(each, reading=each.reading and faces.get(each.at, each.reading))))
+            elif t <= end and (getattr(each, "id", None) not in over or (t > start and isinstance(each, Gone))):
+                told.append((t, each))
         truth = tuple(call for call in self.truth if start <= call.t <= end)
         return Viewing(told, truth, end).retimed(lambda t: max(0.0, t - start))
 
-    def slowed(self, times: float, start: float = 0.0, told_so: bool = True) -> "Viewing":
-        """From `start` on. Unless it is `told_so`, no speed could be measured."""
+    def slowed(self, times: float, start: float = 0.0) -> "Viewing":
+        """From `start` on."""
         told = [
-            (t, replace(each, speed=each.speed / times if told_so else None))
-            if isinstance(each, Shown) and each.speed and (each.since >= start or not told_so)
+            (t, replace(each, speed=each.speed / times))
+            if isinstance(each, PileEvent) and each.speed and each.t >= start
             else (t, each)
             for t, each in self.told
         ]
@@ -110,13 +117,8 @@ class Viewing:
 
     def without(self, *places: complex | None) -> "Viewing":
         """These piles are out of view."""
-        hidden = {each.track for _, each in self.told if isinstance(each, Shown | Visit) and each.at in places}
-        return replace(self, told=[(t, each) for t, each in self.told if getattr(each, "track", None) not in hidden])
-
-
-def _ended(told: Measurement) -> int | None:
-    """The track of which this is the last word."""
-    return told.track if isinstance(told, Gone) or (isinstance(told, Visit) and told.until is not None) else None
+        hidden = {each.id for _, each in self.told if isinstance(each, Top) and each.at in places}
+        return replace(self, told=[(t, each) for t, each in self.told if getattr(each, "id", None) not in hidden])
 
 
 def watched(script: Script, flaws: Flaws, viewing: Viewing | None = None) -> Viewing:
@@ -126,58 +128,55 @@ def watched(script: Script, flaws: Flaws, viewing: Viewing | None = None) -> Vie
 
 class _Spoiler:
     def __init__(self, script: Script, flaws: Flaws) -> None:
-        self._script, self._flaws, self._tracks = script, flaws, count(-1, -1)
-        self._centre = [place(script, centre(pile)) for pile in range(len(script.seats))]
-        self._sides = [place(script, side(end)) for end in (0, 1)]
+        self._script, self._flaws, self._ids = script, flaws, count(-1, -1)
         self._plays = {move.t for move in script.moves if move.kind in ("play", "flip")}
+        self._missed: set[complex] = set()
+        """The piles whose latest card was dropped."""
 
     def spoil(self, t: float, each: Measurement) -> Iterator[Timed]:
-        if not isinstance(each, Shown | Visit | Gone):
+        if not isinstance(each, Top | PileEvent | Slap | Gone):
             yield t, each
             return
-        # A track has dice of its own, so that each telling of it has the same flaws.
-        flaws, dice = self._flaws, random.Random(self._script.seed * 100_000 + each.track)
+        # Each id has dice of its own, so that all that is told under it has the same flaws.
+        flaws, dice = self._flaws, random.Random(self._script.seed * 100_000 + each.id)
         t += dice.uniform(0.5, 1) * flaws.lag
         if dice.random() < flaws.dropped:
             return
-        if isinstance(each, Visit) and each.at in self._sides:
-            if dice.random() >= flaws.side_wrong:
-                yield t, replace(each, touching=0.4) if dice.random() < flaws.side_unknown else each
-        elif isinstance(each, Shown) and each.reading and each.reading.card:
-            yield from self._card(t, each, each.reading.card, dice)
+        if isinstance(each, Top | PileEvent) and each.face:
+            each = replace(each, reading=Reading(((each.face, flaws.confidence),)))
+        if isinstance(each, PileEvent) and each.face and each.t in self._plays:
+            yield from self._card(t, each, each.face, dice)
         else:
             yield t, each
 
-    def _card(self, t: float, shown: Shown, card: Card, dice: random.Random) -> Iterator[Timed]:
+    def _card(self, t: float, event: PileEvent, card: Card, dice: random.Random) -> Iterator[Timed]:
         flaws, seats = self._flaws, self._script.seats
-        shown = replace(shown, reading=Reading(((card, flaws.confidence),)))
-        if shown.at not in self._centre or shown.since not in self._plays:
-            yield t, shown
-            return
+        event = replace(event, unseen=HIDDEN * (event.at in self._missed), unwatched=FLIPPING)
+        self._missed.discard(event.at)
         if dice.random() < flaws.dropped_cards:
+            self._missed.add(event.at)
             return
         other = Card((card.rank + dice.randrange(12)) % 13 + 1, card.suit or "S")
         if dice.random() < flaws.misread:
-            shown = replace(shown, reading=Reading(((other, 0.6), (card, 0.35))))
+            event = replace(event, reading=Reading(((other, 0.6), (card, 0.35))))
         if dice.random() < flaws.no_seat:
-            shown = replace(shown, bearing=0j)
+            event = replace(event, bearing=0j)
         elif dice.random() < flaws.wrong_seat:
-            shown = replace(shown, bearing=WEAK * TOWARDS[dice.choice(seats)])
+            event = replace(event, bearing=WEAK * TOWARDS[dice.choice(seats)])
         elif dice.random() < flaws.surely_wrong_seat:
-            wrong = [way for seat in seats if (way := STRONG * TOWARDS[seat]) != shown.bearing]
-            shown = replace(shown, bearing=dice.choice(wrong))
-        yield t, shown
-        if shown.resting == 1:
-            yield from self._strays(shown, other, dice)
+            wrong = [flaws.misleading * TOWARDS[seat] for seat in seats if STRONG * TOWARDS[seat] != event.bearing]
+            event = replace(event, bearing=dice.choice(wrong))
+        if dice.random() < flaws.flip_unknown:
+            event = replace(event, flipped=0)
+        elif dice.random() < flaws.flip_wrong:
+            event = replace(event, flipped=-event.flipped / 4)
+        yield t, event
+        yield from self._strays(event, other, dice)
 
-    def _strays(self, after: Shown, card: Card, dice: random.Random) -> Iterator[Timed]:
-        bearing, t = STRONG * TOWARDS[dice.choice(self._script.seats)], after.since + dice.uniform(0.2, 1)
+    def _strays(self, after: PileEvent, card: Card, dice: random.Random) -> Iterator[Timed]:
+        bearing, t = STRONG * TOWARDS[dice.choice(self._script.seats)], after.t + dice.uniform(0.2, 1)
         if dice.random() < self._flaws.stray_touches:
-            yield t + 0.3, Visit(next(self._tracks), after.at, t, t + 0.2, bearing, touching=0.6)
+            yield t + 0.3, Slap(next(self._ids), after.at, t, 0.2, bearing)
         if dice.random() < self._flaws.hovers:
-            hover = Shown(next(self._tracks), after.at, t, Reading.of(card), 0.3, bearing)
-            yield from (
-                (t + 0.1, hover),
-                (t + 0.3, replace(hover, resting=0.05)),
-                (t + 0.3, Gone(hover.track, t + 0.3)),
-            )
+            hover = PileEvent(next(self._ids), after.at, t, Reading.of(card), laid=0.02, bearing=bearing / STRONG)
+            yield from ((t + 0.1, hover), (t + 0.3, Retracted(hover.id)))

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count, groupby
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from tablecam.measurements import TOWARDS, Framing, Gone, Measurement, Reading, Shown, Tick, Visit
+from tablecam.measurements import TOWARDS, Framing, Gone, Measurement, PileEvent, Reach, Reading, Slap, Tick, Top
 from tablecam.rules.cards import Card
 from tablecam.simulate.script import Move, Script, Spot
 
@@ -15,14 +14,14 @@ Timed: TypeAlias = tuple[float, Measurement]
 
 PITCH = 10.0
 """Centimetres between piles."""
-STRONG = 4.0
+STRONG = 5.0
 """The length of a bearing that leaves no doubt."""
 BRISK = 100.0
 """Centimetres a second at which a card comes."""
 HAND_OVER = 0.1
 """Seconds for which a hand is over a pile before it gets there, and after it lets go."""
-IN_FINGERS, HOVERING = 0.6, 0.2
-"""`resting` for a card that is down but held, and for one that is poised over a pile."""
+PLAINLY = 4.0
+"""The log odds with which a flip is told from a play, and several cards from one."""
 
 
 def measurements_of(script: Script, tick: float = 0.25) -> list[Measurement]:
@@ -43,19 +42,55 @@ def measured(script: Script) -> list[Timed]:
     watcher = _Watcher(script)
     moves = [move for move in script.moves if move.t >= 0]
     moments = [(move.grab, watcher.take, move) for move in moves] + [(move.t, watcher.lay, move) for move in moves]
-    moments += [(move.release - 2 * HAND_OVER, watcher.withdraw, move) for move in moves if move.kind == "hover"]
-    told: list[Timed] = [(0.0, Framing(0.0)), *watcher.set_out()]
+    told: list[Timed] = [(0.0, Framing(0.0)), *watcher.set_out(), *_reaches(moves)]
     for _, see, move in sorted(moments, key=lambda moment: moment[0]):
         told += see(move)
     return told
 
 
+def _reaches(moves: list[Move]) -> Iterator[Timed]:
+    at_the_centre = [move for move in moves if move.target.kind == "centre"]
+    steps = [(move.t - move.poised - HAND_OVER, 1) for move in at_the_centre]
+    hands = 0
+    for t, step in sorted(steps + [(move.release + HAND_OVER, -1) for move in at_the_centre]):
+        hands += step
+        if hands == max(0, step):
+            yield t, Reach(t, bool(hands))
+
+
+class Teller:
+    """Gives the measurements that the real watcher does for a change of a pile's top."""
+
+    def __init__(self, first_id: int = 1) -> None:
+        self.ids = count(first_id)
+        self.tops: dict[complex, Top] = {}
+
+    def top(self, at: complex, t: float, reading: Reading | None, number: int = 0) -> list[Measurement]:
+        """At a pile that is not followed, or as the first face of one that is."""
+        covered = [Gone(self.tops[at].id, t)] if at in self.tops else []
+        self.tops[at] = Top(number or next(self.ids), at, t, reading)
+        return [*covered, self.tops[at]]
+
+    def bare(self, at: complex, t: float) -> list[Measurement]:
+        return [Gone(self.tops.pop(at).id, t, bare=True)] if at in self.tops else []
+
+    def event(self, at: complex, t: float, reading: Reading | None, off: complex = 0, **seen: Any) -> list[Measurement]:
+        """At a followed pile, or so far `off` its middle. With no `reading`, no face is left there."""
+        released = bool(reading and reading.card) and seen.get("laid", 1) > 0.5
+        event = PileEvent(next(self.ids), at + off, t, reading, **{"released": released} | seen)
+        if self.face_up(at):
+            return [event, *([] if reading else self.bare(at, t))]
+        return [event, *self.top(at, t, reading, event.id)] if reading else []
+
+    def face_up(self, at: complex) -> bool:
+        return at in self.tops and self.tops[at].reading is not None
+
+
 class _Watcher:
     def __init__(self, script: Script) -> None:
-        self._script, self._tracks = script, count(1)
+        self._script, self._teller = script, Teller()
         self._cards: defaultdict[Spot, list[Card | None]] = defaultdict(list)
         """None for each card that lies face down."""
-        self._tops: dict[Spot, int] = {}
 
     def set_out(self) -> Iterator[Timed]:
         for move in self._script.moves:
@@ -63,51 +98,35 @@ class _Watcher:
                 del self._cards[move.source][-len(move.cards) :]
                 self._cards[move.target] += [card if move.face_up else None for card in move.cards]
         for spot in list(self._cards):
-            yield from self._show(spot, 0.0, 0j)
+            yield from self._show(spot, 0.0)
 
     def take(self, move: Move) -> Iterator[Timed]:
         if move.cards and move.kind != "hover":
             del self._cards[move.source][-len(move.cards) :]
             if move.source != move.target:
-                yield from self._visit(move, move.source, move.grab - 2 * HAND_OVER, move.grab + HAND_OVER, False)
-                yield from self._show(move.source, move.grab + HAND_OVER, 0j)
+                bearing = STRONG * TOWARDS[move.seat]
+                yield from self._show(move.source, move.grab + HAND_OVER, laid=0, taken=1, bearing=bearing)
 
     def lay(self, move: Move) -> Iterator[Timed]:
         spot, bearing = move.target, STRONG * TOWARDS[move.seat]
-        laid = bool(move.cards) and move.kind != "hover"
-        yield from self._visit(move, spot, move.t - HAND_OVER, move.release + HAND_OVER, not laid)
-        if laid:
+        if move.cards and move.kind != "hover":
             self._cards[spot] += [card if move.face_up else None for card in move.cards]
-            for t, each in self._show(spot, move.t, bearing):
-                if isinstance(each, Shown):
-                    yield t, replace(each, resting=IN_FINGERS)
-                yield move.release + HAND_OVER if isinstance(each, Shown) else t, each
-        elif move.cards and (at := place(self._script, spot)) is not None:
-            yield (
-                move.t,
-                Shown(next(self._tracks), at, move.t, Reading.of(move.cards[-1]), HOVERING, bearing, speed=BRISK),
-            )
+            flipped, bundle = (PLAINLY if so else -PLAINLY for so in (move.kind != "play", len(move.cards) > 1))
+            yield from self._show(spot, move.t, bearing=bearing, flipped=flipped, bundle=bundle, speed=BRISK)
+        elif move.kind == "slap" and (at := place(self._script, spot)) is not None:
+            yield move.t, Slap(next(self._teller.ids), at, move.t, 1, bearing)
 
-    def withdraw(self, move: Move) -> Iterator[Timed]:
-        """A card that only hovered goes back, and the top shows again."""
-        yield from self._show(move.target, move.release - 2 * HAND_OVER, 0j)
-
-    def _visit(self, move: Move, spot: Spot, since: float, until: float, idle: bool) -> Iterator[Timed]:
-        if (at := place(self._script, spot)) is not None:
-            visit = Visit(next(self._tracks), at, since, None, STRONG * TOWARDS[move.seat])
-            yield from ((since, visit), (until, replace(visit, until=until, idle=idle)))
-
-    def _show(self, spot: Spot, t: float, bearing: complex) -> Iterator[Timed]:
-        at, cards = place(self._script, spot), self._cards[spot]
-        if at is None or (cards and cards[-1] is None and self._tops.get(spot, 0) < 0):
-            return  # one back looks like another
-        if spot in self._tops:
-            yield t, Gone(abs(self._tops.pop(spot)), t, bare=not cards)
-        if cards:
-            track = next(self._tracks)
-            self._tops[spot] = track if cards[-1] else -track
-            reading = Reading.of(cards[-1]) if cards[-1] else None
-            yield t, Shown(track, at, t, reading, bearing=bearing, speed=BRISK if bearing else None)
+    def _show(self, spot: Spot, t: float, **seen: Any) -> Iterator[Timed]:
+        at, cards, teller = place(self._script, spot), self._cards[spot], self._teller
+        if at is None:
+            return
+        reading = Reading.of(cards[-1]) if cards and cards[-1] else None
+        told = teller.event(at, t, reading, **seen) if spot.kind == "centre" else []
+        if not cards:
+            told += teller.bare(at, t)
+        elif spot.kind != "centre" if reading else at not in teller.tops or teller.face_up(at):
+            told += teller.top(at, t, reading)  # one back looks like another
+        yield from ((t, each) for each in told)
 
 
 def place(script: Script, spot: Spot) -> complex | None:

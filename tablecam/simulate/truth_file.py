@@ -41,7 +41,10 @@ def write_truth(video: Path, script: Script, glimpses: Mapping[int, Glimpse]) ->
 
 
 def read_truth(video: Path) -> Truth:
-    truth = json.loads(video.with_suffix(".json").read_text(encoding="utf-8"))
+    return truth_of(json.loads(video.with_suffix(".json").read_text(encoding="utf-8")))
+
+
+def truth_of(truth: dict[str, Any]) -> Truth:
     lines = dict(enumerate(truth["calls"], 1))
     hidden = frozenset(number for number, line in lines.items() if line.get("in_view", VISIBLE) < VISIBLE)
     return Truth(_house(truth["options"]), tuple(_call(number, line) for number, line in lines.items()), hidden)

@@ -3,19 +3,20 @@
 import math
 from collections import deque
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 import cv2
 import numpy as np
 
-from tablecam.measurements import LYING, Shown
 from tablecam.picture import Picture, Quad
 from tablecam.remarks import Remark
 from tablecam.table.view import Advice
 from tablecam.vision import quads
 from tablecam.vision.crops import card_to_picture
+from tablecam.vision.sighting import Belief
 
-SMALLEST = 65
+SMALLEST = 55
 """Pixels of card height. This limit is in pixels because it is about the pixels."""
 HOPELESS = 42
 DARKEST = 42
@@ -69,10 +70,9 @@ def _measure(luma: Picture, quad: Quad) -> _Measure:
 
 class CameraCheck:
     def __init__(self) -> None:
-        self._measures: deque[_Measure] = deque(maxlen=5)
+        self._measures: deque[_Measure] = deque(maxlen=7)
         self._times: deque[float] = deque(maxlen=30)
-        self._read: dict[int, bool] = {}
-        self._letters: dict[int, str | None] = {}
+        self._read: dict[int, Belief] = {}
 
     def count_frame(self, t: float) -> None:
         self._times.append(t)
@@ -81,11 +81,10 @@ class CameraCheck:
         """Take the measure of a card in plain view."""
         self._measures.append(_measure(luma, quad))
 
-    def count_reading(self, card: Shown, letter: str | None) -> None:
-        """`letter` is the one that keeps the card unread, if any does."""
-        if card.reading is not None and card.resting >= LYING and not self.limits_passed():
-            self._read = dict([*self._read.items()][-RECENT:]) | {card.track: card.reading.confidence > SURE}
-            self._letters = {track: self._letters.get(track) for track in self._read} | {card.track: letter}
+    def count_reading(self, card: int, belief: Belief) -> None:
+        """A later reading of the card with this number replaces the earlier."""
+        if not self.limits_passed():
+            self._read = dict([*self._read.items()][-RECENT:]) | {card: belief}
 
     def _typical(self, name: str) -> float:
         return float(median(getattr(measure, name) for measure in self._measures))
@@ -100,7 +99,7 @@ class CameraCheck:
 
     def limits_passed(self) -> list[str]:
         """The topics on which the picture is past what the referee can be trusted with."""
-        passed = {"slow": len(self._times) >= 10 and float(np.median(np.diff(self._times))) > 1 / SLOWEST}
+        passed = {"slow": len(self._times) >= 10 and median(b - a for a, b in pairwise(self._times)) > 1 / SLOWEST}
         if self._measures:
             passed |= {
                 "small": self._typical("height") < SMALLEST,
@@ -113,8 +112,8 @@ class CameraCheck:
 
     def advice(self, *topics: str) -> tuple[Advice, ...]:
         passed = self.limits_passed()
-        strange_deck = not passed and [*self._read.values()].count(False) >= 2
-        letter = next(filter(None, self._letters.values()), None)
+        strange_deck = not passed and sum(each.confidence <= SURE for each in self._read.values()) >= 2
+        letter = next((each.letter for each in self._read.values() if each.letter), None)
         remarks = {"deck": Remark("deck_letter", {"letter": letter})} if letter else {}
         found = (*topics, *passed, *["deck"] * strange_deck)
         return tuple(Advice(topic, remarks.get(topic, Remark(topic))) for topic in found)  # type: ignore[arg-type]

@@ -1,19 +1,21 @@
 """Finds the table's plane from the cards on it, and fits it again as more of them lie there or the camera moves."""
 
 import math
+from collections.abc import Mapping
 
 import cv2
 import numpy as np
 
 from tablecam.picture import Array, Picture, Quad
-from tablecam.table.attention import SWEEP_EVERY
 from tablecam.table.motion import Motion
 from tablecam.table.plane import Plane, mapped
 from tablecam.table.shot import Shot
-from tablecam.table.track import Track
 from tablecam.vision.reader import Reader
+from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import CLEAR, outlines_at_any_size, sighted, uncovered
 
+SEARCH_EVERY = 0.38
+"""Seconds."""
 SEARCH_SIDES = (160, 320, 640)
 """Sizes at which the whole picture is searched, while the size of the cards is not known."""
 STRETCHES = (1, 2)
@@ -44,8 +46,10 @@ class Gauge:
         self.known = False
         self._searched, self._searched_at, self._fitted_to = motion.picture * 0, -math.inf, 0
         self._stretch = 1
-        self._lain: dict[Track, Array] = {}
+        self._lain: dict[int, Array] = {}
         """The outlines of the latest cards at rest, in pixels."""
+        self._clear: set[int] = set()
+        """Those of them that were read clearly, and so are surely cards."""
 
     @property
     def middle(self) -> Array:
@@ -54,11 +58,11 @@ class Gauge:
 
     @property
     def _borne_out(self) -> bool:
-        return sum(track.face_up and track.belief.confidence > CLEAR for track in self._lain) > 1
+        return len(self._clear & self._lain.keys()) > 1
 
     def shows_cards(self, shot: Shot) -> bool:
         """Whether a picture that has changed all over is of the table after all, from somewhere else."""
-        if shot.t - self._searched_at < 2 * SWEEP_EVERY:
+        if shot.t - self._searched_at < 2 * SEARCH_EVERY:
             return False
         self._searched_at = shot.t
         return (
@@ -68,7 +72,7 @@ class Gauge:
     def search(self, shot: Shot, lying: int) -> None:
         """While few cards are known to be `lying` there, look for cards of any size, and take the plane from them."""
         motion = self._motion
-        if lying >= ENOUGH or shot.t - self._searched_at < SWEEP_EVERY * (1 + 2 * self.known):
+        if lying >= ENOUGH or shot.t - self._searched_at < SEARCH_EVERY * (1 + 2 * self.known):
             return
         if motion.differs(motion.picture, self._searched).mean() < STIRRED:
             return
@@ -84,15 +88,16 @@ class Gauge:
             if not self.known or (self.plane.misfit(pixels) > MISFIT and len(cards) >= lying):
                 self._fit(pixels, shot)
 
-    def refit(self, shot: Shot, tracks: list[Track]) -> None:
-        # On a wrong plane a card can seem too large to be lying, though no hand is at it.
-        lying = [each for each in tracks if each.settled and (each.lying or (each.stopped and not each.held))]
+    def refit(self, shot: Shot, lying: Mapping[int, Sighting]) -> None:
+        """Take in the cards that lie there now, by their numbers. Their outlines are in centimetres."""
         if lying:
-            pixels = self.plane.pixels(np.array([track.quad for track in lying]))
+            pixels = self.plane.pixels(np.array([card.quad for card in lying.values()]))
             more = self._fitted_to < min(REMEMBERED, len(self._lain)) / MORE
             if more or (len(lying) >= ENOUGH and self.plane.misfit(pixels) > MISFIT):
                 self._fit(pixels, shot)
             self._lain = dict([*self._lain.items()][-REMEMBERED:]) | dict(zip(lying, pixels, strict=True))
+            self._clear &= self._lain.keys()
+            self._clear |= {number for number, card in lying.items() if card.belief.confidence > CLEAR}
 
     def _fit(self, pixels: Array, shot: Shot) -> None:
         """To these outlines, and unless they show that the camera has moved, to the cards that have lain there too.

@@ -1,31 +1,33 @@
-"""Cards that come to rest anywhere on the table, in any game or none: the watcher's tracks, each card told once."""
+"""Cards that come to rest anywhere on the table, in any game or none. Each is told once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import cv2
+import numpy as np
+
 from tablecam.capture.frame import Frame
-from tablecam.measurements import TOWARDS, Framing, dot, unit
+from tablecam.measurements import TOWARDS, Framing, dot
 from tablecam.picture import Quad
 from tablecam.rules.cards import JOKER, Card
 from tablecam.rules.seats import Seat
-from tablecam.table.arrival import BRINGING
-from tablecam.table.track import STILL, Track
+from tablecam.table.places import IN_PLACE
+from tablecam.table.plane import HEIGHT, WIDTH, middle
 from tablecam.table.watcher import Watcher
 from tablecam.vision import quads
 from tablecam.vision.reader import Reader
+from tablecam.vision.sighting import Sighting
 
-REST = 0.2
-HELD_DOWN = 1.5
-"""Seconds after which a card that has not moved is told of, though fingers are still on it."""
-UNREAD_AFTER = 1.0
-"""Seconds after which a card in plain view is told of though it cannot be read."""
-PUSHED = 3.0
+FOLLOWED = 4
+"""The newest piles, on which the pile network looks out for more cards."""
+REST, UNREAD_AFTER = 0.4, 1
+"""Seconds after which a card is told of: one that reads clearly, and any other."""
+PUSHED = 3
 """Seconds within which a card that vanished and then shows elsewhere was only pushed."""
-CARRIED = 1.5
-"""Card heights from where it was only held, beyond which a card has been played and not pushed."""
 SURE = 0.95
-SOME_BEARING = 1.0
-BY_ARM, PLAIN_ARM = 5.0, 0.4
-"""The strength of a bearing from an arm, once that has been seen for so many lengths of the picture."""
+SOME_BEARING = 0.5
+ARM = 25
+"""Levels of brightness or colour by which an arm differs from the table."""
 REMEMBERED = 120
 
 
@@ -38,63 +40,93 @@ class Landing:
     """In the pixels of the frame with which it was told."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Lying:
+    id: int
+    found: float
+    card: Sighting
+    t: float
+    bearing: complex = 0j
+    laid: bool = False
+    """It was seen to be laid on a followed pile, and so was not pushed there."""
+
+
 class LandingWatcher:
     def __init__(self, reader: Reader, every_card: bool = False) -> None:
-        """`every_card` is for learning a deck: it tells of backs too, and of no card while fingers are on it."""
+        """`every_card` is for learning a deck: it tells of backs too, and only of cards that are in plain view."""
         self._watcher, self._every_card = Watcher(reader), every_card
-        self._told: list[Track] = []
-        self._framing, self._arms = Framing(0.0), dict[Track, dict[float, complex]]()
+        self._framing = Framing(0.0)
+        self._told: dict[int, Sighting] = {}
+        self._seen: dict[int, float] = {}
+        """When each of those was last known to lie where it was told."""
 
     def watch(self, frame: Frame) -> list[Landing]:
         told = self._watcher.watch(replace(frame, may_repeat=True))  # a frozen picture shows its cards as well as any
+        if not told:
+            return []
         self._framing = next((each for each in told if isinstance(each, Framing)), self._framing)
         scene, landings = self._watcher.scene, []
-        self._arms = {track: self._arms.get(track, {}) for track in scene.tracker.tracks if track not in self._told}
-        for track, arms in self._arms.items():
-            arms |= scene.hands.arms(track.quad, max(arms, default=track.since + BRINGING[0]), track.since + HELD_DOWN)
-            if self._has_landed(track, frame.t):
-                if not any(self._is_again(track, told) for told in self._told):
-                    quad = self._watcher.pixels(track.quad)
-                    landings.append(Landing(track.since, track.belief.card, self._player(track), quad))
-                self._told = [*self._told[-REMEMBERED:], track]
+        faces = [place.at for place in reversed(scene.places.lying) if place.card.face_up and not self._every_card]
+        self._watcher.follow(faces[:FOLLOWED], certain=self._every_card)
+        for each in self._lying():
+            if each.id not in self._told and self._has_landed(each, frame.t):
+                if not any(self._is_again(each, number) for number in self._told):
+                    quad = self._watcher.pixels(each.card.quad)
+                    landings.append(Landing(each.t, each.card.belief.card, self._player(each), quad))
+                self._told = dict([*self._told.items()][-REMEMBERED:]) | {each.id: each.card}
+        there = scene.tops.keys() | {place.id for place in scene.places.lying}
+        self._seen = {number: frame.t if number in there else self._seen.get(number, frame.t) for number in self._told}
         return landings
 
-    def _player(self, track: Track) -> Seat | None:
-        """Nobody's chair is known here, and a dealer's cards come from the side, so the arm counts beside the card."""
-        arm = sum(self._arms[track].values(), 0j)
-        arm = unit(-arm.conjugate() if self._watcher.scene.mirrored else arm) * BY_ARM * min(1, abs(arm) / PLAIN_ARM)
-        way = arm + self._framing.edgewards(track.bearing) * abs(track.bearing)
-        return max(TOWARDS, key=lambda seat: dot(TOWARDS[seat], way)) if abs(way) > SOME_BEARING else None
+    def _lying(self) -> Iterator[_Lying]:
+        """The cards that were laid on followed piles, and those that the search found. The pile network is asked about
+        each of those afterwards."""
+        scene = self._watcher.scene
+        for follower in scene.followers:
+            for run, event in follower.events.items():
+                if run.best and event.laid >= event.taken:
+                    card = replace(run.best, belief=run.belief)
+                    yield _Lying(event.id, event.t, card, event.t, event.bearing, event.laid > 0.5)
+        for place in (each for each in scene.places.lying if each.id not in self._told):
+            came = (each.last_laid(place.since + REST) for each in scene.followers if abs(each.at - place.at) < WIDTH)
+            peak = next(came, None)
+            yield _Lying(place.id, place.since, place.card, *((peak.t, peak.bearing) if peak else (place.since, 0j)))
 
-    def _has_landed(self, track: Track, t: float) -> bool:
-        rested = track.seen - track.since
-        if not (track.face_up or self._every_card) or track.seen < t:
+    def _player(self, lying: _Lying) -> Seat | None:
+        """Nobody's chair is known here, and arms come in slantwise, so the edge that the arm crossed counts too."""
+        pictures = self._watcher.scene.history.pictures
+        then = min(pictures, key=lambda each: abs(each.t - lying.t)).picture
+        others = [each.picture for each in (pictures[0], pictures[-1]) if each.picture.shape == then.shape]
+        arm = np.max([cv2.absdiff(then, other).max(2) > ARM for other in others] or [np.zeros(then.shape[:2])], 0)
+        arm = arm[:, ::-1] if self._framing.mirrored else arm
+        crossed = {Seat.TOP: arm[0], Seat.BOTTOM: arm[-1], Seat.LEFT: arm[:, 0], Seat.RIGHT: arm[:, -1]}
+        way = self._framing.edgewards(lying.bearing)
+        seat = max(crossed, key=lambda seat: dot(TOWARDS[seat], way) * (crossed[seat].sum() + len(arm) / 20))
+        return seat if abs(lying.bearing) > SOME_BEARING else None
+
+    def _has_landed(self, lying: _Lying, t: float) -> bool:
+        card = lying.card
+        if not (self._watcher.scene.shows(card) if self._every_card else card.face_up):
             return False
-        if track.belief.card == JOKER and track.face < SURE:
-            return False  # any picture on white might be a joker
-        if track.lying:
-            free = not (self._every_card and track.held > 0.5)
-            return free and rested > (REST if _legible(track) else UNREAD_AFTER)
-        return rested > HELD_DOWN and _legible(track) and track.resting > 0.5 and not self._every_card
+        if not self._every_card and quads.height(card.quad) > (1 + IN_PLACE) * HEIGHT:
+            return False  # it is nearer to the camera than the table is, as in a fan
+        if card.belief.card in (JOKER, None) and card.face_up and card.face < SURE:
+            return False  # any picture on white might be a joker, or a card that cannot be read
+        return t - lying.found > (REST / (1 + self._every_card) if _legible(card) else UNREAD_AFTER)
 
-    def _is_again(self, track: Track, told: Track) -> bool:
-        """Whether it is a card that was told of already, and has only been pushed or seen anew."""
-        apart, same = quads.apart(track.quad, told.quad), told.belief.same(track.belief)
-        if track.face_up != told.face_up:
+    def _is_again(self, lying: _Lying, number: int) -> bool:
+        """Whether it is the card that was told of under this number, and has only been pushed or seen anew."""
+        card, told = lying.card, self._told[number]
+        apart, same = abs(middle(card.quad) - middle(told.quad)), told.belief.same(card.belief)
+        if card.face_up != told.face_up:
             return False
         # A card that has gone out of focus looks like a joker, or like nothing.
-        if apart < 2 * STILL and (
-            same > 0.02 or not _legible(track) or (apart < STILL / 2 and track.belief.card == JOKER)
-        ):
+        if apart < WIDTH / 4 and (not _legible(card) or card.belief.card == JOKER):
             return True
-        if not told.lying and apart > CARRIED:
-            return False
-        there = told in self._watcher.scene.tracker.tracks and told.seen > track.since
-        return (
-            same > 0.3 and not there and (track.since - told.seen < PUSHED or quads.overlap(track.quad, told.quad) > 0)
-        )
+        pushed = not lying.laid and 0 <= lying.found - self._seen.get(number, 0) < PUSHED
+        return same > 0.3 and (apart < HEIGHT or pushed)
 
 
-def _legible(track: Track) -> bool:
+def _legible(card: Sighting) -> bool:
     """A card with a letter of two meanings stays unread, however plainly it shows."""
-    return bool(track.belief.ranks.max() > SURE or track.belief.letter)
+    return bool(card.belief.ranks.max() > SURE or card.belief.letter)

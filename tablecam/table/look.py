@@ -6,59 +6,79 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from tablecam.picture import Array, Quad
-from tablecam.table.attention import Window
+from tablecam.measurements import Reading
+from tablecam.picture import Array, Picture, Quad
 from tablecam.table.plane import HEIGHT, Plane, mapped
 from tablecam.table.shot import Shot
 from tablecam.vision import quads
 from tablecam.vision.crops import STRIDE
 from tablecam.vision.locator import Outline, locate
 from tablecam.vision.reader import MIRROR, Reader
-from tablecam.vision.sighting import Sighting
-from tablecam.vision.survey import second_opinions, sighted
+from tablecam.vision.sighting import Belief, Sighting
+from tablecam.vision.survey import sighted
 
 SIZES = (0.72, 1.45)
 """How large a card on the table, or just above it, can seem against the plane's measure."""
-FINGER, FINGER_ON_IT = 1.5, 0.1
-"""What a finger and a thumb hide: of 63 spots on and around a card, and as a share of the card."""
-TWO_CARDS = 1.09
-"""An outline this much too large, with no hand at it, is drawn around more than one card."""
-WHOLE = 3.0
+WHOLE = 3
 """Centimetres inside a look within which a card's middle must be, for enough of it to show."""
+BURIED = 0.5
+"""The probability of being covered from which a card is no top."""
+GUESSES, FAINT = 3, 0.003
+"""The most ranks that a reading names, and the least probability of one."""
 
 
-@dataclass(frozen=True)
-class Seen:
-    card: Sighting
-    held: float
-    """How surely a hand is at it."""
-    grip: complex
-    """Towards that hand."""
-    aloft: float
-    """How surely it is in the air, as far as one picture shows that."""
-    cut: float
-    """The share of the places where a hand could hold it that are outside the picture."""
+@dataclass(frozen=True, eq=False)
+class Optics:
+    """What it takes to find and read cards in any shot."""
+
+    reader: Reader
+    plane: Plane
+    mirrored: bool = False
+    """A mirrored picture is turned back, so that the networks see print the right way round."""
 
     @property
-    def too_large(self) -> bool:
-        return self.card.face_up and self.card.height > TWO_CARDS * HEIGHT
+    def corners(self) -> list[int]:
+        return MIRROR if self.mirrored else [0, 1, 2, 3]
+
+    def to_frame(self, shot: Shot) -> Array:
+        return np.asarray(shot.place @ self.plane.to_picture)
+
+    def read(self, shot: Shot, quad: Quad, known: Sequence[Sighting] = ()) -> Sighting:
+        """The card at about this outline, from the frame's own pixels. `known` cards were just seen there."""
+        picture, inward = self._around(shot, quad)
+        return self._placed(self.reader.examine(picture, mapped(quad[self.corners], inward), known), inward)
+
+    def confirm(self, shot: Shot, outline: Outline) -> Sighting | None:
+        """The same, or None unless the locator and the reader between them believe in a card."""
+        picture, inward = self._around(shot, outline.quad)
+        seen = sighted(self.reader, picture, outline.at(mapped(outline.quad[self.corners], inward)))
+        return seen and self._placed(seen, inward)
+
+    def moved(self, card: Sighting, before: Plane) -> Sighting:
+        """A card that was seen on an earlier fit of the plane. Its word on a mirror has been heard."""
+        return replace(card, quad=quads.clockwise(self.plane.table(before.pixels(card.quad))[None])[0], mirrored=0)
+
+    def _around(self, shot: Shot, quad: Quad) -> tuple[Picture, Array]:
+        pixels = mapped(quad, self.to_frame(shot))
+        picture, inward = shot.part(pixels, quads.height(pixels) / 4)
+        return picture, inward @ self.to_frame(shot)
+
+    def _placed(self, seen: Sighting, inward: Array) -> Sighting:
+        return replace(seen, quad=mapped(seen.quad[self.corners], np.linalg.inv(inward)))
 
 
 class Look:
-    def __init__(self, reader: Reader, shot: Shot, plane: Plane, window: Window, mirrored: bool) -> None:
-        """A `mirrored` picture is turned back, so that the networks see print the right way round."""
-        low, high, detail = window.low, window.high, window.detail
-        self._reader, self._shot, self._to_frame = reader, shot, shot.place @ plane.to_picture
+    def __init__(self, optics: Optics, shot: Shot, low: Array, high: Array, detail: float) -> None:
+        """Between these corners, at `detail` pixels to a centimetre."""
         size = np.maximum(1, np.round((high - low) * detail / 32)).astype(int) * 32
         self._low = (low + high - size / detail) / 2
         self._high = self._low + size / detail
-        self._corners = MIRROR if mirrored else [0, 1, 2, 3]
-        across, left = (-1, self._high[0]) if mirrored else (1, self._low[0])
-        self._to_table = np.array([[across / detail, 0, left], [0, 1 / detail, self._low[1]], [0, 0, 1]])
-        self._from_table = np.linalg.inv(self._to_table)
-        self._picture = shot.warped(self._to_frame @ self._to_table, (int(size[0]), int(size[1])))
-        located = locate(reader.networks, self._picture, 1.0)
-        found = [self._through(self._to_table, outline) for outline in located.outlines]
+        across, left = (-1, self._high[0]) if optics.mirrored else (1, self._low[0])
+        to_table = np.array([[across / detail, 0, left], [0, 1 / detail, self._low[1]], [0, 0, 1]])
+        self._from_table = np.linalg.inv(to_table)
+        picture = shot.warped(optics.to_frame(shot) @ to_table, (int(size[0]), int(size[1])))
+        located = locate(optics.reader.networks, picture, 1)
+        found = [each.at(mapped(each.quad[optics.corners], to_table)) for each in located.outlines]
         self._hands = located.hands
         self.outlines = [
             each for each in found if SIZES[0] < quads.height(each.quad) / HEIGHT < SIZES[1] and self.shows(each.quad)
@@ -71,39 +91,13 @@ class Look:
         )
 
     def hidden(self, quad: Quad) -> float:
-        """The share of an outline that is under a hand."""
-        return float(self._hands_at(quads.spots(quad, 0.85)).mean())
-
-    def _hands_at(self, places: Array) -> Array:
-        cells = (mapped(places, self._from_table) / STRIDE - 0.5)[None]
-        return np.asarray(cv2.remap(self._hands, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)[0])
-
-    def _through(self, homography: Array, outline: Outline) -> Outline:
-        return outline.at(mapped(outline.quad[self._corners], homography))
-
-    def read_again(self, outline: Outline) -> list[Seen]:
-        """Other tries at an outline that may take in two cards, as white on white it often does."""
-        found = second_opinions(self._reader, self._picture, self._through(self._from_table, outline))
-        placed = [self._through(self._to_table, each) for each in found]
-        return [seen for each in placed if quads.height(each.quad) < TWO_CARDS * HEIGHT and (seen := self.read(each))]
-
-    def read(self, outline: Outline, known: Sequence[Sighting] = ()) -> Seen | None:
-        """From the frame's own pixels."""
-        pixels = mapped(outline.quad[self._corners], self._to_frame)
-        picture, inward = self._shot.part(pixels, 0.22 * quads.height(pixels))
-        seen = sighted(self._reader, picture, outline.at(mapped(pixels, inward)), known)
-        if seen is None:
-            return None
-        quad = mapped(seen.quad[self._corners], np.linalg.inv(inward @ self._to_frame))
-        spots = quads.spots(quad, 1.3, 7, 9)
-        hands = np.maximum(0, self._hands_at(spots) * 1.25 - 0.25) ** 2
-        x, y = (hands @ (spots - quads.centre(quad)) / (HEIGHT / 2 * (hands.sum() + FINGER))).tolist()
-        held = min(1.0, max(float(hands.sum()) / FINGER, seen.fingers / FINGER_ON_IT, _plainly(outline.touched)))
-        over = mapped(spots, self._to_frame)
-        cut = float(((over < 0) | (over > self._shot.frame.size)).any(1).mean())
-        return Seen(replace(seen, quad=quad), held, complex(x, y), _plainly(outline.aloft), cut)
+        """The share of an outline that is plainly under a hand."""
+        cells = ((mapped(quads.spots(quad, 1), self._from_table) - STRIDE / 2) / STRIDE)[None]
+        hands = cv2.remap(self._hands, cells, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return float((hands > 0.5).mean())
 
 
-def _plainly(chance: float) -> float:
-    """The locator leaves a third of a chance to most things, which says nothing."""
-    return min(1.0, max(0.0, 2.5 * chance - 1))
+def reading_of(belief: Belief) -> Reading:
+    """As the referee is told it."""
+    best = np.argsort(-belief.ranks)[:GUESSES].tolist() if belief.card else []
+    return Reading(tuple((belief.guess(i), round(float(belief.ranks[i]), 3)) for i in best if belief.ranks[i] > FAINT))

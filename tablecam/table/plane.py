@@ -1,14 +1,12 @@
 """The table's plane, fitted to the cards that lie on it, since they are rectangles of a known size."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from tablecam.measurements import dot, unit
-from tablecam.picture import Array
+from tablecam.picture import Array, Quad
 
 WIDTH, HEIGHT = 6.15, 8.9
 """Of a card, in centimetres: between a bridge card and a poker card."""
@@ -16,20 +14,27 @@ LENSES = np.array([0.6, 0.8, 1.2, 2.0])
 """Focal lengths to try, in lengths of the picture. A phone's is about 0.75; a cropped picture's is longer."""
 STEEPEST = 1.3
 """Radians from straight down."""
-RISE, MOST_SHIFT = 0.45, 0.8
-"""The slope at which arms and cards come down to the table, and the most that is allowed for it."""
 PLAIN_CAMERA = 0.002
 """What a radian of tilt costs, so that one or two cards do not bend the table to fit their faults."""
 ODD_LENS = 1e-5 * np.abs(np.log(LENSES / 0.8))[:, None]
 """From straight above every lens fits alike, and then a phone's is taken."""
 TREMBLE, IN_A_HAND = 0.05, 1.3
 """The share by which the outline of a lying card is out of shape, and the cost from which it is taken not to lie."""
-_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (WIDTH / 2, HEIGHT / 2)
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ np.array([WIDTH / 2, HEIGHT / 2 * 1j])
 
 
-def card_at(centre: Array, axes: Array) -> Array:
-    """The outline of a card that lies there, with these unit vectors across it and along it."""
-    return np.asarray(centre + _CORNERS @ axes, np.float32)
+def card_at(centre: complex, along: complex = 1j) -> Quad:
+    """The outline of a card that lies there, with this unit vector along it."""
+    corners = centre + _CORNERS * along / 1j
+    return np.column_stack([corners.real, corners.imag]).astype(np.float32)
+
+
+def point(at: complex) -> Array:
+    return np.array([at.real, at.imag])
+
+
+def middle(quad: Quad) -> complex:
+    return sum(complex(x, y) for x, y in quad.tolist()) / 4
 
 
 def mapped(points: Array, homography: Array) -> Array:
@@ -56,13 +61,9 @@ class Plane:
     def pixels(self, places: Array) -> Array:
         return mapped(places, self.to_picture)
 
-    def level(self, at: complex, way: complex) -> complex:
-        """The true bearing of an arm or a flight that seems to lead this way from a place. Both rise, and in a slanted
-        picture what is higher seems farther off."""
-        shift = RISE * (at - self.camera) / self.height
-        shift *= min(1.0, MOST_SHIFT / (abs(shift) or 1))
-        along = dot(unit(way), shift)
-        return abs(way) * (unit(way) * (along + math.sqrt(along**2 + 1 - abs(shift) ** 2)) - shift)
+    def moved_from(self, other: "Plane", at: complex) -> complex:
+        """Where a place on another fit of the same table is on this one."""
+        return complex(*self.table(other.pixels(point(at))).tolist())
 
     def before_horizon(self, pixels: Array) -> Array:
         return np.asarray(pixels @ self.to_table[2, :2] + self.to_table[2, 2] > 0.05)

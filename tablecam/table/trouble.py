@@ -16,13 +16,23 @@ FLAT = 2.0
 """The spread of brightness under which a picture shows nothing at all."""
 HIDDEN = 0.7
 """The share of the table that must be out of sight. Four arms hide less than half."""
+NOISE = 10
+"""Levels of brightness by which an encoder can change a pixel of a repeated frame."""
 LASTS = 0.3
+"""Seconds from which trouble is more than a blink, and a card can land unseen in it."""
+STANDING, STIRRING = 0.001, 0.01
+"""The share of the picture that changes between two looks: at most if one repeats the other, and at least if the table
+cannot have been still."""
 
 
 class TroubleWatch:
     def __init__(self) -> None:
         self._last: Picture | None = None
         self._changed = self._fine = -np.inf
+        self._new: tuple[float, Picture, float] | None = None
+        """The latest look that was no repeat: its time, its thumbnail, and the share of it that had changed."""
+        self.gap: float | None = None
+        """When the gap in sight began that the latest look has ended."""
 
     def check(self, shot: Shot, motion: Motion, playing: bool) -> Trouble | None:
         t, grey = shot.t, shot.frame.thumbnail.grey
@@ -41,8 +51,19 @@ class TroubleWatch:
         elif t - self._changed > FROZEN_AFTER:
             return Trouble.FROZEN
         if trouble is None:
+            self._mind_the_gap(t, grey, self._fine)
             self._fine = t
         return trouble
+
+    def _mind_the_gap(self, t: float, grey: Picture, looked: float) -> None:
+        """Frames that are missing are a gap in sight. So are repeated ones, if they cut into a movement: a still
+        table repeats too, once an encoder has dropped the sensor's noise."""
+        since, before, stirred = self._new or (t, grey, 0)
+        change = np.count_nonzero(cv2.absdiff(grey, before) > NOISE) / grey.size
+        self.gap = None
+        if change > STANDING or t - looked > LASTS:
+            self.gap = since if t - since > LASTS and (min(stirred, change) > STIRRING or t - looked > LASTS) else None
+            self._new = t, grey, change
 
     def lasting(self, t: float) -> bool:
         """Whether the trouble is more than a blink, and so worth telling."""

@@ -10,8 +10,8 @@ from tablecam.picture import Array, Picture
 
 ROTATIONS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
 GLANCE = (64, 64)
-JUMP = 4.0
-"""Levels of brightness by which a glance differs from the one before, on average, when the picture may have turned."""
+JUMP = 0.035
+"""The share by which a glance differs from the one before, on average, when the picture may have turned."""
 BETTER = 0.6
 
 
@@ -57,7 +57,12 @@ class Turns:
 
 
 def _glance(frame: Frame) -> Picture:
-    return cv2.resize(cv2.resize(frame.thumbnail.grey, (128, 128)), GLANCE, interpolation=cv2.INTER_AREA)
+    """What is left of the picture once each row and each column has lost its own brightness. A mains lamp's bands are
+    all in that, and half a cycle later they look just like the same bands upside down."""
+    small = cv2.resize(cv2.resize(frame.thumbnail.grey, (128, 128)), GLANCE, interpolation=cv2.INTER_AREA)
+    light = cv2.log(small + np.float32(1))
+    light = light - light.mean(1, keepdims=True)
+    return np.asarray(light - light.mean(0))
 
 
 def _turned(plane: Picture, quarters: int) -> Picture:

@@ -2,44 +2,44 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
 from tablecam.capture.frame import Frame
-from tablecam.measurements import Framing, Measurement, Shown, Sight, Tick, Trouble, Visit, dot, unit
+from tablecam.measurements import Framing, Measurement, Sight, Tick, Trouble, dot, unit
 from tablecam.picture import Quad
 from tablecam.remarks import Remark
 from tablecam.rules.seats import Seat
-from tablecam.table.attention import LOOK_EVERY
-from tablecam.table.check import CameraCheck
-from tablecam.table.plane import HEIGHT, WIDTH, Plane, card_at, mapped
+from tablecam.table.check import SURE, CameraCheck
+from tablecam.table.look import Optics
+from tablecam.table.places import FINGERS
+from tablecam.table.plane import HEIGHT, WIDTH, card_at, mapped, middle
 from tablecam.table.scene import Scene
 from tablecam.table.shot import Shot
 from tablecam.table.steady import Steadier
-from tablecam.table.track import Track
 from tablecam.table.trouble import TroubleWatch
 from tablecam.table.turns import Turns
 from tablecam.table.view import Advice, Marks, Outline, TableView
 from tablecam.vision.reader import Reader
 
+LOOK_EVERY = 0.06
+"""Seconds. The pile network learned from about fifteen looks a second."""
 LOST_AFTER = 1.0
 """Seconds without a frame after which the camera counts as lost."""
 CHECK_EVERY = 0.5
-MOVED = 0.7
-"""Centimetres by which a card must move to be told of again for that alone."""
 
 
 class Watcher:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._marks, self._check = reader, Marks(), CameraCheck()
         self._turns: Turns | None = None
-        self._numbers: Iterator[int] | None = None
+        self._ids: Iterator[int] | None = None
         self._shot: Shot | None = None
         self._trouble: Trouble | None = None
-        self._told: dict[int, Shown | Visit] = {}
-        self._framed: tuple[Plane, Marks, tuple[float, ...], bool] | None = None
+        self._followed: Sequence[complex] = ()
+        self._certain = False
+        self._framed: tuple[Optics, Marks] | None = None
         self._checked = -math.inf
         self._poor = False
         self._most = (0, 0)
@@ -70,6 +70,11 @@ class Watcher:
     def mark(self, marks: Marks) -> None:
         self._marks = marks
 
+    def follow(self, piles: Sequence[complex], certain: bool) -> None:
+        """The pile network watches these places from now on, and is asked about the last few seconds of a new one.
+        It is `certain` once they are known to be the centre piles."""
+        self._followed, self._certain = piles, certain
+
     def miss(self, t: float) -> list[Measurement]:
         """No frame has come, and it is now `t`."""
         lost = self._shot is None or t - self._shot.t > LOST_AFTER
@@ -87,19 +92,23 @@ class Watcher:
         scene = self.scene
         self._shot = shot = self._steadier.shot(upright or frame)
         scene.motion.update(shot, learn=self._trouble not in (Trouble.DARK, Trouble.COVERED))
-        trouble = self._troubles.check(shot, scene.motion, bool(scene.tracker.lying))
+        trouble = self._troubles.check(shot, scene.motion, bool(scene.places.lying))
         if trouble is Trouble.COVERED and scene.gauge.shows_cards(shot):
             scene.motion.usual, trouble = shot.small, None
+        if trouble:
+            return [*(self._tell(t, trouble) if self._troubles.lasting(t) else ()), Tick(t)]
         told: list[Measurement] = []
-        if trouble is None:
-            changed = scene.see(shot)
-            if t - self._checked >= CHECK_EVERY:
-                self._look_over(shot)
-            told += self._tell(t, Trouble.POOR if self._poor else None)
-            told += self._framing(shot) + (self._news() if changed else [])
-        elif self._troubles.lasting(t):
-            told += self._tell(t, trouble)
-        return [*told, Tick(t)]
+        if (gap := self._troubles.gap) is not None:
+            told += self._tell(gap, self._trouble if self._blind else Trouble.FROZEN)
+            scene.resume()
+        news = scene.see(shot, self._followed, self._certain)
+        if t - self._checked >= CHECK_EVERY:
+            self._look_over(shot)
+        return [*told, *self._tell(t, Trouble.POOR if self._poor else None), *self._framing(shot), *news, Tick(t)]
+
+    @property
+    def _blind(self) -> bool:
+        return self._trouble not in (None, Trouble.POOR)
 
     def view(self, piles: Sequence[complex], sides: Sequence[complex | None], seats: tuple[Seat, ...]) -> TableView:
         """How the piles at these places show in the picture, and what to change about the camera."""
@@ -108,17 +117,17 @@ class Watcher:
             return self._view[1]
         shot, scene = self._shot, self.scene
         outlines = tuple(self._outline(shot, self._pile_at(at)) for at in piles)
-        there = [at for at in sides if at is not None and self._top_at(at)]
+        there = [at for at in sides if at is not None and scene.places.near(at)]
         beside = tuple(self._outline(shot, self._pile_at(at)) for at in there)
-        row = outlines + beside if piles else tuple(self._outline(shot, track.quad) for track in self._row())
+        row = outlines + beside if piles else tuple(self._outline(shot, quad) for quad in self._row())
         cut = any(not -0.01 < value < 1.01 for pile in row for point in pile for value in point)
-        advice = self._check.advice(*["out_of_view"] * cut, *["no_cards"] * (not scene.tracker.tracks))
+        advice = self._check.advice(*["out_of_view"] * cut, *["no_cards"] * (not scene.places.lying))
         if self._trouble is Trouble.DARK:
             advice = (Advice("dark", Remark("dark")),)
         if piles:
             self._notes.update({each.topic: each.words for each in advice if each.topic != "no_cards"})
         view = TableView(
-            outlines, beside, self._marks.seats or seats, advice, scene.mirrored, bool(scene.tracker.lying)
+            outlines, beside, self._marks.seats or seats, advice, scene.optics.mirrored, bool(scene.places.lying)
         )
         self._view = asked, view
         return view
@@ -130,10 +139,11 @@ class Watcher:
 
     def _begin(self, frame: Frame) -> None:
         self._turns, self._steadier, self._troubles = Turns(frame), Steadier(), TroubleWatch()
-        # A resumed match has a new watcher and an old referee, so tracks are numbered by the clock.
-        self._numbers = self._numbers or count(round(frame.t * 1000) + 1)
-        self.scene = Scene(self._reader, Steadier().shot(frame), self._numbers)
-        self._began, self._told, self._framed = round(frame.t, 3), {}, None
+        # A resumed match has a new watcher and an old referee, so ids are numbered by the clock.
+        self._ids = self._ids or count(round(frame.t * 1000) + 1)
+        self.scene = Scene(self._reader, Steadier().shot(frame), self._ids)
+        self._began, self._framed = round(frame.t, 3), None
+        self.follow((), certain=False)
 
     def _tell(self, t: float, trouble: Trouble | None) -> list[Measurement]:
         if trouble is self._trouble:
@@ -142,73 +152,51 @@ class Watcher:
         return [Sight(t, trouble)]
 
     def _framing(self, shot: Shot) -> list[Measurement]:
-        plane, marks, rim, mirrored = self.scene.plane, self._marks, self.scene.hands.rim, self.scene.mirrored
-        if self._framed == (plane, marks, rim, mirrored):
+        optics, marks = self.scene.optics, self._marks
+        if self._framed == (optics, marks):
             return []
         assert self._turns
-        self._framed = plane, marks, rim, mirrored
+        self._framed, plane, mirrored = (optics, marks), optics.plane, optics.mirrored
         axes = plane.axes(self.scene.gauge.middle) * (-1 if mirrored else 1, 1)
         right, down = (complex(*np.round(axis / np.abs(axes).max(), 3).tolist()) for axis in axes)
         marked = self._turns.first(np.array(marks.piles).reshape(-1, 2)) * shot.frame.size
         places = mapped(marked, plane.to_table @ np.linalg.inv(shot.place)).tolist() if marks.piles else []
         piles, (width, height) = tuple(complex(round(x, 1), round(y, 1)) for x, y in places), shot.frame.size
-        if mirrored:
-            rim = tuple(rim[len(rim) // 2 - sector] for sector in range(len(rim)))
-        return [Framing(self._began, right, down, piles, marks.seats, round(width / height, 3), rim)]
-
-    def _news(self) -> list[Measurement]:
-        """Each track that is new or has changed."""
-        tracker, told = self.scene.tracker, self._told
-        ended = [(track, gone) for track, gone in tracker.ended if track not in tracker.tracks]
-        tracks = [*(track for track, _ in ended), *tracker.tracks]
-        cards = [track.shown() for track in tracks if track.lying or track.number in told or track.belief.card]
-        visits = self.scene.visits.told(tracker.tracks)
-        news: list[Measurement] = []
-        tracker.ended, self._told = [], {}
-        letters = {track.number: track.belief.letter for track in tracks}
-        tracked: list[Shown | Visit] = [*cards, *visits]
-        for each in tracked:
-            before = told.get(each.track)
-            same = before and abs(before.at - each.at) < MOVED and before == replace(each, at=before.at)
-            self._told[each.track] = before if before and same else each
-            if not same:
-                news.append(each)
-                if isinstance(each, Shown):
-                    self._check.count_reading(each, letters[each.track])
-        return news + [gone for track, gone in ended if track.lying]
+        lean = complex(np.round((plane.camera - complex(*self.scene.gauge.middle)) / plane.height, 2))
+        return [Framing(self._began, right, down, piles, marks.seats, round(width / height, 3), lean)]
 
     def _look_over(self, shot: Shot) -> None:
         """Bring the camera check up to date."""
         self._checked, scene = shot.t, self.scene
-        lying = scene.tracker.lying
-        faces = [track for track in lying if track.face_up]
-        # Cards that are too small to read never settle, and must be measured all the same.
-        steady = [track for track in faces or lying if track.settled or not self._check.informed]
-        if plain := [track for track in steady if scene.hands.over(track.quad) < 0.02]:
-            card = plain[int(shot.t / CHECK_EVERY) % len(plain)]
-            self._check.measure(shot.frame.luma, mapped(card.quad, shot.place @ scene.plane.to_picture))
-        self._poor = bool(faces) and bool(self._check.limits_passed())
-        self._most = max(self._most[0], len(lying)), max(self._most[1], len(faces))
-        if scene.mirrored:
+        tops = scene.tops
+        faces = {number: card for number, card in tops.items() if card.face_up}
+        # Only a card that is in plain view just now can be measured.
+        legible = [card for card in faces.values() if card.belief.confidence > SURE]
+        cards = legible or [*(faces or tops).values()]
+        if plain := [card.quad for card in cards if card.fingers < FINGERS and scene.shows(card)]:
+            quad = plain[int(shot.t / CHECK_EVERY) % len(plain)]
+            self._check.measure(shot.frame.luma, mapped(quad, scene.optics.to_frame(shot)))
+        for number, card in faces.items():
+            self._check.count_reading(number, card.belief)
+        self._poor = bool(faces) and self._check.informed and bool(self._check.limits_passed())
+        self._most = max(self._most[0], len(tops)), max(self._most[1], len(faces))
+        if scene.optics.mirrored:
             self._notes["mirror"] = Remark("mirror")
 
-    def _row(self) -> list[Track]:
+    def _row(self) -> list[Quad]:
         """The cards in line with two face-up ones. A row that the picture cuts may be taken for no game at all."""
-        faces = [track.at for track in self.scene.tracker.lying if track.face_up]
+        lying = self.scene.places.lying
+        faces = [place.at for place in lying if place.card.face_up]
         if len(faces) != 2 or abs(faces[1] - faces[0]) < WIDTH:
             return []
         across = 1j * unit(faces[1] - faces[0])
-        still = [track for track in self.scene.tracker.tracks if track.stopped]
-        return [track for track in still if abs(dot(track.at - faces[0], across)) < HEIGHT / 2]
-
-    def _top_at(self, at: complex) -> Track | None:
-        near = [track for track in self.scene.tracker.lying if abs(track.at - at) < WIDTH]
-        return min(near, key=lambda track: abs(track.at - at), default=None)
+        return [place.card.quad for place in lying if abs(dot(place.at - faces[0], across)) < HEIGHT / 2]
 
     def _pile_at(self, at: complex) -> Quad:
-        return top.quad if (top := self._top_at(at)) else card_at(np.array([at.real, at.imag]), np.eye(2))
+        near = [card.quad for card in self.scene.tops.values() if abs(middle(card.quad) - at) < WIDTH]
+        return min(near, key=lambda quad: abs(middle(quad) - at), default=card_at(at))
 
     def _outline(self, shot: Shot, quad: Quad) -> Outline:
         assert self._turns
-        fractions = self._turns.shown(mapped(quad, shot.place @ self.scene.plane.to_picture) / shot.frame.size)
+        fractions = self._turns.shown(mapped(quad, self.scene.optics.to_frame(shot)) / shot.frame.size)
         return tuple((round(x, 4), round(y, 4)) for x, y in fractions.tolist())

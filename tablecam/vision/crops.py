@@ -9,8 +9,6 @@ from tablecam.picture import Array, Picture, Quad
 
 STRIDE = 16
 """Pixels of the locator's input to one cell of its answer."""
-PEOPLE_STRIDE = 4
-"""The same for the people network."""
 CORNER_UNIT = 32
 """Pixels to one unit of the corner offsets that the locator answers."""
 PADDING = (114, 114, 114)

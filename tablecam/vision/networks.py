@@ -11,7 +11,7 @@ import onnxruntime
 
 from tablecam.picture import Array, Picture
 
-NAMES = ("locator", "card", "index", "people", "approach")
+NAMES = ("locator", "card", "index", "pile_frames", "pile_events")
 
 
 class _Network:
@@ -21,20 +21,20 @@ class _Network:
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"])
 
-    def run(self, batch: Picture) -> list[Array]:
-        return list(self._session.run(None, {"pixels": batch}))
+    def run(self, **inputs: Array) -> list[Array]:
+        return list(self._session.run(None, inputs))
 
     def answers(self, pictures: list[Picture]) -> list[Array]:
         # The networks are quicker with a fourth channel, which they ignore.
         pictures = [cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA) for picture in pictures]
-        return self.run(pictures[0][None] if len(pictures) == 1 else np.array(pictures))
+        return self.run(pixels=pictures[0][None] if len(pictures) == 1 else np.array(pictures))
 
 
 class Networks:
     def __init__(self, folder: Path) -> None:
         self._files = {name: folder / f"{name}.onnx" for name in NAMES}
         onnxruntime.disable_telemetry_events()  # The wheels for Windows do not read ORT_DISABLE_TELEMETRY.
-        self._locator, self._card, self._index, self._people, self._approach = map(_Network, self._files.values())
+        self._locator, self._card, self._index, self._frames, self._events = map(_Network, self._files.values())
 
     @cached_property
     def fingerprint(self) -> str:
@@ -45,12 +45,13 @@ class Networks:
         """The locator's answer for each cell of a picture whose sides are multiples of 32."""
         return np.asarray(self._locator.answers([picture])[0][0])
 
-    def people(self, picture: Picture) -> Array:
-        """The same from the people network."""
-        return np.asarray(self._people.answers([picture])[0][0])
+    def pile_features(self, pairs: Picture, lean: float) -> Array:
+        """For crops of one pile, each stacked with the one before. `lean` is the tangent of the camera's slant."""
+        return np.asarray(self._frames.run(pixels=pairs, lean=np.full(len(pairs), lean, np.float32))[0])
 
-    def approach(self, clip: Picture) -> Array:
-        return np.asarray(self._approach.run(clip[None])[0][0])
+    def pile_answers(self, features: Array) -> Array:
+        """For each of a window of crops, as it seems from all of them."""
+        return np.asarray(self._events.run(features=features[None])[0][0])
 
     def cards(self, crops: list[Picture]) -> tuple[Array, Array]:
         """Answers and embeddings for crops of whole cards."""

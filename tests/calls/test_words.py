@@ -20,6 +20,7 @@ def test_plays_as_written_and_spoken():
     table = Table("KH 9S")
     table.play("bottom 7H 1", "bottom AD 0")
     table.play("top QC 0", after=0.5)
+    table.wait(0.5)
     foul, legal, beaten = table.calls("play")
     assert written(foul, {}) == "bottom played 7♥ on 9♠: illegal"
     assert written(beaten, NAMES) == "Sam played Q♣ on A♦: a lost race, Ana was first"
@@ -33,6 +34,7 @@ def test_plays_as_written_and_spoken():
 def test_children_are_not_accused():
     table = Table("KH 9S")
     table.play("bottom 7H 1")
+    table.wait(0.5)
     assert spoken(table.calls("play")[0], NAMES, gentle=True).startswith("Oops, Ana")
     assert written(table.calls("play")[0], NAMES, gentle=True) == "Ana played 7♥ on 9♠: that one goes back"
 
@@ -77,6 +79,7 @@ def test_the_result_names_the_fouls_that_stood():
 def test_an_unread_play_has_all_its_fields_in_json():
     table = Table("KH 9S")
     table.play("? - 1", "top 9C 1")
+    table.wait(0.5)
     line = table.calls("play")[0].to_json()
     assert (line["card"], line["player"], line["on"], line["verdict"]) == (None, None, "9S", "unsure")
 

@@ -29,7 +29,7 @@ def opening(tmp_path_factory):
 def test_people_get_the_calls_the_result_and_the_way_to_a_report(home):
     run = review(VIDEO, "--names", "Ana,Sam")
     assert run.status == 0
-    assert "0:14.6  Sam played 6♠ on 10♠: illegal" in run.out
+    assert "0:14.7  Sam played 6♠ on 10♠: illegal" in run.out
     *winner, match, counts = run.out.splitlines()[-4:]
     assert winner == ["Ana wins round 1.", "Ana wins the match."]
     assert (match, counts) == ("Match score: Ana 1, Sam 0.", "38 plays, 1 foul, 1 lost race, 0 unsure.")

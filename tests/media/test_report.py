@@ -7,7 +7,7 @@ import pytest
 
 from tablecam.calls.schema import Call
 from tablecam.errors import BadInputError
-from tablecam.measurements import Framing, Reading, Shown, Sight, Tick, Trouble
+from tablecam.measurements import Framing, PileEvent, Reading, Sight, Tick, Top, Trouble
 from tablecam.media.report import page
 from tablecam.media.report.certainty import certainty
 from tablecam.media.report.chart import chart
@@ -82,8 +82,8 @@ def until(measurements, t):
 
 def late(measurements):
     """The picture begins when the centre cards are already face up."""
-    first = next(each for each in measurements if isinstance(each, Shown) and each.reading)
-    dealt = [each for each in measurements if isinstance(each, Shown) and not each.reading and abs(each.at) < 6]
+    first = next(each for each in measurements if isinstance(each, Top) and each.reading)
+    dealt = [each for each in measurements if isinstance(each, Top) and not each.reading and abs(each.at) < 6]
     return [Framing(first.since), *(each for each in measurements[1:] if each not in dealt)]
 
 
@@ -94,7 +94,7 @@ def dark(measurements):
 
 
 def unread(measurements):
-    return [replace(m, reading=Reading()) if isinstance(m, Shown) and 4 < m.since < 4.1 else m for m in measurements]
+    return [replace(m, reading=Reading()) if isinstance(m, PileEvent) and 4 < m.t < 4.1 else m for m in measurements]
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,12 @@
 """A game written as lines, and told to a referee as a watcher would measure it."""
 
-import itertools
-from dataclasses import replace
-
 from tablecam.calls.schema import Correction
-from tablecam.measurements import TOWARDS, Framing, Gone, Reading, Shown, Tick, Visit
+from tablecam.measurements import TOWARDS, Framing, Reach, Reading, Slap, Tick
 from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.perfect import BRISK, PITCH, STRONG
+from tablecam.simulate.perfect import BRISK, PITCH, PLAINLY, STRONG, Teller
 
 TOP, BOTTOM, RIGHT, LEFT = Seat.TOP, Seat.BOTTOM, Seat.RIGHT, Seat.LEFT
 BACK = None
@@ -33,7 +30,7 @@ class Table:
     def film(self, since=None, sides=True):
         """A camera starts, or another takes over."""
         since = self.t if since is None else since
-        self._piles, self._tops, self._tracks = {}, {}, itertools.count(1)
+        self._piles, self._unseen, self._teller = {}, {}, Teller()
         self.tell(Framing(since))
         for end in (0, 1) if sides else ():
             self.show(self.side(end), BACK, since)
@@ -59,20 +56,20 @@ class Table:
         self.lines += lines
         return lines
 
-    def show(self, at, face, since=None, *others, off=0, **seen):
-        """A new top at that place, or `off` it."""
-        since = self.t if since is None else since
-        covered = [Gone(self._tops[at].track, since)] if at in self._tops else []
-        self._tops[at] = Shown(next(self._tracks), at + off, since, face and reading(face), **seen)
-        self.tell(*others, *covered, self._tops[at])
-        return self._tops[at]
+    def show(self, at, face, since=None):
+        """The search of the table finds a new top at that place."""
+        self.tell(*self._teller.top(at, self.t if since is None else since, face and reading(face)))
+
+    def land(self, at, face, t=None, **seen):
+        """The pile network tells of a new top at that place, and the fields of its event."""
+        seen = {"flipped": -PLAINLY, "unwatched": 0.5, "unseen": self._unseen.pop(at, 0)} | seen
+        told = self._teller.event(at, self.t if t is None else t, reading(face), **seen)
+        self.tell(*told)
+        return told[0]
 
     def clear(self, at):
-        if at in self._tops:
-            self.tell(Gone(self._tops.pop(at).track, self.t, bare=True))
-
-    def hand(self, seat, at, since, until, **seen):
-        return Visit(next(self._tracks), at, since, until, STRONG * TOWARDS.get(seat, 0), **seen)
+        followed = at in map(self.centre, self._piles)
+        self.tell(*(self._teller.event(at, self.t, None) if followed else ()), *self._teller.bare(at, self.t))
 
     def open(self, tops, dealt=True):
         """The centre cards are `dealt` face down first, as they are not after a reshuffle."""
@@ -82,24 +79,19 @@ class Table:
             self._piles[pile] = [top]
             self.show(self.centre(pile), top)
 
-    def play(self, *plays, after=1.2, from_side=0.0, sure=STRONG, speed=BRISK, **seen):
-        """Each is `seat card pile`, with a seat of `?` for nobody's. `from_side` is how surely a hand was at the side
-        pile just before, and `sure` the strength of the card's bearing."""
+    def play(self, *plays, after=1.2, sure=STRONG, speed=BRISK, **seen):
+        """Each is `seat card pile`, with a seat of `?` for nobody's. `sure` is the strength of the card's bearing."""
         for play in plays:
             seat, card, pile = play.split()
             self.wait(after)
-            at, way = self.centre(int(pile)), sure * TOWARDS.get(seat, 0)
-            hands = [replace(self.hand(seat, at, self.t - 0.1, self.t), bearing=way)]
-            if from_side:
-                hands.append(self.hand(seat, self.side(int(pile)), self.t - 0.45, self.t - 0.25, touching=from_side))
             self._piles[int(pile)].append(card)
-            shown = self.show(at, card, self.t, *hands, bearing=way, speed=speed, **seen)
-        return shown
+            event = self.land(self.centre(int(pile)), card, bearing=sure * TOWARDS.get(seat, 0), speed=speed, **seen)
+        return event
 
-    def flip(self, cards, after=3.5, from_side=1.0):
+    def flip(self, cards, after=3.5, flipped=PLAINLY):
         for pile, (seat, card) in enumerate(zip((BOTTOM, TOP), cards.split(), strict=True)):
             if card != ".":
-                self.play(f"{seat} {card} {pile}", after=after, from_side=from_side)
+                self.play(f"{seat} {card} {pile}", after=after, flipped=flipped)
                 after = 0.1
 
     def shed(self, seat, count, pile=0, after=0.6):
@@ -110,17 +102,19 @@ class Table:
     def lift(self, pile, after=1.2):
         self.wait(after)
         self._piles[pile].pop()
-        at = self.centre(pile)
-        self.show(at, self._piles[pile][-1], self.t, self.hand("?", at, self.t - 0.3, self.t))
+        self.land(self.centre(pile), self._piles[pile][-1], laid=0, taken=1)
 
-    def slap(self, seat, pile=0, after=0.5):
+    def slap(self, seat, pile=0, after=0.5, chance=0.9, sure=STRONG):
         self.wait(after)
-        self.tell(self.hand(seat, self.centre(pile), self.t, self.t + 0.05, idle=True))
+        self.tell(Slap(next(self._teller.ids), self.centre(pile), self.t, chance, sure * TOWARDS[seat]))
 
-    def reach(self, seat, pile=0, after=0.5):
-        """A hand after which the top is not seen again."""
+    def reach(self, pile=0, after=0.5, seconds=0.05):
+        """A hand hides the pile, so that a card may come with no event."""
         self.wait(after)
-        self.tell(self.hand(seat, self.centre(pile), self.t, self.t + 0.05))
+        self.tell(Reach(self.t, True))
+        self.wait(seconds)
+        self.tell(Reach(self.t, False))
+        self._unseen[self.centre(pile)] = 0.3
 
     def gather(self, after=4):
         self.wait(after)
@@ -135,7 +129,9 @@ class Table:
             at = PITCH * (1.3 * TOWARDS[seat] + 0.8 * (place - 2))
             if place >= len(faces):
                 self.clear(at)
-            elif at not in self._tops or self._tops[at].reading != (faces[place] and reading(faces[place])):
+            elif at not in self._teller.tops or self._teller.tops[at].reading != (
+                faces[place] and reading(faces[place])
+            ):
                 self.show(at, faces[place])
 
     def correct(self, action, call=None, t=None, card=None, **fields):

@@ -150,7 +150,7 @@ def test_nothing_can_be_given_to_an_empty_seat(action):
 @pytest.mark.parametrize("card", ["KH", "9D", "JD"])
 def test_a_card_added_by_a_person_is_not_excused(card):
     table = Table("KH 9S")
-    table.reach(BOTTOM, 1)
+    table.reach(1)
     table.wait(3)
     table.correct("add", card=card, pile=1, player=TOP)
     assert table.verdicts() == ["illegal"]

@@ -17,6 +17,7 @@ from tests.referee.watching import refereed
 def doubling():
     table = Table("KH 9S")
     table.play("top 9D 1", "bottom TC 1", "top TH 1", "bottom JC 1", "top 4C 0")
+    table.wait(0.5)
     return table
 
 

@@ -63,6 +63,5 @@ def test_three_play_on_with_one_card_from_each_side_after_a_reshuffle():
 def test_a_run_is_legal_though_another_hand_could_have_laid_its_lower_card():
     table = Table(runs=True)
     table.wait(1)
-    table.tell(table.hand(BOTTOM, table.centre(0), table.t, table.t + 0.1, touching=0.4))
-    table.play("top JC 0", after=0.5)
+    table.play("top JC 0", after=0.5, unseen=0.05)
     assert table.verdicts()[-1] == "legal"

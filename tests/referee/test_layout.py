@@ -2,13 +2,13 @@
 
 import pytest
 
-from tablecam.measurements import Framing
+from tablecam.measurements import Framing, PileEvent
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.flaws import Viewing
 from tablecam.simulate.games import script_game
 from tablecam.simulate.scoring import score
 from tablecam.simulate.script import FAULTLESS
-from tests.referee.table import BACK, BOTTOM, LEFT, RIGHT, TOP, Table
+from tests.referee.table import BACK, BOTTOM, LEFT, RIGHT, TOP, Table, reading
 from tests.referee.watching import refereed
 
 BOTH = ("game", "players")
@@ -56,14 +56,14 @@ def test_stock_piles_that_were_taken_for_the_centre_give_way_to_it():
 
 def test_a_pile_stays_in_the_row_while_fingers_are_on_its_new_top():
     table = Table("KH 9S 4D", find_out=BOTH)
-    table.play("top QD 0", resting=0.6)
+    table.play("top - 0")
     table.play("bottom TD 1", "bottom 5C 2", after=0.4)
     assert {len(line.tops) for line in table.said("round_start")} == {3}
 
 
 def test_the_third_seat_is_where_most_of_its_cards_come_from():
     table = Table("KH 9S 4D", players=3)
-    table.play("left TD 1", sure=1.5)
+    table.play("left TD 1", "bottom QD 0", sure=1.5)
     assert LEFT in table.referee.seats
     table.play("right 5C 2", "right 6C 2", "left 7C 2", "right 8C 2", "top 9C 2")
     assert set(table.referee.seats) == {BOTTOM, TOP, RIGHT}
@@ -83,7 +83,7 @@ def test_gin_rummy_is_no_round():
     table = Table("", find_out=BOTH, sides=False)
     table.show(-5 + 0j, BACK)
     for discard in ("KH", "4S", "9D", "8C", "2H", "JS", "5D", "6C", "QH"):
-        table.show(5 + 0j, discard, bearing=4j)
+        table.land(5 + 0j, discard, bearing=4j)
         table.wait(4)
     assert table.lines == []
 
@@ -151,7 +151,7 @@ def test_a_card_that_lands_between_two_piles_makes_no_third(dealt, pitch):
     table.wait(1.5)
     for at, face in ((0.1, "5H"), (right, "TH"), (0.1, "6H"), (left, "QD"), (0.1, "7H"), (right, "JC"), (0.1, "8D")):
         table.wait(0.7)
-        table.show(complex(at), face, bearing=6j, speed=80)
+        table.tell(PileEvent(1000 + round(10 * table.t), complex(at), table.t, reading(face), bearing=6j))
     assert {len(call.tops) for call in table.said("round_start")} == {2}
 
 
@@ -173,3 +173,15 @@ def test_a_stray_card_that_was_taken_for_a_third_pile_gives_way_once_play_goes_o
     table.clear(table.centre(2))
     table.shed(TOP, 9)
     assert (table.referee.house.players, table.score.cards_left) == (2, {TOP: 11, BOTTOM: 20})
+
+
+def test_cards_are_expected_where_they_were_dealt_and_then_where_the_piles_have_wandered():
+    table = Table("")
+    for pile in (0, 1):
+        table.show(table.centre(pile), BACK)
+    places, certain = table.referee.centre
+    assert (places[:2], certain) == ((table.centre(0), table.centre(1)), False)
+    table.open("KH 9S")
+    table.play(*(f"top {rank}C 0" for rank in "A23456789"), off=3j)
+    places, certain = table.referee.centre
+    assert (places, certain) == (pytest.approx((table.centre(0) + 3j, table.centre(1)), abs=1), True)

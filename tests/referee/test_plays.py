@@ -1,11 +1,9 @@
-import math
 from dataclasses import replace
 
 import pytest
 
 from tablecam.calls.words import written
-from tablecam.measurements import Gone, Shown, Sight, Trouble
-from tablecam.rules.seats import Seat
+from tablecam.measurements import Retracted, Sight, Trouble
 from tests.referee.table import BOTTOM, TOP, Table, reading
 
 
@@ -36,7 +34,7 @@ from tests.referee.table import BOTTOM, TOP, Table, reading
         ({}, ["left 5D 1"], ["unsure whose"]),
         ({}, ["top TD 1", "top TD 1"], ["legal"]),
         ({}, ["top 5D 1", "bottom 8C 1"], ["illegal", "unsure unseen"]),
-        ({}, ["top KD 0"], ["unsure unread"]),
+        ({}, ["top KD 0"], ["illegal"]),
         ({}, ["top KS 0"], ["illegal"]),
         ({}, ["? TD 1", "top 8C 1"], ["legal", "illegal"]),
     ],
@@ -50,10 +48,10 @@ def test_verdicts(house, plays, verdicts):
 @pytest.mark.parametrize(
     ("seen", "verdict"),
     [
-        ({"unwatched": 1.0}, "unsure unseen"),
-        ({"sure": 0.5}, "unsure whose"),
-        ({"resting": 0.8}, "unsure held"),
-        ({"from_side": 0.9}, "unsure maybe_flip"),
+        ({"unseen": 1.0}, "unsure unseen"),
+        ({"sure": 0.3}, "unsure whose"),
+        ({"laid": 0.5}, "unsure held"),
+        ({"flipped": 1}, "unsure maybe_flip"),
     ],
 )
 def test_a_misfit_with_more_to_it(seen, verdict):
@@ -75,7 +73,7 @@ def test_a_lost_race_is_another_players_card_within_a_second(seat, after, verdic
 
 def test_a_card_that_is_covered_at_once_is_not_accused():
     table = Table("KH 9S")
-    table.play("top 5D 1", resting=0.6)
+    table.play("top 5D 1", laid=0.2)
     table.play("bottom TD 1", after=0.1)
     table.wait(2)
     assert table.accused() == []
@@ -87,6 +85,7 @@ def test_a_card_that_is_covered_at_once_is_not_accused():
 def test_a_card_between_the_piles_was_played_on_the_one_that_it_fits(card, pile, verdict):
     table = Table("KH 9S")
     table.play(f"top {card} 0", off=4.8)
+    table.wait(0.5)
     assert [(call.pile, call.verdict) for call in table.calls("play")] == [(pile, verdict)]
 
 
@@ -97,36 +96,42 @@ def test_nobody_is_accused_for_taking_a_card_between_the_piles_for_the_other_top
     assert table.accused() == []
 
 
-@pytest.mark.parametrize(("toucher", "verdicts"), [("top", ["unsure unseen"]), ("bottom", ["legal unseen", "legal"])])
-def test_a_hand_on_one_pile_brought_no_card_there_if_it_was_laying_one_on_the_next(toucher, verdicts):
+@pytest.mark.parametrize(("unseen", "verdicts"), [(0, ["illegal"]), (0.3, ["legal unseen", "legal"])])
+def test_a_foul_is_in_doubt_only_if_the_network_expects_an_unseen_card(unseen, verdicts):
     table = Table("KH 9S")
-    table.play("top TD 1")
-    table.reach(Seat(toucher), pile=0, after=0)
-    table.play("bottom JD 0", after=1)
-    assert table.verdicts() == ["legal", *verdicts]
+    table.reach(pile=0, seconds=0.5)
+    table.play("bottom JD 0", after=1, unseen=unseen)
+    assert table.verdicts() == verdicts
+
+
+def test_a_card_that_was_covered_before_it_was_read_is_its_players_and_has_the_rank_between():
+    table = Table("KH 9S")
+    table.play("bottom - 1", "top JD 1", after=0.3)
+    assert table.verdicts() == ["legal", "legal"]
+    assert [(call.card.code, call.player) for call in table.calls("play")] == [("T?", BOTTOM), ("JD", TOP)]
 
 
 def test_a_fitting_card_is_called_at_once_and_a_misfit_only_when_let_go():
     table = Table("KH 9S")
-    table.play("top TD 1", resting=0.6)
+    table.play("top TD 1", laid=0.3)
     assert table.lines[-1].verdict == "legal"
-    misfit = table.play("top 4C 0", resting=0.6)
+    misfit = table.play("top 4C 0", laid=0.1)
     table.wait(1)
     assert len(table.said("play")) == 1
-    assert [line.verdict for line in table.tell(replace(misfit, resting=1.0))] == ["illegal"]
+    assert [line.verdict for line in table.tell(replace(misfit, laid=1.0))] == ["illegal"]
 
 
 def test_a_card_that_only_hovered_is_withdrawn():
     table = Table("KH 9S")
-    hover = table.play("top TD 1", resting=0.6)
-    assert [line.type for line in table.tell(replace(hover, resting=0.01), Gone(hover.track, table.t))] == ["withdrawn"]
+    hover = table.play("top TD 1", laid=0.3)
+    assert [line.type for line in table.tell(Retracted(hover.id))] == ["withdrawn"]
     assert table.score.cards_left[TOP] == 20
 
 
 def test_a_better_reading_changes_the_call_under_its_id():
     table = Table("KH 9S")
-    landed = table.play("top TD:.7 1", resting=0.6)
-    table.tell(replace(landed, reading=reading("8D"), resting=1.0))
+    landed = table.play("top TD:.7 1", laid=0.5)
+    table.tell(replace(landed, reading=reading("8D"), laid=1.0))
     assert [(line.id, line.card.code) for line in table.said("play")] == [(2, "TD"), (2, "8D")]
 
 
@@ -172,11 +177,11 @@ def test_nobody_is_accused_across_camera_trouble(trouble, verdict):
 
 def test_a_hand_on_the_pile_may_have_brought_the_missing_card():
     table = Table("KH 9S")
-    table.reach(BOTTOM, 1)
+    table.reach(1)
     table.play("top JD 1", after=0.7)
     assert table.verdicts() == ["legal unseen", "legal"]
-    assert [(call.card.code, call.player) for call in table.calls("play")] == [("T?", BOTTOM), ("JD", TOP)]
-    assert table.score.cards_left == {BOTTOM: 19, TOP: 19}
+    assert [(call.card.code, call.player) for call in table.calls("play")] == [("T?", None), ("JD", TOP)]
+    assert (sum(table.score.cards_left.values()), table.score.counts_sure) == (38, False)
 
 
 def test_a_pile_put_on_the_other_while_gathering_is_no_play():
@@ -192,21 +197,20 @@ def test_a_pile_put_on_the_other_while_gathering_is_no_play():
 
 
 @pytest.mark.parametrize(
-    ("seat", "apart", "runs", "verdict"),
-    [("top", 0.05, False, "illegal bundle"), ("top", 0.05, True, "legal"), ("top", 0.2, False, "legal"),
-     ("bottom", 0.05, False, "legal")],
-)  # fmt: skip
-def test_two_cards_from_one_hand_at_once_are_a_bundle(seat, apart, runs, verdict):
+    ("bundle", "runs", "verdicts"),
+    [(4, False, ["illegal bundle"]), (-4, False, ["illegal"]), (4, True, ["legal run", "legal run", "legal"])],
+)
+def test_several_cards_from_one_hand_at_once_are_a_bundle(bundle, runs, verdicts):
     table = Table("KH 9S", runs=runs)
-    table.play("top TD 1")
-    table.play(f"{seat} JD 1", after=apart)
-    assert table.verdicts() == ["legal", verdict]
+    table.play("top 6D 1", bundle=bundle)
+    assert table.verdicts() == verdicts
 
 
-def test_two_cards_that_show_at_once_are_no_bundle_if_the_first_may_have_lain_there_a_while():
+@pytest.mark.parametrize("seat", ["top", "bottom"])
+def test_two_cards_that_fit_are_no_bundle_however_soon_the_second_comes(seat):
     table = Table("KH 9S")
-    table.play("top TD 1", unwatched=0.7)
-    table.play("top JD 1", after=0.05)
+    table.play("top TD 1")
+    table.play(f"{seat} JD 1", after=0.05)
     assert table.verdicts() == ["legal", "legal"]
 
 
@@ -222,31 +226,32 @@ def test_a_card_of_nobody_in_particular_is_called_so_and_puts_the_counts_in_doub
 
 
 @pytest.mark.parametrize(
-    ("speed", "after", "card", "verdict"),
-    [(25, 1.6, "8C", "illegal beaten"), (25, 3.5, "8C", "unsure slowed"), (25, 2, "4C", "illegal"),
-     (None, 0.5, "8C", "illegal beaten"), (None, 1.6, "8C", "unsure slowed"), (None, 1.6, "4C", "illegal")],
+    ("before", "speed", "after", "card", "verdict"),
+    [(20, 20, 1.6, "8C", "illegal beaten"), (20, 20, 5, "8C", "illegal"), (20, 20, 2, "4C", "illegal"),
+     (80, 20, 0.5, "8C", "illegal beaten"), (80, 20, 1.6, "8C", "unsure slowed"), (80, 20, 1.6, "4C", "illegal")],
 )  # fmt: skip
-def test_a_race_is_timed_by_the_tables_seconds(speed, after, card, verdict):
+def test_a_race_is_timed_by_the_tables_seconds(before, speed, after, card, verdict):
     table = Table("KH 9S")
-    table.play("top TD 1", speed=speed)
+    table.play("bottom QD 0", "bottom JD 0", "top TD 1", speed=before)
     table.play(f"bottom {card} 1", after=after, speed=speed)
-    assert table.verdicts() == ["legal", verdict]
+    table.wait(5)
+    assert table.verdicts() == ["legal"] * 3 + [verdict]
+    assert [call.t for call in table.calls("play")] == pytest.approx([1.2, 2.4, 3.6, 3.6 + after])
 
 
-@pytest.mark.parametrize(("let_go", "verdicts"), [(4, ["legal", "illegal beaten"]), (0, ["legal", "unsure unread"])])
-def test_a_card_that_was_covered_at_once_beats_the_next_if_it_was_seen_to_be_let_go(let_go, verdicts):
+def test_a_card_that_was_covered_at_once_beats_the_next():
     table = Table()
-    table.play("top QC 0", resting=0.8, let_go=let_go)
+    table.play("top QC 0")
     table.play("bottom AD 0", after=0.4)
-    assert table.verdicts() == verdicts
+    assert table.verdicts() == ["legal", "illegal beaten"]
 
 
-@pytest.mark.parametrize(("idle", "take_backs"), [(True, 0), (False, 1)])
-def test_the_card_beneath_only_sticks_out_if_the_top_was_seen_again_after_the_hand(idle, take_backs):
-    table, at = Table(), Table().centre(0)
+@pytest.mark.parametrize(("taken", "take_backs"), [(0, 0), (1, 1)])
+def test_the_card_beneath_only_sticks_out_unless_a_card_was_seen_to_be_taken(taken, take_backs):
+    table = Table()
     table.play("top QC 0")
     table.wait(1)
-    table.show(at, "KH", table.t, table.hand("top", at, table.t - 0.3, table.t, idle=idle))
+    table.land(table.centre(0), "KH", laid=0, taken=taken)
     table.wait(1)
     assert len(table.calls("take_back")) == take_backs
 
@@ -254,14 +259,14 @@ def test_the_card_beneath_only_sticks_out_if_the_top_was_seen_again_after_the_ha
 def test_nobody_is_accused_of_a_card_that_only_seemed_to_be_let_go():
     table = Table()
     table.play("top QC 0")
-    table.play("bottom AD 0", after=0.6, resting=0.75, let_go=4)
+    table.play("bottom AD 0", after=0.6, laid=0.02)
     table.wait(2)
     assert table.accused() == []
 
 
 def test_a_card_that_lies_on_the_very_edge_of_its_pile_is_played_on_it():
     table = Table("KH 9S")
-    table.play("top QC 0", off=8.2j, let_go=4)
+    table.play("top QC 0", off=8.2j)
     table.play("bottom JD 0", off=4j)
     assert [call.card.code for call in table.calls("play")] == ["QC", "JD"]
     assert table.verdicts() == ["legal", "legal"]
@@ -271,20 +276,20 @@ def test_an_old_card_that_sticks_out_and_reads_badly_is_no_play():
     table = Table("KH 9S")
     table.play("top QC 0", "bottom JD 0", "top TS 0")
     table.wait(1)
-    table.show(table.centre(0), "2C:.7/QC:.28", off=2)
+    table.land(table.centre(0), "2C:.7/QC:.28", off=2, laid=0)
     assert table.verdicts() == ["legal"] * 3
 
 
-@pytest.mark.parametrize(("strength", "verdict"), [(4, "unsure unread"), (8, "illegal")])
-def test_a_card_like_the_top_is_another_if_it_was_plainly_brought(strength, verdict):
+@pytest.mark.parametrize(("laid", "verdicts"), [(0.02, []), (0.85, ["unsure unread"]), (1, ["illegal"])])
+def test_a_card_like_the_top_is_another_if_it_was_plainly_laid(laid, verdicts):
     table = Table("KH 9S")
-    table.play("top KD 0", sure=strength)
-    assert table.verdicts() == [verdict]
+    table.play("top KD 0", laid=laid)
+    assert table.verdicts() == verdicts
 
 
 def test_a_misfit_that_lies_beside_its_pile_is_no_sure_foul():
     table = Table("KH 9S")
-    table.play("top 5C 0", off=7.8j, resting=0.9997, let_go=1)
+    table.play("top 5C 0", off=7.8j, laid=0.3)
     table.wait(2)
     assert not table.accused()
 
@@ -292,7 +297,8 @@ def test_a_misfit_that_lies_beside_its_pile_is_no_sure_foul():
 def test_a_card_does_not_go_back_in_the_moment_that_it_lands():
     table = Table("KH 9S")
     table.play("top 5C 0")
-    table.lift(0, after=0.05)
+    table.wait(0.05)
+    table.land(table.centre(0), "KH", laid=0)
     table.play("bottom 6D 0", after=0.7)
     assert not table.calls("take_back")
 
@@ -301,7 +307,7 @@ def test_a_glimpse_of_the_card_beneath_does_not_take_back_one_that_fits():
     table = Table("KH 9S")
     table.play("top TD 1")
     table.wait(2)
-    table.tell(Shown(99, table.centre(1) + 1, table.t, reading("9S"), resting=0.5))
+    table.land(table.centre(1), "9S", off=1, laid=0)
     table.play("bottom 8C 1", after=0.25)
     assert not table.calls("take_back")
 
@@ -309,39 +315,37 @@ def test_a_glimpse_of_the_card_beneath_does_not_take_back_one_that_fits():
 def test_a_card_keeps_its_call_when_a_later_sight_of_it_turns_out_the_better():
     table = Table("KH 9S")
     first = table.play("top 5C 0")
-    table.wait(0.3)
-    table.tell(replace(first, resting=0.01), replace(first, track=99, since=table.t))
-    assert [line.t for line in table.said("play")] == [1.2, 1.5]
+    table.wait(0.5)
+    table.tell(Retracted(first.id), replace(first, id=99, t=1.3))
+    assert [line.t for line in table.said("play")] == [1.2, 1.3]
     assert (len({line.id for line in table.said("play")}), table.said("withdrawn")) == (1, [])
 
 
-def test_a_card_that_is_gone_again_at_once_and_leaves_bare_table_was_only_held():
+def test_a_misfit_that_is_retracted_within_a_moment_was_never_called():
     table = Table("KH 9S")
-    table.wait(1)
-    table.tell(Shown(99, table.centre(0) + 6j, table.t, reading("5C"), resting=0.98, bearing=-3j, let_go=2))
-    table.wait(0.5)
-    table.tell(Gone(99, table.t - 0.35, bare=True))
+    held = table.play("top 5C 0")
+    table.wait(0.25)
+    table.tell(Retracted(held.id))
     table.wait(2)
-    assert (table.calls("play"), table.accused()) == ([], [])
+    assert table.said("play") == []
 
 
-@pytest.mark.parametrize(("elsewhere", "played"), [("QC", "QH"), ("QH", "QC")])
-def test_of_two_cards_at_one_pile_the_one_that_shows_elsewhere_was_only_held(elsewhere, played):
-    table, at = Table("KH 9S"), Table().centre(0)
-    table.wait(1)
-    table.tell(Shown(97, at, table.t, reading("QH"), 0.6, -4j), Shown(98, at + 1j, 1.1, reading("QC"), 0.6, 4j))
-    table.wait(0.6)
-    table.tell(Shown(99, at + 14j, table.t, reading(elsewhere), resting=0.1))
+@pytest.mark.parametrize(("held", "played"), [("QC", "QH"), ("QH", "QC")])
+def test_of_two_cards_at_one_pile_the_one_with_no_peak_was_only_held(held, played):
+    table = Table("KH 9S")
+    table.play(f"top {held} 0", laid=0.01)
+    table.play(f"bottom {played} 0", after=1.1)
     table.wait(2)
-    assert [call.card.code for call in table.calls("play")] == [played]
+    assert table.accused() == []
+    assert table.calls("play")[-1].card.code == played
 
 
-@pytest.mark.parametrize("let_go", [0, 1.5, 3, 4.5])
-def test_a_misfit_that_is_settling_is_not_called_hard_to_read_on_its_way_to_a_foul(let_go):
+def test_a_misfit_that_is_settling_is_not_called_hard_to_read_on_its_way_to_a_foul():
     table = Table()
-    card = table.play("top 8C 0", resting=0.5, let_go=let_go)
-    for odds in range(1, 9):
-        table.tell(replace(card, resting=1 / (1 + math.exp(-odds))))
+    card = table.play("top 8C:.7 0", laid=0.2)
+    for laid, face in ((0.5, "8C:.8"), (0.9, "8C:.9"), (1, "8C:.93"), (1, "8C")):
+        table.wait(0.2)
+        table.tell(replace(card, laid=laid, released=laid > 0.5, reading=reading(face)))
     assert [line.verdict for line in table.lines if line.type == "play"] == ["illegal"]
 
 

@@ -93,14 +93,14 @@ def test_with_measurements_dropped_the_referee_is_never_stuck():
 def test_judging_only_what_changed_is_the_same_as_judging_it_all(monkeypatch):
     games = [(script.house, watched(script, NOISY).cut(0, 20)) for script in map(game, (1340, 1341, 1343))]
     quick = [refereed(*each)[1] for each in games]
-    judge, gather = Round.judge, Spread._gather_evidence
+    judge, gather = Round.judge, Spread._place
 
     def from_the_start(round_, now):
         round_._game = round_._story = None
         return judge(round_, now)
 
     monkeypatch.setattr(Round, "judge", from_the_start)
-    monkeypatch.setattr(Spread, "_gather_evidence", lambda spread, layout, _: gather(spread, layout, -1.0))
+    monkeypatch.setattr(Spread, "_place", lambda spread, layout, _: gather(spread, layout, -1.0))
     assert [refereed(*each)[1] for each in games] == quick
 
 
@@ -117,14 +117,14 @@ def contrary(truth, lines):
     return faults
 
 
-@pytest.mark.parametrize(("times", "told_so"), [(1, True), (4, True), (4, False)])
-def test_any_cut_gives_the_whole_games_calls_or_doubts(times, told_so):
+@pytest.mark.parametrize("times", [1, 4])
+def test_any_cut_gives_the_whole_games_calls_or_doubts(times):
     for seed in range(10):
         house = HouseRules("spit") if seed == 7 else HouseRules(players=2 + (seed == 3))
         script, dice = script_game(seed, house, Habits(races=0.5, other_slaps=0.5), rounds=1), random.Random(seed)
         whole = Viewing.of(script)
         for start in (dice.uniform(2, script.duration - 10), script.duration - dice.uniform(5, 10)):
-            viewing = whole.cut(start, min(script.duration, start + dice.uniform(7, 12))).slowed(times, 0, told_so)
+            viewing = whole.cut(start, min(script.duration, start + dice.uniform(7, 12))).slowed(times)
             assert contrary(viewing.truth, refereed(house, viewing)[1]) == [], (seed, start)
 
 

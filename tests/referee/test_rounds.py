@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from tablecam.errors import BadInputError
@@ -250,7 +248,7 @@ def test_a_slap_with_one_card_left_wins_nothing_against_a_count_that_ran_out():
     table = Table()
     table.shed(BOTTOM, 18, pile=1)
     table.shed(TOP, 19)
-    table.play("bottom 2? 1", unwatched=1.0)
+    table.play("bottom 2? 1", unseen=0.3)
     table.shed(TOP, 1)
     table.slap(BOTTOM)
     table.wait(14)
@@ -320,19 +318,15 @@ def test_resuming_after_a_win_keeps_it_and_waits_for_the_next_deal():
     assert ([call.round for call in table.calls("round_start")], len(table.calls("round_won"))) == ([1, 2], 1)
 
 
-@pytest.mark.parametrize(("slowed", "speed"), [(1, 80), (3, 18)])
+@pytest.mark.parametrize(("slowed", "speed"), [(1, 80), (3, 25)])
 def test_a_hand_that_only_stays_on_its_last_card_does_not_beat_the_others_last_card_and_slap(slowed, speed):
     """A video may be slowed from just before the finish."""
-    table, at = Table(), Table().centre(0)
+    table = Table()
     table.shed(BOTTOM, 19, pile=1)
     table.shed(TOP, 19)
-    table.wait(1)
-    hand = table.hand(TOP, at, table.t - 0.1, None)
-    table.show(at, "7H", table.t, hand, bearing=hand.bearing, speed=speed)
-    table.wait(0.7 * slowed)
-    table.tell(replace(hand, until=table.t))
-    table.reach(BOTTOM, pile=1, after=0.5 * slowed)
-    table.play("bottom 3H 1", after=0.1, speed=speed)
+    table.play("top 7H 0", after=1, speed=speed)
+    table.reach(after=0, seconds=0.7 * slowed)
+    table.play("bottom 3H 1", after=0.6 * slowed, speed=speed)
     table.slap(BOTTOM, pile=1, after=0.6 * slowed)
     table.wait(8)
     assert table.wins() == [(BOTTOM, True)]
@@ -342,10 +336,10 @@ def test_an_arm_over_the_other_pile_is_no_slap_that_ends_a_close_round_at_once()
     table = Table()
     table.shed(BOTTOM, 18, pile=1)
     table.shed(TOP, 20)
-    table.tell(table.hand(TOP, table.centre(1), table.t - 0.05, table.t, idle=True))
+    table.reach(1, after=0, seconds=0.1)
     table.wait(1.5)
     assert table.wins() == []
-    table.wait(1.5)
+    table.wait(7)
     assert [player for player, _ in table.wins()] == [TOP]
 
 
@@ -353,10 +347,8 @@ def test_a_hand_that_only_stayed_wins_nothing_while_the_others_last_card_may_be_
     table = Table()
     table.shed(BOTTOM, 19, pile=1)
     table.shed(TOP, 20)
-    table.tell(table.hand(TOP, table.centre(0), table.t - 0.1, table.t + 1))
-    table.wait(1.5)
-    table.tell(table.hand(BOTTOM, table.centre(1), table.t, None))
-    table.wait(1.5)
+    table.reach(after=0, seconds=1)
+    table.reach(1, seconds=1.5)
     assert table.wins() == []
 
 
@@ -366,8 +358,7 @@ def test_a_touch_that_may_be_anybodys_does_not_take_the_slap_from_the_player_who
     table.shed(TOP, 19)
     table.shed(BOTTOM, 1, pile=1)
     table.shed(TOP, 1, after=0.2)
-    table.wait(0.3)
-    table.tell(replace(table.hand(BOTTOM, table.centre(1), table.t, table.t + 0.1, idle=True), bearing=0.05j))
+    table.slap(BOTTOM, 1, after=0.3, sure=0.05)
     table.slap(TOP)
     table.wait(1)
     table.finish()
@@ -382,3 +373,18 @@ def test_a_long_stall_with_no_side_piles_left_is_no_win_for_a_player_with_one_ca
     table.slap(TOP)
     table.wait(9)
     assert table.wins() == []
+
+
+@pytest.mark.parametrize("ending", ["cut", "quiet", "dealt"])
+def test_one_card_missed_and_one_given_to_the_other_player_do_not_cost_a_round_its_winner(ending):
+    table = Table()
+    table.shed(BOTTOM, 15, pile=1)
+    table.shed(TOP, 18)
+    table.slap(TOP)
+    table.wait(12 if ending == "quiet" else 3)
+    if ending == "dealt":
+        table.gather()
+        table.open("4H 4S")
+    if ending == "cut":
+        table.finish()
+    assert table.wins() == [(TOP, True)]

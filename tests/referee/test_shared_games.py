@@ -115,7 +115,7 @@ def test_every_true_call_is_made_and_no_other(shared, name, monkeypatch):
 
 
 def test_nobody_is_wronged_when_flips_are_hard_to_tell_and_hands_stray(shared, monkeypatch):
-    flaws = Flaws(side_unknown=0.3, side_wrong=0.03, stray_touches=0.03, misread=0.02, no_seat=0.01)
+    flaws = Flaws(flip_unknown=0.3, flip_wrong=0.03, stray_touches=0.03, misread=0.02, no_seat=0.01)
     n = Counter()
     for seed in range(2):
         for name in GAMES:

@@ -89,7 +89,7 @@ def test_a_back_is_a_stock_pile_only_where_a_face_has_lain(before, fouls):
 
 def test_the_stock_tells_whose_card_it_was_and_that_it_was_no_flip():
     table = spit(top="TH 4H")
-    table.play("? TH 1", after=4, from_side=1.0)
+    table.play("? TH 1", after=4, flipped=2)
     assert [call.player for call in table.calls("play")] == [TOP]
 
 
@@ -150,11 +150,11 @@ def test_a_player_who_flips_alone_keeps_to_one_pile():
     assert [(call.player, call.reason) for call in table.said("foul")] == [(BOTTOM, "wrong_pile")]
 
 
-def test_a_hand_that_stays_for_the_slap_is_first_though_it_comes_back_to_gather():
+def test_a_faint_slap_is_first_though_it_comes_back_to_gather():
     table = spit()
     clear(table, TOP)
-    table.tell(table.hand(TOP, table.centre(0), table.t, table.t + 2))
+    table.slap(TOP, after=0.3, chance=0.5)
     table.slap(BOTTOM, 1, after=1.5)
-    table.reach(TOP, after=1.5)
+    table.slap(TOP, 1, after=1.5)
     table.gather(after=0.3)
     assert [(call.player, call.taken_by, call.pile) for call in table.calls("round_won")] == [(TOP, TOP, 0)]

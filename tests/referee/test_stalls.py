@@ -1,8 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
-from tablecam.measurements import Sight, Trouble
+from tablecam.measurements import Reach, Sight, Trouble
 from tests.referee.table import BACK, BOTTOM, TOP, Table
 
 
@@ -10,19 +8,19 @@ def prompts(table):
     return [round(line.called - line.t, 2) for line in table.said("stall")]
 
 
-@pytest.mark.parametrize("from_side", [1.0, 0.5, 0.0])
-def test_two_misfits_after_a_pause_are_flips_wherever_they_seemed_to_come_from(from_side):
+@pytest.mark.parametrize("flipped", [4, 0, -2])
+def test_two_misfits_after_a_pause_are_flips_wherever_they_seemed_to_come_from(flipped):
     table = Table("KH 9S")
-    table.flip("5C 2D", from_side=from_side)
+    table.flip("5C 2D", flipped=flipped)
     table.wait(1)
     assert [call.card.code for call in table.calls("flip")] == ["5C", "2D"]
     assert (len(table.calls("stall")), table.score.side_piles, table.accused()) == (1, (4, 4), [])
 
 
-@pytest.mark.parametrize(("from_side", "flips"), [(1.0, 1), (0.5, 1), (0.0, 0)])
-def test_a_flip_on_one_pile_is_never_a_foul(from_side, flips):
+@pytest.mark.parametrize(("flipped", "flips"), [(4, 1), (1, 1), (-4, 0)])
+def test_a_flip_on_one_pile_is_never_a_foul(flipped, flips):
     table = Table("KH 9S")
-    table.flip(". 2D", from_side=from_side)
+    table.flip(". 2D", flipped=flipped)
     table.wait(2)
     assert (len(table.calls("flip")), table.accused()) == (flips, [])
 
@@ -38,18 +36,18 @@ def test_a_flip_while_the_other_is_playing_beats_their_card():
 
 def test_a_fitting_card_becomes_a_flip_when_its_partner_lands():
     table = Table("KH 9S")
-    table.flip("QC 2D", from_side=0.5)
+    table.flip("QC 2D", flipped=0)
     assert (len(table.calls("flip")), table.calls("play")) == (2, [])
 
 
-@pytest.mark.parametrize(("leaves", "expected"), [(1.5, [2.45]), (2.45, [2.8]), (None, [])])
-def test_the_prompt_comes_once_and_within_three_seconds_unless_a_hand_hovers(leaves, expected):
+@pytest.mark.parametrize(("leaves", "expected"), [(1.5, [2.45]), (2.45, [4.25]), (None, [])])
+def test_the_prompt_comes_once_and_within_three_seconds_but_for_the_time_that_a_hand_hovers(leaves, expected):
     table = Table("KH 9S")
     table.wait(1)
-    table.tell(hand := table.hand(TOP, table.centre(0), table.t, None))
+    table.tell(Reach(table.t, True))
     if leaves:
         table.wait(leaves - 1)
-        table.tell(replace(hand, until=table.t))
+        table.tell(Reach(table.t, False))
     table.wait(9)
     assert prompts(table) == pytest.approx(expected, abs=0.06)
     assert table.score.stalled == bool(expected)
@@ -139,13 +137,10 @@ def test_the_pace_is_remembered_in_the_next_round():
 
 
 def test_nobody_is_prompted_while_a_card_has_only_just_shown_from_under_a_resting_hand():
-    table, at = Table(), Table().centre(0)
+    table = Table()
     table.play("top QC 0")
-    hand = table.hand(TOP, at, table.t + 1, None)
-    table.wait(1)
-    table.tell(hand)
-    table.wait(3)
-    table.show(at, "JD", hand.since + 0.1, replace(hand, until=table.t), bearing=hand.bearing, speed=80)
+    table.reach(after=1, seconds=3)
+    table.land(table.centre(0), "JD", table.t - 2.9, bearing=-5j)
     table.wait(2)
     assert prompts(table) == []
     table.wait(1)
@@ -156,16 +151,15 @@ def test_flips_that_are_turned_gently_are_not_taken_for_slow_motion():
     table = Table()
     table.play("top QC 0")
     table.play("top JC 0", speed=20)
-    table.play("bottom 5C 0", after=3.5, from_side=1, speed=15, turned=5)
-    table.play("top 2D 1", after=0.1, from_side=1, speed=15, turned=5)
+    table.play("bottom 5C 0", after=3.5, flipped=5, speed=15)
+    table.play("top 2D 1", after=0.1, flipped=5, speed=15)
     table.wait(3)
     assert [seconds < 3 for seconds in prompts(table)] == [True, True]
 
 
-@pytest.mark.parametrize(("held", "prompt"), [("QC", 3.95), ("4C", 2.45)])
-def test_nobody_is_prompted_just_after_holding_out_a_card_that_fits(held, prompt):
+def test_nobody_is_prompted_just_after_holding_a_card_over_the_piles():
     table = Table("KH 9S")
     table.play("top 8C 1", after=0.8)
-    table.play(f"top {held} 0", after=1.5, resting=0.02, let_go=-6)
+    table.reach(after=1.5, seconds=1)
     table.wait(4)
-    assert prompts(table) == [pytest.approx(prompt, abs=0.06)]
+    assert prompts(table) == [pytest.approx(3.85, abs=0.06)]

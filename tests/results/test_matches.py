@@ -123,7 +123,7 @@ def test_a_name_stays_on_the_seat_that_it_was_typed_for(typed, seats, expected):
 def test_the_referee_is_told_where_spits_cards_go():
     results = results_of("tbt.", HouseRules("spit", best_of=3), unseated=("Ana", "Sam"))
     results = Results.of(results.calls, results.sheet.seated(Seating({}, ("Sam", "Ana"), since=8)))
-    told = [(dict(zip(each.seats, each.taken, strict=True)), each.afresh) for each in results.reseats().values()]
+    told = [(dict(zip(each.seats, each.moved_to, strict=True)), each.afresh) for each in results.reseats().values()]
     # Sam won at the top, and then at the bottom.
     assert told == [({TOP: BOTTOM, BOTTOM: TOP}, False), ({}, True), ({}, False)]
 

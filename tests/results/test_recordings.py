@@ -50,6 +50,8 @@ class AllAtOnce:
 
     def mark(self, marks): ...
 
+    def follow(self, piles, certain): ...
+
     def cause(self):
         return Remark("no_row_seen")
 

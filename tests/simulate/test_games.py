@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from tablecam.errors import BadInputError
-from tablecam.measurements import Framing, Gone, Shown, Tick, Visit
+from tablecam.measurements import Framing, PileEvent, Reach, Slap, Tick, Top
 from tablecam.rules.cards import DECK, JOKER
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HAND, HouseRules
@@ -138,12 +138,14 @@ def test_a_perfect_watcher_tells_what_happened_in_order(unruly):
         assert isinstance(told[0], Framing)
         assert all(earlier.t < later.t for earlier, later in pairwise(each for each in told if isinstance(each, Tick)))
         piles = {place(script, centre(pile)) for pile in range(script.house.players)}
-        cards = {each.track: each for each in told if isinstance(each, Shown)}
-        brought = [card for card in cards.values() if card.reading and card.bearing and card.resting == 1]
-        assert {card.since for card in brought if card.at in piles} == {
+        events = [each for each in told if isinstance(each, PileEvent)]
+        assert {event.at for event in events} <= piles
+        assert {event.t for event in events if event.face and event.laid} == {
             move.t for move in script.moves if move.kind in ("open", "play", "flip")
         }
-        assert any(card.at not in piles for card in brought) == (script.house.game == "spit")
-        bared = [each for each in told if isinstance(each, Gone) and each.bare and cards[each.track].at in piles]
-        assert len(bared) >= kinds["reshuffle"] * script.house.players
-        assert all(visit.until for visit in {each.track: each for each in told if isinstance(each, Visit)}.values())
+        faces = [each for each in told if isinstance(each, Top) and each.face]
+        assert any(top.at not in piles for top in faces) == (script.house.game == "spit")
+        assert sum(event.reading is None for event in events) >= kinds["reshuffle"] * script.house.players
+        assert sum(isinstance(each, Slap) for each in told) == sum(move.kind == "slap" for move in script.moves)
+        reaches = [each.over for each in told if isinstance(each, Reach)]
+        assert reaches == [True, False] * (len(reaches) // 2) != []

@@ -11,7 +11,7 @@ SIZE, DISTANCE = (1280, 720), 70
 
 def cards(*places):
     """Each place is x and y in centimetres, and an angle."""
-    return np.array([card_at((x, y), [[np.cos(a), np.sin(a)], [-np.sin(a), np.cos(a)]]) for x, y, a in places])
+    return np.array([card_at(complex(x, y), 1j * np.exp(1j * a)) for x, y, a in places])
 
 
 ROW = cards((-16, 1, 0.1), (-6, -2, 0.6), (5, 2, -0.3), (16, 0, 0), (0, 13, 1.2), (-3, -14, 2))

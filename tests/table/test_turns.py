@@ -41,3 +41,12 @@ def test_an_arm_across_the_table_is_no_turn():
 
 def test_a_picture_of_another_shape_shows_something_else():
     assert Turns(turned(BEFORE, 0)).undone(turned(BEFORE[:, :480], 0)) is None
+
+
+def test_bands_from_a_mains_lamp_on_a_plain_table_are_no_turn():
+    """Half a cycle later, they look just like the same bands upside down."""
+    plain = table(*[(code, x + 10, 240, 0) for code, x, _, _ in ROW], height=100, surface="plain")
+    waves = (np.sin((np.arange(480) - 239.5) / 30 + np.pi * step)[:, None, None] for step in range(6))
+    first, *frames = (turned((plain * (0.8 + 0.2 * wave)).astype(np.uint8), 0) for wave in waves)
+    turns = Turns(first)
+    assert all(turns.undone(frame) is frame for frame in frames)

@@ -1,5 +1,6 @@
 """The watcher and the referee together, on simulated games and on faults put into them."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 
@@ -9,16 +10,14 @@ import pytest
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.measurements import LYING, Framing, Shown, Visit
+from tablecam.measurements import Framing, PileEvent, Reach, Top
 from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
+from tablecam.simulate.scoring import score
 from tablecam.simulate.trial import referee_video
 from tablecam.simulate.truth_file import read_truth
-from tablecam.table.look import Look
-from tablecam.table.plane import HEIGHT
-from tablecam.table.track import middle
 from tablecam.table.view import Marks
 from tablecam.table.watcher import Watcher
 from tablecam.vision.reader import Reader
@@ -37,6 +36,11 @@ def opening():
 def refereed(frames, pipeline=None):
     pipeline = pipeline or Pipeline(Referee(HOUSE))
     return pipeline, [call for frame in frames for step in pipeline.see(frame) for call in step.calls]
+
+
+def measured(frames):
+    pipeline = Pipeline(Referee(HOUSE))
+    return [step.measurement for frame in frames for step in pipeline.see(frame)]
 
 
 def filmed(pictures, rate=15):
@@ -86,13 +90,12 @@ def test_a_camera_that_is_uncovered_somewhere_else_goes_on_watching():
 
 
 def test_a_hand_that_has_rested_and_gone_is_seen_when_it_comes_back():
-    bare, reaching = opening()[0].picture, opening()[40].picture[:150, :260]
+    bare, reaching = opening()[33].picture, opening()[40].picture[:150, :260]
     arm = cv2.copyMakeBorder(reaching, 140, 126, 100, 240, cv2.BORDER_REPLICATE)
     hand = np.where((arm[..., 2] > arm[..., 0])[..., None] & (np.arange(416) < 290)[:, None, None], arm, bare)
-    watcher = Watcher(Reader())
     frames = filmed([bare] * 30 + [hand] * 45 + [bare] * 45 + [hand] * 8)
-    visits = {each.track: each for frame in frames for each in watcher.watch(frame) if isinstance(each, Visit)}
-    assert {round(visit.since) for visit in visits.values() if visit.touching > 0.5} == {2, 8}
+    reaches = [(round(each.t), each.over) for each in measured(frames) if isinstance(each, Reach)]
+    assert reaches == [(2, True), (5, False), (8, True)]
 
 
 def test_a_card_under_a_resting_hand_is_dated_from_when_the_hand_came():
@@ -119,41 +122,51 @@ def row(height=150, shift=0):
     return table(*places, height=height)
 
 
-@pytest.mark.parametrize("shift", [34, 44])
-def test_a_card_that_is_outlined_with_the_one_beneath_is_read_and_not_that_one(shift, monkeypatch):
+@pytest.mark.parametrize("shift", [0, 34, 44])
+def test_a_card_that_comes_with_no_hand_and_lies_partly_on_the_last_is_read_and_not_that_one(shift):
     before = [(code, 135 + 150 * i, 240, 0) for i, code in enumerate(["BACK", "9H", "5S", "BACK"])]
     pictures = [table(*cards, height=150) for cards in (before, [*before, ("TH", 285, 240 + shift, 0)])]
-    watcher, frames = Watcher(Reader()), filmed([pictures[0]] * 20 + [pictures[1]] * 12)
-    [nine] = {each.at for frame in frames[:20] for each in watcher.watch(frame) if is_lying(each, "9H")}
-
-    def around_both(outline):
-        corners = outline.quad.copy()
-        if abs(middle(corners) - nine) < 3:
-            corners[corners[:, 1] < corners[:, 1].mean(), 1] = nine.imag - HEIGHT / 2
-        return outline.at(corners)
-
-    class WhiteOnWhite(Look):
-        """As the locator sees clean cards in flat light, however often it tries."""
-
-        def __init__(self, *arguments):
-            super().__init__(*arguments)
-            self.outlines = [around_both(each) for each in self.outlines]
-
-        def read_again(self, outline):
-            return []
-
-    monkeypatch.setattr("tablecam.table.scene.Look", WhiteOnWhite)
-    assert any(is_lying(each, "TH") for frame in frames[20:] for each in watcher.watch(frame))
+    pipeline, _ = refereed(filmed([pictures[0]] * 20 + [pictures[1]] * 12))
+    assert [top.code for top in pipeline.referee.score.tops] == ["TH", "5S"]
 
 
-@pytest.mark.parametrize(("piles", "lying"), [(160, False), (255, True)])
-def test_a_card_that_reaches_into_the_picture_may_be_held_unless_its_pile_is_cut_off_too(piles, lying):
-    before = [(code, 135 + 150 * i, piles, 0) for i, code in enumerate(["BACK", "9H", "5S", "BACK"])]
+def test_a_card_that_reaches_into_the_picture_beside_a_pile_is_no_play():
+    before = [(code, 135 + 150 * i, 100, 0) for i, code in enumerate(["BACK", "9H", "5S", "BACK"])]
     pictures = [table(*cards, height=150)[:304] for cards in (before, [*before, ("6C", 295, 268, 0.1)])]
-    watcher = Watcher(Reader())
-    told = [each for frame in filmed([pictures[0]] * 20 + [pictures[1]] * 25) for each in watcher.watch(frame)]
-    assert any(isinstance(each, Shown) and each.face and each.face.code == "6C" for each in told)
-    assert any(is_lying(each, "6C") for each in told) == lying
+    _, lines = refereed(filmed([pictures[0]] * 20 + [pictures[1]] * 40))
+    assert [call.type for call in lines] == ["round_start"]
+
+
+def test_nothing_is_run_on_a_still_table(monkeypatch):
+    frames = filmed([row()] * 75)
+    pipeline, _ = refereed(frames[:45])
+    monkeypatch.setattr("tablecam.vision.networks._Network.run", None)
+    refereed(frames[45:], pipeline)
+    assert [top.code for top in pipeline.referee.score.tops] == ["7H", "9S"]
+
+
+@pytest.mark.parametrize("lost", [False, True])
+def test_frames_that_repeat_or_are_lost_in_mid_play_are_a_gap_in_sight_and_wrong_nobody(lost):
+    first = next(call for call in SCRIPT.calls if call.type == "play")
+    start = round(15 * (first.t - 0.2))
+    gap = [] if lost else [replace(opening()[start], t=frame.t) for frame in opening()[start + 1 : start + 14]]
+    pipeline, lines = refereed([*opening()[: start + 1], *gap, *opening()[start + 14 :]])
+    assert [call.reason for call in lines if call.type == "camera"] == ["frozen", None]
+    tally = score(SCRIPT.calls, lines)
+    assert (tally.false_accusations, [call for call in lines if call.type == "hint"]) == (0, []), tally.misses
+    called, true = plays(pipeline.referee.calls), plays(SCRIPT.calls)
+    assert {play for play in called if play[2]} <= set(true)
+    assert Counter(play[:2] for play in called) == Counter(play[:2] for play in true)
+
+
+def test_a_pile_that_wanders_is_followed():
+    cards, pictures = [(code, 135 + 150 * i, 110, 0) for i, code in enumerate(["BACK", "2H", "9S", "BACK"])], []
+    for number, rank in enumerate("3456789TJQ"):
+        pictures += [table(*cards, height=130)] * 12
+        cards.append((f"{rank}C", 285, 110 + 18 * (number + 1), 0))
+    told = measured(filmed([*pictures, *[table(*cards, height=130)] * 12]))
+    faces = {each.id: each.face for each in told if isinstance(each, PileEvent) and each.face}
+    assert "".join(face.code[0] for face in faces.values()) == "3456789TJQ"
 
 
 def test_lettering_on_a_mat_does_not_give_the_table_its_scale():
@@ -169,7 +182,7 @@ def test_lettering_on_a_mat_does_not_give_the_table_its_scale():
 
 
 def is_lying(told, code):
-    return isinstance(told, Shown) and told.face and told.face.code == code and told.resting > LYING
+    return isinstance(told, Top) and told.face and told.face.code == code
 
 
 def slanted(degrees):
@@ -236,6 +249,6 @@ def test_no_place_changes_when_the_picture_is_found_to_be_a_mirror_image():
     told = [each for frame in filmed([cv2.flip(picture, 1)] * 40) for each in watcher.watch(frame)]
     framings = [each.mirrored for each in told if isinstance(each, Framing)]
     assert (framings[0], framings[-1]) == (False, True)
-    places = [each.at for each in told if isinstance(each, Shown) and each.face == Card.parse("7C")]
+    places = [each.at for each in told if isinstance(each, Top) and each.face == Card.parse("7C")]
     assert max(abs(at - places[0]) for at in places) < 1
     assert any(is_lying(each, "7C") for each in told)

@@ -1,5 +1,5 @@
-"""A beam of accounts of what has happened on the centre piles. It is a soft-output Viterbi search: where two accounts
-come to the same state the weaker is dropped, but what it said, and how near it came, is kept as a doubt."""
+"""A beam of hypotheses of what has happened on the centre piles. It is a soft-output Viterbi search: where two of
+them come to the same state the weaker is dropped, but what it said, and its odds, are kept as a doubt."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,32 +7,32 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from tablecam.referee import weights
-from tablecam.referee.explanations import Ruling, State, after, explanations
+from tablecam.referee import priors
+from tablecam.referee.explanations import Piles, Ruling, after, explanations
 from tablecam.referee.landings import Break, Landing
 from tablecam.rules.house import HouseRules
 
 WIDTH = 32
 FAINTEST = 1e-5
-"""Accounts this much less likely than the best are dropped. It is far below any doubt that stops an accusation."""
+"""Hypotheses this much less likely than the best are dropped. It is far below any doubt that stops an accusation."""
 SLIGHT = 0.004
 """Doubts under these odds change no call, and are not kept."""
 
 
 class Doubt(NamedTuple):
     odds: float
-    """Of the best account that disagrees, against the best of all."""
+    """Of the best hypothesis that disagrees, against the best of all."""
     instead: Ruling | None = None
 
 
 @dataclass(eq=False)
-class Account:
-    state: State
+class Hypothesis:
+    state: Piles
     odds: float = 1.0
     ruling: Ruling | None = None
     """On the latest event. None for a `Break`."""
-    before: "Account | None" = None
-    rivals: list["Account"] = field(default_factory=list)
+    before: "Hypothesis | None" = None
+    rivals: list["Hypothesis"] = field(default_factory=list)
 
     @cached_property
     def doubts(self) -> list[tuple[int, Doubt]]:
@@ -43,8 +43,8 @@ class Beam:
     def __init__(self, house: HouseRules, piles: int) -> None:
         self.house, self.piles = house, piles
         self._events: list[Landing | Break] = []
-        self._steps = [[Account(State((None,) * piles, 0.0))]]
-        """The accounts before any event, and after each."""
+        self._steps = [[Hypothesis(Piles((None,) * piles, 0.0))]]
+        """The hypotheses before any event, and after each."""
         self._partners_due = [math.inf]
 
     def follow(self, events: Sequence[Landing | Break]) -> None:
@@ -54,24 +54,22 @@ class Beam:
         self._events = list(events)
         for event in events[same:]:
             self._steps.append(self._step(self._steps[-1], event))
-        slow = next((event.slow for event in reversed(events) if isinstance(event, Landing)), 1.0)
         self._partners_due = [
-            math.inf if each.state.owed is None else each.state.flipped + weights.TOGETHER * slow
-            for each in self._steps[-1]
+            math.inf if each.state.owed is None else each.state.flipped + priors.TOGETHER for each in self._steps[-1]
         ]
 
     def shrink(self) -> None:
-        """Forget the accounts that came to nothing. The next `follow` starts from the beginning."""
+        """Forget the hypotheses that came to nothing. The next `follow` starts from the beginning."""
         del self._steps[1:-1]
 
     def overdue(self, now: float) -> tuple[bool, ...]:
-        """Which accounts have waited too long for a second flip. Nothing else in them depends on the time."""
+        """Which hypotheses have waited too long for a second flip. Nothing else in them depends on the time."""
         return tuple(now > due for due in self._partners_due)
 
     def best(self, now: float) -> list[tuple[Ruling | None, Doubt]]:
-        """The likeliest account's ruling on each event, with the strongest doubt of it."""
+        """The likeliest hypothesis's ruling on each event, with the strongest doubt of it."""
         weighed = [
-            (each.odds * (weights.NO_PARTNER if late else 1), each)
+            (each.odds * (priors.NO_PARTNER if late else 1), each)
             for each, late in zip(self._steps[-1], self.overdue(now), strict=True)
         ]
         most, best = max(weighed, key=lambda pair: pair[0])
@@ -86,23 +84,23 @@ class Beam:
                 doubts[age + older] = doubt
         return [(each.ruling, doubt) for each, doubt in zip(path, doubts, strict=True)][::-1]
 
-    def _step(self, accounts: list[Account], event: Landing | Break) -> list[Account]:
+    def _step(self, hypotheses: list[Hypothesis], event: Landing | Break) -> list[Hypothesis]:
         if isinstance(event, Break):
-            return [Account(_broken(each.state, event), each.odds, None, each) for each in accounts]
+            return [Hypothesis(_broken(each.state, event), each.odds, None, each) for each in hypotheses]
         options = [
             (each.odds * odds, each, ruling)
-            for each in accounts
+            for each in hypotheses
             for odds, ruling in explanations(each.state, event, self.house)
         ]
         options.sort(key=lambda option: -option[0])
-        most, merged = options[0][0], dict[object, Account]()
+        most, merged = options[0][0], dict[object, Hypothesis]()
         for odds, each, ruling in options:
             if odds < FAINTEST * most or len(merged) == WIDTH:
                 break
-            account = Account(after(each.state, event, ruling), odds / most, ruling, each)
-            leader = merged.setdefault(account.state.key(), account)
-            if leader is not account and account.odds > SLIGHT * leader.odds:
-                leader.rivals.append(account)
+            hypothesis = Hypothesis(after(each.state, event, ruling), odds / most, ruling, each)
+            leader = merged.setdefault(hypothesis.state.key(), hypothesis)
+            if leader is not hypothesis and hypothesis.odds > SLIGHT * leader.odds:
+                leader.rivals.append(hypothesis)
         return list(merged.values())
 
 
@@ -112,37 +110,37 @@ def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
     return next((same for same, (own, its) in pairs if own is not its and own != its), min(len(one), len(other)))
 
 
-def _broken(state: State, event: Break) -> State:
-    piles = len(state.piles)
+def _broken(state: Piles, event: Break) -> Piles:
+    piles = len(state.stacks)
     return (
-        State((None,) * piles, event.t)
+        Piles((None,) * piles, event.t)
         if event.reshuffled
-        else State(state.piles, event.t, lost=frozenset(range(piles)))
+        else Piles(state.stacks, event.t, lost=frozenset(range(piles)))
     )
 
 
-def _path(account: Account) -> list[Account]:
+def _path(hypothesis: Hypothesis) -> list[Hypothesis]:
     """Newest first."""
     path = []
-    while account.before:
-        path.append(account)
-        account = account.before
+    while hypothesis.before:
+        path.append(hypothesis)
+        hypothesis = hypothesis.before
     return path
 
 
 def _claim(ruling: Ruling | None) -> object:
-    """What a ruling says, whichever of a card's tracks it is made on."""
+    """What a ruling says, whichever of a card's events it is made on."""
     if ruling is None or ruling.kind == "nothing":
         return None
     return ruling.kind, ruling.pile, ruling.card and ruling.card.rank, ruling.misfit, ruling.unseen
 
 
-def _disputes(account: Account | None, rival: Account | None, odds: float) -> Iterator[tuple[int, Doubt]]:
-    """Each ruling of an account that a rival does not share, by how many events ago it was made."""
+def _disputes(hypothesis: Hypothesis | None, rival: Hypothesis | None, odds: float) -> Iterator[tuple[int, Doubt]]:
+    """Each ruling of a hypothesis that a rival does not share, by how many events ago it was made."""
     pairs = []
-    while account and rival and account is not rival:
-        pairs.append((account.ruling, rival.ruling))
-        account, rival = account.before, rival.before
+    while hypothesis and rival and hypothesis is not rival:
+        pairs.append((hypothesis.ruling, rival.ruling))
+        hypothesis, rival = hypothesis.before, rival.before
     claims = {_claim(other) for _, other in pairs}
     for age, (own, other) in enumerate(pairs):
         as_guilty = own and other and own.misfit and own.fit == other.fit

@@ -1,0 +1,54 @@
+"""What the watcher measured of a film, stored with its truth, so that the referee is fitted and tested in seconds."""
+
+import json
+import lzma
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from tablecam.calls.schema import Call
+from tablecam.capture.video import Video
+from tablecam.measurements import Measurement, Tick
+from tablecam.pipeline import Pipeline
+from tablecam.referee import journal
+from tablecam.referee.referee import Referee
+from tablecam.settings import Settings
+from tablecam.simulate.perfect import ticked
+from tablecam.simulate.truth_file import Truth, truth_of
+
+SUFFIX = ".json.xz"
+TICK = 1 / 15
+
+
+@dataclass(frozen=True)
+class Measured:
+    truth: Truth
+    told: list[tuple[float, Measurement]]
+    """Each with the time at which it was told."""
+    duration: float
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        stored = json.loads(lzma.decompress(path.read_bytes()))
+        told = [(t, each) for t, line in stored["told"] if isinstance(each := journal.from_json(line), Measurement)]
+        return cls(truth_of(stored["truth"]), told, stored["duration"])
+
+    def refereed(self) -> tuple[Referee, list[Call]]:
+        """The referee after the whole game, and every line that it gave."""
+        referee = Referee(self.truth.house, Settings(self.truth.house).find_out)
+        lines = [line for each in ticked(self.told, self.duration, TICK) for line in referee.judge(each)]
+        return referee, lines + referee.finish(self.duration)
+
+
+def measure(video: Path, folder: Path) -> Path:
+    """Watch a film that has its truth beside it, and store what was measured in the folder."""
+    truth = json.loads(video.with_suffix(".json").read_text(encoding="utf-8"))
+    house = truth_of(truth).house
+    pipeline, told, t = Pipeline(Referee(house, Settings(house).find_out)), [], 0.0
+    with Video(video) as frames:
+        for frame in frames.racing():
+            t, steps = frame.t, pipeline.see(frame)
+            told += [(t, journal.to_json(step.measurement)) for step in steps if not isinstance(step.measurement, Tick)]
+    path = folder / f"{video.stem}{SUFFIX}"
+    path.write_bytes(lzma.compress(json.dumps({"truth": truth, "duration": t, "told": told}).encode()))
+    return path

@@ -1,0 +1,77 @@
+"""The pile network's pictures. The last few seconds are kept, so that it can be asked about a place afterwards."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from tablecam.capture.thumbnail import halved
+from tablecam.measurements import unit
+from tablecam.picture import Array, Picture
+from tablecam.table.plane import Plane, mapped, point
+from tablecam.table.shot import Shot
+from tablecam.vision.pile import AROUND, WINDOW
+
+DETAIL, FINEST = 4.5, 7
+"""Pixels to a centimetre in the pictures that the network learned from: where the slant leaves fewest, and at most."""
+KEPT_PIXELS = 16 * 1280 * 720
+"""Of whole frames, from which a card can still be read."""
+_OUTSIDE = (114, 128, 128)
+_TO_BGR = np.array([[1164, 2018, 0], [1164, -391, -813], [1164, 0, 1596]]) / 1000
+_TO_BGR = np.column_stack([_TO_BGR, -_TO_BGR @ (16, 128, 128)])
+
+
+@dataclass(frozen=True, eq=False)
+class Reduced:
+    """A frame at about the network's scale."""
+
+    t: float
+    picture: Picture
+    """Y, U and V."""
+    place: Array
+    """From the first picture's pixels to this one's."""
+
+
+class History:
+    def __init__(self) -> None:
+        self.pictures: deque[Reduced] = deque(maxlen=WINDOW)
+        self.shots: dict[float, Shot] = {}
+        """The latest, by their times."""
+        self._halvings = 1
+
+    def scale_for(self, plane: Plane, at: Array) -> None:
+        across, along = np.linalg.svd(plane.axes(at), compute_uv=False)
+        self._halvings = max(0, round(math.log2(max(along / DETAIL, across / FINEST))))
+
+    def add(self, shot: Shot) -> None:
+        frame, scale = shot.frame, 2**-self._halvings
+        luma, u, v = frame.luma, frame.u, frame.v
+        if self._halvings:
+            luma = halved(luma)
+        else:
+            u, v = cv2.resize(u, frame.size), cv2.resize(v, frame.size)
+        for _ in range(self._halvings - 1):
+            luma, u, v = halved(luma), halved(u), halved(v)
+        inward = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
+        self.pictures.append(Reduced(shot.t, cv2.merge([luma, u, v]), inward @ shot.place))
+        self.shots[shot.t] = shot
+        if len(self.shots) > min(WINDOW, max(3, KEPT_PIXELS // math.prod(frame.size))):
+            del self.shots[next(iter(self.shots))]
+
+
+class Anchor:
+    """The place about which a pile is cropped."""
+
+    def __init__(self, plane: Plane, at: complex) -> None:
+        lean = (plane.camera - at) / plane.height
+        self.at, self.lean = at, abs(lean)
+        self.turn = (unit(lean) or 1j) / 1j
+        """From the network's axes to the table's."""
+        places = at + AROUND * self.turn
+        self._pixels = plane.pixels(np.moveaxis(point(places), 0, -1))
+
+    def crop(self, reduced: Reduced) -> Picture:
+        spots = mapped(self._pixels, reduced.place)
+        return cv2.transform(cv2.remap(reduced.picture, spots, None, cv2.INTER_LINEAR, borderValue=_OUTSIDE), _TO_BGR)

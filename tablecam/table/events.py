@@ -1,0 +1,160 @@
+"""From the tops that have lain on a pile, and the pile network's answers, to the events that the referee is told."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import TypeVar
+
+import numpy as np
+
+from tablecam.measurements import PileEvent, Reading, Retracted, Slap
+from tablecam.picture import Array
+from tablecam.table.alignment import Run
+from tablecam.table.look import reading_of
+from tablecam.table.peaks import SPAN, Peak, peaks
+from tablecam.table.plane import middle
+
+Event = TypeVar("Event", PileEvent, Slap)
+
+WEAK, FAINT = 0.15, 0.08
+"""The mass from which a peak may be a card laid or taken, and from which it may be a slap."""
+EMPTY_HAND = 0.22
+"""The mass of a slap that a hand gives by covering the whole top."""
+SAME_EVENT = 1
+"""Seconds by which an event can move and keep its id."""
+SLIGHT = 0.01
+"""A change in a probability that is not worth telling."""
+
+
+def unclaimed(looks: Array, found: Sequence[Peak]) -> Array:
+    """For each look, the cards that are expected to have been laid in it with no peak."""
+    return np.asarray(looks["laid"] + looks["unseen"] - sum(peak.rates for peak in found if peak.kind == "laid"))
+
+
+def pile_events(looks: Array, runs: Sequence[Run], unseen: Array) -> Iterator[tuple[PileEvent, Run]]:
+    """Each with the run that it began, or else fell in. Their ids are for the caller to give."""
+    times, read = looks["t"], runs[0].since
+    for run, until in zip(runs, [*(run.since for run in runs[1:]), math.inf], strict=True):
+        # Backs that are dealt or gathered make peaks too.
+        if run is not runs[0] and (
+            run.reads or looks["face"][(times >= run.since) & (times <= until)][-3:].mean() > 0.5
+        ):
+            unwatched = (times > read) & (times <= max([run.since, *(each.t for each in run.reads[:1])]))
+            laid, taken = unseen * unwatched, float(looks["taken"][unwatched].sum())
+            signs = laid + (times == run.since) * np.finfo(float).eps
+            peak = run.peak or Peak.of(looks, "laid", signs**2 * signs.sum() / (signs**2).sum())
+            reading = None if run.cleared else reading_of(run.belief)
+            yield _event(looks, peak, run, reading, read, float(laid.sum()) if run.peak else 0, taken), run
+        yield from ((event, run) for event in (() if run.cleared else _doubted(looks, run, until, read)))
+        read = max([read, *(each.t for each in run.reads)])
+
+
+def _doubted(looks: Array, run: Run, until: float, read: float) -> Iterator[PileEvent]:
+    """The peaks after which no other top was read. An old card that sticks out can pass for the top, and so can its
+    twin from a second deck, so the referee is told of the stronger ones."""
+    for peak, end in zip(run.doubted, [*(peak.t for peak in run.doubted[1:]), until], strict=False):
+        unread = math.exp(-sum(each.weight for each in run.reads if peak.t <= each.t < end))
+        if unread < WEAK and peak.mass > 0.5:
+            yield _event(looks, peak, run, reading_of(run.belief), read)
+        elif peak.mass * unread > (WEAK if end < math.inf else 2 * WEAK):
+            yield _event(looks, replace(peak, mass=peak.mass * unread, rates=peak.rates * unread), run, Reading(), read)
+
+
+def _event(
+    looks: Array, peak: Peak, run: Run, reading: Reading | None, read: float, laid: float = 0, taken: float = 0
+) -> PileEvent:
+    """The top before was last `read` at that time. Since then, so much more may have been `laid` and `taken`."""
+    is_laid, top = peak.kind == "laid", run.best
+    # Where the hand passed for a slap, the slap's bearing tells whose the card is.
+    slapped = min(1, looks["slapped"][np.abs(looks["t"] - peak.t) < SAME_EVENT / 4].sum()) if is_laid else 0
+    bearing = peak.bearing + peak.mean(looks["slapper"]) * slapped
+    return PileEvent(
+        0,
+        _rounded(middle(top.quad) if top else peak.mean(looks["centre"])),
+        round(peak.t, 3),
+        reading,
+        round(peak.mass if is_laid else laid, 4),
+        round(taken if is_laid else peak.mass, 4),
+        _rounded(bearing),
+        round(peak.mean(looks["flipped"]).real, 1),
+        round(peak.mean(looks["bundle"]).real, 1),
+        round(laid * is_laid, 4),
+        round(max(0, peak.t - read), 2),
+        released=bool(reading and reading.card) and any(each.released and each.t > peak.t for each in run.reads),
+    )
+
+
+def slaps(looks: Array) -> list[Slap]:
+    """The network knows only a flat hand for a slap. Any hand that covers the top and moves no card may be one."""
+    covering = np.maximum(0, -np.diff(looks["visible"], prepend=looks["visible"][:1])) * looks["face"]
+    busy = np.convolve(looks["laid"] + looks["taken"], np.ones(4 * SPAN + 1))[2 * SPAN : -2 * SPAN]
+    touches = looks.copy()
+    touches["slapped"] += EMPTY_HAND * covering * np.maximum(0, 1 - 4 * busy)
+    return [
+        Slap(
+            0,
+            _rounded(peak.mean(looks["centre"])),
+            round(peak.t, 3),
+            round(min(1, peak.mass), 2),
+            _rounded(peak.bearing),
+        )
+        for peak in peaks(touches, "slapped", FAINT)
+    ]
+
+
+def revised(
+    told: Sequence[Event], found: Sequence[Event], ids: Iterator[int], final: float
+) -> tuple[list[Event], list[Event | Retracted]]:
+    """The events that are `found` now, under the ids that they were `told` by, and the news among them. Those from
+    before the `final` time are no longer worked out, and stand as they were told."""
+    told = [old for old in told if old.t > final - SAME_EVENT / 8]
+    # One at the edge of that time may have slipped out of what is found. Its id must not go to a later event.
+    settled = [old.t <= final + SAME_EVENT / 4 for old in told]
+    pairs = sorted(
+        (_apart(old, new), i, j)
+        for (i, old), (j, new) in product(enumerate(told), enumerate(found))
+        if not settled[i] or abs(old.t - new.t) < SAME_EVENT / 4
+    )
+    earlier: dict[int, int] = {}
+    for apart, i, j in pairs:
+        if apart < 2 * SAME_EVENT and j not in earlier and i not in earlier.values():
+            earlier[j] = i
+    news: list[Event | Retracted] = [
+        Retracted(old.id) for i, old in enumerate(told) if i not in earlier.values() and not settled[i]
+    ]
+    standing = []
+    for j, new in enumerate(found):
+        old = told[earlier[j]] if j in earlier else None
+        standing.append(old if old and _alike(old, new) else replace(new, id=old.id if old else next(ids)))
+        news += standing[-1:] * (standing[-1] is not old)
+    return standing, news
+
+
+def _apart(old: Event, new: Event) -> float:
+    """Seconds, and more for events whose tops are different cards."""
+    return abs(old.t - new.t) + SAME_EVENT * (getattr(old, "face", None) != getattr(new, "face", None))
+
+
+def _alike(old: PileEvent | Slap, new: PileEvent | Slap) -> bool:
+    """Whether the difference is too slight to be worth the referee's weighing it all again."""
+
+    def near(one: complex, other: complex, floor: float) -> bool:
+        return abs(one - other) <= floor + min(abs(one), abs(other)) / 4
+
+    if abs(old.t - new.t) > SAME_EVENT / 8 or not near(old.bearing, new.bearing, 1):
+        return False
+    if isinstance(old, Slap) or isinstance(new, Slap):
+        return isinstance(old, Slap) and isinstance(new, Slap) and near(old.chance, new.chance, FAINT)
+    doubts = [1 - each.reading.confidence if each.reading else 0 for each in (old, new)]
+    return (
+        (old.face, old.speed, old.released) == (new.face, new.speed, new.released)
+        and near(doubts[0], doubts[1], SLIGHT)
+        and all(near(getattr(old, name), getattr(new, name), SLIGHT) for name in ("laid", "taken", "unseen"))
+        and near(old.flipped, new.flipped, 1)
+        and near(old.bundle, new.bundle, 1)
+    )
+
+
+def _rounded(at: complex) -> complex:
+    return complex(round(at.real, 1), round(at.imag, 1))

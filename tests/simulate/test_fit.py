@@ -1,0 +1,40 @@
+"""The referee on what the watcher measured of simulated films, and the priors that were counted on it."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tablecam.referee.priors import COUNTED
+from tablecam.simulate.fit import fit
+from tablecam.simulate.measured import SUFFIX, Measured, measure
+from tablecam.simulate.scoring import score
+from tests.films import video
+
+STORED = sorted((Path(__file__).parents[2] / "datasets/measurements").glob(f"*{SUFFIX}"))
+
+
+@cache
+def stored():
+    return [Measured.read(path) for path in STORED]
+
+
+def test_the_shipped_priors_are_those_that_the_stored_games_give():
+    assert json.loads(json.dumps(fit(stored()))) == json.loads(COUNTED.read_bytes())
+
+
+def test_no_stored_game_gets_a_false_winner_and_only_two_get_false_accusations():
+    """In the one a two is surely read as a four. In the other, of four players, a card lands with no sign."""
+    tallies = [score(game.truth.calls, game.refereed()[1]) for game in stored()]
+    wronged = {path.name[:6] for path, each in zip(STORED, tallies, strict=True) if each.false_accusations}
+    assert wronged <= {"200000", "201004"}
+    assert sum(each.false_winners for each in tallies) == 0
+    assert sum(each.plays_right for each in tallies) > 0.89 * sum(each.plays for each in tallies)
+
+
+def test_a_film_that_is_measured_and_stored_is_refereed_without_its_pixels(tmp_path):
+    game = Measured.read(measure(video("opening"), tmp_path))
+    tally = score(game.truth.calls, game.refereed()[1])
+    assert game.duration == pytest.approx(10, abs=0.1)
+    assert tally.plays_right == tally.plays > 0, tally.misses
