@@ -142,7 +142,8 @@ def options(video: Path) -> list[str]:
 
 def standing(output: str) -> list[dict[str, Any]]:
     latest = {call["id"]: call for call in map(json.loads, output.splitlines())}
-    calls = [call | {"id": 0, "called": 0} for call in latest.values() if call["type"] != "withdrawn"]
+    unlike = dict.fromkeys(("id", "called", "name", "names"))  # between `live` and `review`
+    calls = [call | unlike for call in latest.values() if call["type"] != "withdrawn"]
     return sorted(calls, key=lambda call: (call["t"], call["type"]))
 
 

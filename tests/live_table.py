@@ -225,7 +225,8 @@ class ScriptedTable(Table):
         self.wait(max(0, after - STEP - self._settled))
         self.tell(lambda t: self._lay(at, t, card, bearing=bearing))
         # Nothing is said of a misfit until it has lain there for a moment.
-        called = any(call.verdict and call.t > self.clock - STEP / 2 for call in self.session.game.referee.calls)
+        game = self.session.game
+        called = any(call.verdict and call.t > game.t - STEP / 2 for call in game.referee.calls)
         self._settled = 0 if called else 2 * STEP
         self.wait(self._settled)
 

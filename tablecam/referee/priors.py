@@ -98,6 +98,8 @@ TOGETHER, LATEST_PARTNER = 1.2, 4
 """Seconds within which that mostly comes, and always."""
 NO_PARTNER, UNSEEN_PARTNER = 0.05, 0.01
 """The chance that it never comes, and that it comes with no sign."""
+FALSE_STALL = 0.1
+"""The chance that players flip while one holds a card that fits. A top that was missed would look the same."""
 
 # The end of a round.
 UNCOUNTED = 0.04

@@ -123,15 +123,16 @@ class Speed(Game):
         story = self.story
         for move in story.game.moves[end : play.ref]:
             note = story.note(move)
-            if note.missed > 1 - SURELY_THEIRS:
+            if note.missed > ACCUSE * priors.FALSE_STALL:
                 return False
             if isinstance(move, Play) and not (note.sure and likeliest(note.whose, SURELY_THEIRS)):
                 return False
             if note.doubt > (ACCUSE if move.ref == end + 1 else STILL_ACCUSED):
                 return False
-        # A false stall is so rare that even a faint account in which the card was flipped outweighs it.
+        # A false stall is so rare that even a faint hypothesis in which the card was flipped outweighs it.
         return (
-            not story.note(play).maybe_flip
+            story.is_legal(play)
+            and not story.note(play).maybe_flip
             and story.tops_sure(end)
             and not self.spread.tabletop.troubles(began, play.t)
         )

@@ -10,6 +10,7 @@ from tablecam.referee import priors
 from tablecam.referee.game import Game, Outcome
 from tablecam.referee.landings import Touch
 from tablecam.referee.seating import SURELY_THEIRS, likeliest
+from tablecam.referee.story import ACCUSE
 from tablecam.referee.tabletop import SAME_PILE
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
@@ -139,7 +140,8 @@ class Spit(Game):
         for index in story.stalls:
             flip, position = story.game.moves[index], story.game.positions[index]
             notes = [story.note(move) for move in story.game.moves[index : index + len(position.piles)]]
-            if max(note.missed for note in notes) > 1 - SURELY_THEIRS or not (notes[0].sure and story.tops_sure(index)):
+            missed = max(note.missed for note in notes) > ACCUSE * priors.FALSE_STALL
+            if missed or not (notes[0].sure and story.tops_sure(index)):
                 continue
             played = {laid.card for pile in position.piles for laid in pile}
             for seat in self.seats:

@@ -39,6 +39,8 @@ class Follower:
         self._speeds: dict[float, float | None] = {}
         self._events: list[PileEvent] = []
         self._slaps: list[Slap] = []
+        self._wavering = False
+        """The last look would have retracted a card that was laid and read, and the next is awaited."""
         self.events: dict[Run, PileEvent] = {}
         """That began each run."""
         self.latest: tuple[PileEvent, Run] | None = None
@@ -93,7 +95,7 @@ class Follower:
         """Take in the newest picture. The `others` are the piles beside this one."""
         stirring, looks = self._answers.update(), self._answers.looks
         # Between cards there is nothing to align, and after one the network soon makes up its mind.
-        eventful = not self._runs or (stirring and _eventful(looks[-SETTLING:]))
+        eventful = self._wavering or not self._runs or (stirring and _eventful(looks[-SETTLING:]))
         if eventful:
             self._peaks = _peaks_in(looks)
         if not (self._reader.update(self._peaks, self._runs, others) or eventful):
@@ -105,9 +107,15 @@ class Follower:
 
     def _news(self, looks: Array, reads: list[Read]) -> list[PileEvent | Slap | Retracted]:
         unseen, recent = unclaimed(looks, self._peaks), float(looks["t"][-REVISED:][0])
-        self._runs = aligned(reads, self._peaks, looks["t"], unseen)
-        found = {self._timed(each): run for each, run in pile_events(looks, self._runs, unseen) if each.t > self._final}
-        self._events, changes = revised(self._events, [*found], self._ids, self._final)
+        runs = aligned(reads, self._peaks, looks["t"], unseen)
+        found = {self._timed(each): run for each, run in pile_events(looks, runs, unseen) if each.t > self._final}
+        events, changes = revised(self._events, [*found], self._ids, self._final)
+        # While the next peak is still rising, the alignment can lose a card for one look.
+        lost = any(Retracted(each.id) in changes for each in self._events if each.face and each.laid > 0.5)
+        self._wavering = lost and not self._wavering
+        if self._wavering:
+            return []
+        self._runs, self._events = runs, events
         touches = [slap for slap in slaps(looks) if slap.t > recent]
         self._slaps, slapped = revised(self._slaps, touches, self._ids, recent)
         told = zip(self._events, found.items(), strict=True)

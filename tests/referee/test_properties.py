@@ -71,6 +71,11 @@ def test_errors_that_nothing_flags_accuse_nobody_and_hide_few_fouls(kind):
     assert total.fouls_caught >= 0.75 * total.fouls > 10
 
 
+def test_a_card_that_was_missed_before_a_stall_proves_no_false_stall():
+    total, _ = errors.trial("missed", [12, 18, 31, 36, 68])
+    assert total.false_accusations == 0, total.misses
+
+
 def test_with_measurements_dropped_the_referee_is_never_stuck():
     """However the first round went, the second is refereed as if nothing had happened."""
     scripts = [game(seed, rounds=2, fouls=0, races=0) for seed in range(1240, 1248)]

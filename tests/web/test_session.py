@@ -80,7 +80,6 @@ def test_filming_begins_with_the_cards(table):
 
 def test_the_video_can_be_switched_off_and_then_proves_nothing_of_that_time(table, tmp_path):
     begin(table)
-    off = table.clock
     table.post("video", wanted=False)
     assert (table.state["filming"], Record.open(table.folder).filming) == (False, False)
     table.play("top", "9S", 0)
@@ -90,7 +89,7 @@ def test_the_video_can_be_switched_off_and_then_proves_nothing_of_that_time(tabl
     table.post("video", wanted=True)
     table.picture = table.picture // 4
     table.wait(1)
-    assert not [t for t in filmed(table) if off < t < 7]
+    assert not [t for t in filmed(table) if 1.3 < t < 7]
     record = Record.open(table.folder)
     moment = find_exhibits(Game.of(record), [play])[play.id]
     assert moment.after == pictures(table.folder, play.id)[1].read_bytes()
