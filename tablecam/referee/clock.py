@@ -15,6 +15,8 @@ USUAL, SLOWED, UNSLOWED = 80, 30, 45
 """Centimetres a second at which hands come to a pile: mostly; under which a video is taken to be slowed; and over
 which it is no longer."""
 SLOWEST = 8
+LEEWAY = SLOWEST / 2
+"""How much longer a race or a slap may take after a slow card, while the clock has not yet caught up."""
 PACED_BY = 3
 """Plays. One alone may have been laid gently."""
 

@@ -9,7 +9,8 @@ from itertools import pairwise
 
 from tablecam.calls.schema import Drafts
 from tablecam.measurements import Reseat, Top
-from tablecam.referee import clock, priors
+from tablecam.referee import priors
+from tablecam.referee.clock import LEEWAY
 from tablecam.referee.counts import Count, only_out
 from tablecam.referee.landings import Touch
 from tablecam.referee.spread import Spread
@@ -202,8 +203,8 @@ class Game(ABC):
     @cached_property
     def _slaps(self) -> list[Touch]:
         end, last = self.story.last.t, self.story.note(self.story.last).landing
-        slowed = last is not None and last.slowed  # slow motion that the clock has not yet caught up with
-        until = math.inf if self.house.require_slap else end + SLAP * (clock.SLOWEST / 2 if slowed else 1)
+        slowed = last is not None and last.slowed
+        until = math.inf if self.house.require_slap else end + SLAP * (LEEWAY if slowed else 1)
         return [touch for touch in self.spread.touches(end - PASSING) if touch.t < until]
 
     def _only_out(self, *out: Seat) -> float:

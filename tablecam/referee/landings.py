@@ -61,6 +61,10 @@ class Landing:
     corrected: bool = False
 
     @property
+    def chance_laid(self) -> float:
+        return self.laid / (1 + self.laid)
+
+    @property
     def unseen_at(self) -> float:
         """When a card that came unseen is taken to have come."""
         return self.t - min(self.unwatched, 1) / 2

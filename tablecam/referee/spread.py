@@ -182,7 +182,7 @@ class Spread:
             in_a_stock = layout.house.game == "spit" and abs(layout.offset(event.at).imag) > STOCK_ROW[0]
             if (pile := nearest(piles, event.at, SAME_PILE if searched else WIDE)) is not None and not in_a_stock:
                 landing = self._landing(event, layout, piles, searched)
-                lies = landing.laid / (1 + landing.laid) if landing and event.face else 0
+                lies = landing.chance_laid if landing and event.face else 0
                 moved = piles[pile] + DRIFT * (event.at - piles[pile]) * lies
                 self.placed.append(Placed(event, pile, (*piles[:pile], moved, *piles[pile + 1 :]), landing))
         landings = [each.landing for each in self.placed if each.landing]
@@ -233,6 +233,6 @@ def _among(landing: Landing, others: Sequence[Landing]) -> Landing:
     whose = landing.whose
     for other in others:
         if other is not landing and abs(other.t - landing.t) < AT_ONCE and likeliest(other.whose, SURELY_THEIRS):
-            apart = (1 - priors.SAME_PLAYER(abs(other.t - landing.t))) * other.laid / (1 + other.laid)
+            apart = (1 - priors.SAME_PLAYER(abs(other.t - landing.t))) * other.chance_laid
             whose = shares({seat: chance * (1 - apart * other.whose[seat]) for seat, chance in whose.items()})
     return replace(landing, whose=whose)

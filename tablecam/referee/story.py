@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tablecam.calls.schema import Call, Drafts, Verdict
 from tablecam.referee.beam import Doubt, shared_start
-from tablecam.referee.clock import SLOWEST
+from tablecam.referee.clock import LEEWAY
 from tablecam.referee.counts import Count, Shed
 from tablecam.referee.explanations import Ruling
 from tablecam.referee.landings import Break, Landing
@@ -286,9 +286,7 @@ class Story:
             if came_unseen and landing.t - top[0].t < GOES_BACK:
                 return "unseen"
         if landing.slowed and ruling.card and ruling.misfit and not beaten:
-            raced = self.game.beaten_by(
-                ruling.card, ruling.pile, likeliest(landing.whose), landing.t, SLOWEST * RACE / 2
-            )
+            raced = self.game.beaten_by(ruling.card, ruling.pile, likeliest(landing.whose), landing.t, LEEWAY * RACE)
             return "slowed" if raced else None
         return None
 

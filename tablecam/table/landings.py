@@ -112,7 +112,7 @@ class LandingWatcher:
             return False  # it is nearer to the camera than the table is, as in a fan
         if card.belief.card in (JOKER, None) and card.face_up and card.face < SURE:
             return False  # any picture on white might be a joker, or a card that cannot be read
-        return t - lying.found > (REST / (1 + self._every_card) if _legible(card) else UNREAD_AFTER)
+        return t - lying.found > (REST / (1 + self._every_card) if card.belief.legible(SURE) else UNREAD_AFTER)
 
     def _is_again(self, lying: _Lying, number: int) -> bool:
         """Whether it is the card that was told of under this number, and has only been pushed or seen anew."""
@@ -121,12 +121,7 @@ class LandingWatcher:
         if card.face_up != told.face_up:
             return False
         # A card that has gone out of focus looks like a joker, or like nothing.
-        if apart < WIDTH / 4 and (not _legible(card) or card.belief.card == JOKER):
+        if apart < WIDTH / 4 and (not card.belief.legible(SURE) or card.belief.card == JOKER):
             return True
         pushed = not lying.laid and 0 <= lying.found - self._seen.get(number, 0) < PUSHED
         return same > 0.3 and (apart < HEIGHT or pushed)
-
-
-def _legible(card: Sighting) -> bool:
-    """A card with a letter of two meanings stays unread, however plainly it shows."""
-    return bool(card.belief.ranks.max() > SURE or card.belief.letter)

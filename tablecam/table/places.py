@@ -198,7 +198,6 @@ def _same(old: Sighting, new: Sighting, unmoved: bool) -> bool:
     """One back looks like another. A face that lies just where another did must read clearly to be a new one."""
     if not (old.face_up and new.face_up):
         return old.face_up == new.face_up
-    beliefs = old.belief, new.belief
-    legible = all((each.ranks.max() > LEGIBLE or each.letter) and each.card != JOKER for each in beliefs)
+    legible = all(each.legible(LEGIBLE) and each.card != JOKER for each in (old.belief, new.belief))
     alike = old.belief.same(new.belief)
     return alike > OTHER_CARD or not legible if unmoved else alike > BURIED

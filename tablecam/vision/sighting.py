@@ -42,6 +42,10 @@ class Belief:
         """The letter that keeps a plainly legible card unread: a V tears the reader evenly between jack and queen."""
         return "V" if all(self.ranks[RANKS.index(rank)] > EVEN for rank in "JQ") else None
 
+    def legible(self, least: float) -> bool:
+        """Whether a rank is more likely than that, or the card is unread only because its letter has two meanings."""
+        return bool(self.ranks.max() > least or self.letter)
+
     def same(self, other: "Belief") -> float:
         """The probability that both are beliefs about the same card."""
         return float(self.ranks[:-1] @ other.ranks[:-1] * (self.suits @ other.suits) + self.ranks[-1] * other.ranks[-1])
