@@ -11,7 +11,7 @@ os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 
 __all__ = ["BadInputError", "Call", "LiveCall", "PlayerResult", "Result", "Seen", "SeenCard", "live", "read", "review"]
 _HOMES = {
-    "BadInputError": "errors",
+    "BadInputError": "words.errors",
     "Call": "calls.schema",
     "LiveCall": "live.api",
     "PlayerResult": "reviewing.summary",
@@ -24,11 +24,11 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from tablecam.calls.schema import Call
-    from tablecam.errors import BadInputError
     from tablecam.live.api import LiveCall, live
     from tablecam.reviewing.api import read, review
     from tablecam.reviewing.reading import Seen, SeenCard
     from tablecam.reviewing.summary import PlayerResult, Result
+    from tablecam.words.errors import BadInputError
 else:
 
     def __getattr__(name: str) -> object:

@@ -23,17 +23,17 @@ from tablecam.capture.video import Video
 from tablecam.cli.live import DEMO
 from tablecam.live.session import Options, Session
 from tablecam.measurements import TOWARDS, Framing, Reading, Retracted, Tick
-from tablecam.remarks import Remark
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
 from tablecam.simulate.perfect import PITCH, PLAINLY, STRONG, Teller
+from tablecam.storage.settings import Settings
 from tablecam.table.view import TableView
 from tablecam.web.app import whole_app
 from tablecam.web.guard import Guard
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.server import Server
 from tablecam.web.state import table_json
+from tablecam.words.remarks import Remark
 
 PATIENCE = 120
 STEP = 0.25

@@ -19,13 +19,13 @@ from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO, demo_script
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import Look
 from tablecam.simulate.perfect import measurements_of
 from tablecam.simulate.script import FAULTLESS
+from tablecam.storage.settings import Settings
 from tablecam.table.view import TableView
 
 X264 = {"preset": "ultrafast", "crf": "20"}

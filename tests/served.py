@@ -7,7 +7,7 @@ import httpx
 from tablecam.cli.sitting import Terminal
 from tablecam.live.cameras import NoCamera
 from tablecam.live.session import Options, Session
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tablecam.web.app import whole_app
 from tablecam.web.guard import Guard
 from tablecam.web.phone_link import PhoneLink

@@ -9,13 +9,13 @@ import pytest
 from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
 from tablecam.decks.store import load_deck
-from tablecam.errors import BadInputError
 from tablecam.record.catalog import last_live_record
 from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings, load_settings
+from tablecam.storage.settings import Settings, load_settings
+from tablecam.words.errors import BadInputError
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip
 from tests.stored import LIVE, RELEASED, REVIEWED, UNFINISHED

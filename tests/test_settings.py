@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from tablecam.errors import BadInputError
 from tablecam.referee.referee import Referee
 from tablecam.results.people import Seating
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import FROM_THE_DEAL, Settings, load_settings, save_settings, settings_path
 from tablecam.simulate.games import script_game
 from tablecam.simulate.perfect import measurements_of
+from tablecam.storage.settings import FROM_THE_DEAL, Settings, load_settings, save_settings, settings_path
+from tablecam.words.errors import BadInputError
 from tests.cli.reviews import tablecam
 
 TEXT = '# ours\r\ndoubles = true\r\nside-pile = 10\r\n\r\n[names]\r\ntop = "Zoë"\r\n'

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from tablecam.calls.schema import Call
-from tablecam.language import N_, _, all_of, reads_a_page
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.writing import unmarked
+from tablecam.words.bidi import unmarked
+from tablecam.words.language import N_, _, all_of, reads_a_page
 
 Names: TypeAlias = Mapping[Seat, str]
 

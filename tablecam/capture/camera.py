@@ -18,9 +18,9 @@ from PIL import Image
 from tablecam.capture.frame import Frame
 from tablecam.capture.photo import JPEG_END
 from tablecam.capture.source import Feed
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.picture import Picture
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)
 """Windows' other backend, Media Foundation, can take many seconds to open a camera."""

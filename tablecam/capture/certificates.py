@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import SplitResult, quote
 
-from tablecam.errors import BadInputError
-from tablecam.home import home, make_folder, replacing
-from tablecam.language import _
+from tablecam.storage.home import home, make_folder, replacing
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 PORTS = {"https": 443, "rtsps": 322, "rtmps": 443}
 """The schemes that use TLS, with FFmpeg's usual port for each."""

@@ -11,7 +11,7 @@ from pathlib import Path
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
-from tablecam.errors import BadInputError
+from tablecam.words.errors import BadInputError
 
 NUMBERED = [
     re.compile(name, re.IGNORECASE)

@@ -8,8 +8,8 @@ from tablecam.capture.phone import Phone
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.capture.stream import Stream
-from tablecam.errors import BadInputError
-from tablecam.language import _
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 PHONE = "phone"
 

@@ -9,8 +9,8 @@ from PIL import Image
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
-from tablecam.errors import BadInputError
-from tablecam.language import N_, _
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import N_, _
 
 LONGEST_SIDE = 1920
 SHORTEST_SIDE = 120

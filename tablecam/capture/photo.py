@@ -8,9 +8,9 @@ import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from tablecam.errors import BadInputError, cause
-from tablecam.language import _
 from tablecam.picture import Picture
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".avif", ".webp", ".bmp", ".tif", ".tiff"}
 LONGEST = 2600

@@ -15,8 +15,8 @@ from tablecam.capture.deinterlace import Deinterlacer
 from tablecam.capture.ffmpeg import open_input
 from tablecam.capture.source import Feed
 from tablecam.capture.upright import Upright
-from tablecam.errors import BadInputError, cause
-from tablecam.language import _
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _
 
 TIMEOUT = 4.0
 """Seconds of silence after which a connection counts as cut."""

@@ -15,9 +15,9 @@ from tablecam.capture.deinterlace import Deinterlacer
 from tablecam.capture.frame import Frame
 from tablecam.capture.upright import Upright
 from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
-from tablecam.errors import BadInputError
-from tablecam.language import _, with_command
-from tablecam.remarks import Remark
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, with_command
+from tablecam.words.remarks import Remark
 
 QUEUED_FRAMES = 4
 QUEUED_BATCHES, BATCH_PIXELS, LARGEST_BATCH = 3, 6 * 1280 * 720, 12

@@ -10,8 +10,8 @@ import av
 from av.container import InputContainer
 
 from tablecam.capture.ffmpeg import open_input
-from tablecam.errors import BadInputError, cause
-from tablecam.language import _, with_command
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _, with_command
 
 LARGEST_SIDE, LARGEST_AREA = 8192, 8192 * 4320
 """8K. No camera films a card game in more, and decoding it would take gigabytes."""

@@ -11,9 +11,9 @@ from tablecam.cli import calibrate, decks, events, games, live, read, review, ru
 from tablecam.cli.help import UsageError, mistake, translate_help
 from tablecam.cli.lang import take_language
 from tablecam.cli.output import abandon, say, show, use_utf8
-from tablecam.errors import BadInputError, cause
-from tablecam.home import keep_private
-from tablecam.language import _, isolate
+from tablecam.storage.home import keep_private
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _, isolate
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.command("open")(live.open_)

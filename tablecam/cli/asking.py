@@ -3,8 +3,8 @@
 import typer
 
 from tablecam.cli.output import say
-from tablecam.language import _
-from tablecam.writing import unmarked
+from tablecam.words.bidi import unmarked
+from tablecam.words.language import _
 
 
 def answer_to(question: str) -> str:

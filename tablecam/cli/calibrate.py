@@ -13,8 +13,8 @@ from tablecam.cli.asking import answer_to, is_yes
 from tablecam.cli.decks import describe, some_cards
 from tablecam.cli.output import progress, say, show, warn
 from tablecam.decks.names import card_named, shown
-from tablecam.errors import BadInputError
-from tablecam.language import _, isolate, ngettext
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, isolate, ngettext
 
 if TYPE_CHECKING:
     from tablecam.decks.calibration import Calibration, Outcome
@@ -94,7 +94,7 @@ def _report(name: str, outcome: "Outcome", letter: str | None) -> None:
 
 def _usual_camera() -> str:
     from tablecam.capture.choose import usual_source
-    from tablecam.settings import load_settings
+    from tablecam.storage.settings import load_settings
 
     return usual_source(load_settings(None).camera)
 

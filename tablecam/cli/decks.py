@@ -8,9 +8,9 @@ import typer
 from tablecam.cli.output import say, show, table
 from tablecam.decks.names import card_named, ranks_not_among, shown
 from tablecam.decks.shelf import deck_names, deck_path, sheet_path
-from tablecam.errors import BadInputError
-from tablecam.language import N_, _, isolate, listed, ngettext
 from tablecam.rules.cards import DECK, RANK_CODES, SUIT_SIGNS
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import N_, _, isolate, listed, ngettext
 
 if TYPE_CHECKING:
     from tablecam.decks.store import Deck
@@ -135,7 +135,7 @@ def take_out(
 def delete(name: Name) -> None:
     """Delete a deck."""
     from tablecam.decks.store import delete_deck
-    from tablecam.settings import load_settings
+    from tablecam.storage.settings import load_settings
 
     in_use = load_settings().deck
     delete_deck(name)

@@ -11,9 +11,9 @@ import typer
 
 from tablecam.cli.asking import answer_to, is_yes
 from tablecam.cli.output import say, show, table, warn
-from tablecam.errors import BadInputError
-from tablecam.language import _, listed
-from tablecam.writing import COMMAS
+from tablecam.words.bidi import COMMAS
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, listed
 
 if TYPE_CHECKING:
     from tablecam.results.draws import Draw
@@ -106,8 +106,8 @@ def show_event(
     """Show the results, and who plays next."""
     from tablecam.media.exports.spreadsheet import write_event_csv
     from tablecam.media.sheet.page import write_sheet
-    from tablecam.outputs import check_output
     from tablecam.record.events import open_event
+    from tablecam.storage.outputs import check_output
 
     draw = open_event(name)
     if sheet:

@@ -9,8 +9,8 @@ import typer
 
 from tablecam.cli.asking import answer_to, is_yes, typed_answer
 from tablecam.cli.output import progress, say, show, table, warn
-from tablecam.errors import BadInputError
-from tablecam.language import _, listed, ngettext
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, listed, ngettext
 
 games = typer.Typer(help="List, delete, export and import the records of past games.")
 
@@ -112,8 +112,8 @@ def import_records(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Take people of one name for one person.")] = False,
 ) -> None:
     """Bring in the records of another computer, once each."""
-    from tablecam.names import clean_name, folded
     from tablecam.reviewing.importing import Import
+    from tablecam.words.names import clean_name, folded
 
     found, renamed = Import.of(folder), dict(each.partition("=")[::2] for each in rename or ())
     for warning in found.warnings:

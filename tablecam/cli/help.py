@@ -9,8 +9,8 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from tablecam.cli.output import line_width
-from tablecam.language import N_, PLACEHOLDER, _, codes, isolate, listed
-from tablecam.writing import western_digits
+from tablecam.words.bidi import western_digits
+from tablecam.words.language import N_, PLACEHOLDER, _, codes, isolate, listed
 
 UsageError: Any = typer.BadParameter.__base__
 """Typer does not export it, and takes it from Click in some versions and from a copy of Click in others."""

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from tablecam.errors import BadInputError
-from tablecam.language import _, choose, codes, first_known, listed
-from tablecam.settings import saved_language
+from tablecam.storage.settings import saved_language
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, choose, codes, first_known, listed
 
 
 def take_language(arguments: list[str]) -> list[str]:

@@ -10,8 +10,8 @@ import traceback
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-from tablecam.language import _, current
 from tablecam.web.browser import LOOPBACK, open_browser
+from tablecam.words.language import _, current
 
 BROWSER_WAIT = 60.0
 """Seconds that a browser may take to start and to fetch the message."""

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from tablecam.settings import load_settings
+from tablecam.storage.settings import load_settings
 
 T = TypeVar("T")
 

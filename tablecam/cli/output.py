@@ -13,7 +13,7 @@ from typing import TextIO
 
 from tablecam.calls.schema import Call
 from tablecam.calls.words import Names, clock, written
-from tablecam.language import _, isolate
+from tablecam.words.language import _, isolate
 
 WIDEST = 100
 """Letters in a line that is still easy to read."""

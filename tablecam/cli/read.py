@@ -9,11 +9,11 @@ import typer
 
 from tablecam.calls.words import clock, name_of
 from tablecam.cli.output import progress, say, show
-from tablecam.errors import BadInputError, cause
-from tablecam.language import _, isolate, listed, ngettext
-from tablecam.outputs import Stamp, check_output, free_name, output
 from tablecam.record.fingerprint import fingerprint
 from tablecam.rules.cards import Card
+from tablecam.storage.outputs import Stamp, check_output, free_name, output
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _, isolate, listed, ngettext
 
 if TYPE_CHECKING:
     from tablecam.picture import Picture, Quad

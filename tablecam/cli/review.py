@@ -8,10 +8,10 @@ import typer
 
 from tablecam.cli.options import with_settings
 from tablecam.cli.output import progress, say
-from tablecam.errors import BadInputError
-from tablecam.language import _, all_of
-from tablecam.outputs import Kind
-from tablecam.settings import Settings
+from tablecam.storage.outputs import Kind
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, all_of
 
 
 def _file(*flags: str, help: str, metavar: str = "FILE") -> Any:

@@ -16,13 +16,13 @@ from tablecam.calls.tones import tone
 from tablecam.calls.words import Names, clock
 from tablecam.capture.video import Video
 from tablecam.cli.output import CallPrinter, progress, say, show, table, warn
-from tablecam.errors import BadInputError
-from tablecam.language import _, isolate, listed
 from tablecam.record.game import Game
 from tablecam.reviewing.files import Outputs
 from tablecam.reviewing.review import Onlooker, Review, StoppedError
 from tablecam.reviewing.summary import Result
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, isolate, listed
 
 DONE, STOPPED, BAD_INPUT = 0, 1, 2
 """Exit statuses."""

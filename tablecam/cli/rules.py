@@ -4,9 +4,9 @@ import textwrap
 
 from tablecam.cli.options import with_settings
 from tablecam.cli.output import line_width, show
-from tablecam.language import _
 from tablecam.rules.book import rule_book
-from tablecam.settings import Settings, settings_path
+from tablecam.storage.settings import Settings, settings_path
+from tablecam.words.language import _
 
 
 @with_settings

@@ -9,10 +9,10 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
-from tablecam.errors import BadInputError
-from tablecam.home import home, make_folder, write_secret
-from tablecam.language import _
+from tablecam.storage.home import home, make_folder, write_secret
 from tablecam.web.browser import LOOPBACK, TICKET
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 STARTING = 30.0
 """Seconds that the other tablecam may take to start serving, or to stop."""

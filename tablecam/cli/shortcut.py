@@ -14,8 +14,8 @@ from typing import Annotated
 import typer
 
 from tablecam.cli.output import show
-from tablecam.home import home, make_folder, writing
-from tablecam.language import N_, _, chosen
+from tablecam.storage.home import home, make_folder, writing
+from tablecam.words.language import N_, _, chosen
 
 ICON = Path(__file__).parents[1] / "web" / "static" / "icon.png"
 DESCRIPTION = N_("A camera referee for the card games Speed and Spit.")

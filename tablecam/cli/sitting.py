@@ -14,20 +14,20 @@ from tablecam.cli.output import say
 from tablecam.cli.running import Access, Instance
 from tablecam.cli.terminal import Terminal, invite_phone, sign_off, tell_of_loss
 from tablecam.decks.shelf import has_deck, lost_deck
-from tablecam.home import home
-from tablecam.language import _
 from tablecam.live.cameras import NoCamera
 from tablecam.live.evening import Evening
 from tablecam.live.session import Options, Session
 from tablecam.record.log import VIDEO, Record
 from tablecam.record.persons import require_different
 from tablecam.reviewing.archive import Archive
-from tablecam.settings import Settings, load_settings
+from tablecam.storage.home import home
+from tablecam.storage.settings import Settings, load_settings
 from tablecam.web.app import whole_app
 from tablecam.web.browser import open_browser
 from tablecam.web.guard import Guard
 from tablecam.web.phone_link import PhoneLink
 from tablecam.web.server import Server
+from tablecam.words.language import _
 
 PAGE_WAIT = 10.0
 """Seconds that a browser may take to start, while a video waits so as to be seen from its beginning."""

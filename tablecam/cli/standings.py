@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from tablecam.cli.output import say, show, table
-from tablecam.errors import BadInputError
-from tablecam.language import _, isolate, listed
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, isolate, listed
 
 
 def standings(

@@ -12,13 +12,13 @@ from tablecam.calls.schema import Call
 from tablecam.calls.words import Names
 from tablecam.capture.playback import Playback
 from tablecam.cli.output import CallPrinter, abandon, say, show
-from tablecam.errors import BadInputError, cause
-from tablecam.language import _, current, speaking
 from tablecam.live.cameras import NoCamera
 from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
 from tablecam.record.log import games_folder
 from tablecam.results.rules_played import sought_words
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _, current, speaking
 
 
 class Terminal:

@@ -12,12 +12,12 @@ from tablecam.decks.photos import cards_in, the_card_in
 from tablecam.decks.shelf import deck_id, deck_path, file_version, has_deck, name_now, new_deck_path
 from tablecam.decks.specimen import Specimen, compressed, digest, upright
 from tablecam.decks.store import Deck, add_specimens, replace_deck, stored_specimens
-from tablecam.errors import BadInputError
-from tablecam.language import Later, _
 from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import DECK
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import Later, _
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from tablecam.capture.photo import decode_photo
 from tablecam.decks.calibration import Calibration, Target
 from tablecam.decks.finds import Find, Glimpse
 from tablecam.decks.specimen import OUTLINE, digest
-from tablecam.errors import BadInputError
-from tablecam.home import make_folder, replacing, writing
+from tablecam.storage.home import make_folder, replacing, writing
 from tablecam.vision.sighting import Belief, Sighting
+from tablecam.words.errors import BadInputError
 
 SUMMARY = "draft.json"
 

@@ -18,10 +18,10 @@ from tablecam.decks.names import card_named
 from tablecam.decks.shelf import new_deck_path
 from tablecam.decks.specimen import digest
 from tablecam.decks.store import CODES
-from tablecam.errors import BadInputError
-from tablecam.home import home
-from tablecam.language import Later, _
 from tablecam.picture import Picture
+from tablecam.storage.home import home
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import Later, _
 
 UNSAVED = Later("These cards cannot be saved for later. Learn the deck before you quit, and check the disk.")
 

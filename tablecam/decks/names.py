@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from tablecam.language import _, pgettext
 from tablecam.rules.cards import RANK_CODES, Card
-from tablecam.writing import unmarked, western_digits
+from tablecam.words.bidi import unmarked, western_digits
+from tablecam.words.language import _, pgettext
 
 _WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _RANKS = {

@@ -6,8 +6,6 @@ import numpy as np
 
 from tablecam.decks.finds import SURE
 from tablecam.decks.oblong import oblong_in
-from tablecam.errors import BadInputError
-from tablecam.language import _, all_of
 from tablecam.picture import Picture
 from tablecam.rules.cards import Card
 from tablecam.vision import quads
@@ -15,6 +13,8 @@ from tablecam.vision.locator import shrunk
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size, survey
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, all_of
 
 NAMED_SIDE = 1000
 """Pixels along a photo of one card that are worth opening."""

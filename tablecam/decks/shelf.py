@@ -8,11 +8,11 @@ import zlib
 from functools import lru_cache
 from pathlib import Path
 
-from tablecam.errors import BadInputError, FieldError
-from tablecam.home import home
-from tablecam.language import _, listed, with_command
-from tablecam.settings import chosen_deck
-from tablecam.writing import unmarked
+from tablecam.storage.home import home
+from tablecam.storage.settings import chosen_deck
+from tablecam.words.bidi import unmarked
+from tablecam.words.errors import BadInputError, FieldError
+from tablecam.words.language import _, listed, with_command
 
 SUFFIX = ".deck"
 SUMMARY = "deck.json"

@@ -28,15 +28,15 @@ from tablecam.decks.shelf import (
     stored_path,
 )
 from tablecam.decks.specimen import SIZE, Specimen, compressed, digest
-from tablecam.errors import BadInputError, cause
-from tablecam.home import changing, make_folder, replacing
-from tablecam.language import _
 from tablecam.picture import Array, Picture
 from tablecam.rules.cards import DECK
-from tablecam.settings import chosen_deck, follow_deck
+from tablecam.storage.home import changing, make_folder, replacing
+from tablecam.storage.settings import chosen_deck, follow_deck
 from tablecam.vision.crops import EMBEDDING, GLYPH_RANKS, GLYPHS, SUITS
 from tablecam.vision.networks import shipped
 from tablecam.vision.reader import SUIT, Lessons, Reader
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _
 
 VERSION = 1
 CODES = (*(card.code for card in DECK), "JOKER", "BACK")

@@ -18,14 +18,14 @@ from tablecam.capture.choose import PHONE, open_source
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.live.game import LiveGame
 from tablecam.live.session import WAIT
 from tablecam.picture import Picture
 from tablecam.record.persons import require_different
 from tablecam.rules.seats import Seat
-from tablecam.settings import load_settings
+from tablecam.storage.settings import load_settings
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 TimedPicture: TypeAlias = tuple[float, Picture] | tuple[Picture, float]
 SMALLEST = 64

@@ -6,11 +6,11 @@ from tablecam.capture.camera import Camera, CameraName, list_cameras, preview
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.capture.stream import Stream, stream_name
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.live.cameras import NoCamera
 from tablecam.live.session import Session
 from tablecam.picture import Picture
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 STREAM = "stream"
 """The id of the network camera, whose address may hold a password."""

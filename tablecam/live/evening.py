@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from tablecam.errors import BadInputError
-from tablecam.home import replacing
 from tablecam.record.catalog import evening_path
 from tablecam.record.lines import UNREADABLE
 from tablecam.record.log import Record, games_folder, stored_results
@@ -16,6 +14,8 @@ from tablecam.record.scorekeeper import respell_record
 from tablecam.results.people import People
 from tablecam.results.results import Results
 from tablecam.rules.seats import Seat
+from tablecam.storage.home import replacing
+from tablecam.words.errors import BadInputError
 
 
 @dataclass

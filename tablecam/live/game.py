@@ -10,7 +10,6 @@ from tablecam.calls.words import Names
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.errors import BadInputError
 from tablecam.live.news import News
 from tablecam.live.seats import USUAL_SEATS, house_in_play, seats_in_play
 from tablecam.measurements import Sight, Tick
@@ -23,7 +22,6 @@ from tablecam.record.persons import with_different_players
 from tablecam.record.recorder import Recorder
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.referee.referee import Referee
-from tablecam.remarks import Remark
 from tablecam.results.events import Pair
 from tablecam.results.matches import Match
 from tablecam.results.people import People, Seating
@@ -31,8 +29,10 @@ from tablecam.results.results import Results
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Scoresheet
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tablecam.table.view import Marks, TableView
+from tablecam.words.errors import BadInputError
+from tablecam.words.remarks import Remark
 
 BREAK = 1.0
 """Seconds that the clock moves on for a pause, a change of camera or a restart, however long that took."""

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 
-from tablecam.errors import BadInputError
 from tablecam.record.events import change_event, event_path, open_event
 from tablecam.record.log import stored_results
 from tablecam.results.draws import Draw
@@ -12,6 +11,7 @@ from tablecam.results.events import Event, Pair
 from tablecam.results.matches import Match
 from tablecam.results.people import People
 from tablecam.results.results import Results
+from tablecam.words.errors import BadInputError
 
 
 class Hosting:

@@ -8,8 +8,8 @@ from itertools import count
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import Tone, tone
 from tablecam.calls.words import Names, name_of, spoken
-from tablecam.language import _
 from tablecam.measurements import Trouble
+from tablecam.words.language import _
 
 KEPT = 8
 """More than can happen between two states that reach a page."""

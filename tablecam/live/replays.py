@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tablecam.calls.schema import Call
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.live.session import WAIT, Session
 from tablecam.media.evidence import Snapshot, stills
 from tablecam.media.frames import Clip
 from tablecam.media.moment import Moment
 from tablecam.record.stills import pictures
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 
 @dataclass(frozen=True)

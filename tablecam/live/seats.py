@@ -6,7 +6,7 @@ from tablecam.calls.schema import Score
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import SEATING, Settings
+from tablecam.storage.settings import SEATING, Settings
 
 USUAL_SEATS = {2: (Seat.BOTTOM, Seat.TOP), 3: SEATING[:3], 4: SEATING}
 

@@ -15,8 +15,6 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.decks.shelf import deck_id, has_deck, lost_deck, name_now
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.cameras import NoCamera, lasting_name
 from tablecam.live.evening import Evening
@@ -32,7 +30,9 @@ from tablecam.record.recorder import Recorder
 from tablecam.results.events import Pair
 from tablecam.results.people import People
 from tablecam.results.results import Results
-from tablecam.settings import Settings, load_settings, save_settings
+from tablecam.storage.settings import Settings, load_settings, save_settings
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 T = TypeVar("T")
 

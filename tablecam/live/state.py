@@ -7,15 +7,15 @@ from typing import Self
 from tablecam.calls.schema import Score
 from tablecam.live.game import LiveGame
 from tablecam.live.news import Item
-from tablecam.names import caseless
 from tablecam.record.recorder import Recorder
 from tablecam.results.draws import Draw
 from tablecam.results.people import People
 from tablecam.results.results import Results
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tablecam.table.view import Marks, TableView
+from tablecam.words.names import caseless
 
 AFTERMATH = 1.0
 """Seconds after a win by which its photo finish has been filmed."""

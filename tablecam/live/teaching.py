@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from tablecam.capture.frame import Frame
 from tablecam.decks.drafts import Draft
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.live.session import Session
 from tablecam.table.landings import LandingWatcher
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 
 class Teaching:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from tablecam.errors import BadInputError
-from tablecam.language import _
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 T = TypeVar("T")
 

@@ -7,8 +7,8 @@ from babel import Locale
 from babel.messages import Catalog
 from babel.messages.plurals import get_plural
 
-from tablecam.language import ENGLISH, FOLDER, codes
 from tablecam.locale.messages import messages
+from tablecam.words.language import ENGLISH, FOLDER, codes
 
 
 def update(code: str, source: Catalog) -> polib.POFile:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.media.evidence import decoded, kept_proof
 from tablecam.media.frames import Clip
 from tablecam.media.moment import Moment
-from tablecam.outputs import Stamp, free_name, output
 from tablecam.record.game import Game
+from tablecam.storage.outputs import Stamp, free_name, output
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 
 def moment_of(game: Game, call: Call) -> Moment:

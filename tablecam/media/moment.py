@@ -13,8 +13,6 @@ from tablecam.calls.tones import tone
 from tablecam.calls.words import Names, clock, name_of, written
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
-from tablecam.language import _, isolate, listed, ngettext
 from tablecam.media.exports.lettering import COLOURS, INK, SOFT, Line, band, wrapped
 from tablecam.media.frames import LEAD, TAIL, Clip, clearest, is_due, slow_motion
 from tablecam.media.proof import IN_FLIGHT, Proof, Stretch, lies_in_the_stocks
@@ -22,6 +20,8 @@ from tablecam.media.strip import Spot, Strip, at_most, jpeg
 from tablecam.picture import Picture
 from tablecam.results.rounds import Round, rounds
 from tablecam.table.view import TableView
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, isolate, listed, ngettext
 
 LONGEST_FINISH = 5.0
 """Seconds before its end at which a finish begins at the latest. A slap may come long after the last card."""

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from tablecam.calls.schema import Call
-from tablecam.errors import BadInputError
-from tablecam.home import numbered, writing
-from tablecam.language import _
 from tablecam.media.exports.bare import write_bare
 from tablecam.media.unfilmed import refuse_unfilmed
-from tablecam.outputs import Stamp, is_free, output
 from tablecam.record.log import Record
-from tablecam.settings import FROM_THE_DEAL
+from tablecam.storage.home import numbered, writing
+from tablecam.storage.outputs import Stamp, is_free, output
+from tablecam.storage.settings import FROM_THE_DEAL
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 VERSION = 1
 

@@ -4,10 +4,10 @@ from bisect import bisect_left
 
 from tablecam.calls.words import clock
 from tablecam.capture.video import GAP
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.media.exports.playable import frame_times
 from tablecam.record.log import Record
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 
 def refuse_unfilmed(record: Record) -> None:

@@ -6,13 +6,13 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from tablecam.errors import BadInputError, cause
-from tablecam.home import home, replacing
-from tablecam.language import _, with_command
 from tablecam.record.fingerprint import FILMED, fingerprint, store_fingerprint, stored_fingerprint
 from tablecam.record.lines import UNREADABLE
 from tablecam.record.log import LOG, VIDEO, Record, began, games_folder
 from tablecam.record.writer import claimed
+from tablecam.storage.home import home, replacing
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _, with_command
 
 LAST = "last"
 IMPORTED = "imported"

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from tablecam.errors import BadInputError
-from tablecam.home import replacing
 from tablecam.record.catalog import is_filmed_in
 from tablecam.record.log import LOG, Record, games_folder, video_of
 from tablecam.results.outcomes import MatchResult
+from tablecam.storage.home import replacing
+from tablecam.words.errors import BadInputError
 
 INDEX = ".index-2.json"
 """Its number rises whenever a digest is made in another way."""

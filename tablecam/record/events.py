@@ -9,15 +9,15 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from tablecam.errors import BadInputError, cause
-from tablecam.home import changing, home, replacing, writing
-from tablecam.language import _, with_command
-from tablecam.names import clean_name, folded
 from tablecam.record.log import stored_results
 from tablecam.record.persons import require_different
 from tablecam.results.draws import Draw, set_aside_words
 from tablecam.results.events import Event
 from tablecam.results.results import Results
+from tablecam.storage.home import changing, home, replacing, writing
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _, with_command
+from tablecam.words.names import clean_name, folded
 
 VERSION = 1
 EVENT = TypeAdapter(Event)

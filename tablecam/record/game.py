@@ -8,7 +8,6 @@ from typing import Self
 
 from tablecam.calls import words
 from tablecam.calls.schema import Call, Correction, in_order
-from tablecam.language import _
 from tablecam.record.log import Made, Record
 from tablecam.results.figures import Figures, figures
 from tablecam.results.people import Player
@@ -19,8 +18,9 @@ from tablecam.results.scoresheet import Scoresheet
 from tablecam.results.words import headline, leader, result_lines, round_label
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import SEATING, Settings
+from tablecam.storage.settings import SEATING, Settings
 from tablecam.table.view import TableView
+from tablecam.words.language import _
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any, get_args
 from tablecam.calls.schema import Call, CallType, Correction
 from tablecam.decks.shelf import deck_id, name_now
 from tablecam.referee import journal
-from tablecam.remarks import Remark
 from tablecam.results.people import Seating
 from tablecam.results.scoresheet import Boundary, Length, Scoresheet
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import FROM_THE_DEAL, Settings
+from tablecam.storage.settings import FROM_THE_DEAL, Settings
 from tablecam.table.view import Marks, TableView
+from tablecam.words.remarks import Remark
 
 if TYPE_CHECKING:
     from tablecam.pipeline import Step

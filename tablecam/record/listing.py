@@ -3,9 +3,9 @@
 from collections import Counter
 
 from tablecam.calls.words import clock
-from tablecam.language import _, all_of, isolate, listed
 from tablecam.record.digests import Digest
 from tablecam.results.rules_played import GAMES
+from tablecam.words.language import _, all_of, isolate, listed
 
 
 def about(digest: Digest) -> list[str]:

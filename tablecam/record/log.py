@@ -10,22 +10,22 @@ from pathlib import Path
 from typing import Any, Self
 
 from tablecam.calls.schema import Call, Correction, in_order
-from tablecam.errors import BadInputError, cause
-from tablecam.home import home
-from tablecam.language import _, listed, ngettext, with_command
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.lines import UNREADABLE, VERSION, call_of, settings_of, sheet_of
 from tablecam.record.upgrade import upgraded
 from tablecam.referee import journal
-from tablecam.remarks import Remark
 from tablecam.results.results import Results
 from tablecam.results.rules_played import rules_played
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
+from tablecam.storage.home import home
+from tablecam.storage.settings import Settings
 from tablecam.table.view import Marks, Outline, TableView
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _, listed, ngettext, with_command
+from tablecam.words.remarks import Remark
 
 LOG = "log.jsonl"
 VIDEO = "video.mp4"

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import combinations
 
-from tablecam.errors import BadInputError
-from tablecam.language import _
-from tablecam.names import caseless
 from tablecam.record import spellings
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.results.standings import Identities
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
+from tablecam.words.names import caseless
 
 
 def with_different_players(before: Scoresheet, after: Scoresheet) -> Scoresheet:

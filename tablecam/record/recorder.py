@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from tablecam.capture.frame import Frame
-from tablecam.errors import BadInputError, cause
-from tablecam.home import numbered, replacing
-from tablecam.language import _
 from tablecam.record.footage import AlteredError, Filmed, Footage, mend
 from tablecam.record.lines import Lines
 from tablecam.record.log import VIDEO, Record, games_folder
 from tablecam.record.stills import EVIDENCE, picture_paths
 from tablecam.record.writer import Log
-from tablecam.settings import Settings
+from tablecam.storage.home import numbered, replacing
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _
 
 AT_ONCE = 500
 """Lines. An attempt on a disk that is still full then costs the same, however much is waiting."""

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 from tablecam.calls.schema import Call, Correction, changes
-from tablecam.errors import BadInputError
 from tablecam.measurements import Measurement
 from tablecam.record.lines import UNREADABLE, call_of
 from tablecam.record.log import Record, read_lines
 from tablecam.referee import journal
 from tablecam.referee.referee import Referee
+from tablecam.words.errors import BadInputError
 
 Entry: TypeAlias = Measurement | Correction | float
 """The number is the time at which the picture ended."""

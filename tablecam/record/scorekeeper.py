@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Self
 
 from tablecam.calls.schema import Call, Correction, changes
-from tablecam.home import writing
 from tablecam.pipeline import Step
 from tablecam.record.lines import Lines
 from tablecam.record.log import Record
@@ -17,6 +16,7 @@ from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import Scoresheet
+from tablecam.storage.home import writing
 
 
 class Scorekeeper:

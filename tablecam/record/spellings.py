@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tablecam.errors import BadInputError
-from tablecam.home import changing, home, replacing
-from tablecam.language import _
-from tablecam.names import caseless
+from tablecam.storage.home import changing, home, replacing
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
+from tablecam.words.names import caseless
 
 VERSION = 1
 

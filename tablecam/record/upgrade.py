@@ -12,13 +12,13 @@ from typing import Any, TypeAlias
 
 from tablecam.calls.schema import Call, in_order
 from tablecam.record.lines import UNREADABLE, VERSION, call_of, seating_of, settings_of
-from tablecam.remarks import Remark
 from tablecam.results.people import Seating
 from tablecam.results.rounds import Round, rounds
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Length, Scoresheet
 from tablecam.rules.house import USUAL_ROUNDS
 from tablecam.rules.seats import Seat
-from tablecam.settings import FROM_THE_DEAL, Settings
+from tablecam.storage.settings import FROM_THE_DEAL, Settings
+from tablecam.words.remarks import Remark
 
 Line: TypeAlias = dict[str, Any]
 

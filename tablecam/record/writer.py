@@ -9,13 +9,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-from tablecam.errors import BadInputError
-from tablecam.home import make_folder, numbered
-from tablecam.language import Later, _, with_command
 from tablecam.record.fingerprint import fingerprint, store_fingerprint
 from tablecam.record.lines import VERSION, Lines, stored_settings
 from tablecam.record.log import LOG, games_folder, is_whole
-from tablecam.settings import Settings
+from tablecam.storage.home import make_folder, numbered
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import Later, _, with_command
 
 LOCK = ".lock"
 TAIL = 1 << 16

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 
 from tablecam.calls.schema import Call, Correction, Drafts
 from tablecam.calls.words import name_of
-from tablecam.errors import BadInputError
-from tablecam.language import _, listed, pgettext
 from tablecam.measurements import Reading
 from tablecam.referee.hints import SHARE
 from tablecam.referee.landings import Break, Kind, Landing
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, listed, pgettext
 
 CHANGEABLE = {
     "play": {"card", "pile", "player", "verdict"},

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tablecam.calls.schema import Call, Correction, Score
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.measurements import Framing, Measurement, Reseat, Sight, Tick
 from tablecam.referee import corrections
 from tablecam.referee.clock import Clock
@@ -19,6 +17,8 @@ from tablecam.referee.spread import Spread
 from tablecam.referee.tabletop import Tabletop
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 MEMORY = 60.0
 """Seconds for which measurements are kept while they show no game."""

@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
-from tablecam.errors import BadInputError
-from tablecam.language import _, listed
 from tablecam.results.events import Entry, Event, Pair
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, listed
 
 How: TypeAlias = Literal["camera", "typed", "walkover", "bye"]
 

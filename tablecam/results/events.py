@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal, Self, TypeAlias
 
-from tablecam.errors import BadInputError
-from tablecam.language import N_, _
-from tablecam.names import caseless, clean_name, folded
 from tablecam.results.matches import Match
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import BEFORE_THE_DEAL
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import N_, _
+from tablecam.words.names import caseless, clean_name, folded
 
 Format: TypeAlias = Literal["knockout", "round-robin"]
 Pair: TypeAlias = tuple[str, str]

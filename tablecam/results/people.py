@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tablecam.calls.words import Names, name_of
-from tablecam.errors import BadInputError
-from tablecam.language import _
-from tablecam.names import clean_name, folded
 from tablecam.rules.seats import Seat
-from tablecam.settings import SEATING, Settings
+from tablecam.storage.settings import SEATING, Settings
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
+from tablecam.words.names import clean_name, folded
 
 MOST_WAITING = 20
 

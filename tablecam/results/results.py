@@ -10,15 +10,15 @@ from typing import Self
 
 from tablecam.calls.schema import Call, in_order
 from tablecam.calls.words import Names
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.measurements import Reseat
-from tablecam.names import clean_name
 from tablecam.results.matches import Match, matches
 from tablecam.results.people import Player, Seating
 from tablecam.results.rounds import Round, rounds
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Length, Scoresheet
 from tablecam.rules.seats import Seat
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
+from tablecam.words.names import clean_name
 
 ROUNDING = 0.001
 """Seconds to which a record keeps its times."""

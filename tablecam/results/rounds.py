@@ -9,7 +9,7 @@ from tablecam.calls.schema import Call
 from tablecam.measurements import Trouble
 from tablecam.results.people import Player
 from tablecam.rules.seats import Seat
-from tablecam.settings import SEATING
+from tablecam.storage.settings import SEATING
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from functools import reduce
 from itertools import groupby
 
 from tablecam.calls.schema import Call, Correction
-from tablecam.language import N_, _, listed
 from tablecam.results.scoresheet import Length
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
+from tablecam.words.language import N_, _, listed
 
 GAMES = {"speed": N_("Speed"), "spit": N_("Spit")}
 RULES = {

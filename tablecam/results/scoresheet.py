@@ -8,7 +8,7 @@ from typing import Literal, Self, TypeAlias
 from tablecam.results.people import People, Seating
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 
 Why: TypeAlias = Literal["decided", "people", "rules", "asked"]
 BEFORE_THE_DEAL = 0.5

@@ -8,8 +8,8 @@ from itertools import combinations
 from statistics import median
 from typing import Any
 
-from tablecam.names import caseless, folded
 from tablecam.results.outcomes import MatchResult, Showing
+from tablecam.words.names import caseless, folded
 
 
 class Identities:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from tablecam.calls.schema import Call
 from tablecam.calls.words import clock, fouls_that_stood, name_of, written
-from tablecam.language import _, isolate, listed, ngettext
 from tablecam.results.matches import Match
 from tablecam.results.people import Player
 from tablecam.results.results import Results
 from tablecam.results.rounds import Round
+from tablecam.words.language import _, isolate, listed, ngettext
 
 
 def leader(wins: Counter[Player]) -> Player | None:

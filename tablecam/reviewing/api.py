@@ -12,7 +12,7 @@ from tablecam.reviewing.reading import Seen, landings_in, require_file, seen_in
 from tablecam.reviewing.review import Review
 from tablecam.reviewing.sources import named_source
 from tablecam.reviewing.summary import Result
-from tablecam.settings import load_settings
+from tablecam.storage.settings import load_settings
 
 
 def review(

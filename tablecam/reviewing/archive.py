@@ -7,9 +7,6 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tablecam.errors import BadInputError
-from tablecam.home import numbered
-from tablecam.language import _
 from tablecam.record import catalog
 from tablecam.record.digests import forget_deleted
 from tablecam.record.log import games_folder
@@ -17,6 +14,9 @@ from tablecam.reviewing import space
 from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.pictures import Pictures
 from tablecam.reviewing.uploads import Upload, sweep
+from tablecam.storage.home import numbered
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 KEPT_OPEN = 4
 """Records. Each holds its referee and its pictures in memory."""

@@ -11,9 +11,6 @@ from typing import Literal
 from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
 from tablecam.decks.shelf import has_deck, lost_deck
-from tablecam.errors import BadInputError
-from tablecam.home import writing
-from tablecam.language import _
 from tablecam.media.exports.playable import playable, ready
 from tablecam.media.unfilmed import refuse_unfilmed
 from tablecam.record.game import Game
@@ -27,7 +24,10 @@ from tablecam.reviewing import second_pass
 from tablecam.reviewing.marking import Marking, marking
 from tablecam.reviewing.viewing import Viewing
 from tablecam.rules.seats import Seat
+from tablecam.storage.home import writing
 from tablecam.table.view import Marks
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tablecam.errors import BadInputError, cause
-from tablecam.language import _
-from tablecam.outputs import Kind, Stamp, check_output, free_name
 from tablecam.record.game import Game
 from tablecam.reviewing.sources import ANNOTATED, VIDEO_SUFFIXES
+from tablecam.storage.outputs import Kind, Stamp, check_output, free_name
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _
 
 ENDINGS = {"report": ".html", "csv": ".csv", "subtitles": ".vtt", "annotate": ANNOTATED}
 """Each option that writes one file for a game, and how a name that it makes up ends."""

@@ -7,10 +7,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from tablecam.errors import BadInputError
-from tablecam.home import make_folder, numbered, writing
-from tablecam.language import _
-from tablecam.names import caseless, clean_name, folded
 from tablecam.record import spellings
 from tablecam.record.catalog import IMPORTED
 from tablecam.record.digests import digests
@@ -18,6 +14,10 @@ from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.persons import with_different_players
 from tablecam.record.scorekeeper import respell_record
 from tablecam.results.standings import Identities
+from tablecam.storage.home import make_folder, numbered, writing
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
+from tablecam.words.names import caseless, clean_name, folded
 
 
 @dataclass

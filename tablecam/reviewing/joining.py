@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tablecam.home import make_folder, writing
 from tablecam.media.exports.joined import write_joined
 from tablecam.record.log import games_folder
 from tablecam.record.writer import claimed
 from tablecam.reviewing.uploads import INCOMING
+from tablecam.storage.home import make_folder, writing
 
 
 @contextmanager

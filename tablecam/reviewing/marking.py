@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from tablecam.calls.words import Names
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.record.game import Game
 from tablecam.results.rounds import Round
 from tablecam.results.scoresheet import Scoresheet
-from tablecam.settings import SEATING, Settings
+from tablecam.storage.settings import SEATING, Settings
 from tablecam.table.view import Marks
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 
 @dataclass(frozen=True)

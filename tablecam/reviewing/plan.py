@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tablecam.decks.shelf import has_deck, lost_deck
-from tablecam.errors import BadInputError
-from tablecam.language import N_, _, all_of
 from tablecam.record.log import Record
 from tablecam.record.persons import require_different
 from tablecam.results.people import Seating
@@ -15,8 +13,10 @@ from tablecam.results.scoresheet import Length, Scoresheet
 from tablecam.reviewing import reviewed
 from tablecam.reviewing.sources import is_record
 from tablecam.rules.house import HouseRules
-from tablecam.settings import FROM_THE_DEAL, HOUSE_KEYS, OPTIONS, Settings
+from tablecam.storage.settings import FROM_THE_DEAL, HOUSE_KEYS, OPTIONS, Settings
 from tablecam.table.view import Marks
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import N_, _, all_of
 
 RECORD = N_("the record")
 LENGTH_KEYS = frozenset({"best_of", "first_to"})

@@ -2,16 +2,16 @@
 
 from datetime import date, datetime
 
-from tablecam.errors import BadInputError
-from tablecam.language import _
-from tablecam.names import folded
 from tablecam.record import spellings
 from tablecam.record.digests import counted_matches
 from tablecam.record.events import open_event
 from tablecam.record.log import stored_results
 from tablecam.results.outcomes import MatchResult
 from tablecam.results.standings import Identities, Standing, standings
-from tablecam.writing import unmarked, western_digits
+from tablecam.words.bidi import unmarked, western_digits
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
+from tablecam.words.names import folded
 
 
 def all_standings(since: str | None = None, event: str | None = None) -> list[Standing]:

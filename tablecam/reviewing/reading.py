@@ -6,14 +6,14 @@ from pathlib import Path
 
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.table.landings import LandingWatcher
 from tablecam.vision.reader import Reader
 from tablecam.vision.survey import survey
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,6 @@ from pathlib import Path
 from tablecam.calls.schema import Call
 from tablecam.calls.words import Names
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
-from tablecam.home import writing
-from tablecam.language import _, all_of
 from tablecam.record.game import Game
 from tablecam.record.log import VIDEO, Record
 from tablecam.record.scorekeeper import Scorekeeper
@@ -19,7 +16,10 @@ from tablecam.results.people import Seating
 from tablecam.reviewing import reviewed, second_pass
 from tablecam.reviewing.plan import Plan, plan
 from tablecam.reviewing.viewing import NoGameError, Viewing
-from tablecam.settings import Settings
+from tablecam.storage.home import writing
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, all_of
 
 
 class StoppedError(Exception):

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from tablecam.errors import BadInputError
-from tablecam.home import writing
 from tablecam.record.catalog import is_filmed_in, record_folders
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.writer import Log
 from tablecam.reviewing.viewing import Viewing
+from tablecam.storage.home import writing
+from tablecam.words.errors import BadInputError
 
 
 def keep(viewing: Viewing, title: str | None = None) -> Record:

@@ -8,9 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from tablecam.calls.schema import Call, Correction
-from tablecam.errors import BadInputError
-from tablecam.home import numbered, writing
-from tablecam.language import _
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record
 from tablecam.record.scorekeeper import Scorekeeper
@@ -18,6 +15,9 @@ from tablecam.record.stills import EVIDENCE
 from tablecam.record.writer import Log, claimed
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing.viewing import Viewing
+from tablecam.storage.home import numbered, writing
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 EARLIER = "earlier"
 SAME_MOMENT = 0.3

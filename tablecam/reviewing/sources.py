@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from tablecam.errors import BadInputError, cause
-from tablecam.language import _
-from tablecam.outputs import is_stamped
 from tablecam.record.catalog import LAST, find_record
 from tablecam.record.log import LOG, games_folder
+from tablecam.storage.outputs import is_stamped
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _
 
 VIDEO_SUFFIXES = {
     ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".3gp", ".mpg", ".mpeg", ".wmv", ".ogv",

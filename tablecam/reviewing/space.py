@@ -3,7 +3,6 @@
 from contextlib import suppress
 from pathlib import Path
 
-from tablecam.errors import BadInputError
 from tablecam.media.proof import Proof
 from tablecam.media.report.exhibits import find_exhibits
 from tablecam.media.report.page import disputed
@@ -11,6 +10,7 @@ from tablecam.record import catalog
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.stills import picture_paths
+from tablecam.words.errors import BadInputError
 
 
 def delete_video(folder: Path) -> None:

@@ -13,9 +13,6 @@ from typing import Any, BinaryIO, Literal, Self
 
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
-from tablecam.errors import BadInputError
-from tablecam.home import make_folder, replacing, writing
-from tablecam.language import Later, _, all_of
 from tablecam.media.exports.joined import write_joined
 from tablecam.record.catalog import size_words
 from tablecam.record.fingerprint import fingerprint
@@ -24,8 +21,11 @@ from tablecam.record.lines import UNREADABLE
 from tablecam.record.log import VIDEO, Record, games_folder
 from tablecam.record.writer import claimed
 from tablecam.reviewing.review import Onlooker, Review, StoppedError
-from tablecam.settings import load_settings
-from tablecam.writing import unmarked
+from tablecam.storage.home import make_folder, replacing, writing
+from tablecam.storage.settings import load_settings
+from tablecam.words.bidi import unmarked
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import Later, _, all_of
 
 LIMIT = 32_000_000_000
 """Bytes. An hour of a phone's HEVC in 4K at 60 frames a second is about 26 GB."""

@@ -5,8 +5,6 @@ from dataclasses import replace
 
 from tablecam.calls.schema import Call
 from tablecam.capture.video import GAP, Video
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
 from tablecam.record.game import Game
@@ -14,12 +12,14 @@ from tablecam.record.lines import Draft
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
-from tablecam.remarks import Remark
 from tablecam.results.results import Results
 from tablecam.results.rules_played import sought_words
 from tablecam.results.scoresheet import Scoresheet
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tablecam.table.view import Marks, TableView
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
+from tablecam.words.remarks import Remark
 
 SMALL_FOR = 4.0
 """Seconds of unreadably small cards after which there is no point in going on. Setting a phone down takes less."""

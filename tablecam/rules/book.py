@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tablecam.language import _, ngettext
 from tablecam.rules.house import HAND, USUAL_ROUNDS, HouseRules
 from tablecam.rules.speed import SLAP
+from tablecam.words.language import _, ngettext
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tablecam.language import _
+from tablecam.words.language import _
 
 RANK_CODES = "A23456789TJQK"
 SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tablecam.errors import BadInputError, FieldError
-from tablecam.language import _
+from tablecam.words.errors import BadInputError, FieldError
+from tablecam.words.language import _
 
 HAND = 5
 """Cards in a Speed player's hand."""

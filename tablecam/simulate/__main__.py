@@ -11,9 +11,7 @@ import typer
 from tablecam.art.decks import ENGLISH, FOREIGN
 from tablecam.art.library import Art, load_art
 from tablecam.cli.options import with_settings
-from tablecam.errors import BadInputError
 from tablecam.referee.priors import COUNTED
-from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO, film_demo
 from tablecam.simulate.film import Film
 from tablecam.simulate.fit import fit
@@ -21,6 +19,8 @@ from tablecam.simulate.games import script_game
 from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.measured import SUFFIX, Measured, measure
 from tablecam.simulate.script import Habits
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
 
 LETTERS = {"".join(letters): letters for letters in (ENGLISH, *FOREIGN)}
 ART_HELP = "Draw with the training art, which is prepared in this folder."

@@ -12,9 +12,9 @@ from tablecam.measurements import Measurement, Tick
 from tablecam.pipeline import Pipeline
 from tablecam.referee import journal
 from tablecam.referee.referee import Referee
-from tablecam.settings import Settings
 from tablecam.simulate.perfect import ticked
 from tablecam.simulate.truth_file import Truth, truth_of
+from tablecam.storage.settings import Settings
 
 SUFFIX = ".json.xz"
 TICK = 1 / 15

@@ -10,10 +10,10 @@ from tablecam.capture.video import Video
 from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings
 from tablecam.simulate.film import Film
 from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.truth_file import read_truth
+from tablecam.storage.settings import Settings
 
 CHECK_EVERY = 1.0
 """Seconds between looks at the camera check."""

@@ -10,11 +10,11 @@ import cv2
 import numpy as np
 
 from tablecam.picture import Picture, Quad
-from tablecam.remarks import Remark
 from tablecam.table.view import Advice
 from tablecam.vision import quads
 from tablecam.vision.crops import card_to_picture
 from tablecam.vision.sighting import Belief
+from tablecam.words.remarks import Remark
 
 SMALLEST = 55
 """Pixels of card height. This limit is in pixels because it is about the pixels."""

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from tablecam.remarks import Remark
 from tablecam.rules.seats import Seat
+from tablecam.words.remarks import Remark
 
 Point: TypeAlias = tuple[float, float]
 Outline: TypeAlias = tuple[Point, ...]

@@ -9,7 +9,6 @@ import numpy as np
 from tablecam.capture.frame import Frame
 from tablecam.measurements import Framing, Measurement, Sight, Tick, Trouble, dot, unit
 from tablecam.picture import Quad
-from tablecam.remarks import Remark
 from tablecam.rules.seats import Seat
 from tablecam.table.check import SURE, CameraCheck
 from tablecam.table.look import Optics
@@ -22,6 +21,7 @@ from tablecam.table.trouble import TroubleWatch
 from tablecam.table.turns import Turns
 from tablecam.table.view import Advice, Marks, Outline, TableView
 from tablecam.vision.reader import Reader
+from tablecam.words.remarks import Remark
 
 LOOK_EVERY = 0.06
 """Seconds. The pile network learned from about fifteen looks a second."""

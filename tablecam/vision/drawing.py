@@ -6,12 +6,12 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tablecam.errors import BadInputError
-from tablecam.home import replacing
-from tablecam.language import _
 from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import DECK
+from tablecam.storage.home import replacing
 from tablecam.vision import quads
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 READ, UNREAD, BACK = (70, 160, 20), (0, 130, 230), (190, 110, 40)
 _CELL = (104, 140)

@@ -15,8 +15,6 @@ from tablecam.decks.drafts import Draft, Drafts
 from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import card_only, digest
 from tablecam.decks.store import missing_from
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.session import Session
 from tablecam.live.teaching import Teaching
@@ -24,6 +22,8 @@ from tablecam.media.strip import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 GUESSES = 3
 

@@ -11,8 +11,6 @@ from tablecam.capture.photo import decode_photo
 from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import Specimen, card_only, upright
 from tablecam.decks.store import CODES, add_specimens
-from tablecam.errors import BadInputError
-from tablecam.language import N_, Later, _
 from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
 from tablecam.media.evidence import stills
@@ -23,6 +21,8 @@ from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size
 from tablecam.web.server import data_url
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import N_, Later, _
 
 NEW_DECK = N_("my-deck")
 ON_THE_PILE = 0.4

@@ -14,12 +14,12 @@ from starlette.requests import ClientDisconnect
 from tablecam.decks.shelf import SUFFIX, DeckNameError, deck_id, deck_names, deck_path, file_version, stored_path
 from tablecam.decks.specimen import Specimen, card_only
 from tablecam.decks.store import add_specimens, delete_deck, import_deck, remove_cards, rename_deck, stored_specimens
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.live.session import Session
 from tablecam.media.strip import jpeg
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 IMPORT = "/api/shelf/import"
 

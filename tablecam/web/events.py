@@ -19,7 +19,7 @@ from tablecam.results.results import Results
 from tablecam.web.guard import BOARD_STYLE
 from tablecam.web.pages import page
 from tablecam.web.shapes import Name
-from tablecam.writing import COMMAS
+from tablecam.words.bidi import COMMAS
 
 BETWEEN_NAMES = re.compile(rf"{COMMAS.pattern}|[\r\n]")
 

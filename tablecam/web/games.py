@@ -9,17 +9,17 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from tablecam.home import home
 from tablecam.live.session import Session
-from tablecam.names import caseless
 from tablecam.record.catalog import size_of, size_words, videos_in
 from tablecam.record.digests import digests
 from tablecam.record.listing import about
 from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.importing import Import
 from tablecam.reviewing.players import known_names
+from tablecam.storage.home import home
 from tablecam.web.pages import page
 from tablecam.web.shapes import Name
+from tablecam.words.names import caseless
 
 LISTED = 30
 """Games on one page."""

@@ -10,10 +10,10 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tablecam.language import _
 from tablecam.web.browser import TICKET
 from tablecam.web.pages import TEMPLATES, wants_page
 from tablecam.web.pairing import Device, Pairing
+from tablecam.words.language import _
 
 UPLOAD_LIMIT = 2_000_000
 """Bytes in one request. A phone's picture takes about a tenth of that."""

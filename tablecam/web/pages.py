@@ -5,8 +5,8 @@ from pathlib import Path
 from fastapi import Request
 from fastapi.responses import HTMLResponse, Response
 
-from tablecam.templating import environment
 from tablecam.web.translating import catalogue
+from tablecam.words.templating import environment
 
 TEMPLATES = environment(Path(__file__).with_name("templates"))
 TEMPLATES.globals["catalogue"] = catalogue

@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 from pydantic import BaseModel, ValidationError
 
-from tablecam.errors import BadInputError
-from tablecam.home import changing, home, write_secret, writing
+from tablecam.storage.home import changing, home, write_secret, writing
+from tablecam.words.errors import BadInputError
 
 Device: TypeAlias = Literal["camera", "screen"]
 

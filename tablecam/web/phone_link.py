@@ -17,10 +17,10 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from fastapi import FastAPI
 
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.web.guard import Guard
 from tablecam.web.server import Server
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "tun", "tap", "utun",
            "wg", "tailscale", "zt", "ppp", "ipsec", "cscotun", "nordlynx", "hamachi")  # fmt: skip

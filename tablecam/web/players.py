@@ -8,7 +8,6 @@ from fastapi import APIRouter, Request
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from tablecam.errors import BadInputError
 from tablecam.media.exports.spreadsheet import standings_csv
 from tablecam.record import spellings
 from tablecam.record.events import all_events
@@ -16,6 +15,7 @@ from tablecam.results.standings import Standing
 from tablecam.reviewing.players import all_standings, merge
 from tablecam.web.pages import page
 from tablecam.web.shapes import Name
+from tablecam.words.errors import BadInputError
 
 MARGIN = 3
 """Percent of a chart's width that is left free at each end."""

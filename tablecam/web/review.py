@@ -9,8 +9,6 @@ from fastapi import APIRouter, BackgroundTasks, Query, Request
 from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel, Field
 
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.media.clips import clip_of, moment_of, picture_of
 from tablecam.media.exports.playable import frame_times
 from tablecam.media.report.page import STYLE, report_body, report_page
@@ -23,6 +21,8 @@ from tablecam.web.moments import Ending, moment_file, moment_response
 from tablecam.web.pages import page
 from tablecam.web.shapes import CorrectionBody, MarksBody, NamesBody
 from tablecam.web.shown import call_json, view_json
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 Time = Annotated[float, Query(allow_inf_nan=False)]
 

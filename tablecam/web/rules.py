@@ -8,7 +8,7 @@ from fastapi.responses import Response
 from tablecam.live.session import Session
 from tablecam.rules.book import rule_book
 from tablecam.rules.house import HAND
-from tablecam.settings import load_settings, saved_rules
+from tablecam.storage.settings import load_settings, saved_rules
 from tablecam.web.pages import page
 
 

@@ -16,13 +16,13 @@ from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from tablecam.errors import BadInputError, FieldError, cause
-from tablecam.language import _
 from tablecam.record.writer import StillPlayedError
 from tablecam.web.browser import LOOPBACK
 from tablecam.web.guard import Guard, Guarded
 from tablecam.web.pages import page, wants_page
 from tablecam.web.translating import Translating
+from tablecam.words.errors import BadInputError, FieldError, cause
+from tablecam.words.language import _
 
 STATIC = Path(__file__).with_name("static")
 USUAL_PORT = 8752

@@ -13,20 +13,20 @@ from starlette.requests import ClientDisconnect
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.decks.shelf import deck_names
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.live.camera_choice import CameraChoice, Offer
 from tablecam.live.session import Session
 from tablecam.media.strip import at_most, jpeg, overview
 from tablecam.results.people import People
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import FROM_THE_DEAL
+from tablecam.storage.settings import FROM_THE_DEAL
 from tablecam.web.guard import PHONE_PAGE, PHONE_PICTURE
 from tablecam.web.pages import page
 from tablecam.web.phone_link import invitation
 from tablecam.web.server import jpeg_response
 from tablecam.web.shapes import MarksBody, Name
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 PREVIEW_WIDTH = 160
 """Pixels: enough to know a camera by its view, and too few to read anybody's hand."""

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field
 
 from tablecam.calls.schema import Correction, Verdict
-from tablecam.errors import BadInputError
-from tablecam.language import _
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.table.view import Marks
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(max_length=1000)]

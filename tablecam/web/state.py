@@ -12,7 +12,6 @@ from fastapi.responses import Response, StreamingResponse
 from tablecam.calls.recordings import recording_for
 from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, name_of, spoken
-from tablecam.language import _, listed
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.state import GameState, State
 from tablecam.results.draws import Draw, pair_words, set_aside_words
@@ -22,6 +21,7 @@ from tablecam.rules.house import HouseRules
 from tablecam.web.events import event_address
 from tablecam.web.live_moments import REPORT
 from tablecam.web.shown import call_json, view_json
+from tablecam.words.language import _, listed
 
 MOST_NAMED = 4
 """Pairs that fit on a line above the scoreboard."""

@@ -9,7 +9,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from tablecam import language
+from tablecam.words import language
 
 COOKIE = "tablecam-lang"
 KEPT_FOR = 365 * 24 * 3600

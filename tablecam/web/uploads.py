@@ -10,15 +10,15 @@ from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 
 from tablecam.decks.shelf import deck_names, stored_path
-from tablecam.errors import about_field
 from tablecam.record.catalog import size_words
 from tablecam.record.persons import require_different
 from tablecam.results.rules_played import sought_words
 from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.uploads import LIMIT, Upload
-from tablecam.settings import load_settings
+from tablecam.storage.settings import load_settings
 from tablecam.web.guard import Guard
 from tablecam.web.pages import page
+from tablecam.words.errors import about_field
 
 PATH = "/api/uploads"
 

@@ -5,7 +5,7 @@ from tablecam.referee import journal
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.results.words import result_lines
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tests.referee.table import BOTTOM, TOP, Table
 
 NAMES = {TOP: "Sam", BOTTOM: "Ana"}

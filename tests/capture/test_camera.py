@@ -15,11 +15,11 @@ from PIL import Image
 
 from tablecam.capture import camera
 from tablecam.capture.choose import open_source, usual_source
-from tablecam.errors import BadInputError
 from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.cameras import resumed_source
 from tablecam.live.session import Options, Session
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
 from tests.live_table import Heard, table_picture, until
 
 TABLE = table_picture()

@@ -10,7 +10,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.phone import Phone
 from tablecam.capture.playback import Playback
 from tablecam.cli.live import DEMO
-from tablecam.errors import BadInputError
+from tablecam.words.errors import BadInputError
 from tests.live_table import MjpegServer, table_picture, until
 
 JPEG = cv2.imencode(".jpg", table_picture())[1].tobytes()

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from tablecam.capture.photo import decode_photo, read_photo
-from tablecam.errors import BadInputError
+from tablecam.words.errors import BadInputError
 
 NOISE = np.random.default_rng(0).integers(0, 255, (120, 160, 3), np.uint8)
 MEASURED = """

@@ -14,14 +14,14 @@ from tablecam.capture.choose import open_source
 from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
 from tablecam.cli.app import app
-from tablecam.errors import BadInputError
 from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.session import Options, Session
 from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings, load_settings
+from tablecam.storage.settings import Settings, load_settings
 from tablecam.web.phone_link import self_signed
+from tablecam.words.errors import BadInputError
 from tests.live_table import Command, Heard, MjpegServer, table_picture, until
 from tests.rtsp_camera import RtspCamera
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
+from tablecam.words.errors import BadInputError
 from tests.recordings import CLEAN, CONTAINED, LATE, MJPEG, MKV, WEBM, X264, Kind, each, variable
 
 STREAMABLE = Kind("MP4 with its index first", quality=X264 | {"g": "15"}, muxing={"movflags": "faststart"})

@@ -10,7 +10,7 @@ import pytest
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import LOG, Record
 from tablecam.reviewing.desk import Desk
-from tablecam.settings import settings_path
+from tablecam.storage.settings import settings_path
 from tablecam.table.view import Marks
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip, until

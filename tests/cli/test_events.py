@@ -9,12 +9,12 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from tablecam.calls.schema import Correction
-from tablecam.errors import BadInputError
 from tablecam.record.catalog import last_live_record, record_folders
 from tablecam.record.events import change_event, event_path
 from tablecam.record.log import Record
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.seats import Seat
+from tablecam.words.errors import BadInputError
 from tests.cli.reviews import tablecam
 from tests.recordings import scripted_record
 

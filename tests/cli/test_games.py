@@ -17,9 +17,9 @@ from tablecam.cli.live import DEMO
 from tablecam.record.log import LOG, VIDEO
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
-from tablecam.settings import Settings
 from tablecam.simulate.demo import demo_script
 from tablecam.simulate.perfect import measurements_of
+from tablecam.storage.settings import Settings
 from tests.cli.reviews import tablecam
 from tests.recordings import MJPEG, Kind, judged, scripted_record
 

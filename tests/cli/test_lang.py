@@ -4,8 +4,8 @@ import pytest
 import typer
 
 from tablecam.cli.app import app
-from tablecam.settings import settings_path
-from tablecam.writing import unmarked
+from tablecam.storage.settings import settings_path
+from tablecam.words.bidi import unmarked
 from tests.cli.reviews import tablecam
 
 

@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 
 from tablecam.capture.video import Video
 from tablecam.cli.app import app
-from tablecam.errors import BadInputError
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import Record
+from tablecam.words.errors import BadInputError
 from tests.live_table import Command, MjpegServer, demo_clip, demo_jpegs, until
 
 needs_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

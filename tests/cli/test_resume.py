@@ -13,7 +13,7 @@ from tablecam.media.exports.film import Film
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import LOG, VIDEO, Record
 from tablecam.record.writer import Log
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip
 from tests.stored import LIVE, UNFINISHED, doubt_first_play, released_record

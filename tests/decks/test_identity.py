@@ -6,7 +6,7 @@ from contextlib import closing
 from tablecam.decks.store import import_deck, rename_deck
 from tablecam.record.log import Record
 from tablecam.reviewing.plan import plan
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tests.live_table import ScriptedTable
 from tests.stored import RELEASED
 

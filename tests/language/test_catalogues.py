@@ -5,8 +5,8 @@ import re
 import polib
 import pytest
 
-from tablecam.language import ENGLISH, FOLDER, PLACEHOLDER, codes
 from tablecam.locale.messages import messages
+from tablecam.words.language import ENGLISH, FOLDER, PLACEHOLDER, codes
 
 OPTION = re.compile(r"--[a-z][a-z-]*")
 

@@ -3,15 +3,15 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from markupsafe import Markup
 
-from tablecam import language, templating
 from tablecam.calls.words import name_of
-from tablecam.language import Later, _, all_of, ngettext, speaking
-from tablecam.remarks import Remark
 from tablecam.rules.book import rule_book
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.web.translating import Translating, catalogue
-from tablecam.writing import END, ISOLATE, isolate_commands, unmarked
+from tablecam.words import language, templating
+from tablecam.words.bidi import END, ISOLATE, isolate_commands, unmarked
+from tablecam.words.language import Later, _, all_of, ngettext, speaking
+from tablecam.words.remarks import Remark
 
 POLISH = """
 msgid ""

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
-from tablecam.language import speaking
 from tablecam.media.exports.annotated import write_annotated
 from tablecam.media.exports.playable import frame_times, playable
 from tablecam.media.exports.spreadsheet import standings_csv, write_csv
 from tablecam.media.exports.subtitles import write_subtitles
 from tablecam.record.game import Game
 from tablecam.record.log import Record
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import speaking
 from tests.recordings import CLEAN, HEVC, LATE, MJPEG, WEBM, Kind, scripted_record, variable
 
 

@@ -8,9 +8,9 @@ import pytest
 
 from tablecam.capture.chapters import chapters_among
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
 from tablecam.media.exports.joined import write_joined
 from tablecam.record.fingerprint import fingerprint
+from tablecam.words.errors import BadInputError
 from tests.capture.test_video import picture
 from tests.recordings import CLEAN, LATE, MJPEG, X264, Kind
 

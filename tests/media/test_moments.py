@@ -13,8 +13,6 @@ from bs4 import BeautifulSoup
 
 from tablecam.calls.schema import Call, Correction
 from tablecam.capture.frame import Frame
-from tablecam.errors import BadInputError
-from tablecam.language import speaking
 from tablecam.media.clips import clip_of, moment_of, picture_of
 from tablecam.media.evidence import Evidence, decoded
 from tablecam.media.exports.fonts import font_for, shipped_font
@@ -30,8 +28,10 @@ from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tablecam.table.view import TableView
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import speaking
 from tests.cli.reviews import review
 from tests.recordings import CLEAN, PILES, scripted_record
 
@@ -254,7 +254,7 @@ def test_arabic_is_joined_and_ordered_with_cards_names_and_brackets_in_their_pla
 
 
 def test_the_font_has_every_letter_of_the_arabic_words():
-    from tablecam.language import load
+    from tablecam.words.language import load
 
     with speaking("ar"):
         words = " ".join(form for forms in load("ar").forms.values() for form in forms).split()

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from tablecam.calls.schema import Call
-from tablecam.errors import BadInputError
 from tablecam.measurements import Framing, PileEvent, Reading, Sight, Tick, Top, Trouble
 from tablecam.media.report import page
 from tablecam.media.report.certainty import certainty
@@ -22,8 +21,9 @@ from tablecam.results.rounds import rounds
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
 from tablecam.simulate.games import script_game
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
 from tests.recordings import scripted_record
 
 TOP, BOTTOM = Seat.TOP, Seat.BOTTOM

@@ -1,18 +1,18 @@
 import pytest
 
 from tablecam.calls.schema import Correction
-from tablecam.errors import BadInputError
 from tablecam.record.log import LOG, Record, read_lines
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
 from tablecam.referee import journal
 from tablecam.referee.referee import Referee
-from tablecam.remarks import Remark
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
 from tablecam.simulate.games import script_game
 from tablecam.simulate.perfect import measurements_of
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
+from tablecam.words.remarks import Remark
 from tests.recordings import judged
 
 SETTINGS = Settings(HouseRules(doubles=True), {Seat.TOP: "سام"}, unseated=("Ana",))

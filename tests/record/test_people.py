@@ -9,7 +9,6 @@ from contextlib import closing
 import pytest
 
 from tablecam.calls.schema import Call, Correction
-from tablecam.errors import BadInputError
 from tablecam.media.report.page import report_page
 from tablecam.record import digests, spellings
 from tablecam.record.game import Game
@@ -20,8 +19,9 @@ from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.players import all_standings, merge
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
 from tablecam.simulate.demo import VIDEO
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
 from tests.cli.reviews import review, tablecam
 from tests.recordings import scripted_record
 from tests.stored import LIVE, RELEASED, released_record

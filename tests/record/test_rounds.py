@@ -8,7 +8,6 @@ from dataclasses import replace
 import pytest
 
 from tablecam.calls.schema import Correction
-from tablecam.errors import BadInputError
 from tablecam.media import truth
 from tablecam.media.exports.annotated import _lines
 from tablecam.media.report.certainty import certainty
@@ -23,10 +22,11 @@ from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.plan import plan
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import load_settings
 from tablecam.simulate.demo import VIDEO
 from tablecam.simulate.games import script_game
 from tablecam.simulate.script import FAULTLESS, Habits
+from tablecam.storage.settings import load_settings
+from tablecam.words.errors import BadInputError
 from tests.cli.reviews import review, tablecam
 from tests.recordings import scripted_record, unowned
 

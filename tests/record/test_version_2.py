@@ -8,7 +8,6 @@ from dataclasses import replace
 import pytest
 
 from tablecam.calls.schema import Call, Correction
-from tablecam.language import speaking
 from tablecam.live.evening import Evening
 from tablecam.record.catalog import last_live_record
 from tablecam.record.game import Game
@@ -16,7 +15,8 @@ from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings, load_settings
+from tablecam.storage.settings import Settings, load_settings
+from tablecam.words.language import speaking
 from tests.cli.reviews import review, tablecam
 from tests.results.calls import BOTTOM, TOP, calls_of
 from tests.results.table import QuickTable

@@ -3,11 +3,11 @@ import math
 import pytest
 
 from tablecam.calls.schema import Correction
-from tablecam.errors import BadInputError
 from tablecam.referee.referee import Referee
 from tablecam.referee.round import Round
 from tablecam.rules.cards import JOKER
 from tablecam.rules.house import HouseRules
+from tablecam.words.errors import BadInputError
 from tests.referee.table import BOTTOM, LEFT, TOP, Table
 
 

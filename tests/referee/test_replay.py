@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from tablecam.calls import words
 from tablecam.calls.schema import Call, Correction
-from tablecam.errors import BadInputError
 from tablecam.measurements import Tick
 from tablecam.referee import journal
 from tablecam.referee.referee import Referee
@@ -21,6 +20,7 @@ from tablecam.simulate.flaws import NOISY, Viewing, watched
 from tablecam.simulate.games import script_game
 from tablecam.simulate.perfect import ticked
 from tablecam.simulate.script import Habits
+from tablecam.words.errors import BadInputError
 from tests.referee.watching import refereed
 
 HOUSES = [

@@ -1,6 +1,6 @@
 import pytest
 
-from tablecam.errors import BadInputError
+from tablecam.words.errors import BadInputError
 from tests.referee.table import BACK, BOTTOM, RIGHT, TOP, Table
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from tablecam.errors import BadInputError
 from tablecam.measurements import TOWARDS
 from tablecam.simulate.perfect import PITCH
+from tablecam.words.errors import BadInputError
 from tests.referee.table import BOTTOM, TOP, Table
 
 

@@ -4,7 +4,7 @@ from tablecam.calls.schema import Call
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.rules.seats import Seat
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 
 SEATS = {seat[0]: seat for seat in Seat}
 TOP, BOTTOM, LEFT, RIGHT = Seat.TOP, Seat.BOTTOM, Seat.LEFT, Seat.RIGHT

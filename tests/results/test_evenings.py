@@ -21,7 +21,7 @@ from tablecam.record.listing import summary
 from tablecam.record.log import Record
 from tablecam.results.people import People
 from tablecam.reviewing.players import all_standings
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tests.results.calls import BOTTOM, TOP
 from tests.results.table import SHORT, QuickTable, play_an_unclear_round
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablecam.errors import BadInputError
 from tablecam.results.draws import Draw
 from tablecam.results.events import Entry, Event
 from tablecam.rules.house import HouseRules
+from tablecam.words.errors import BadInputError
 from tests.results.calls import results_of
 
 NOW = datetime(2027, 1, 2, tzinfo=UTC)

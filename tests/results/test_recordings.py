@@ -7,24 +7,24 @@ from contextlib import closing, contextmanager
 import pytest
 
 from tablecam.calls.schema import Correction
-from tablecam.errors import BadInputError
 from tablecam.media.report.page import report_page
 from tablecam.record.catalog import record_folders
 from tablecam.record.game import Game
 from tablecam.record.log import Record, games_folder
-from tablecam.remarks import Remark
 from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.players import all_standings
 from tablecam.reviewing.review import Onlooker, Review
 from tablecam.reviewing.uploads import Upload
 from tablecam.rules.house import HouseRules
-from tablecam.settings import load_settings
 from tablecam.simulate.demo import demo_script
 from tablecam.simulate.games import script_game
 from tablecam.simulate.perfect import measurements_of
 from tablecam.simulate.script import FAULTLESS
+from tablecam.storage.settings import load_settings
 from tablecam.table.view import TableView
+from tablecam.words.errors import BadInputError
+from tablecam.words.remarks import Remark
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip, until
 from tests.recordings import scripted_record

@@ -9,7 +9,6 @@ from datetime import datetime
 import pytest
 
 from tablecam.calls.schema import Correction
-from tablecam.errors import BadInputError
 from tablecam.live.evening import Evening
 from tablecam.record import spellings
 from tablecam.record.catalog import evening_path, find_record, last_live_record, record_folders
@@ -19,7 +18,8 @@ from tablecam.record.writer import Log
 from tablecam.results.people import People
 from tablecam.reviewing.players import all_standings
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError
 from tests.cli.reviews import tablecam
 from tests.results.calls import BOTTOM, LEFT, RIGHT, TOP
 from tests.results.table import QuickTable

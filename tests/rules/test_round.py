@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from tablecam.errors import BadInputError
 from tablecam.rules.cards import DECK, Card
 from tablecam.rules.fit import fits, run_under
 from tablecam.rules.house import HouseRules
@@ -10,6 +9,7 @@ from tablecam.rules.round import Flip, NothingToTakeError, Play, Reshuffle, Roun
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import cards_left
 from tablecam.rules.spit import Holding, share
+from tablecam.words.errors import BadInputError
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ import pytest
 from typer.testing import CliRunner
 
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.__main__ import app
 from tablecam.simulate.demo import VIDEO, demo_script
@@ -18,6 +17,7 @@ from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.render.device import Device
 from tablecam.simulate.script import Habits
 from tablecam.simulate.truth_file import read_truth
+from tablecam.words.errors import BadInputError
 from tests.films import RECIPES, VIDEOS, video
 
 TINY = Look((256, 144), rate=1)

@@ -3,7 +3,6 @@ from itertools import pairwise
 
 import pytest
 
-from tablecam.errors import BadInputError
 from tablecam.measurements import Framing, PileEvent, Reach, Slap, Tick, Top
 from tablecam.rules.cards import DECK, JOKER
 from tablecam.rules.fit import fits
@@ -11,6 +10,7 @@ from tablecam.rules.house import HAND, HouseRules
 from tablecam.simulate.games import script_game
 from tablecam.simulate.perfect import measurements_of, place
 from tablecam.simulate.script import FAULTLESS, Habits, centre, take
+from tablecam.words.errors import BadInputError
 
 UNRULY = Habits(
     fouls=0.1, races=0.4, dead_heats=0.3, false_stalls=0.5, other_slaps=0.5, last_joker=0.7, sixth_piles=0.03,

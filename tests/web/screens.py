@@ -9,9 +9,9 @@ from unittest import mock
 from playwright.sync_api import expect
 
 from tablecam.decks.shelf import deck_path
-from tablecam.remarks import Remark
 from tablecam.reviewing.uploads import Upload
 from tablecam.table.view import Advice
+from tablecam.words.remarks import Remark
 from tests.decks.cards import DUTCH, photo
 from tests.live_table import PATIENCE, demo_clip, play_doubles, until
 from tests.stored import LIVE, RELEASED, released_record

@@ -8,7 +8,7 @@ from tablecam.art.paint import blank, lay
 from tablecam.capture.frame import Frame
 from tablecam.decks.shelf import deck_names
 from tablecam.decks.store import load_deck, reader_for
-from tablecam.settings import load_settings
+from tablecam.storage.settings import load_settings
 from tablecam.vision.survey import survey
 from tablecam.web.guard import UPLOAD_LIMIT
 from tests.decks.cards import DUTCH, FELT, design, photo, spread

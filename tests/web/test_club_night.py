@@ -12,7 +12,7 @@ from tablecam.record.catalog import last_live_record
 from tablecam.record.events import event_path, new_event, open_event
 from tablecam.reviewing.players import known_names
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tablecam.web.state import score_json
 from tests.cli.reviews import tablecam
 from tests.cli.test_programs import FORMATS

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tablecam.decks.shelf import deck_names, deck_path
 from tablecam.decks.store import LARGEST_FILE, import_deck, stored_specimens
-from tablecam.settings import load_settings
+from tablecam.storage.settings import load_settings
 from tablecam.web.decks import IMPORT
 from tests.decks.cards import photo
 from tests.live_table import until

@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from tablecam import language
 from tablecam.media.sheet.page import sheet_page
 from tablecam.results.draws import Draw
 from tablecam.results.events import Entry
+from tablecam.words import language
 from tests.results.test_events import NOW, start
 
 

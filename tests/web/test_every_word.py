@@ -6,10 +6,10 @@ import string
 import polib
 import pytest
 
-from tablecam import language
 from tablecam.locale.messages import messages
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
+from tablecam.words import language
 from tests.web.screens import screens
 
 MADE_UP = str.maketrans(string.ascii_letters, "ابتثجحخدذرزسشصضطظعغفقكلمنه" * 2)

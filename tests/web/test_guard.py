@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from tablecam.errors import BadInputError
 from tablecam.web.browser import open_browser
 from tablecam.web.guard import UPLOAD_LIMIT, Guard
 from tablecam.web.server import Server, new_app
+from tablecam.words.errors import BadInputError
 
 OWN = "http://127.0.0.1:8752"
 

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import Record
 from tablecam.reviewing.review import Review
-from tablecam.settings import load_settings
 from tablecam.simulate.demo import VIDEO
+from tablecam.storage.settings import load_settings
 from tests.live_table import demo_clip
 from tests.recordings import scripted_record
 

@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tests.live_table import until
 from tests.web.test_browser_habits import SAMANTHA, VOICES, voice
 

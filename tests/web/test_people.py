@@ -8,7 +8,7 @@ from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.reviewing.players import all_standings
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings, load_settings, save_settings, settings_path
+from tablecam.storage.settings import Settings, load_settings, save_settings, settings_path
 
 ONE_ROUND = HouseRules(best_of=1)
 

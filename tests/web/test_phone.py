@@ -12,10 +12,10 @@ import pytest
 from cryptography import x509
 from playwright.sync_api import expect
 
-from tablecam.errors import BadInputError
-from tablecam.settings import load_settings
+from tablecam.storage.settings import load_settings
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.phone_link import home_address, self_signed
+from tablecam.words.errors import BadInputError
 from tests.live_table import Command, demo_jpegs, table_picture, until
 
 

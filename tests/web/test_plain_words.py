@@ -7,7 +7,7 @@ from tablecam.decks.shelf import deck_path
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import games_folder
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings
+from tablecam.storage.settings import Settings
 from tests.cli.test_chapters import chapters_of_the_demo
 from tests.live_table import until
 

@@ -8,13 +8,13 @@ from playwright.sync_api import expect
 from tablecam.calls.schema import Correction
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import Record
-from tablecam.remarks import Remark
 from tablecam.reviewing.desk import Desk
 from tablecam.reviewing.players import all_standings
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings, load_settings
 from tablecam.simulate.games import script_game
 from tablecam.simulate.script import FAULTLESS
+from tablecam.storage.settings import Settings, load_settings
+from tablecam.words.remarks import Remark
 from tests.live_table import demo_clip, until
 from tests.recordings import scripted_record
 from tests.results.table import SHORT, play_an_unclear_round

@@ -11,9 +11,9 @@ from tablecam.record.log import Record
 from tablecam.reviewing import reviewed
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings import settings_path
 from tablecam.simulate.games import script_game
 from tablecam.simulate.script import FAULTLESS
+from tablecam.storage.settings import settings_path
 from tests.live_table import Command
 from tests.recordings import MJPEG, scripted_record, unowned
 

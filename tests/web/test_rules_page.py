@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings, load_settings
+from tablecam.storage.settings import Settings, load_settings
 from tests.live_table import until
 
 

@@ -9,7 +9,6 @@ import pytest
 
 from tablecam.capture.camera import CameraName
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
 from tablecam.live.session import Options
 from tablecam.measurements import Sight, Trouble
 from tablecam.media import truth
@@ -21,8 +20,9 @@ from tablecam.record.replay import Replay
 from tablecam.record.stills import pictures
 from tablecam.reviewing.desk import Desk
 from tablecam.rules.house import HouseRules
-from tablecam.settings import Settings, load_settings, settings_path
+from tablecam.storage.settings import Settings, load_settings, settings_path
 from tablecam.table.view import Marks, TableView
+from tablecam.words.errors import BadInputError
 from tests.live_table import Camera, play_doubles, until
 from tests.stored import RELEASED, UNFINISHED, released_record
 

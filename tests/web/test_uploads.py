@@ -9,13 +9,13 @@ from pathlib import Path
 import httpx
 import pytest
 
-from tablecam.errors import BadInputError
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import Record, games_folder
 from tablecam.reviewing import uploads
 from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.uploads import HEAD, LIMIT, Upload
 from tablecam.simulate.demo import VIDEO
+from tablecam.words.errors import BadInputError
 from tests.live_table import demo_clip, until
 from tests.recordings import scripted_record
 

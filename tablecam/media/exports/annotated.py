@@ -12,15 +12,15 @@ from tablecam.calls.tones import tone
 from tablecam.calls.words import clock
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
-from tablecam.language import _, isolate
 from tablecam.media.exports.film import Film
 from tablecam.media.exports.lettering import COLOURS, INK, SOFT, Line, band
 from tablecam.media.exports.subtitles import shown_until
-from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
 from tablecam.results.rounds import Round
 from tablecam.rules.seats import Seat
+from tablecam.storage.outputs import Stamp, output
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import _, isolate
 
 CALL_LINES = 2
 RINGED = 1.0

@@ -10,7 +10,7 @@ from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
 from tablecam.media.exports.film import TICK, Film
 from tablecam.media.exports.playable import plays_everywhere
-from tablecam.remarks import Remark
+from tablecam.words.remarks import Remark
 
 WITHOUT_NOTES = "filter_units=remove_types=6"
 """H.264 has its own place for notes, in which camcorders put the date and the location."""

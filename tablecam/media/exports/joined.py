@@ -12,10 +12,10 @@ from av.container import InputContainer
 
 from tablecam.capture.chapters import Chapters
 from tablecam.capture.video_file import open_video
-from tablecam.home import writing
 from tablecam.media.exports.bare import FAITHFUL
 from tablecam.media.exports.film import COPIED_SOUND, Film
 from tablecam.record.footage import RESERVE
+from tablecam.storage.home import writing
 
 REPEATABLE = {"fflags": "+bitexact"}
 """The same chapters give the same bytes, by which their record is found again."""

@@ -17,10 +17,10 @@ from bidi import get_display
 from PIL import Image
 
 from tablecam.calls.tones import Tone
-from tablecam.language import current
 from tablecam.media.exports.fonts import font_for, has, shipped_font
 from tablecam.picture import Picture
-from tablecam.writing import unmarked
+from tablecam.words.bidi import unmarked
+from tablecam.words.language import current
 
 Colour = tuple[int, int, int]
 COLOURS: dict[Tone, Colour] = {

@@ -8,9 +8,9 @@ import av
 
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
-from tablecam.home import replacing
 from tablecam.media.exports.film import Film
 from tablecam.record.catalog import PLAYABLE
+from tablecam.storage.home import replacing
 
 
 def ready(path: Path, folder: Path, damaged: bool) -> Path | None:

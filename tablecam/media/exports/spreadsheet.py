@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tablecam.calls.words import clock, name_of
-from tablecam.language import _, pgettext
-from tablecam.outputs import Stamp, output
-from tablecam.writing import unmarked
+from tablecam.storage.outputs import Stamp, output
+from tablecam.words.bidi import unmarked
+from tablecam.words.language import _, pgettext
 
 if TYPE_CHECKING:
     from tablecam.record.game import Game

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
-from tablecam.language import current
-from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
+from tablecam.storage.outputs import Stamp, output
+from tablecam.words.language import current
 
 PASSING, LASTING = 2.0, 4.0
 """Seconds on screen for a routine call, which also gives way to the next, and for one that people must not miss."""

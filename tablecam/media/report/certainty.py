@@ -6,10 +6,10 @@ from typing import Literal, get_args
 
 from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, clock
-from tablecam.language import N_, _, listed
 from tablecam.record.game import Game
 from tablecam.record.log import Made
 from tablecam.results.rounds import Round
+from tablecam.words.language import N_, _, listed
 
 Level = Literal["sure", "corrected", "fairly sure", "not sure"]
 WORDS: dict[Level, tuple[str, str]] = {

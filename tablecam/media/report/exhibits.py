@@ -9,7 +9,6 @@ from functools import partial
 from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.errors import BadInputError
 from tablecam.media.evidence import kept_proof
 from tablecam.media.frames import LEAD, TAIL, Clearest, is_due, slow_motion
 from tablecam.media.proof import LOOK, Proof, lies_in_the_stocks
@@ -17,6 +16,7 @@ from tablecam.media.strip import Strip, at_most, jpeg
 from tablecam.picture import Picture
 from tablecam.record.game import Game
 from tablecam.table.view import Outline
+from tablecam.words.errors import BadInputError
 
 WORTH_A_SEEK = 8.0
 """Seconds. A seek goes back to a key frame, which can be this far, so a shorter way is just decoded."""

@@ -10,17 +10,17 @@ import jinja2
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
 from tablecam.calls.words import clock, fouls_that_stood
-from tablecam.language import N_
 from tablecam.media.frames import SLOWER
 from tablecam.media.moment import exact_clock
 from tablecam.media.report.certainty import certainty
 from tablecam.media.report.chart import chart
 from tablecam.media.report.exhibits import Exhibit, find_exhibits
 from tablecam.media.report.finish import PhotoFinish, last_finish, photo_finish
-from tablecam.outputs import Stamp, output
 from tablecam.record.game import Game
 from tablecam.results.figures import quickest
-from tablecam.templating import environment
+from tablecam.storage.outputs import Stamp, output
+from tablecam.words.language import N_
+from tablecam.words.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
 STYLE = TEMPLATES / "report.css"

@@ -6,11 +6,11 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from tablecam.language import N_, _
-from tablecam.outputs import Stamp, output
 from tablecam.results.draws import Draw, How, pair_words, set_aside_words
 from tablecam.results.events import FORMATS
-from tablecam.templating import environment
+from tablecam.storage.outputs import Stamp, output
+from tablecam.words.language import N_, _
+from tablecam.words.templating import environment
 
 TEMPLATES = Path(__file__).with_name("templates")
 STYLE = TEMPLATES / "board.css"

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tablecam.errors import BadInputError
 from tablecam.picture import Array, Picture
+from tablecam.words.errors import BadInputError
 
 if TYPE_CHECKING:
     import moderngl

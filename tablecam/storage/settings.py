@@ -5,13 +5,12 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from tablecam.errors import BadInputError, FieldError, about_field
-from tablecam.home import changing, home, replacing
-from tablecam.language import N_, _, reads_a_page
-from tablecam.names import parse_names
 from tablecam.rules.house import SPEED_ONLY, SPIT_ONLY, USUAL_ROUNDS, HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.settings_file import VERSION, checked, key_of, read_text, read_values
+from tablecam.storage.home import changing, home, replacing
+from tablecam.storage.settings_file import VERSION, checked, key_of, parse_names, read_text, read_values
+from tablecam.words.errors import BadInputError, FieldError, about_field
+from tablecam.words.language import N_, _, reads_a_page
 
 SEATING = (Seat.BOTTOM, Seat.LEFT, Seat.TOP, Seat.RIGHT)
 """Names without seats go clockwise from the bottom of the picture."""
@@ -133,7 +132,7 @@ def follow_deck(old: str, new: str | None) -> None:
 
 
 def _write(changes: dict[str, Any]) -> None:
-    from tablecam.toml_file import with_values
+    from tablecam.storage.toml_file import with_values
 
     path = settings_path()
     stored = read_values(path) if path.exists() else {}

@@ -8,9 +8,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tablecam.errors import BadInputError, cause
-from tablecam.language import N_, _, listed
-from tablecam.writing import unmarked, western_digits
+from tablecam.rules.seats import Seat
+from tablecam.words.bidi import COMMAS, unmarked, western_digits
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import N_, _, listed
+from tablecam.words.names import clean_name
 
 VERSION = 2
 MAX_BYTES = 64 * 1024
@@ -118,3 +120,42 @@ def _unknown(spelled: str, source: str) -> str:
         source=source,
         keys=listed(sorted(KINDS)),
     )
+
+
+def parse_names(value: object) -> tuple[dict[Seat, str], tuple[str, ...]]:
+    """Those with seats and those without, from `Ana,Sam`, `bottom=Ana,top=Sam`, a list of such, or a table of seats."""
+    entries: list[object]
+    if isinstance(value, Mapping):
+        entries = [f"{_seat(seat)}={name}" if isinstance(name, str) else name for seat, name in value.items()]
+    elif isinstance(value, str):
+        entries = [*COMMAS.split(value)]
+    else:
+        entries = [*value] if isinstance(value, list | tuple) else [value]
+    seated: dict[Seat, str] = {}
+    unseated: list[str] = []
+    for entry in entries:
+        if not isinstance(entry, str):
+            raise BadInputError(
+                _(
+                    "names must be text, as in {example}, not {value}.",
+                    example='names = ["Ana", "Sam"]',
+                    value=repr(entry),
+                )
+            )
+        found = re.fullmatch(r"\s*([A-Za-z]+)\s*=(.*)", unmarked(entry), re.DOTALL)
+        if not (name := clean_name(found[2] if found else entry)):
+            continue
+        if not found:
+            unseated.append(name)
+        elif seated.setdefault(_seat(found[1]), name) != name:
+            raise BadInputError(_("The names put two players at the {seat}. Give each their own seat.", seat=found[1]))
+    return seated, tuple(unseated)
+
+
+def _seat(name: str) -> Seat:
+    try:
+        return Seat(name.lower())
+    except ValueError:
+        raise BadInputError(
+            _("{name} in the names is no seat. Use top, bottom, left or right.", name=repr(name))
+        ) from None

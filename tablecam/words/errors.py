@@ -4,7 +4,7 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tablecam.language import N_, _, reads_a_page
+from tablecam.words.language import N_, _, reads_a_page
 
 CAUSES = {
     errno.ENOENT: N_("No such file or directory"),

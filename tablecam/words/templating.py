@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from tablecam import language
+from tablecam.words import language
 
 
 def environment(*folders: Path) -> jinja2.Environment:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tablecam.language import N_, _, reads_a_page
+from tablecam.words.language import N_, _, reads_a_page
 
 WORDS = {
     "no_cards": N_("No cards are in view. Point the camera down at the middle of the table, and deal."),

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import platformdirs
 
-from tablecam.errors import BadInputError, cause
-from tablecam.language import _
+from tablecam.words.errors import BadInputError, cause
+from tablecam.words.language import _
 
 PRIVATE = 0o700
 LOCK_WAIT = 300.0

@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from tablecam.writing import isolate_commands, isolated, runs_leftward
+from tablecam.words.bidi import isolate_commands, isolated, runs_leftward
 
-FOLDER = Path(__file__).with_name("locale")
+FOLDER = Path(__file__).parents[1] / "locale"
 ENGLISH = "en"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 

@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from tablecam.errors import BadInputError
-from tablecam.home import numbered, replacing
-from tablecam.language import N_, _
+from tablecam.storage.home import numbered, replacing
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import N_, _
 
 Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "clip", "drawing", "case", "truth", "sheet"]
 
