@@ -9,8 +9,8 @@ import typer
 from tablecam.cli.options import with_live_settings
 from tablecam.cli.output import say, show, warn
 from tablecam.storage.settings import Settings
+from tablecam.storage.settings_file import parse_names
 from tablecam.words.language import N_, _, chosen
-from tablecam.words.names import parse_names
 
 DEMO = Path(__file__).parents[1] / "demo" / "game.mp4"
 DEMO_NAMES = N_("Ana, Sam")
