@@ -116,12 +116,10 @@ class Camera(Feed):
             capture = _open_once_allowed(camera)
         if capture is None:
             raise BadInputError(
-                _(
-                    "Camera {name} will not open, or gives no picture. "
-                    "Check that it is plugged in, that no other program is using it, and that the privacy settings "
-                    "let tablecam, or its terminal, use it.",
-                    name=camera.name,
-                )
+                "Camera {name} will not open, or gives no picture. "
+                "Check that it is plugged in, that no other program is using it, and that the privacy settings "
+                "let tablecam, or its terminal, use it.",
+                name=camera.name,
             )
         self._tried = time.monotonic()
         self._start(capture)

@@ -9,7 +9,6 @@ from urllib.parse import SplitResult, quote
 
 from tablecam.storage.home import home, make_folder, replacing
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 PORTS = {"https": 443, "rtsps": 322, "rtmps": 443}
 """The schemes that use TLS, with FFmpeg's usual port for each."""
@@ -24,7 +23,7 @@ class OtherCertificateError(OSError):
 def trust(address: SplitResult) -> str:
     """Accept the certificate that this camera has now, and no other. Returns its SHA-256 fingerprint."""
     if address.scheme not in PORTS:
-        raise BadInputError(_("Only an address that starts with https:// or rtsps:// has a certificate to trust."))
+        raise BadInputError("Only an address that starts with https:// or rtsps:// has a certificate to trust.")
     fingerprint = _fingerprint(address)
     with replacing(path := _path(address)) as partial:
         make_folder(path.parent)

@@ -24,7 +24,7 @@ def open_source(wanted: str) -> Source:
         return Camera(camera)
     if not Path(wanted).exists() and not Path(wanted).suffix:
         raise BadInputError(
-            _("There is no camera or file called {wanted}. `tablecam cameras` lists the cameras.", wanted=wanted)
+            "There is no camera or file called {wanted}. `tablecam cameras` lists the cameras.", wanted=wanted
         )
     return Playback(Path(wanted))
 
@@ -45,5 +45,5 @@ def usual_source(remembered: str | None) -> str:
             )
         return str(first.index)
     raise BadInputError(
-        _("No camera was found. Plug one in, or use a phone with `tablecam live phone`. `tablecam demo` needs none.")
+        "No camera was found. Plug one in, or use a phone with `tablecam live phone`. `tablecam demo` needs none."
     )

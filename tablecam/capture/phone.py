@@ -10,7 +10,7 @@ from PIL import Image
 from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import N_, _
+from tablecam.words.language import N_
 
 LONGEST_SIDE = 1920
 SHORTEST_SIDE = 120
@@ -33,14 +33,14 @@ class Phone(Feed):
             with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as header:
                 size = header.size
         except (OSError, Image.DecompressionBombError) as error:
-            raise BadInputError(_("That is no JPEG picture.")) from error
+            raise BadInputError("That is no JPEG picture.") from error
         if max(size) > LONGEST_SIDE or min(size) < SHORTEST_SIDE:
             raise BadInputError(
-                _("Send pictures of {least} to {most} pixels a side.", least=SHORTEST_SIDE, most=LONGEST_SIDE)
+                "Send pictures of {least} to {most} pixels a side.", least=SHORTEST_SIDE, most=LONGEST_SIDE
             )
         picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         if picture is None:
-            raise BadInputError(_("That JPEG picture is damaged."))
+            raise BadInputError("That JPEG picture is damaged.")
         self.put(Frame.of(t, picture))
 
     def _our_time(self, taken: float) -> float:

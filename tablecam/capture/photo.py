@@ -10,7 +10,6 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tablecam.picture import Picture
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".avif", ".webp", ".bmp", ".tif", ".tiff"}
 LONGEST = 2600
@@ -42,29 +41,29 @@ def is_photo(path: Path) -> bool:
 
 def read_photo(path: Path, longest: int = LONGEST) -> Picture:
     if not path.exists():
-        raise BadInputError(_("There is no file {path}. Check the name and the folder.", path=path))
+        raise BadInputError("There is no file {path}. Check the name and the folder.", path=path)
     try:
         return decode_photo(path.read_bytes(), str(path), longest)
     except OSError as error:
         raise BadInputError(
-            _("Cannot read {path}: {cause}. Give a photo that you may open.", path=path, cause=cause(error))
+            "Cannot read {path}: {cause}. Give a photo that you may open.", path=path, cause=cause(error)
         ) from error
 
 
 def decode_photo(data: bytes, name: str, longest: int = LONGEST) -> Picture:
     """The upright picture. `name` is for messages."""
     if not data:
-        raise BadInputError(_("{name} is empty. Copy the photo again.", name=name))
+        raise BadInputError("{name} is empty. Copy the photo again.", name=name)
     try:
         return _with_or_without_end(data, longest)
     except Image.DecompressionBombError as error:
-        raise BadInputError(_("{name} has too many pixels. Save it at under 100 megapixels.", name=name)) from error
+        raise BadInputError("{name} has too many pixels. Save it at under 100 megapixels.", name=name) from error
     except UnidentifiedImageError as error:
         raise BadInputError(
-            _("{name} is not a photo that can be read. Save it as JPEG, PNG or HEIC.", name=name)
+            "{name} is not a photo that can be read. Save it as JPEG, PNG or HEIC.", name=name
         ) from error
     except (OSError, ValueError, SyntaxError, EOFError) as error:
-        raise BadInputError(_("{name} is damaged. Copy the photo again.", name=name)) from error
+        raise BadInputError("{name} is damaged. Copy the photo again.", name=name) from error
 
 
 def _with_or_without_end(data: bytes, longest: int) -> Picture:

@@ -16,7 +16,7 @@ from tablecam.capture.ffmpeg import open_input
 from tablecam.capture.source import Feed
 from tablecam.capture.upright import Upright
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _
+from tablecam.words.language import Message
 
 TIMEOUT = 4.0
 """Seconds of silence after which a connection counts as cut."""
@@ -46,7 +46,7 @@ def trust_stream(url: str) -> str:
         return trust(_parts(url))
     except OSError as error:
         raise BadInputError(
-            _("Cannot get the certificate of {address}: {cause}.", address=stream_name(url), cause=cause(error))
+            "Cannot get the certificate of {address}: {cause}.", address=stream_name(url), cause=cause(error)
         ) from error
 
 
@@ -57,10 +57,8 @@ def _parts(url: str) -> SplitResult:
         (parts.hostname or "").encode("idna")
     except ValueError as error:
         raise BadInputError(
-            _(
-                "That is no stream address. One looks like http://HOST:PORT/video. "
-                "In a password, write %2F for /, %3F for ? and %23 for #."
-            )
+            "That is no stream address. One looks like http://HOST:PORT/video. "
+            "In a password, write %2F for /, %3F for ? and %23 for #."
         ) from error
     return parts
 
@@ -84,33 +82,33 @@ class Stream(Feed):
     def _refusal(self, error: Exception) -> BadInputError:
         parts, command = _parts(self.url), f"tablecam cameras --trust {self.name}"
         if isinstance(error, OtherCertificateError):
-            words = _(
+            message = Message(
                 "The camera at {address} has another certificate than the one that was trusted. "
                 "If you have reset or replaced it, trust it again: {command}",
                 address=self.name,
                 command=command,
             )
         elif not isinstance(error, av.HTTPError) and is_doubted(parts):
-            words = _(
+            message = Message(
                 "The camera at {address} has a certificate that no authority vouches for, as most home cameras do. "
                 "If it is yours, trust it: {command}",
                 address=self.name,
                 command=command,
             )
         else:
-            words = _(
+            message = Message(
                 "The stream {address} will not open: {cause}. Check that the camera is on "
                 "and on this network, and that the address is the video's own, not that of a page about it.",
                 address=self.name + re.sub(r"[^/]*[^\w/.-].*", "…", parts.path),
                 cause=cause(error),
             )
-        return BadInputError(words)
+        return BadInputError(message)
 
     def _connect(self) -> InputContainer:
         container = open_input(self.url, OPTIONS | options_for(_parts(self.url)), TIMEOUT)
         if not container.streams.video or container.streams.video[0].codec_context is None:
             container.close()
-            raise OSError(0, _("it has no video that can be decoded"))
+            raise OSError(0, Message("it has no video that can be decoded"))
         return container
 
     def _follow(self, first: InputContainer) -> None:

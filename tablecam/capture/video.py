@@ -16,7 +16,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.upright import Upright
 from tablecam.capture.video_file import open_video, refuse_oversize, stated_duration
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, with_command
+from tablecam.words.language import TerminalHint
 from tablecam.words.remarks import Remark
 
 QUEUED_FRAMES = 4
@@ -87,14 +87,10 @@ class Video:
 
     def _check_start(self) -> None:
         if not self._ahead:
-            raise BadInputError(
-                _("No picture in {path} can be decoded. Copy it from the camera again.", path=self.path)
-            )
+            raise BadInputError("No picture in {path} can be decoded. Copy it from the camera again.", path=self.path)
         if len(self._ahead) == 1:
-            raise BadInputError(
-                with_command(
-                    _("{path} holds one picture, not a video.", path=self.path), _("For a photo, try `tablecam read`.")
-                )
+            raise BadInputError("{path} holds one picture, not a video.", path=self.path).adding(
+                TerminalHint("For a photo, try `tablecam read`.")
             )
         refuse_oversize(self.path, self._ahead[0][0].width, self._ahead[0][0].height)
 

@@ -11,7 +11,7 @@ from av.container import InputContainer
 
 from tablecam.capture.ffmpeg import open_input
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _, with_command
+from tablecam.words.language import TerminalHint
 
 LARGEST_SIDE, LARGEST_AREA = 8192, 8192 * 4320
 """8K. No camera films a card game in more, and decoding it would take gigabytes."""
@@ -30,11 +30,9 @@ def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
     except av.FFmpegError as error:
         if head[4:8] == b"ftyp":
             raise BadInputError(
-                _(
-                    "{path} is cut off or damaged: the index that ends an MP4 or MOV file is missing, and no picture "
-                    "can be read without it. Copy it from the camera again.",
-                    path=path,
-                )
+                "{path} is cut off or damaged: the index that ends an MP4 or MOV file is missing, and no picture "
+                "can be read without it. Copy it from the camera again.",
+                path=path,
             ) from error
         raise _no_video(path) from error
     try:
@@ -47,12 +45,10 @@ def open_video(path: Path) -> tuple[InputContainer, av.VideoStream]:
 def refuse_oversize(path: Path, width: int, height: int) -> None:
     if max(width, height) > LARGEST_SIDE or width * height > LARGEST_AREA:
         raise BadInputError(
-            _(
-                "{path} is {width}×{height}, which is above 8K. Export it at 4K or less; 720p is enough.",
-                path=path,
-                width=width,
-                height=height,
-            )
+            "{path} is {width}×{height}, which is above 8K. Export it at 4K or less; 720p is enough.",
+            path=path,
+            width=width,
+            height=height,
         )
 
 
@@ -75,20 +71,20 @@ def _open(path: Path) -> InputContainer:
 
 def _head(path: Path) -> bytes:
     if path.is_dir():
-        raise BadInputError(_("{path} is a folder. Name a video file.", path=path))
+        raise BadInputError("{path} is a folder. Name a video file.", path=path)
     try:
         with path.open("rb") as file:
             head = file.read(12)
     except FileNotFoundError as error:
         raise BadInputError(
-            _("{path} does not exist. Check the name, and put quotes round one with spaces.", path=path)
+            "{path} does not exist. Check the name, and put quotes round one with spaces.", path=path
         ) from error
     except OSError as error:
         raise BadInputError(
-            _("Cannot read {path}: {cause}. Check its permissions and the disk.", path=path, cause=cause(error))
+            "Cannot read {path}: {cause}. Check its permissions and the disk.", path=path, cause=cause(error)
         ) from error
     if not head:
-        raise BadInputError(_("{path} is empty. Copy it from the camera again.", path=path))
+        raise BadInputError("{path} is empty. Copy it from the camera again.", path=path)
     return head
 
 
@@ -99,18 +95,14 @@ def _picture_stream(path: Path, container: InputContainer) -> av.VideoStream:
     films = [each for each in container.streams.video if not each.disposition & av.stream.Disposition.attached_pic]
     if not films:
         if container.streams.audio:
-            raise BadInputError(_("{path} has sound but no picture. Name a video of the table.", path=path))
+            raise BadInputError("{path} has sound but no picture. Name a video of the table.", path=path)
         raise _no_video(path)
     stream = _first_moving(path, films) if len(films) > 1 else films[0]
     if stream.codec_context is None:
-        raise BadInputError(
-            _("{path} uses a video codec that cannot be decoded. Export it as H.264 in MP4.", path=path)
-        )
+        raise BadInputError("{path} uses a video codec that cannot be decoded. Export it as H.264 in MP4.", path=path)
     if kind.startswith("image2") or (kind.endswith("_pipe") and kind != "jpeg_pipe"):
-        raise BadInputError(
-            with_command(
-                _("{path} is a photo, not a video.", path=path), _("To read the cards in it, try `tablecam read`.")
-            )
+        raise BadInputError("{path} is a photo, not a video.", path=path).adding(
+            TerminalHint("To read the cards in it, try `tablecam read`.")
         )
     refuse_oversize(path, stream.codec_context.width, stream.codec_context.height)
     return stream
@@ -127,5 +119,5 @@ def _first_moving(path: Path, tracks: list[av.VideoStream]) -> av.VideoStream:
 
 def _no_video(path: Path) -> BadInputError:
     return BadInputError(
-        _("{path} is not a video, or its start is damaged. Name an MP4, MOV, MKV, WebM or AVI file.", path=path)
+        "{path} is not a video, or its start is damaged. Name an MP4, MOV, MKV, WebM or AVI file.", path=path
     )

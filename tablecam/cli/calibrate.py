@@ -14,7 +14,7 @@ from tablecam.cli.decks import describe, some_cards
 from tablecam.cli.output import progress, say, show, warn
 from tablecam.decks.names import card_named, shown
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, isolate, ngettext
+from tablecam.words.language import Lazy, Message, _, isolate, ngettext
 
 if TYPE_CHECKING:
     from tablecam.decks.calibration import Calibration, Outcome
@@ -57,7 +57,7 @@ def calibrate(
         with progress(_("Learning"), None):
             outcome = calibration.finish()
     except DamagedDeckError as error:
-        raise BadInputError(f"{error} {_('To replace it, add --replace.')}") from error
+        raise BadInputError(error.message.adding(Message("To replace it, add --replace."))) from error
     except (KeyboardInterrupt, typer.Abort):
         say("\n" + _("Stopped. No deck was changed."))
         raise typer.Exit(INTERRUPTED) from None
@@ -110,13 +110,13 @@ def _sorted_out(sources: list[str]) -> tuple[list[Path], list[str]]:
             inside = sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in PHOTO_SUFFIXES)
             if not inside:
                 raise BadInputError(
-                    _("There are no photos in the folder {path}. Give one with JPEG, PNG or HEIC files.", path=path)
+                    "There are no photos in the folder {path}. Give one with JPEG, PNG or HEIC files.", path=path
                 )
             photos += inside
         elif path.is_file() and is_photo(path):
             photos.append(path)
         elif path.suffix.lower() in PHOTO_SUFFIXES and "://" not in source:
-            raise BadInputError(_("There is no file {path}. Check the name and the folder.", path=path))
+            raise BadInputError("There is no file {path}. Check the name and the folder.", path=path)
         else:
             others.append(source)
     return list(dict.fromkeys(photos)), others
@@ -129,15 +129,16 @@ def _take_photos(calibration: "Calibration", photos: list[Path]) -> None:
             if complaint := _take_photo(calibration, path):
                 odd.append(complaint)
             if len(odd) > ODD * len(photos):
-                more = ngettext(
-                    "{n} more could not be used either.", "{n} more could not be used either.", len(odd) - 1
-                )
-                raise BadInputError(f"{odd[0]} {more}" if odd[1:] else odd[0])
+                raise BadInputError(odd[0].adding(Lazy(_more_left_out, len(odd) - 1)) if odd[1:] else odd[0])
             advance(done)
-    calibration.warnings += [f"{complaint} {_('It is left out.')}" for complaint in odd]
+    calibration.warnings += [complaint.adding(Message("It is left out.")) for complaint in odd]
 
 
-def _take_photo(calibration: "Calibration", path: Path) -> str | None:
+def _more_left_out(count: int) -> str:
+    return ngettext("{n} more could not be used either.", "{n} more could not be used either.", count)
+
+
+def _take_photo(calibration: "Calibration", path: Path) -> Message | None:
     """Returns what is wrong with it."""
     from tablecam.capture.photo import LONGEST, read_photo
     from tablecam.decks.photos import NAMED_SIDE, OddPhotoError
@@ -146,11 +147,11 @@ def _take_photo(calibration: "Calibration", path: Path) -> str | None:
     try:
         picture = read_photo(path, NAMED_SIDE if code else LONGEST)
     except BadInputError as error:
-        return str(error)
+        return error.message
     try:
         calibration.add_photo(picture, str(path), code)
     except OddPhotoError as error:
-        return str(error)
+        return error.message
     return None
 
 
@@ -175,7 +176,7 @@ def _take_camera(calibration: "Calibration", source: str) -> None:
     from tablecam.table.landings import LandingWatcher
 
     if source == PHONE:
-        raise BadInputError(_("To calibrate with a phone, run `tablecam live phone` and choose “Teach a new deck”."))
+        raise BadInputError("To calibrate with a phone, run `tablecam live phone` and choose “Teach a new deck”.")
     watcher, attended = LandingWatcher(calibration.reader, every_card=True), sys.stdin.isatty()
     with open_source(source) as camera:
         say(_("Spread the cards face up under {camera}, or deal them one by one.", camera=camera.name))

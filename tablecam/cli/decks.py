@@ -126,7 +126,7 @@ def take_out(
     from tablecam.decks.store import load_deck, remove_cards
 
     if unknown := [words for words in cards if not card_named(words)]:
-        raise BadInputError(_("{words} is no card. Write QH, 10s, joker or back.", words=unknown[0]))
+        raise BadInputError("{words} is no card. Write QH, 10s, joker or back.", words=unknown[0])
     remove_cards(name, [code for words in cards if (code := card_named(words))])
     describe(name, load_deck(name))
 

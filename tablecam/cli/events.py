@@ -13,7 +13,7 @@ from tablecam.cli.asking import answer_to, is_yes
 from tablecam.cli.output import say, show, table, warn
 from tablecam.words.bidi import COMMAS
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, listed
+from tablecam.words.language import Message, _, listed
 
 if TYPE_CHECKING:
     from tablecam.results.draws import Draw
@@ -138,7 +138,9 @@ def _change(name: str, change: Callable[["Draw"], "Event"], yes: bool) -> None:
         draw = change_event(name, change, sure=yes)
     except UnconfirmedError as error:
         if not sys.stdin.isatty():
-            raise BadInputError(f"{error} {_('Nothing was changed. Give --yes to go ahead.')}") from error
+            raise BadInputError(
+                error.message.adding(Message("Nothing was changed. Give --yes to go ahead."))
+            ) from error
         if not is_yes(answer_to(f"{error} {_('Go ahead? Type yes or no.')}")):
             raise typer.Exit(1) from error
         draw = change_event(name, change)

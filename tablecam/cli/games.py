@@ -10,7 +10,7 @@ import typer
 from tablecam.cli.asking import answer_to, is_yes, typed_answer
 from tablecam.cli.output import progress, say, show, table, warn
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, listed, ngettext
+from tablecam.words.language import Lazy, _, listed, ngettext
 
 games = typer.Typer(help="List, delete, export and import the records of past games.")
 
@@ -61,7 +61,7 @@ def delete(
     from tablecam.reviewing.space import delete_video
 
     if bool(names) == every:
-        raise BadInputError(_("Name the records to delete, or give --all. `tablecam games` lists them."))
+        raise BadInputError("Name the records to delete, or give --all. `tablecam games` lists them.")
     folders = list(dict.fromkeys(map(catalog.find_record, names))) if names else catalog.record_folders()[::-1]
     if every and folders:
         say(_("This deletes the video of every record for good.") if videos else _all_of_them(folders))
@@ -122,11 +122,9 @@ def import_records(
     unasked = [name for name in found.namesakes if folded(name) not in answered and not yes]
     if unasked and not sys.stdin.isatty():
         raise BadInputError(
-            _(
-                "Both computers know people called {names}, so nothing was imported. "
-                "Give --yes if they are the same people, and --rename for each who is not.",
-                names=listed(unasked),
-            )
+            "Both computers know people called {names}, so nothing was imported. "
+            "Give --yes if they are the same people, and --rename for each who is not.",
+            names=Lazy(listed, unasked),
         )
     for name in unasked:
         if not is_yes(answer_to(_("Is {name} there the same person as here? Type yes or no.", name=name))):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tablecam.storage.settings import saved_language
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, choose, codes, first_known, listed
+from tablecam.words.language import Lazy, choose, codes, first_known, listed
 
 
 def take_language(arguments: list[str]) -> list[str]:
@@ -19,11 +19,9 @@ def take_language(arguments: list[str]) -> list[str]:
     if asked is not None:
         if not (code := first_known([asked])):
             raise BadInputError(
-                _(
-                    "tablecam has no language {code}. Set --lang, or lang in the settings, to one of: {codes}.",
-                    code=repr(asked),
-                    codes=listed(codes()),
-                )
+                "tablecam has no language {code}. Set --lang, or lang in the settings, to one of: {codes}.",
+                code=repr(asked),
+                codes=Lazy(listed, codes()),
             )
         choose(code)
     return others

@@ -13,7 +13,7 @@ from typing import TextIO
 
 from tablecam.calls.schema import Call
 from tablecam.calls.words import Names, clock, written
-from tablecam.words.language import _, isolate
+from tablecam.words.language import Message, _, isolate
 
 WIDEST = 100
 """Letters in a line that is still easy to read."""
@@ -65,13 +65,13 @@ def show(line: str) -> None:
     try:
         print(line, flush=True)
     except OSError as error:
-        error.filename = _("Cannot write to standard output")
+        error.filename = Message("Cannot write to standard output")
         if sys.platform == "win32" and error.errno == errno.EINVAL:  # That is its word for a pipe with no reader.
             raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE), error.filename) from error
         raise
 
 
-def say(message: str) -> None:
+def say(message: object) -> None:
     """A message that cannot be written is no reason to stop a game."""
     try:
         print(message, file=sys.stderr, flush=True)

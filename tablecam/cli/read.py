@@ -40,13 +40,11 @@ def read(
         require_file(path)
     if save and save.suffix and not save.is_dir():
         if len(files) > 1 or not is_photo(files[0]):
-            raise BadInputError(
-                _("--save {save} holds one picture, and there will be several. Give a folder.", save=save)
-            )
+            raise BadInputError("--save {save} holds one picture, and there will be several. Give a folder.", save=save)
         if save.exists() and save.samefile(files[0]):
-            raise BadInputError(_("--save {save} would overwrite the photo itself. Choose another name.", save=save))
+            raise BadInputError("--save {save} would overwrite the photo itself. Choose another name.", save=save)
         if save.suffix.lower() not in DRAWN_AS:
-            raise BadInputError(_("Cannot save a picture as {path}. End the name in .jpg, .png or .webp.", path=save))
+            raise BadInputError("Cannot save a picture as {path}. End the name in .jpg, .png or .webp.", path=save)
         check_output(save, "drawing")
     reader = reader_for(deck)
     used = {path.name.casefold() for path in files if save and path.resolve().parent == save.resolve()}
@@ -73,7 +71,7 @@ class _Drawings:
                 path.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise BadInputError(
-                    _("Cannot make the folder {path}: {cause}. Choose another.", path=path, cause=cause(error))
+                    "Cannot make the folder {path}: {cause}. Choose another.", path=path, cause=cause(error)
                 ) from error
             path = free_name(path, f"{name}-read", ".jpg", stamp, self._used)
             self._used.add(path.name.casefold())

@@ -69,7 +69,7 @@ def review(
     sources = sources_in(videos)
     several = not join and (len(sources) > 1 or (videos[0].is_dir() and not is_record(videos[0])))
     if open_page and several:
-        raise BadInputError(_("--open shows one game at a time. Name one video or record."))
+        raise BadInputError("--open shows one game at a time. Name one video or record.")
     targets: dict[Kind, Path | None] = {
         "report": report,
         "csv": csv,

@@ -22,7 +22,7 @@ from tablecam.reviewing.review import Onlooker, Review, StoppedError
 from tablecam.reviewing.summary import Result
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, isolate, listed
+from tablecam.words.language import Message, _, isolate, listed
 
 DONE, STOPPED, BAD_INPUT = 0, 1, 2
 """Exit statuses."""
@@ -164,6 +164,9 @@ class TerminalOnlooker(Onlooker):
     def hear(self, words: Sequence[str]) -> None:
         for line in words:
             say(f"{isolate(self._source.name)}: {line}" if self._several else line)
+
+    def no_game(self, why: Message) -> None:
+        say(why)
 
     def see(self, call: Call, names: Names, gentle: bool) -> None:
         """Of several games people get only the table, and programs get each line's video."""

@@ -12,7 +12,6 @@ from filelock import FileLock, Timeout
 from tablecam.storage.home import home, make_folder, write_secret
 from tablecam.web.browser import LOOPBACK, TICKET
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 STARTING = 30.0
 """Seconds that the other tablecam may take to start serving, or to stop."""
@@ -54,7 +53,7 @@ class Instance:
                 return access, Access(access.port, _ticket_from(access))
             if time.monotonic() > deadline:
                 raise BadInputError(
-                    _("tablecam is already running, but does not answer. End it, or restart the computer.")
+                    "tablecam is already running, but does not answer. End it, or restart the computer."
                 )
             time.sleep(AGAIN)
         return None

@@ -27,7 +27,7 @@ def standings(
     from tablecam.reviewing import players
 
     if json and csv:
-        raise BadInputError(_("Give --json or --csv, not both."))
+        raise BadInputError("Give --json or --csv, not both.")
     if merge:
         players.merge(*merge)
     people = players.all_standings(since, event)

@@ -94,7 +94,7 @@ def tell_of_loss(session: Session) -> None:
         _(
             "The record in {folder} is not complete: {cause}. The calls and corrections since then are lost.",
             folder=games_folder(),
-            cause=cause(failure).lower(),
+            cause=str(cause(failure)).lower(),
         )
     )
 
@@ -106,9 +106,9 @@ def sign_off(session: Session) -> None:
     if isinstance(source, Playback):
         for warning in source.video.warnings:
             say(str(warning))
-    why = "" if game.begun else str(game.pipeline.table.cause())
+    why = "" if game.begun else game.pipeline.table.cause()
     if source.ended and not game.begun:
-        raise BadInputError(_("No game was found in {video}. {cause}", video=source.name, cause=why))
+        raise BadInputError("No game was found in {video}. {cause}", video=source.name, cause=why)
     if folder and not game.begun:
         say(_("No round of {game} was recognised. {cause}", game=sought_words(game.settings), cause=why))
         say(_("The video is kept, to be reviewed with other options:"))

@@ -17,7 +17,7 @@ from tablecam.rules.cards import DECK
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import Later, _
+from tablecam.words.language import Lazy, Message
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Calibration:
 
     def __init__(self, deck: str | Target, add: bool = True, finds: Iterable[Find] = ()) -> None:
         """It begins from a deck's name, or goes on from an earlier `target` and `finds`."""
-        self.warnings: list[str | Later] = []
+        self.warnings: list[str | Message] = []
         self.reader = Reader()
         self._finds = list(finds)
         self._named = False
@@ -99,7 +99,7 @@ class Calibration:
         if target.id is None:
             return False
         if not (name := name_now(target.id, target.name)):
-            raise DeckGoneError(_("The deck {name} has been deleted.", name=target.name))
+            raise DeckGoneError("The deck {name} has been deleted.", name=target.name)
         target.name = name
         if (version := file_version(deck_path(name))) == self._version:
             return False
@@ -169,14 +169,12 @@ class Calibration:
         ]
         if not self.finds:
             raise BadInputError(
-                _("No card was found, so nothing was learned. Show the cards face up and apart, in good light.")
+                "No card was found, so nothing was learned. Show the cards face up and apart, in good light."
             )
         if not specimens:
             raise BadInputError(
-                _(
-                    "None of the cards could be named, so nothing was learned. "
-                    "Show the cards face up and apart, in good light."
-                )
+                "None of the cards could be named, so nothing was learned. "
+                "Show the cards face up and apart, in good light."
             )
         target = self.target
         if target.damaged and self._version is None:
@@ -218,21 +216,19 @@ class Calibration:
         namesakes = [find.first for find in self._finds if find.told and find.code == code != "JOKER"]
         if other := next(filter(glimpse.contradicts, namesakes), None):
             raise BadInputError(
-                _(
-                    "{source} and {other_source} are both named {card}, but show two different cards. "
-                    "Rename or remove one.",
-                    source=other.source,
-                    other_source=glimpse.source,
-                    card=shown(code),
-                )
+                "{source} and {other_source} are both named {card}, but show two different cards. "
+                "Rename or remove one.",
+                source=other.source,
+                other_source=glimpse.source,
+                card=Lazy(shown, code),
             )
         if glimpse.clear and glimpse.seen.code not in (code, code[0] + "?"):
             self.warnings.append(
-                Later(
+                Message(
                     "{source} looks like {seen}. It is taken as {card}, as it is named.",
                     source=glimpse.source,
-                    seen=shown(glimpse.seen.code),
-                    card=shown(code),
+                    seen=Lazy(shown, glimpse.seen.code),
+                    card=Lazy(shown, code),
                 )
             )
         self._finds.append(find := Find([glimpse]))

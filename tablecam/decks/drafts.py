@@ -21,9 +21,9 @@ from tablecam.decks.store import CODES
 from tablecam.picture import Picture
 from tablecam.storage.home import home
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import Later, _
+from tablecam.words.language import Message
 
-UNSAVED = Later("These cards cannot be saved for later. Learn the deck before you quit, and check the disk.")
+UNSAVED = Message("These cards cannot be saved for later. Learn the deck before you quit, and check the disk.")
 
 
 @dataclass(eq=False)
@@ -60,7 +60,7 @@ class Draft:
         for find in self.calibration.finds:
             if find.key == key:
                 return find
-        raise BadInputError(_("There is no such card. Reload the page, and try again."))
+        raise BadInputError("There is no such card. Reload the page, and try again.")
 
     def _open(self) -> Calibration:
         if self.outcome:
@@ -154,4 +154,4 @@ def _folder(draft_id: str) -> Path:
 
 
 def _ended() -> BadInputError:
-    return BadInputError(_("No deck is being taught just now. Reload the page."))
+    return BadInputError("No deck is being taught just now. Reload the page.")

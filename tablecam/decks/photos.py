@@ -14,7 +14,7 @@ from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size, survey
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, all_of
+from tablecam.words.language import Lazy, all_of
 
 NAMED_SIDE = 1000
 """Pixels along a photo of one card that are worth opening."""
@@ -47,13 +47,11 @@ def the_card_in(reader: Reader, picture: Picture, code: str, source: str) -> Sig
     cards = _foreground(reader, picture, code)
     clear = {seen.code for seen in cards if seen.code and seen.belief.confidence > SURE and seen.covered < 0.2}
     if len(clear) > 1:
-        names = all_of(sorted(str(Card.parse(name)) for name in clear))
+        names = Lazy(all_of, sorted(map(Card.parse, clear), key=str))
         raise OddPhotoError(
-            _(
-                "{source} is named as one card but shows {names}. Photograph one card, or rename it.",
-                source=source,
-                names=names,
-            )
+            "{source} is named as one card but shows {names}. Photograph one card, or rename it.",
+            source=source,
+            names=names,
         )
     best = max(cards, key=lambda seen: (seen.code == code, seen.belief.confidence), default=None)
     if best and (best.code == code or best.belief.confidence > SURE):
@@ -98,5 +96,5 @@ def _whole(seen: Sighting, picture: Picture) -> bool:
 
 def _no_card(source: str) -> OddPhotoError:
     return OddPhotoError(
-        _("No card was found in {source}. Photograph whole cards, apart from each other, in good light.", source=source)
+        "No card was found in {source}. Photograph whole cards, apart from each other, in good light.", source=source
     )

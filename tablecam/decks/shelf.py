@@ -12,7 +12,7 @@ from tablecam.storage.home import home
 from tablecam.storage.settings import chosen_deck
 from tablecam.words.bidi import unmarked
 from tablecam.words.errors import BadInputError, FieldError
-from tablecam.words.language import _, listed, with_command
+from tablecam.words.language import Lazy, Message, TerminalHint, listed
 
 SUFFIX = ".deck"
 SUMMARY = "deck.json"
@@ -37,8 +37,8 @@ _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 class DeckNameError(FieldError):
     """Another name would do."""
 
-    def __init__(self, words: str) -> None:
-        super().__init__("deck", words)
+    def __init__(self, id: str, /, **values: object) -> None:
+        super().__init__("deck", Message(id, **values))
 
 
 def deck_path(name: str) -> Path:
@@ -52,17 +52,15 @@ def deck_path(name: str) -> Path:
         or _DEVICES.match(name)
     ):
         raise DeckNameError(
-            _(
-                "{name} cannot be a deck's name. Use up to 40 letters, digits, spaces and dashes, as in kitchen-deck.",
-                name=repr(name),
-            )
+            "{name} cannot be a deck's name. Use up to 40 letters, digits, spaces and dashes, as in kitchen-deck.",
+            name=repr(name),
         )
     return home() / "decks" / (name + SUFFIX)
 
 
 def new_deck_path(name: str) -> Path:
     if chosen_deck(name) is None and name:
-        raise DeckNameError(_("{name} stands for the ordinary deck. Choose another name.", name=name))
+        raise DeckNameError("{name} stands for the ordinary deck. Choose another name.", name=name)
     return deck_path(name)
 
 
@@ -74,10 +72,10 @@ def stored_path(name: str) -> Path:
     if not (path := deck_path(name)).is_file():
         if known := deck_names():
             raise BadInputError(
-                _("There is no deck called {name}. The decks are: {decks}.", name=name, decks=listed(known))
+                "There is no deck called {name}. The decks are: {decks}.", name=name, decks=Lazy(listed, known)
             )
-        raise BadInputError(
-            with_command(_("There is no deck called {name}.", name=name), _("`tablecam calibrate` learns one."))
+        raise BadInputError("There is no deck called {name}.", name=name).adding(
+            TerminalHint("`tablecam calibrate` learns one.")
         )
     return path
 
@@ -133,6 +131,6 @@ def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
         return part.read(LARGEST_PART + 1)
 
 
-def lost_deck(name: str) -> str:
+def lost_deck(name: str) -> Message:
     """What to say when a deck that was only remembered is no longer there."""
-    return _("The deck {name} has been deleted, so the ordinary deck is used.", name=name)
+    return Message("The deck {name} has been deleted, so the ordinary deck is used.", name=name)

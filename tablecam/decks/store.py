@@ -36,7 +36,7 @@ from tablecam.vision.crops import EMBEDDING, GLYPH_RANKS, GLYPHS, SUITS
 from tablecam.vision.networks import shipped
 from tablecam.vision.reader import SUIT, Lessons, Reader
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _
+from tablecam.words.language import Lazy
 
 VERSION = 1
 CODES = (*(card.code for card in DECK), "JOKER", "BACK")
@@ -111,9 +111,9 @@ def remove_cards(name: str, codes: Collection[str]) -> list[Specimen]:
     with changing(stored_path(name)):
         known = stored_specimens(name)
         if absent := [code for code in codes if all(each.code != code for each in known)]:
-            raise BadInputError(_("The deck {name} has no {card}.", name=name, card=shown(absent[0])))
+            raise BadInputError("The deck {name} has no {card}.", name=name, card=Lazy(shown, absent[0]))
         if not (staying := [each for each in known if each.code not in codes]):
-            raise BadInputError(_("That would leave no card in {name}. Delete the deck instead.", name=name))
+            raise BadInputError("That would leave no card in {name}. Delete the deck instead.", name=name)
         _learn_and_store(name, staying)
     return [each for each in known if each.code in codes]
 
@@ -127,7 +127,7 @@ def import_deck(file: Path | bytes, name: str) -> Deck:
         size = source.stat().st_size if content is None else len(content)
         if max(size, unpacked) > LARGEST_FILE or unpacked > MOST_SWELLING * size:
             raise BadInputError(
-                _("The deck {path} holds far more than pictures of cards need. Ask for it again.", path=source)
+                "The deck {path} holds far more than pictures of cards need. Ask for it again.", path=source
             )
         identity = id_in(summary) or path.stem
     specimens, lessons = _read(source, content)
@@ -164,7 +164,7 @@ def _write_id(path: Path) -> None:
 
 def _taken(name: str) -> BadInputError:
     return DeckNameError(
-        _("There is already a deck called {name}. Choose another name, or rename or delete that deck first.", name=name)
+        "There is already a deck called {name}. Choose another name, or rename or delete that deck first.", name=name
     )
 
 
@@ -175,11 +175,9 @@ def delete_deck(name: str) -> None:
             sheet_path(name).unlink(missing_ok=True)
         except OSError as error:
             raise BadInputError(
-                _(
-                    "Cannot delete {path}: {cause}. Close any program that has it open.",
-                    path=error.filename,
-                    cause=cause(error),
-                )
+                "Cannot delete {path}: {cause}. Close any program that has it open.",
+                path=error.filename,
+                cause=cause(error),
             ) from error
     follow_deck(path.stem, None)
 
@@ -238,18 +236,18 @@ def _opened(path: Path, content: bytes | None = None) -> Iterator[tuple[zipfile.
             summary = json.loads(read_part(archive, SUMMARY))
             if summary["version"] > VERSION:
                 raise BadInputError(
-                    _("The deck {path} was made by a newer tablecam. Upgrade tablecam to use it.", path=path)
+                    "The deck {path} was made by a newer tablecam. Upgrade tablecam to use it.", path=path
                 )
             if not 0 < len(summary["pictures"]) <= MOST_A_CARD * len(CODES):
                 raise ValueError("it has no pictures, or too many")
             yield archive, summary
     except OSError as error:
         raise BadInputError(
-            _("Cannot read the deck {path}: {cause}. Check the name, or copy it again.", path=path, cause=cause(error))
+            "Cannot read the deck {path}: {cause}. Check the name, or copy it again.", path=path, cause=cause(error)
         ) from error
     except DAMAGE as error:
         raise DamagedDeckError(
-            _("The deck {path} is damaged, or is no deck. Copy it again, or teach it anew and replace it.", path=path)
+            "The deck {path} is damaged, or is no deck. Copy it again, or teach it anew and replace it.", path=path
         ) from error
 
 

@@ -25,7 +25,6 @@ from tablecam.record.persons import require_different
 from tablecam.rules.seats import Seat
 from tablecam.storage.settings import load_settings
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 TimedPicture: TypeAlias = tuple[float, Picture] | tuple[Picture, float]
 SMALLEST = 64
@@ -102,7 +101,7 @@ def _frames(
     if not isinstance(wanted, int | str | os.PathLike):
         return _checked(wanted)
     if wanted == PHONE:
-        raise BadInputError(_("A phone needs the page. Use `tablecam live phone --json`."))
+        raise BadInputError("A phone needs the page. Use `tablecam live phone --json`.")
     source = opened.enter_context(open_source(str(wanted)))
     return iter(source.video) if isinstance(source, Playback) else _as_they_come(source)
 
@@ -118,17 +117,15 @@ def _checked(pictures: Iterable[object]) -> Iterator[Frame]:
         match timed:
             case (Real() as t, np.ndarray() as picture) | (np.ndarray() as picture, Real() as t) if _is_bgr(picture):
                 if not latest < (seconds := float(t)) < math.inf:
-                    raise BadInputError(_("The time of frame {n} is not later than the one before.", n=number))
+                    raise BadInputError("The time of frame {n} is not later than the one before.", n=number)
                 latest = seconds
                 yield Frame.of(seconds, picture)
             case _:
                 raise BadInputError(
-                    _(
-                        "Frame {n} must be a pair of a time in seconds and a picture: "
-                        "a uint8 array of height × width × 3, at least {least} pixels each way.",
-                        n=number,
-                        least=SMALLEST,
-                    )
+                    "Frame {n} must be a pair of a time in seconds and a picture: "
+                    "a uint8 array of height × width × 3, at least {least} pixels each way.",
+                    n=number,
+                    least=SMALLEST,
                 )
 
 

@@ -10,7 +10,6 @@ from tablecam.live.cameras import NoCamera
 from tablecam.live.session import Session
 from tablecam.picture import Picture
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 STREAM = "stream"
 """The id of the network camera, whose address may hold a password."""
@@ -84,4 +83,4 @@ def _listed(wanted: str) -> CameraName:
     for camera in list_cameras():
         if camera.id == wanted:
             return camera
-    raise BadInputError(_("That camera is no longer there. Plug it in again, or pick another."))
+    raise BadInputError("That camera is no longer there. Plug it in again, or pick another.")

@@ -19,7 +19,7 @@ from tablecam.pipeline import Pipeline, Step
 from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.persons import with_different_players
-from tablecam.record.recorder import Recorder
+from tablecam.record.recorder import Recorder, recording_stopped
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.referee.referee import Referee
 from tablecam.results.events import Pair
@@ -255,7 +255,7 @@ class LiveGame:
 
     def correct(self, correction: Correction, revising: bool = False) -> None:
         if self.recorder.failure and self._keeper.replay.needs_the_log(correction):
-            raise BadInputError(self.recorder.warning)
+            raise BadInputError(recording_stopped(self.recorder.failure))
         # Most ticks are left out of the log, and a replay must know that the game had come this far.
         tick = Tick(max(self.t, 0.0))
         self._take([Step(tick, self.referee.judge(tick))])

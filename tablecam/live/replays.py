@@ -12,7 +12,6 @@ from tablecam.media.frames import Clip
 from tablecam.media.moment import Moment
 from tablecam.record.stills import pictures
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def pictures_of(session: Session, call_id: int) -> CallPictures:
     elif folder and len(kept := [path for path in pictures(folder, call_id) if path]) == 2:
         before, after = (path.read_bytes() for path in kept)
     else:
-        raise BadInputError(_("There are no pictures of that call."))
+        raise BadInputError("There are no pictures of that call.")
     return CallPictures(call, before, after, shots)
 
 
@@ -57,4 +56,4 @@ def _standing(calls: Sequence[Call], call_id: int) -> Call:
     for call in calls:
         if call.id == call_id:
             return call
-    raise BadInputError(_("That call has been withdrawn."))
+    raise BadInputError("That call has been withdrawn.")

@@ -225,7 +225,7 @@ class Session:
     def next_match(self) -> None:
         """The winner stays, unless an event says who is next."""
         if not (people := self.game.next_people(self.game.results.latest)):
-            raise BadInputError(_("Nobody is waiting for a seat, or the match is not over."))
+            raise BadInputError("Nobody is waiting for a seat, or the match is not over.")
         self.rematch()
         self.game.seat(people)
 
@@ -237,12 +237,12 @@ class Session:
             return
         self.leave_demo()
         if self.game.settings.house.players != 2:
-            raise BadInputError(_("An event is played in pairs. Set this table up for two players first."))
+            raise BadInputError("An event is played in pairs. Set this table up for two players first.")
         hosting = Hosting(event, self._records())
         if pair and not hosting.draw.is_due(hosting.draw.event.pair_of(pair)):
-            raise BadInputError(_("{one} and {other} are not due to play.", one=pair[0], other=pair[1]))
+            raise BadInputError("{one} and {other} are not due to play.", one=pair[0], other=pair[1])
         if pair and self.game.in_a_match and not sure:
-            raise UnconfirmedError(_("This match is not over. Its rounds are kept, and the match counts for nobody."))
+            raise UnconfirmedError("This match is not over. Its rounds are kept, and the match counts for nobody.")
         self._hosting = hosting
         if pair or not self.game.in_a_match:
             self._call_up(hosting.draw.event.pair_of(pair) if pair else hosting.called_up(self.game.people))
@@ -258,7 +258,7 @@ class Session:
         """Closes the record, so that it can be changed or deleted. The camera goes off, and the tally starts anew."""
         old, folder = self.game, self.game.recorder.folder
         if record is not None and record != (folder and folder.name):
-            raise BadInputError(_("That game is being played in another tablecam. End it there."))
+            raise BadInputError("That game is being played in another tablecam. End it there.")
         self._end()
         self._put_away(old, keep=True)
         self._audience.new_game()
@@ -397,7 +397,7 @@ class Session:
         if (deck := self.game.settings.deck) and not has_deck(deck):
             self.game.change(replace(self.game.settings, deck=name_now(self._deck_ids.get(deck, deck), deck)))
             if not self.game.settings.deck:
-                self._audience.warning(lost_deck(deck))
+                self._audience.warning(str(lost_deck(deck)))
 
     def _publish(self) -> None:
         self._published = time.monotonic()

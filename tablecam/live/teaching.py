@@ -71,5 +71,5 @@ class Teaching:
 
         session = self._session
         if not draft.outcome:
-            raise BadInputError(_("The deck has not been learned yet."))
+            raise BadInputError("The deck has not been learned yet.")
         session.ask(choose).result()

@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 T = TypeVar("T")
 
@@ -49,6 +48,6 @@ class Wishes:
         self._closed = True
         try:
             while True:
-                self._queue.get_nowait()[1].set_exception(BadInputError(_("tablecam has stopped.")))
+                self._queue.get_nowait()[1].set_exception(BadInputError("tablecam has stopped."))
         except queue.Empty:
             pass

@@ -15,7 +15,14 @@ from babel.messages.extract import extract
 from tablecam.cli.app import app
 
 PACKAGE = Path(__file__).parents[1]
-KEYWORDS: dict[str, Any] = {"_": (1,), "N_": (1,), "Later": (1,), "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+MARKS = (
+    "_", "N_", "Message", "TerminalHint", "BadInputError", "DamagedDeckError", "DeckGoneError", "DeckNameError",
+    "NoGameError", "OddPhotoError", "UnconfirmedError",
+)  # fmt: skip
+"""Each of these takes a message as its first argument."""
+KEYWORDS: dict[str, Any] = {**dict.fromkeys(MARKS, (1,)), "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+UNTRANSLATED = ("simulate", "train")
+"""These packages speak only to developers."""
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 STRINGS = rf"{STRING}(?:\s*\+\s*{STRING})*"
 SCRIPT_CALL = re.compile(rf"(?<![\w.])(_|ngettext|pgettext)\(\s*({STRINGS})(?:\s*,\s*({STRINGS}))?")
@@ -23,10 +30,15 @@ SCRIPT_CALL = re.compile(rf"(?<![\w.])(_|ngettext|pgettext)\(\s*({STRINGS})(?:\s
 Found = Iterator[tuple[int, str, tuple[str | None, ...], list[str]]]
 
 
+def sources(*endings: str) -> list[Path]:
+    files = (path for path in PACKAGE.rglob("*") if path.suffix in endings)
+    return sorted(path for path in files if path.relative_to(PACKAGE).parts[0] not in UNTRANSLATED)
+
+
 def messages() -> Catalog:
     found = Catalog()
     methods: dict[str, Any] = {".py": _in_python, ".js": _in_script, ".html": "jinja2.ext:babel_extract"}
-    for path in sorted(path for path in PACKAGE.rglob("*") if path.suffix in methods):
+    for path in sources(*methods):
         source = io.BytesIO(path.read_bytes())
         for line, message, _, context in extract(methods[path.suffix], source, KEYWORDS, options={"silent": "false"}):
             found.add(message, locations=[(path.relative_to(PACKAGE).as_posix(), line)], context=context)

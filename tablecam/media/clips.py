@@ -12,7 +12,6 @@ from tablecam.media.moment import Moment
 from tablecam.record.game import Game
 from tablecam.storage.outputs import Stamp, free_name, output
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 
 def moment_of(game: Game, call: Call) -> Moment:
@@ -43,7 +42,7 @@ def write_clips(
     """One for each foul, lost race and finish. Those that were not filmed are named once the others are written."""
     if game.video is None:
         raise BadInputError(
-            _("{game} has no video to cut clips from. --report uses the pictures that were kept.", game=game.title)
+            "{game} has no video to cut clips from. --report uses the pictures that were kept.", game=game.title
         )
     calls = [call for call in game.calls if tone(call) in ("foul", "race") or call.type == "round_won"]
     written: set[str] = set()
@@ -54,7 +53,7 @@ def write_clips(
         try:
             video = moment.video(clip_of(game, moment))
         except BadInputError as error:
-            failures.append(str(error))
+            failures.append(error)
             continue
         path = free_name(folder, f"{stem}-{moment.file_name}", ".mp4", stamp, written)
         with output(path, stamp) as partial:
@@ -62,4 +61,4 @@ def write_clips(
         written.add(path.name.casefold())
         wrote(path)
     if failures:
-        raise BadInputError(" ".join(failures))
+        raise failures[0].adding(*failures[1:])

@@ -134,7 +134,7 @@ class Moment:
 
     def _size(self, clip: Clip) -> tuple[int, int]:
         if not clip.frames:
-            raise BadInputError(_("The moment at {time} was not filmed.", time=clock(self.call.t)))
+            raise BadInputError("The moment at {time} was not filmed.", time=clock(self.call.t))
         width, height = clip.frames[-1].size
         return WIDTH, min(WIDTH, round(WIDTH * height / width / 2) * 2)
 

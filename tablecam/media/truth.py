@@ -14,7 +14,7 @@ from tablecam.storage.home import numbered, writing
 from tablecam.storage.outputs import Stamp, is_free, output
 from tablecam.storage.settings import FROM_THE_DEAL
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
+from tablecam.words.language import Message
 
 VERSION = 1
 
@@ -23,10 +23,10 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
     """Returns the video and the truth. Neither holds a name."""
     video = record.video
     if video is None:
-        lacks = [_("{record} has no video, so it makes no test case.", record=record.folder.name)]
+        error = BadInputError("{record} has no video, so it makes no test case.", record=record.folder.name)
         if record.reviewed:
-            lacks.append(_("{file} is gone, or is now another video.", file=record.reviewed))
-        raise BadInputError(" ".join(lacks))
+            error.adding(Message("{file} is gone, or is now another video.", file=record.reviewed))
+        raise error
     refuse_unfilmed(record)
     stamps = Stamp("case", record.started.isoformat()), Stamp("truth", record.started.isoformat())
     stem = record.folder.resolve().name

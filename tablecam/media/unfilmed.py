@@ -7,7 +7,6 @@ from tablecam.capture.video import GAP
 from tablecam.media.exports.playable import frame_times
 from tablecam.record.log import Record
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 
 def refuse_unfilmed(record: Record) -> None:
@@ -18,10 +17,8 @@ def refuse_unfilmed(record: Record) -> None:
     for call in record.calls:
         if call.type == "play" and bisect_left(times, call.t - GAP) == bisect_left(times, call.t + GAP):
             raise BadInputError(
-                _(
-                    "The video of {record} lacks the play at {time}, so it cannot be refereed again or exported. "
-                    "Single calls can still be corrected.",
-                    record=record.folder.name,
-                    time=clock(call.t),
-                )
+                "The video of {record} lacks the play at {time}, so it cannot be refereed again or exported. "
+                "Single calls can still be corrected.",
+                record=record.folder.name,
+                time=clock(call.t),
             )

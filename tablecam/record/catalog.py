@@ -12,7 +12,7 @@ from tablecam.record.log import LOG, VIDEO, Record, began, games_folder
 from tablecam.record.writer import claimed
 from tablecam.storage.home import home, replacing
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _, with_command
+from tablecam.words.language import TerminalHint, _
 
 LAST = "last"
 IMPORTED = "imported"
@@ -53,8 +53,8 @@ def find_record(name: str) -> Path:
         return games_folder() / name
     if name and (Path(name) / LOG).is_file():
         return Path(name)
-    raise BadInputError(
-        with_command(_("There is no record called {name}.", name=name), _("`tablecam games` lists them."))
+    raise BadInputError("There is no record called {name}.", name=name).adding(
+        TerminalHint("`tablecam games` lists them.")
     )
 
 
@@ -67,11 +67,9 @@ def last_live_record(tell: Callable[[str], None] = lambda words: None) -> Record
             record = Record.open(folder)
         except BadInputError as error:
             raise BadInputError(
-                _(
-                    "The last match cannot be resumed. {cause} To resume the one before it, first run: {command}",
-                    cause=error,
-                    command=f"tablecam games delete {folder.name}",
-                )
+                "The last match cannot be resumed. {cause} To resume the one before it, first run: {command}",
+                cause=error,
+                command=f"tablecam games delete {folder.name}",
             ) from error
         if record.live and record.begun:
             return record
@@ -81,7 +79,7 @@ def last_live_record(tell: Callable[[str], None] = lambda words: None) -> Record
                     [_("The newer record {record} has no round to go on with.", record=folder.name), *record.faults]
                 )
             )
-    raise BadInputError(_("There is no match to resume. Start one with `tablecam live`."))
+    raise BadInputError("There is no match to resume. Start one with `tablecam live`.")
 
 
 def size_of(folder: Path) -> int:
@@ -135,21 +133,15 @@ def _deleting(folder: Path) -> Iterator[Path]:
     """Only what lies under `games/`: any folder at all may hold a file of the log's name."""
     if folder.resolve().parent != games_folder().resolve():
         raise BadInputError(
-            _(
-                "{folder} is not in {games}, so tablecam leaves it alone. Delete it yourself.",
-                folder=folder,
-                games=games_folder(),
-            )
+            "{folder} is not in {games}, so tablecam leaves it alone. Delete it yourself.",
+            folder=folder,
+            games=games_folder(),
         )
     try:
         yield folder.resolve()
     except OSError as error:
         raise BadInputError(
-            _(
-                "Cannot delete {path}: {cause}. Close any program that uses it.",
-                path=folder,
-                cause=cause(error),
-            )
+            "Cannot delete {path}: {cause}. Close any program that uses it.", path=folder, cause=cause(error)
         ) from error
 
 

@@ -16,7 +16,7 @@ from tablecam.results.events import Event
 from tablecam.results.results import Results
 from tablecam.storage.home import changing, home, replacing, writing
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _, with_command
+from tablecam.words.language import Lazy, TerminalHint
 from tablecam.words.names import clean_name, folded
 
 VERSION = 1
@@ -52,7 +52,7 @@ def new_event(name: str, format: str, names: Sequence[str]) -> Draw:
     require_different(event.roster)
     with changing(path := event_path(name)):
         if path.exists():
-            raise BadInputError(_("There is an event called {name} already. Choose another name.", name=event.name))
+            raise BadInputError("There is an event called {name} already. Choose another name.", name=event.name)
         _write(event)
     return Draw(event)
 
@@ -70,7 +70,7 @@ def change_event(
         before = Draw(_up_to_date(stored := _read(path), at_hand))
         after = Draw(change(before))
         if not sure and (lost := [entry for entry in after.set_aside if entry not in before.set_aside]):
-            raise UnconfirmedError(f"{_('This changes later matches.')} {set_aside_words(lost)}")
+            raise UnconfirmedError("This changes later matches.").adding(Lazy(set_aside_words, lost))
         if after.event != stored:
             _write(after.event)
     return after
@@ -91,10 +91,8 @@ def keep_results_of(record: str) -> None:
 
 def _existing(name: str) -> Path:
     if not (path := event_path(name)).is_file():
-        raise BadInputError(
-            with_command(
-                _("There is no event called {name}.", name=clean_name(name)), _("`tablecam events` lists them.")
-            )
+        raise BadInputError("There is no event called {name}.", name=clean_name(name)).adding(
+            TerminalHint("`tablecam events` lists them.")
         )
     return path
 
@@ -111,12 +109,12 @@ def _read(path: Path) -> Event:
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
-            raise BadInputError(_("{file} is from a newer tablecam. Upgrade tablecam.", file=path))
+            raise BadInputError("{file} is from a newer tablecam. Upgrade tablecam.", file=path)
         return EVENT.validate_python(stored)
     except OSError as error:
-        raise BadInputError(_("The event in {file} cannot be read: {cause}.", file=path, cause=cause(error))) from error
+        raise BadInputError("The event in {file} cannot be read: {cause}.", file=path, cause=cause(error)) from error
     except (ValueError, KeyError, TypeError) as error:
-        raise BadInputError(_("The event in {file} is damaged. Restore the file, or delete it.", file=path)) from error
+        raise BadInputError("The event in {file} is damaged. Restore the file, or delete it.", file=path) from error
 
 
 def _write(event: Event) -> None:

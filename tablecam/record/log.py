@@ -24,7 +24,7 @@ from tablecam.storage.home import home
 from tablecam.storage.settings import Settings
 from tablecam.table.view import Marks, Outline, TableView
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _, listed, ngettext, with_command
+from tablecam.words.language import TerminalHint, _, listed, ngettext
 from tablecam.words.remarks import Remark
 
 LOG = "log.jsonl"
@@ -108,11 +108,8 @@ class Record:
             except UNREADABLE:
                 record.passed_over.append(number)
         if record._headless and not record._standing:
-            raise BadInputError(
-                with_command(
-                    _("{log} is damaged.", log=folder / LOG),
-                    _("If the folder has a {video}, give that to `tablecam review`.", video=VIDEO),
-                )
+            raise BadInputError("{log} is damaged.", log=folder / LOG).adding(
+                TerminalHint("If the folder has a {video}, give that to `tablecam review`.", video=VIDEO)
             )
         return record
 
@@ -196,11 +193,9 @@ class Record:
             case {"record": head} if self._headless:
                 if head["version"] not in range(1, VERSION + 1):
                     raise BadInputError(
-                        _(
-                            "{record} is a record of version {version}. Update tablecam to open it.",
-                            record=self.folder,
-                            version=head["version"],
-                        )
+                        "{record} is a record of version {version}. Update tablecam to open it.",
+                        record=self.folder,
+                        version=head["version"],
                     )
                 self.started, self.source, self.settings, self.reviewed = (
                     datetime.fromisoformat(head["started"]),
@@ -284,16 +279,11 @@ def _lines(folder: Path) -> Iterator[bytes]:
             yield from (line for line in file if line.endswith(b"\n") or is_whole(line))
     except OSError as error:
         raise BadInputError(
-            with_command(
-                _(
-                    "{folder} is no game record: its {log} cannot be read ({cause}).",
-                    folder=folder,
-                    log=LOG,
-                    cause=cause(error),
-                ),
-                _("`tablecam games` lists them."),
-            )
-        ) from error
+            "{folder} is no game record: its {log} cannot be read ({cause}).",
+            folder=folder,
+            log=LOG,
+            cause=cause(error),
+        ).adding(TerminalHint("`tablecam games` lists them.")) from error
 
 
 def _parsed(line: bytes) -> dict[str, Any] | None:

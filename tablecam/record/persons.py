@@ -8,7 +8,6 @@ from tablecam.record import spellings
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.results.standings import Identities
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 from tablecam.words.names import caseless
 
 
@@ -34,11 +33,9 @@ def require_different(names: Iterable[str]) -> None:
         if identities.key(one) != identities.key(other):
             continue
         if caseless(identities.name(one)) == caseless(one) and caseless(identities.name(other)) == caseless(other):
-            raise BadInputError(_("Two people are called {name}. Add an initial to one of them.", name=one))
+            raise BadInputError("Two people are called {name}. Add an initial to one of them.", name=one)
         raise BadInputError(
-            _(
-                "{one} and {other} count as one person. Add an initial to one of them, or separate them under Players.",
-                one=one,
-                other=other,
-            )
+            "{one} and {other} count as one person. Add an initial to one of them, or separate them under Players.",
+            one=one,
+            other=other,
         )

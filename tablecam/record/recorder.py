@@ -16,7 +16,7 @@ from tablecam.record.writer import Log
 from tablecam.storage.home import numbered, replacing
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _
+from tablecam.words.language import Lazy, Message, _
 
 AT_ONCE = 500
 """Lines. An attempt on a disk that is still full then costs the same, however much is waiting."""
@@ -84,20 +84,14 @@ class Recorder(Lines):
     @property
     def warning(self) -> str | None:
         if self.failure:
-            return _(
-                "Recording in {folder} has stopped: {cause}. The refereeing goes on, and the calls are written "
-                "as soon as that is put right. Until then, do not quit.",
-                folder=games_folder(),
-                cause=cause(self.failure).lower(),
-            )
+            return str(recording_stopped(self.failure))
         if self._footage and self._footage.failure:
             return _(
                 "The video has stopped: {cause}. The refereeing goes on, and the calls are kept.",
-                cause=cause(self._footage.failure).lower(),
+                cause=_clause(self._footage.failure),
             )
         if self._picture_failure:
-            why = cause(self._picture_failure).lower()
-            return _("The pictures have stopped: {cause}. The calls are kept.", cause=why)
+            return _("The pictures have stopped: {cause}. The calls are kept.", cause=_clause(self._picture_failure))
         return None
 
     @property
@@ -164,6 +158,19 @@ class Recorder(Lines):
             self._log = Log(self.folder)
         self._head = None
         return self._log
+
+
+def recording_stopped(failure: Exception) -> Message:
+    return Message(
+        "Recording in {folder} has stopped: {cause}. The refereeing goes on, and the calls are written "
+        "as soon as that is put right. Until then, do not quit.",
+        folder=games_folder(),
+        cause=Lazy(_clause, failure),
+    )
+
+
+def _clause(failure: Exception) -> str:
+    return str(cause(failure)).lower()
 
 
 def _has_game(folder: Path) -> bool:

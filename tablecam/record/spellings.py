@@ -7,7 +7,6 @@ from pathlib import Path
 
 from tablecam.storage.home import changing, home, replacing
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 from tablecam.words.names import caseless
 
 VERSION = 1
@@ -23,12 +22,12 @@ def merged() -> dict[str, str]:
     try:
         stored = json.loads(path.read_bytes())
         if stored["version"] > VERSION:
-            raise BadInputError(_("{file} is from a newer tablecam. Upgrade tablecam.", file=path))
+            raise BadInputError("{file} is from a newer tablecam. Upgrade tablecam.", file=path)
         return {spelling: str(name) for spelling, name in stored["merged"].items()}
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise BadInputError(_("{file} cannot be read. Delete it, and merge the names again.", file=path)) from error
+        raise BadInputError("{file} cannot be read. Delete it, and merge the names again.", file=path) from error
 
 
 def join(spelling: str, name: str) -> None:
@@ -40,7 +39,7 @@ def join(spelling: str, name: str) -> None:
 def part(spelling: str) -> None:
     with _changed() as names:
         if names.pop(spelling, None) is None:
-            raise BadInputError(_("{name} is not merged with another name.", name=spelling))
+            raise BadInputError("{name} is not merged with another name.", name=spelling)
 
 
 @contextmanager

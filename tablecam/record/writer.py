@@ -15,7 +15,7 @@ from tablecam.record.log import LOG, games_folder, is_whole
 from tablecam.storage.home import make_folder, numbered
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import Later, _, with_command
+from tablecam.words.language import Message, TerminalHint
 
 LOCK = ".lock"
 TAIL = 1 << 16
@@ -113,7 +113,7 @@ class StillPlayedError(BadInputError):
 
     def __init__(self, record: str) -> None:
         super().__init__(
-            Later(
+            Message(
                 "The game {record} is still being played. End its evening first, or correct it at its table.",
                 record=record,
             )
@@ -127,11 +127,8 @@ def claimed(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout  # here, since a plain review changes no record
 
     if not folder.is_dir():
-        raise BadInputError(
-            with_command(
-                _("The record {record} has been deleted or moved.", record=folder),
-                _("`tablecam games` lists the others."),
-            )
+        raise BadInputError("The record {record} has been deleted or moved.", record=folder).adding(
+            TerminalHint("`tablecam games` lists the others.")
         )
     lock = FileLock(folder / LOCK, thread_local=False)
     try:

@@ -12,7 +12,7 @@ from tablecam.referee.landings import Break, Kind, Landing
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, listed, pgettext
+from tablecam.words.language import Lazy, listed, pgettext
 
 CHANGEABLE = {
     "play": {"card", "pile", "player", "verdict"},
@@ -145,48 +145,42 @@ def check(fix: Fix, house: HouseRules, piles: int, seats: Collection[Seat]) -> N
     correction, call = fix.correction, fix.call
     given = {name for name in ("card", "pile", "player", "verdict") if getattr(correction, name) is not None}
     if correction.pile is not None and not 0 <= correction.pile < piles:
-        raise BadInputError(_("There is no such centre pile: this round has {piles}.", piles=piles))
+        raise BadInputError("There is no such centre pile: this round has {piles}.", piles=piles)
     if correction.player and correction.player not in seats:
         raise BadInputError(
-            _(
-                "Nobody sits at the {seat} in this round. The seats are {seats}.",
-                seat=name_of(correction.player, {}),
-                seats=listed(name_of(seat, {}) for seat in seats),
-            )
+            "Nobody sits at the {seat} in this round. The seats are {seats}.",
+            seat=Lazy(name_of, correction.player, {}),
+            seats=Lazy(listed, [Lazy(name_of, seat, {}) for seat in seats]),
         )
     if correction.card and correction.card.is_joker and not house.jokers:
-        raise BadInputError(_("There are no jokers in this game. Turn on the house rule to play with them."))
+        raise BadInputError("There are no jokers in this game. Turn on the house rule to play with them.")
     if correction.verdict not in (None, "legal", "illegal", "unsure"):
-        raise BadInputError(
-            _("{verdict} is no verdict. Use legal, illegal or unsure.", verdict=repr(correction.verdict))
-        )
+        raise BadInputError("{verdict} is no verdict. Use legal, illegal or unsure.", verdict=repr(correction.verdict))
     if correction.action == "add" and not {"pile", "player"} <= given:
-        raise BadInputError(_("To add a play, say whose it was and which pile it went on."))
+        raise BadInputError("To add a play, say whose it was and which pile it went on.")
     if correction.action == "winner" and "player" not in given:
-        raise BadInputError(_("Say who won the round."))
+        raise BadInputError("Say who won the round.")
     if correction.action == "rule":
         if correction.option not in SHARE:
             raise BadInputError(
-                _(
-                    "{option} cannot be turned on in mid-game. Use {choices}.",
-                    option=repr(correction.option),
-                    choices=", ".join(SHARE),
-                )
+                "{option} cannot be turned on in mid-game. Use {choices}.",
+                option=repr(correction.option),
+                choices=", ".join(SHARE),
             )
         house.turned_on(correction.option).check()
     if call is None:
         return
     if call.type in ("round_over", "camera"):
-        raise BadInputError(_("That call follows from others. Correct a play, or name the winner of the round."))
+        raise BadInputError("That call follows from others. Correct a play, or name the winner of the round.")
     if correction.action == "flip" and not (call.type in ("play", "flip") and call.reason != "run"):
-        raise BadInputError(_("Only a card that was seen to land can have been a flip."))
+        raise BadInputError("Only a card that was seen to land can have been a flip.")
     if correction.action == "remove" and call.type in ("round_start", "reshuffle"):
-        raise BadInputError(_("The piles cannot do without that call. Correct its cards, or void the round."))
+        raise BadInputError("The piles cannot do without that call. Correct its cards, or void the round.")
     if correction.action == "amend":
         if not given & CHANGEABLE.get(call.type, set()):
-            can = pgettext("between choices", " or ").join(sorted(CHANGEABLE.get(call.type, ())))
-            raise BadInputError(
-                _("Give the {field} to correct.", field=can) if can else _("That call can only be removed.")
-            )
+            if not (can := sorted(CHANGEABLE.get(call.type, ()))):
+                raise BadInputError("That call can only be removed.")
+            choices = Lazy(lambda: pgettext("between choices", " or ").join(can))
+            raise BadInputError("Give the {field} to correct.", field=choices)
         if call.type == "round_start" and not {"card", "pile"} <= given:
-            raise BadInputError(_("To correct a first card, give the card and its pile."))
+            raise BadInputError("To correct a first card, give the card and its pile.")

@@ -18,7 +18,6 @@ from tablecam.referee.tabletop import Tabletop
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 MEMORY = 60.0
 """Seconds for which measurements are kept while they show no game."""
@@ -157,7 +156,7 @@ class Referee:
         """Apply a correction, and judge its round again. Later rounds follow if what they take over changes."""
         if correction.action == "undo":
             if not self._corrected:
-                raise BadInputError(_("There is no correction to undo."))
+                raise BadInputError("There is no correction to undo.")
             round_ = self._corrected.pop()
             self._fixes[round_].pop()
         else:
@@ -251,28 +250,26 @@ class Referee:
 
     def _place(self, correction: Correction) -> tuple[Round, Fix]:
         if not self._rounds:
-            raise BadInputError(_("No round has started, so there is nothing to correct."))
+            raise BadInputError("No round has started, so there is nothing to correct.")
         if not 0 <= correction.t <= self._watched + LAST_FRAME:
-            raise BadInputError(_("That time is outside the game. Choose a moment within it."))
+            raise BadInputError("That time is outside the game. Choose a moment within it.")
         call = None
         if correction.action in ("winner", "void") and correction.id is not None:
             named = self._ledger.standing.get(correction.id)
             if named is None or (round_ := self._owners.get(named.key)) is None:
-                raise BadInputError(
-                    _("There is no call {id} to correct. It may have been withdrawn.", id=correction.id)
-                )
+                raise BadInputError("There is no call {id} to correct. It may have been withdrawn.", id=correction.id)
             # A winner who is named long afterwards won when the round ended.
             correction = replace(correction, t=round_.game.story.opened)
         elif correction.action in ("add", "winner", "void", "rule"):
             if (round_ := self._round_at(correction.t)) is None:
-                raise BadInputError(_("No round had started by that time. Choose a later moment."))
+                raise BadInputError("No round had started by that time. Choose a later moment.")
         elif correction.action not in ("amend", "remove", "flip"):
-            raise BadInputError(_("{action} is no correction.", action=repr(correction.action)))
+            raise BadInputError("{action} is no correction.", action=repr(correction.action))
         elif (call := self._ledger.standing.get(correction.id or 0)) is None:
-            raise BadInputError(_("There is no call {id} to correct. It may have been withdrawn.", id=correction.id))
+            raise BadInputError("There is no call {id} to correct. It may have been withdrawn.", id=correction.id)
         else:
             round_ = self._owners.get(call.key, self._rounds[-1])
         corrections.check(Fix(correction, call), round_.house, round_.piles, round_.seats)
         if call and call.type == "round_start" and (call := round_.first_card(correction.pile or 0)) is None:
-            raise BadInputError(_("No card has been seen on that pile yet."))
+            raise BadInputError("No card has been seen on that pile yet.")
         return round_, Fix(correction, call)

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from tablecam.results.events import Entry, Event, Pair
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, listed
+from tablecam.words.language import Lazy, Message, _, listed
 
 How: TypeAlias = Literal["camera", "typed", "walkover", "bye"]
 
@@ -113,12 +113,11 @@ class Draw:
         winner, loser = pair = self.event.entrant(winner), self.event.entrant(loser)
         fixture = self.fixture_of(winner, loser)
         if fixture and fixture.entry and fixture.winner == winner:
-            raise BadInputError(_("That result is in already."))
+            raise BadInputError("That result is in already.")
         if not (self.is_due(pair) or (fixture and fixture.entry)):
-            now_due = _("Due now: {pairs}.", pairs=listed(map(pair_words, self.due))) if self.due else ""
-            raise BadInputError(
-                f"{_('{one} and {other} are not due to play.', one=winner, other=loser)} {now_due}".strip()
-            )
+            error = BadInputError("{one} and {other} are not due to play.", one=winner, other=loser)
+            pairs = Lazy(listed, [Lazy(pair_words, due) for due in self.due])
+            raise error.adding(Message("Due now: {pairs}.", pairs=pairs)) if self.due else error
         return self.event.with_entry(Entry(pair, winner, now))
 
     def to_json(self) -> dict[str, Any]:

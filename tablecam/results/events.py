@@ -9,7 +9,7 @@ from tablecam.results.matches import Match
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import BEFORE_THE_DEAL
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import N_, _
+from tablecam.words.language import N_
 from tablecam.words.names import caseless, clean_name, folded
 
 Format: TypeAlias = Literal["knockout", "round-robin"]
@@ -62,19 +62,19 @@ class Event:
     def typed(cls, name: str, format: str, names: Sequence[str], now: datetime) -> Self:
         roster = tuple(filter(None, map(clean_name, names)))
         if not (name := clean_name(name)):
-            raise BadInputError(_("Give the event a name."))
+            raise BadInputError("Give the event a name.")
         if not 2 <= len(roster) <= MOST_ENTRANTS:
-            raise BadInputError(_("An event takes 2 to {most} people, not {n}.", most=MOST_ENTRANTS, n=len(roster)))
+            raise BadInputError("An event takes 2 to {most} people, not {n}.", most=MOST_ENTRANTS, n=len(roster))
         for known in FORMATS:
             if known == format.strip().lower():
                 return cls(name, known, roster, now)
-        raise BadInputError(_("{format} is no format. Use knockout or round-robin.", format=repr(format)))
+        raise BadInputError("{format} is no format. Use knockout or round-robin.", format=repr(format))
 
     def entrant(self, name: str) -> str:
         """As the roster spells it."""
         if found := self._on_the_roster(clean_name(name)):
             return found
-        raise BadInputError(_("Nobody called {name} takes part in {event}.", name=clean_name(name), event=self.name))
+        raise BadInputError("Nobody called {name} takes part in {event}.", name=clean_name(name), event=self.name)
 
     def pair_of(self, names: Sequence[str | None]) -> Pair | None:
         """None unless they are two people of the roster."""
@@ -109,7 +109,7 @@ class Event:
         pair = {self.entrant(one), self.entrant(other)}
         kept = tuple(entry for entry in self.entries if {*entry.pair} != pair)
         if kept == self.entries:
-            raise BadInputError(_("There is no result between {one} and {other}.", one=one, other=other))
+            raise BadInputError("There is no result between {one} and {other}.", one=one, other=other)
         return replace(self, entries=kept)
 
     def with_presence(self, name: str, present: bool) -> Self:

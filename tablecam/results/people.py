@@ -43,11 +43,11 @@ class People:
             {seat: clean_name(name) for seat, name in seated.items()}, tuple(filter(None, map(clean_name, waiting)))
         )
         if len(people.waiting) > MOST_WAITING:
-            raise BadInputError(_("No more than {most} people can wait for a seat.", most=MOST_WAITING))
+            raise BadInputError("No more than {most} people can wait for a seat.", most=MOST_WAITING)
         for name in people.everybody:
             # In a settings file or a list of names, an equals sign parts a seat from a name.
             if "=" in name and people.waiting:
-                raise BadInputError(_("{name} cannot take turns with an equals sign in the name.", name=name))
+                raise BadInputError("{name} cannot take turns with an equals sign in the name.", name=name)
         return people
 
     @property
@@ -69,7 +69,7 @@ class People:
     def moved(self, seats: Sequence[Seat]) -> "People":
         """Each player, in the order of `seated`, takes a new seat."""
         if len(set(seats)) != len(seats) or len(seats) != len(self.seated):
-            raise BadInputError(_("Every player needs a seat of their own."))
+            raise BadInputError("Every player needs a seat of their own.")
         return People(dict(zip(seats, self.seated.values(), strict=True)), self.waiting)
 
     def after(self, losers: Sequence[str]) -> "People":

@@ -17,7 +17,6 @@ from tablecam.results.rounds import Round, rounds
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Length, Scoresheet
 from tablecam.rules.seats import Seat
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 from tablecam.words.names import clean_name
 
 ROUNDING = 0.001
@@ -124,7 +123,7 @@ class Results:
     def renamed(self, t: float, names: Mapping[Seat, str]) -> Scoresheet:
         """Those who ended the match at `t` in these seats had other names. An empty one makes a player nobody."""
         if not (match := self.match_at(t + ROUNDING)) or not names.keys() <= match.players.keys():
-            raise BadInputError(_("Nobody sat there in this match. Reload the page."))
+            raise BadInputError("Nobody sat there in this match. Reload the page.")
         meant = {match.players[seat]: clean_name(name) for seat, name in names.items()}
         sheet = self.reseated(
             match.rounds,

@@ -1,6 +1,5 @@
 """The past games, as the app holds them: the records that are open, and the videos that wait to be refereed."""
 
-import contextvars
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -16,7 +15,6 @@ from tablecam.reviewing.pictures import Pictures
 from tablecam.reviewing.uploads import Upload, sweep
 from tablecam.storage.home import numbered
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 KEPT_OPEN = 4
 """Records. Each holds its referee and its pictures in memory."""
@@ -57,7 +55,7 @@ class Archive:
             return self._elsewhere[name]
         if name == catalog.LAST or name in catalog.record_names():
             return catalog.find_record(name)
-        raise BadInputError(_("There is no game called {name}. It may have been deleted.", name=name))
+        raise BadInputError("There is no game called {name}. It may have been deleted.", name=name)
 
     def open(self, name: str) -> OpenGame:
         folder = self.folder(name)
@@ -76,9 +74,9 @@ class Archive:
         space.delete_video(self._put_away(name))
 
     def review(self, upload: Upload) -> None:
-        """One video at a time, in the language of whoever sent it."""
+        """One video at a time."""
         self.uploads[upload.id] = upload
-        reviewed = self._referee.submit(contextvars.copy_context().run, upload.review)
+        reviewed = self._referee.submit(upload.review)
         reviewed.add_done_callback(Future.result)  # An unforeseen error is then logged, and not swallowed.
 
     def join(self, upload_ids: list[str]) -> Upload:
@@ -88,7 +86,7 @@ class Archive:
                 used.enter_context(closing(self.chapters.pop(each))) for each in upload_ids if each in self.chapters
             ]
             if len(chapters) < len(upload_ids):
-                raise BadInputError(_("A part of the recording is missing. Drop all its videos again."))
+                raise BadInputError("A part of the recording is missing. Drop all its videos again.")
             return Upload.of_chapters(chapters)
 
     def dismiss(self, upload_id: str) -> None:

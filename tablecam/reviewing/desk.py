@@ -1,6 +1,5 @@
 """One record, open to be watched and put right, with its referee and its video. Any thread may call it."""
 
-import contextvars
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -27,7 +26,7 @@ from tablecam.rules.seats import Seat
 from tablecam.storage.home import writing
 from tablecam.table.view import Marks
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
+from tablecam.words.language import Message
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Desk:
         self._lock = threading.RLock()
         self._closed = False
         self._worker: threading.Thread | None = None
-        self._news: str | None = None
+        self._news: Message | None = None
         self._film: tuple[Path, Path | None] | None = None
         """The video that was looked at last, and what a browser can play of it."""
         self._seen: tuple[int, int] | None = None
@@ -85,7 +84,7 @@ class Desk:
                     self._film = video, ready(video, self.folder, damaged)
                 except BadInputError as error:
                     # A game that has only just begun has nothing in its video yet.
-                    self._news, self._film = str(error), None
+                    self._news, self._film = error.message, None
                     return None
                 if not self._film[1]:
                     self._start("copy", lambda: self._copy(video, damaged))
@@ -94,7 +93,7 @@ class Desk:
     def take_news(self) -> str | None:
         """How the latest work ended. It is told once."""
         news, self._news = self._news, None
-        return news
+        return str(news) if news else None
 
     def prepare(self) -> None:
         """Brings back the referee. That can take seconds, so it is best asked for ahead of the first correction."""
@@ -106,7 +105,7 @@ class Desk:
             shown = self._time_of(correction.id)
             with self._changing() as keeper:
                 if shown != self._time_of(correction.id):
-                    raise BadInputError(_("Another tablecam has changed that call. Reload the page."))
+                    raise BadInputError("Another tablecam has changed that call. Reload the page.")
                 keeper.correct(correction, revising)
 
     def rename(self, t: float, names: Mapping[Seat, str]) -> None:
@@ -132,9 +131,9 @@ class Desk:
                     keeper.change(wish.sheet, self._record.end)
                 return
             if game.video is None:
-                raise BadInputError(_("This record has no video, so its piles and seats cannot be found again."))
+                raise BadInputError("This record has no video, so its piles and seats cannot be found again.")
             if self.work:
-                raise BadInputError(_("The video is still being copied. Wait until that is done."))
+                raise BadInputError("The video is still being copied. Wait until that is done.")
             with self._changing():  # It refuses a game that is still being played.
                 refuse_unfilmed(self._record)
             video, record = game.video, replace(self._record)
@@ -184,14 +183,14 @@ class Desk:
 
     def _refuse_during_a_pass(self) -> None:
         if self.work and self.work.kind == "pass":
-            raise BadInputError(_("The video is being refereed again. Wait until that is done."))
+            raise BadInputError("The video is being refereed again. Wait until that is done.")
 
     def _start(self, kind: Literal["copy", "pass"], work: Callable[[], None]) -> None:
         def run() -> None:
             try:
                 work()
             except BadInputError as error:
-                self._news = " ".join([_("Nothing was changed."), str(error)])
+                self._news = Message("Nothing was changed.").adding(error.message)
             except ClosedError:
                 pass
             finally:
@@ -199,7 +198,7 @@ class Desk:
                     self.work = None
 
         self.work = Work(kind)
-        self._worker = threading.Thread(target=contextvars.copy_context().run, args=[run], name=kind)
+        self._worker = threading.Thread(target=run, name=kind)
         self._worker.start()
 
     def _advance(self, share: float) -> None:
@@ -222,4 +221,4 @@ class Desk:
         with self._lock:
             lost = second_pass.adopt(record, viewing)[1]
             self._load()
-            self._news = " ".join([second_pass.news(lost), *notes])
+            self._news = second_pass.news(lost).adding(*notes)

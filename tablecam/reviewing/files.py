@@ -10,7 +10,6 @@ from tablecam.record.game import Game
 from tablecam.reviewing.sources import ANNOTATED, VIDEO_SUFFIXES
 from tablecam.storage.outputs import Kind, Stamp, check_output, free_name
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _
 
 ENDINGS = {"report": ".html", "csv": ".csv", "subtitles": ".vtt", "annotate": ANNOTATED}
 """Each option that writes one file for a game, and how a name that it makes up ends."""
@@ -33,37 +32,33 @@ class Outputs:
         """Refuse now what would otherwise fail after a long video."""
         files = [target.resolve() for option, target in self.targets.items() if not self._is_folder(option)]
         if len(set(files)) < len(files):
-            raise BadInputError(_("Two options name the same file to write. Give each its own."))
+            raise BadInputError("Two options name the same file to write. Give each its own.")
         for option, target in self.targets.items():
             if self._is_folder(option):
                 _make_folder(target)
             elif self.several and option != "csv":
                 raise BadInputError(
-                    _(
-                        "{option} {file} is one file, for several games. Name a folder instead.",
-                        option=f"--{option}",
-                        file=target,
-                    )
+                    "{option} {file} is one file, for several games. Name a folder instead.",
+                    option=f"--{option}",
+                    file=target,
                 )
             elif option != "annotate" and target.suffix.lower() in VIDEO_SUFFIXES:
                 raise BadInputError(
-                    _(
-                        "{option} {file} names a video. Name a file that ends in {ending}.",
-                        option=f"--{option}",
-                        file=target,
-                        ending=ENDINGS[option],
-                    )
+                    "{option} {file} names a video. Name a file that ends in {ending}.",
+                    option=f"--{option}",
+                    file=target,
+                    ending=ENDINGS[option],
                 )
             elif option == "annotate" and target.suffix.lower() not in (".mp4", ".m4v", ".mov"):
                 raise BadInputError(
-                    _("--annotate writes H.264 in MP4, not {file}. Name a file that ends in .mp4.", file=target.name)
+                    "--annotate writes H.264 in MP4, not {file}. Name a file that ends in .mp4.", file=target.name
                 )
             else:
                 self._spare(target, self.sources)
                 check_output(target, option)
             if self._is_folder(option) and not os.access(target, os.W_OK):
                 raise BadInputError(
-                    _("Cannot write to the folder {folder}: it is read-only. Name another.", folder=target)
+                    "Cannot write to the folder {folder}: it is read-only. Name another.", folder=target
                 )
 
     def write(self, source: Path, game: Game) -> None:
@@ -73,9 +68,9 @@ class Outputs:
             try:
                 self._write(option, target, source, game)
             except BadInputError as error:
-                failures.append(str(error))
+                failures.append(error)
         if failures:
-            raise BadInputError(" ".join(failures))
+            raise failures[0].adding(*failures[1:])
 
     def rewrite(self, source: Path, game: Game) -> None:
         """The same files again, now that the game has been corrected."""
@@ -118,7 +113,7 @@ class Outputs:
     def _spare(self, target: Path, sources: list[Path]) -> None:
         if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
             raise BadInputError(
-                _("{file} is being reviewed, and must not be overwritten. Name another file.", file=target)
+                "{file} is being reviewed, and must not be overwritten. Name another file.", file=target
             )
 
 
@@ -131,11 +126,7 @@ def _make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise BadInputError(
-            _(
-                "Cannot make the folder {folder}: {cause}. Name another.",
-                folder=folder,
-                cause=cause(error),
-            )
+            "Cannot make the folder {folder}: {cause}. Name another.", folder=folder, cause=cause(error)
         ) from error
 
 

@@ -36,7 +36,7 @@ class Import:
         """`folder` is a data folder, the `games` folder in one, or a record."""
         logs = sorted(log for place in ("", "[!.]*/", "games/[!.]*/") for log in folder.glob(f"{place}{LOG}"))
         if not logs:
-            raise BadInputError(_("There are no records in {folder}. Name the other data folder.", folder=folder))
+            raise BadInputError("There are no records in {folder}. Name the other data folder.", folder=folder)
         found, here = cls(), digests()
         found._people_here = {found._key(name) for each in here for match in each.matches for name in match.names}
         # A video is known by its content, and a live game by the millisecond at which it began and its camera.
@@ -71,9 +71,9 @@ class Import:
         meant = {folded(clean_name(old)): clean_name(new) for old, new in renamed.items()}
         for old, new in renamed.items():
             if self.new and folded(clean_name(old)) not in map(folded, self._names):
-                raise BadInputError(_("Nobody called {name} is in the new records.", name=clean_name(old)))
+                raise BadInputError("Nobody called {name} is in the new records.", name=clean_name(old))
             if caseless(clean_name(new)) in ("", caseless(clean_name(old))):
-                raise BadInputError(_("Give {name} another name, such as one with an initial.", name=clean_name(old)))
+                raise BadInputError("Give {name} another name, such as one with an initial.", name=clean_name(old))
         names = {name: meant[folded(name)] for name in self._names if folded(name) in meant}
         for results in (record.results for record in self.new):
             with_different_players(results.sheet, results.respelled(names, results.rounds))

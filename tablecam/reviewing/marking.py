@@ -9,7 +9,6 @@ from tablecam.results.scoresheet import Scoresheet
 from tablecam.storage.settings import SEATING, Settings
 from tablecam.table.view import Marks
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ def marking(game: Game, earlier: Marks, asked: Marks, t: float) -> Marking:
         return Marking(_for_piles(game.settings, asked), game.sheet, asked)
     if len(asked.seats) not in (0, len(game.seats)) or len(asked.piles) not in (0, game.piles):
         raise BadInputError(
-            _("Players in this game: {players}. Centre piles: {piles}.", players=len(game.seats), piles=game.piles)
+            "Players in this game: {players}. Centre piles: {piles}.", players=len(game.seats), piles=game.piles
         )
     moves = dict(zip(game.seats, asked.seats or game.seats, strict=True))
     moved = set(moves.values()) != set(moves)
@@ -43,7 +42,7 @@ def marking(game: Game, earlier: Marks, asked: Marks, t: float) -> Marking:
 def _for_piles(settings: Settings, asked: Marks) -> Settings:
     """Where no game was found, the number of piles that are marked says how many play."""
     if not 2 <= len(asked.piles) <= len(SEATING) or len(asked.seats) not in (0, len(asked.piles)):
-        raise BadInputError(_("Drag a number onto each centre pile."))
+        raise BadInputError("Drag a number onto each centre pile.")
     house = replace(settings.house, players=len(asked.piles))
     house.check()
     return replace(settings, house=house)

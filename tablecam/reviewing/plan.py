@@ -73,7 +73,7 @@ def _of_record(record: Record, given: Settings, fresh: bool, keeping: bool) -> P
         return replace(watching, record=_unedited(video) if keeping else None) if fresh else watching
     if fresh:
         raise BadInputError(
-            _("{record} has no video, so --fresh has nothing to referee. Leave it out.", record=record.folder)
+            "{record} has no video, so --fresh has nothing to referee. Leave it out.", record=record.folder
         )
     kept = _("{record} keeps the rules that it was played by. To use others, add --fresh.", record=record.folder)
     notices = (kept,) * _asks_for_other_rules(record, given)
@@ -94,7 +94,7 @@ def _watching(settings: Settings, given: Settings, record: Record | None, video:
     """The `record` gives its names. If its rules are `kept`, so is its length, unless another was asked for."""
     lost = []
     if settings.deck and "deck" not in settings.asked and not has_deck(settings.deck):
-        lost, settings = [lost_deck(settings.deck)], replace(settings, deck=None)
+        lost, settings = [str(lost_deck(settings.deck))], replace(settings, deck=None)
     unusual = [key for key in HOUSE_KEYS if getattr(settings.house, key) != getattr(HouseRules(), key)]
     origins = {settings.origins.get(key, RECORD) for key in unusual + ["deck"] * bool(settings.deck)}
     ordered = tuple(sorted(origins, key=lambda each: (each == OPTIONS, each)))

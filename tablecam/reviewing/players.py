@@ -10,7 +10,6 @@ from tablecam.results.outcomes import MatchResult
 from tablecam.results.standings import Identities, Standing, standings
 from tablecam.words.bidi import unmarked, western_digits
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 from tablecam.words.names import folded
 
 
@@ -26,7 +25,7 @@ def _day(text: str) -> date:
         return date.fromisoformat(western_digits(unmarked(text)).strip())
     except ValueError:
         raise BadInputError(
-            _("{text} is no date. Write it as {example}.", text=repr(text), example="2027-01-31")
+            "{text} is no date. Write it as {example}.", text=repr(text), example="2027-01-31"
         ) from None
 
 
@@ -51,17 +50,15 @@ def merge(spelling: str, name: str) -> None:
     people = {key(standing.name): standing for standing in standings(matches, merged)}
     for each in (spelling, name):
         if key(each) not in people:
-            raise BadInputError(_("Nobody called {name} is in the standings.", name=each))
+            raise BadInputError("Nobody called {name} is in the standings.", name=each)
     one, other = people[key(spelling)], people[key(name)]
     if one is other:
-        raise BadInputError(_("Those names are one person already."))
+        raise BadInputError("Those names are one person already.")
     if any({key(spelling), key(name)} <= {*map(key, match.names)} for _at, match in matches):
         raise BadInputError(
-            _(
-                "{one} and {other} have played each other, so they are two people. "
-                "If a name is wrong in that match, put it right there.",
-                one=one.name,
-                other=other.name,
-            )
+            "{one} and {other} have played each other, so they are two people. "
+            "If a name is wrong in that match, put it right there.",
+            one=one.name,
+            other=other.name,
         )
     spellings.join(one.name, other.name)

@@ -13,7 +13,6 @@ from tablecam.table.landings import LandingWatcher
 from tablecam.vision.reader import Reader
 from tablecam.vision.survey import survey
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 
 @dataclass(frozen=True)
@@ -45,9 +44,9 @@ class Seen:
 
 def require_file(path: Path) -> None:
     if path.is_dir():
-        raise BadInputError(_("{path} is a folder. Name the photos in it.", path=path))
+        raise BadInputError("{path} is a folder. Name the photos in it.", path=path)
     if not path.is_file():
-        raise BadInputError(_("{path} does not exist. Check the name and the folder.", path=path))
+        raise BadInputError("{path} does not exist. Check the name and the folder.", path=path)
 
 
 def seen_in(reader: Reader, picture: Picture) -> Seen:

@@ -19,7 +19,7 @@ from tablecam.reviewing.viewing import NoGameError, Viewing
 from tablecam.storage.home import writing
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _, all_of
+from tablecam.words.language import Message, _, all_of
 
 
 class StoppedError(Exception):
@@ -34,6 +34,9 @@ class Onlooker:
 
     def hear(self, words: Sequence[str]) -> None:
         """What the review goes by. It comes with the first call, so that a video with no game gets one message."""
+
+    def no_game(self, why: Message) -> None:
+        """The video gets a record all the same."""
 
     def keep_names(self, names: Sequence[str]) -> None:
         """The video has a record with these names, and they stay."""
@@ -65,7 +68,7 @@ class Review:
         assert planned.record
         if planned.video:
             game, lost = second_pass.preview(planned.record, self._watch(planned, planned.video))
-            return self._told(planned, game, second_pass.news(lost))
+            return self._told(planned, game, str(second_pass.news(lost)))
         return self._told(planned, Game.of(replace(planned.record, sheet=planned.sheet)))
 
     def record(self, title: str | None = None, gameless: bool = False) -> Record:
@@ -93,16 +96,14 @@ class Review:
             self.onlooker.keep_names(had)
         if renamed and record.results.people_changed:
             raise BadInputError(
-                _(
-                    "The players changed during this game, so --names cannot stand for all of it. "
-                    "Put a name right on its page."
-                )
+                "The players changed during this game, so --names cannot stand for all of it. "
+                "Put a name right on its page."
             )
         if renamed and had:
             news.append(_("The record had the names {names}. They are replaced.", names=all_of(had)))
         if planned.video:
             record, lost = second_pass.adopt(record, self._watch(planned, planned.video, gameless))
-            news.append(second_pass.news(lost))
+            news.append(str(second_pass.news(lost)))
         elif renamed:
             with writing(record.folder), Log(record.folder) as log:
                 keeper = Scorekeeper.of(log, Record.open(record.folder))
@@ -138,5 +139,5 @@ class Review:
             except NoGameError as error:
                 if not gameless or (planned.record and planned.record.begun):
                     raise
-                self.onlooker.hear([str(error)])
+                self.onlooker.no_game(error.message)
         return viewing

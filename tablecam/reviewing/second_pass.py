@@ -17,7 +17,7 @@ from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing.viewing import Viewing
 from tablecam.storage.home import numbered, writing
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
+from tablecam.words.language import Message
 
 EARLIER = "earlier"
 SAME_MOMENT = 0.3
@@ -51,9 +51,9 @@ def adopt(record: Record, viewing: Viewing) -> tuple[Record, int]:
     return Record.open(folder), lost
 
 
-def news(lost: int) -> str:
-    left_out = _("Corrections that no longer fit any call were left out: {count}.", count=lost)
-    return " ".join([_("The video was refereed again."), *[left_out] * bool(lost)])
+def news(lost: int) -> Message:
+    left_out = Message("Corrections that no longer fit any call were left out: {count}.", count=lost)
+    return Message("The video was refereed again.").adding(left_out if lost else "")
 
 
 @contextmanager

@@ -7,7 +7,6 @@ from tablecam.record.catalog import LAST, find_record
 from tablecam.record.log import LOG, games_folder
 from tablecam.storage.outputs import is_stamped
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _
 
 VIDEO_SUFFIXES = {
     ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".3gp", ".mpg", ".mpeg", ".wmv", ".ogv",
@@ -37,7 +36,7 @@ def sources_in(paths: list[Path]) -> list[Path]:
         elif found := _contents(path):
             sources += found
         elif len(paths) == 1:
-            raise BadInputError(_("{folder} is no game record, and holds no video. Name a video file.", folder=path))
+            raise BadInputError("{folder} is no game record, and holds no video. Name a video file.", folder=path)
         else:
             sources.append(path)
     return list(dict.fromkeys(sources))
@@ -48,7 +47,7 @@ def _contents(folder: Path) -> list[Path]:
         entries = sorted(folder.iterdir(), key=lambda entry: entry.name.casefold())
     except OSError as error:
         raise BadInputError(
-            _("Cannot read {path}: {cause}. Check its permissions.", path=folder, cause=cause(error))
+            "Cannot read {path}: {cause}. Check its permissions.", path=folder, cause=cause(error)
         ) from error
     # Hidden files include the `._` twins that a Mac leaves on a memory card.
     shown = [entry for entry in entries if not entry.name.startswith(".")]

@@ -25,7 +25,7 @@ from tablecam.storage.home import make_folder, replacing, writing
 from tablecam.storage.settings import load_settings
 from tablecam.words.bidi import unmarked
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import Later, _, all_of
+from tablecam.words.language import Lazy, Message, all_of
 
 LIMIT = 32_000_000_000
 """Bytes. An hour of a phone's HEVC in 4K at 60 frames a second is about 26 GB."""
@@ -64,11 +64,10 @@ class Upload(Onlooker):
         """The share that has been refereed."""
         self.record: str | None = None
         self.has_game = False
-        self.words: str | Later = ""
+        self.words: str | Message = ""
         """Once it has ended: why it failed or showed no game, or that it was known already."""
         self.cancelled = self.postponed = False
-        self._heard = ""
-        self._known: str | Later = ""
+        self._outcome: str | Message = ""
         self._file: BinaryIO
         self._options: dict[str, Any] = {}
         self._size, self._stored = size, 0
@@ -81,11 +80,9 @@ class Upload(Onlooker):
         upload = cls(name, games_folder() / f"{INCOMING}{secrets.token_hex(8)}", size)
         if size > LIMIT:
             raise BadInputError(
-                _(
-                    "{file} is too large: the limit is {limit}. Cut it into parts.",
-                    file=upload.name,
-                    limit=size_words(LIMIT),
-                )
+                "{file} is too large: the limit is {limit}. Cut it into parts.",
+                file=upload.name,
+                limit=Lazy(size_words, LIMIT),
             )
         with upload._storing(), ExitStack() as failure:
             make_folder(games_folder())
@@ -128,7 +125,7 @@ class Upload(Onlooker):
 
     def write(self, data: bytes) -> None:
         if self._stored + len(data) > self._size:
-            raise BadInputError(_("{file} changed while it was being sent. Try again.", file=self.name))
+            raise BadInputError("{file} changed while it was being sent. Try again.", file=self.name)
         with self._storing():
             self._require_room()
             before, rest = self._stored, memoryview(data)
@@ -141,7 +138,7 @@ class Upload(Onlooker):
     def finish(self) -> None:
         """All has come."""
         if self._stored < self._size:
-            raise BadInputError(_("{file} changed while it was being sent. Try again.", file=self.name))
+            raise BadInputError("{file} changed while it was being sent. Try again.", file=self.name)
         with self._storing():
             os.fsync(self._file.fileno())
             self._file.close()
@@ -151,7 +148,7 @@ class Upload(Onlooker):
     def review(self) -> None:
         """Takes minutes. How it went is in the attributes."""
         stage: Literal["done", "failed"] = "failed"
-        self.words = Later("tablecam could not finish this video.")
+        self.words = Message("tablecam could not finish this video.")
         try:
             with suppress(StoppedError), self._storing():
                 review = Review(
@@ -159,9 +156,9 @@ class Upload(Onlooker):
                 )
                 record = review.record(self.name, gameless=True)
                 self.record, self.has_game, stage = record.folder.name, record.begun, "done"
-                self.words = self._known if record.begun else self._heard
+                self.words = self._outcome
         except BadInputError as error:
-            self.words = str(error)
+            self.words = error.message
         finally:
             self.postponed = self.postponed and stage != "done"
             self.close()
@@ -171,7 +168,7 @@ class Upload(Onlooker):
         """Becomes the video of a record that has lost its own."""
         record = Record.open(folder)
         if not record.fingerprint or fingerprint(self._path) != record.fingerprint:
-            raise BadInputError(_("{file} is not the video that this game was refereed from.", file=self.name))
+            raise BadInputError("{file} is not the video that this game was refereed from.", file=self.name)
         with self._storing():
             shutil.move(self._path, folder / VIDEO)
 
@@ -181,14 +178,14 @@ class Upload(Onlooker):
             shutil.rmtree(self._path.parent, ignore_errors=True)
 
     def keep_names(self, names: Sequence[str]) -> None:
-        self._known = Later(
+        self._outcome = Message(
             "This video is among the games already, with the players {names}. They stay: "
             "to change them, choose Put names right on its page.",
-            names=all_of(names),
+            names=Lazy(all_of, names),
         )
 
-    def hear(self, words: Sequence[str]) -> None:
-        self._heard = self._heard or self._as_named(words[0])
+    def no_game(self, why: Message) -> None:
+        self._outcome = why.replacing(self._path, self.name)
 
     @contextmanager
     def watching(self, video: Video) -> Iterator[Callable[[float], bool]]:
@@ -216,14 +213,9 @@ class Upload(Onlooker):
                 yield
         except BadInputError as error:
             if getattr(error.__cause__, "errno", None) != errno.ENOSPC:
-                raise BadInputError(self._as_named(str(error))) from error
+                raise BadInputError(error.message.replacing(self._path, self.name)) from error
             raise BadInputError(
-                _(
-                    "The disk is too full for {file}, which takes {size}. Free some space, and try again.",
-                    file=self.name,
-                    size=size_words(self._size),
-                )
+                "The disk is too full for {file}, which takes {size}. Free some space, and try again.",
+                file=self.name,
+                size=Lazy(size_words, self._size),
             ) from error
-
-    def _as_named(self, words: str) -> str:
-        return re.sub(f"{re.escape(str(self._path))}|{re.escape(VIDEO)}", lambda _path: self.name, words)

@@ -18,7 +18,7 @@ from tablecam.results.scoresheet import Scoresheet
 from tablecam.storage.settings import Settings
 from tablecam.table.view import Marks, TableView
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
+from tablecam.words.language import Lazy
 from tablecam.words.remarks import Remark
 
 SMALL_FOR = 4.0
@@ -121,14 +121,13 @@ class Viewing:
 
     def _too_small(self) -> BadInputError:
         return BadInputError(
-            _(
-                "No game can be followed in {file}: at {size} the cards are too small to read. "
-                "Film from nearer, or use the camera's own file: messaging apps shrink videos.",
-                file=self.video.path,
-                size="×".join(map(str, self.video.size)),
-            )
+            "No game can be followed in {file}: at {size} the cards are too small to read. "
+            "Film from nearer, or use the camera's own file: messaging apps shrink videos.",
+            file=self.video.path,
+            size="×".join(map(str, self.video.size)),
         )
 
     def _no_game(self) -> NoGameError:
-        found = _("No game of {game} was found in {file}.", game=sought_words(self._settings), file=self.video.path)
-        return NoGameError(" ".join([found, *map(str, [*self.video.warnings[-1:], self._pipeline.table.cause()])]))
+        game = Lazy(sought_words, self._settings)
+        error = NoGameError("No game of {game} was found in {file}.", game=game, file=self.video.path)
+        return error.adding(*self.video.warnings[-1:], self._pipeline.table.cause())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tablecam.words.language import _
+from tablecam.words.language import Message, _
 
 RANK_CODES = "A23456789TJQK"
 SUIT_SIGNS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
@@ -23,7 +23,7 @@ class Card:
             return JOKER
         if len(code) != 2 or code[0] not in RANK_CODES or code[1] not in "CDHS?":
             raise ValueError(
-                _("{code} is no card. Write rank and suit, as in QH, TS or 7?, or JOKER.", code=repr(code))
+                Message("{code} is no card. Write rank and suit, as in QH, TS or 7?, or JOKER.", code=repr(code))
             )
         return cls(RANK_CODES.index(code[0]) + 1, None if code[1] == "?" else code[1])
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from tablecam.words.errors import BadInputError, FieldError
-from tablecam.words.language import _
+from tablecam.words.language import Message
 
 HAND = 5
 """Cards in a Speed player's hand."""
@@ -80,45 +80,45 @@ class HouseRules:
         """Raises BadInputError, naming the option, unless a game can be dealt and played by these rules."""
         if self.game not in ("speed", "spit"):
             raise BadInputError(
-                _("--game {game} is no game that tablecam knows. Use speed, spit or slam.", game=self.game)
+                "--game {game} is no game that tablecam knows. Use speed, spit or slam.", game=self.game
             )
         if self.on_foul not in ("call", "forfeit"):
-            raise BadInputError(_("--on-foul {ruling} is not known. Use call or forfeit.", ruling=self.on_foul))
+            raise BadInputError("--on-foul {ruling} is not known. Use call or forfeit.", ruling=self.on_foul)
         if self.children and self.on_foul == "forfeit":
-            raise BadInputError(_("Children play without forfeits. Use --on-foul call, or --no-children."))
+            raise BadInputError("Children play without forfeits. Use --on-foul call, or --no-children.")
         if self.players not in (2, 3, 4):
-            raise BadInputError(_("--players {n} cannot be seated. Use 2, 3 or 4.", n=self.players))
+            raise BadInputError("--players {n} cannot be seated. Use 2, 3 or 4.", n=self.players)
         if self.decks not in (None, 1, 2):
-            raise BadInputError(_("--decks {n} cannot be dealt. Use 1 or 2.", n=self.decks))
+            raise BadInputError("--decks {n} cannot be dealt. Use 1 or 2.", n=self.decks)
         for rule, rounds in (("best_of", self.best_of), ("first_to", self.first_to)):
             if rounds is not None and not 1 <= rounds <= MOST_ROUNDS:
                 option = f"--{rule.replace('_', '-')}"
                 raise FieldError(
                     rule,
-                    _(
+                    Message(
                         "{option} {n} cannot decide a match. Use 1 to {most}.",
                         option=option,
                         n=rounds,
                         most=MOST_ROUNDS,
                     ),
-                    _("Give a number of rounds from 1 to {most}.", most=MOST_ROUNDS),
+                    Message("Give a number of rounds from 1 to {most}.", most=MOST_ROUNDS),
                 )
         if self.game == "spit":
             self._check_spit()
         elif self.stacking:
-            raise BadInputError(_("--stacking is a rule of Spit. Add --game spit, or use --no-stacking."))
+            raise BadInputError("--stacking is a rule of Spit. Add --game spit, or use --no-stacking.")
         elif self.side_pile < 0 or self.to_shed < HAND:
             most = (self.cards - self.players * (1 + HAND)) // 2
             raise FieldError(
                 "side_pile",
-                _(
+                Message(
                     "--side-pile {n} cannot be dealt to {players} players from {cards} cards. Use 0 to {most}.",
                     n=self.side_pile,
                     players=self.players,
                     cards=self.cards,
                     most=most,
                 ),
-                _("There are not enough cards for that. A side pile can have up to {most}.", most=most),
+                Message("There are not enough cards for that. A side pile can have up to {most}.", most=most),
             )
 
     def _check_spit(self) -> None:
@@ -128,12 +128,12 @@ class HouseRules:
         if wrong:
             raise FieldError(
                 wrong[0],
-                _(
+                Message(
                     "{option} is a rule of Speed. Spit is for two players with one plain deck: "
                     "leave the option out, or use --game speed.",
                     option=f"--{wrong[0].replace('_', '-')}",
                 ),
-                _("That is a rule of Speed, and your table is set to Spit."),
+                Message("That is a rule of Speed, and your table is set to Spit."),
             )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import _
+from tablecam.words.language import Message
 
 PRIVATE = 0o700
 LOCK_WAIT = 300.0
@@ -47,7 +47,7 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise BadInputError(
-            _("Cannot write {path}: {cause}. Check the folder and the disk.", path=path, cause=cause(error))
+            "Cannot write {path}: {cause}. Check the folder and the disk.", path=path, cause=cause(error)
         ) from error
 
 
@@ -62,7 +62,7 @@ def changing(path: Path) -> Iterator[None]:
             lock = FileLock(home() / f".{path.suffix[1:]}.lock").acquire(LOCK_WAIT)
         except Timeout as error:
             raise BadInputError(
-                _("Another tablecam is still changing {path}. Stop it, and try again.", path=path)
+                "Another tablecam is still changing {path}. Stop it, and try again.", path=path
             ) from error
         with lock:
             yield
@@ -84,12 +84,12 @@ def replacing(path: Path, costly: bool = False) -> Iterator[Path]:
             try:
                 partial.replace(real)
             except PermissionError as error:
-                advice = _("Close it, and try again.")
+                advice = Message("Close it, and try again.")
                 if costly:
                     spare = next(name for name in numbered(real.parent, real.stem, real.suffix) if not name.exists())
-                    advice = _("The new one is kept as {path}.", path=partial.rename(spare))
-                problem = _("{path} is open in another program, or protected, so it stays as it was.", path=path)
-                raise BadInputError(f"{problem} {advice}") from error
+                    advice = Message("The new one is kept as {path}.", path=partial.rename(spare))
+                problem = Message("{path} is open in another program, or protected, so it stays as it was.", path=path)
+                raise BadInputError(problem.adding(advice)) from error
         finally:
             if partial.is_file():
                 partial.unlink()

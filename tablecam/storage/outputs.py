@@ -15,7 +15,7 @@ from typing import Literal, TypeAlias
 
 from tablecam.storage.home import numbered, replacing
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import N_, _
+from tablecam.words.language import N_, Message
 
 Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "clip", "drawing", "case", "truth", "sheet"]
 
@@ -66,19 +66,16 @@ class Stamp:
 def check_output(path: Path, kind: Kind) -> None:
     """Raises BadInputError unless a file of this kind may be written there. Ask before the work starts."""
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
-        raise BadInputError(_("Cannot write {path}: its folder is missing or read-only. Name another.", path=path))
+        raise BadInputError("Cannot write {path}: its folder is missing or read-only. Name another.", path=path)
     if not path.exists():
         return
     if not path.is_file():
-        raise BadInputError(_("{path} is no ordinary file. Name another.", path=path))
+        raise BadInputError("{path} is no ordinary file. Name another.", path=path)
     try:
         path.open("r+b").close()
     except OSError as error:
         raise BadInputError(
-            _(
-                "{path} is read-only, or open in another program such as Excel. Close it, or name another file.",
-                path=path,
-            )
+            "{path} is read-only, or open in another program such as Excel. Close it, or name another file.", path=path
         ) from error
     _refuse_foreign(path, kind)
 
@@ -112,12 +109,10 @@ def _refuse_foreign(path: Path, kind: Kind) -> None:
     opens_so = kind in OPENINGS and re.match(OPENINGS[kind], head, re.DOTALL)
     if head and not (opens_so or f"tablecam:{kind}:".encode() in tail):
         raise BadInputError(
-            _(
-                "{path} exists, and is not {kind} that tablecam wrote, so it is left alone. "
-                "Name another file, or delete that one first.",
-                path=path,
-                kind=_(NOUNS[kind]),
-            )
+            "{path} exists, and is not {kind} that tablecam wrote, so it is left alone. "
+            "Name another file, or delete that one first.",
+            path=path,
+            kind=Message(NOUNS[kind]),
         )
 
 

@@ -10,7 +10,7 @@ from tablecam.rules.seats import Seat
 from tablecam.storage.home import changing, home, replacing
 from tablecam.storage.settings_file import VERSION, checked, key_of, parse_names, read_text, read_values
 from tablecam.words.errors import BadInputError, FieldError, about_field
-from tablecam.words.language import N_, _, reads_a_page
+from tablecam.words.language import N_, Message, TerminalHint
 
 SEATING = (Seat.BOTTOM, Seat.LEFT, Seat.TOP, Seat.RIGHT)
 """Names without seats go clockwise from the bottom of the picture."""
@@ -60,9 +60,9 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
     People who play `in_turns` may be more than the seats.
     """
     path = config or settings_path()
-    given = checked({key: value for key, value in flags.items() if value is not None}, _(OPTIONS))
+    given = checked({key: value for key, value in flags.items() if value is not None}, Message(OPTIONS))
     if "best_of" in given and "first_to" in given:
-        raise BadInputError(_("--best-of and --first-to both say how long a match is. Give one of them."))
+        raise BadInputError("--best-of and --first-to both say how long a match is. Give one of them.")
     stored = _not_overruled(_stored(config), given)
     values = stored | given
     house = _house(values)
@@ -74,14 +74,15 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
         if "names" in given and len(names) + (0 if in_turns else len(unseated)) > most:
             raise FieldError(
                 "names",
-                _("--names has more names than the {n} players that this game can have.", n=most),
-                _("That is more names than the {n} players that this game can have.", n=most),
+                Message("--names has more names than the {n} players that this game can have.", n=most),
+                Message("That is more names than the {n} players that this game can have.", n=most),
             )
     except BadInputError as error:
-        marked = reads_a_page() and isinstance(error, FieldError) and error.field in given
-        if stored.keys() - given.keys() - {"version", "lang"} and not marked:
-            raise BadInputError(f"{error} {_('Settings were read from {path}.', path=path)}") from error
-        raise
+        if not stored.keys() - given.keys() - {"version", "lang"}:
+            raise
+        if isinstance(error, FieldError) and error.field in given:
+            raise error.adding(TerminalHint("Settings were read from {path}.", path=path)) from None
+        raise BadInputError("{problem} Settings were read from {path}.", problem=error, path=path) from error
     origins = dict.fromkeys(stored, str(path)) | dict.fromkeys(given, OPTIONS)
     asked = frozenset(values if config else given)
     deck, camera = chosen_deck(values.get("deck")), values.get("camera") or None
@@ -120,7 +121,7 @@ def save_settings(settings: Settings, before: Settings) -> None:
         try:
             _house(_not_overruled(stored | changes | {"game": settings.house.game}, {})).check()
         except BadInputError as error:
-            raise BadInputError(_("These rules hold only with the options that were given for this run.")) from error
+            raise BadInputError("These rules hold only with the options that were given for this run.") from error
         _write(changes)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from tablecam.rules.seats import Seat
 from tablecam.words.bidi import COMMAS, unmarked, western_digits
 from tablecam.words.errors import BadInputError, cause
-from tablecam.words.language import N_, _, listed
+from tablecam.words.language import N_, Lazy, listed
 from tablecam.words.names import clean_name
 
 VERSION = 2
@@ -41,15 +41,15 @@ def read_text(path: Path) -> str:
     except OSError as error:
         if Path(f"{path}.txt").exists():
             raise BadInputError(
-                _("There is no {path}. Notepad may have saved it as {name}.", path=path, name=f"{path.name}.txt")
+                "There is no {path}. Notepad may have saved it as {name}.", path=path, name=f"{path.name}.txt"
             ) from error
         raise BadInputError(
-            _("Cannot read the settings in {path}: {cause}. Check the path.", path=path, cause=cause(error))
+            "Cannot read the settings in {path}: {cause}. Check the path.", path=path, cause=cause(error)
         ) from error
     text = UnicodeDammit(data, user_encodings=["utf-8", locale.getencoding(), "windows-1252"]).unicode_markup or ""
     if len(data) > MAX_BYTES or "\0" in text:
         raise BadInputError(
-            _("{path} is no settings file. Give a text file with lines such as: doubles = true", path=path)
+            "{path} is no settings file. Give a text file with lines such as: doubles = true", path=path
         )
     # Pasted text brings no-break spaces and signs of direction, which cannot be seen.
     text = unmarked(re.sub(r"\r\n?", "\n", text)).replace("\N{NO-BREAK SPACE}", " ")
@@ -64,17 +64,15 @@ def read_values(path: Path) -> dict[str, Any]:
         found = re.search(r"line (\d+)", str(error))
         lines = text.rstrip().split("\n")[: int(found[1]) if found else None]
         raise BadInputError(
-            _(
-                "Cannot read line {n} of the settings in {path}: {line}. Give each setting once, "
-                'in lines such as doubles = true, side_pile = 10 or game = "spit", with straight quotes.',
-                n=len(lines),
-                path=path,
-                line=repr(lines[-1].strip()[:80]),
-            )
+            "Cannot read line {n} of the settings in {path}: {line}. Give each setting once, "
+            'in lines such as doubles = true, side_pile = 10 or game = "spit", with straight quotes.',
+            n=len(lines),
+            path=path,
+            line=repr(lines[-1].strip()[:80]),
         ) from error
     if isinstance(version := values.get("version"), int) and version > VERSION:
         raise BadInputError(
-            _("{path} has settings of version {n}, from a newer tablecam. Upgrade tablecam.", path=path, n=version)
+            "{path} has settings of version {n}, from a newer tablecam. Upgrade tablecam.", path=path, n=version
         )
     return checked(values, str(path))
 
@@ -84,21 +82,21 @@ def key_of(spelled: str) -> str:
     return "lang" if key == "language" else key
 
 
-def checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:
+def checked(values: Mapping[str, Any], source: object) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for spelled, value in values.items():
         key = key_of(spelled)
         if key not in KINDS:
-            raise BadInputError(_unknown(spelled, source))
+            raise _unknown(spelled, source)
         if key in settings:
-            raise BadInputError(_("{key} is set twice in {source}. Keep one.", key=key, source=source))
+            raise BadInputError("{key} is set twice in {source}. Keep one.", key=key, source=source)
         if key == "camera" and type(value) is int:
             value = str(value)
         if key != "names" and type(value) is not KINDS[key]:
-            raise BadInputError(_(WRONG_KIND[KINDS[key]], key=spelled, source=source, value=repr(value)))
+            raise BadInputError(WRONG_KIND[KINDS[key]], key=spelled, source=source, value=repr(value))
         if isinstance(value, Mapping) and (strays := [inner for inner in value if key_of(inner) in KINDS]):
             raise BadInputError(
-                _("{key} stands under {heading}. Move it above that line.", key=strays[0], heading="[names]")
+                "{key} stands under {heading}. Move it above that line.", key=strays[0], heading="[names]"
             )
         if key in ("game", "on_foul"):
             value = value.strip().lower()
@@ -106,19 +104,19 @@ def checked(values: Mapping[str, Any], source: str) -> dict[str, Any]:
     return settings
 
 
-def _unknown(spelled: str, source: str) -> str:
+def _unknown(spelled: str, source: object) -> BadInputError:
     if close := difflib.get_close_matches(key_of(spelled), KINDS, 1):
-        return _(
+        return BadInputError(
             "There is no setting {key}, in {source}. Did you mean {close}?",
             key=repr(spelled),
             source=source,
             close=close[0],
         )
-    return _(
+    return BadInputError(
         "There is no setting {key}, in {source}. The settings are: {keys}.",
         key=repr(spelled),
         source=source,
-        keys=listed(sorted(KINDS)),
+        keys=Lazy(listed, sorted(KINDS)),
     )
 
 
@@ -136,11 +134,7 @@ def parse_names(value: object) -> tuple[dict[Seat, str], tuple[str, ...]]:
     for entry in entries:
         if not isinstance(entry, str):
             raise BadInputError(
-                _(
-                    "names must be text, as in {example}, not {value}.",
-                    example='names = ["Ana", "Sam"]',
-                    value=repr(entry),
-                )
+                "names must be text, as in {example}, not {value}.", example='names = ["Ana", "Sam"]', value=repr(entry)
             )
         found = re.fullmatch(r"\s*([A-Za-z]+)\s*=(.*)", unmarked(entry), re.DOTALL)
         if not (name := clean_name(found[2] if found else entry)):
@@ -148,7 +142,7 @@ def parse_names(value: object) -> tuple[dict[Seat, str], tuple[str, ...]]:
         if not found:
             unseated.append(name)
         elif seated.setdefault(_seat(found[1]), name) != name:
-            raise BadInputError(_("The names put two players at the {seat}. Give each their own seat.", seat=found[1]))
+            raise BadInputError("The names put two players at the {seat}. Give each their own seat.", seat=found[1])
     return seated, tuple(unseated)
 
 
@@ -157,5 +151,5 @@ def _seat(name: str) -> Seat:
         return Seat(name.lower())
     except ValueError:
         raise BadInputError(
-            _("{name} in the names is no seat. Use top, bottom, left or right.", name=repr(name))
+            "{name} in the names is no seat. Use top, bottom, left or right.", name=repr(name)
         ) from None

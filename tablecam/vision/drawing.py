@@ -11,7 +11,6 @@ from tablecam.rules.cards import DECK
 from tablecam.storage.home import replacing
 from tablecam.vision import quads
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 READ, UNREAD, BACK = (70, 160, 20), (0, 130, 230), (190, 110, 40)
 _CELL = (104, 140)
@@ -65,6 +64,6 @@ def deck_sheet(pictures: Mapping[str, Picture]) -> Picture:
 
 def save_picture(picture: Picture, path: Path) -> None:
     if path.suffix.lower() not in (".jpg", ".jpeg", ".png", ".webp"):
-        raise BadInputError(_("Cannot save a picture as {path}. End the name in .jpg, .png or .webp.", path=path))
+        raise BadInputError("Cannot save a picture as {path}. End the name in .jpg, .png or .webp.", path=path)
     with replacing(path) as partial:
         partial.write_bytes(cv2.imencode(path.suffix, picture)[1].tobytes())

@@ -23,7 +23,6 @@ from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 GUESSES = 3
 
@@ -90,7 +89,7 @@ def calibrate_routes(session: Session, cameras: CameraChoice) -> APIRouter:
         try:
             data = await request.body()
         except ClientDisconnect as error:
-            raise BadInputError(_("{name} was cut off. Add it again.", name=name)) from error
+            raise BadInputError("{name} was cut off. Add it again.", name=name) from error
         return await run_in_threadpool(edit, draft, lambda open_draft: open_draft.take_photo(data, name))
 
     @router.post("/api/calibrate/answer")

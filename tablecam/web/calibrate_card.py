@@ -22,13 +22,13 @@ from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size
 from tablecam.web.server import data_url
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import N_, Later, _
+from tablecam.words.language import N_, Message, _
 
 NEW_DECK = N_("my-deck")
 ON_THE_PILE = 0.4
 """How far a top card may lie from its pile's place, in heights of the picture of the piles."""
 LIKELY = 0.3
-UNSEEN = Later("That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck.")
+UNSEEN = Message("That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck.")
 
 
 class CardBody(BaseModel):
@@ -54,7 +54,7 @@ def corrected_card_routes(session: Session) -> APIRouter:
         """Answers with the deck's name."""
         with lock:
             if body.card not in CODES or call_id not in offered:
-                raise BadInputError(_("That card is no longer on offer. Open its call again."))
+                raise BadInputError("That card is no longer on offer. Open its call again.")
             name = session.game.settings.deck or _unused_name()
             add_specimens(name, [Specimen(body.card, offered.pop(call_id))])
             session.ask(lambda: use(name)).result()
@@ -80,7 +80,7 @@ def _piles_after(game: LiveGame, call_id: int) -> tuple[bytes, float]:
     calls = game.referee.calls
     call = next((call for call in calls if call.id == call_id), None)
     if call is None or call.pile is None:
-        raise BadInputError(_("That call has been withdrawn, or laid no card."))
+        raise BadInputError("That call has been withdrawn, or laid no card.")
     piles = len(game.view.piles) or game.house.players
     along = call.pile / max(1, piles - 1)
     if shots := game.evidence.shots(call):

@@ -19,7 +19,6 @@ from tablecam.media.strip import jpeg
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 IMPORT = "/api/shelf/import"
 
@@ -71,7 +70,7 @@ def deck_routes(session: Session) -> APIRouter:
         try:
             await run_in_threadpool(import_deck, await request.body(), name.removesuffix(SUFFIX).strip())
         except ClientDisconnect as error:
-            raise BadInputError(_("{name} was cut off. Add it again.", name=name)) from error
+            raise BadInputError("{name} was cut off. Add it again.", name=name) from error
         except DeckNameError as error:
             return {"other_name": str(error)}
         return await run_in_threadpool(shelf)
@@ -104,7 +103,7 @@ def deck_routes(session: Session) -> APIRouter:
     @router.post("/api/shelf/put-back")
     def put_back(body: TakeOutBody) -> dict[str, Any]:
         if (key := (deck_id(body.name), body.card)) not in taken_out or body.name not in deck_names():
-            raise BadInputError(_("That card can no longer be put back. Show it to the deck again."))
+            raise BadInputError("That card can no longer be put back. Show it to the deck again.")
         add_specimens(body.name, taken_out.pop(key))
         session.ask(lambda: follow(body.name, body.name)).result()
         return shelf()

@@ -20,7 +20,6 @@ from fastapi import FastAPI
 from tablecam.web.guard import Guard
 from tablecam.web.server import Server
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "tun", "tap", "utun",
            "wg", "tailscale", "zt", "ppp", "ipsec", "cscotun", "nordlynx", "hamachi")  # fmt: skip
@@ -115,9 +114,7 @@ def home_address() -> str:
         if not (ip := ipaddress.IPv4Address(address.address)).is_loopback and not ip.is_link_local
     ]
     if not found:
-        raise BadInputError(
-            _("This computer is on no network. Join the same Wi-Fi as the phone, or the phone's hotspot.")
-        )
+        raise BadInputError("This computer is on no network. Join the same Wi-Fi as the phone, or the phone's hotspot.")
     return min(found)[-1]
 
 
@@ -127,7 +124,7 @@ def self_signed(address: str) -> bytes:
         ip = ipaddress.IPv4Address(address)
     except ValueError as error:
         raise BadInputError(
-            _("--address {address} is no address of this computer. One looks like 192.168.1.20.", address=address)
+            "--address {address} is no address of this computer. One looks like 192.168.1.20.", address=address
         ) from error
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "tablecam")])

@@ -22,7 +22,6 @@ from tablecam.web.pages import page
 from tablecam.web.shapes import CorrectionBody, MarksBody, NamesBody
 from tablecam.web.shown import call_json, view_json
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 Time = Annotated[float, Query(allow_inf_nan=False)]
 
@@ -37,7 +36,7 @@ def review_routes(archive: Archive) -> APIRouter:
 
     def film(name: str) -> Path:
         if (path := archive.open(name).desk.film()) is None or not path.is_file():
-            raise BadInputError(_("This record has no video, or it has been moved."))
+            raise BadInputError("This record has no video, or it has been moved.")
         return path
 
     @router.get("/report.css")
@@ -67,7 +66,7 @@ def review_routes(archive: Archive) -> APIRouter:
     def saved_moment(name: str, call_id: int, ending: Ending) -> Response:
         game = archive.open(name).desk.game
         if (call := next((call for call in game.calls if call.id == call_id), None)) is None:
-            raise BadInputError(_("That call has been withdrawn. Reload the page."))
+            raise BadInputError("That call has been withdrawn. Reload the page.")
         moment = moment_of(game, call)
         if ending == "jpg":
             return moment_file(moment, picture_of(game, moment), ending)

@@ -146,12 +146,10 @@ def _listen(host: str, port: int | None, usual: int) -> socket.socket:
         if port is None:
             return _listen(host, 0, usual)
         raise BadInputError(
-            _(
-                "Cannot listen on port {port} of {host}: {cause}. Try another --port.",
-                port=port,
-                host=host,
-                cause=cause(error),
-            )
+            "Cannot listen on port {port} of {host}: {cause}. Try another --port.",
+            port=port,
+            host=host,
+            cause=cause(error),
         ) from error
     # Connections inherit this. Without it a small answer waits 40 ms for the acknowledgement of its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -26,7 +26,6 @@ from tablecam.web.phone_link import invitation
 from tablecam.web.server import jpeg_response
 from tablecam.web.shapes import MarksBody, Name
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 PREVIEW_WIDTH = 160
 """Pixels: enough to know a camera by its view, and too few to read anybody's hand."""
@@ -155,7 +154,7 @@ def phone_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRou
     @router.get("/api/phone")
     def invite() -> dict[str, str]:
         if not isinstance(session.source, Phone):
-            raise BadInputError(_("No phone has been asked for. Pick it as the camera first."))
+            raise BadInputError("No phone has been asked for. Pick it as the camera first.")
         return invitation(open_phone_link())
 
     @router.post(PHONE_PICTURE)
@@ -163,11 +162,11 @@ def phone_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRou
         """The answer is the camera check's advice, for whoever is holding the phone."""
         phone = session.source
         if not isinstance(phone, Phone):
-            raise BadInputError(_("The laptop is using another camera. Pick the phone on its page."))
+            raise BadInputError("The laptop is using another camera. Pick the phone on its page.")
         try:
             await run_in_threadpool(phone.receive, await request.body(), t)
         except ClientDisconnect as error:
-            raise BadInputError(_("The picture was cut off.")) from error
+            raise BadInputError("The picture was cut off.") from error
         return {"advice": [str(advice.words) for advice in session.game.view.advice], "dealt": session.game.dealt}
 
     return router

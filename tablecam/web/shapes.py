@@ -9,7 +9,6 @@ from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.table.view import Marks
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(max_length=1000)]
@@ -32,7 +31,7 @@ class CorrectionBody(BaseModel):
         try:
             card = Card.parse(self.card) if self.card else None
         except ValueError as error:
-            raise BadInputError(str(error)) from error
+            raise BadInputError(*error.args) from error
         t = now if self.t is None else self.t
         option = self.option if self.action == "rule" else None
         return Correction(self.action, t, self.id, card, self.pile, self.player, self.verdict, option)
@@ -52,6 +51,6 @@ class MarksBody(BaseModel):
     def marks(self, before: Marks | None = None) -> Marks:
         before = before or Marks()
         if self.seats and len(set(self.seats)) < len(self.seats):
-            raise BadInputError(_("Two players cannot share a seat."))
+            raise BadInputError("Two players cannot share a seat.")
         piles = before.piles if self.piles is None else tuple(self.piles)
         return Marks(piles, before.seats if self.seats is None else tuple(self.seats))

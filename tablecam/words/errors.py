@@ -3,8 +3,9 @@
 import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Self
 
-from tablecam.words.language import N_, _, reads_a_page
+from tablecam.words.language import N_, Message, reads_a_page
 
 CAUSES = {
     errno.ENOENT: N_("No such file or directory"),
@@ -28,15 +29,31 @@ CAUSES = {
 
 
 class BadInputError(Exception):
-    """Says what is wrong, with which file, device or option, and what to try. The command line exits with 2."""
+    """Says what is wrong, with which file, device or option, and what to try. The command line exits with 2.
+
+    It is raised with a message's id and its arguments. `str` words it in the language of whoever reads it.
+    """
+
+    def __init__(self, message: str | Message, /, **values: object) -> None:
+        self.message = Message(message, **values) if isinstance(message, str) else message
+
+    def __str__(self) -> str:
+        return str(self.message)
+
+    def adding(self, *sentences: object) -> Self:
+        self.message = self.message.adding(*sentences)
+        return self
 
 
 class FieldError(BadInputError):
     """One setting is at fault. A page marks its field, and has words of its own where the terminal's name an option."""
 
-    def __init__(self, field: str, words: str, on_page: str | None = None) -> None:
-        super().__init__(on_page if on_page and reads_a_page() else words)
-        self.field = field
+    def __init__(self, field: str, message: Message, on_page: Message | None = None) -> None:
+        super().__init__(message)
+        self.field, self._on_page = field, on_page
+
+    def __str__(self) -> str:
+        return str(self._on_page if self._on_page and reads_a_page() else self.message)
 
 
 @contextmanager
@@ -45,10 +62,10 @@ def about_field(field: str) -> Iterator[None]:
     try:
         yield
     except BadInputError as error:
-        raise FieldError(field, str(error)) from error
+        raise FieldError(field, error.message) from error
 
 
-def cause(error: Exception) -> str:
-    """Why the system or a library refused, for a message."""
+def cause(error: Exception) -> object:
+    """Why the system or a library refused, as the argument of a message."""
     known = CAUSES.get(getattr(error, "errno", None) or 0)
-    return _(known) if known else str(getattr(error, "strerror", None) or error)
+    return Message(known) if known else getattr(error, "strerror", None) or error

@@ -6,9 +6,10 @@ import locale
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -114,11 +115,6 @@ def reads_a_page() -> bool:
     return _on_page.get()
 
 
-def with_command(words: str, advice: str) -> str:
-    """The `advice` names a command or an option, so only a terminal gets it."""
-    return words if reads_a_page() else f"{words} {advice}"
-
-
 def current() -> Language:
     return load(_reader.get() or _usual)
 
@@ -152,14 +148,47 @@ def N_(message: str) -> str:
     return message
 
 
-class Later:
-    """A message that is kept for readers who are not known yet. `str` words it."""
+class Message:
+    """A sentence as its id in the catalogue and its arguments. `str` words it for whoever reads at that moment."""
 
-    def __init__(self, message: str, /, **values: object) -> None:
-        self._message, self._values = message, values
+    def __init__(self, id: str, /, **values: object) -> None:
+        self.id, self.values = id, values
+        self._after: tuple[object, ...] = ()
 
     def __str__(self) -> str:
-        return _(self._message, **self._values)
+        return " ".join(filter(None, [_(self.id, **self.values), *map(str, self._after)]))
+
+    def __repr__(self) -> str:
+        return f"Message({self.id!r}, **{self.values!r})"
+
+    def adding(self, *sentences: object) -> "Message":
+        """A copy with more sentences after it, which are worded when it is."""
+        longer = copy(self)
+        longer._after = (*self._after, *sentences)
+        return longer
+
+    def replacing(self, old: object, new: object) -> "Message":
+        """A copy with another value for each argument that is `old`."""
+        changed = copy(self)
+        changed.values = {name: new if value == old else value for name, value in self.values.items()}
+        return changed
+
+
+class TerminalHint(Message):
+    """It names a command or an option, so a page leaves it out."""
+
+    def __str__(self) -> str:
+        return "" if reads_a_page() else super().__str__()
+
+
+class Lazy:
+    """An argument of a `Message` that has words of its own, such as a list. `str` calls the function."""
+
+    def __init__(self, function: Callable[..., str], *arguments: object) -> None:
+        self._function, self._arguments = function, arguments
+
+    def __str__(self) -> str:
+        return self._function(*self._arguments)
 
 
 def listed(items: Iterable[object]) -> str:

@@ -5,7 +5,6 @@ import unicodedata
 
 from tablecam.words.bidi import unmarked
 from tablecam.words.errors import BadInputError
-from tablecam.words.language import _
 
 MAX_NAME = 40
 """Letters in a name that still fits a scoreboard."""
@@ -31,6 +30,6 @@ def clean_name(text: str) -> str:
     name = " ".join("".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in unmarked(text)).split())
     if len(name) > MAX_NAME:
         raise BadInputError(
-            _("The name {name}… is too long. Use at most {most} letters.", name=repr(name[:MAX_NAME]), most=MAX_NAME)
+            "The name {name}… is too long. Use at most {most} letters.", name=repr(name[:MAX_NAME]), most=MAX_NAME
         )
     return unicodedata.normalize("NFC", name)

@@ -1,11 +1,12 @@
 """Every catalogue against the source. `python -m tablecam.locale` brings them up to date."""
 
+import ast
 import re
 
 import polib
 import pytest
 
-from tablecam.locale.messages import messages
+from tablecam.locale.messages import MARKS, messages, sources
 from tablecam.words.language import ENGLISH, FOLDER, PLACEHOLDER, codes
 
 OPTION = re.compile(r"--[a-z][a-z-]*")
@@ -51,3 +52,28 @@ def test_a_plural_has_all_the_forms_of_its_language(catalogue):
 def test_no_words_are_both_a_plural_and_a_plain_message(source):
     """A catalogue has one entry for them, so one of the two would stay English."""
     assert len({each[:2] for each in source}) == len(source)
+
+
+def called(node):
+    return getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+
+
+def test_no_error_or_kept_message_is_worded_before_it_is_shown():
+    """An error's first argument is its id in the catalogue. An argument with words of its own goes in a `Lazy`."""
+    nodes = [(path.name, node) for path in sources(".py") for node in ast.walk(ast.parse(path.read_bytes()))]
+    wording = {"_", "ngettext", "pgettext", "isolate", "listed", "all_of"}
+    wording |= {
+        node.name
+        for _name, node in nodes
+        if isinstance(node, ast.FunctionDef)
+        and getattr(node.returns, "id", "") == "str"
+        and wording & set(map(called, ast.walk(node)))
+    }
+    keeping = {*MARKS, "FieldError"} - {"_", "N_"}
+    assert {"size_words", "name_of"} < wording
+    assert [
+        f"{name}:{node.lineno}"
+        for name, node in nodes
+        if called(node) in keeping
+        and (wording & set(map(called, ast.walk(node))) or any(isinstance(each, ast.JoinedStr) for each in node.args))
+    ] == []

@@ -4,13 +4,16 @@ from fastapi.testclient import TestClient
 from markupsafe import Markup
 
 from tablecam.calls.words import name_of
+from tablecam.decks.shelf import stored_path
 from tablecam.rules.book import rule_book
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
+from tablecam.storage.settings import load_settings
 from tablecam.web.translating import Translating, catalogue
 from tablecam.words import language, templating
 from tablecam.words.bidi import END, ISOLATE, isolate_commands, unmarked
-from tablecam.words.language import Later, _, all_of, ngettext, speaking
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import Message, _, all_of, ngettext, speaking
 from tablecam.words.remarks import Remark
 
 POLISH = """
@@ -73,10 +76,33 @@ def test_a_name_is_never_taken_for_a_placeholder():
 
 
 def test_a_kept_message_is_worded_for_its_reader():
-    kept = Later("Language")
+    kept = Message("Language")
     with speaking("ar"):
         assert str(kept) == "اللغة"
     assert str(kept) == "Language"
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [
+        lambda: stored_path("red"),
+        lambda: load_settings(best_of=0),
+        lambda: load_settings(colour=1),
+        lambda: load_settings(doubles=1),
+    ],
+    ids=["with a hint", "of a field", "with a list", "with a message in it"],
+)
+@pytest.mark.parametrize("reader", [("ar", True), ("ar", False), ("en", True)])
+def test_an_error_reads_the_same_whoever_caused_it(fail, reader):
+    with pytest.raises(BadInputError) as in_the_terminal:
+        fail()
+    english = str(in_the_terminal.value)
+    with speaking(*reader):
+        with pytest.raises(BadInputError) as for_this_reader:
+            fail()
+        assert str(in_the_terminal.value) == str(for_this_reader.value)
+        assert reader[0] == "en" or str(in_the_terminal.value) != english
+    assert str(for_this_reader.value) == english
 
 
 def test_a_remark_is_worded_for_its_reader_and_an_unknown_one_is_shown_as_it_is():

@@ -30,7 +30,7 @@ RINGED = 1.0
 def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lambda share: None) -> None:
     if game.video is None:
         raise BadInputError(
-            _("{record} has no video to annotate. --report uses the pictures that were kept.", record=game.folder)
+            "{record} has no video to annotate. --report uses the pictures that were kept.", record=game.folder
         )
     cues, drawn = shown_until(game.calls), lru_cache(maxsize=1)(_band)
     with Video(game.video) as video, output(path, Stamp("annotate", game.identity)) as partial:
