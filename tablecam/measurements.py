@@ -183,6 +183,8 @@ class Reseat:
     moved_to: tuple[Seat, ...]
     afresh: bool = False
     """The whole deck was dealt evenly again, so Spit's players carry no cards over."""
+    handicaps: tuple[tuple[Seat, int], ...] = ()
+    """In Speed, the cards to shed of those who have their own number."""
 
 
 Measurement: TypeAlias = Top | Gone | PileEvent | Slap | Retracted | Reach | Framing | Sight | Tick | Reseat

@@ -57,7 +57,9 @@ class Call:
     game: Literal["speed", "spit"] | None = None
     """The game of the round that starts."""
     option: str | None = None
-    """The house rule that a `hint` asks about."""
+    """The house rule or the deal that a `hint` asks about, as it would be typed."""
+    seconds: float | None = None
+    """What a time trial took, from its start to its last card."""
     no_cards: bool = False
     """The winner of this round of Spit has no card left at all."""
     likeliest: tuple[Seat, ...] = ()
@@ -90,6 +92,7 @@ class Call:
             "cards_left": {seat.value: n for seat, n in self.cards_left.items()} or None,
             "game": self.game,
             "option": self.option,
+            "seconds": self.seconds,
             "no_cards": self.no_cards or None,
             "likeliest": [seat.value for seat in self.likeliest] or None,
             "corrected": self.corrected or None,
@@ -120,6 +123,7 @@ class Call:
             cards_left={Seat(seat): n for seat, n in line.get("cards_left", {}).items()},
             game=line.get("game"),
             option=line.get("option"),
+            seconds=line.get("seconds"),
             no_cards=line.get("no_cards", False),
             likeliest=tuple(map(Seat, line.get("likeliest", ()))),
             key=line.get("key", ""),

@@ -1,5 +1,6 @@
 """Calls as people read and hear them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
@@ -7,7 +8,7 @@ from tablecam.calls.schema import Call
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.words.bidi import unmarked
-from tablecam.words.language import N_, _, all_of, reads_a_page
+from tablecam.words.language import N_, _, all_of, ngettext, reads_a_page
 
 Names: TypeAlias = Mapping[Seat, str]
 
@@ -92,6 +93,8 @@ def spoken(call: Call, names: Names, gentle: bool = False) -> str | None:
             return _("{name} was not stuck: the {card} could have been played", name=who, card=_said(call.card))
         case "stall" if call.reason != "unprompted":
             return _("Shuffle the centre piles") if call.reason == "no_side_piles" else _("Nobody can play: flip")
+        case "round_won" if call.seconds is not None:
+            return _("{name} is out in {seconds} seconds", name=who, seconds=f"{call.seconds:.1f}")
         case "round_won" if call.player is None:
             return _("The round is a tie")
         case "round_won" if call.reason == "forfeit":
@@ -103,7 +106,7 @@ def spoken(call: Call, names: Names, gentle: bool = False) -> str | None:
         case "match_won":
             return _("{name} wins the match", name=who) if call.player else _("The match is a draw")
         case "hint":
-            return _(HINTS[call.option or ""])
+            return _asked(call, who)
         case "camera":
             return _(CAMERA[call.reason])
     return None
@@ -126,7 +129,7 @@ def _gently_spoken(call: Call, names: Names) -> str | None:
             return _("Look closely next time, {name}: the {card} would have fitted", name=who, card=_said(call.card))
         case "stall" if call.reason is None:
             return _("Take your time. If nobody can play, flip")
-        case "round_won" if call.player:
+        case "round_won" if call.player and call.seconds is None:
             return _("{name} wins the round. Well played, everybody!", name=who)
     return None
 
@@ -189,17 +192,34 @@ def _line(call: Call, names: Names) -> str:
             return _("round {n} is over, and who won it is not clear", n=call.round)
         case "match_won":
             return _("{name} wins the match", name=who) if call.player else _("the match is a draw")
+        case "hint" if call.option not in HINTS:
+            advice = _("Play ended as a win would, but the counts say otherwise")
+            if not reads_a_page():
+                advice = _(
+                    "Play ended as a win would, but the counts say otherwise; {option} sets that deal",
+                    option=call.option,
+                )
+            return f"{_asked(call, who)} {advice}"
         case "hint":
             advice = _("Such cards are not called as fouls; {option} makes them legal", option=call.option)
             if reads_a_page():
                 advice = _("Such cards are not called as fouls; that house rule makes them legal")
-            return f"{_(HINTS[call.option or ''])} {advice}"
+            return f"{_asked(call, who)} {advice}"
         case "misdeal":
             return _("this round was abandoned, and counts for nothing")
         case "camera":
             words = _(CAMERA[call.reason])
             return words[0].lower() + words[1:]
     return _("the call at {time} is withdrawn", time=clock(call.t))
+
+
+def _asked(hint: Call, who: str) -> str:
+    if hint.option in HINTS:
+        return _(HINTS[hint.option])
+    cards = int(re.split("[ =]", hint.option or "")[-1])
+    if hint.player:
+        return ngettext("Did {name} have {n} card to shed?", "Did {name} have {n} cards to shed?", cards, name=who)
+    return ngettext("Did you deal side piles of {n} card?", "Did you deal side piles of {n} cards?", cards)
 
 
 def _verdict(call: Call, names: Names) -> str:
@@ -245,6 +265,8 @@ def _breach(call: Call, who: str) -> str:
 def _win(call: Call, names: Names) -> str:
     if call.player is None:
         return _("round {n} is a tie", n=call.round)
+    if call.seconds is not None:
+        return _("{name} is out in {seconds} seconds", name=name_of(call.player, names), seconds=f"{call.seconds:.1f}")
     plainly = N_("{name} wins round {n}") if call.slap else N_("{name} wins round {n}, with no slap")
     line = _(WINS.get(call.reason or "", plainly), name=name_of(call.player, names), n=call.round)
     if call.taken_by and call.pile is not None:

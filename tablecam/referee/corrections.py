@@ -1,13 +1,13 @@
 """What a person's correction means for a round. A corrected card is a measurement with a probability of 1."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from tablecam.calls.schema import Call, Correction, Drafts
 from tablecam.calls.words import name_of
 from tablecam.measurements import Reading
-from tablecam.referee.hints import SHARE
 from tablecam.referee.landings import Break, Kind, Landing
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -24,6 +24,7 @@ CHANGEABLE = {
 }
 CARDS: dict[str, Kind] = {"play": "play", "flip": "flip", "take_back": "take_back"}
 JUST_BEFORE = 0.001
+ASKED_ABOUT = re.compile(rf"--doubles|--runs|--jokers|--side-pile \d\d?|--cards ({'|'.join(Seat)})=[1-9]\d?")
 
 
 @dataclass(frozen=True)
@@ -161,11 +162,11 @@ def check(fix: Fix, house: HouseRules, piles: int, seats: Collection[Seat]) -> N
     if correction.action == "winner" and "player" not in given:
         raise BadInputError("Say who won the round.")
     if correction.action == "rule":
-        if correction.option not in SHARE:
+        if not (correction.option and ASKED_ABOUT.fullmatch(correction.option)):
             raise BadInputError(
                 "{option} cannot be turned on in mid-game. Use {choices}.",
                 option=repr(correction.option),
-                choices=", ".join(SHARE),
+                choices="--doubles, --runs, --jokers, --side-pile N, --cards SEAT=N",
             )
         house.turned_on(correction.option).check()
     if call is None:

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -15,6 +15,7 @@ from tablecam.referee.counts import Count, only_out
 from tablecam.referee.landings import Touch
 from tablecam.referee.spread import Spread
 from tablecam.referee.story import Story
+from tablecam.rules.deal import Deal
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import SLAP
@@ -51,9 +52,12 @@ class Start:
     cards: Mapping[Seat, int] | None = None
     """Each Spit player's cards, as far as they are known. None at the start of a game."""
     exact: bool = True
+    handicaps: Mapping[Seat, int] = field(default_factory=dict)
 
     def after(self, reseat: Reseat) -> "Start":
         """Spit's cards go with the players to their new seats."""
+        if reseat.handicaps:
+            return replace(self, handicaps=dict(reseat.handicaps))
         if reseat.afresh:
             return replace(self, cards=None, exact=True)
         moves = dict(zip(reseat.seats, reseat.moved_to, strict=True))
@@ -75,9 +79,9 @@ class Outcome:
 class Game(ABC):
     """One round as it stands. It is made anew whenever a card or a hand has changed anything."""
 
-    def __init__(self, story: Story, spread: Spread, seats: Sequence[Seat], start: Start) -> None:
+    def __init__(self, story: Story, spread: Spread, seats: Sequence[Seat], start: Start, deal: Deal) -> None:
         self.story, self.spread, self.seats, self.start = story, spread, seats, start
-        self.house, self.counted = story.house, story.counted
+        self.deal, self.house, self.counted = deal, deal.house, story.counted
 
     @abstractmethod
     def to_shed(self, seat: Seat) -> int | None:
@@ -102,6 +106,11 @@ class Game(ABC):
     @abstractmethod
     def cleared(self, seat: Seat) -> float:
         """What it multiplies the odds by that this player is out, that the piles which lay before them are gone."""
+
+    @cached_property
+    def other_deals(self) -> list[tuple[float, str]]:
+        """Each option under which play would have ended in a win, with its prior odds times that win's likelihood."""
+        return []
 
     def drawn_out(self, now: float) -> Outcome | None:
         """The end of a round in which nobody goes out."""
@@ -174,8 +183,13 @@ class Game(ABC):
 
         The count is one sign among others: the slap, the piles before each player, and play that stops for good.
         """
-        if not self._claims:
+        if not self.claims:
             return []
+        total = self.likelihood(now, ended, dealt_again) or 1
+        return sorted(((odds / total, outcome) for odds, outcome in self.claims), key=lambda win: -win[0])
+
+    def likelihood(self, now: float, ended: bool, dealt_again: bool) -> float:
+        """Of the way in which play has stopped, given this deal: somebody is out, or nobody is."""
         quiet = now - self.story.last.t
         thinking = math.exp(-quiet * BRISK / self.patience)
         stuck = max(priors.ENDLESS_STALL, math.exp(-max(0, quiet - self.resumes_within)))
@@ -187,8 +201,7 @@ class Game(ABC):
             * (thinking + priors.STUCK * stuck)
             * (priors.CUT_SHORT if ended and not dealt_again else 1)
         )
-        total = nobody + sum(odds for odds, _ in self._claims) or 1
-        return sorted(((odds / total, outcome) for odds, outcome in self._claims), key=lambda win: -win[0])
+        return nobody + sum(odds for odds, _ in self.claims)
 
     def nearly_won(self, now: float) -> bool:
         return sum(chance for chance, _ in self.winners(now, False, False)) > 0.5
@@ -231,8 +244,8 @@ class Game(ABC):
         return self._only_out()
 
     @cached_property
-    def _claims(self) -> list[tuple[float, Outcome]]:
-        """The chance of a third player going out at the same time is left aside."""
+    def claims(self) -> list[tuple[float, Outcome]]:
+        """Each player's win, with its likelihood. That a third player goes out at the same time is left aside."""
         gaps = any(note.gap for note in self.story.notes)
         if self.start.exact and not gaps and all((self.left(seat) or 0) > FAR_FROM_OUT for seat in self.seats):
             return []

@@ -1,11 +1,13 @@
-"""Whether the misfits at this table are those of a house rule that nobody turned on."""
+"""Whether this table plays by a house rule, or with a deal, that nobody set."""
 
 from collections.abc import Collection
 from dataclasses import replace
 
 from tablecam.calls.schema import Call, Drafts
+from tablecam.referee.game import Game
 from tablecam.referee.story import Story
 from tablecam.rules.cards import Card
+from tablecam.rules.deal import handicap_in
 from tablecam.rules.fit import run_under
 from tablecam.rules.house import HouseRules
 from tablecam.rules.round import Play, TakeBack
@@ -52,6 +54,16 @@ def drafts(story: Story, round_number: int, hinted: Collection[str], declined: C
         if asked is not None and option not in hinted:
             found[key(round_number, option)] = Call(0, "hint", asked, 0, option=option)
     return found
+
+
+def about_the_deal(game: Game, now: float, ended: bool, dealt_again: bool, declined: Collection[str]) -> Call | None:
+    """A question, if play has stopped, and another deal explains that far better than the one that was set."""
+    if not ended and now < game.story.last.t + game.patience:
+        return None
+    odds, option = max(game.other_deals, default=(0, ""))
+    if option in declined or odds <= LIKELY * game.likelihood(now, ended, dealt_again):
+        return None
+    return Call(0, "hint", game.story.last.t, 0, player=next(iter(handicap_in(option)), None), option=option)
 
 
 def _misfits(story: Story) -> dict[Play, str]:

@@ -58,5 +58,6 @@ READERS: dict[str, Callable[[Any], object]] = {
     **dict.fromkeys(("at", "bearing", "right", "down", "lean"), _place),
     "piles": lambda piles: tuple(map(_place, piles)),
     **dict.fromkeys(("seats", "moved_to"), lambda seats: tuple(map(Seat, seats))),
+    "handicaps": lambda pairs: tuple((Seat(seat), int(cards)) for seat, cards in pairs),
     "trouble": lambda trouble: trouble and Trouble(trouble),
 }

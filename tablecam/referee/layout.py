@@ -189,7 +189,7 @@ def dealt(tabletop: Tabletop, games: Games) -> Layout | None:
         _arranged(tabletop, house, row, backs)
         for row in _rows(backs)
         for house in games
-        if house.game == "speed" and house.players == len(row)
+        if house.game == "speed" and house.piles == len(row)
     ]
     flanked = [layout for layout in layouts if None not in layout.sides and layout.looks > SIDE_PILE]
     return max(flanked, key=lambda layout: layout.looks + len(layout.piles) / 2, default=None)
@@ -217,7 +217,7 @@ def _as_games(tabletop: Tabletop, row: list[Top], lying: list[Top], games: Games
     faces = [card for card in tabletop.tops.values() if card.reading is not None]
     age = now - max(min(card.since for card in faces if abs(card.at - top.at) < SAME_PILE) for top in row)
     for house in games:
-        if house.game == "speed" and house.players == len(row):
+        if house.game == "speed" and house.piles == len(row):
             layout = _arranged(tabletop, house, row, others)
             faces = [card for card in others if card.reading is not None]
             goes_on = [card for card in others if _in_line(layout, card) and card.at not in layout.sides]

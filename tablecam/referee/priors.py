@@ -116,3 +116,5 @@ STUCK = 0.15
 """The chance that a card is followed by a stall."""
 ENDLESS_STALL, ABANDONED, CUT_SHORT = 0.02, 0.001, 0.05
 """While nobody is out: that no flip ends a stall, that the cards are dealt again, and that the video ends."""
+OTHER_SIDE_PILES, HANDICAP = 0.1, 0.005
+"""The odds that the deal was not as set: with the other usual side piles, or with one given handicap for a player."""

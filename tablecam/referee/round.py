@@ -15,6 +15,7 @@ from tablecam.referee.spit import Spit
 from tablecam.referee.spread import Spread
 from tablecam.referee.stalls import Stalls
 from tablecam.referee.story import HELD_FOR, Story, Told
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 
@@ -49,6 +50,7 @@ class Round:
         self._weighed: object = None
         self._game: Game | None = None
         self._lasting: Drafts = {}
+        self._deal_hint: Call | None = None
 
     @property
     def house(self) -> HouseRules:
@@ -133,6 +135,9 @@ class Round:
         now = now if self.ended is None else self.ended
         game, fixes = self._weigh(now), self._fixes
         self.outcome, self.stalled = self._outcome(game, now), False
+        self._deal_hint = hints.about_the_deal(game, now, self.ended is not None, self.dealt_again, self._declined)
+        if self._deal_hint and any(call.option == "--runs" for call in self._lasting.values()):
+            self._deal_hint = None  # the cards that runs hide would explain the counts as well
         self.void = self._abandoned(game) if fixes.void is None else fixes.void
         if not self.void:
             return fixes.overruled(self._drafts(game, now))
@@ -149,12 +154,14 @@ class Round:
         return self.dealt_again and self._far_from_won(game)
 
     def _far_from_won(self, game: Game) -> bool:
-        return all((game.left(seat) or 0) > NEARLY_OUT for seat in self.seats)
+        return not self._deal_hint and all((game.left(seat) or 0) > NEARLY_OUT for seat in self.seats)
 
     def _drafts(self, game: Game, now: float) -> Drafts:
         story, spread = game.story, game.spread
         drafts = self._lasting | game.fouls(now)
         self._hold_back(drafts, story, now)
+        if (hint := self._deal_hint) and hint.option and hint.option not in self.start.hinted:
+            drafts[hints.key(self.number, hint.option)] = hint
         if self.outcome:
             return drafts | self._wins(self.outcome)
         if self._seems_over(game, now):
@@ -163,7 +170,7 @@ class Round:
             t = min(spread.gathered.values())
             drafts[self.next_break(t).key] = Call(0, "reshuffle", t, 0)
             return drafts | self._stalls.after(story, len(story.game.moves))
-        prompt = self._stalls.present(game, now, watching=self.ended is None)
+        prompt = self._stalls.present(game, now, watching=self.ended is None and not hint)
         self.stalled = bool(prompt.keys() - self._fixes.removed)
         return drafts | prompt
 
@@ -191,9 +198,8 @@ class Round:
 
     @property
     def _declined(self) -> frozenset[str]:
-        return self.start.declined | {
-            each for each in hints.SHARE if hints.key(self.number, each) in self._fixes.removed
-        }
+        prefix = hints.key(self.number, "")
+        return self.start.declined | {key.removeprefix(prefix) for key in self._fixes.removed if key.startswith(prefix)}
 
     def score(self) -> Score:
         game, seats = self.game, self.seats
@@ -210,10 +216,13 @@ class Round:
 
     def _weigh(self, now: float) -> Game:
         """Step the beam, and tell its best hypothesis again if that may have changed."""
+        deal = Deal(self.house, self.start.handicaps)
+        if self._story and any(deal.to_shed(seat) != self._story.deal.to_shed(seat) for seat in self.seats):
+            self._named = None  # that win was of another deal
         beam, named = self._beam, self._standing_win()
         if self._game and self._weighed == (beam.overdue(now), named):
             return self._game
-        house, first = self.house, self.spreads[0]
+        house, first = deal.house, self.spreads[0]
         events: list[Landing | Break] = list(first.played)
         for gap, spread in zip(self.breaks, self.spreads[1:], strict=True):
             events += [gap, *spread.played]
@@ -223,14 +232,14 @@ class Round:
         beam.follow(events)
         self._beam, self._weighed = beam, (beam.overdue(now), named)
         told = [Told(event, *ruled) for event, ruled in zip(events, beam.best(now), strict=True)]
-        tell = partial(Story, house, self.piles, first.fresh, self._accused)
+        tell = partial(Story, deal, self.piles, first.fresh, self._accused)
         story = self._story = tell(told, self._story)
         added = Drafts()
         if named and told and told[-1].event.t > named.until and not named.played_on(story):
             added = {key: call for key, call in story.drafts.items() if call.corrected}
             story = tell([each for each in told if each.event.t <= named.until], story)
         kind = Spit if house.game == "spit" else Speed
-        self._game = kind(story, self.spreads[-1], self.seats, self.start)
+        self._game = kind(story, self.spreads[-1], self.seats, self.start, deal)
         hinted = hints.drafts(story, self.number, self.start.hinted, self._declined)
         self._lasting = self._opening(self._game) | added | story.drafts | hinted | self._stalls.past(story)
         return self._game
@@ -250,7 +259,7 @@ class Round:
 
     def _outcome(self, game: Game, now: float) -> Outcome | None:
         outcome, named = self._by_play(game, now), self._fixes.winner
-        if self.house.on_foul == "forfeit":
+        if self.house.on_foul == "forfeit" and not self.house.time_trial:
             outcome = wins.with_forfeits(game, self._lasting, outcome, now)
         if named and not (outcome and outcome.player == named.player):
             t = outcome.t if outcome else max(named.t, game.story.last.t)
@@ -262,10 +271,12 @@ class Round:
         return wins.by_play(game, now, ended, self.dealt_again, self._standing_win(), denied)
 
     def _wins(self, outcome: Outcome) -> Drafts:
+        story, timed = self.game.story, self.house.time_trial and self.game.counted
         won = Call(
             0, "round_won", outcome.t, 0, round=self.start.round, player=outcome.player, slap=outcome.slap,
             reason=outcome.reason, pile=outcome.pile, taken_by=outcome.taken_by,
             no_cards=outcome.no_cards, corrected=self._fixes.winner is not None,
+            seconds=round(story.last.t - story.opened, 3) if timed else None,
         )  # fmt: skip
         return {f"round_won:{self.number}": won}
 

@@ -46,14 +46,15 @@ class Seating:
     def found(
         cls, layout: Layout, framing: Framing, played: Sequence[PileEvent], backs: Sequence[Top], before: "Seating"
     ) -> "Seating":
-        """Two players start out facing each other across the row, and any others at its ends. Chairs are slow to give
-        up the names that they had `before`, since scores and people go by those."""
+        """Two players start out facing each other across the row, and any others at its ends. One alone sits on either
+        side. Chairs are slow to give up the names that they had `before`, since scores and people go by those."""
         middle, players = layout.middle, layout.house.players
         sides, ends = (layout.along * 1j, layout.along * -1j), (layout.along, -layout.along)
         marked = framing.seats if len(framing.seats) == players else ()
+        certain, possible = (sides, ends) if players > 1 else ((), sides)
 
         def odds(others: tuple[complex, ...]) -> float:
-            chairs = [middle + CHAIR * way for way in (*sides, *others)]
+            chairs = [middle + CHAIR * way for way in (*certain, *others)]
             told = sum(math.log(sum(_likelihoods(chairs, card.at, card.bearing))) for card in played)
             piles = sum(max((dot(back.at - middle, end) for back in backs), default=0) for end in others)
             return told + OWN_PILE * piles / CHAIR
@@ -62,7 +63,7 @@ class Seating:
             square = dict(zip(_names(tuple(map(framing.edgewards, sides + ends))), sides + ends, strict=True))
             ways = _fitted(middle, [square[seat] for seat in marked], played)
         else:
-            ways = _fitted(middle, (*sides, *max(combinations(ends, players - 2), key=odds)), played)
+            ways = _fitted(middle, (*certain, *max(combinations(possible, players - len(certain)), key=odds)), played)
         ways = [_aside(way, framing.lean) for way in ways] if played else ways
         held = tuple(before.sitting_at(middle + CHAIR * way) for way in ways)
         names = marked or _names(tuple(map(framing.edgewards, ways)), held, HABIT * len(before.cards))
@@ -94,7 +95,7 @@ def _fitted(middle: complex, square: Sequence[complex], played: Sequence[PileEve
             sums = [total + chance * share for total, chance in zip(sums, chances, strict=True)]
         ways = [unit(total) for total in sums]
     turns = (STEP * round(cmath.phase(way / start) / STEP) for way, start in zip(ways, square, strict=True))
-    most = math.pi / 2 if len(square) == 2 else math.pi / 5  # more than two leave each other little room
+    most = math.pi / 2 if len(square) <= 2 else math.pi / 5  # more than two leave each other little room
     return [start * cmath.rect(1, max(-most, min(most, turn))) for start, turn in zip(square, turns, strict=True)]
 
 

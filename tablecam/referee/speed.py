@@ -25,11 +25,12 @@ REAL_PAUSE = 2.0
 MISSED_FLIPS, MISSED_FLIPS_UNSEEN = 2, 4
 """Flips that may have been taken for plays, with the side piles in view and without."""
 DRAW_PILE_GONE = 5.0
+USUAL_SIDE_PILES = 5, 10
 
 
 class Speed(Game):
     def to_shed(self, seat: Seat) -> int | None:
-        return self.house.to_shed if self.counted else None
+        return self.deal.to_shed(seat) if self.counted else None
 
     def holds(self, had: list[Top], has: list[Top]) -> bool:
         """Only the draw pile tells. A fan that is held still can pass for a pile."""
@@ -80,6 +81,20 @@ class Speed(Game):
         likelihood *= priors.SLAP_AFTER(own.t - last_card.t) if own and last_card and not self.house.require_slap else 1
         return likelihood, Outcome(own.t, seat, True, reason) if own else quietly
 
+    @cached_property
+    def other_deals(self) -> list[tuple[float, str]]:
+        """Any count could be a handicap, so only a slap speaks for one."""
+        shed, house = self.story.game.position.shed, self.house
+        options = {f"--side-pile {n}": None for n in USUAL_SIDE_PILES if n != house.side_pile and not house.time_trial}
+        own = {f"--cards {seat}={shed[seat]}": seat for seat in self.seats if shed.get(seat, 0) >= HAND}
+        return [
+            (odds * (priors.HANDICAP if seat else priors.OTHER_SIDE_PILES), option)
+            for option, seat in (options | own).items()
+            if self.counted and (deal := self.deal.with_option(option)).spare >= 0 and deal.house.to_shed >= HAND
+            for odds, win in Speed(self.story, self.spread, self.seats, self.start, deal).claims
+            if seat is None or (win.player == seat and win.slap)
+        ]
+
     def fouls(self, now: float) -> Drafts:
         return {key: call for key, call in self._false_stalls.items() if now >= call.t + LATE_CARDS}
 
@@ -94,7 +109,7 @@ class Speed(Game):
             for play, first in held_through(game, end, self.counted):
                 assert play.seat
                 key = f"false_stall:{story.note(game.moves[end]).key}:{play.seat}"
-                left = cards_left(position, play.seat, self.house) if self.counted else None
+                left = cards_left(position, play.seat, self.deal) if self.counted else None
                 for card in filter(None, (*play.under, play.card)):
                     on = could_have_played(card, position, left, self.house)
                     if (
@@ -114,7 +129,7 @@ class Speed(Game):
         was not the last card."""
         if first and not card.is_joker:
             return True
-        shed, dealt = self.story.count(seat, end), self.house.to_shed
+        shed, dealt = self.story.count(seat, end), self.deal.to_shed(seat)
         doubt = (0 if first else shed.fewer(dealt - HAND)) + card.is_joker * (1 - shed.fewer(dealt - 1))
         return doubt < ACCUSE or (shed.plainly is not None and doubt < STILL_ACCUSED)
 

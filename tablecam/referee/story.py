@@ -14,8 +14,8 @@ from tablecam.referee.explanations import Ruling
 from tablecam.referee.landings import Break, Landing
 from tablecam.referee.seating import SURELY_THEIRS, Whose, likeliest, shares
 from tablecam.rules.cards import Card
+from tablecam.rules.deal import Deal
 from tablecam.rules.fit import run_under
-from tablecam.rules.house import HouseRules
 from tablecam.rules.round import RACE, Flip, Found, Move, Play, Reshuffle, Round, TakeBack
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import stalls
@@ -70,7 +70,7 @@ class Told(NamedTuple):
 class Story:
     def __init__(
         self,
-        house: HouseRules,
+        deal: Deal,
         piles: int,
         counted: bool,
         accused: Collection[str],
@@ -79,8 +79,8 @@ class Story:
     ) -> None:
         """The round is `counted` if it was seen from its first cards, and `accused` has the keys of earlier fouls.
         What an `earlier` story of this round told alike is taken over."""
-        self.house, self.counted, self._accused = house, counted, accused
-        self._to_shed = house.to_shed if counted and house.game == "speed" else None
+        self.deal, self.house, self.counted, self._accused = deal, deal.house, counted, accused
+        self._to_shed = deal.to_shed if counted and deal.house.game == "speed" else None
         self.drafts: Drafts = {}
         self.notes: list[Note] = []
         """One for each move. A move's `ref` is its place here, counted from 1."""
@@ -100,8 +100,8 @@ class Story:
             elif isinstance(event, Landing) and event.laid > 1 / ACCUSE:
                 self._dismissed.append(event)
         self.opened = max((landing.t for landing, _ in self.firsts.values()), default=0.0)
-        self.game = Round(house, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
-        if earlier and (earlier.house, earlier.counted, earlier.firsts) == (house, counted, self.firsts):
+        self.game = Round(deal, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
+        if earlier and (earlier.deal, earlier.counted, earlier.firsts) == (deal, counted, self.firsts):
             self._take_over(earlier)
         for event, ruling, doubt in self._later[len(self._marks) - 1 :]:
             if isinstance(event, Landing) and ruling:
@@ -269,8 +269,8 @@ class Story:
         seat = likeliest(landing.whose, SURELY_THEIRS)
         if seat and ruling.card and ruling.card.is_joker and self._to_shed:
             shed = self.count(seat)
-            if shed.exactly(self._to_shed - 1) > CLOSE:
-                return "last_joker" if shed.plainly == self._to_shed - 1 else "maybe_last"
+            if shed.exactly(self._to_shed(seat) - 1) > CLOSE:
+                return "last_joker" if shed.plainly == self._to_shed(seat) - 1 else "maybe_last"
         return None
 
     def _excuse(self, landing: Landing, ruling: Ruling, beaten: bool) -> str | None:
@@ -278,7 +278,8 @@ class Story:
             return "poor_picture"
         if likeliest(landing.whose, SURELY_THEIRS) is None:
             return "whose"
-        if self._to_shed and max(self.game.position.shed.values(), default=0) >= self._to_shed and ruling.misfit:
+        shed = self.game.position.shed
+        if self._to_shed and any(shed[seat] >= self._to_shed(seat) for seat in shed) and ruling.misfit:
             return "round_over"
         top = self.game.position.piles[ruling.pile][-1:]
         if top and isinstance(top[0], Found) and ruling.misfit and not landing.certain:

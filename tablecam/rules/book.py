@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HAND, USUAL_ROUNDS, HouseRules
 from tablecam.rules.speed import SLAP
 from tablecam.words.language import _, ngettext
@@ -53,7 +54,7 @@ def _speed(house: HouseRules) -> tuple[Section, ...]:
             "Lay {n} cards face down in a row in the middle. They start the centre piles.",
             house.players,
         ),
-        _side_piles(*house.side_piles),
+        _side_piles(*Deal(house).side_piles),
     )
     play = [
         _("Turn up the centre cards to start."),

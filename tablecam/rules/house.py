@@ -45,14 +45,18 @@ class HouseRules:
         return 52 * self.deck_count + 2 * self.jokers
 
     @property
-    def to_shed(self) -> int:
-        """Each Speed player's hand and draw pile together."""
-        return (self.cards - self.players - 2 * self.side_pile) // self.players
+    def time_trial(self) -> bool:
+        return self.players == 1
 
     @property
-    def side_piles(self) -> tuple[int, int]:
-        """Speed's two side piles, with the cards that an even deal leaves over."""
-        return halves(self.cards - self.players * (1 + self.to_shed))
+    def piles(self) -> int:
+        """Speed's centre piles. A time trial is dealt as for two, and the spare cards join the side piles."""
+        return max(2, self.players)
+
+    @property
+    def to_shed(self) -> int:
+        """The hand and draw pile together of a Speed player who has no handicap."""
+        return (self.cards - self.piles - 2 * self.side_pile) // self.piles
 
     @property
     def rounds_to_win(self) -> int:
@@ -68,9 +72,11 @@ class HouseRules:
         return HouseRules("spit", self.doubles, best_of=self.best_of, on_foul=self.on_foul, children=self.children)
 
     def turned_on(self, *options: str) -> "HouseRules":
-        """With these switches, such as `--doubles`."""
+        """With the options that the referee asks about, such as `--doubles` and `--side-pile 10`."""
+        sizes = [int(option.split()[1]) for option in options if option.startswith("--side-pile ")]
         return replace(
             self,
+            side_pile=[self.side_pile, *sizes][-1],
             doubles=self.doubles or "--doubles" in options,
             runs=self.runs or "--runs" in options,
             jokers=self.jokers or "--jokers" in options,
@@ -86,8 +92,8 @@ class HouseRules:
             raise BadInputError("--on-foul {ruling} is not known. Use call or forfeit.", ruling=self.on_foul)
         if self.children and self.on_foul == "forfeit":
             raise BadInputError("Children play without forfeits. Use --on-foul call, or --no-children.")
-        if self.players not in (2, 3, 4):
-            raise BadInputError("--players {n} cannot be seated. Use 2, 3 or 4.", n=self.players)
+        if self.players not in (1, 2, 3, 4):
+            raise BadInputError("--players {n} cannot be seated. Use 1, 2, 3 or 4.", n=self.players)
         if self.decks not in (None, 1, 2):
             raise BadInputError("--decks {n} cannot be dealt. Use 1 or 2.", n=self.decks)
         for rule, rounds in (("best_of", self.best_of), ("first_to", self.first_to)):
@@ -108,7 +114,7 @@ class HouseRules:
         elif self.stacking:
             raise BadInputError("--stacking is a rule of Spit. Add --game spit, or use --no-stacking.")
         elif self.side_pile < 0 or self.to_shed < HAND:
-            most = (self.cards - self.players * (1 + HAND)) // 2
+            most = (self.cards - self.piles * (1 + HAND)) // 2
             raise FieldError(
                 "side_pile",
                 Message(

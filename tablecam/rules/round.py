@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from tablecam.rules.cards import Card
+from tablecam.rules.deal import Deal
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HouseRules, halves
 from tablecam.rules.seats import Seat
@@ -85,11 +86,11 @@ class Position:
 
 
 class Round:
-    def __init__(self, house: HouseRules, tops: Sequence[Card | None], t: float = 0.0) -> None:
-        self.house = house
+    def __init__(self, deal: Deal, tops: Sequence[Card | None], t: float = 0.0) -> None:
+        self.deal, self.house = deal, deal.house
         self.moves: list[Move] = []
         piles = tuple((Found(t, pile, top),) for pile, top in enumerate(tops))
-        self.positions = [Position(piles, {}, house.side_piles)]
+        self.positions = [Position(piles, {}, deal.side_piles)]
         """The position before each move, and then the present one."""
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tablecam.rules.cards import Card
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HAND, HouseRules
 from tablecam.rules.round import Flip, Play, Position, Reshuffle, Round
 from tablecam.rules.seats import Seat
@@ -13,8 +14,8 @@ TOGETHER = 2.4
 """Seconds within which flips on different piles end the same stall."""
 
 
-def cards_left(position: Position, seat: Seat, house: HouseRules) -> int:
-    return house.to_shed - position.shed.get(seat, 0)
+def cards_left(position: Position, seat: Seat, deal: Deal) -> int:
+    return deal.to_shed(seat) - position.shed.get(seat, 0)
 
 
 def goes_out(last_card: Play) -> bool:
@@ -52,7 +53,7 @@ def held_through(game: Round, end: int, counted: bool) -> Iterator[tuple[Play, b
         if isinstance(move, Play):
             first = not played & {move.seat, None}
             played.add(move.seat)
-            if move.seat and (first or (counted and cards_left(game.positions[end], move.seat, game.house) <= HAND)):
+            if move.seat and (first or (counted and cards_left(game.positions[end], move.seat, game.deal) <= HAND)):
                 yield move, first
 
 

@@ -3,11 +3,12 @@
 import itertools
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from tablecam.rules.cards import DECK
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.bots.speed import DeadlockError, SpeedRound
@@ -29,13 +30,15 @@ def script_game(
     *,
     sideways: bool = False,
     rounds: int | None = None,
+    handicaps: Mapping[Seat, int] | None = None,
 ) -> Script:
     """A match of Speed or a game of Spit, to its end or for at most so many `rounds`."""
     house, dice = house or HouseRules(), random.Random(seed)
     house.check()
+    rounds = rounds or (1 if house.time_trial else None)
     seats = (SIDEWAYS if sideways else SEATS)[: house.players]
     while True:
-        stage = Stage(dice, house, habits or Habits(), seats)
+        stage = Stage(dice, Deal(house, handicaps or {}), habits or Habits(), seats)
         try:
             winner = (_spit if house.game == "spit" else _speed)(stage, rounds)
         except DeadlockError:
@@ -77,7 +80,7 @@ def _speed(stage: Stage, rounds: int | None) -> Seat | None:
     for number in _numbers(rounds):
         winner = SpeedRound(stage, number).run()
         won[winner] += 1
-        if won[winner] == stage.house.rounds_to_win:
+        if won[winner] == stage.house.rounds_to_win and not stage.house.time_trial:
             return winner
     return None
 

@@ -131,7 +131,7 @@ class _Watcher:
 
 def place(script: Script, spot: Spot) -> complex | None:
     """None for cards in a hand."""
-    along, end = (1 + 0j if TOWARDS[script.seats[0]].imag else 1j), (len(script.seats) + 1) / 2
+    along, end = (1 + 0j if TOWARDS[script.seats[0]].imag else 1j), (script.house.piles + 1) / 2
     towards = TOWARDS[spot.seat] if spot.seat else 0j
     match spot.kind:
         case "centre":

@@ -7,6 +7,7 @@ from fastapi.responses import Response
 
 from tablecam.live.session import Session
 from tablecam.rules.book import rule_book
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HAND
 from tablecam.storage.settings import load_settings, saved_rules
 from tablecam.web.pages import page
@@ -22,7 +23,7 @@ def rules_routes(session: Session) -> APIRouter:
             house = load_settings(
                 game=game, doubles=house.doubles, on_foul=house.on_foul, children=house.children
             ).house
-        return page(request, "rules.html", house=house, hand=HAND, sections=rule_book(house))
+        return page(request, "rules.html", house=house, deal=Deal(house), hand=HAND, sections=rule_book(house))
 
     @router.get("/api/rules/saved")
     def saved() -> dict[str, Any]:

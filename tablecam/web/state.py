@@ -17,6 +17,7 @@ from tablecam.live.state import GameState, State
 from tablecam.results.draws import Draw, pair_words, set_aside_words
 from tablecam.results.results import Results
 from tablecam.results.rounds import Round
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
 from tablecam.web.events import event_address
 from tablecam.web.live_moments import REPORT
@@ -232,4 +233,4 @@ def _event_notices(draw: Draw, game: GameState) -> list[dict[str, str]]:
 
 
 def _deal(house: HouseRules) -> dict[str, Any]:
-    return {"to_shed": house.to_shed, "side_piles": house.side_piles, "rounds_to_win": house.rounds_to_win}
+    return {"to_shed": house.to_shed, "side_piles": Deal(house).side_piles, "rounds_to_win": house.rounds_to_win}

@@ -9,6 +9,7 @@ from itertools import pairwise
 import pytest
 
 from tablecam.rules.cards import Card
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.flaws import Flaws, watched
@@ -50,7 +51,9 @@ def moves_of(calls, house, seats):
         match call["type"]:
             case "round_start":
                 later = call["round"] > 1
-                yield from laid_out(t - 10 if later else -1, house.side_piles if house.game == "speed" else (11, 11))
+                yield from laid_out(
+                    t - 10 if later else -1, Deal(house).side_piles if house.game == "speed" else (11, 11)
+                )
                 for each, top in enumerate(map(Card.parse, call["tops"])):
                     if house.game == "speed":
                         yield move("deal", seat, AWAY, centre(each), [top], t - 3 if later else -1)

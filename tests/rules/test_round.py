@@ -3,6 +3,7 @@ import random
 import pytest
 
 from tablecam.rules.cards import DECK, Card
+from tablecam.rules.deal import Deal
 from tablecam.rules.fit import fits, run_under
 from tablecam.rules.house import HouseRules
 from tablecam.rules.round import Flip, NothingToTakeError, Play, Reshuffle, Round, TakeBack
@@ -41,17 +42,17 @@ def test_a_run_is_at_most_a_hand_long(card, top, under):
     ],
 )
 def test_the_deal(house, to_shed, sides):
-    assert (HouseRules(**house).to_shed, HouseRules(**house).side_piles) == (to_shed, sides)
+    assert (HouseRules(**house).to_shed, Deal(HouseRules(**house)).side_piles) == (to_shed, sides)
 
 
 def test_a_piles_only_card_cannot_go_back():
     with pytest.raises(NothingToTakeError):
-        Round(HouseRules(), DECK[:2]).push(TakeBack(1, 0))
+        Round(Deal(HouseRules()), DECK[:2]).push(TakeBack(1, 0))
 
 
 def any_move(dice, game, seats):
     position, pile, seat = game.position, dice.randrange(len(seats)), dice.choice(seats)
-    left, roll = cards_left(position, seat, game.house), dice.random()
+    left, roll = cards_left(position, seat, game.deal), dice.random()
     if roll < 0.15 and len(position.piles[pile]) > 1:
         return TakeBack(0, pile)
     if roll > 0.4 and left:
@@ -69,12 +70,12 @@ def test_cards_are_conserved_and_every_earlier_position_is_kept():
             decks=dice.choice([None, 1, 2]),
         )
         house.check()
-        seats, game, history = list(Seat)[: house.players], Round(house, DECK[: house.players]), []
+        seats, game, history = list(Seat)[: house.players], Round(Deal(house), DECK[: house.players]), []
         for _ in range(30):
             history.append(game.position)
             game.push(any_move(dice, game, seats))
             now = game.position
-            held = sum(cards_left(now, seat, house) for seat in seats)
+            held = sum(cards_left(now, seat, game.deal) for seat in seats)
             assert held + sum(now.sides) + sum(map(now.size, range(house.players))) == house.cards, seed
         assert [game.until(moves).position for moves in range(30)] == history
 
@@ -85,7 +86,7 @@ def test_spit_is_dealt_as_far_as_the_cards_go(cards, stock, spit):
 
 
 def test_the_other_player_takes_the_other_pile():
-    game = Round(HouseRules("spit"), DECK[:2])
+    game = Round(Deal(HouseRules("spit")), DECK[:2])
     game.push(Play(1, 0, DECK[5], seat=Seat.TOP))
     held = {Seat.TOP: Holding.dealt(26).after(1, 0), Seat.BOTTOM: Holding.dealt(26).after(0, 0)}
     assert share(held, game.position, Seat.TOP, 1) == {Seat.TOP: 25, Seat.BOTTOM: 27}

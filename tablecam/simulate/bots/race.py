@@ -173,7 +173,7 @@ class Race(ABC):
 
     def _forfeit(self, foul: Option) -> bool:
         """The opponent plays on over the foul, which loses the round. Among more players, the rules name no winner."""
-        if self.house.game != "speed" or len(self.stage.seats) > 2:
+        if self.house.game != "speed" or len(self.stage.seats) != 2:
             return False
         other = next(seat for seat in self.stage.seats if seat != foul.seat)
         for option in self.options(other):

@@ -1,6 +1,7 @@
 """Bots play a round of Speed."""
 
 from dataclasses import dataclass
+from itertools import cycle
 
 from tablecam.rules.cards import DECK, JOKER, Card
 from tablecam.rules.fit import fits
@@ -28,7 +29,7 @@ class _Holdout:
 
 class SpeedRound(Race):
     def __init__(self, stage: Stage, number: int) -> None:
-        super().__init__(stage, number, len(stage.seats))
+        super().__init__(stage, number, stage.house.piles)
         self._fans = {seat: Spot("fan", 0, seat) for seat in stage.seats}
         self._draws = {seat: Spot("draw", 0, seat) for seat in stage.seats}
         self._hoarder = self.dice.choice(stage.seats) if stage.chance(self.habits.last_joker) else None
@@ -84,7 +85,7 @@ class SpeedRound(Race):
         """Deal, play, and return the winner."""
         stage, stalls = self.stage, 0
         self._deal()
-        turns = [(seat, centre(pile), pile) for pile, seat in enumerate(stage.seats)]
+        turns = [(seat, centre(pile), pile) for pile, seat in zip(self.piles, cycle(stage.seats))]
         self.flip(turns, stage.quiet() + 1.8, opening=True)
         while not (self._out or self.forfeited_to):
             options = [option for seat in stage.seats for option in self._choices(seat)]
@@ -110,15 +111,15 @@ class SpeedRound(Race):
             stage.gather(dealer, spot, start)
         pack = stage.cards[away] = list(DECK) * house.deck_count + [JOKER] * 2 * house.jokers
         stage.shuffle(dealer, self.habits.idle if self.number == 1 else 2)
-        drawn = house.to_shed - HAND
+        drawn = {seat: max(0, stage.deal.to_shed(seat) - HAND) for seat in stage.seats}
         seats = sorted(stage.seats, key=lambda seat: seat != self._hoarder)
         if self._hoarder and house.jokers:  # the lowest card of the first draw pile
             pack.remove(JOKER)
-            pack.insert(len(pack) - drawn + 1, JOKER)
+            pack.insert(len(pack) - drawn[self._hoarder] + 1, JOKER)
         for seat in seats:
-            stage.shift("deal", dealer, away, self._draws[seat], drawn)
-            stage.shift("deal", dealer, away, self._fans[seat], HAND)
-        for pile, count in enumerate(house.side_piles):
+            stage.shift("deal", dealer, away, self._draws[seat], drawn[seat])
+            stage.shift("deal", dealer, away, self._fans[seat], stage.deal.to_shed(seat) - drawn[seat])
+        for pile, count in enumerate(stage.deal.side_piles):
             stage.shift("deal", dealer, away, side(pile), count)
         for pile in self.piles:
             stage.shift("deal", dealer, away, centre(pile), 1)
@@ -150,7 +151,7 @@ class SpeedRound(Race):
     def _stall(self) -> None:
         stage, seats, last = self.stage, self.stage.seats, self.piles[-1]
         began, t = stage.last, self.flip_time()
-        ends = [(seats[0], side(0), 0), (seats[1], side(1), last)]
+        ends = [(seats[0], side(0), 0), (seats[1 % len(seats)], side(1), last)]
         flips = [flip for flip in ends if stage.cards[flip[1]]]
         if not flips:
             self._reshuffle(t)
@@ -177,7 +178,7 @@ class SpeedRound(Race):
             )
             return self.forfeited_to
         winner, t = self._out.seat, self._out.release + self.dice.uniform(0.5, 0.8)
-        if stage.chance(self.habits.other_slaps):
+        if len(stage.seats) > 1 and stage.chance(self.habits.other_slaps):
             other = self.dice.choice([seat for seat in stage.seats if seat != winner])
             finishing = self.options(other) if self.left(other) == 1 else []
             landing = max(t, stage.soonest(other, self._fans[other]))

@@ -8,7 +8,7 @@ from typing import Any
 
 from tablecam.calls.schema import Call, CallType
 from tablecam.rules.cards import Card
-from tablecam.rules.house import HouseRules
+from tablecam.rules.deal import Deal
 from tablecam.rules.seats import Seat
 from tablecam.simulate.script import Habits, Move, MoveKind, Spot, take
 
@@ -23,8 +23,8 @@ BEFORE_FILMING = -1.0
 
 
 class Stage:
-    def __init__(self, dice: random.Random, house: HouseRules, habits: Habits, seats: tuple[Seat, ...]) -> None:
-        self.dice, self.house, self.habits, self.seats = dice, house, habits, seats
+    def __init__(self, dice: random.Random, deal: Deal, habits: Habits, seats: tuple[Seat, ...]) -> None:
+        self.dice, self.deal, self.house, self.habits, self.seats = dice, deal, deal.house, habits, seats
         self.moves: list[Move] = []
         self.calls: list[Call] = []
         self.cards: defaultdict[Spot, list[Card]] = defaultdict(list)
