@@ -31,10 +31,10 @@ DRAWN = (44, 60)
 
 
 def calibrate(
-    name: Annotated[str, typer.Argument(help="What to call the deck, for --deck.", show_default=False)],
+    name: Annotated[str, typer.Argument(help="What to call the deck, for --deck.")],
     sources: Annotated[
         list[str] | None,
-        typer.Argument(help="Photos, a folder of them, a video or a camera. Default: the camera.", show_default=False),
+        typer.Argument(help="Photos, a folder of them, a video or a camera. Default: the camera."),
     ] = None,
     add: Annotated[
         bool, typer.Option("--add/--replace", help="Add to a stored deck of that name, or drop the cards it has.")

@@ -19,7 +19,7 @@ LISTED = 13
 """Cards that are named in one line. Of more, only the number is given."""
 
 decks = typer.Typer(help="List, show, add, change and delete learned decks.", invoke_without_command=True)
-Name = Annotated[str, typer.Argument(help="The deck's name.", show_default=False)]
+Name = Annotated[str, typer.Argument(help="The deck's name.")]
 
 
 def some_cards(codes: list[str]) -> str:
@@ -99,7 +99,7 @@ def show_deck(name: Name) -> None:
 
 @decks.command()
 def add(
-    file: Annotated[Path, typer.Argument(help="A .deck file that somebody has shared.", show_default=False)],
+    file: Annotated[Path, typer.Argument(help="A .deck file that somebody has shared.")],
     name: Annotated[str | None, typer.Option(help="What to call it. The file's name if left out.")] = None,
 ) -> None:
     """Store a deck file from somebody else."""

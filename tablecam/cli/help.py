@@ -1,65 +1,47 @@
 """Help and mistakes of usage in the reader's language. Typer's own are English, in boxes that Arabic would break."""
 
-import inspect
-import re
-import textwrap
-from typing import Any, get_args
+from difflib import get_close_matches
+from typing import Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
 
 from tablecam.cli.output import line_width
-from tablecam.words.bidi import western_digits
-from tablecam.words.language import N_, PLACEHOLDER, _, codes, isolate, listed
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import Lazy, Message, _, codes, isolate, listed
 
 UsageError: Any = typer.BadParameter.__base__
-"""Typer does not export it, and takes it from Click in some versions and from a copy of Click in others."""
-TYPERS_WORDS = (
-    N_("Missing command."),
-    N_("Missing argument {argument}."),
-    N_("No such command {command}. Did you mean {close}?"),
-    N_("No such command {command}."),
-    N_("No such option: {option} (Possible options: {close})"),
-    N_("No such option: {option}"),
-    N_("Option {option} requires an argument."),
-    N_("Option {option} does not take a value."),
-    N_("Got unexpected extra argument(s) ({arguments})"),
-    N_("Invalid value for {option}: Input should be a valid integer, unable to parse string as an integer"),
-    N_("Invalid value for {option}: Input should be a valid number, unable to parse string as a number"),
-    N_("Invalid value for {option}: Input should be less than or equal to {most}"),
-    N_("Invalid value for {option}: Input should be greater than or equal to {least}"),
-    N_("Invalid value for {option}: {reason}"),
-    N_("Show this message and exit."),
-)
-"""Typer hands over only its finished English, which these are matched against in turn. They follow its wording."""
-COLUMN = 24
-"""Letters before an option's description. A longer option has a line to itself."""
+"""Typer does not export it, nor most of its subclasses, so `mistake` tells those by their attributes."""
 
 
 class Command(TyperCommand):
+    allow_extra_args = True
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        formatter.write(_help(self, ctx))
+        _write_help(self, ctx, formatter)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """A number may be typed in any script's digits. A name or a path keeps those that it has."""
-        kinds = inspect.signature(self.callback).parameters if self.callback else {}
-        numbers = {flag for each in self.params if _numeric(kinds[each.name or ""].annotation) for flag in each.opts}
-        typed = [
-            western_digits(word).replace("\N{ARABIC DECIMAL SEPARATOR}", ".")
-            if before in numbers or word.partition("=")[0] in numbers
-            else word
-            for before, word in zip(["", *args], args, strict=False)
-        ]
-        return super().parse_args(ctx, typed)
+        if extra := super().parse_args(ctx, args):
+            error = BadInputError("Got unexpected extra argument(s) ({arguments})", arguments=" ".join(extra))
+            raise error.adding(_advice(ctx))
+        return extra
 
 
 class Group(TyperGroup):
     def format_help(self, ctx: Any, formatter: Any) -> None:
-        formatter.write(_help(self, ctx))
+        _write_help(self, ctx, formatter)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name in self.commands:
+            return self.commands[cmd_name]
+        error = BadInputError("No such command {command}.", command=repr(cmd_name))
+        if close := get_close_matches(cmd_name, self.commands):
+            error.adding(Message("Did you mean {close}?", close=Lazy(listed, close)))
+        raise error.adding(_advice(ctx))
 
 
 def translate_help(app: typer.Typer) -> None:
-    """Once all its commands are registered."""
+    """Call it once all the commands are registered."""
     app.info.cls = Group
     for command in app.registered_commands:
         command.cls = Command
@@ -68,42 +50,49 @@ def translate_help(app: typer.Typer) -> None:
             translate_help(group.typer_instance)
 
 
-def mistake(error: Any) -> str:
-    words = _translated(error.format_message())
-    return f"{words}\n{_('Try {command}', command=f'{error.ctx.command_path} --help')}" if error.ctx else words
+def mistake(error: Any) -> Message:
+    """What Typer's parser refused."""
+    if hasattr(error, "possibilities"):
+        message = Message("No such option: {option}.", option=error.option_name)
+        if error.possibilities:
+            message = message.adding(Message("Did you mean {close}?", close=Lazy(listed, sorted(error.possibilities))))
+    elif hasattr(error, "option_name"):
+        message = Message(
+            "Option {option} lacks its value, or has one that it does not take.", option=error.option_name
+        )
+    elif hasattr(error, "param_type"):
+        message = Message("Missing argument {argument}.", argument=_placeholder(error.param))
+    elif hasattr(error, "param"):
+        message = Message("Invalid value for {option}: {reason}", option=error.param.opts[0], reason=error.message)
+    else:
+        message = Message("Missing command.")
+    return message.adding(_advice(error.ctx)) if error.ctx else message
 
 
-def _translated(english: str) -> str:
-    for message in TYPERS_WORDS:
-        parts = PLACEHOLDER.split(message)
-        if found := re.fullmatch("(.+?)".join(map(re.escape, parts[::2])), english, re.DOTALL):
-            return _(message, **dict(zip(parts[1::2], found.groups(), strict=True)))
-    return english
+def _advice(context: Any) -> Message:
+    return Message("Try {command}", command=f"{context.command_path} --help")
 
 
-def _numeric(annotation: object) -> bool:
-    return annotation in (int, float) or any(map(_numeric, get_args(annotation)))
-
-
-def _help(command: Any, context: Any) -> str:
+def _write_help(command: Any, context: Any, formatter: Any) -> None:
     commands = getattr(command, "commands", {})
     arguments = [each for each in command.params if each.param_type_name == "argument"]
-    options = [each for each in command.get_params(context) if each not in arguments and not each.hidden]
-    panels = {
+    sections = {
         _("Arguments"): [(_placeholder(each), _(each.help or "")) for each in arguments],
         _("Commands"): [(name, _(each.help or "").partition("\n")[0]) for name, each in commands.items()],
         _("Options"): [],
     }
-    for option in options:
-        panels.setdefault(_(option.rich_help_panel or "Options"), []).append((_spelled(option), _(option.help or "")))
-    panels[_("Options")].append(
-        ("--lang CODE", _("The language: {codes}. Default: the system's.", codes=listed(codes())))
-    )
+    for option in command.params:
+        if option not in arguments:
+            sections.setdefault(_(option.rich_help_panel or "Options"), []).append((_flags(option), _(option.help)))
+    languages = _("The language: {codes}. Default: the system's.", codes=listed(codes()))
+    sections[_("Options")] += [("--help", _("Show this message and exit.")), ("--lang CODE", languages)]
     usage = [context.command_path, "[OPTIONS]", *map(_placeholder, arguments), *["COMMAND"] * bool(commands)]
-    blocks = [_("Usage: {command}", command=" ".join(usage))]
-    blocks += [_wrapped(paragraph) for paragraph in _(command.help or "").split("\n\n")]
-    blocks += ["\n".join([title, *(_row(*row) for row in rows)]) for title, rows in panels.items() if rows]
-    return "\n\n".join(blocks)
+    formatter.width = line_width()
+    formatter.write_text(_("Usage: {command}", command=" ".join(usage)) + "\n\n" + _(command.help or ""))
+    for title, rows in sections.items():
+        if rows:
+            with formatter.section(title):
+                formatter.write_dl([(isolate(name), words) for name, words in rows])
 
 
 def _placeholder(argument: Any) -> str:
@@ -111,18 +100,6 @@ def _placeholder(argument: Any) -> str:
     return name if argument.required or name.startswith("[") else f"[{name}]"
 
 
-def _spelled(option: Any) -> str:
+def _flags(option: Any) -> str:
     flags = " / ".join([*option.opts, *option.secondary_opts])
     return flags if option.is_flag else f"{flags} {option.metavar or option.name.upper()}"
-
-
-def _row(name: str, words: str) -> str:
-    described = _wrapped(words, " " * COLUMN)
-    if len(name) > COLUMN - 4:
-        return f"  {isolate(name)}\n{described}"
-    return f"  {isolate(name)}{described[len(name) + 2 :]}"
-
-
-def _wrapped(words: str, indent: str = "") -> str:
-    words = re.sub(r"\s+", " ", words)
-    return textwrap.fill(words, line_width(), initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)

@@ -1,5 +1,6 @@
 """`--lang`, which every command takes. It is read before the others, since it decides how their mistakes are worded."""
 
+from argparse import ArgumentParser
 from contextlib import suppress
 from pathlib import Path
 
@@ -28,11 +29,9 @@ def take_language(arguments: list[str]) -> list[str]:
 
 
 def _take(option: str, arguments: list[str]) -> tuple[str | None, list[str]]:
-    value, others, words = None, [], iter(arguments)
-    for word in words:
-        name, equals, given = word.partition("=")
-        if name == option:
-            value = given if equals else next(words, "")
-        else:
-            others += [word, *words] if word == "--" else [word]
-    return value, others
+    """Its value, and the other arguments. Typer would stop at the first mistake among those."""
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument(option, dest="value", nargs="?", const="")
+    end = [*arguments, "--"].index("--")
+    found, others = parser.parse_known_args(arguments[:end])
+    return found.value, others + arguments[end:]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from tablecam.cli.options import with_live_settings
+from tablecam.cli.options import port_number, with_live_settings
 from tablecam.cli.output import say, show, warn
 from tablecam.storage.settings import Settings
 from tablecam.storage.settings_file import parse_names
@@ -21,9 +21,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print the calls as JSON Line
 Browser = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")]
 Port = Annotated[
     int | None,
-    typer.Option(
-        min=0, max=65534, metavar="N", help="The page's port. Default 8752, or any free one.", show_default=False
-    ),
+    typer.Option(parser=port_number, metavar="N", help="The page's port. Default 8752, or any free one."),
 ]
 
 
@@ -54,7 +52,6 @@ def live(
         typer.Argument(
             metavar="[SOURCE]",
             help="A camera's number, device or name, phone, a stream's URL, or a video. Default: last time's camera.",
-            show_default=False,
         ),
     ] = None,
     json: Json = False,
@@ -65,7 +62,6 @@ def live(
         typer.Option(
             "--video/--no-video",
             help="Keep the video in the game's record. Default: yes, or with --resume as the match had it.",
-            show_default=False,
         ),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the last match, under its rules.")] = False,
@@ -119,7 +115,7 @@ def cameras(
     json: Annotated[bool, typer.Option("--json", help="Print a JSON line for each camera.")] = False,
     trust: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="Trust the certificate that this network camera has now.", show_default=False),
+        typer.Option(metavar="URL", help="Trust the certificate that this network camera has now."),
     ] = None,
 ) -> None:
     """List the cameras of this computer."""

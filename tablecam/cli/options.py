@@ -9,8 +9,26 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from tablecam.storage.settings import load_settings
+from tablecam.words.bidi import unmarked
+from tablecam.words.language import _
 
 T = TypeVar("T")
+LAST_PORT = 65534
+"""The port after the page's is the phone's."""
+
+
+def whole_number(typed: str) -> int:
+    """In the digits of any script, which Typer's own parser refuses."""
+    try:
+        return int(unmarked(typed))
+    except ValueError:
+        raise typer.BadParameter(_("{typed} is no whole number.", typed=repr(typed))) from None
+
+
+def port_number(typed: str) -> int:
+    if not 0 <= (port := whole_number(typed)) <= LAST_PORT:
+        raise typer.BadParameter(_("Give a port from 0 to {most}.", most=LAST_PORT))
+    return port
 
 
 def _option(
@@ -18,7 +36,8 @@ def _option(
 ) -> inspect.Parameter:
     flag = name.replace("_", "-")
     spelled = f"--{flag}/--no-{flag}" if kind is bool else f"--{flag}"
-    option = typer.Option(spelled, help=text, metavar=metavar, show_default=False, rich_help_panel=panel)
+    parser = whole_number if kind is int else None
+    option = typer.Option(spelled, help=text, metavar=metavar, parser=parser, rich_help_panel=panel)
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
     )

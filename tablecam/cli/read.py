@@ -24,7 +24,7 @@ DOUBTED = 0.9
 
 
 def read(
-    files: Annotated[list[Path], typer.Argument(help="Photos, or a video.", show_default=False)],
+    files: Annotated[list[Path], typer.Argument(help="Photos, or a video.")],
     deck: Annotated[str | None, typer.Option(help="A deck that `tablecam calibrate` has learned, or none.")] = None,
     save: Annotated[
         Path | None, typer.Option(help="Draw what was seen: to this picture file, or for several into this folder.")

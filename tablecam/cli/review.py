@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from tablecam.cli.options import with_settings
+from tablecam.cli.options import port_number, with_settings
 from tablecam.cli.output import progress, say
 from tablecam.storage.outputs import Kind
 from tablecam.storage.settings import Settings
@@ -15,7 +15,7 @@ from tablecam.words.language import _, all_of
 
 
 def _file(*flags: str, help: str, metavar: str = "FILE") -> Any:
-    return typer.Option(*flags, help=help, metavar=metavar, show_default=False, rich_help_panel="Files to write")
+    return typer.Option(*flags, help=help, metavar=metavar, rich_help_panel="Files to write")
 
 
 def _wrote(path: Path) -> None:
@@ -29,7 +29,6 @@ def review(
         typer.Argument(
             metavar="VIDEO...",
             help="Videos, records, or folders of them. The newest record is called last.",
-            show_default=False,
             readable=False,
         ),
     ],
@@ -58,7 +57,9 @@ def review(
         bool, typer.Option("--open", help="Show the report beside the video in a browser, and correct calls there.")
     ] = False,
     browser: Annotated[bool, typer.Option(help="With --open: open the page, or only print its address.")] = True,
-    port: Annotated[int | None, typer.Option(help="With --open: the page's port.", metavar="N")] = None,
+    port: Annotated[
+        int | None, typer.Option(help="With --open: the page's port.", metavar="N", parser=port_number)
+    ] = None,
 ) -> None:
     """Referee a recorded game: who won, who fouled and who was quicker."""
     from tablecam.capture.chapters import chapters_among

@@ -15,9 +15,7 @@ def standings(
     csv: Annotated[bool, typer.Option("--csv", help="Print a table for a spreadsheet.")] = False,
     merge: Annotated[
         tuple[str, str] | None,
-        typer.Option(
-            metavar="SPELLING NAME", help="From now on, count the first name for the second.", show_default=False
-        ),
+        typer.Option(metavar="SPELLING NAME", help="From now on, count the first name for the second."),
     ] = None,
     since: Annotated[str | None, typer.Option(metavar="DATE", help="Only from this day on, as in 2027-01-31.")] = None,
     event: Annotated[str | None, typer.Option(metavar="NAME", help="Only this event, with its typed results.")] = None,

@@ -55,3 +55,25 @@ def test_a_mistake_of_usage_is_named_in_arabic(typed):
     run = tablecam("--lang", "ar", *typed.split())
     assert (run.status, run.out) == (2, "")
     assert re.match("tablecam: [\u0600-\u06ff]", run.err)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("rulez", "No such command 'rulez'. Did you mean rules? Try tablecam --help"),
+        ("games lst", "No such command 'lst'. Did you mean list? Try tablecam games --help"),
+        ("--", "Missing command."),
+        ("review", "Missing argument VIDEO.... Try tablecam review --help"),
+        ("rules extra", "Got unexpected extra argument(s) (extra) Try tablecam rules --help"),
+        ("rules --jokrs", "No such option: --jokrs. Did you mean --jokers, --no-jokers"),
+        ("rules --best-of", "Option --best-of lacks its value"),
+        ("rules --best-of x", "Invalid value for --best-of: 'x' is no whole number."),
+        ("demo --port 65535", "Invalid value for --port: Give a port from 0 to 65534."),
+        ("rules --lang", "tablecam has no language ''"),
+        ("review -- --lang", "--lang does not exist"),
+    ],
+)
+def test_a_mistake_of_usage_names_its_cause(typed, words):
+    run = tablecam(*typed.split())
+    assert (run.status, run.out) == (2, "")
+    assert words in run.err
