@@ -61,16 +61,23 @@ def test_misfits_that_are_taken_back_are_fouls():
     assert (table.verdicts(), table.said("hint")) == (["illegal"] * 3, [])
 
 
-@pytest.mark.parametrize("rules", [("doubles",), ("runs",), ("jokers",), ("doubles", "runs")], ids="+".join)
-def test_a_family_that_forgot_its_options_is_asked_and_loses_nothing(rules):
-    """In this deal both jokers are played. One alone may have been misread."""
+@pytest.mark.parametrize(
+    ("rules", "called_too_soon"), [(["doubles"], 0), (["runs"], 2), (["jokers"], 0), (["doubles", "runs"], 1)], ids=str
+)
+def test_a_family_that_forgot_its_options_is_asked_and_loses_nothing(rules, called_too_soon):
+    """The first cards of a rule can be called fouls until its hint withdraws them, and no later one may be.
+
+    In this deal both jokers are played. One alone may have been misread.
+    """
     house = HouseRules(**dict.fromkeys(rules, True))
     script = script_game(4, house, FAULTLESS, rounds=1)
     referee, lines = refereed(replace(house, **dict.fromkeys(rules, False)), Viewing.of(script))
     hints = [call.option for call in referee.calls if call.type == "hint"]
     assert sorted(hints) == [f"--{rule}" for rule in rules]
     assert not [call for call in referee.calls if call.verdict == "illegal"]
-    assert score(script.calls, lines).false_accusations <= 2 * len(rules)
+    assert score(script.calls, lines).false_accusations == called_too_soon
+    last_hint = max(line.called for line in lines if line.type == "hint")
+    assert not [line for line in lines if line.verdict == "illegal" and line.called >= last_hint]
     for option in hints:
         referee.correct(Correction("rule", script.duration, option=option))
     assert score(script.calls, referee.calls).misses == ()
