@@ -51,6 +51,7 @@ def of_type(game, kind):
     return [call for call in game.calls if call.type == kind]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("house", "words", "options"),
     [
@@ -120,6 +121,7 @@ def test_the_report_says_that_a_rule_came_in_mid_match():
     assert [(since >= second.t, house.doubles) for since, house in game.played] == [(False, False), (True, True)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("voided", [0, 1])
 def test_a_voided_round_counts_for_nothing_until_it_is_brought_back(voided, tmp_path):
     folder = found_out(HouseRules(), rounds=2, habits=Habits(fouls=0.2))

@@ -289,7 +289,7 @@ class Evenings(RuleBasedStateMachine):
         assert {each.name: (each.matches, each.won, each.rounds_won) for each in all_standings()} == expected
 
 
-TestEvenings = Evenings.TestCase
+TestEvenings = pytest.mark.slow(Evenings.TestCase)
 TestEvenings.settings = settings(
     max_examples=20, stateful_step_count=14, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
 )
