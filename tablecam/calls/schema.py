@@ -28,6 +28,23 @@ FOLLOWING = {"foul": 2, "stall": 3, "hint": 3, "round_won": 4, "round_over": 4, 
 
 
 @dataclass(frozen=True)
+class MissedChance:
+    """In Spit, a stock top fitted a centre pile for a while, until the opponent played there at `t`."""
+
+    t: float
+    player: Seat
+    card: Card
+    on: Card
+
+    def to_json(self) -> dict[str, Any]:
+        return {"t": round(self.t, 3), "player": self.player.value, "card": self.card.code, "on": self.on.code}
+
+    @classmethod
+    def from_json(cls, line: dict[str, Any]) -> "MissedChance":
+        return cls(float(line["t"]), Seat(line["player"]), Card.parse(line["card"]), Card.parse(line["on"]))
+
+
+@dataclass(frozen=True)
 class Call:
     """A later call with the same id replaces this one, and one of type `withdrawn` removes it."""
 
@@ -60,6 +77,8 @@ class Call:
     """The house rule or the deal that a `hint` asks about, as it would be typed."""
     seconds: float | None = None
     """What a time trial took, from its start to its last card."""
+    missed: tuple[MissedChance, ...] = ()
+    """Those of the round that this call ends."""
     no_cards: bool = False
     """The winner of this round of Spit has no card left at all."""
     likeliest: tuple[Seat, ...] = ()
@@ -93,6 +112,7 @@ class Call:
             "game": self.game,
             "option": self.option,
             "seconds": self.seconds,
+            "missed": [chance.to_json() for chance in self.missed] or None,
             "no_cards": self.no_cards or None,
             "likeliest": [seat.value for seat in self.likeliest] or None,
             "corrected": self.corrected or None,
@@ -124,6 +144,7 @@ class Call:
             game=line.get("game"),
             option=line.get("option"),
             seconds=line.get("seconds"),
+            missed=tuple(map(MissedChance.from_json, line.get("missed", ()))),
             no_cards=line.get("no_cards", False),
             likeliest=tuple(map(Seat, line.get("likeliest", ()))),
             key=line.get("key", ""),
@@ -159,7 +180,8 @@ def seat_of(name: str | None) -> Seat | None:
 class Correction:
     """`amend` sets the given fields of call `id`, and `remove` takes it out. `add` puts in a missed play at time `t`,
     `flip` says that play `id` was a flip, `winner` gives the round at `t` to `player`, `void` makes it count for
-    nothing, `rule` turns `option` on from that round, and `undo` cancels the latest correction that stands.
+    nothing, `rule` turns `option` on from that round (`--cards` in that round alone), and `undo` cancels the
+    latest correction that stands.
     `winner` and `void` may name their round by the `id` of any of its calls, in place of a time."""
 
     action: Literal["amend", "remove", "add", "flip", "winner", "void", "rule", "undo"]

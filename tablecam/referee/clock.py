@@ -66,4 +66,5 @@ class Clock:
         if len(self._stretches) == 1:
             return call
         stalled_at = call.stalled_at and self.video(call.stalled_at)
-        return replace(call, t=self.video(call.t), called=self.video(call.called), stalled_at=stalled_at)
+        missed = tuple(replace(chance, t=self.video(chance.t)) for chance in call.missed)
+        return replace(call, t=self.video(call.t), called=self.video(call.called), stalled_at=stalled_at, missed=missed)

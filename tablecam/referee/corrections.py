@@ -9,6 +9,7 @@ from tablecam.calls.schema import Call, Correction, Drafts
 from tablecam.calls.words import name_of
 from tablecam.measurements import Reading
 from tablecam.referee.landings import Break, Kind, Landing
+from tablecam.rules.deal import handicap_in
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.words.errors import BadInputError
@@ -43,6 +44,7 @@ class Fixes:
     """By key: those that replace a landing, and those that were added."""
     removed: set[str] = field(default_factory=set)
     fouls: dict[str, Correction] = field(default_factory=dict)
+    handicaps: dict[Seat, int] = field(default_factory=dict)
     winner: Correction | None = None
     not_won_by: float = -math.inf
     void: bool | None = None
@@ -60,7 +62,7 @@ class Fixes:
             elif correction.action == "winner" or (call and call.type == "round_won" and correction.action == "amend"):
                 result.winner, result.void = correction, False
             elif call is None:
-                continue
+                result.handicaps |= handicap_in(correction.option or "")
             elif call.type == "round_won":
                 result.winner, result.not_won_by = None, call.t
             elif correction.action == "remove":

@@ -57,11 +57,14 @@ def drafts(story: Story, round_number: int, hinted: Collection[str], declined: C
 
 
 def about_the_deal(game: Game, now: float, ended: bool, dealt_again: bool, declined: Collection[str]) -> Call | None:
-    """A question, if play has stopped, and another deal explains that far better than the one that was set."""
+    """A question, if play has stopped, and another deal explains that better than the one that was set.
+
+    While play may go on, it takes the place of a prompt to flip, and so needs longer odds.
+    """
     if not ended and now < game.story.last.t + game.patience:
         return None
     odds, option = max(game.other_deals, default=(0, ""))
-    if option in declined or odds <= LIKELY * game.likelihood(now, ended, dealt_again):
+    if option in declined or odds <= (SUSPECTED if ended else LIKELY) * game.likelihood(now, ended, dealt_again):
         return None
     return Call(0, "hint", game.story.last.t, 0, player=next(iter(handicap_in(option)), None), option=option)
 

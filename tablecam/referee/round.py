@@ -160,7 +160,7 @@ class Round:
         story, spread = game.story, game.spread
         drafts = self._lasting | game.fouls(now)
         self._hold_back(drafts, story, now)
-        if (hint := self._deal_hint) and hint.option and hint.option not in self.start.hinted:
+        if (hint := self._deal_hint) and hint.option and (hint.player or hint.option not in self.start.hinted):
             drafts[hints.key(self.number, hint.option)] = hint
         if self.outcome:
             return drafts | self._wins(self.outcome)
@@ -216,7 +216,7 @@ class Round:
 
     def _weigh(self, now: float) -> Game:
         """Step the beam, and tell its best hypothesis again if that may have changed."""
-        deal = Deal(self.house, self.start.handicaps)
+        deal = Deal(self.house, {**self.start.handicaps, **self._fixes.handicaps})
         if self._story and any(deal.to_shed(seat) != self._story.deal.to_shed(seat) for seat in self.seats):
             self._named = None  # that win was of another deal
         beam, named = self._beam, self._standing_win()
@@ -277,6 +277,7 @@ class Round:
             reason=outcome.reason, pile=outcome.pile, taken_by=outcome.taken_by,
             no_cards=outcome.no_cards, corrected=self._fixes.winner is not None,
             seconds=round(story.last.t - story.opened, 3) if timed else None,
+            missed=self.game.missed if isinstance(self.game, Spit) else (),
         )  # fmt: skip
         return {f"round_won:{self.number}": won}
 

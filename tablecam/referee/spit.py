@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from tablecam.calls.schema import Call, Drafts
+from tablecam.calls.schema import Call, Drafts, MissedChance
 from tablecam.measurements import Top
 from tablecam.referee import priors
 from tablecam.referee.game import Game, Outcome
@@ -26,6 +26,8 @@ LEGIBLE = 0.6
 """The confidence in a stock top that is enough for a prompt, though not for a foul."""
 SIXTH_PILE_STAYS = 2.0
 """Seconds for which six piles must lie there. A card on its way to another place makes six for a moment."""
+IN_PLAIN_VIEW = 1.5
+"""Seconds for which a top must have fitted, while its owner laid nothing, to count as a missed chance."""
 STOCK_GONE = 8.0
 PETERED_OUT = 6.0
 NEARLY_OUT = 2
@@ -116,6 +118,24 @@ class Spit(Game):
             key: call for key, (call, until) in self._sixth_piles.items() if min(now, until) > call.t + SIXTH_PILE_STAYS
         }
         return overlooked | sixth | self._wrong_piles
+
+    @cached_property
+    def missed(self) -> tuple[MissedChance, ...]:
+        game, missed = self.story.game, []
+        for play in game.standing():
+            position, since = game.positions[play.ref - 1], play.t - IN_PLAIN_VIEW
+            played = {laid.card for pile in position.piles for laid in pile}
+            busy = {move.seat for move in game.moves if isinstance(move, Play) and since < move.t <= play.t}
+            for under in position.piles[play.pile][-1:]:
+                if under.card and under.t <= since and None not in busy and self.story.tops_sure(play.ref - 1):
+                    missed += [
+                        MissedChance(play.t, seat, top.face, under.card)
+                        for seat in self.seats
+                        for top in _clear(self.spread.before(seat, since))
+                        if seat not in busy and top.face and top.face not in played
+                        if fits(top.face, under.card, self.house) and self.spread.tabletop.lies(top, play.t)
+                    ][:1]
+        return tuple(missed)
 
     def _stuck_since(self, t: float) -> float:
         """Since when no stock top has fitted and none has been face down, as things lay at that time."""

@@ -71,6 +71,8 @@ def test_a_count_that_no_usual_deal_explains_is_asked_about_as_a_handicap():
     table = out_after(11, others=17)
     table.wait(8)
     assert [(call.option, call.player) for call in table.calls("hint")] == [("--cards top=11", TOP)]
+    table.correct("rule", option="--cards top=11")
+    assert ([call.player for call in table.calls("round_won")], table.calls("hint")) == ([TOP], [])
 
 
 def test_a_deal_that_was_larger_than_the_settings_is_asked_about():
@@ -89,6 +91,7 @@ def test_a_stall_or_a_video_that_is_cut_short_is_no_reason_to_ask():
     table = Table("KH 9S")
     table.shed(TOP, 15)
     table.wait(4)
+    table.flip("5H 5S")
     table.finish()
     assert (options(table), len(table.calls("stall"))) == ([], 1)
 

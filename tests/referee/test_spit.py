@@ -1,5 +1,6 @@
 import pytest
 
+from tablecam.calls.schema import Call
 from tablecam.measurements import TOWARDS
 from tablecam.simulate.perfect import PITCH
 from tablecam.words.errors import BadInputError
@@ -34,6 +35,19 @@ def test_a_stall_is_computed_from_the_stocks(top, face_down, stalled):
     table.stock(TOP, top, face_down)
     table.wait(2.5)
     assert table.score.stalled == stalled
+
+
+@pytest.mark.parametrize(("after", "missed"), [(2, [(BOTTOM, "8C", "9S")]), (1, [])])
+def test_a_top_that_fitted_for_a_while_until_the_opponent_played_there_is_a_missed_chance(after, missed):
+    table = spit(bottom="8C 4C 5C")
+    table.play("top TH 1", after=after)
+    table.stock(BOTTOM, "", face_down=1)
+    clear(table, TOP)
+    table.slap(TOP)
+    table.wait(1)
+    [won] = table.calls("round_won")
+    assert [(each.player, each.card.code, each.on.code) for each in won.missed] == missed
+    assert Call.from_json(won.to_json()).missed == won.missed
 
 
 def test_a_rule_of_speed_cannot_be_turned_on():
