@@ -41,6 +41,7 @@ def test_a_stall_is_computed_from_the_stocks(top, face_down, stalled):
 def test_a_top_that_fitted_for_a_while_until_the_opponent_played_there_is_a_missed_chance(after, missed):
     table = spit(bottom="8C 4C 5C")
     table.play("top TH 1", after=after)
+    table.wait(0.5)
     table.stock(BOTTOM, "", face_down=1)
     clear(table, TOP)
     table.slap(TOP)
