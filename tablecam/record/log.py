@@ -13,7 +13,7 @@ from tablecam.calls.schema import Call, Correction, in_order
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.lines import UNREADABLE, VERSION, call_of, settings_of, sheet_of
-from tablecam.record.upgrade import upgraded
+from tablecam.record.upgrade.lines import upgraded
 from tablecam.referee import journal
 from tablecam.results.results import Results
 from tablecam.results.rules_played import rules_played

@@ -10,6 +10,7 @@ from tablecam.calls.schema import Call, Correction, changes
 from tablecam.measurements import Measurement
 from tablecam.record.lines import UNREADABLE, call_of
 from tablecam.record.log import Record, read_lines
+from tablecam.record.upgrade.start import recalled
 from tablecam.referee import journal
 from tablecam.referee.referee import Referee
 from tablecam.words.errors import BadInputError
@@ -36,34 +37,18 @@ class Replay:
         """`then` are further corrections, which the log does not have yet."""
         lines = [line for _number, line in read_lines(record.folder) if line]
         recall = next((number for number, line in enumerate(lines) if "recall" in line), -1)
-        older, recorded = Record(record.folder, record.started, record.source, record.settings), []
-        voided: dict[int, list[Call]] = {}
-        for number, line in enumerate(lines):
+        recorded = []
+        for line in lines:
             with suppress(*UNREADABLE):
-                if "call" in line:
-                    recorded.append(call_of(line["call"]))
-                if number < recall:
-                    older.take(line)
-                    if "call" in line and recorded[-1].type == "misdeal":
-                        voided.setdefault(recorded[-1].id, _withdrawn_with(recorded))
+                recorded += [call_of(line["call"])] if "call" in line else []
         later = [*(entry for line in lines[recall + 1 :] if (entry := _entry(line)) is not None), *then]
-        standing, undone = _standing(later)
-        restored = voided.keys() & {each.id or 0 for each in standing if each.action in ("remove", "winner")}
-        calls = [
-            each
-            for call in older.calls_before(undone)
-            for each in (voided[call.id] if call.id in restored and call.type == "misdeal" else [call])
-        ]
-        options = (each.option for each in older.corrections[: max(0, len(older.made) - undone)] if each.option)
-        referee = Referee(record.settings.house.turned_on(*options), record.settings.find_out, recorded)
-        if recalled := [call for call in calls if call.type not in ("match_won", "misdeal")]:
-            referee.recall(recalled, older.end)
-        misdeals = {call.id: call for call in calls if call.type == "misdeal"}
-        replay = cls(referee, record.folder, older.corrections, [False] * len(older.made), misdeals)
-        starts = {id: call.id for id in restored for call in voided[id] if call.type == "round_start"}
+        start = recalled(
+            record, lines[: recall + 1], recorded, [each for each in later if isinstance(each, Correction)]
+        )
+        replay = cls(start.referee, record.folder, start.corrections, [False] * len(start.corrections), start.misdeals)
         for entry in later:
             with suppress(*UNREADABLE):
-                replay._tell(entry, starts)
+                replay._tell(entry, start.restored)
         return replay
 
     @property
@@ -118,28 +103,3 @@ def _entry(line: dict[str, Any]) -> Entry | None:
         if told := line.get("measurement") or line.get("correction"):
             return journal.from_json(told)
     return None
-
-
-def _standing(entries: Sequence[Entry]) -> tuple[list[Correction], int]:
-    """The corrections among these entries that are not undone, and how many from before them are."""
-    standing: list[Correction] = []
-    undone = 0
-    for entry in entries:
-        if isinstance(entry, Correction) and entry.action == "undo":
-            undone += not standing
-            del standing[-1:]
-        elif isinstance(entry, Correction):
-            standing.append(entry)
-    return standing, undone
-
-
-def _withdrawn_with(lines: Sequence[Call]) -> list[Call]:
-    """The calls of the round whose `misdeal` is the last of these lines. They were withdrawn just before it."""
-    misdeal, gone = lines[-1], set[int]()
-    for line in reversed(lines):
-        if line.called != misdeal.called or (gone and line.type != "withdrawn"):
-            break
-        if line.type == "withdrawn":
-            gone.add(line.id)
-    last = {line.id: line for line in lines if line.id in gone and line.type != "withdrawn"}
-    return [call for call in last.values() if call.t >= misdeal.t]

@@ -1,6 +1,6 @@
 """The referee of a whole evening: it finds the rounds, has each one judged, and takes corrections."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tablecam.calls.schema import Call, Correction, Score
@@ -11,7 +11,6 @@ from tablecam.referee.corrections import Fix
 from tablecam.referee.game import Start
 from tablecam.referee.layout import Layout, games_allowed, middlemost
 from tablecam.referee.ledger import Ledger
-from tablecam.referee.recalled import RecalledRound, by_round
 from tablecam.referee.round import Round
 from tablecam.referee.spread import Spread
 from tablecam.referee.tabletop import Tabletop
@@ -96,24 +95,6 @@ class Referee:
         last = self._rounds[-1].spreads[-1] if self._rounds else spread
         former = last.piles if last.tabletop.framing.began == framing.began else ()
         return middlemost(spread.expected or former, spread.tabletop.lying()), False
-
-    def recall(self, calls: Sequence[Call], end: float) -> None:
-        """Start from the standing calls of a record that has no measurements, and went on until `end`. They keep their
-        ids and can be corrected. Measurements that follow must begin with a `Framing`."""
-        calls = sorted(calls, key=lambda call: call.t)
-        for call in calls:
-            self._ledger.restore(replace(call, key=f"recalled:{call.id}"))
-        for number, own in enumerate(by_round(calls)):
-            if self._rounds:
-                self._rounds[-1].dealt_again = True
-            players = len(own[0].cards_left) or self._house.players
-            house = replace(self._house, game=own[0].game or self._house.game, players=players)
-            round_ = RecalledRound(number, house, own, self._start(number), end)
-            self._rounds.append(round_)
-            for key, call in round_.recorded.items():
-                self._ledger.restore(call)
-                self._owners[key] = round_
-        self._now = self._forgot = self._watched = end
 
     def judge(self, measurement: Measurement) -> list[Call]:
         """The calls that are new or have changed. All but those about the camera wait for the frame's `Tick`."""

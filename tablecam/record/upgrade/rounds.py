@@ -9,6 +9,7 @@ from tablecam.referee.corrections import CARDS, certain
 from tablecam.referee.game import Game, Outcome, Start
 from tablecam.referee.landings import Landing
 from tablecam.referee.layout import NEIGHBOURS, Layout
+from tablecam.referee.referee import Referee
 from tablecam.referee.round import Round
 from tablecam.referee.seating import CHAIR, Seating
 from tablecam.referee.spread import Spread
@@ -20,7 +21,27 @@ KEPT = ("stall", "foul", "hint")
 """Calls that rested on hands and stocks, of which nothing was recorded. They are not judged again."""
 
 
-def by_round(calls: Sequence[Call]) -> list[list[Call]]:
+class RecallingReferee(Referee):
+    def recall(self, calls: Sequence[Call], end: float) -> None:
+        """Start from the standing calls of a record that has no measurements, and went on until `end`. They keep their
+        ids and can be corrected. Measurements that follow must begin with a `Framing`."""
+        calls = sorted(calls, key=lambda call: call.t)
+        for call in calls:
+            self._ledger.restore(replace(call, key=f"recalled:{call.id}"))
+        for number, own in enumerate(_by_round(calls)):
+            if self._rounds:
+                self._rounds[-1].dealt_again = True
+            players = len(own[0].cards_left) or self._house.players
+            house = replace(self._house, game=own[0].game or self._house.game, players=players)
+            round_ = RecalledRound(number, house, own, self._start(number), end)
+            self._rounds.append(round_)
+            for key, call in round_.recorded.items():
+                self._ledger.restore(call)
+                self._owners[key] = round_
+        self._now = self._forgot = self._watched = end
+
+
+def _by_round(calls: Sequence[Call]) -> list[list[Call]]:
     """Each round's calls, from its `round_start` on."""
     rounds: list[list[Call]] = []
     for call in calls:

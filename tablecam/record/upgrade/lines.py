@@ -1,8 +1,4 @@
-"""All that is known of older records. Their lines are turned into today's as they are read, and are never rewritten.
-
-What the watchers of versions 1 and 2 measured means nothing to today's referee, so those parts are taken by their
-calls. They end with a `recall` line, which tells a replay to start from the calls that stand there.
-"""
+"""Turns the lines of an older log into today's as they are read. The file is never rewritten."""
 
 import re
 from collections.abc import Iterable, Iterator

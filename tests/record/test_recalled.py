@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tablecam.calls.schema import Call, Correction
-from tablecam.referee.referee import Referee
+from tablecam.record.upgrade.rounds import RecallingReferee
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -18,7 +18,7 @@ RELEASED = sorted((Path(__file__).parents[1] / "released" / "calls").glob("*.jso
 def recalled(path, **house):
     lines = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     lines = [line for line in lines if line["type"] != "match_won"]
-    referee = Referee(HouseRules(**house))
+    referee = RecallingReferee(HouseRules(**house))
     referee.recall([Call.from_json(line) for line in lines], max(line["called"] for line in lines))
     return referee, lines
 
@@ -53,7 +53,7 @@ def test_a_correction_changes_only_the_calls_that_rest_on_it():
 def taken_up(table, **house):
     """Another table, that knows only the calls of this one."""
     later = Table("", **house)
-    later.referee, later.t = Referee(HouseRules(**house)), table.t + 30
+    later.referee, later.t = RecallingReferee(HouseRules(**house)), table.t + 30
     later.referee.recall([Call.from_json(call.to_json()) for call in table.referee.calls], table.t)
     assert (later.referee.calls, later.score) == (table.referee.calls, table.score)
     later.film()
