@@ -20,6 +20,7 @@ import cv2
 import numpy as np
 
 from tablecam.capture.frame import Frame
+from tablecam.storage.home import append_whole
 
 MOST_PIXELS = 1280 * 720
 LEAST_STEP = 1 / 45
@@ -28,6 +29,8 @@ QUEUED_FRAMES = 15
 """If the encoder or the disk falls further behind, frames are left out: the calls must not wait."""
 RESERVE = 100_000_000
 """Bytes of the disk that the video leaves free, for the log and for everything else on the computer."""
+RETRY = 2.0
+"""Seconds of the game between two attempts to go on, once the disk has refused the video."""
 LARGEST_FRAGMENT = 1_200_000
 """Bytes: the encoder's whole buffer, and half a second more at its highest rate."""
 TIME_BASE = Fraction(1, 1000)
@@ -68,7 +71,7 @@ def mend(path: Path) -> Filmed | None:
         with path.open("rb") as file:
             size, coding = _coding(file)
         blank = Frame.of(0.0, np.zeros((size[1], size[0], 3), np.uint8))
-        if _coding(io.BytesIO(b"".join(_fragments(blank, (), None)))) != (size, coding):
+        if _coding(io.BytesIO(b"".join(_fragments(blank, (), _fitted(size), False)))) != (size, coding):
             raise AlteredError
         os.truncate(path, whole)
         with av.open(f"file:{path}") as container:
@@ -86,19 +89,20 @@ def _coding(file: BinaryIO) -> tuple[tuple[int, int], object]:
 
 
 class Footage:
-    """Encodes on a thread of its own. If that fails, `failure` says why, and later frames are ignored."""
+    """Encodes on a thread of its own. While that fails, `failure` says why, and the video gets a gap."""
 
     def __init__(self, path: Path, earlier: Filmed | None = None) -> None:
         self.failure: Exception | None = None
         self._path = path
-        self._earlier = earlier
+        self._size = earlier.size if earlier else None
+        """That of the video in the file, once there is one."""
         self._latest = -math.inf
         self._frames: queue.SimpleQueue[Frame | None] = queue.SimpleQueue()
         self._thread = threading.Thread(target=self._run, name="footage", daemon=True)
         self._thread.start()
 
     def add(self, frame: Frame) -> None:
-        if frame.t - self._latest >= LEAST_STEP and self._frames.qsize() < QUEUED_FRAMES and not self.failure:
+        if frame.t - self._latest >= LEAST_STEP and self._frames.qsize() < QUEUED_FRAMES:
             self._latest = frame.t
             self._frames.put(frame)
 
@@ -107,27 +111,39 @@ class Footage:
         self._thread.join()
 
     def _run(self) -> None:
-        try:
-            if first := self._frames.get():
-                with self._path.open("ab") as file:
-                    for fragment in _fragments(first, iter(self._frames.get, None), self._earlier):
-                        if shutil.disk_usage(self._path).free < RESERVE:
-                            raise OSError(errno.ENOSPC, "")
-                        file.write(fragment)
-                        file.flush()
-        except (OSError, av.FFmpegError) as error:
-            self.failure = error
+        frames, retry_at = iter(self._frames.get, None), -math.inf
+        for first in frames:
+            if first.t < retry_at:
+                continue
+            try:
+                self._require_room()
+                size = self._size or _fitted(first.size)
+                for fragment in _fragments(first, frames, size, follows=self._size is not None):
+                    self._append(fragment)
+                    self._size, self.failure = size, None
+            except (OSError, av.FFmpegError) as error:
+                self.failure, retry_at = error, first.t + RETRY
+
+    def _append(self, fragment: bytes) -> None:
+        """All of it or nothing, since no fragment could follow half of one."""
+        self._require_room()
+        with self._path.open("ab", buffering=0) as file:
+            append_whole(file, fragment)
+
+    def _require_room(self) -> None:
+        if shutil.disk_usage(self._path.parent).free < RESERVE:
+            raise OSError(errno.ENOSPC, "")
 
 
-def _fragments(first: Frame, rest: Iterable[Frame], earlier: Filmed | None) -> Iterator[bytes]:
-    size = earlier.size if earlier else _fitted(first.size)
-    muxed = _Muxed(headless=earlier is not None)
+def _fragments(first: Frame, rest: Iterable[Frame], size: tuple[int, int], follows: bool) -> Iterator[bytes]:
+    """If they are to `follow` others in a file, they come without its head."""
+    muxed = _Muxed(headless=follows)
     with av.open(muxed, "w", format="mp4", options=MUXING) as container:
         stream = container.add_stream("libx264", rate=30, options=ENCODING)
         stream.codec_context.width, stream.codec_context.height = size
         stream.time_base = stream.codec_context.time_base = TIME_BASE
         stream.codec_context.thread_count = 1
-        if not earlier and first.t >= LEAST_STEP:
+        if not follows and first.t >= LEAST_STEP:
             # Readers count from the first frame, and the video's time must be that of the calls.
             container.mux(stream.encode(_picture(first, size, 0.0)))
         for frame in chain([first], rest):

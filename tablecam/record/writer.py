@@ -12,7 +12,7 @@ from typing import Any, Self
 from tablecam.record.fingerprint import fingerprint, store_fingerprint
 from tablecam.record.lines import VERSION, Lines, stored_settings
 from tablecam.record.log import LOG, games_folder, is_whole
-from tablecam.storage.home import make_folder, numbered
+from tablecam.storage.home import append_whole, make_folder, numbered
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import Message, TerminalHint
@@ -89,22 +89,12 @@ class Log(Lines):
         return text.rpartition(b"\n")[2]
 
     def append(self, lines: Sequence[dict[str, Any]]) -> None:
-        """All of the lines, or else none."""
+        """All or none: half a line would spoil the next one, and a whole one would be written twice."""
         if not lines:
             return
         texts = (json.dumps(line, separators=(",", ":"), default=_plain) for line in (*self._preface, *lines))
-        rest = memoryview("".join(f"{text}\n" for text in texts).encode())
-        length = self._file.seek(0, os.SEEK_END)
-        try:
-            while rest:
-                rest = rest[self._file.write(rest) :]
-            if any("call" in line or "scoresheet" in line for line in lines):
-                os.fsync(self._file.fileno())
-        except OSError:
-            # Half a line would spoil the next one that is written, and a whole one would be written twice.
-            with suppress(OSError):
-                self._file.truncate(length)
-            raise
+        sync = any("call" in line or "scoresheet" in line for line in lines)
+        append_whole(self._file, "".join(f"{text}\n" for text in texts).encode(), sync)
         self._preface = []
 
 

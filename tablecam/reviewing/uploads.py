@@ -21,7 +21,7 @@ from tablecam.record.lines import UNREADABLE
 from tablecam.record.log import VIDEO, Record, games_folder
 from tablecam.record.writer import claimed
 from tablecam.reviewing.review import Onlooker, Review, StoppedError
-from tablecam.storage.home import make_folder, replacing, writing
+from tablecam.storage.home import append_whole, make_folder, replacing, writing
 from tablecam.storage.settings import load_settings
 from tablecam.words.bidi import unmarked
 from tablecam.words.errors import BadInputError
@@ -128,10 +128,8 @@ class Upload(Onlooker):
             raise BadInputError("{file} changed while it was being sent. Try again.", file=self.name)
         with self._storing():
             self._require_room()
-            before, rest = self._stored, memoryview(data)
-            while rest:
-                rest = rest[self._file.write(rest) :]
-            self._stored += len(data)
+            append_whole(self._file, data)
+            before, self._stored = self._stored, self._stored + len(data)
             if before < HEAD <= self._stored < self._size:
                 self._require_video_head()
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
@@ -93,6 +94,20 @@ def replacing(path: Path, costly: bool = False) -> Iterator[Path]:
         finally:
             if partial.is_file():
                 partial.unlink()
+
+
+def append_whole(file: BinaryIO, data: bytes, sync: bool = False) -> None:
+    """Adds all of the data to an unbuffered file, or else none. With `sync` it is on the disk when this returns."""
+    length, rest = file.seek(0, os.SEEK_END), memoryview(data)
+    try:
+        while rest:
+            rest = rest[file.write(rest) :]
+        if sync:
+            os.fsync(file.fileno())
+    except OSError:
+        with suppress(OSError):
+            file.truncate(length)
+        raise
 
 
 def write_secret(path: Path, text: str) -> None:

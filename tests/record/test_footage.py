@@ -1,3 +1,8 @@
+import errno
+import io
+from pathlib import Path
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -7,7 +12,7 @@ from tablecam.capture.video import Video
 from tablecam.media.evidence import Snapshot, stills
 from tablecam.media.strip import Strip, jpeg
 from tablecam.record.footage import AlteredError, Footage, mend
-from tests.live_table import PILES, table_picture
+from tests.live_table import PILES, table_picture, until
 from tests.recordings import Kind
 
 
@@ -42,6 +47,37 @@ def test_a_video_from_another_encoder_is_not_mended(tmp_path, muxing):
     with pytest.raises(AlteredError):
         mend(path)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("full_from", [0, 3])
+@pytest.mark.parametrize("how", ["no room is left", "a write is cut short"])
+def test_the_video_goes_on_once_the_disk_has_room_again(tmp_path, monkeypatch, full_from, how):
+    class Torn(io.FileIO):
+        def write(self, data):
+            super().write(data[:20])
+            raise OSError(errno.ENOSPC, "")
+
+    def add(start, end):
+        for t in np.arange(start, end, 0.1):
+            footage.add(Frame.of(t, table_picture()))
+        until(footage._frames.empty)
+
+    footage = Footage(path := tmp_path / "video.mp4")
+    add(0, full_from)
+    with monkeypatch.context() as full:
+        if how == "no room is left":
+            full.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
+        else:
+            full.setattr(Path, "open", lambda path, mode, **_: Torn(path, mode))
+        add(full_from, 6)
+        assert until(lambda: footage.failure).errno == errno.ENOSPC
+    add(6, 12)
+    footage.close()
+    with Video(path) as video:
+        filmed = {round(frame.t, 1) for frame in video}
+    assert (footage.failure, [note.code for note in video.warnings]) == (None, ["gap"])
+    assert {0, *[1.5] * bool(full_from), 8.5, 11.9} <= filmed - {4.0, 5.0} == filmed
+    assert mend(path).end == pytest.approx(12, abs=0.2)
 
 
 def test_a_video_that_begins_late_keeps_the_time_of_the_calls(tmp_path):
