@@ -214,7 +214,7 @@ class Session:
         game = self.game
         before, present, results = game.settings, game.people, game.results
         if misnamed:
-            rounds = results.rounds if misnamed == "evening" else results.latest.rounds if results.latest else ()
+            rounds = None if misnamed == "evening" else results.latest.rounds if results.latest else ()
             game.put_right(results.respelled(present.replaced_by(people), rounds))
         game.seat(people)
         if misnamed == "evening":

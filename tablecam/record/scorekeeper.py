@@ -99,7 +99,7 @@ class Scorekeeper:
 
 def respell_record(folder: Path, results: Results, names: Mapping[str, str]) -> None:
     """In the whole of a record that has these results, each of these names should have been the other."""
-    if with_different_players(results.sheet, results.respelled(names, results.rounds)) != results.sheet:
+    if with_different_players(results.sheet, results.respelled(names)) != results.sheet:
         with writing(folder), Log(folder) as log:
             keeper = Scorekeeper.of(log, record := Record.open(folder))
-            keeper.change(keeper.results.respelled(names, keeper.results.rounds), record.end)
+            keeper.change(keeper.results.respelled(names), record.end)

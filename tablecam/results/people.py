@@ -104,6 +104,11 @@ class Seating:
     def of(cls, settings: Settings, since: float = 0.0) -> Self:
         return cls(dict(settings.names), settings.unseated, since)
 
+    def respelled(self, names: Mapping[str, str]) -> Self:
+        """With the other name for each of these. The empty one makes a seated player nobody."""
+        seated = {seat: new for seat, old in self.names.items() if (new := names.get(old, old))}
+        return replace(self, names=seated, unseated=tuple(names.get(old) or old for old in self.unseated))
+
     def holds_at(self, t: float) -> bool:
         return self.since <= max(t, 0.0) and (self.until is None or t < self.until)
 

@@ -139,19 +139,22 @@ class Results:
         line = tuple(gone.get(name, name) for name in now.unseated)
         return sheet.seated(Seating(seated, line, max(now.since, match.rounds[-1].last_card + ROUNDING)))
 
-    def respelled(self, names: Mapping[str, str], rounds: Iterable[Round]) -> Scoresheet:
-        """In these rounds, each of these names should have been the other."""
-        return self.reseated(
-            [played for played in rounds if names.keys() & played.names.values()],
-            lambda played: {seat: names.get(name, name) for seat, name in played.names.items()},
-        )
+    def respelled(self, names: Mapping[str, str], rounds: Iterable[Round] | None = None) -> Scoresheet:
+        """In these rounds, or else in the whole game, each of these names should have been the other."""
+        named = [each for each in (self.rounds if rounds is None else rounds) if names.keys() & each.names.values()]
+        sheet = self.reseated(named, lambda played: {seat: names.get(old, old) for seat, old in played.names.items()})
+        if rounds is None and (voided := self._respelled_misdeals(self.misdeals, names)):
+            return replace(sheet.seated(*voided), edited=True)
+        return sheet
 
     def reseated(self, rounds: Iterable[Round], names: Callable[[Round], Names]) -> Scoresheet:
         """These rounds had other names in their seats. If those of the last are still at the table, they stay."""
         sheet, following = self.sheet, {one.began: other.began for one, other in pairwise(self.rounds)}
         seatings = []
         for played in rounds:
-            later = (each.since for each in sheet.seatings if each.since > played.last_card)
+            changed = {old: names(played).get(seat, old) for seat, old in played.names.items()}
+            seatings += self._respelled_misdeals(self._misdeals_beside(played), changed)
+            later = (each.since for each in sheet.seatings if each.since > played.last_card and each.until is None)
             until = min([*later, following.get(played.began, math.inf) - BEFORE_THE_DEAL])
             new = {seat: name for seat, name in names(played).items() if name}
             line: tuple[str, ...] = ()
@@ -162,6 +165,28 @@ class Results:
                 line = tuple(filter(None, (mistaken.get(name, name) for name in waiting)))
             seatings.append(Seating(new, line, played.began - BEFORE_THE_DEAL, None if until == math.inf else until))
         return replace(self.pinned(decided_too=False).seated(*seatings), edited=True) if seatings else sheet
+
+    def _misdeals_beside(self, played: Round) -> list[Call]:
+        """Those between it and the rounds before and after it that no boundary parts from it."""
+        spans = ((call, min(call.t, played.began), max(call.t, played.began)) for call in self.misdeals)
+        return [
+            call
+            for call, start, end in spans
+            if not self.sheet.is_parted(start, end) and not any(start < each.began < end for each in self.rounds)
+        ]
+
+    def _respelled_misdeals(self, misdeals: Iterable[Call], names: Mapping[str, str]) -> list[Seating]:
+        """A voided round may be brought back, so it needs the right names too. When its last card fell is not known,
+        so each seating between its deal and its voiding is respelled."""
+        seatings, deals = [], [call.t for call in self.calls if call.type in ("round_start", "misdeal")]
+        changes = {t for each in self.sheet.seatings for t in (each.since, each.until) if t is not None}
+        for call in misdeals:
+            start = call.t - BEFORE_THE_DEAL
+            end = min([call.called + ROUNDING, *(t - BEFORE_THE_DEAL for t in deals if t > call.t)])
+            for since, until in pairwise([start, *sorted(t for t in changes if start < t < end), end]):
+                old = replace(self.sheet.seating_at(since), since=since, until=until)
+                seatings += [new] if (new := old.respelled(names)) != old else []
+        return seatings
 
 
 def _without_leftover(calls: list[Call], sheet: Scoresheet) -> list[Call]:

@@ -76,7 +76,7 @@ class Import:
                 raise BadInputError("Give {name} another name, such as one with an initial.", name=clean_name(old))
         names = {name: meant[folded(name)] for name in self._names if folded(name) in meant}
         for results in (record.results for record in self.new):
-            with_different_players(results.sheet, results.respelled(names, results.rounds))
+            with_different_players(results.sheet, results.respelled(names))
         for record in self.new:
             _copy(record, names)
 

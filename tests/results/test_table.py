@@ -91,6 +91,27 @@ def test_a_misspelt_name_is_put_right_in_every_record_of_the_evening_and_keeps_i
     assert (tally(table), results()) == ({"Ana": 2, "Sam": 0}, {"Ana": (2, 2, 2), "Sam": (2, 0, 0)})
 
 
+@pytest.mark.parametrize("typed", ["before the deal", "in mid-round"])
+@pytest.mark.parametrize(("how", "best_of"), [("match", 3), ("page", 3), ("evening", 3), ("evening", 1)])
+def test_a_name_is_put_right_in_a_voided_round_that_is_brought_back(sit, how, best_of, typed):
+    table = sit(*["Anna", "Sam"] * (typed == "before the deal"), best_of=best_of)
+    session = table.session
+    table.deal_and_play()
+    session.seat(People({BOTTOM: "Anna", TOP: "Sam"}))
+    table.play("bottom", "9S", 0)
+    session.correct(Correction("winner", session.game.t, player=BOTTOM))
+    win(table, BOTTOM)
+    first, second = session.game.results.rounds
+    session.correct(Correction("void", session.game.t, first.start.id))
+    if how == "page":
+        session.game.put_right(session.game.results.renamed(second.began, {BOTTOM: "Ana"}))
+    else:
+        session.seat(People({BOTTOM: "Ana", TOP: "Sam"}), misnamed=how)
+    session.correct(Correction("undo", session.game.t))
+    matches = 1 if best_of == 3 else 2
+    assert results() == {"Ana": (matches, matches, 2), "Sam": (matches, 0, 0)}
+
+
 def test_names_that_were_the_wrong_way_round_are_put_right_after_the_match(sit):
     table = sit("Ana", "Sam", best_of=1)
     win(table, BOTTOM)
