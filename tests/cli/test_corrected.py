@@ -1,5 +1,6 @@
 """What people corrected stays corrected, and a review says what it goes by."""
 
+import json
 import shutil
 import signal
 from contextlib import closing
@@ -140,13 +141,17 @@ def test_a_damaged_line_is_named_and_costs_nothing_else(home, damage):
 
 def test_any_one_line_may_be_lost(home):
     folder = released_record(home, LIVE)
-    calls, lines = len(Record.open(folder).calls), (folder / LOG).read_bytes().splitlines(keepends=True)
-    for number in range(len(lines)):
+    whole, lines = review(folder, "--json").calls, (folder / LOG).read_bytes().splitlines(keepends=True)
+    (match_won,) = (call.id for call in whole if call.type == "match_won")
+    for number, line in enumerate(lines):
         (folder / LOG).write_bytes(b"".join([*lines[:number], b"?\n", *lines[number + 1 :]]))
-        run = review(folder, "--json")
+        run, lost = review(folder, "--json"), json.loads(line).get("call", {})
         assert (run.status, f"line {number + 1}." in run.err) == (0, True)
-        # The `match_won` follows from other calls, and goes with them.
-        assert len([call for call in run.calls if call.type != "match_won"]) >= calls - 2
+        # A match is won by its rounds. The first line has its length, and a lost `match_won` is worked out again.
+        takes_the_match = number == 0 or lost.get("type") in ("round_start", "round_won")
+        assert {call.id for call in whole} - {call.id for call in run.calls} <= {lost.get("id"), match_won}
+        assert [call.player for call in run.calls if call.type == "match_won"] == ["bottom"] * (not takes_the_match)
+        assert len(run.calls) >= len(whole) - 1 - takes_the_match
 
 
 def test_a_last_line_that_only_lacks_its_end_counts(home):

@@ -43,9 +43,9 @@ def test_its_own_file_and_an_empty_one_are_replaced_and_keep_their_mode(record, 
     mode = Path(name).stat().st_mode
     assert review(record, option, name).status == 0
     first = Path(name).read_bytes()
-    assert review(record, option, name, "--names", "Jo,Kim").status == 0
+    assert review(record, option, name, "--lang", "ar").status == 0
     assert Path(name).stat().st_mode == mode
-    assert option == "--annotate" or Path(name).read_bytes() != first
+    assert Path(name).read_bytes() != first
 
 
 def test_one_kind_of_file_does_not_replace_another(record):

@@ -50,9 +50,9 @@ def play(t, seat, pile=0, card="2C"):
 
 def clock_picture(t):
     """It brightens with time, so a picture tells when it was taken, and the latest always looks clearest. Only the
-    edges, where hands are held, are red."""
+    edges, where hands are held, are blue, as nothing that is drawn on a moment is."""
     picture = np.full((180, 320, 3), round(40 + 20 * t), np.uint8)
-    picture[:30] = picture[-30:] = 0, 0, 255
+    picture[:30] = picture[-30:] = 255, 0, 0
     return picture
 
 
@@ -118,9 +118,8 @@ def test_a_saved_moment_is_slow_captioned_and_cut_to_the_piles(false_stall):
     assert (times[0], times[-1]) == pytest.approx((1, 6.8), abs=0.2)
     assert not [t for t in times if 2.7 < t < 4.6]
     assert shown[-1][0] == pytest.approx(4 * (1.5 + 2), abs=1.2)
-    # The ring round the card is red too, so this looks at the frames before it is drawn.
-    table = np.array([picture[-200:] for _, picture in shown[: len(shown) // 2 : 5]], int)
-    assert (table[..., 2] - table[..., 0]).max() < 30, "a hand's place is in the picture"
+    table = np.array([picture[-200:] for _, picture in shown[::5]], int)
+    assert (table[..., 0] - table[..., 2]).max() < 30, "a hand's place is in the picture"
     lettering = [(picture[:-380].min(axis=2) > 180).sum() for _, picture in (shown[2], shown[-1])]
     assert 0 < 1.5 * lettering[0] < lettering[1]
 

@@ -88,6 +88,33 @@ def test_names_are_put_right_at_the_table_after_a_match(page, sit):
     assert wins() == {"Ana": 1, "Kim": 0}
 
 
+def test_a_round_that_is_given_to_the_loser_stays_out_of_the_next_players_match(page, sit):
+    table = sit(Settings(unseated=("Mia", "Tom", "Zoe")))
+    for seat in ("bottom", "bottom", "top", "bottom", "bottom"):
+        table.round_won_by(seat)
+    visit(page, table)
+    press(page, "Name the winner, or void the round")
+    page.get_by_label("Which round").select_option(label="Match 1, round 2: Mia won")
+    press(page, "Tom", "#correct")
+    until(lambda: {each.name: each.rounds_won for each in all_standings()} == {"Mia": 3, "Tom": 1, "Zoe": 1})
+    expect(page.locator("#finish")).to_contain_text("Mia wins the match")
+    assert wins() == {"Mia": 1, "Tom": 0, "Zoe": 0}
+
+
+def test_a_swap_outlasts_names_that_are_wiped_and_typed_back(page, sit):
+    table = sit(Settings(unseated=NAMES))
+    table.round_won_by("bottom")
+    assert table.post("settings", names={"bottom": "Sam", "top": "Ana"}).is_success
+    visit(page, table, "setup")
+    for seat, name in (("bottom", ""), ("top", ""), ("bottom", "Sam"), ("top", "Ana")):
+        page.get_by_label(f"Sits at the {seat}", exact=True).fill(name)
+        with page.expect_response("**/api/settings"):
+            page.keyboard.press("Enter")
+    table.round_won_by("top")
+    press(page, "Scoreboard")
+    expect(page.locator("#finish")).to_contain_text("Ana wins the match")
+
+
 def test_the_evening_is_ended_from_the_table_and_from_the_page_that_was_refused(page, sit):
     table = sit(Settings(HouseRules(best_of=1), unseated=NAMES))
     table.round_won_by("bottom")

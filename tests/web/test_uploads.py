@@ -137,26 +137,29 @@ def test_a_video_that_is_sent_twice_has_one_record_and_one_copy(app, tmp_path):
 
 
 def test_every_route_has_the_guards_and_a_game_is_never_a_path(app, tmp_path):
-    name = scripted_record(video=None).name
-    game = f"/api/games/{name}"
+    film = demo_clip(tmp_path / "game.mp4", 3.3)
+    name, data = scripted_record(film).name, film.read_bytes()
+    scripted_record(video=None, names=("Anna", "Kim"))
+    game, file = f"/api/games/{name}", f"name=game.mp4&size={len(data)}"
+    pages = "/review", "/games", "/players", "/space", "/players/standings.csv", "/api/names", "/api/uploads"
     asked = [
-        *(
-            ("GET", path)
-            for path in ("/review", "/games", "/players", "/space", "/players/standings.csv", "/api/names")
-        ),
-        *(("GET", f"/games/{name}{rest}") for rest in ("", "/report.html", "/moments/1.mp4", "/moments/1.jpg")),
-        *(("GET", f"{game}/{rest}") for rest in ("state", "work", "video", "frames")),
-        *(("POST", f"{game}/{rest}") for rest in ("correct", "marks", "players")),
-        *((method, "/api/uploads") for method in ("GET", "PUT")),
-        *(("POST", path) for path in ("/api/uploads/check", "/api/players/merge")),
-        *(("DELETE", path) for path in ("/api/uploads/1", f"{game}/video", game)),
+        *(("GET", path, {}) for path in pages),
+        *(("GET", f"/games/{name}{rest}", {}) for rest in ("", "/report.html", "/moments/1.mp4", "/moments/1.jpg")),
+        *(("GET", f"{game}/{rest}", {}) for rest in ("state", "work", "video", "frames")),
+        ("POST", f"{game}/correct", {"json": {"action": "amend", "id": 2, "verdict": "unsure"}}),
+        ("POST", f"{game}/marks", {"json": {"seats": ["top", "bottom"]}}),
+        ("POST", f"{game}/players", {"json": {"t": 0, "names": {"top": "Ana", "bottom": "Jo"}}}),
+        ("POST", f"/api/uploads/check?{file}", {"content": data}),
+        ("PUT", f"/api/uploads?{file}&chapter=true", {"content": data}),
+        ("POST", "/api/players/merge", {"json": {"spelling": "Anna", "name": "Ana"}}),
+        *(("DELETE", path, {}) for path in ("/api/uploads/1", f"{game}/video", game)),
     ]
     with httpx.Client(base_url=app.origin, trust_env=False) as stranger:
-        for method, path in asked:
-            assert stranger.request(method, path).status_code == 403
+        for method, path, body in asked:
+            assert stranger.request(method, path, **body).status_code == 403
             for header in ({"Origin": "http://other.invalid"}, {"Host": "other.invalid"}):
-                assert app.request(method, path, headers=header).status_code == 403
-            assert app.request(method, path).status_code in (200, 400), path
+                assert app.request(method, path, headers=header, **body).status_code == 403
+            assert app.request(method, path, **body).status_code == 200, path
     with pytest.raises(BadInputError, match="no game called"), closing(Archive()) as archive:
         archive.open(str(shutil.copytree(scripted_record(video=None), tmp_path / "elsewhere")))
     assert app.get(f"/games/{name}-gone").status_code == 404
