@@ -1,7 +1,10 @@
-"""A corrected record as a test case: its video, and beside it the calls that a perfect referee would make."""
+"""Truth files: the calls that a perfect referee would make of the video beside them.
+
+A corrected record is exported as one, and the simulator writes one for each film.
+"""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -10,6 +13,7 @@ from tablecam.calls.schema import Call
 from tablecam.media.exports.bare import write_bare
 from tablecam.media.unfilmed import refuse_unfilmed
 from tablecam.record.log import Record
+from tablecam.rules.house import HouseRules
 from tablecam.storage.home import numbered, writing
 from tablecam.storage.outputs import Stamp, is_free, output
 from tablecam.storage.settings import FROM_THE_DEAL
@@ -33,42 +37,50 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
     pairs = zip(numbered(folder, stem, ".mp4"), numbered(folder, stem, ".json"), strict=True)
     copy, truth = next(pair for pair in pairs if all(map(is_free, pair, stamps)))
     calls = [call for call in record.calls if call.type not in ("camera", "hint", "misdeal", "round_over")]
-    case = {
-        "version": VERSION,
-        "options": _options(record) + (["--deck", record.settings.deck] if record.settings.deck else []),
-        "cards_from": record.settings.deck,
-        "calibrate": False,
-        "calls": [_truth(call, calls[number + 1 :], record.end) for number, call in enumerate(calls)],
-        "stamp": str(stamps[1]),
-    }
+    lines = [_recorded_line(call, calls[number + 1 :], record.end) for number, call in enumerate(calls)]
+    deck = record.settings.deck
+    options = rule_options([house for _since, house in record.rules_played], record.settings.insisted)
+    text = truth_text(options + (["--deck", deck] if deck else []), lines, cards_from=deck, stamp=str(stamps[1]))
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
     with output(truth, stamps[1]) as partial_truth, output(copy, stamps[0]) as partial_copy:
         write_bare(video, record.notes, partial_copy, done)
-        partial_truth.write_text(json.dumps(case, indent=1) + "\n", encoding="utf-8")
+        partial_truth.write_text(text, encoding="utf-8")
     return copy, truth
 
 
-def _options(record: Record) -> list[str]:
-    """The rules of the last round. A game or a number of players that changed between rounds is left to the deal."""
-    houses = [house for _since, house in record.rules_played]
-    options = []
-    for rule in fields(houses[-1]):
-        value = getattr(houses[-1], rule.name)
-        varies = rule.name in FROM_THE_DEAL and any(getattr(house, rule.name) != value for house in houses)
-        if not varies and (value != rule.default or rule.name in record.settings.insisted):
-            options += [f"--{rule.name.replace('_', '-')}", *([] if value is True else [str(value)])]
-    return options
+def _recorded_line(call: Call, later: list[Call], end: float) -> dict[str, Any]:
+    """A record does not know when a card was hidden, so it counts as in view until the next change of its pile."""
+    covered = next((other.t for other in later if other.pile == call.pile), end)
+    in_view = 0.0 if call.reason == "run" else max(covered - call.t, 0.0)
+    return truth_line(call, seen=call.t, in_view=in_view, until=later[0].t if later else end)
 
 
-def _truth(call: Call, later: list[Call], end: float) -> dict[str, Any]:
+def truth_text(options: list[str], lines: list[dict[str, Any]], **more: object) -> str:
+    """The whole file. The fields in `more` come last, which is where a stamp is looked for."""
+    truth = {"version": VERSION, "options": options, "calibrate": False, "calls": lines, **more}
+    return json.dumps(truth, indent=1) + "\n"
+
+
+def truth_line(call: Call, seen: float | None, in_view: float, until: float) -> dict[str, Any]:
+    """`seen` and `in_view` are written for a card that lands, and `until` for a stall. All are in seconds."""
     kept = ("type", "t", "round", "tops", "card", "pile", "player", "on", "verdict", "slap", "taken_by")
     line = {key: value for key, value in call.to_json().items() if key in kept}
     if call.type == "foul" or call.reason in ("beaten", "bundle"):
         line["reason"] = call.reason
     if call.type in ("play", "flip"):
-        covered = next((other.t for other in later if other.pile == call.pile), end)
-        line |= {"seen": line["t"], "in_view": 0.0 if call.reason == "run" else round(max(covered - call.t, 0.0), 3)}
+        line |= {"seen": seen and round(seen, 3), "in_view": round(in_view, 3)}
     if call.type == "stall":
-        line["until"] = round(later[0].t if later else end, 3)
+        line["until"] = round(until, 3)
     return line
+
+
+def rule_options(houses: Sequence[HouseRules], insisted: Collection[str] = ()) -> list[str]:
+    """The flags for the last of these rules. A game or a number of players that changed is left to the deal."""
+    options = []
+    for rule in fields(houses[-1]):
+        value = getattr(houses[-1], rule.name)
+        varies = rule.name in FROM_THE_DEAL and any(getattr(house, rule.name) != value for house in houses)
+        if not varies and (value != rule.default or rule.name in insisted):
+            options += [f"--{rule.name.replace('_', '-')}", *([] if value is True else [str(value)])]
+    return options

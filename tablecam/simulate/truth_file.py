@@ -1,18 +1,16 @@
-"""The `.json` beside a film: the rules to referee it by, and its true calls."""
+"""The `.json` beside a film: the rules to referee it by, and its true calls. `media.truth` has the format."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tablecam.calls.schema import Call
-from tablecam.rules.cards import Card
+from tablecam.media.truth import rule_options, truth_line, truth_text
 from tablecam.rules.house import HouseRules
-from tablecam.rules.seats import Seat
 from tablecam.simulate.script import Script
 
-VERSION = 1
 VISIBLE = 0.15
 """Seconds for which an index must be uncovered before a referee can be expected to read it."""
 
@@ -34,9 +32,9 @@ class Truth:
 
 
 def write_truth(video: Path, script: Script, glimpses: Mapping[int, Glimpse]) -> None:
-    head = {"version": VERSION, "seed": script.seed, "options": _options(script.house)}
-    lines = ",\n".join(json.dumps(_line(call, glimpses.get(call.id))) for call in script.calls)
-    text = f'{json.dumps(head)[:-1]}, "calibrate": false, "calls": [\n{lines}\n]}}\n'
+    shown = ((call, glimpses.get(call.id, Glimpse())) for call in script.calls)
+    lines = [truth_line(call, glimpse.seen, glimpse.in_view, until=call.called) for call, glimpse in shown]
+    text = truth_text(rule_options([script.house]), lines, seed=script.seed)
     video.with_suffix(".json").write_text(text, encoding="utf-8")
 
 
@@ -50,45 +48,8 @@ def truth_of(truth: dict[str, Any]) -> Truth:
     return Truth(_house(truth["options"]), tuple(_call(number, line) for number, line in lines.items()), hidden)
 
 
-def _line(call: Call, glimpse: Glimpse | None) -> dict[str, Any]:
-    line = {
-        "type": call.type,
-        "t": round(call.t, 3),
-        "until": round(call.called, 3) if call.type == "stall" else None,
-        "round": call.round,
-        "tops": [top.code for top in call.tops if top] or None,
-        "card": call.card.code if call.card and call.type != "foul" else None,
-        "pile": call.pile,
-        "player": call.player,
-        "on": call.on.code if call.on else None,
-        "verdict": call.verdict,
-        "reason": call.reason if call.type == "foul" or call.reason == "beaten" else None,
-        "slap": call.slap,
-        "taken_by": call.taken_by,
-    }
-    line = {key: value for key, value in line.items() if value is not None}
-    if glimpse:
-        line |= {"seen": glimpse.seen and round(glimpse.seen, 3), "in_view": round(glimpse.in_view, 3)}
-    return line
-
-
 def _call(number: int, line: dict[str, Any]) -> Call:
-    named: dict[str, Any] = {
-        name: line[name] for name in ("round", "pile", "verdict", "reason", "slap") if name in line
-    }
-    named |= {name: Card.parse(line[name]) for name in ("card", "on") if name in line}
-    named |= {name: Seat(line[name]) for name in ("player", "taken_by") if name in line}
-    tops = tuple(map(Card.parse, line.get("tops", ())))
-    return Call(number, line["type"], line["t"], line.get("until", line["t"]), tops=tops, **named)
-
-
-def _options(house: HouseRules) -> list[str]:
-    """The flags with which to referee a game under these rules."""
-    options = []
-    for field in fields(house):
-        if (value := getattr(house, field.name)) != field.default:
-            options += [f"--{field.name.replace('_', '-')}", *([] if value is True else [str(value)])]
-    return options
+    return Call.from_json(line | {"id": number, "called": line.get("until", line["t"])})
 
 
 def _house(options: list[str]) -> HouseRules:

@@ -24,9 +24,7 @@ def write_bare(source: Path, notes: list[Remark], path: Path, done: Callable[[fl
             _copy(source, path)
             return
         with Film(path, video.size, video.rate, FAITHFUL) as film:
-            for frame in video:
-                film.add(frame, frame.t)
-                done(frame.t / video.duration if video.duration else 0.0)
+            film.add_all(video, done)
 
 
 def _copy(source: Path, path: Path) -> None:

@@ -1,6 +1,6 @@
 """Writes frames as H.264 in MP4, the one kind of video that every browser and phone plays."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import BinaryIO, Self
 import av
 import numpy as np
 
+from tablecam.capture.chapters import Chapters
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
@@ -64,6 +65,12 @@ class Film:
         self._file.mux(self._stream.encode(picture))
         if self._sound:
             self._sound.copy_until(t)
+
+    def add_all(self, video: Video | Chapters, done: Callable[[float], None]) -> None:
+        """`done` is told the share of the video that has been written."""
+        for frame in video:
+            self.add(frame, frame.t)
+            done(frame.t / video.duration if video.duration else 0.0)
 
 
 class _Sound:

@@ -33,9 +33,7 @@ def write_joined(paths: Sequence[Path], target: Path, done: Callable[[float], No
                 _copy(paths, target, lambda t: done(t / (chapters.duration or 1)))
                 return
         with Film(target, chapters.size, chapters.rate, FAITHFUL) as film:
-            for frame in chapters:
-                film.add(frame, frame.t)
-                done(frame.t / (chapters.duration or 1))
+            film.add_all(chapters, done)
 
 
 def _tracks(container: InputContainer, picture: av.VideoStream) -> list[av.VideoStream | av.AudioStream]:

@@ -33,9 +33,7 @@ def playable(path: Path, folder: Path, damaged: bool, done: Callable[[float], No
         # A key frame every second keeps stepping backwards quick.
         quality = {"preset": "superfast", "crf": "25", "g": "30"}
         with replacing(copy) as partial, Film(partial, video.size, video.rate, quality, sound_of=video) as film:
-            for frame in video:
-                film.add(frame, frame.t)
-                done(frame.t / video.duration if video.duration else 0.0)
+            film.add_all(video, done)
     return copy
 
 
