@@ -15,6 +15,7 @@ from tablecam.train import samples
 from tablecam.train.flat import flat_scenes
 from tablecam.train.pile.script import write_scripts
 from tablecam.train.pile.textures import Textures
+from tablecam.train.rendered import rendered_scenes
 from tablecam.train.samples import Sample
 from tablecam.train.scene import LabelledScene
 
@@ -50,13 +51,7 @@ def _pile_samples(dice: Dice, textures: Textures | None) -> Sample:
 
 
 def scenes(seed: int, sources: Sources) -> Iterator[LabelledScene]:
-    dice, flat = Dice(seed), flat_scenes(seed, sources.art)
-    rendered = flat
-    if sources.rendered:
-        from tablecam.simulate.render.renderer import Renderer  # here, as only these scenes need OpenGL
-        from tablecam.train.rendered import rendered_scenes
-
-        rendered = rendered_scenes(seed, sources.art, Renderer(supersample=1))
+    dice, flat, rendered = Dice(seed), flat_scenes(seed, sources.art), rendered_scenes(seed, sources.art)
     while True:
         yield next(rendered if dice.chance(sources.rendered) else flat)
 

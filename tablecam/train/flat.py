@@ -23,7 +23,7 @@ from tablecam.train.scene import (
     LabelledScene,
     any_deck,
     indices_in_view,
-    owners_at,
+    owners_on,
     print_of,
 )
 from tablecam.train.tables import Tables, draw_decoy
@@ -192,12 +192,12 @@ class _Painter:
             self._parts[patch.window][patch.alpha > 127] = PERSON
 
     def _label(self, number: int, card: _Laid, owner: Picture) -> tuple[object, ...]:
-        shown = owners_at(owner, card.quad, _GRID)
+        shown = owners_on(owner, card.quad, _GRID)
         fingers = np.mean(shown == _HIDDEN)
         return (
             card.quad,
             *print_of(self._deck, card.code),
-            np.mean(owners_at(self._top, card.quad, _GRID) > number),
+            np.mean(owners_on(self._top, card.quad, _GRID) > number),
             fingers + np.mean(shown < 0),
             fingers,
             indices_in_view(self._deck, card.code, card.quad, owner, number),

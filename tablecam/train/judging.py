@@ -18,12 +18,12 @@ from tablecam.picture import Array, Picture
 from tablecam.train import feed, trial
 from tablecam.train.export import export
 from tablecam.train.learner import load_net
-from tablecam.train.pile.export import export_pile
+from tablecam.train.pile.export import FILES, export_pile
 from tablecam.train.pile.learning import answer_losses, pile_batch
 from tablecam.train.pile.rendering import render
 from tablecam.train.pile.script import write_scripts
 from tablecam.train.pile.textures import Textures
-from tablecam.train.pile.trial import FILES, answers_for, pairs, pile_checks
+from tablecam.train.pile.trial import answers_for, pairs, pile_checks
 from tablecam.train.scene import LabelledScene
 from tablecam.train.trial import PassRates
 from tablecam.vision.networks import Networks
@@ -88,26 +88,26 @@ def export_all(names: Collection[str], sources: feed.Sources, run: Path, chunks:
         export_pile(load_net("pile", run / "pile.pt"), pixels, lean, run)
 
 
-def _still_score(group: tuple[str, ...], scenes: list[LabelledScene], models: Path) -> TrialScore:
-    (checks, deciding), networks = STILL_TRIALS[group], Networks(models)
+def _still_score(group: tuple[str, ...], scenes: list[LabelledScene], networks: Networks) -> TrialScore:
+    checks, deciding = STILL_TRIALS[group]
     rates = PassRates(check for scene in scenes for check in checks(networks, scene))
     return TrialScore(rates, {name: rates.share(name) for name in deciding})
 
 
-def _pile_score(films: Array, models: Path) -> TrialScore:
+def _pile_score(films: Array, networks: Networks) -> TrialScore:
     """The loss decides, as it weighs every answer and is far steadier than a count."""
-    answers = answers_for(models, films)
+    answers = answers_for(networks, films)
     _, truth = pile_batch(torch.from_numpy(feed.as_bytes(films)))
     loss = sum(answer_losses(torch.from_numpy(answers).flatten(0, 1), truth).values())
     rates = PassRates(check for said, film in zip(answers, films, strict=True) for check in pile_checks(said, film))
     return TrialScore(rates, {"the loss, negated": -float(loss)})
 
 
-def _compare(names: list[str], score: Callable[[Path], TrialScore], run: Path, models: Path) -> Comparison:
+def _compare(names: list[str], score: Callable[[Networks], TrialScore], run: Path, models: Path) -> Comparison:
     with tempfile.TemporaryDirectory() as folder:
         for path in (*models.glob("*.onnx"), *(run / file for name in names for file in model_files(name))):
             shutil.copy(path, folder)
-        return Comparison(names, score(Path(folder)), score(models))
+        return Comparison(names, score(Networks(Path(folder))), score(Networks(models)))
 
 
 def compare_all(

@@ -28,14 +28,12 @@ class Course:
     """On a processor, and on a GPU."""
     memory: float
     """What it takes of the memory for samples, against the others in a run."""
-    drift: Callable[[Any, Any, Tensor], Tensor] | None = None
-    """The loss of distillation from a teacher."""
 
 
 COURSES = {
     "locator": Course(nets.Locator, batches.locator_batch, losses.locator_loss, (10, 50), 0.37),
-    "card": Course(nets.CardNet, batches.card_batch, losses.card_loss, (48, 240), 0.2, losses.card_drift),
-    "index": Course(nets.IndexNet, batches.index_batch, losses.index_loss, (56, 280), 0.1, losses.index_drift),
+    "card": Course(nets.CardNet, batches.card_batch, losses.card_loss, (48, 240), 0.2),
+    "index": Course(nets.IndexNet, batches.index_batch, losses.index_loss, (56, 280), 0.1),
     "pile": Course(PileNet, pile_batch, pile_loss, (2, 64), 1.0),
 }
 
@@ -79,24 +77,15 @@ class ReplayBuffer:
         return [part[rows] for part in self._parts]
 
 
-@dataclass(frozen=True)
-class StartingWeights:
-    """The float weights that a network starts from. With neither, it starts from nothing."""
-
-    trained: Path | None
-    checkpoint: Path | None = None
-    """Of this same run, if it was interrupted."""
-
-
 class Learner:
     """On a GPU its step is one CUDA graph on a stream of its own, as these networks are too small to fill it alone."""
 
-    def __init__(self, name: str, start: StartingWeights, device: torch.device, memory: int) -> None:
+    def __init__(self, name: str, weights: Path | None, pretrained: bool, device: torch.device, memory: int) -> None:
+        """`weights` can also be a checkpoint of a run from nothing, which is not `pretrained`. `memory` is in bytes."""
         self._course, self._device, on_gpu = COURSES[name], device, device.type == "cuda"
-        self.net = load_net(name, start.checkpoint or start.trained).to(device, memory_format=torch.channels_last)
-        self._teacher: nn.Module | None = None
-        if start.trained and not on_gpu:
-            self._be_gentle(name, start.trained)
+        self.net = load_net(name, weights).to(device, memory_format=torch.channels_last)
+        if pretrained and not on_gpu:
+            self._freeze(name)
         self._memory = round(memory * self._course.memory)
         self._batch_size = self._course.batch_sizes[on_gpu]
         # Where bfloat16 is only emulated, it is slower.
@@ -108,15 +97,13 @@ class Learner:
         self._losses: dict[str, Tensor] = {}
         self._steps = 0
 
-    def _be_gentle(self, name: str, trained: Path) -> None:
-        """A processor gets through too few samples to teach a network again what it forgets on the way."""
+    def _freeze(self, name: str) -> None:
+        """Keeps the batch norm statistics, since a processor gets through too few samples to learn them again."""
         for layer in self.net.modules():
             if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
                 layer.eval()
         if name == "locator":
             self.net.fine[:FROZEN_LOCATOR_LAYERS].requires_grad_(False)
-        if self._course.drift:
-            self._teacher = load_net(name, trained).to(memory_format=torch.channels_last).eval().requires_grad_(False)
 
     @property
     def samples(self) -> int:
@@ -145,10 +132,7 @@ class Learner:
         shown, truth = self._course.batch(*self._buffer.draw(self._batch_size))
         with torch.autocast(self._device.type, torch.bfloat16, self._half, cache_enabled=False):
             said = self.net(shown)
-            taught = self._teacher(shown) if self._teacher else None
         parts = self._course.loss(said, truth)
-        if taught and self._course.drift:
-            parts["drift"] = self._course.drift(said, taught, truth)
         self.net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         for weight in self._optimiser.weights:  # one degenerate outline must not end a run

@@ -17,7 +17,7 @@ from torch import Tensor
 from torch.utils import data
 
 from tablecam.train.feed import SCRIPTS_A_CHUNK, Chunk, Sources, chunks
-from tablecam.train.learner import COURSES, Learner, StartingWeights, save_net
+from tablecam.train.learner import COURSES, Learner, save_net
 from tablecam.train.pile.records import SCRIPT
 from tablecam.train.pile.rendering import CudaRenderer
 
@@ -71,6 +71,7 @@ class _Supply:
             _Feed(sources, names),
             None,
             num_workers=plan.workers,
+            pin_memory=torch.cuda.is_available(),
             in_order=False,
             multiprocessing_context="spawn",
         )
@@ -82,10 +83,7 @@ class _Supply:
     def _fetch(self, source: Iterator[dict[str, list[Tensor]]]) -> None:
         try:
             while self._open:
-                chunk = next(source)
-                if torch.cuda.is_available():
-                    chunk = {name: [part.pin_memory() for part in parts] for name, parts in chunk.items()}
-                self._ready.put(chunk)
+                self._ready.put(next(source))
         except Exception as error:
             self._ready.put(error)
 
@@ -129,13 +127,13 @@ def train(plan: TrainingPlan, sources: Sources, trained: dict[str, Path | None],
         return
     rate = plan.rate or (RATE if torch.cuda.is_available() else GENTLE_RATE)
     rates = {name: rate if weights else RATE for name, weights in trained.items()}
-    starts = {
-        name: StartingWeights(weights, folder / f"{name}.pt" if done else None) for name, weights in trained.items()
-    }
     folder.mkdir(parents=True, exist_ok=True)
-    supply = _Supply(sources, plan, list(starts))
+    supply = _Supply(sources, plan, list(trained))
     try:
-        learners = _learners(starts, supply, plan.first_chunks)
+        learners = _learners(trained, folder if done else None)
+        supply.deliver(learners, plan.first_chunks)
+        while not all(learner.samples for learner in learners.values()):
+            supply.deliver(learners, 1)
         for share in _steps(plan, learners, rates, supply, done, began):
             for name, learner in learners.items():
                 save_net(learner.net, folder / f"{name}.pt")
@@ -146,18 +144,16 @@ def train(plan: TrainingPlan, sources: Sources, trained: dict[str, Path | None],
         supply.close()
 
 
-def _learners(starts: dict[str, StartingWeights], supply: _Supply, first_chunks: int) -> dict[str, Learner]:
+def _learners(trained: dict[str, Path | None], checkpoints: Path | None) -> dict[str, Learner]:
     on_gpu = torch.cuda.is_available()
-    device, memory = ("cuda", round(0.75 * torch.cuda.mem_get_info()[0])) if on_gpu else ("cpu", CPU_MEMORY)
+    device = torch.device("cuda" if on_gpu else "cpu")
+    memory = 0.75 * torch.cuda.mem_get_info()[0] if on_gpu else CPU_MEMORY
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
-    memory = round(memory / sum(COURSES[name].memory for name in starts))
-    learners = {name: Learner(name, start, torch.device(device), memory) for name, start in starts.items()}
-    supply.deliver(learners, first_chunks)
-    while not all(learner.samples for learner in learners.values()):
-        supply.deliver(learners, 1)
-    for name, start in starts.items():
-        origin = start.checkpoint or start.trained or "nothing"
-        print(f"Training {name} on the {'GPU' if on_gpu else 'CPU'}, from {origin}.", flush=True)
+    memory, learners = round(memory / sum(COURSES[name].memory for name in trained)), {}
+    for name, weights in trained.items():
+        start = checkpoints / f"{name}.pt" if checkpoints else weights
+        learners[name] = Learner(name, start, bool(weights), device, memory)
+        print(f"Training {name} on the {'GPU' if on_gpu else 'CPU'}, from {start or 'nothing'}.", flush=True)
     return learners
 
 

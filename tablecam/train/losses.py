@@ -7,10 +7,6 @@ from torch.nn.functional import cross_entropy
 
 from tablecam.train.scene import UNKNOWN
 from tablecam.vision.crops import CARD_RANKS, CORNER_UNIT, GLYPHS, KINDS, SUITS
-from tablecam.vision.reader import GLYPH, RANK
-
-EASY = 0.9
-"""A crop is easy if a classifier gives its true class this probability."""
 
 
 def weighted_mean(losses: Tensor, weights: Tensor) -> Tensor:
@@ -67,17 +63,3 @@ def card_loss(answers: tuple[Tensor, Tensor], truth: Tensor) -> dict[str, Tensor
 def index_loss(answers: tuple[Tensor, Tensor], truth: Tensor) -> dict[str, Tensor]:
     glyph, suit = answers[0].split([len(GLYPHS), len(SUITS)], 1)
     return {"glyph": _which(glyph, truth[:, 0]), "suit": _which(suit, truth[:, 1]) * 0.7}
-
-
-def _drift(answers: Tensor, teacher: Tensor, classes: slice, truth: Tensor) -> Tensor:
-    """The distance from the teacher's answers, on the crops that it reads surely and right or that show no rank."""
-    chances = teacher[:, classes].softmax(1).gather(1, truth.long().clamp(min=0)[:, None])[:, 0]
-    return weighted_mean((answers - teacher).square().mean(1), (chances > EASY) | (truth == UNKNOWN))
-
-
-def card_drift(answers: tuple[Tensor, Tensor], teacher: tuple[Tensor, Tensor], truth: Tensor) -> Tensor:
-    return _drift(answers[0], teacher[0], RANK, truth[:, 1])
-
-
-def index_drift(answers: tuple[Tensor, Tensor], teacher: tuple[Tensor, Tensor], truth: Tensor) -> Tensor:
-    return _drift(answers[0], teacher[0], GLYPH, truth[:, 0])

@@ -7,8 +7,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from tablecam.train.shortcut import MIDDLE, SPREAD
 from tablecam.vision.crops import CARD_RANKS, EMBEDDING, GLYPHS, KINDS, SUITS
+
+MIDDLE, SPREAD = 128, 64
+"""The networks take (byte - MIDDLE) / SPREAD."""
 
 
 def scaled(pixels: Tensor) -> Tensor:

@@ -27,7 +27,8 @@ def _orthogonal(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    """PyTorch's own Muon takes its rate as a number, which a CUDA graph would freeze. Here it is a tensor."""
+    """`torch.optim.Muon` will not do. It takes no convolution's weights, a CUDA graph would freeze its rate, and it
+    always works in bfloat16, which is over ten times as slow on a processor that only emulates that."""
 
     def __init__(self, net: nn.Module, precision: torch.dtype) -> None:
         self._precision = precision

@@ -1,55 +1,85 @@
-"""Scenes from the simulator in three dimensions, with its truth as labels."""
+"""Scenes in three dimensions: moments from the simulator's games, with its truth as labels."""
 
 from collections.abc import Iterator
 
 import cv2
 import numpy as np
 
+from tablecam.art.decks import DrawnDeck
 from tablecam.art.dice import Dice
 from tablecam.art.library import Art
+from tablecam.picture import Picture
+from tablecam.rules.house import HouseRules
+from tablecam.simulate.filming.animation import Animation
+from tablecam.simulate.filming.staging import Staging
+from tablecam.simulate.games import script_game
+from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.render import owners
-from tablecam.simulate.render.renderer import Renderer
-from tablecam.simulate.stills import Still, Stills
+from tablecam.simulate.render.renderer import shared_renderer
+from tablecam.simulate.render.truth import cards_in, things_in
+from tablecam.simulate.script import Habits
+from tablecam.simulate.world.scene import TRAINING_SEEDS, Scene
 from tablecam.train.lens import LOST_FOCUS, photographed
 from tablecam.train.scene import CARD, LABEL, PERSON, TABLE, UNKNOWN, LabelledScene, any_deck, indices_in_view, print_of
 from tablecam.vision import quads
 
 SIZE = 576
 CARD_HEIGHTS = (44, 200)
+"""The least and the most pixels along a card in the middle of the picture."""
+TILTS = ((0, 12), (0, 35), (25, 60), (50, 70))
+"""Degrees from straight down. Each range is as likely as the others."""
+SCENES_A_GAME, HARDSHIPS_A_GAME = 6, 8
+"""A game takes several times as long to set up as a scene takes to draw, so it gives more than one."""
+HOUSES = {HouseRules(jokers=True): 7, HouseRules(players=3): 1, HouseRules(players=4): 1, HouseRules("spit"): 1}
+"""The rules of the games, each with its weight."""
 ALOFT = 0.7
 """Centimetres above its resting place from which a card counts as in the air. Less than that hardly shows."""
 _OWNERS = np.arange(256)
 _PARTS = np.select([_OWNERS >= owners.PERSON, _OWNERS >= owners.THING, _OWNERS > 0], [PERSON, TABLE, CARD], TABLE)
 
 
-def _labels(still: Still) -> Iterator[tuple[object, ...]]:
-    for number, card in enumerate(still.cards, 1):
+def _labels(scene: Scene, owner: Picture, deck: DrawnDeck, card_height: float) -> Iterator[tuple[object, ...]]:
+    for number, card in enumerate(cards_in(scene, owner), owners.CARD):
         quad = card.corners
         if card.visible > 0.02 and np.abs(quad).max() < 3 * SIZE:
             yield (
                 quad,
-                *print_of(still.deck, card.code),
+                *print_of(deck, card.code),
                 card.covered,
                 max(card.fingers, 1 - card.visible - card.covered),
                 card.fingers,
-                indices_in_view(still.deck, card.code, quad, still.owner, number),
-                card.blur / still.card_length,
+                indices_in_view(deck, card.code, quad, owner, number),
+                card.blur / card_height,
                 card.touched,
                 0 if card.lying else 1 if card.in_fan or card.gap > ALOFT else UNKNOWN,
             )
 
 
-def rendered_scenes(seed: int, art: Art, renderer: Renderer) -> Iterator[LabelledScene]:
-    dice = Dice(seed)
-    stills = Stills(renderer, art, seed, lambda dice: any_deck(dice, art))
-    while True:
-        still, in_focus = stills.draw((SIZE, SIZE), card=CARD_HEIGHTS), not dice.chance(LOST_FOCUS)
+def _game_scenes(dice: Dice, art: Art) -> Iterator[LabelledScene]:
+    """Moments of one new game, each while a hand is making a move. Its seed is above those of all films."""
+    height, tilt, light = dice.ratio(*CARD_HEIGHTS), dice.uniform(*dice.choice(TILTS)), dice.ratio(0.5, 2)
+    look = Look((SIZE, SIZE), card=height, tilt=tilt, light=light, bearing=dice.uniform(0, 360))
+    habits, look = hardened(Habits(), look, dice.sample(list(Hardship), HARDSHIPS_A_GAME))
+    [house] = dice.choices(list(HOUSES), list(HOUSES.values()))
+    staging = Staging(script_game(TRAINING_SEEDS + dice.getrandbits(32), house, habits, rounds=1), look, art)
+    deck = staging.deck = any_deck(dice, art)
+    animation = Animation(staging)
+    for move in dice.sample([move for move in staging.script.moves if move.t > 0], SCENES_A_GAME):
+        scene, in_focus = animation.at(dice.uniform(move.grab, move.release)).scene, not dice.chance(LOST_FOCUS)
+        rendering = shared_renderer(1).draw(scene)
         yield LabelledScene(
-            photographed(dice, still.picture, still.card_length, in_focus),
-            still.card_length,
-            np.array(list(_labels(still)), LABEL),
-            [quads.portrait(thing.corners) for thing in still.things if np.abs(thing.corners).max() < 2 * SIZE],
-            cv2.LUT(still.owner, _PARTS.astype(np.uint8)),
+            photographed(dice, rendering.picture, height, in_focus),
+            height,
+            np.array(list(_labels(scene, rendering.owner, deck, height)), LABEL),
+            [quads.portrait(corners) for corners in things_in(scene) if np.abs(corners).max() < 2 * SIZE],
+            cv2.LUT(rendering.owner, _PARTS.astype(np.uint8)),
             in_focus,
-            still.deck.finish == "sleeved",
+            deck.finish == "sleeved",
         )
+
+
+def rendered_scenes(seed: int, art: Art) -> Iterator[LabelledScene]:
+    """OpenGL is started only when the first is asked for."""
+    dice = Dice(seed)
+    while True:
+        yield from _game_scenes(dice, art)

@@ -10,6 +10,7 @@ from tablecam.art.dice import Dice
 from tablecam.art.library import Art
 from tablecam.art.paint import project
 from tablecam.picture import Array, Picture, Quad
+from tablecam.simulate.render.truth import owners_at
 from tablecam.vision.crops import GLYPHS, SUITS, card_to_picture
 
 UNKNOWN = -1
@@ -60,11 +61,9 @@ def print_of(deck: DrawnDeck, code: str) -> tuple[bool, int, int]:
     return False, GLYPHS.index(deck.glyph(code)), SUITS.index(code[1]) if len(code) == 2 else UNKNOWN
 
 
-def owners_at(owner: Picture, quad: Quad, points: Array) -> Array:
+def owners_on(owner: Picture, quad: Quad, points: Array) -> Array:
     """What shows at points of a card's own square; -1 outside the picture."""
-    x, y = np.round(project(points, card_to_picture(quad))).clip(-1, len(owner)).astype(int).T
-    inside = (x >= 0) & (x < len(owner)) & (y >= 0) & (y < len(owner))
-    return np.where(inside, owner[y * inside, x * inside].astype(int), -1)
+    return owners_at(owner, project(points, card_to_picture(quad)))
 
 
 def indices_in_view(deck: DrawnDeck, code: str, quad: Quad, owner: Picture, number: int) -> list[float]:
@@ -74,7 +73,7 @@ def indices_in_view(deck: DrawnDeck, code: str, quad: Quad, owner: Picture, numb
     index, aspect = deck.index, HEIGHT / deck.width
     left = _SPOTS * (index.width * aspect, index.height) + (index.x * aspect, index.top)
     right = left * (-1, 1) + (1, 0)
-    seen = (owners_at(owner, quad, np.vstack([left, right, 1 - left, 1 - right])) == number).reshape(4, -1).mean(1)
+    seen = (owners_on(owner, quad, np.vstack([left, right, 1 - left, 1 - right])) == number).reshape(4, -1).mean(1)
     if index.kind == "printed":
         return [math.nan] * 4 if code == "JOKER" else [seen[0], math.nan, seen[2], math.nan]
     return [seen[0], 0, seen[2], 0] if index.corners == 2 else list(seen)

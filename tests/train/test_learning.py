@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import cv2
@@ -21,8 +22,9 @@ from tablecam.vision.crops import STRIDE
 from tablecam.vision.networks import Networks
 
 torch = pytest.importorskip("torch")
+pytest.importorskip("onnx")
 batches, judging, learner, loop, pile_export, pile_learning = (
-    pytest.importorskip(f"tablecam.train.{name}")
+    import_module(f"tablecam.train.{name}")
     for name in ("batches", "judging", "learner", "loop", "pile.export", "pile.learning")
 )
 ROOT = Path(__file__).parents[2]
@@ -59,7 +61,7 @@ def test_each_cell_of_a_turned_window_is_taught_the_corners_of_the_card_under_it
 def test_a_few_steps_from_nothing_lower_the_loss(name):
     torch.manual_seed(0)
     samples = [torch.from_numpy(part[: 1 if name == "pile" else 8]) for part in chunk()[name]]
-    student = learner.Learner(name, learner.StartingWeights(None), torch.device("cpu"), 30_000_000)
+    student = learner.Learner(name, None, False, torch.device("cpu"), 30_000_000)
     student.add(samples)
     course = learner.COURSES[name]
     shown, truth = course.batch(*samples)
@@ -89,9 +91,11 @@ def test_the_pile_networks_float_weights_answer_as_its_models_do_and_as_a_new_ex
     films = stored.view(FILM)[:, 0]
     floats = net(pile_learning.pile_batch(torch.from_numpy(stored))[0])[0].numpy()
     pixels, lean = (torch.from_numpy(np.concatenate(part)[::8]) for part in zip(*map(pairs, films), strict=True))
+    shutil.copytree(ROOT / "models", tmp_path, ignore=shutil.ignore_patterns("pile*"), dirs_exist_ok=True)
     pile_export.export_pile(net, pixels, lean, tmp_path)
     for models in (ROOT / "models", tmp_path):
-        assert np.abs(answers_for(models, films).reshape(floats.shape) - floats).mean() < 0.04 * np.abs(floats).mean()
+        answers = answers_for(Networks(models), films).reshape(floats.shape)
+        assert np.abs(answers - floats).mean() < 0.04 * np.abs(floats).mean()
 
 
 def test_a_batch_of_films_holds_their_truth_by_name():

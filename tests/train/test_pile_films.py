@@ -4,7 +4,6 @@ import os
 import pickle
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,11 +15,11 @@ from tablecam.train.pile.script import write_scripts
 from tablecam.train.pile.textures import Textures, draw_textures
 from tablecam.train.pile.trial import answers_for, pile_checks
 from tablecam.train.trial import PassRates
+from tablecam.vision.networks import shipped
 from tablecam.vision.pile import AROUND
 
 cuda = pytest.importorskip("numba.cuda")
 render = pytest.importorskip("tablecam.train.pile.rendering").render
-MODELS = Path(__file__).parents[2] / "models"
 ON_A_GPU = """
 import pickle, sys
 from tablecam.train.pile.rendering import CudaRenderer
@@ -43,7 +42,7 @@ def flawless(count, seed=9001):
 def test_the_shipped_network_sees_what_the_labels_say(textures):
     """It learned from another renderer, so this holds every convention: time, axes, players and the top's pose."""
     films = render(write_scripts(Dice(9001), 20), textures)
-    answers = answers_for(MODELS, films)
+    answers = answers_for(shipped(), films)
     checks = [check for said, film in zip(answers, films, strict=True) for check in pile_checks(said, film)]
     rates = PassRates((name.split(", ")[0], passed) for name, passed in checks)
     assert len(rates.names) == 7

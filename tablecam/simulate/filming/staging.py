@@ -15,9 +15,8 @@ from tablecam.simulate.filming.naming import piles_run_backwards, renamed, seats
 from tablecam.simulate.look import Hardship, Look
 from tablecam.simulate.script import Script, Spot
 from tablecam.simulate.world.cards import LENGTH
-from tablecam.simulate.world.clutter import THINGS, draw_clutter
+from tablecam.simulate.world.clutter import THINGS, draw_clutter, set_out
 from tablecam.simulate.world.figure import draw_figure
-from tablecam.simulate.world.furnishing import set_out
 from tablecam.simulate.world.layout import FACING, Layout, Place
 from tablecam.simulate.world.lighting import Lighting, draw_lighting
 from tablecam.simulate.world.player import Player

@@ -84,7 +84,7 @@ class _Canvas:
 class Renderer:
     """Make one in each process, after any fork. It draws `supersample` times as many rows and columns as it gives."""
 
-    def __init__(self, supersample: float = 2) -> None:
+    def __init__(self, supersample: float) -> None:
         device = self._device = Device()
         self._gl, self._supersample = device.gl, supersample
         self._models: weakref.WeakKeyDictionary[Mesh, _Model] = weakref.WeakKeyDictionary()
@@ -230,7 +230,7 @@ class Renderer:
 
 
 @cache
-def shared_renderer(supersample: float = 1) -> Renderer:
+def shared_renderer(supersample: float) -> Renderer:
     """The one with which this process films."""
     return Renderer(supersample)
 

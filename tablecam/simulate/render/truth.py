@@ -1,4 +1,4 @@
-"""What a rendering shows, in pixels: each card, each person and each thing."""
+"""What a rendering shows, in pixels: each card and each thing."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,6 @@ from tablecam.simulate.render import owners
 from tablecam.simulate.world.cards import BACK, LENGTH, PlacedCard, width_of
 from tablecam.simulate.world.scene import INSTANT, Scene
 from tablecam.simulate.world.space import unit
-from tablecam.simulate.world.viewpoint import NEAR
 
 OUT_OF_VIEW = -1
 _CORNERS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)], float)
@@ -32,32 +31,10 @@ class CardTruth:
     visible: float
     covered: float
     """The share behind other cards, whether or not a hand is in front of them."""
-    buried: float
-    """The same, for lying cards only."""
     fingers: float
     """The share behind people."""
     blur: float
     """Pixels that its middle moves during the exposure."""
-    slant: float
-    """Degrees from being seen square on."""
-
-
-@dataclass(frozen=True, eq=False)
-class PersonTruth:
-    """Each pair has the right arm first. The pixels may be far outside the picture."""
-
-    chest: Array
-    shoulders: Array
-    elbows: Array
-    wrists: Array
-    fingertips: Array
-
-
-@dataclass(frozen=True, eq=False)
-class ThingTruth:
-    kind: str
-    corners: Quad
-    """Of its top."""
 
 
 def pixels(scene: Scene, points: Array, before: Array) -> Array:
@@ -91,7 +68,6 @@ def cards_in(scene: Scene, owner: Picture) -> tuple[CardTruth, ...]:
     facing = (unit(view.position - points[:, 4]) * np.array([card.pose[:3, 2] for card in cards])).sum(1)
     visible = (shown == owners.CARD + np.arange(len(cards))[:, None]).mean(1)
     covered, fingers = behind.any(2).mean(1), (shown >= owners.PERSON).mean(1)
-    buried = behind[..., [card.lying for card in cards]].any(2).mean(1)
     return tuple(
         CardTruth(
             drawn[i, [0, 1, 2, 3] if facing[i] > 0 else [1, 0, 3, 2]].astype(np.float32),
@@ -103,10 +79,8 @@ def cards_in(scene: Scene, owner: Picture) -> tuple[CardTruth, ...]:
             card.touched,
             float(visible[i]),
             float(covered[i]),
-            float(buried[i]),
             float(fingers[i]),
             float(moved[i] * view.exposure / INSTANT),
-            float(np.degrees(np.arccos(min(1, abs(facing[i]))))),
         )
         for i, card in enumerate(cards)
     )
@@ -126,25 +100,6 @@ def _behind(cards: tuple[PlacedCard, ...], points: Array, eye: Array) -> Array:
     return np.asarray(within & np.where(in_order[:, None], later, (part < 1) & (order != order[:, None])[:, None]))
 
 
-def people_in(scene: Scene) -> tuple[PersonTruth, ...]:
-    view, people = scene.now.viewpoint, []
-    for skeleton in scene.now.skeletons:
-        arms = np.array([_before_the_lens(view.depth(arm), arm) for arm in skeleton.arms])
-        trunk = np.array([skeleton.chest, arms[:, 2].mean(0)])
-        chest = _before_the_lens(view.depth(trunk), trunk)[0]
-        people.append(PersonTruth(view.project(chest), *view.project(arms).transpose(1, 0, 2)))
-    return tuple(people)
-
-
-def _before_the_lens(depths: Array, chain: Array) -> Array:
-    """A joint behind the camera has no pixel, so it is slid along the limb until it has one."""
-    chain, depths = chain.copy(), depths.copy()
-    for i in reversed(range(len(chain) - 1)):
-        if depths[i] < NEAR <= depths[i + 1]:
-            chain[i] += (chain[i + 1] - chain[i]) * (NEAR - depths[i]) / (depths[i + 1] - depths[i])
-            depths[i] = NEAR
-    return chain
-
-
-def things_in(scene: Scene) -> tuple[ThingTruth, ...]:
-    return tuple(ThingTruth(t.kind, pixels(scene, t.top, t.top).astype(np.float32)) for t in scene.setting.things)
+def things_in(scene: Scene) -> list[Quad]:
+    """The corners of each thing's top."""
+    return [pixels(scene, thing.top, thing.top).astype(np.float32) for thing in scene.setting.things]

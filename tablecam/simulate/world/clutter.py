@@ -1,5 +1,7 @@
 """Things that lie about on a table, and are no cards."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,15 +12,19 @@ from tablecam.art.library import Art
 from tablecam.art.surfaces import draw_thing
 from tablecam.art.tables import draw_tile
 from tablecam.picture import Array
+from tablecam.simulate.world.layout import Layout
 from tablecam.simulate.world.mesh import Mesh, joined, lofted, normals_of, oblong, slab
-from tablecam.simulate.world.space import moved, pitched, transform, vector
+from tablecam.simulate.world.space import moved, pitched, transform, vector, yawed
+from tablecam.simulate.world.viewpoint import Viewpoint
 
 THINGS = ("phone", "box", "book", "tile", "paper", "keys", "mug", "plate", "chips", "cable", "lump")
+PILE_RADIUS = 6.0
+"""Centimetres around the middle of a pile that are kept free."""
+PLACES_TRIED = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Thing:
-    kind: str
     mesh: Mesh
     top: Array
     """The four upper corners of the box around it."""
@@ -35,7 +41,7 @@ def draw_clutter(dice: Dice, art: Art, kind: str) -> Thing:
     """One of `THINGS`, standing at the origin."""
     mesh = _oblong(dice, art, kind) if kind in THINGS[:6] else _rounded(dice, kind)
     (left, near, _), (right, far, top) = mesh.points.min(0), mesh.points.max(0)
-    return Thing(kind, mesh, np.array([[left, far, top], [right, far, top], [right, near, top], [left, near, top]]))
+    return Thing(mesh, np.array([[left, far, top], [right, far, top], [right, near, top], [left, near, top]]))
 
 
 def _oblong(dice: Dice, art: Art, kind: str) -> Mesh:
@@ -90,3 +96,21 @@ def _rounded(dice: Dice, kind: str) -> Mesh:
     turns, height = np.linspace(0.3, np.pi, 9), dice.uniform(1.2, 3.5)
     profile = [(np.sin(turn), height * (1 - np.cos(turn))) for turn in turns]
     return lofted(circle * (dice.uniform(2.5, 4.5), dice.uniform(3, 8)), profile, colour, gloss / 2)
+
+
+def set_out(dice: Dice, things: Iterable[Thing], layout: Layout, piles: Array, view: Viewpoint) -> tuple[Thing, ...]:
+    """In view if there is room, clear of the piles and each other, and never between a pile and the camera."""
+    taken, placed = [(pile, PILE_RADIUS) for pile in piles], []
+    for thing in things:
+        half = np.maximum(np.array([layout.width, layout.depth]) / 2 - 0.7 * thing.radius - 0.3 * layout.corner, 1)
+        places = np.column_stack([dice.arrays.uniform(-half, half, (PLACES_TRIED, 2)), np.zeros(PLACES_TRIED)])
+        hidden = (places - view.position) * (1, 1, 0) * thing.top[0, 2] / max(view.position[2] - thing.top[0, 2], 1)
+        free = np.ones(PLACES_TRIED, bool)
+        for middle, radius in taken:
+            for part in (0, 0.5, 1):
+                free &= np.linalg.norm(places + part * hidden - middle, axis=1) > radius + 0.85 * thing.radius
+        if free.any():
+            x, y, _ = places[free][np.maximum(abs(view.pinhole(places[free])).max(1), 0.85).argmin()]
+            placed.append(thing.placed(transform(yawed(dice.uniform(0, math.tau)), vector(x, y, 0.02))))
+            taken.append((vector(x, y), 0.85 * thing.radius))
+    return tuple(placed)

@@ -12,7 +12,7 @@ from tablecam.simulate.world.space import UP, cross, facing, length, pitched, ro
 
 GripName: TypeAlias = Literal[
     "thumb_on_top", "side_pinch", "fingers_on_top", "by_the_edges", "fan", "one_finger", "two_fingers", "all_fingers",
-    "thumb_press", "flat", "spread", "cupped", "relaxed", "open", "fist", "point", "palm_up",
+    "thumb_press", "flat", "spread", "cupped", "relaxed", "open", "fist",
 ]  # fmt: skip
 PINCHES: tuple[GripName, ...] = ("thumb_on_top", "side_pinch", "fingers_on_top", "by_the_edges")
 PRESSES: tuple[GripName, ...] = ("one_finger", "two_fingers", "all_fingers", "thumb_press")
@@ -53,8 +53,6 @@ RECIPES: dict[GripName, Recipe] = {
     "relaxed": Recipe(((20, 28), (24, 36), (26, 40), (24, 38)), 4, 14, 16, "middle", (-0.46, 1.02, -0.38)),
     "open": Recipe(((12, 16), (12, 20), (12, 22), (8, 22)), 7, 6, 14, "middle", (-0.62, 0.92, -0.4)),
     "fist": Recipe(((66, 88), (72, 92), (74, 92), (74, 88)), 0, 14, 35, "middle", (-0.26, 1.02, -0.46)),
-    "point": Recipe(((16, 8), (62, 88), (70, 92), (72, 88)), 2, 2, 20, "index", (-0.2, 1.0, -0.5)),
-    "palm_up": Recipe(((10, 14), (12, 18), (14, 20), (14, 20)), 8, -6, 150, "middle", (-0.88, 0.76, -0.16)),
 }
 
 
@@ -98,7 +96,7 @@ def draw_grip(dice: Dice, body: Body, name: GripName) -> Grip:
     thumb = within_reach(body, (vector(*recipe.thumb) + dice.arrays.normal(0, 0.04 * loose, 3)) * palm)
     places = {"index": index[3], "middle": middle[3], "thumb": thumb, "span": (thumb + middle[3]) / 2}
     contact = places.get(recipe.contact, middle[0] - up * 0.1 * palm)
-    if name not in ("fan", "fist", "palm_up"):  # raise whatever would reach the table before the contact does
+    if name not in ("fan", "fist"):  # raise whatever would reach the table before the contact does
         sunk = np.maximum(0, (contact - joints[:, 3]) @ up)
         fingers[:, 1] -= sunk / np.maximum(joints[:, 3, 1] - joints[:, 0, 1], 0.5 * palm)
         thumb = thumb + up * max(0, (contact - thumb) @ up)

@@ -73,8 +73,6 @@ class Posture:
 class Skeleton:
     bones: Array
     """For each of `body.BONES`, the transform from rest to the room."""
-    chest: Array
-    head: Array
     arms: Array
     """For the right and the left arm: shoulder, elbow, wrist and middle fingertip."""
 
@@ -104,9 +102,7 @@ def pose(body: Body, posture: Posture, hands: tuple[Hand, Hand]) -> Skeleton:
         arm_bones, joints = _arm(body, posture, side @ trunk[2] @ side, hand, table)
         bones.append(side @ arm_bones @ side)
         arms.append(moved(posture.chair @ side, joints))
-    chest = moved(posture.chair @ trunk[2], (body.joints["chest"] + 2 * body.joints["neck"]) / 3)
-    head = moved(posture.chair @ trunk[3], body.joints["head"])
-    return Skeleton(posture.chair @ np.concatenate(bones), chest, head, np.array(arms))
+    return Skeleton(posture.chair @ np.concatenate(bones), np.array(arms))
 
 
 def _place(body: Body, posture: Posture, arm: int, hand: Hand) -> _Placed:

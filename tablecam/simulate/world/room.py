@@ -67,12 +67,3 @@ def build_table(finish: Finish, width: float, depth: float, corner: float) -> Me
     top = sheet(outline, 0, finish.top, finish.gloss, np.full(2, SPAN))
     rim = lofted(outline, [(1, -3.5), (1, 0)], finish.colour, finish.gloss)
     return replace(joined([top, rim]), grain=finish.grain, grain_repeats=7)
-
-
-def restyled(dice: Dice, table: Mesh) -> Mesh:
-    """The same top turned, scaled and tinted, which is far quicker than drawing another."""
-    paint = table.paint.copy()
-    turn = yawed(dice.choice([dice.randrange(4) * math.pi / 2, dice.uniform(0, math.tau)]))[:2, :2]
-    paint["uv"] = (paint["uv"] - 0.5) @ turn * dice.ratio(0.6, 1.15) + dice.arrays.normal(0.5, 0.06, 2)
-    paint["colour"] *= np.exp(dice.arrays.normal(0, dice.choice([0.03, 0.25]), 3)).clip(0, 1.1)
-    return replace(table, paint=paint)

@@ -14,7 +14,7 @@ from tablecam.simulate.world.viewpoint import Viewpoint
 INSTANT = 0.01
 """Seconds between a moment and the one just before it, from which the speed of everything is known."""
 TRAINING_SEEDS = 2**32
-"""Stills draw their decks, tables and people from seeds below this, and films from seeds above it."""
+"""Training draws its decks from seeds below this, and its games from seeds above. Films do the reverse."""
 
 
 @dataclass(frozen=True, eq=False)

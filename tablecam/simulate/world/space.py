@@ -7,7 +7,7 @@ import numpy as np
 
 from tablecam.picture import Array
 
-RIGHT, FORWARD, UP = np.eye(3)
+RIGHT, _, UP = np.eye(3)
 
 
 def vector(x: float, y: float, z: float = 0.0) -> Array:
@@ -57,7 +57,7 @@ def rolled(angle: float) -> Array:
 
 
 def bearing_of(direction: Array) -> float:
-    """The yaw that turns FORWARD this way."""
+    """The yaw that turns the y axis this way."""
     return math.atan2(-direction[0], direction[1])
 
 

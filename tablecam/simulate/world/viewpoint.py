@@ -62,9 +62,6 @@ class Viewpoint:
     def _inverse(self) -> Array:
         return np.linalg.inv(self.matrix)
 
-    def depth(self, points: Array) -> Array:
-        return np.asarray((self.position - points) @ self.rotation[:, 2])
-
     def pinhole(self, points: Array) -> Array:
         """From -1 to 1 across and down the picture."""
         matrix = self.matrix

@@ -10,12 +10,13 @@ from onnxruntime import quantization
 from torch import Tensor, nn
 
 from tablecam.train import nets
+from tablecam.train.export import WEIGHT_FORMAT, quantise, trace
+from tablecam.train.nets import MIDDLE, SPREAD
 from tablecam.train.pile.network import HALF_RANGE, MAX_LEAN, FrameEncoder, PileNet, TemporalModel
-from tablecam.train.pile.trial import FILES
-from tablecam.train.quantise import WEIGHT_FORMAT, quantise, trace
-from tablecam.train.shortcut import MIDDLE, SPREAD
 from tablecam.vision.pile import FEATURES, RADIUS, SIDE, WINDOW
 
+FILES = ("pile_frames.onnx", "pile_events.onnx")
+"""The frame encoder's and the temporal model's."""
 _BATCH = {0: "batch"}
 _TOP = 255 - MIDDLE
 _RADIUS_STEP, _LEAN_STEP = float(RADIUS.max()) / _TOP, MAX_LEAN / _TOP

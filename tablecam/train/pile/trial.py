@@ -1,17 +1,14 @@
 """Trying the pile network's ONNX files on films that were held out of training. Nothing here needs PyTorch."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from tablecam.picture import Array
 from tablecam.train.pile.records import BARE, FRAMES, WINDOW_STRIDE
 from tablecam.vision import pile
+from tablecam.vision.networks import Networks
 
-FILES = ("pile_frames.onnx", "pile_events.onnx")
-"""The frame encoder's and the temporal model's."""
 JUDGED = slice(8, pile.WINDOW - 8)
 """The frames of a window that have half a second of it on either side."""
 SPAN = 7
@@ -25,19 +22,11 @@ def pairs(film: Array) -> tuple[Array, Array]:
     return np.concatenate([film["pixels"][1:], film["pixels"][:-1]], 3), np.array(film["truth"]["lean"][1:])
 
 
-def answers_for(models: Path, films: Array) -> Array:
+def answers_for(networks: Networks, films: Array) -> Array:
     """By film, window, frame and answer."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    encoder, temporal = (
-        onnxruntime.InferenceSession(models / name, options, ["CPUExecutionProvider"]) for name in FILES
-    )
-    answers = []
-    for pixels, lean in map(pairs, films):
-        [features] = encoder.run(None, {"pixels": pixels, "lean": lean})
-        starts = range(0, FRAMES - pile.WINDOW, WINDOW_STRIDE)
-        answers += temporal.run(None, {"features": np.array([features[at : at + pile.WINDOW] for at in starts])})
-    return np.array(answers)
+    starts = range(0, FRAMES - pile.WINDOW, WINDOW_STRIDE)
+    features = (networks.pile_features(pixels, lean[0]) for pixels, lean in map(pairs, films))
+    return np.array([[networks.pile_answers(film[at : at + pile.WINDOW]) for at in starts] for film in features])
 
 
 def _peaks(rates: Array) -> list[int]:

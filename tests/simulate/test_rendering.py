@@ -7,10 +7,13 @@ import pytest
 from tablecam.art.decks import DrawnDeck
 from tablecam.art.dice import Dice
 from tablecam.art.library import Art
+from tablecam.simulate.filming.animation import Animation
+from tablecam.simulate.filming.staging import Staging
+from tablecam.simulate.games import script_game
+from tablecam.simulate.look import Look
 from tablecam.simulate.render import owners
 from tablecam.simulate.render.sensor import Flaws, exposed
 from tablecam.simulate.render.truth import cards_in, owners_at
-from tablecam.simulate.stills import Stills
 from tablecam.simulate.world.cards import PlacedCard, flat_pose
 from tablecam.simulate.world.lighting import Lamp, Lighting
 from tablecam.simulate.world.room import build_table, draw_finish
@@ -21,12 +24,6 @@ from tablecam.simulate.world.viewpoint import Viewpoint
 SIZE = (320, 240)
 ABOVE = Viewpoint(SIZE, vector(0, 0), 45, 0, 0, 0, 320)
 DECK = DrawnDeck(5, index="standard")
-
-
-@pytest.fixture(scope="module")
-def stills(renderer):
-    drawn = Stills(renderer, Art(), 1)
-    return [drawn.draw(SIZE, card=(45, 80)) for _ in range(40)]
 
 
 @pytest.fixture(scope="module")
@@ -79,7 +76,9 @@ def test_a_card_shows_its_own_print_the_right_way_round(renderer, setting):
 def test_a_card_is_covered_by_those_that_lie_or_hover_on_it(renderer, setting):
     pile = scene(setting, [card("2C"), card("3C", x=3.2, z=0.06), card("4C", x=-3.4, z=2, gap=2)])
     lowest, middle, held = cards_in(pile, renderer.draw(pile).owner)
-    assert (lowest.buried, lowest.covered) == (pytest.approx(0.5, abs=0.13), pytest.approx(1, abs=0.13))
+    assert lowest.covered == pytest.approx(1, abs=0.13)
+    lying = scene(setting, pile.now.cards[:2])
+    assert cards_in(lying, renderer.draw(lying).owner)[0].covered == pytest.approx(0.5, abs=0.13)
     assert lowest.visible == pytest.approx(1 - lowest.covered, abs=0.13)
     assert (middle.covered, middle.visible, held.covered, held.lying, held.height) == (0, 1, 0, False, 2)
 
@@ -104,28 +103,17 @@ def test_only_what_moves_is_smeared(renderer, setting):
     assert edges[1] < 0.6 * edges[0]
 
 
-def test_a_seed_decides_the_stills(renderer, stills):
-    assert np.array_equal(Stills(renderer, Art(), 1).draw(SIZE, card=(45, 80)).picture, stills[0].picture)
-    assert not np.array_equal(stills[0].picture, stills[1].picture)
-
-
-def test_stills_show_the_moments_that_matter(stills):
-    seen = [card for still in stills for card in still.cards if card.visible > 0.2]
-    assert sum(1 < card.gap < 10 and card.touched and not card.in_fan for card in seen) >= 5
-    assert sum(card.lying and card.touched and card.fingers > 0 for card in seen) >= 5
-    assert sum(card.in_fan and card.code != "BACK" for card in seen) >= 5
-    assert any(not still.cards for still in stills)
-    assert any(thing.kind in ("phone", "box", "book") for still in stills for thing in still.things)
-    assert min(still.tilt for still in stills) < 10 < 60 < max(still.tilt for still in stills)
-
-
-def test_a_wrist_lies_on_its_own_arm(stills):
+def test_a_wrist_lies_on_its_own_arm(renderer):
     shown = []
-    for still in stills:
-        for number, person in enumerate(still.people):
-            found = owners_at(still.owner, person.wrists)
-            arms = owners.PERSON + owners.LIMBS * number + np.array([1, 2])
-            shown += (found == arms)[found >= 0].tolist()
+    for seed in range(3):
+        look = Look(SIZE, card=25, tilt=25 * seed, bearing=70 * seed)
+        animation = Animation(Staging(script_game(seed, rounds=1), look, Art()))
+        for scene in (animation.at(t).scene for t in range(2, 14, 2)):
+            owner = renderer.draw(scene).owner
+            for number, skeleton in enumerate(scene.now.skeletons):
+                found = owners_at(owner, scene.now.viewpoint.project(skeleton.arms[:, 2]))
+                arms = owners.PERSON + owners.LIMBS * number + np.array([1, 2])
+                shown += (found == arms)[found >= 0].tolist()
     assert len(shown) > 30
     assert np.mean(shown) > 0.7  # the others are behind a fan or another arm
 
