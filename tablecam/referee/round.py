@@ -262,7 +262,9 @@ class Round:
         if self.house.on_foul == "forfeit" and not self.house.time_trial:
             outcome = wins.with_forfeits(game, self._lasting, outcome, now)
         if named and not (outcome and outcome.player == named.player):
-            t = outcome.t if outcome else max(named.t, game.story.last.t)
+            # Nobody has won before their last card, even where another was out first.
+            own = (call.t for call in game.story.drafts.values() if call.type == "play" and call.player == named.player)
+            t = max([outcome.t, *own]) if outcome else max(named.t, game.story.last.t)
             return Outcome(t, named.player, reason="named", no_cards=game.short_handed(named.player))
         return outcome if outcome and (named or outcome.t > self._fixes.not_won_by) else None
 

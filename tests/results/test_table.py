@@ -10,6 +10,7 @@ import pytest
 
 from tablecam.calls.schema import Correction
 from tablecam.live.evening import Evening
+from tablecam.media.report.finish import last_finish
 from tablecam.record import spellings
 from tablecam.record.catalog import evening_path, find_record, last_live_record, record_folders
 from tablecam.record.log import Record
@@ -17,6 +18,7 @@ from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
 from tablecam.results.people import People
 from tablecam.reviewing.players import all_standings
+from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
@@ -178,6 +180,18 @@ def test_a_data_folder_that_could_not_be_made_gets_the_whole_game_once_it_can(si
     win(table, BOTTOM)
     home.unlink()
     assert (table.state["warning"], results()["Ana"]) == (None, (1, 1, 1))
+
+
+def test_the_report_says_why_the_player_who_was_out_first_lost_a_round_that_the_players_gave_away(sit):
+    table = sit("Ana", "Sam", side_pile=20)
+    table.open("7H", "KS")
+    for rank in range(1, 6):
+        table.play("top", Card(rank, "D").code, 1, after=0.5)
+        table.play("bottom", Card(7 + rank, "C").code, 0, after=0.5)
+    table.wait(1)
+    table.session.correct(Correction("winner", table.session.game.t, player=BOTTOM))
+    captions = [each.words for each in last_finish(table.session.so_far()).captions]
+    assert captions == ["Sam is out", "Ana is out", "Sam was out first, but the players gave the round to Ana"]
 
 
 def test_the_evening_ends_and_takes_its_password_along(sit):
