@@ -12,16 +12,16 @@ from dataclasses import replace
 import cv2
 
 from tablecam.rules.house import HouseRules
+from tablecam.simulate.evaluation import Evaluation, referee_film
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import Look
+from tablecam.simulate.look import FilmLook
 from tablecam.simulate.scoring import Tally
 from tablecam.simulate.script import Habits
-from tablecam.simulate.trial import Trial, referee_film
 
 FIRST_SEED = 2000
 HABITS = Habits(pace=1.3, fouls=0.08)
-LOOK = Look((704, 540), rate=15, card=115, index="standard")
+LOOK = FilmLook((704, 540), rate=15, card=115, index="standard")
 SLANTED = replace(LOOK, size=(960, 540), card=None, tilt=45, bearing=90)
 """From the table's end."""
 SWEEPS = {
@@ -34,7 +34,7 @@ SWEEPS = {
 }
 
 
-def play(setting: str, value: float, seed: int) -> Trial:
+def play(setting: str, value: float, seed: int) -> Evaluation:
     cv2.setNumThreads(1)
     habits, look = HABITS, SLANTED if setting in ("tilt", "bearing") else LOOK
     if setting == "pace":
@@ -44,7 +44,7 @@ def play(setting: str, value: float, seed: int) -> Trial:
     return referee_film(Film(script_game(seed, HouseRules(best_of=1), habits), look))
 
 
-def row(setting: str, value: float, trials: list[Trial]) -> str:
+def row(setting: str, value: float, trials: list[Evaluation]) -> str:
     title, unit, _ = SWEEPS[setting]
     tally = sum((trial.tally for trial in trials), Tally())
     warned = [trial.warnings for trial in trials if trial.warnings]

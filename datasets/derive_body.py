@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from scipy import sparse
 
-from tablecam.simulate.world.body import BODY_FILE, BONES, FINGERS, JOINTS, SHAPE_STEP
+from tablecam.simulate.world.body import BODY_FILE, BONES, FINGER_NAMES, JOINTS, SHAPE_STEP
 
 TO_CENTIMETRES = 10 * np.array([[-1, 0, 0], [0, 0, 1], [0, 1, 0]])
 """From MakeHuman's decimetres and axes to x right, y forward and z up."""
@@ -31,7 +31,7 @@ MERGED_BONES = {
 }
 CUBES = {"hips": "pelvis", "belly": "spine-4", "chest": "spine-2", "neck": "neck", "head": "head"}
 CUBES |= {"clavicle": "r-clavicle", "shoulder": "r-shoulder", "elbow": "r-elbow", "wrist": "r-hand"}
-CUBES |= {f"{name}{k}": f"r-finger-{i}-{k}" for i, name in enumerate(FINGERS, 1) for k in range(1, 5)}
+CUBES |= {f"{name}{k}": f"r-finger-{i}-{k}" for i, name in enumerate(FINGER_NAMES, 1) for k in range(1, 5)}
 ORIGINS = ("african", "asian", "caucasian")
 
 

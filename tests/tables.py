@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 
 from tablecam.art.decks import DrawnDeck
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
 from tablecam.art.paint import Shadow, lay, rectangle
+from tablecam.art.rng import Rng
 from tablecam.art.surfaces import draw_surface
 
 SHADOW = Shadow(1, 1.5, 2, 0.3)
@@ -15,7 +15,7 @@ SHADOW = Shadow(1, 1.5, 2, 0.3)
 def table(*cards, deck=None, height=170, size=(720, 480), surface="felt"):
     """Each card is its code, x, y and angle, the lowest first."""
     deck = deck or DrawnDeck(5, index="standard")
-    picture = draw_surface(Dice(1), Art(), *size, surface)
+    picture = draw_surface(Rng(1), Art(), *size, surface)
     for code, x, y, angle in cards:
         lay(picture, deck[code], rectangle(x, y, height * deck.width / 280, height, angle), SHADOW)
     return cv2.GaussianBlur(picture, (0, 0), 0.6)

@@ -11,11 +11,11 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from tablecam.art.dice import Dice
 from tablecam.art.paint import resized, trimmed
+from tablecam.art.rng import Rng
 from tablecam.picture import Array, Picture
 
-HEIGHT = 64
+GLYPH_HEIGHT = 64
 # Points on a grid of 10 by 10. "*" rounds a corner, ";" lifts the pen, and what follows "|" is serifs.
 OVAL = "0,5 0,0* 10,0* 10,10* 0,10* 0,5"
 STROKES = {
@@ -95,34 +95,34 @@ def _curve(stroke: str, roundness: float) -> Array:
 
 @lru_cache(maxsize=4096)
 def _printed(font: Path, letter: str) -> Picture:
-    page = Image.new("L", (4 * HEIGHT, 3 * HEIGHT))
-    ImageDraw.Draw(page).text((HEIGHT, 10), letter, 255, ImageFont.truetype(font, round(HEIGHT * 1.4)))
+    page = Image.new("L", (4 * GLYPH_HEIGHT, 3 * GLYPH_HEIGHT))
+    ImageDraw.Draw(page).text((GLYPH_HEIGHT, 10), letter, 255, ImageFont.truetype(font, round(GLYPH_HEIGHT * 1.4)))
     return trimmed(np.asarray(page))
 
 
 class Lettering:
-    """One deck's index letters, as masks `HEIGHT` pixels tall."""
+    """One deck's index letters, as masks `GLYPH_HEIGHT` pixels tall."""
 
-    def __init__(self, dice: Dice, fonts: list[Path]) -> None:
-        self._font = dice.choice(fonts) if fonts and dice.chance(0.55) else None
-        self._drawn = {letter for letter in "3QJI" if dice.chance(0.3)} | set("ДТ")
-        self._shape = {letter: dice.choice(shapes) for letter, shapes in STROKES.items()}
+    def __init__(self, rng: Rng, fonts: list[Path]) -> None:
+        self._font = rng.choice(fonts) if fonts and rng.chance(0.55) else None
+        self._drawn = {letter for letter in "3QJI" if rng.chance(0.3)} | set("ДТ")
+        self._shape = {letter: rng.choice(shapes) for letter, shapes in STROKES.items()}
         self._shape["9"] = self._shape["6"]
-        self._pen = dice.uniform(5, 13)
-        self._contrast = dice.uniform(0.4, 1) if dice.chance(0.35) else 1
-        self._roundness = dice.uniform(1.3, 5)
-        self._serifs = dice.chance(0.65)
-        self._bolder = dice.choice([0, 0, 0, 2, 3, 4])
-        self._gap = dice.randint(3, 9)
-        self._zero = dice.uniform(0.6, 1)
+        self._pen = rng.uniform(5, 13)
+        self._contrast = rng.uniform(0.4, 1) if rng.chance(0.35) else 1
+        self._roundness = rng.uniform(1.3, 5)
+        self._serifs = rng.chance(0.65)
+        self._bolder = rng.choice([0, 0, 0, 2, 3, 4])
+        self._gap = rng.randint(3, 9)
+        self._zero = rng.uniform(0.6, 1)
         self._made: dict[str, Picture] = {}
 
     def __getitem__(self, glyph: str) -> Picture:
         if glyph not in self._made:
             parts = [self._letter(letter) for letter in {"10": "I0"}.get(glyph, glyph)]
             if len(parts) > 1:
-                last = resized(parts[1], parts[1].shape[1] * self._zero, HEIGHT * (0.65 if glyph == "Kn" else 1))
-                parts = [parts[0], np.pad(last, ((HEIGHT - len(last), 0), (self._gap, 0)))]
+                last = resized(parts[1], parts[1].shape[1] * self._zero, GLYPH_HEIGHT * (0.65 if glyph == "Kn" else 1))
+                parts = [parts[0], np.pad(last, ((GLYPH_HEIGHT - len(last), 0), (self._gap, 0)))]
             self._made[glyph] = np.hstack(parts)
         return self._made[glyph]
 
@@ -133,7 +133,7 @@ class Lettering:
                 mask = trimmed(cv2.dilate(np.pad(mask, 4), np.ones((self._bolder, self._bolder), np.uint8)))
         else:
             mask = self._stroked(letter)
-        return resized(mask, mask.shape[1] * HEIGHT / mask.shape[0], HEIGHT)
+        return resized(mask, mask.shape[1] * GLYPH_HEIGHT / mask.shape[0], GLYPH_HEIGHT)
 
     def _stroked(self, letter: str) -> Picture:
         body, _, serifs = self._shape[letter].partition("|")

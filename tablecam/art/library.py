@@ -15,8 +15,8 @@ import numpy as np
 from tablecam.art.paint import resized, trimmed
 from tablecam.picture import Picture
 
-SHARE = Path("/usr/share")
-VERSION = 2
+SYSTEM_DATA = Path("/usr/share")
+CACHE_VERSION = 2
 """Raise it when other art is gathered, so that older caches are passed over."""
 SHEET_WIDTH = 2600
 WALLPAPERS = ("mate/nature/*.jpg", "mate/desktop/*.jpg", "mate/abstract/Elephants.jpg", "*_by_*.jpg")
@@ -56,7 +56,7 @@ UNLIKE_AN_INDEX = ("ital", "obli", "light", "thin", "math", "symbol", "d050", "z
 
 
 @dataclass(frozen=True)
-class Sheet:
+class DeckSheet:
     """A whole printed deck: thirteen columns, a row for each suit, and a last row with two jokers and a back."""
 
     name: str
@@ -81,7 +81,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Art:
-    sheets: list[Sheet] = field(default_factory=list)
+    sheets: list[DeckSheet] = field(default_factory=list)
     fonts: list[Path] = field(default_factory=list)
     things: list[Picture] = field(default_factory=list)
     photos: list[Picture] = field(default_factory=list)
@@ -92,14 +92,14 @@ def load_art(cache: Path) -> Art:
 
     A filled cache is small, and needs no package: it can be copied to a machine of any system.
     """
-    folder = cache / f"art-{VERSION}"
+    folder = cache / f"art-{CACHE_VERSION}"
     if not folder.is_dir():
         cache.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=cache) as partial:
             _gather(gathered := Path(partial) / "art")
             gathered.rename(folder)
     return Art(
-        [Sheet(name, letters, _read(folder / "sheets" / f"{name}.webp")) for name, letters in SHEETS.items()],
+        [DeckSheet(name, letters, _read(folder / "sheets" / f"{name}.webp")) for name, letters in SHEETS.items()],
         sorted((folder / "fonts").iterdir()),
         [thing for path in sorted((folder / "things").iterdir()) if (thing := _read(path)).shape[2:] == (4,)],
         [_read(path) for path in sorted((folder / "photos").iterdir())],
@@ -117,18 +117,20 @@ def _write(path: Path, picture: Picture, side: int) -> None:
 
 
 def _gather(folder: Path) -> None:
-    stamps = [path for path in (SHARE / "tuxpaint" / "stamps").rglob("*.png") if not UNLIKE_THINGS & set(path.parts)]
-    wallpapers = [path for pattern in WALLPAPERS for path in (SHARE / "backgrounds").glob(pattern)]
+    stamps = [
+        path for path in (SYSTEM_DATA / "tuxpaint" / "stamps").rglob("*.png") if not UNLIKE_THINGS & set(path.parts)
+    ]
+    wallpapers = [path for pattern in WALLPAPERS for path in (SYSTEM_DATA / "backgrounds").glob(pattern)]
     fonts = [
         path
         for name in FONT_FOLDERS
-        for path in sorted((SHARE / "fonts").glob(f"*/{name}/**/*.?tf"))
+        for path in sorted((SYSTEM_DATA / "fonts").glob(f"*/{name}/**/*.?tf"))
         if not any(word in path.name.lower() for word in UNLIKE_AN_INDEX)
     ]
-    if not (stamps and wallpapers and fonts and (SHARE / "aisleriot").exists()):
+    if not (stamps and wallpapers and fonts and (SYSTEM_DATA / "aisleriot").exists()):
         raise FileNotFoundError("The training art is missing. Install the packages in datasets/packages.txt.")
     for name in SHEETS:
-        source = SHARE / "aisleriot" / "cards" / f"{name}.svgz"
+        source = SYSTEM_DATA / "aisleriot" / "cards" / f"{name}.svgz"
         drawn = subprocess.check_output(["rsvg-convert", "-w", str(SHEET_WIDTH), "-b", "white", source])
         sheet = np.asarray(cv2.imdecode(np.frombuffer(drawn, np.uint8), cv2.IMREAD_COLOR))
         _write(folder / "sheets" / f"{name}.webp", sheet, SHEET_WIDTH)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tablecam.art.dice import Colour
+from tablecam.art.rng import Colour
 from tablecam.picture import Array, Picture, Quad
 
 

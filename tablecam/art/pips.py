@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from tablecam.art.dice import Dice
 from tablecam.art.paint import trimmed
+from tablecam.art.rng import Rng
 from tablecam.picture import Array, Picture
 
 _FOUR = [(x, y) for x in (-1.0, 1.0) for y in (-1.0, 1.0)]
@@ -23,9 +23,9 @@ _LAYOUTS: dict[int, list[list[tuple[float, float]]]] = {
 }
 
 
-def layouts(dice: Dice) -> dict[int, list[tuple[float, float]]]:
+def layouts(rng: Rng) -> dict[int, list[tuple[float, float]]]:
     """For each number, its pips' places from -1 to 1 across and down."""
-    return {number: dice.choice(choices) for number, choices in _LAYOUTS.items()}
+    return {number: rng.choice(choices) for number, choices in _LAYOUTS.items()}
 
 
 def _bezier(*points: tuple[float, float]) -> Array:
@@ -42,8 +42,8 @@ def _filled(*halves: Array) -> Picture:
     return page
 
 
-def draw_pips(dice: Dice) -> dict[str, Picture]:
-    u = dice.uniform
+def draw_pips(rng: Rng) -> dict[str, Picture]:
+    u = rng.uniform
     shoulder, waist, cleft = u(-0.55, -0.3), u(0.1, 0.55), u(-0.6, -0.35)
     heart = np.vstack([
         _bezier((0, cleft), (0.15, -1.15), (1, -1.15), (1, shoulder)),

@@ -7,9 +7,9 @@ bare table, make that expensive.
 import numpy as np
 
 from tablecam.art.decks import DrawnDeck
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
 from tablecam.art.paint import blend, resized
+from tablecam.art.rng import Rng
 from tablecam.art.surfaces import draw_surface
 from tablecam.decks.specimen import OUTLINE, SIZE, Specimen
 from tablecam.vision.crops import RANKS
@@ -25,7 +25,7 @@ def stand_ins(kind: str) -> list[Specimen]:
 
 
 def _drawn(code: str, seed: int) -> Specimen:
-    picture = np.ascontiguousarray(draw_surface(Dice(seed), Art(), *SIZE))
+    picture = np.ascontiguousarray(draw_surface(Rng(seed), Art(), *SIZE))
     if code != TABLE:
         (left, top), (right, bottom) = OUTLINE[::2].astype(int)
         card = resized(DrawnDeck(seed, index="standard")[code], right - left, bottom - top)

@@ -13,8 +13,8 @@ from tablecam.capture.source import Source
 from tablecam.live.news import News
 from tablecam.live.seats import USUAL_SEATS, house_in_play, seats_in_play
 from tablecam.measurements import Sight, Tick
+from tablecam.media.crop import Strip
 from tablecam.media.evidence import Evidence, stills
-from tablecam.media.strip import Strip
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.game import Game
 from tablecam.record.log import Record

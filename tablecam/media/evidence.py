@@ -12,9 +12,9 @@ import numpy as np
 from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
+from tablecam.media.crop import Strip, jpeg
 from tablecam.media.frames import Clip, clearest
 from tablecam.media.proof import Proof
-from tablecam.media.strip import Strip, jpeg
 from tablecam.picture import Picture
 from tablecam.record.footage import LEAST_STEP
 from tablecam.record.stills import pictures
@@ -23,7 +23,7 @@ from tablecam.table.view import TableView
 if TYPE_CHECKING:
     from tablecam.media.moment import Moment
 
-REMEMBERED = 60.0
+BUFFER_SECONDS = 60.0
 """Seconds. Older replays come from the video."""
 BEFORE, AFTER = 1.2, 1.2
 """Seconds of a replay on each side of its call."""
@@ -66,7 +66,7 @@ class Evidence:
             self.strip = self.strip if self.strip and self.strip.holds(found) else found
         if self.strip and not (self._shots and frame.t - self._shots[-1].t < LEAST_STEP):
             self._shots.append(_shot(self.strip, frame))
-            while frame.t - self._shots[0].t > REMEMBERED:
+            while frame.t - self._shots[0].t > BUFFER_SECONDS:
                 self._shots.popleft()
 
     def note(self, call: Call) -> None:
@@ -86,7 +86,7 @@ class Evidence:
     def clip(self, moment: "Moment", video: Path | None) -> Clip:
         """From memory, or else from the video. Any thread may ask."""
         shots, strip = self._shots.copy(), self._strips.get(moment.call.id, self.strip)
-        if shots and moment.start < shots[-1].t - REMEMBERED and strip and video and video.is_file():
+        if shots and moment.start < shots[-1].t - BUFFER_SECONDS and strip and video and video.is_file():
             shown = [shot for each in moment.stretches for shot in _filmed(video, strip, *each)]
         else:
             shown = [shot for shot in shots if any(start <= shot.t <= end for start, end in moment.stretches)]

@@ -8,28 +8,28 @@ from typing import Generic, Protocol, TypeVar
 import cv2
 
 from tablecam.capture.frame import Frame
-from tablecam.media.exports.film import Film
-from tablecam.media.proof import Stretch
-from tablecam.media.strip import Strip
+from tablecam.media.crop import Strip
+from tablecam.media.exports.video_writer import VideoWriter
+from tablecam.media.proof import TimeRange
 from tablecam.picture import Picture
 
-LEAD, TAIL = 1.2, 0.8
+BEFORE_CALL, AFTER_CALL = 1.2, 0.8
 """Seconds shown before and after a call: the reach, the landing, and the hand leaving."""
 SLOWER = 4
-RATE = 30
+REPLAY_RATE = 30
 """The most frames that are shown of each second of the game."""
-LONGEST_STEP = TAIL / SLOWER
+LONGEST_STEP = AFTER_CALL / SLOWER
 """Seconds of the game for which one frame is shown at most. A longer gap is a cut."""
 RUN_UP = 0.1
 """Seconds before a stretch from which frames are looked at, to tell whether its first is still."""
 
 
-class Timed(Protocol):
+class HasTime(Protocol):
     @property
     def t(self) -> float: ...
 
 
-Shot = TypeVar("Shot", bound=Timed)
+AnyFrame = TypeVar("AnyFrame", bound=HasTime)
 
 
 @dataclass(frozen=True)
@@ -39,19 +39,19 @@ class Clip:
     """What they were cut by. Without one they show the whole table."""
 
 
-class Clearest(Generic[Shot]):
+class ClearestFrame(Generic[AnyFrame]):
     """Is offered frames in turn, and keeps that of a stretch in which the cards lie stillest and least covered.
 
     Of a stretch that has no frame, it keeps the nearest.
     """
 
-    def __init__(self, stretch: Stretch) -> None:
-        self.best: Shot | None = None
+    def __init__(self, stretch: TimeRange) -> None:
+        self.best: AnyFrame | None = None
         self._start, self._end = stretch
         self._rating = (False, 0.0)
         self._previous: Picture | None = None
 
-    def offer(self, shot: Shot, cards: Callable[[Shot], Picture]) -> None:
+    def offer(self, shot: AnyFrame, cards: Callable[[AnyFrame], Picture]) -> None:
         """`cards` gives the part of it that matters."""
         rating = False, -abs(shot.t - self._start)
         if self._start - RUN_UP <= shot.t <= self._end:
@@ -65,8 +65,8 @@ class Clearest(Generic[Shot]):
             self.best, self._rating = shot, rating
 
 
-def clearest(shots: Iterable[Shot], stretch: Stretch, cards: Callable[[Shot], Picture]) -> Shot:
-    chooser = Clearest[Shot](stretch)
+def clearest(shots: Iterable[AnyFrame], stretch: TimeRange, cards: Callable[[AnyFrame], Picture]) -> AnyFrame:
+    chooser = ClearestFrame[AnyFrame](stretch)
     for shot in shots:
         chooser.offer(shot, cards)
     assert chooser.best is not None, "there is a frame to choose"
@@ -75,14 +75,14 @@ def clearest(shots: Iterable[Shot], stretch: Stretch, cards: Callable[[Shot], Pi
 
 def is_due(frame: Frame, shown: Sequence[Frame]) -> bool:
     """Whether it is late enough to follow those that are shown already."""
-    return not shown or frame.t - shown[-1].t > 0.75 / RATE
+    return not shown or frame.t - shown[-1].t > 0.75 / REPLAY_RATE
 
 
 def slow_motion(frames: Iterable[Frame], quality: Mapping[str, str]) -> bytes:
     """H.264 in MP4."""
     file, rest, shown = io.BytesIO(), iter(frames), 0.0
     latest = next(rest)
-    with Film(file, latest.size, RATE / SLOWER, quality) as film:
+    with VideoWriter(file, latest.size, REPLAY_RATE / SLOWER, quality) as film:
         film.add(latest, shown)
         for frame in rest:
             shown += min(frame.t - latest.t, LONGEST_STEP) * SLOWER

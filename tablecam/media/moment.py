@@ -13,10 +13,10 @@ from tablecam.calls.tones import tone
 from tablecam.calls.words import Names, clock, name_of, written
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.media.exports.lettering import COLOURS, INK, SOFT, Line, band, wrapped
-from tablecam.media.frames import LEAD, TAIL, Clip, clearest, is_due, slow_motion
-from tablecam.media.proof import IN_FLIGHT, Proof, Stretch, lies_in_the_stocks
-from tablecam.media.strip import Spot, Strip, at_most, jpeg
+from tablecam.media.crop import PileRegion, Strip, at_most, jpeg
+from tablecam.media.exports.text import COLOURS, INK, SOFT, TextLine, band, wrapped
+from tablecam.media.frames import AFTER_CALL, BEFORE_CALL, Clip, clearest, is_due, slow_motion
+from tablecam.media.proof import IN_FLIGHT, Proof, TimeRange, lies_in_the_stocks
 from tablecam.picture import Picture
 from tablecam.results.rounds import Round, rounds
 from tablecam.table.view import TableView
@@ -25,13 +25,13 @@ from tablecam.words.language import _, isolate, listed, ngettext
 
 LONGEST_FINISH = 5.0
 """Seconds before its end at which a finish begins at the latest. A slap may come long after the last card."""
-WIDTH, LETTER = 640, 24
+MOMENT_WIDTH, LETTER = 640, 24
 """Pixels."""
-QUALITY = {"crf": "24", "maxrate": "500k", "bufsize": "1M"}
+X264_OPTIONS = {"crf": "24", "maxrate": "500k", "bufsize": "1M"}
 """The cap keeps the longest finish under 2 MB, however noisy the picture."""
 RING = 0.62
 """The radius of the ring round a card, in card heights: half of its diagonal."""
-ROUNDING = 0.002
+TIME_TOLERANCE = 0.002
 """Seconds by which a call's time and its frame's may differ."""
 
 
@@ -46,9 +46,9 @@ class Moment:
     call: Call
     title: str
     captions: tuple[Caption, ...]
-    stretches: tuple[Stretch, ...]
+    stretches: tuple[TimeRange, ...]
     """What the video shows, in turn."""
-    stills: tuple[Stretch, ...]
+    stills: tuple[TimeRange, ...]
     """The picture shows the clearest frame of each."""
     disputed: Call | None = None
     """The play whose card is marked."""
@@ -64,9 +64,9 @@ class Moment:
                 if played.win and played.win.t == call.t:
                     return _finish(call, title, played, names)
         proof = Proof.of(call, calls)
-        stretches, captions = [(call.t - LEAD, call.t + TAIL)], []
+        stretches, captions = [(call.t - BEFORE_CALL, call.t + AFTER_CALL)], []
         if proof.first is not call:
-            stretches.insert(0, (proof.before[0], min(proof.first.t, call.t - LEAD)))
+            stretches.insert(0, (proof.before[0], min(proof.first.t, call.t - BEFORE_CALL)))
             captions = [
                 Caption(proof.before[0], _("In the stall, {top} was on top", top=call.on or "?")),
                 Caption(call.t, written(proof.last, names, gentle)),
@@ -101,7 +101,9 @@ class Moment:
                 for frame in video.between(max(start, 0.0), end):
                     if is_due(frame, frames):
                         strip = Strip.around(piles, frame.size) if piles else None
-                        frames.append(Frame.of(frame.t, strip.cut(frame) if strip else at_most(frame.picture, WIDTH)))
+                        frames.append(
+                            Frame.of(frame.t, strip.cut(frame) if strip else at_most(frame.picture, MOMENT_WIDTH))
+                        )
         return Clip(frames, strip)
 
     def video(self, clip: Clip) -> bytes:
@@ -110,10 +112,10 @@ class Moment:
 
         def captioned(frame: Frame) -> Frame:
             """The words stand above, since players lay their controls over the foot of a video."""
-            words = band(WIDTH, LETTER, rows, self._lines(frame.t))
+            words = band(MOMENT_WIDTH, LETTER, rows, self._lines(frame.t))
             return Frame.of(frame.t, np.vstack([words, self._shown(frame, clip, size)]))
 
-        return slow_motion(map(captioned, clip.frames), QUALITY)
+        return slow_motion(map(captioned, clip.frames), X264_OPTIONS)
 
     def picture(self, clip: Clip) -> bytes:
         """JPEG."""
@@ -129,23 +131,27 @@ class Moment:
     def captioned(self, pictures: Sequence[Picture]) -> bytes:
         """One above another, as JPEG."""
         lines = self._lines(math.inf)
-        wide = (cv2.resize(each, (WIDTH, round(WIDTH * each.shape[0] / each.shape[1]))) for each in pictures)
-        return jpeg(np.vstack([band(WIDTH, LETTER, len(lines), lines), *wide]))
+        wide = (
+            cv2.resize(each, (MOMENT_WIDTH, round(MOMENT_WIDTH * each.shape[0] / each.shape[1]))) for each in pictures
+        )
+        return jpeg(np.vstack([band(MOMENT_WIDTH, LETTER, len(lines), lines), *wide]))
 
     def _size(self, clip: Clip) -> tuple[int, int]:
         if not clip.frames:
             raise BadInputError("The moment at {time} was not filmed.", time=clock(self.call.t))
         width, height = clip.frames[-1].size
-        return WIDTH, min(WIDTH, round(WIDTH * height / width / 2) * 2)
+        return MOMENT_WIDTH, min(MOMENT_WIDTH, round(MOMENT_WIDTH * height / width / 2) * 2)
 
-    def _lines(self, t: float) -> list[Line]:
+    def _lines(self, t: float) -> list[TextLine]:
         texts = [(self.title, COLOURS.get(tone(self.call), INK))]
         texts += [
-            (f"{isolate(exact_clock(each.t))} {each.words}", INK) for each in self.captions if each.t <= t + ROUNDING
+            (f"{isolate(exact_clock(each.t))} {each.words}", INK)
+            for each in self.captions
+            if each.t <= t + TIME_TOLERANCE
         ]
-        return [(line, colour) for words, colour in texts for line in wrapped(words, WIDTH, LETTER)]
+        return [(line, colour) for words, colour in texts for line in wrapped(words, MOMENT_WIDTH, LETTER)]
 
-    def _clearest(self, clip: Clip, stretch: Stretch) -> Frame:
+    def _clearest(self, clip: Clip, stretch: TimeRange) -> Frame:
         spot = clip.strip.spot(self.call.pile) if clip.strip else None
         return clearest(clip.frames, stretch, lambda frame: spot.patch(frame.picture) if spot else frame.picture)
 
@@ -191,7 +197,9 @@ def _finish(call: Call, title: str, played: Round, names: Names) -> Moment:
     captions.sort(key=lambda caption: caption.t)
     times = [caption.t for caption in captions if caption.t >= end - LONGEST_FINISH] or [end]
     captions += [Caption(end, listed(holding))] * bool(holding) + beaten
-    return Moment(call, title, tuple(captions), ((times[0] - LEAD, end + TAIL),), tuple((t, t) for t in times))
+    return Moment(
+        call, title, tuple(captions), ((times[0] - BEFORE_CALL, end + AFTER_CALL),), tuple((t, t) for t in times)
+    )
 
 
 def _why_beaten(win: Call, first: str, winner: str) -> str:
@@ -205,7 +213,7 @@ def _why_beaten(win: Call, first: str, winner: str) -> str:
     return _("{first} seemed to be out first, but play ended with {winner}'s last card", first=first, winner=winner)
 
 
-def _mark(picture: Picture, spot: Spot, hand: str, colour: tuple[int, int, int]) -> None:
+def _mark(picture: Picture, spot: PileRegion, hand: str, colour: tuple[int, int, int]) -> None:
     """Rings the card, and names its player at that edge of the picture from which they reach."""
     height, width = picture.shape[:2]
     centre, radius = complex(spot.x * width, spot.y * height), RING * spot.card * height

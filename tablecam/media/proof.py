@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from tablecam.calls.schema import Call
 
-LOOK = 2.0
+SEARCH_SECONDS = 2.0
 """Seconds each way in which to look for a clear view of the pile. Fingers stay on a card for up to 1.5 s."""
 IN_FLIGHT = 0.3
 """A card is over its pile for about this long before it rests."""
 CHANGES = ("round_start", "reshuffle", "play", "flip", "take_back")
 
-Stretch = tuple[float, float]
+TimeRange = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Proof:
 
     first: Call
     last: Call
-    before: Stretch
-    after: Stretch
+    before: TimeRange
+    after: TimeRange
     """In these stretches nothing else changes the pile."""
 
     @classmethod
@@ -34,8 +34,8 @@ class Proof:
             last = next((each for each in since[::-1] if each.type == "play" and each.player == call.player), call)
         earlier = [t for t in _changes(first.pile if first is call else None, calls) if t < first.t]
         later = [t for t in _changes(last.pile, calls) if t > last.t]
-        before = max([first.t - LOOK, 0.0, *earlier]), first.t - IN_FLIGHT
-        return cls(first, last, before, (last.t, min([last.t + LOOK, *later]) - IN_FLIGHT))
+        before = max([first.t - SEARCH_SECONDS, 0.0, *earlier]), first.t - IN_FLIGHT
+        return cls(first, last, before, (last.t, min([last.t + SEARCH_SECONDS, *later]) - IN_FLIGHT))
 
 
 def lies_in_the_stocks(call: Call) -> bool:

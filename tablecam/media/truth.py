@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from tablecam.calls.schema import Call
-from tablecam.media.exports.bare import write_bare
-from tablecam.media.unfilmed import refuse_unfilmed
+from tablecam.media.exports.anonymous import write_bare
+from tablecam.media.video_gaps import refuse_unfilmed
 from tablecam.record.log import Record
 from tablecam.rules.house import HouseRules
 from tablecam.storage.home import numbered, writing
@@ -20,7 +20,7 @@ from tablecam.storage.settings import FROM_THE_DEAL
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import Message
 
-VERSION = 1
+TRUTH_VERSION = 1
 
 
 def export(record: Record, folder: Path, done: Callable[[float], None] = lambda share: None) -> tuple[Path, Path]:
@@ -58,7 +58,7 @@ def _recorded_line(call: Call, later: list[Call], end: float) -> dict[str, Any]:
 
 def truth_text(options: list[str], lines: list[dict[str, Any]], **more: object) -> str:
     """The whole file. The fields in `more` come last, which is where a stamp is looked for."""
-    truth = {"version": VERSION, "options": options, "calibrate": False, "calls": lines, **more}
+    truth = {"version": TRUTH_VERSION, "options": options, "calibrate": False, "calls": lines, **more}
     return json.dumps(truth, indent=1) + "\n"
 
 

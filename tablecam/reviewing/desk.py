@@ -11,7 +11,7 @@ from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
 from tablecam.decks.shelf import has_deck, lost_deck
 from tablecam.media.exports.playable import playable, ready
-from tablecam.media.unfilmed import refuse_unfilmed
+from tablecam.media.video_gaps import refuse_unfilmed
 from tablecam.record.game import Game
 from tablecam.record.lines import Draft
 from tablecam.record.log import LOG, Record

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from tablecam.art.decks import ENGLISH, FOREIGN
+from tablecam.art.decks import ENGLISH_LETTERS, FOREIGN_LETTERS
 from tablecam.art.library import Art, load_art
 from tablecam.cli.options import with_settings
 from tablecam.referee.priors import COUNTED
@@ -16,13 +16,13 @@ from tablecam.simulate.demo import VIDEO, film_demo
 from tablecam.simulate.film import Film
 from tablecam.simulate.fit import fit
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import Hardship, Look, hardened
+from tablecam.simulate.look import FilmLook, Hardship, hardened
 from tablecam.simulate.measured import SUFFIX, Measured, measure
 from tablecam.simulate.script import Habits
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 
-LETTERS = {"".join(letters): letters for letters in (ENGLISH, *FOREIGN)}
+LETTERS = {"".join(letters): letters for letters in (ENGLISH_LETTERS, *FOREIGN_LETTERS)}
 ART_HELP = "Draw with the training art, which is prepared in this folder."
 BEARING_HELP = "Degrees round the table from the first player's side."
 STORE, STORE_HELP = Path("datasets/measurements"), "The folder of stored measurements."
@@ -58,7 +58,7 @@ def game(
         raise BadInputError(f"--letters {letters} is on no deck that can be drawn. Use one of {', '.join(LETTERS)}.")
     if video.suffix.lower() != ".mp4" or not video.parent.is_dir():
         raise BadInputError(f"Cannot write {video}. Name an .mp4 file in a folder that exists.")
-    look = Look(_size(size), rate, card, tilt, light, letters=LETTERS[letters], bearing=bearing, lens=lens)
+    look = FilmLook(_size(size), rate, card, tilt, light, letters=LETTERS[letters], bearing=bearing, lens=lens)
     habits, look = hardened(Habits(pace, fouls, false_stalls=false_stalls), look, hardship or ())
     script = script_game(seed, settings.house, habits, sideways=sideways, rounds=rounds)
     print(f"Filming {script.duration:.0f} s to {video}", file=sys.stderr)

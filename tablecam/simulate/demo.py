@@ -6,14 +6,14 @@ from tablecam.art.library import Art
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import Look
+from tablecam.simulate.look import FilmLook
 from tablecam.simulate.script import Habits, Script
 
 VIDEO = Path(__file__).parents[1] / "demo" / "game.mp4"
 SHEET = "anglo_poker"
 """The only art in the video that is not drawn here. demo/README.md credits it."""
-LOOK = Look(card=124, noise=0.5, deck=2, surface="wood", seed=0, supersample=1.5)
-QUALITY = 31
+DEMO_LOOK = FilmLook(card=124, noise=0.5, deck=2, surface="wood", seed=0, supersample=1.5)
+DEMO_CRF = 31
 """It keeps the file under 1.5 MB."""
 
 
@@ -24,4 +24,4 @@ def demo_script() -> Script:
 
 def film_demo(art: Art, path: Path = VIDEO) -> None:
     printed = Art(sheets=[sheet for sheet in art.sheets if sheet.name == SHEET])
-    Film(demo_script(), LOOK, printed).save(path, QUALITY, "slow", "psnr")
+    Film(demo_script(), DEMO_LOOK, printed).save(path, DEMO_CRF, "slow", "psnr")

@@ -16,10 +16,10 @@ from tablecam.simulate.bots.spit import SpitRound, away
 from tablecam.simulate.bots.stage import Stage
 from tablecam.simulate.script import Habits, Script
 
-SEATS = (Seat.BOTTOM, Seat.TOP, Seat.RIGHT, Seat.LEFT)
-SIDEWAYS = (Seat.LEFT, Seat.RIGHT, Seat.BOTTOM, Seat.TOP)
+SEAT_ORDER = (Seat.BOTTOM, Seat.TOP, Seat.RIGHT, Seat.LEFT)
+SIDEWAYS_ORDER = (Seat.LEFT, Seat.RIGHT, Seat.BOTTOM, Seat.TOP)
 """With the centre piles in a column."""
-AFTERMATH = 1.5
+RUN_ON = 1.5
 """Seconds for which the camera runs on after the last hand has finished."""
 
 
@@ -33,12 +33,12 @@ def script_game(
     handicaps: Mapping[Seat, int] | None = None,
 ) -> Script:
     """A match of Speed or a game of Spit, to its end or for at most so many `rounds`."""
-    house, dice = house or HouseRules(), random.Random(seed)
+    house, rng = house or HouseRules(), random.Random(seed)
     house.check()
     rounds = rounds or (1 if house.time_trial else None)
-    seats = (SIDEWAYS if sideways else SEATS)[: house.players]
+    seats = (SIDEWAYS_ORDER if sideways else SEAT_ORDER)[: house.players]
     while True:
-        stage = Stage(dice, Deal(house, handicaps or {}), habits or Habits(), seats)
+        stage = Stage(rng, Deal(house, handicaps or {}), habits or Habits(), seats)
         try:
             winner = (_spit if house.game == "spit" else _speed)(stage, rounds)
         except DeadlockError:
@@ -48,26 +48,26 @@ def script_game(
         stage.call("match_won", stage.calls[-1].t, player=winner)
     calls = [replace(call, id=i) for i, call in enumerate(sorted(stage.calls, key=lambda call: call.t), 1)]
     moves = sorted(stage.moves, key=lambda move: move.t)
-    return Script(seed, house, seats, tuple(moves), tuple(calls), stage.quiet() + AFTERMATH)
+    return Script(seed, house, seats, tuple(moves), tuple(calls), stage.quiet() + RUN_ON)
 
 
 def assorted_game(seed: int, rounds: int | None = 1, **habits: Any) -> Script:
     """The seed also picks the game, the house rules and the pace. Every eighth is Spit."""
-    dice = random.Random(seed)
+    rng = random.Random(seed)
 
     def sometimes() -> bool:
-        return dice.random() < 0.35
+        return rng.random() < 0.35
 
-    on_foul: Any = dice.choice(["call"] * 4 + ["forfeit"])
+    on_foul: Any = rng.choice(["call"] * 4 + ["forfeit"])
     if seed % 8 == 7:
         house = HouseRules("spit", doubles=sometimes(), stacking=sometimes())
     else:
         house = HouseRules(
-            doubles=sometimes(), runs=sometimes(), jokers=sometimes(), side_pile=dice.choice([2, 5, 5, 10]),
-            players=dice.choice([2, 2, 3, 4]), decks=dice.choice([None, None, None, 2]), best_of=dice.choice([1, 3]),
+            doubles=sometimes(), runs=sometimes(), jokers=sometimes(), side_pile=rng.choice([2, 5, 5, 10]),
+            players=rng.choice([2, 2, 3, 4]), decks=rng.choice([None, None, None, 2]), best_of=rng.choice([1, 3]),
             on_foul=on_foul,
         )  # fmt: skip
-    own = Habits(pace=dice.choice([0.7, 1, 1.5, 2]), dead_heats=0.1, two_handed=sometimes(), **habits)
+    own = Habits(pace=rng.choice([0.7, 1, 1.5, 2]), dead_heats=0.1, two_handed=sometimes(), **habits)
     return script_game(seed, house, own, rounds=rounds)
 
 
@@ -86,7 +86,7 @@ def _speed(stage: Stage, rounds: int | None) -> Seat | None:
 
 
 def _spit(stage: Stage, rounds: int | None) -> Seat | None:
-    pack = stage.dice.sample(DECK, len(DECK))
+    pack = stage.rng.sample(DECK, len(DECK))
     for i, seat in enumerate(stage.seats):
         stage.cards[away(seat)] = pack[i::2]
     for number in _numbers(rounds):

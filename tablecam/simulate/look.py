@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from tablecam.art.decks import ENGLISH
+from tablecam.art.decks import ENGLISH_LETTERS
 from tablecam.simulate.script import Habits
 
 
@@ -45,7 +45,7 @@ class Hardship(StrEnum):
 
 
 @dataclass(frozen=True)
-class Look:
+class FilmLook:
     """What is left unset is chosen by the script's seed."""
 
     size: tuple[int, int] = (960, 540)
@@ -63,7 +63,7 @@ class Look:
     """The seed of the deck's design."""
     index: str = ""
     """`standard`, `jumbo` or `giant`."""
-    letters: tuple[str, ...] = ENGLISH
+    letters: tuple[str, ...] = ENGLISH_LETTERS
     people: tuple[int, ...] = ()
     """The seed of each player's body and clothes."""
     surface: str = ""
@@ -79,7 +79,7 @@ class Look:
     """More gives smoother edges, and takes longer."""
 
 
-def hardened(habits: Habits, look: Look, hardships: Iterable[Hardship]) -> tuple[Habits, Look]:
+def hardened(habits: Habits, look: FilmLook, hardships: Iterable[Hardship]) -> tuple[Habits, FilmLook]:
     """Some hardships are in how people play, and some in how it is filmed."""
     look = replace(look, hardships=look.hardships | frozenset(hardships))
     for hardship in look.hardships:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from tablecam.measurements import TOWARDS, Framing, Gone, Measurement, PileEvent, Reach, Reading, Slap, Tick, Top
 from tablecam.rules.cards import Card
-from tablecam.simulate.script import Move, Script, Spot
+from tablecam.simulate.script import HandMove, Script, Spot
 
 Timed: TypeAlias = tuple[float, Measurement]
 """With the time at which it is told."""
@@ -48,7 +48,7 @@ def measured(script: Script) -> list[Timed]:
     return told
 
 
-def _reaches(moves: list[Move]) -> Iterator[Timed]:
+def _reaches(moves: list[HandMove]) -> Iterator[Timed]:
     at_the_centre = [move for move in moves if move.target.kind == "centre"]
     steps = [(move.t - move.poised - HAND_OVER, 1) for move in at_the_centre]
     hands = 0
@@ -100,14 +100,14 @@ class _Watcher:
         for spot in list(self._cards):
             yield from self._show(spot, 0.0)
 
-    def take(self, move: Move) -> Iterator[Timed]:
+    def take(self, move: HandMove) -> Iterator[Timed]:
         if move.cards and move.kind != "hover":
             del self._cards[move.source][-len(move.cards) :]
             if move.source != move.target:
                 bearing = STRONG * TOWARDS[move.seat]
                 yield from self._show(move.source, move.grab + HAND_OVER, laid=0, taken=1, bearing=bearing)
 
-    def lay(self, move: Move) -> Iterator[Timed]:
+    def lay(self, move: HandMove) -> Iterator[Timed]:
         spot, bearing = move.target, STRONG * TOWARDS[move.seat]
         if move.cards and move.kind != "hover":
             self._cards[spot] += [card if move.face_up else None for card in move.cards]

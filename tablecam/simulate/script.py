@@ -60,7 +60,7 @@ class Spot(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class HandMove:
     """A hand sets out at `start`, takes `cards` from `source` at `grab`, has them on `target` at `t`, and leaves at
     `release`. A move with a negative `t` was made before the camera ran."""
 
@@ -85,7 +85,7 @@ class Script:
     seed: int
     house: HouseRules
     seats: tuple[Seat, ...]
-    moves: tuple[Move, ...]
+    moves: tuple[HandMove, ...]
     """In the order in which they land."""
     calls: tuple[Call, ...]
     """The truth, in time order. A stall's `called` is the time of the flip that ends it."""

@@ -11,12 +11,12 @@ from tablecam.media.truth import rule_options, truth_line, truth_text
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.script import Script
 
-VISIBLE = 0.15
+LEAST_IN_VIEW = 0.15
 """Seconds for which an index must be uncovered before a referee can be expected to read it."""
 
 
 @dataclass
-class Glimpse:
+class Visibility:
     """When a card that landed was first at rest with an index in view, and for how many seconds in all."""
 
     seen: float | None = None
@@ -31,9 +31,9 @@ class Truth:
     """The ids of the calls whose cards were never in view."""
 
 
-def write_truth(video: Path, script: Script, glimpses: Mapping[int, Glimpse]) -> None:
-    shown = ((call, glimpses.get(call.id, Glimpse())) for call in script.calls)
-    lines = [truth_line(call, glimpse.seen, glimpse.in_view, until=call.called) for call, glimpse in shown]
+def write_truth(video: Path, script: Script, visibilities: Mapping[int, Visibility]) -> None:
+    shown = ((call, visibilities.get(call.id, Visibility())) for call in script.calls)
+    lines = [truth_line(call, visibility.seen, visibility.in_view, until=call.called) for call, visibility in shown]
     text = truth_text(rule_options([script.house]), lines, seed=script.seed)
     video.with_suffix(".json").write_text(text, encoding="utf-8")
 
@@ -44,7 +44,7 @@ def read_truth(video: Path) -> Truth:
 
 def truth_of(truth: dict[str, Any]) -> Truth:
     lines = dict(enumerate(truth["calls"], 1))
-    hidden = frozenset(number for number, line in lines.items() if line.get("in_view", VISIBLE) < VISIBLE)
+    hidden = frozenset(number for number, line in lines.items() if line.get("in_view", LEAST_IN_VIEW) < LEAST_IN_VIEW)
     return Truth(_house(truth["options"]), tuple(_call(number, line) for number, line in lines.items()), hidden)
 
 

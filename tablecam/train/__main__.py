@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tablecam.art.library import Art, load_art
-from tablecam.train.feed import CUTTERS, Sources
+from tablecam.train.dataset import SAMPLERS, DataSources
 from tablecam.train.pile.textures import load_textures
 
-NAMES = (*CUTTERS, "pile")
+NETWORKS = (*SAMPLERS, "pile")
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--effort", choices=EFFORTS, default="full", help="tiny only tries the command out, and replaces nothing")
     add("--steps", type=int, help="take this many steps, and not the effort's own number")
     add("--minutes", type=float, default=math.inf, help="fit the learning into this time, with fewer steps")
-    add("--only", nargs="+", choices=NAMES, default=list(NAMES), help="the networks to train; the others are kept")
+    add(
+        "--only", nargs="+", choices=NETWORKS, default=list(NETWORKS), help="the networks to train; the others are kept"
+    )
     add("--fresh", action="store_true", help="start from nothing, not from the float weights")
     add("--rate", type=float, help="for trained networks; by default 0.003 on a GPU and 0.0002 on a processor")
     add("--rendered", type=float, default=0.2, help="share of still scenes in three dimensions; 0 needs no OpenGL")
@@ -58,9 +60,9 @@ def _check(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None
             parser.error(f"There is no {name}.pt in {options.weights}. Name its folder with --weights, or add --fresh.")
 
 
-def _sources(options: argparse.Namespace) -> tuple[Sources, Sources]:
+def _sources(options: argparse.Namespace) -> tuple[DataSources, DataSources]:
     """To learn from, and held out. Still scenes are held out by their seeds, and films by their textures too."""
-    stills = Sources(load_art(options.art) if CUTTERS.keys() & options.only else Art(), options.rendered)
+    stills = DataSources(load_art(options.art) if SAMPLERS.keys() & options.only else Art(), options.rendered)
     if "pile" not in options.only:
         return stills, stills
     learned, held_out = load_textures(options.art).split()
@@ -72,7 +74,7 @@ def main() -> None:
     options = parser.parse_args()
     _check(parser, options)
     try:
-        from tablecam.train.judging import compare_all, export_all, model_files
+        from tablecam.train.evaluation import compare_all, export_all, model_files
         from tablecam.train.loop import TrainingPlan, train
 
         sources, held_out = _sources(options)

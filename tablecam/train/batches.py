@@ -6,14 +6,14 @@ from torch.nn import functional
 
 from tablecam.train import augment
 from tablecam.train.augment import chance, lattice, moved, normal, uniform
-from tablecam.train.samples import COVERED, LOCATOR_SIDE
+from tablecam.train.samples import LEAST_COVERED, LOCATOR_SIDE
 from tablecam.train.scene import UNKNOWN
 from tablecam.vision.crops import CARD_WINDOW, PADDING, STRIDE
 from tablecam.vision.quads import ASPECT
 
 MOSTLY_SHOWN, MOSTLY_COVERED = 0.3, 0.5
 """Shares under other cards. A card between the two is neither asked for nor held against the locator."""
-READABLE, UNREADABLE = 0.68, 0.88
+MOSTLY_IN_VIEW, MOSTLY_HIDDEN = 0.68, 0.88
 """The same, for the share that is not in view for any reason."""
 FINDABLE = (22, 165)
 """Pixels of card height, as measured by area, outside which a card is not asked for."""
@@ -60,9 +60,9 @@ def cell_truth(quads: Tensor, facts: Tensor, outside: Tensor, hands: Tensor) -> 
     order = torch.arange(1, quads.shape[1] + 1, device=quads.device)[:, None]
     top = ((central > 0) * order).argmax(1)
     unseen = 1 - (1 - covered - fingers).clamp(min=0) * (1 - outside)
-    asked = (covered <= MOSTLY_SHOWN) & (unseen <= READABLE) & (height > FINDABLE[0]) & (height < FINDABLE[1])
-    barred = (covered > MOSTLY_COVERED) | (unseen > UNREADABLE)
-    is_covered = torch.where(covered >= COVERED, 1.0, (covered > 0) * float(UNKNOWN))
+    asked = (covered <= MOSTLY_SHOWN) & (unseen <= MOSTLY_IN_VIEW) & (height > FINDABLE[0]) & (height < FINDABLE[1])
+    barred = (covered > MOSTLY_COVERED) | (unseen > MOSTLY_HIDDEN)
+    is_covered = torch.where(covered >= LEAST_COVERED, 1.0, (covered > 0) * float(UNKNOWN))
     rows = torch.stack([asked.float(), barred.float(), back, is_covered, touched, aloft, height], 2)
     rows = torch.cat([rows, quads.flatten(2)], 2).gather(1, top[..., None].expand(-1, -1, 15))
     central = central.gather(1, top[:, None])[:, 0]

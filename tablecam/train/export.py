@@ -13,7 +13,7 @@ from onnxruntime import quantization
 from torch import Tensor, nn
 
 from tablecam.picture import Array
-from tablecam.train.nets import MIDDLE, SPREAD, Locator
+from tablecam.train.nets import PIXEL_MEAN, PIXEL_SCALE, Locator
 
 WEIGHT_FORMAT = {"per_channel": True, "reduce_range": True}
 """Weights of the full 8 bits overflow on processors without VNNI, so they have 7."""
@@ -74,7 +74,7 @@ def _feed_bytes_directly(path: Path) -> None:
     kernel = numpy_helper.to_array(constants[weights.input[0]])
     kernel = np.pad(kernel, ((0, 0), (0, -kernel.shape[1] % 4), (0, 0), (0, 0)))
     for name, value in zip(
-        (weights.input[0], *pixels.input[1:]), (kernel, np.float32(1 / SPREAD), np.uint8(MIDDLE)), strict=True
+        (weights.input[0], *pixels.input[1:]), (kernel, np.float32(1 / PIXEL_SCALE), np.uint8(PIXEL_MEAN)), strict=True
     ):
         constants[name].CopyFrom(numpy_helper.from_array(np.asarray(value), name))
     detour = [pixels.input[0]]

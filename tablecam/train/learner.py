@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from tablecam.train import batches, losses, nets
 from tablecam.train.optimiser import Optimiser
-from tablecam.train.pile.learning import pile_batch, pile_loss
+from tablecam.train.pile.losses import pile_batch, pile_loss
 from tablecam.train.pile.network import PileNet
 
 FROZEN_LOCATOR_LAYERS = 4
@@ -19,7 +19,7 @@ FROZEN_LOCATOR_LAYERS = 4
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingTask:
     net: Callable[[], nn.Module]
     batch: Callable[..., tuple[Any, Any]]
     """From stored samples to what the network is shown, and the truth."""
@@ -30,16 +30,16 @@ class Course:
     """What it takes of the memory for samples, against the others in a run."""
 
 
-COURSES = {
-    "locator": Course(nets.Locator, batches.locator_batch, losses.locator_loss, (10, 50), 0.37),
-    "card": Course(nets.CardNet, batches.card_batch, losses.card_loss, (48, 240), 0.2),
-    "index": Course(nets.IndexNet, batches.index_batch, losses.index_loss, (56, 280), 0.1),
-    "pile": Course(PileNet, pile_batch, pile_loss, (2, 64), 1.0),
+TASKS = {
+    "locator": TrainingTask(nets.Locator, batches.locator_batch, losses.locator_loss, (10, 50), 0.37),
+    "card": TrainingTask(nets.CardNet, batches.card_batch, losses.card_loss, (48, 240), 0.2),
+    "index": TrainingTask(nets.IndexNet, batches.index_batch, losses.index_loss, (56, 280), 0.1),
+    "pile": TrainingTask(PileNet, pile_batch, pile_loss, (2, 64), 1.0),
 }
 
 
 def load_net(name: str, weights: Path | None) -> nn.Module:
-    net = COURSES[name].net()
+    net = TASKS[name].net()
     if weights:
         net.load_state_dict(torch.load(weights, "cpu"))
     return net
@@ -82,12 +82,12 @@ class Learner:
 
     def __init__(self, name: str, weights: Path | None, pretrained: bool, device: torch.device, memory: int) -> None:
         """`weights` can also be a checkpoint of a run from nothing, which is not `pretrained`. `memory` is in bytes."""
-        self._course, self._device, on_gpu = COURSES[name], device, device.type == "cuda"
+        self._task, self._device, on_gpu = TASKS[name], device, device.type == "cuda"
         self.net = load_net(name, weights).to(device, memory_format=torch.channels_last)
         if pretrained and not on_gpu:
             self._freeze(name)
-        self._memory = round(memory * self._course.memory)
-        self._batch_size = self._course.batch_sizes[on_gpu]
+        self._memory = round(memory * self._task.memory)
+        self._batch_size = self._task.batch_sizes[on_gpu]
         # Where bfloat16 is only emulated, it is slower.
         self._half = torch.cuda.is_bf16_supported(False) if on_gpu else torch.cpu._is_avx512_bf16_supported()
         self._optimiser = Optimiser(self.net, torch.bfloat16 if self._half else torch.float32)
@@ -129,10 +129,10 @@ class Learner:
 
     def _learn(self) -> None:
         assert self._buffer
-        shown, truth = self._course.batch(*self._buffer.draw(self._batch_size))
+        shown, truth = self._task.batch(*self._buffer.draw(self._batch_size))
         with torch.autocast(self._device.type, torch.bfloat16, self._half, cache_enabled=False):
             said = self.net(shown)
-        parts = self._course.loss(said, truth)
+        parts = self._task.loss(said, truth)
         self.net.zero_grad()
         torch.stack(list(parts.values())).sum().backward()
         for weight in self._optimiser.weights:  # one degenerate outline must not end a run

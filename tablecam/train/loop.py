@@ -16,12 +16,12 @@ import torch
 from torch import Tensor
 from torch.utils import data
 
-from tablecam.train.feed import SCRIPTS_A_CHUNK, Chunk, Sources, chunks
-from tablecam.train.learner import COURSES, Learner, save_net
-from tablecam.train.pile.records import SCRIPT
+from tablecam.train.dataset import SCRIPTS_A_CHUNK, Chunk, DataSources, chunks
+from tablecam.train.learner import TASKS, Learner, save_net
+from tablecam.train.pile.dtypes import SCRIPT_DTYPE
 from tablecam.train.pile.rendering import CudaRenderer
 
-RATE = 3e-3
+LEARNING_RATE = 3e-3
 GENTLE_RATE = 2e-4
 """For a trained network on a processor. At more it forgets faster than it learns."""
 WARM_UP = 100
@@ -48,8 +48,8 @@ class TrainingPlan:
     """For the networks that do not start from nothing, in place of the usual one."""
 
 
-class _Feed(data.IterableDataset):  # type: ignore[misc]
-    def __init__(self, sources: Sources, names: list[str]) -> None:
+class _ChunkDataset(data.IterableDataset):  # type: ignore[misc]
+    def __init__(self, sources: DataSources, names: list[str]) -> None:
         self._sources, self._names = sources, names
 
     def __iter__(self) -> Iterator[Chunk]:
@@ -59,16 +59,16 @@ class _Feed(data.IterableDataset):  # type: ignore[misc]
         return chunks(2**16 + int.from_bytes(os.urandom(3)), self._sources, self._names)
 
 
-class _Supply:
+class _Prefetcher:
     """Takes chunks from the workers in a thread, so that learning never waits for them."""
 
-    def __init__(self, sources: Sources, plan: TrainingPlan, names: list[str]) -> None:
+    def __init__(self, sources: DataSources, plan: TrainingPlan, names: list[str]) -> None:
         self._renderer: CudaRenderer | None = None
         if sources.textures and torch.cuda.is_available():
             self._renderer, sources = CudaRenderer(sources.textures, SCRIPTS_A_CHUNK), replace(sources, textures=None)
         # A forked worker can hang on a lock that one of OpenCV's threads held.
         loader = data.DataLoader(
-            _Feed(sources, names),
+            _ChunkDataset(sources, names),
             None,
             num_workers=plan.workers,
             pin_memory=torch.cuda.is_available(),
@@ -101,7 +101,7 @@ class _Supply:
     def _filmed(self, samples: list[Tensor]) -> list[Tensor]:
         if not self._renderer:
             return samples
-        films = self._renderer.render(samples[0].numpy().view(SCRIPT)[:, 0])
+        films = self._renderer.render(samples[0].numpy().view(SCRIPT_DTYPE)[:, 0])
         return [torch.as_tensor(films, device="cuda").view(SCRIPTS_A_CHUNK, -1)]
 
     def close(self) -> None:
@@ -111,7 +111,7 @@ class _Supply:
             self._thread.join(0.1)
 
 
-def train(plan: TrainingPlan, sources: Sources, trained: dict[str, Path | None], folder: Path) -> None:
+def train(plan: TrainingPlan, sources: DataSources, trained: dict[str, Path | None], folder: Path) -> None:
     """Leaves the weights of each network of `trained` in `folder`, and goes on from what is there.
 
     A network starts from its float weights or, with None, from nothing.
@@ -125,10 +125,10 @@ def train(plan: TrainingPlan, sources: Sources, trained: dict[str, Path | None],
     done, began = progress["done"], time.monotonic()
     if done >= 1:
         return
-    rate = plan.rate or (RATE if torch.cuda.is_available() else GENTLE_RATE)
-    rates = {name: rate if weights else RATE for name, weights in trained.items()}
+    rate = plan.rate or (LEARNING_RATE if torch.cuda.is_available() else GENTLE_RATE)
+    rates = {name: rate if weights else LEARNING_RATE for name, weights in trained.items()}
     folder.mkdir(parents=True, exist_ok=True)
-    supply = _Supply(sources, plan, list(trained))
+    supply = _Prefetcher(sources, plan, list(trained))
     try:
         learners = _learners(trained, folder if done else None)
         supply.deliver(learners, plan.first_chunks)
@@ -149,7 +149,7 @@ def _learners(trained: dict[str, Path | None], checkpoints: Path | None) -> dict
     device = torch.device("cuda" if on_gpu else "cpu")
     memory = 0.75 * torch.cuda.mem_get_info()[0] if on_gpu else CPU_MEMORY
     torch.backends.cudnn.benchmark = torch.backends.cuda.matmul.allow_tf32 = True
-    memory, learners = round(memory / sum(COURSES[name].memory for name in trained)), {}
+    memory, learners = round(memory / sum(TASKS[name].memory for name in trained)), {}
     for name, weights in trained.items():
         start = checkpoints / f"{name}.pt" if checkpoints else weights
         learners[name] = Learner(name, start, bool(weights), device, memory)
@@ -161,7 +161,7 @@ def _steps(
     plan: TrainingPlan,
     learners: dict[str, Learner],
     rates: dict[str, float],
-    supply: _Supply,
+    supply: _Prefetcher,
     before: float,
     began: float,
 ) -> Iterator[float]:

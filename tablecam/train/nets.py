@@ -9,12 +9,12 @@ from torch.nn import functional
 
 from tablecam.vision.crops import CARD_RANKS, EMBEDDING, GLYPHS, KINDS, SUITS
 
-MIDDLE, SPREAD = 128, 64
+PIXEL_MEAN, PIXEL_SCALE = 128, 64
 """The networks take (byte - MIDDLE) / SPREAD."""
 
 
 def scaled(pixels: Tensor) -> Tensor:
-    return ((pixels.float() - MIDDLE) / SPREAD).contiguous().permute(0, 3, 1, 2)
+    return ((pixels.float() - PIXEL_MEAN) / PIXEL_SCALE).contiguous().permute(0, 3, 1, 2)
 
 
 def conv(before: int, after: int, stride: int = 1, size: int = 3, eps: float = 1e-3) -> nn.Module:

@@ -5,7 +5,7 @@ import math
 import torch
 from torch import Tensor, nn
 
-MOMENTUM = 0.95
+MUON_MOMENTUM = 0.95
 DECAY = 0.05
 OUTPUTS = ("last.weight", "cells.weight")
 """The layers that give answers. Like a network's first layer, they are not hidden."""
@@ -48,6 +48,8 @@ class Optimiser:
         kept = 1 - self.rate * DECAY
         for weight, momentum in zip(self._hidden, self._momenta, strict=True):
             slope = _matrix(weight.grad)
-            update = _orthogonal(slope.lerp(momentum.lerp_(slope, 1 - MOMENTUM), MOMENTUM).to(self._precision)).float()
+            update = _orthogonal(
+                slope.lerp(momentum.lerp_(slope, 1 - MUON_MOMENTUM), MUON_MOMENTUM).to(self._precision)
+            ).float()
             # This size of step is about AdamW's, so that both share one rate.
             _matrix(weight.data).mul_(kept).addcmul_(update, self.rate, value=-0.2 * math.sqrt(max(update.shape)))

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tablecam.art.decks import ENGLISH, FINISHES, FOREIGN, HEIGHT, DrawnDeck
-from tablecam.art.dice import Dice
+from tablecam.art.decks import ART_HEIGHT, ENGLISH_LETTERS, FINISHES, FOREIGN_LETTERS, DrawnDeck
 from tablecam.art.library import Art
 from tablecam.art.paint import project
+from tablecam.art.rng import Rng
 from tablecam.picture import Array, Picture, Quad
-from tablecam.simulate.render.truth import owners_at
+from tablecam.simulate.render.labels import owners_at
 from tablecam.vision.crops import GLYPHS, SUITS, card_to_picture
 
 UNKNOWN = -1
 """An answer that the picture does not settle, and that no network is judged on."""
-TABLE, CARD, PERSON = range(3)
+TABLE_PART, CARD_PART, PERSON_PART = range(3)
 LABEL = np.dtype([
     ("quad", "f4", (4, 2)),
     ("back", "?"),
@@ -43,15 +43,15 @@ class LabelledScene:
     decoys: list[Quad]
     """The outlines of things that are no cards."""
     parts: Picture
-    """For each pixel: `TABLE`, `CARD` or `PERSON`."""
+    """For each pixel: `TABLE_PART`, `CARD_PART` or `PERSON_PART`."""
     in_focus: bool
     sleeved: bool
 
 
-def any_deck(dice: Dice, art: Art) -> DrawnDeck:
-    letters = dice.choice(FOREIGN) if dice.chance(0.25) else ENGLISH
-    finish = dice.choices(["", *FINISHES], [63, 12, 6, 2, 13, 4])[0]
-    return DrawnDeck(dice.getrandbits(32), art, letters, finish=finish)
+def any_deck(rng: Rng, art: Art) -> DrawnDeck:
+    letters = rng.choice(FOREIGN_LETTERS) if rng.chance(0.25) else ENGLISH_LETTERS
+    finish = rng.choices(["", *FINISHES], [63, 12, 6, 2, 13, 4])[0]
+    return DrawnDeck(rng.getrandbits(32), art, letters, finish=finish)
 
 
 def print_of(deck: DrawnDeck, code: str) -> tuple[bool, int, int]:
@@ -70,7 +70,7 @@ def indices_in_view(deck: DrawnDeck, code: str, quad: Quad, owner: Picture, numb
     """The `index` of a label, for the card that is `number` in the picture of owners."""
     if code == "BACK":
         return [0] * 4
-    index, aspect = deck.index, HEIGHT / deck.width
+    index, aspect = deck.index, ART_HEIGHT / deck.width
     left = _SPOTS * (index.width * aspect, index.height) + (index.x * aspect, index.top)
     right = left * (-1, 1) + (1, 0)
     seen = (owners_on(owner, quad, np.vstack([left, right, 1 - left, 1 - right])) == number).reshape(4, -1).mean(1)

@@ -18,7 +18,7 @@ from tablecam.decks.store import missing_from
 from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.session import Session
 from tablecam.live.teaching import Teaching
-from tablecam.media.strip import OVERVIEW_WIDTH, at_most, jpeg
+from tablecam.media.crop import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response

@@ -13,8 +13,8 @@ from tablecam.decks.specimen import Specimen, card_only, upright
 from tablecam.decks.store import CODES, add_specimens
 from tablecam.live.game import LiveGame
 from tablecam.live.session import Session
+from tablecam.media.crop import jpeg
 from tablecam.media.evidence import stills
-from tablecam.media.strip import jpeg
 from tablecam.picture import Picture
 from tablecam.record.stills import pictures
 from tablecam.vision.reader import Reader

@@ -15,7 +15,7 @@ from tablecam.decks.shelf import SUFFIX, DeckNameError, deck_id, deck_names, dec
 from tablecam.decks.specimen import Specimen, card_only
 from tablecam.decks.store import add_specimens, delete_deck, import_deck, remove_cards, rename_deck, stored_specimens
 from tablecam.live.session import Session
-from tablecam.media.strip import jpeg
+from tablecam.media.crop import jpeg
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
 from tablecam.words.errors import BadInputError

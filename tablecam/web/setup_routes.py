@@ -15,7 +15,7 @@ from tablecam.capture.phone import Phone
 from tablecam.decks.shelf import deck_names
 from tablecam.live.camera_choice import CameraChoice, Offer
 from tablecam.live.session import Session
-from tablecam.media.strip import at_most, jpeg, overview
+from tablecam.media.crop import at_most, jpeg, overview
 from tablecam.results.people import People
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat

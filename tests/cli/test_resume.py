@@ -9,7 +9,7 @@ import pytest
 
 from tablecam.capture.playback import Playback
 from tablecam.capture.video import Video
-from tablecam.media.exports.film import Film
+from tablecam.media.exports.video_writer import VideoWriter
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import LOG, VIDEO, Record
 from tablecam.record.writer import Log
@@ -42,7 +42,7 @@ def test_a_match_that_was_begun_without_video_is_filmed_only_when_asked(live):
 
 def test_a_video_that_was_encoded_again_is_left_alone_and_the_log_goes_on(live, home, tmp_path):
     folder = released_record(home, LIVE)
-    with Video(folder / VIDEO) as video, Film(tmp_path / "small.mp4", video.size, 30, {"crf": "40"}) as film:
+    with Video(folder / VIDEO) as video, VideoWriter(tmp_path / "small.mp4", video.size, 30, {"crf": "40"}) as film:
         for frame in video.between(0, 1):
             film.add(frame, frame.t)
     small = (tmp_path / "small.mp4").replace(folder / VIDEO).read_bytes()

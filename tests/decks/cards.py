@@ -7,9 +7,9 @@ import av
 import cv2
 import numpy as np
 
-from tablecam.art.decks import ENGLISH, HEIGHT, DrawnDeck
-from tablecam.art.dice import Dice
+from tablecam.art.decks import ART_HEIGHT, ENGLISH_LETTERS, DrawnDeck
 from tablecam.art.paint import Shadow, blank, lay, rectangle, stamp
+from tablecam.art.rng import Rng
 from tablecam.capture.frame import Frame
 
 DUTCH, FRENCH = ("A", "B", "V", "H"), ("1", "V", "D", "R")
@@ -19,7 +19,7 @@ SHADOW = Shadow(1.0, 2.0, 3.0, 0.4)
 
 
 @cache
-def design(letters=ENGLISH):
+def design(letters=ENGLISH_LETTERS):
     return DrawnDeck(3, letters=letters, index="standard")
 
 
@@ -36,11 +36,11 @@ class StrangeDeck:
         self.paper, self.ink, self.seed = paper, ink, seed
 
     def _scribble(self, name, size):
-        points = Dice(1000 * self.seed + ord(name)).arrays.integers(3, size - 3, (5, 2), np.int32)
+        points = Rng(1000 * self.seed + ord(name)).arrays.integers(3, size - 3, (5, 2), np.int32)
         return cv2.polylines(np.zeros((size, size), np.uint8), [points], False, (255,), size // 10, cv2.LINE_AA)
 
     def __getitem__(self, code):
-        card, colour = blank(self.width, HEIGHT, self.paper), SUIT_INKS[code[1]]
+        card, colour = blank(self.width, ART_HEIGHT, self.paper), SUIT_INKS[code[1]]
         for _ in range(2):
             stamp(card, self._scribble(code[0], 44), self.ink, 30, 32)
             stamp(card, self._scribble(code[1].lower(), 30), colour, 26, 76)
@@ -49,7 +49,7 @@ class StrangeDeck:
         return cv2.cvtColor(card, cv2.COLOR_BGR2BGRA)
 
 
-def spread(codes, letters=ENGLISH, card=150, columns=None, seed=0, deck=None):
+def spread(codes, letters=ENGLISH_LETTERS, card=150, columns=None, seed=0, deck=None):
     """The cards in rows, each a little askew. None leaves a gap."""
     deck, chance = deck or design(letters), np.random.default_rng(seed)
     columns = columns or math.ceil(math.sqrt(len(codes) * 1.5))
@@ -58,7 +58,7 @@ def spread(codes, letters=ENGLISH, card=150, columns=None, seed=0, deck=None):
     for at, code in enumerate(codes):
         x, y, angle = (at % columns * 0.95 + 0.72) * card, (at // columns * 1.2 + 0.8) * card, chance.normal(0, 0.05)
         if code:
-            lay(picture, deck[code], rectangle(x, y, card * deck.width / HEIGHT, card, angle), SHADOW)
+            lay(picture, deck[code], rectangle(x, y, card * deck.width / ART_HEIGHT, card, angle), SHADOW)
     return cv2.GaussianBlur(picture, (0, 0), 0.6)
 
 
@@ -68,7 +68,7 @@ def photo(path, *codes, **look):
     return path
 
 
-def dealt(codes, rate=10, letters=ENGLISH):
+def dealt(codes, rate=10, letters=ENGLISH_LETTERS):
     """Frames in which the cards are dealt onto one pile, one a second."""
     chance = np.random.default_rng(0)
     for at in range(len(codes) * rate):
@@ -76,7 +76,7 @@ def dealt(codes, rate=10, letters=ENGLISH):
         yield Frame.of(at / rate, cv2.add(picture, chance.integers(0, 3, picture.shape, np.uint8)))
 
 
-def dealt_video(path, codes, rate=10, letters=ENGLISH):
+def dealt_video(path, codes, rate=10, letters=ENGLISH_LETTERS):
     frames = list(dealt(codes, rate, letters))
     with av.open(str(path), "w") as video:
         stream = video.add_stream("libx264", rate, {"preset": "ultrafast", "crf": "18"})

@@ -16,7 +16,7 @@ from tablecam.capture.frame import Frame
 from tablecam.media.clips import clip_of, moment_of, picture_of
 from tablecam.media.evidence import Evidence, decoded
 from tablecam.media.exports.fonts import font_for, shipped_font
-from tablecam.media.exports.lettering import COLOURS, INK, as_drawn, band, shaped, wrapped
+from tablecam.media.exports.text import COLOURS, INK, as_drawn, band, shaped, wrapped
 from tablecam.media.moment import Moment
 from tablecam.media.report.certainty import certainty
 from tablecam.media.report.exhibits import find_exhibits

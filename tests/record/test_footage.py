@@ -9,8 +9,8 @@ import pytest
 from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
+from tablecam.media.crop import Strip, jpeg
 from tablecam.media.evidence import Snapshot, stills
-from tablecam.media.strip import Strip, jpeg
 from tablecam.record.footage import AlteredError, Footage, mend
 from tests.live_table import PILES, table_picture, until
 from tests.recordings import Kind

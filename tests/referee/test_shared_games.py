@@ -13,8 +13,8 @@ from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.flaws import Flaws, watched
-from tablecam.simulate.games import SEATS, SIDEWAYS
-from tablecam.simulate.script import Move, Script, Spot, centre, side
+from tablecam.simulate.games import SEAT_ORDER, SIDEWAYS_ORDER
+from tablecam.simulate.script import HandMove, Script, Spot, centre, side
 from tests.referee.watching import refereed
 
 AWAY, ANY = Spot("away"), Card(1)
@@ -33,7 +33,7 @@ GAMES = {
 
 def move(kind, seat, source, target, cards, t):
     face_up = kind not in ("deal", "gather")
-    return Move(kind, seat, 0, source, target, tuple(cards), face_up, t - 0.5, t - 0.3, t, t + 0.15)
+    return HandMove(kind, seat, 0, source, target, tuple(cards), face_up, t - 0.5, t - 0.3, t, t + 0.15)
 
 
 def moves_of(calls, house, seats):
@@ -89,7 +89,7 @@ def stocks_of(calls, seats):
 
 def script_of(calls, house, seed):
     players = {Seat(call["player"]) for call in calls if call["type"] == "play"}
-    order = SEATS if {Seat.TOP, Seat.BOTTOM} <= players else SIDEWAYS
+    order = SEAT_ORDER if {Seat.TOP, Seat.BOTTOM} <= players else SIDEWAYS_ORDER
     seats = tuple(seat for seat in order if seat in players)
     moves = [*moves_of(calls, house, seats), *(stocks_of(calls, seats) if house.game == "spit" else ())]
     return Script(seed, house, seats, tuple(sorted(moves, key=lambda each: each.t)), (), calls[-1]["t"] + 3.5)

@@ -1,6 +1,6 @@
 import pytest
 
-from tablecam.simulate.render.device import NoOpenGLError
+from tablecam.simulate.render.context import NoOpenGLError
 from tablecam.simulate.render.renderer import shared_renderer
 
 

@@ -12,10 +12,10 @@ from tablecam.rules.seats import Seat
 from tablecam.simulate.filming.animation import Animation
 from tablecam.simulate.filming.staging import Staging
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import Hardship, Look, hardened
+from tablecam.simulate.look import FilmLook, Hardship, hardened
 from tablecam.simulate.script import Habits, centre
-from tablecam.simulate.world.scene import INSTANT
-from tablecam.simulate.world.space import vector
+from tablecam.simulate.world.geometry import vector
+from tablecam.simulate.world.scene import MOTION_STEP
 
 ONE_ROUND = HouseRules(best_of=1)
 QUICKEST_WRIST = 600
@@ -23,7 +23,7 @@ QUICKEST_WRIST = 600
 
 
 def staged(seed=3, house=ONE_ROUND, hardships=(), **look):
-    habits, look = hardened(Habits(pace=1.5), Look(**look), hardships)
+    habits, look = hardened(Habits(pace=1.5), FilmLook(**look), hardships)
     return Staging(script_game(seed, house, habits, rounds=2), look, Art())
 
 
@@ -46,11 +46,13 @@ def edge_towards(view, place):
 def test_hands_stay_above_the_table_on_arms_of_one_length_and_never_jump(house, hardships):
     staging = staged(1, house, hardships)
     animation, lengths = Animation(staging), []
-    seams = [t + INSTANT / 2 for move in staging.script.moves[::6] for t in (move.grab, move.t, move.release) if t > 0]
+    seams = [
+        t + MOTION_STEP / 2 for move in staging.script.moves[::6] for t in (move.grab, move.t, move.release) if t > 0
+    ]
     for t in seams[:90]:
         scene = animation.at(t).scene
         now, before = (np.array([skeleton.arms for skeleton in m.skeletons]) for m in (scene.now, scene.before))
-        assert np.linalg.norm(now - before, axis=-1)[..., 2].max() < QUICKEST_WRIST * INSTANT
+        assert np.linalg.norm(now - before, axis=-1)[..., 2].max() < QUICKEST_WRIST * MOTION_STEP
         assert now[..., 2:, 2].min() > 0
         lengths.append(np.linalg.norm(np.diff(now[:, :, :3], axis=2), axis=-1))
     assert np.ptp(lengths, axis=0).max() < 1.5
@@ -61,7 +63,7 @@ def test_the_piles_show_what_the_script_has_played():
     animation = Animation(staging)
     for call in (call for call in staging.script.calls if call.type in ("play", "flip")):
         showing = animation.at(call.t + 0.01)
-        top = max(number for stay, number in showing.numbers.items() if stay.spot == centre(call.pile))
+        top = max(number for placement, number in showing.numbers.items() if placement.spot == centre(call.pile))
         card = showing.scene.now.cards[top]
         assert (card.code, card.lying, card.pose[2, 2]) == (call.card.code, True, pytest.approx(1))
         assert np.linalg.norm(card.pose[:3, 3] - staging.layout.centre(call.pile).at(0)) < 4

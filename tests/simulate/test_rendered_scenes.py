@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tablecam.art.library import Art
-from tablecam.train.rendered import rendered_scenes
-from tablecam.train.trial import READ_RIGHT, TOPS_FOUND, PassRates, classifier_checks, locator_checks
+from tablecam.train.metrics import READ_RIGHT, TOPS_FOUND, PassRates, classifier_checks, locator_checks
+from tablecam.train.rendered_scenes import rendered_scenes
 from tablecam.vision.networks import shipped
 
 

@@ -5,20 +5,20 @@ import numpy as np
 import pytest
 
 from tablecam.art.decks import DrawnDeck
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
+from tablecam.art.rng import Rng
 from tablecam.simulate.filming.animation import Animation
 from tablecam.simulate.filming.staging import Staging
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import Look
+from tablecam.simulate.look import FilmLook
 from tablecam.simulate.render import owners
-from tablecam.simulate.render.sensor import Flaws, exposed
-from tablecam.simulate.render.truth import cards_in, owners_at
+from tablecam.simulate.render.labels import cards_in, owners_at
+from tablecam.simulate.render.sensor import SensorFlaws, exposed
 from tablecam.simulate.world.cards import PlacedCard, flat_pose
+from tablecam.simulate.world.geometry import vector
 from tablecam.simulate.world.lighting import Lamp, Lighting
 from tablecam.simulate.world.room import build_table, draw_finish
-from tablecam.simulate.world.scene import Moment, Scene, Setting
-from tablecam.simulate.world.space import vector
+from tablecam.simulate.world.scene import Scene3D, Scenery, SceneState
 from tablecam.simulate.world.viewpoint import Viewpoint
 
 SIZE = (320, 240)
@@ -30,7 +30,7 @@ DECK = DrawnDeck(5, index="standard")
 def setting():
     finish = replace(draw_finish(1, Art(), "white", bare=True), gloss=0)
     lighting = Lighting((Lamp(vector(100, 0, 100), np.ones(3), 0.05),), np.full(3, 0.2))
-    return Setting(finish, build_table(finish, 120, 80, 1), (), (), lighting, 0, 0.3)
+    return Scenery(finish, build_table(finish, 120, 80, 1), (), (), lighting, 0, 0.3)
 
 
 def card(code="QH", x=0.0, z=0.03, face_up=True, gap=0.0):
@@ -38,7 +38,7 @@ def card(code="QH", x=0.0, z=0.03, face_up=True, gap=0.0):
 
 
 def scene(setting, cards, view=ABOVE, before=None):
-    return Scene(setting, Moment(view, tuple(cards), ()), Moment(view, tuple(before or cards), ()))
+    return Scene3D(setting, SceneState(view, tuple(cards), ()), SceneState(view, tuple(before or cards), ()))
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_the_corners_are_where_the_card_is_drawn(renderer, setting, view, face_u
     owner = renderer.draw(moving).owner
     [truth] = cards_in(moving, owner)
     outline = cv2.fillPoly(np.zeros_like(owner), [np.rint(16 * truth.corners).astype(np.int32)], 1, shift=4) > 0
-    assert (outline & (owner == owners.CARD)).sum() > 0.88 * (outline | (owner == owners.CARD)).sum()
+    assert (outline & (owner == owners.FIRST_CARD)).sum() > 0.88 * (outline | (owner == owners.FIRST_CARD)).sum()
     assert (truth.code, truth.visible) == ("QH" if face_up else "BACK", pytest.approx(1, abs=0.05))
     assert cv2.contourArea(truth.corners, oriented=True) > 0
 
@@ -106,20 +106,20 @@ def test_only_what_moves_is_smeared(renderer, setting):
 def test_a_wrist_lies_on_its_own_arm(renderer):
     shown = []
     for seed in range(3):
-        look = Look(SIZE, card=25, tilt=25 * seed, bearing=70 * seed)
+        look = FilmLook(SIZE, card=25, tilt=25 * seed, bearing=70 * seed)
         animation = Animation(Staging(script_game(seed, rounds=1), look, Art()))
         for scene in (animation.at(t).scene for t in range(2, 14, 2)):
             owner = renderer.draw(scene).owner
             for number, skeleton in enumerate(scene.now.skeletons):
                 found = owners_at(owner, scene.now.viewpoint.project(skeleton.arms[:, 2]))
-                arms = owners.PERSON + owners.LIMBS * number + np.array([1, 2])
+                arms = owners.FIRST_PERSON + owners.LIMBS * number + np.array([1, 2])
                 shown += (found == arms)[found >= 0].tolist()
     assert len(shown) > 30
     assert np.mean(shown) > 0.7  # the others are behind a fan or another arm
 
 
 def test_a_mains_lamp_darkens_bands_of_rows():
-    picture = exposed(Dice(0), np.full((240, 320, 3), 200, np.uint8), Flaws(bands=0.2, band_count=3))
+    picture = exposed(Rng(0), np.full((240, 320, 3), 200, np.uint8), SensorFlaws(bands=0.2, band_count=3))
     rows = picture.mean(axis=(1, 2))
     assert (rows.min(), rows.max()) == (pytest.approx(160, abs=3), pytest.approx(200, abs=3))
     assert np.abs(np.fft.rfft(rows))[1:].argmax() + 1 == 3

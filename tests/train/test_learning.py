@@ -13,26 +13,26 @@ import pytest
 
 from tablecam.art.library import Art
 from tablecam.train import __main__ as command
-from tablecam.train import feed
-from tablecam.train.pile.records import FILM
+from tablecam.train import dataset
+from tablecam.train.pile.dtypes import FILM_DTYPE
+from tablecam.train.pile.metrics import answers_for, pairs
 from tablecam.train.pile.textures import draw_textures
-from tablecam.train.pile.trial import answers_for, pairs
 from tablecam.vision import quads
 from tablecam.vision.crops import STRIDE
 from tablecam.vision.networks import Networks
 
 torch = pytest.importorskip("torch")
 pytest.importorskip("onnx")
-batches, judging, learner, loop, pile_export, pile_learning = (
+batches, evaluation, learner, loop, pile_export, pile_losses = (
     import_module(f"tablecam.train.{name}")
-    for name in ("batches", "judging", "learner", "loop", "pile.export", "pile.learning")
+    for name in ("batches", "evaluation", "learner", "loop", "pile.export", "pile.losses")
 )
 ROOT = Path(__file__).parents[2]
 
 
 @cache
 def chunk():
-    return next(feed.chunks(3, feed.Sources(Art(), 0, draw_textures(Art(), decks=1)), command.NAMES))
+    return next(dataset.chunks(3, dataset.DataSources(Art(), 0, draw_textures(Art(), decks=1)), command.NETWORKS))
 
 
 def trained(name):
@@ -57,18 +57,18 @@ def test_each_cell_of_a_turned_window_is_taught_the_corners_of_the_card_under_it
         assert pixels[y, x].mean(1).min() > 140
 
 
-@pytest.mark.parametrize("name", command.NAMES)
+@pytest.mark.parametrize("name", command.NETWORKS)
 def test_a_few_steps_from_nothing_lower_the_loss(name):
     torch.manual_seed(0)
     samples = [torch.from_numpy(part[: 1 if name == "pile" else 8]) for part in chunk()[name]]
     student = learner.Learner(name, None, False, torch.device("cpu"), 30_000_000)
     student.add(samples)
-    course = learner.COURSES[name]
-    shown, truth = course.batch(*samples)
+    task = learner.TASKS[name]
+    shown, truth = task.batch(*samples)
 
     def loss():
         with torch.no_grad():
-            return sum(course.loss(student.net(shown), truth).values())
+            return sum(task.loss(student.net(shown), truth).values())
 
     before = loss()
     for _ in range(4):
@@ -88,8 +88,8 @@ def test_a_classifiers_float_weights_answer_as_its_model_does(name, model):
 
 def test_the_pile_networks_float_weights_answer_as_its_models_do_and_as_a_new_export_does(tmp_path):
     net, stored = trained("pile"), chunk()["pile"][0]
-    films = stored.view(FILM)[:, 0]
-    floats = net(pile_learning.pile_batch(torch.from_numpy(stored))[0])[0].numpy()
+    films = stored.view(FILM_DTYPE)[:, 0]
+    floats = net(pile_losses.pile_batch(torch.from_numpy(stored))[0])[0].numpy()
     pixels, lean = (torch.from_numpy(np.concatenate(part)[::8]) for part in zip(*map(pairs, films), strict=True))
     shutil.copytree(ROOT / "models", tmp_path, ignore=shutil.ignore_patterns("pile*"), dirs_exist_ok=True)
     pile_export.export_pile(net, pixels, lean, tmp_path)
@@ -100,7 +100,7 @@ def test_the_pile_networks_float_weights_answer_as_its_models_do_and_as_a_new_ex
 
 def test_a_batch_of_films_holds_their_truth_by_name():
     stored = chunk()["pile"][0]
-    films, ((pixels, _), truth) = stored.view(FILM)[:, 0], pile_learning.pile_batch(torch.from_numpy(stored))
+    films, ((pixels, _), truth) = stored.view(FILM_DTYPE)[:, 0], pile_losses.pile_batch(torch.from_numpy(stored))
     assert np.array_equal(pixels[2], pairs(films[2])[0])
     assert np.array_equal(truth["cells"], films["cells"][:, 1:])
     for name in films["truth"].dtype.names:
@@ -110,7 +110,7 @@ def test_a_batch_of_films_holds_their_truth_by_name():
 def test_an_interrupted_run_goes_on_from_its_checkpoint(tmp_path, capsys):
     learner.save_net(learner.load_net("index", None), tmp_path / "index.pt")
     (tmp_path / "progress.json").write_text('{"networks": ["index"], "done": 0.75}')
-    plan, sources = loop.TrainingPlan(8, float("inf"), 1, 1, None), feed.Sources(Art(), 0)
+    plan, sources = loop.TrainingPlan(8, float("inf"), 1, 1, None), dataset.DataSources(Art(), 0)
     with pytest.raises(FileExistsError, match="holds a run of index"):
         loop.train(plan, sources, {"card": None}, tmp_path)
     loop.train(plan, sources, {"index": None}, tmp_path)
@@ -126,7 +126,7 @@ def test_a_finished_run_replaces_a_model_only_if_it_scores_better(better, tmp_pa
     run.mkdir()
     for name in ("card", "index"):
         good, bad = trained(name), learner.load_net(name, None)
-        judging.export(bad if better else good, chunk()[name][0][:20], models / f"{name}.onnx")
+        evaluation.export(bad if better else good, chunk()[name][0][:20], models / f"{name}.onnx")
         learner.save_net(good if better else bad, run / f"{name}.pt")
     (run / "progress.json").write_text('{"networks": ["card", "index"], "done": 1}')
     monkeypatch.setattr(command, "load_art", lambda cache: Art())

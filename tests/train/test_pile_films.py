@@ -8,13 +8,13 @@ import sys
 import numpy as np
 import pytest
 
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
-from tablecam.train.pile.records import FILM, PERSON_CELL
+from tablecam.art.rng import Rng
+from tablecam.train.metrics import PassRates
+from tablecam.train.pile.dtypes import FILM_DTYPE, PERSON_CELL
+from tablecam.train.pile.metrics import answers_for, pile_checks
 from tablecam.train.pile.script import write_scripts
 from tablecam.train.pile.textures import Textures, draw_textures
-from tablecam.train.pile.trial import answers_for, pile_checks
-from tablecam.train.trial import PassRates
 from tablecam.vision.networks import shipped
 from tablecam.vision.pile import AROUND
 
@@ -34,14 +34,14 @@ def textures():
 
 
 def flawless(count, seed=9001):
-    scripts = write_scripts(Dice(seed), count)
+    scripts = write_scripts(Rng(seed), count)
     scripts["exposures"]["lost"] = scripts["exposures"]["defocus"] = scripts["camera"]["noise"] = 0
     return scripts
 
 
 def test_the_shipped_network_sees_what_the_labels_say(textures):
     """It learned from another renderer, so this holds every convention: time, axes, players and the top's pose."""
-    films = render(write_scripts(Dice(9001), 20), textures)
+    films = render(write_scripts(Rng(9001), 20), textures)
     answers = answers_for(shipped(), films)
     checks = [check for said, film in zip(answers, films, strict=True) for check in pile_checks(said, film)]
     rates = PassRates((name.split(", ")[0], passed) for name, passed in checks)
@@ -67,7 +67,7 @@ def test_the_top_is_drawn_where_its_label_says():
 
 
 def test_a_repeated_frame_is_the_same_to_the_last_bit(textures):
-    scripts = write_scripts(Dice(9001), 1)
+    scripts = write_scripts(Rng(9001), 1)
     scripts["exposures"][0, :3] = scripts["exposures"][0, [0, 0, 20]]
     first, repeat, later = render(scripts, textures, frames=3)["pixels"][0, :3]
     assert np.array_equal(first, repeat)
@@ -95,7 +95,7 @@ def test_lost_focus_takes_the_detail_out_of_the_middle(textures):
 
 def test_a_gpu_draws_what_the_processor_does(textures):
     """Without a GPU, on Numba's simulator of one."""
-    scripts = write_scripts(Dice(9001), 24)
+    scripts = write_scripts(Rng(9001), 24)
     scripts = scripts[scripts["player_count"] == 2]
     # The simulator is slow, so the picture ends close to the pile.
     scripts["camera"]["picture_axis"] = 1, 0
@@ -105,7 +105,7 @@ def test_a_gpu_draws_what_the_processor_does(textures):
     environment = os.environ | ({} if cuda.is_available() else {"NUMBA_ENABLE_CUDASIM": "1"})
     given = pickle.dumps((scripts[chosen : chosen + 1], textures))
     [drawn] = np.frombuffer(
-        subprocess.check_output([sys.executable, "-c", ON_A_GPU], input=given, env=environment), FILM
+        subprocess.check_output([sys.executable, "-c", ON_A_GPU], input=given, env=environment), FILM_DTYPE
     )
     film = films[chosen]
     assert (film["cells"][0, :, 0] == PERSON_CELL).any()

@@ -5,40 +5,44 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
 from tablecam.train.pile import script
+from tablecam.train.pile.camera import FrameTimes
 from tablecam.train.pile.choreography import choreograph
+from tablecam.train.pile.dtypes import CARD_DTYPE, FRAMES, TRUTH_DTYPE
 from tablecam.train.pile.keyframes import CardPose, Keyframes
-from tablecam.train.pile.records import CARD, FRAMES, TRUTH
-from tablecam.train.pile.shooting import FrameTimes
-from tablecam.train.pile.tabletop import Deed, PileDeed, ScriptedPile
+from tablecam.train.pile.scene import Action, PileAction, ScriptedPile
 
 
 @pytest.fixture(scope="module")
 def scripts():
-    return script.write_scripts(Dice(9001), 300)
+    return script.write_scripts(Rng(9001), 300)
 
 
 @pytest.fixture(scope="module")
 def tables():
-    dice = Dice(9002)
-    return [choreograph(dice) for _ in range(200)]
+    rng = Rng(9002)
+    return [choreograph(rng) for _ in range(200)]
 
 
-def truth_of(deeds, ticks=tuple(range(FRAMES))):
+def truth_of(actions, ticks=tuple(range(FRAMES))):
     """At ten frames a second."""
-    truth, ticks = np.zeros(FRAMES, TRUTH), np.array(ticks)
-    script.write_deeds(truth, ScriptedPile(0, 0, [], deeds=deeds), FrameTimes(ticks, ticks / 10, 0.1))
+    truth, ticks = np.zeros(FRAMES, TRUTH_DTYPE), np.array(ticks)
+    script.write_actions(truth, ScriptedPile(0, 0, [], actions=actions), FrameTimes(ticks, ticks / 10, 0.1))
     return truth
 
 
 def test_a_seed_gives_the_same_scripts(scripts):
-    assert np.array_equal(script.write_scripts(Dice(9001), 3), scripts[:3])
+    assert np.array_equal(script.write_scripts(Rng(9001), 3), scripts[:3])
 
 
 def test_each_deed_has_a_rate_of_one_about_the_first_frame_that_shows_it():
-    deeds = [PileDeed(1.05, Deed.FLIPPED, 1), PileDeed(3.05, Deed.LAID, 2, cards=2), PileDeed(5.05, Deed.SLAPPED, 3)]
-    truth = truth_of(deeds)
+    actions = [
+        PileAction(1.05, Action.FLIPPED, 1),
+        PileAction(3.05, Action.LAID, 2, cards=2),
+        PileAction(5.05, Action.SLAPPED, 3),
+    ]
+    truth = truth_of(actions)
     assert truth["rates"].sum(0) == pytest.approx([2, 0, 1], rel=0.12)
     assert sorted(truth["rates"][:, 0].argsort()[-2:]) == [11, 31]
     assert truth["player"][[11, 31], 0].tolist() == [1, 2]
@@ -49,7 +53,7 @@ def test_each_deed_has_a_rate_of_one_about_the_first_frame_that_shows_it():
 
 
 def test_a_card_laid_during_a_freeze_counts_when_the_picture_moves_again():
-    laid = [PileDeed(2.5, Deed.LAID, 0)]
+    laid = [PileAction(2.5, Action.LAID, 0)]
     rates = truth_of(laid, [*range(20), *[20] * 10, *range(30, FRAMES)])["rates"][:, 0]
     assert rates.argmax() == 30
     assert not rates[:29].any()
@@ -57,7 +61,7 @@ def test_a_card_laid_during_a_freeze_counts_when_the_picture_moves_again():
 
 
 def test_deeds_outside_the_film_do_not_count():
-    assert not truth_of([PileDeed(-0.5, Deed.LAID, 0), PileDeed(6.5, Deed.TAKEN, 0)])["rates"].any()
+    assert not truth_of([PileAction(-0.5, Action.LAID, 0), PileAction(6.5, Action.TAKEN, 0)])["rates"].any()
 
 
 def test_more_keys_than_a_record_holds_are_refused():
@@ -65,13 +69,13 @@ def test_more_keys_than_a_record_holds_are_refused():
     for t in range(1, 30):
         path.hold(t)
     with pytest.raises(ValueError, match="broadcast"):
-        path.write(np.zeros((), CARD))
+        path.write(np.zeros((), CARD_DTYPE))
 
 
 def test_a_piles_top_changes_only_by_a_deed(tables):
     changes = 0
     for pile in (pile for table in tables for pile in table.piles):
-        moved = {each.t for each in pile.deeds if each.deed is not Deed.SLAPPED}
+        moved = {each.t for each in pile.actions if each.action is not Action.SLAPPED}
         for (_, before, _), (t, after, _) in pairwise(pile.tops):
             assert before is after or t in moved
             changes += before is not after
@@ -80,7 +84,7 @@ def test_a_piles_top_changes_only_by_a_deed(tables):
 
 def test_play_has_the_hard_cases(tables):
     piles = [pile for table in tables for pile in table.piles]
-    gaps = np.concatenate([np.diff(sorted(d.t for d in pile.deeds if d.deed in script.LAYING)) for pile in piles])
+    gaps = np.concatenate([np.diff(sorted(d.t for d in pile.actions if d.action in script.LAYING)) for pile in piles])
     wide = [
         abs(top.path.pose.at - pile.at(t)) > 3 for pile in piles for t, top, _ in pile.tops if top and top.vanishes > 9
     ]

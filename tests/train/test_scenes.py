@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 import pytest
 
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
+from tablecam.art.rng import Rng
 from tablecam.train import samples
-from tablecam.train.flat import flat_scenes
-from tablecam.train.lens import photographed
-from tablecam.train.scene import CARD
-from tablecam.train.trial import READ_RIGHT, PassRates, classifier_checks
+from tablecam.train.camera_effects import photographed
+from tablecam.train.flat_scenes import flat_scenes
+from tablecam.train.metrics import READ_RIGHT, PassRates, classifier_checks
+from tablecam.train.scene import CARD_PART
 from tablecam.vision import quads
 from tablecam.vision.networks import shipped
 from tests.tables import table
@@ -43,10 +43,10 @@ def test_a_window_keeps_each_outline_on_its_card(scenes):
     centres = []
     for scene in scenes:
         marked = replace(scene, picture=cv2.merge([scene.parts * 80] * 3))
-        [(window, _, rows)] = samples.locator_samples(Dice(0), marked)
+        [(window, _, rows)] = samples.locator_samples(Rng(0), marked)
         for row in rows[(rows[:, 8] == 1) & (rows[:, 11] == 0)]:
             if (abs((spots := quads.spots(row[:8].reshape(4, 2), 0.8)) - 112) < 110).all():
-                centres += [window[round(y), round(x), 0] == CARD * 80 for x, y in spots]
+                centres += [window[round(y), round(x), 0] == CARD_PART * 80 for x, y in spots]
     assert len(centres) > 1000
     assert np.mean(centres) > 0.99
 
@@ -63,7 +63,7 @@ def test_a_scene_out_of_focus_has_lost_its_fine_print():
     sharp, soft = (
         np.mean(
             [
-                cv2.Laplacian(cv2.blur(photographed(Dice(seed), picture, 170, in_focus), (3, 3)), cv2.CV_32F)[
+                cv2.Laplacian(cv2.blur(photographed(Rng(seed), picture, 170, in_focus), (3, 3)), cv2.CV_32F)[
                     180:300, 160:240
                 ].std()
                 for seed in range(8)

@@ -3,12 +3,12 @@ import numpy as np
 import pytest
 
 from tablecam.art.decks import DrawnDeck
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
 from tablecam.art.paint import lay, rectangle
+from tablecam.art.rng import Rng
 from tablecam.art.surfaces import draw_thing
 from tablecam.rules.cards import DECK
-from tablecam.train.lens import tilted
+from tablecam.train.camera_effects import tilted
 from tablecam.vision.reader import Reader
 from tablecam.vision.survey import survey
 from tests.tables import spread, table
@@ -68,9 +68,9 @@ def test_a_picture_card_blurred_past_reading_is_not_named_with_confidence():
 
 @pytest.mark.parametrize("surface", ["cloth", "wood", "tiles"])
 def test_things_on_a_table_are_no_cards(surface):
-    picture, dice = table(("5S", 110, 240, 0), surface=surface), Dice(3)
+    picture, rng = table(("5S", 110, 240, 0), surface=surface), Rng(3)
     for i, kind in enumerate(["chip", "mug", "phone", "keys", "box", "words"]):
-        thing = draw_thing(dice, Art(), kind)
+        thing = draw_thing(rng, Art(), kind)
         width, height = np.array(thing.shape[1::-1]) * 170 / max(thing.shape)
         lay(picture, thing, rectangle(290 + 165 * (i % 3), 130 + 220 * (i // 3), width, height, i / 9))
     assert codes(picture) == ["5S"]

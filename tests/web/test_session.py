@@ -140,7 +140,7 @@ def test_the_page_saves_only_what_it_changed_and_outlives_its_deck(sit, home):
 
 @pytest.mark.parametrize("video", [True, False])
 def test_an_old_play_is_replayed_from_the_video_or_else_shown_as_stills(sit, monkeypatch, video):
-    monkeypatch.setattr("tablecam.media.evidence.REMEMBERED", 3)
+    monkeypatch.setattr("tablecam.media.evidence.BUFFER_SECONDS", 3)
     table = sit(options=Options(video=video))
     play = begin(table)
     table.wait(6)

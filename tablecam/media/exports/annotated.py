@@ -12,9 +12,9 @@ from tablecam.calls.tones import tone
 from tablecam.calls.words import clock
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
-from tablecam.media.exports.film import Film
-from tablecam.media.exports.lettering import COLOURS, INK, SOFT, Line, band
 from tablecam.media.exports.subtitles import shown_until
+from tablecam.media.exports.text import COLOURS, INK, SOFT, TextLine, band
+from tablecam.media.exports.video_writer import VideoWriter
 from tablecam.record.game import Game
 from tablecam.results.rounds import Round
 from tablecam.rules.seats import Seat
@@ -36,7 +36,7 @@ def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lamb
     with Video(game.video) as video, output(path, Stamp("annotate", game.identity)) as partial:
         width, height = video.size
         size = width, height + _band(width, ()).size[1]
-        with Film(partial, size, video.rate, {"crf": "23"}, sound_of=video) as film:
+        with VideoWriter(partial, size, video.rate, {"crf": "23"}, sound_of=video) as film:
             for frame in video:
                 shown = [call for call, end in cues if call.t <= frame.t < end]
                 words = drawn(width, _lines(game, shown, frame.t))
@@ -47,7 +47,7 @@ def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lamb
                 done(frame.t / max(game.duration, 1))
 
 
-def _lines(game: Game, shown: list[Call], t: float) -> tuple[Line, ...]:
+def _lines(game: Game, shown: list[Call], t: float) -> tuple[TextLine, ...]:
     current = next((each for each in reversed(game.rounds) if each.start.t <= t), None)
     score = _("Before the game")
     if any(call.type == "misdeal" and (current.start.t if current else -1) < call.t <= t for call in game.calls):
@@ -81,5 +81,5 @@ def _ringed(game: Game, shown: list[Call], frame: Frame) -> Frame:
     return frame
 
 
-def _band(width: int, lines: tuple[Line, ...]) -> Frame:
+def _band(width: int, lines: tuple[TextLine, ...]) -> Frame:
     return Frame.of(0.0, band(width, max(12, width // 48), CALL_LINES + 1, lines))

@@ -11,7 +11,7 @@ import uharfbuzz as hb
 
 FONT = Path(__file__).with_name("DejaVuSans.ttf")
 """It has the suit signs, and Latin, Greek, Cyrillic, Hebrew and Arabic letters."""
-ENDINGS = (".ttf", ".otf", ".ttc")
+FONT_ENDINGS = (".ttf", ".otf", ".ttc")
 STYLED = ("bold", "italic", "oblique", "light", "thin", "black", "mono", "lastresort")
 """Words in the names of files that are tried last. macOS's Last Resort has every letter, but only as a box."""
 
@@ -43,7 +43,7 @@ def _has_outline(font: hb.Font, letter: str) -> bool:
 
 
 def _system_fonts() -> Iterator[hb.Font]:
-    files = [path for folder in _folders() for path in folder.rglob("*") if path.suffix.lower() in ENDINGS]
+    files = [path for folder in _folders() for path in folder.rglob("*") if path.suffix.lower() in FONT_ENDINGS]
     for path in sorted(
         files,
         key=lambda path: ([word in path.name.lower() for word in STYLED][::-1], "sans" not in path.name.lower(), path),

@@ -12,8 +12,8 @@ from av.container import InputContainer
 
 from tablecam.capture.chapters import Chapters
 from tablecam.capture.video_file import open_video
-from tablecam.media.exports.bare import FAITHFUL
-from tablecam.media.exports.film import COPIED_SOUND, Film
+from tablecam.media.exports.anonymous import FAITHFUL
+from tablecam.media.exports.video_writer import COPIED_SOUND, VideoWriter
 from tablecam.record.footage import RESERVE
 from tablecam.storage.home import writing
 
@@ -32,7 +32,7 @@ def write_joined(paths: Sequence[Path], target: Path, done: Callable[[float], No
             with suppress(av.FFmpegError, ValueError, IndexError):
                 _copy(paths, target, lambda t: done(t / (chapters.duration or 1)))
                 return
-        with Film(target, chapters.size, chapters.rate, FAITHFUL) as film:
+        with VideoWriter(target, chapters.size, chapters.rate, FAITHFUL) as film:
             film.add_all(chapters, done)
 
 

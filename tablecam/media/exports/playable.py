@@ -8,7 +8,7 @@ import av
 
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
-from tablecam.media.exports.film import Film
+from tablecam.media.exports.video_writer import VideoWriter
 from tablecam.record.catalog import PLAYABLE
 from tablecam.storage.home import replacing
 
@@ -32,7 +32,7 @@ def playable(path: Path, folder: Path, damaged: bool, done: Callable[[float], No
     with Video(path) as video:
         # A key frame every second keeps stepping backwards quick.
         quality = {"preset": "superfast", "crf": "25", "g": "30"}
-        with replacing(copy) as partial, Film(partial, video.size, video.rate, quality, sound_of=video) as film:
+        with replacing(copy) as partial, VideoWriter(partial, video.size, video.rate, quality, sound_of=video) as film:
             film.add_all(video, done)
     return copy
 

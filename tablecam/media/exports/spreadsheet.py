@@ -21,7 +21,7 @@ COLUMNS = (
     "card", "on", "pile", "verdict", "reason", "corrected", "words", "stamp",
 )  # fmt: skip
 STANDINGS = ("name", "matches", "won", "drawn", "rounds_won", "plays", "fouls", "reaction")
-EVENT = ("round", "first", "second", "winner", "how", "champion", "stamp")
+EVENT_COLUMNS = ("round", "first", "second", "winner", "how", "champion", "stamp")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
 
@@ -100,7 +100,7 @@ def event_csv(draw: "Draw") -> str:
     """A row for each match, and then for each result that is set aside."""
     file = io.StringIO(newline="")
     table = csv.writer(file)
-    table.writerow(map(_headings().get, EVENT))
+    table.writerow(map(_headings().get, EVENT_COLUMNS))
     rows = [
         *((each.round, *each.names, each.winner, each.how) for each in draw.fixtures),
         *((None, *entry.pair, entry.winner, "set_aside") for entry in draw.set_aside),

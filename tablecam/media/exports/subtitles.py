@@ -10,9 +10,9 @@ from tablecam.record.game import Game
 from tablecam.storage.outputs import Stamp, output
 from tablecam.words.language import current
 
-PASSING, LASTING = 2.0, 4.0
+ROUTINE_SECONDS, IMPORTANT_SECONDS = 2.0, 4.0
 """Seconds on screen for a routine call, which also gives way to the next, and for one that people must not miss."""
-SHORTEST = 0.5
+SHORTEST_CUE = 0.5
 """Two cards can land together, and neither line should be lost."""
 
 
@@ -31,9 +31,9 @@ def shown_until(calls: Sequence[Call]) -> list[tuple[Call, float]]:
     """Each call with the time at which it leaves the screen."""
     shown = []
     for call, following in zip(calls, [*calls[1:], None], strict=False):
-        seconds = LASTING
+        seconds = IMPORTANT_SECONDS
         if tone(call) in ("legal", "plain"):
-            seconds = max(SHORTEST, min(PASSING, following.t - call.t)) if following else PASSING
+            seconds = max(SHORTEST_CUE, min(ROUTINE_SECONDS, following.t - call.t)) if following else ROUTINE_SECONDS
         shown.append((call, call.t + seconds))
     return shown
 

@@ -9,10 +9,10 @@ from functools import partial
 from tablecam.calls.schema import Call
 from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
+from tablecam.media.crop import Strip, at_most, jpeg
 from tablecam.media.evidence import kept_proof
-from tablecam.media.frames import LEAD, TAIL, Clearest, is_due, slow_motion
-from tablecam.media.proof import LOOK, Proof, lies_in_the_stocks
-from tablecam.media.strip import Strip, at_most, jpeg
+from tablecam.media.frames import AFTER_CALL, BEFORE_CALL, ClearestFrame, is_due, slow_motion
+from tablecam.media.proof import SEARCH_SECONDS, Proof, lies_in_the_stocks
 from tablecam.picture import Picture
 from tablecam.record.game import Game
 from tablecam.table.view import Outline
@@ -72,10 +72,10 @@ class _Gatherer:
         self._close = [
             Strip.around(_own(piles, each), size, PILE_MARGIN) if piles else None for each in (call, proof.last)
         ]
-        self._clearest = Clearest[Frame](proof.before), Clearest[Frame](proof.after)
+        self._clearest = ClearestFrame[Frame](proof.before), ClearestFrame[Frame](proof.after)
         self._side = round(STILL_SIDE * self._scale * (1 if piles else 2))
         self._shown: list[Frame] = []
-        self.start, self.end = min(proof.before[0], call.t - LOOK), call.t + LOOK
+        self.start, self.end = min(proof.before[0], call.t - SEARCH_SECONDS), call.t + SEARCH_SECONDS
 
     def offer(self, frame: Frame) -> None:
         if frame.t > self.end:
@@ -87,7 +87,7 @@ class _Gatherer:
             self._aim(frame.size)
         for clearest, strip in zip(self._clearest, self._close, strict=True):
             clearest.offer(frame, partial(_card, strip))
-        if self._replay and is_due(frame, self._shown) and -LEAD <= frame.t - self.call.t <= TAIL:
+        if self._replay and is_due(frame, self._shown) and -BEFORE_CALL <= frame.t - self.call.t <= AFTER_CALL:
             self._shown.append(Frame.of(frame.t, _cut(self._wide, frame, round(REPLAY_SIDE * self._scale))))
 
     def exhibit(self) -> Exhibit:

@@ -7,16 +7,16 @@ from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.seats import Seat
 from tablecam.simulate.bots.stage import Stage
-from tablecam.simulate.script import Move, Spot, centre
+from tablecam.simulate.script import HandMove, Spot, centre
 
 THINKING = (0.15, 0.8)
 """Seconds from a new top card to reaching for one's own, at a pace of 1."""
-LONG_THINK = (1.5, 5.0)
+LONG_THINKING = (1.5, 5.0)
 DITHERING = 0.4
 """The chance that a poised card holds up the game. The others wait only while play goes on without them."""
 FINGERS_STAY = (0.1, 0.2, 1.4)
 """The least, commonest and most seconds for which fingers stay on a card."""
-STALL = (3.2, 4.4)
+STALL_SECONDS = (3.2, 4.4)
 """Seconds from the last card to the flip."""
 UNBRIDGEABLE = 6
 """No run from a hand of five spans this many ranks."""
@@ -35,7 +35,7 @@ class Race(ABC):
 
     def __init__(self, stage: Stage, number: int, piles: int) -> None:
         self.stage, self.number, self.piles = stage, number, range(piles)
-        self.dice, self.habits, self.house = stage.dice, stage.habits, stage.house
+        self.rng, self.habits, self.house = stage.rng, stage.habits, stage.house
         self.forfeited_to: Seat | None = None
         self._landed = [0.0] * piles
         self._now = 0.0
@@ -49,7 +49,7 @@ class Race(ABC):
         """How many cards this player has yet to shed."""
 
     @abstractmethod
-    def shed(self, option: Option, move: Move) -> None:
+    def shed(self, option: Option, move: HandMove) -> None:
         """A card has left its player for good."""
 
     def top(self, pile: int) -> Card:
@@ -73,14 +73,14 @@ class Race(ABC):
     def take_turn(self, options: list[Option]) -> None:
         """The quickest player lays one of these cards, or slips up."""
         stage = self.stage
-        self.dice.shuffle(options)
-        thinking = {seat: self.dice.uniform(*THINKING) / stage.wits[seat] for seat in stage.seats}
+        self.rng.shuffle(options)
+        thinking = {seat: self.rng.uniform(*THINKING) / stage.wits[seat] for seat in stage.seats}
         t, index = min((self._arrival(option, thinking[option.seat]), i) for i, option in enumerate(options))
         option = options[index]
         if stage.chance(self.habits.long_thinks):
-            t += self.dice.uniform(*LONG_THINK)
+            t += self.rng.uniform(*LONG_THINKING)
         if stage.chance(self.habits.hovers):
-            stage.hover(option.seat, option.source, centre(self.dice.choice(self.piles)), option.card, t)
+            stage.hover(option.seat, option.source, centre(self.rng.choice(self.piles)), option.card, t)
         elif not (self.may_foul(option.seat) and stage.chance(self.habits.fouls) and self._foul(option, t)):
             self.play(option, t)
 
@@ -99,11 +99,11 @@ class Race(ABC):
         if poise and stage.chance(DITHERING):
             t = max(t, stage.soonest(option.seat, option.source) + poise)
         rival = None if last or len(cards) > 1 else self._rival(option)
-        gap = self.dice.uniform(0.03, 0.1) if stage.chance(self.habits.dead_heats) else self.dice.uniform(0.4, 0.8)
+        gap = self.rng.uniform(0.03, 0.1) if stage.chance(self.habits.dead_heats) else self.rng.uniform(0.4, 0.8)
         if rival and stage.soonest(rival.seat, rival.source) > t + gap:
             rival = None
         resting = not rival and not last and stage.chance(self.habits.rests)
-        hold = 0.1 if rival else self._fingers_stay() + resting * self.dice.uniform(1.5, 3)
+        hold = 0.1 if rival else self._fingers_stay() + resting * self.rng.uniform(1.5, 3)
         move = self.lay(option, cards, t, hold, "legal", poise=poise)
         self.shed(option, move)
         if rival:
@@ -114,7 +114,7 @@ class Race(ABC):
 
     def _fingers_stay(self) -> float:
         least, commonest, most = FINGERS_STAY
-        return min(most, least + self.dice.expovariate(self.habits.pace / commonest))
+        return min(most, least + self.rng.expovariate(self.habits.pace / commonest))
 
     def lay(
         self,
@@ -125,7 +125,7 @@ class Race(ABC):
         verdict: str,
         reason: str | None = None,
         poise: float = 0.0,
-    ) -> Move:
+    ) -> HandMove:
         on = self.top(option.pile)
         move = self.stage.move("play", option.seat, option.source, centre(option.pile), cards, t, hold, poise)
         for card in cards:
@@ -165,7 +165,7 @@ class Race(ABC):
         if stands and (reason == "beaten" or self.house.on_foul != "forfeit"):
             self.shed(option, move)
         elif not (stands and self._forfeit(option)):
-            lifted = max(move.release + self.dice.uniform(0.8, 1.4), stage.free[spot])
+            lifted = max(move.release + self.rng.uniform(0.8, 1.4), stage.free[spot])
             back = stage.move("take_back", option.seat, spot, option.source, [option.card], lifted + stage.carry)
             stage.call("take_back", back.grab, card=option.card, pile=option.pile, player=option.seat)
             self._landed[option.pile] = back.grab
@@ -187,7 +187,7 @@ class Race(ABC):
         """Each player turns a card from a place onto a pile, all at about `t`."""
         moves = []
         for seat, source, pile in flips:
-            cards, late = self.stage.cards[source][-1:], self.dice.uniform(0, 0.2)
+            cards, late = self.stage.cards[source][-1:], self.rng.uniform(0, 0.2)
             moves.append(
                 self.stage.move("open" if opening else "flip", seat, source, centre(pile), cards, t + late, 0.15)
             )
@@ -199,4 +199,4 @@ class Race(ABC):
             self.stage.call("round_start", self._now, round=self.number, tops=tuple(map(self.top, self.piles)))
 
     def flip_time(self) -> float:
-        return max(self.stage.last + self.dice.uniform(*STALL), self.stage.quiet() + 2.5)
+        return max(self.stage.last + self.rng.uniform(*STALL_SECONDS), self.stage.quiet() + 2.5)

@@ -9,7 +9,7 @@ from tablecam.rules.house import HAND, halves
 from tablecam.rules.seats import Seat
 from tablecam.simulate.bots.race import Option, Race
 from tablecam.simulate.bots.stage import Stage
-from tablecam.simulate.script import Move, Spot, centre, side
+from tablecam.simulate.script import HandMove, Spot, centre, side
 
 MOST_STALLS = 80
 """A round with this many stalls is going nowhere: the cards that the players need are in each other's hands."""
@@ -32,9 +32,9 @@ class SpeedRound(Race):
         super().__init__(stage, number, stage.house.piles)
         self._fans = {seat: Spot("fan", 0, seat) for seat in stage.seats}
         self._draws = {seat: Spot("draw", 0, seat) for seat in stage.seats}
-        self._hoarder = self.dice.choice(stage.seats) if stage.chance(self.habits.last_joker) else None
+        self._hoarder = self.rng.choice(stage.seats) if stage.chance(self.habits.last_joker) else None
         self._joker_shown = False
-        self._out: Move | None = None
+        self._out: HandMove | None = None
 
     def playable(self, seat: Seat) -> list[tuple[Spot, Card]]:
         fan = self._fans[seat]
@@ -51,7 +51,7 @@ class SpeedRound(Race):
     def may_foul(self, seat: Seat) -> bool:
         return super().may_foul(seat) and not self._has_joker(seat)
 
-    def shed(self, option: Option, move: Move) -> None:
+    def shed(self, option: Option, move: HandMove) -> None:
         if not self.left(option.seat):
             self._out = move
         elif self.stage.chance(0.25):
@@ -131,7 +131,7 @@ class SpeedRound(Race):
         if not seat or self._joker_shown or self.left(seat) > 1 or not self._has_joker(seat):
             return False
         self._joker_shown = True
-        pile = self.dice.choice(self.piles)
+        pile = self.rng.choice(self.piles)
         t = max(self.stage.last + 0.6, self.stage.free[centre(pile)])
         self.misplay(Option(seat, self._fans[seat], JOKER, pile), t, "last_joker")
         return True
@@ -160,7 +160,7 @@ class SpeedRound(Race):
         stage.call("stall", began, stage.last)
 
     def _reshuffle(self, t: float) -> None:
-        stage, dealer = self.stage, self.dice.choice(self.stage.seats)
+        stage, dealer = self.stage, self.rng.choice(self.stage.seats)
         away = Spot("away", 0, dealer)
         for pile in self.piles:
             stage.gather(dealer, centre(pile), t)
@@ -177,9 +177,9 @@ class SpeedRound(Race):
                 "round_won", stage.last, round=self.number, player=self.forfeited_to, slap=False, reason="forfeit"
             )
             return self.forfeited_to
-        winner, t = self._out.seat, self._out.release + self.dice.uniform(0.5, 0.8)
+        winner, t = self._out.seat, self._out.release + self.rng.uniform(0.5, 0.8)
         if len(stage.seats) > 1 and stage.chance(self.habits.other_slaps):
-            other = self.dice.choice([seat for seat in stage.seats if seat != winner])
+            other = self.rng.choice([seat for seat in stage.seats if seat != winner])
             finishing = self.options(other) if self.left(other) == 1 else []
             landing = max(t, stage.soonest(other, self._fans[other]))
             if finishing and landing < self._out.t + 1.6:  # both go out, and the second slaps first

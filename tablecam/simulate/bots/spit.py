@@ -4,7 +4,7 @@ from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.simulate.bots.race import Option, Race
 from tablecam.simulate.bots.stage import Stage
-from tablecam.simulate.script import Move, Spot, centre, side
+from tablecam.simulate.script import HandMove, Spot, centre, side
 
 STOCK_PILES = 5
 FULL_STOCK = 15
@@ -23,8 +23,8 @@ class SpitRound(Race):
         self._spits = {seat: side(i) for i, seat in enumerate(stage.seats)}
         self._stocks = {seat: [Spot("stock", i, seat) for i in range(STOCK_PILES)] for seat in stage.seats}
         self._face_down: dict[Spot, int] = {}
-        self._lone_pile = self.dice.choice(self.piles)
-        self._out: Move | None = None
+        self._lone_pile = self.rng.choice(self.piles)
+        self._out: HandMove | None = None
 
     def playable(self, seat: Seat) -> list[tuple[Spot, Card]]:
         return [(spot, cards[-1]) for spot in self._stocks[seat] if (cards := self.stage.cards[spot])]
@@ -32,7 +32,7 @@ class SpitRound(Race):
     def left(self, seat: Seat) -> int:
         return sum(len(self.stage.cards[spot]) for spot in self._stocks[seat])
 
-    def shed(self, option: Option, move: Move) -> None:
+    def shed(self, option: Option, move: HandMove) -> None:
         if not self.left(option.seat):
             self._out = move
             return
@@ -121,7 +121,7 @@ class SpitRound(Race):
         stage.call("round_won", stage.last, round=self.number, player=winner, slap=False, reason=reason)
         self._share(ahead if len(self.piles) > 1 else behind, self._smaller(), stage.quiet() + 4)
 
-    def _finish(self, out: Move) -> Seat | None:
+    def _finish(self, out: HandMove) -> Seat | None:
         stage, other = self.stage, self._other(out.seat)
         if len(self.piles) == 1:
             stage.call("round_won", out.t, round=self.number, player=out.seat, slap=False)
@@ -130,8 +130,8 @@ class SpitRound(Race):
             self._share(other, 0, stage.quiet() + 4)
             return None
         slapper, pile = other if stage.chance(self.habits.other_slaps) else out.seat, self._smaller()
-        slap = stage.touch("slap", slapper, centre(pile), out.release + self.dice.uniform(0.5, 0.9), 0.7)
-        stage.touch("slap", self._other(slapper), centre(1 - pile), slap.t + self.dice.uniform(0.3, 0.5), 0.4)
+        slap = stage.touch("slap", slapper, centre(pile), out.release + self.rng.uniform(0.5, 0.9), 0.7)
+        stage.touch("slap", self._other(slapper), centre(1 - pile), slap.t + self.rng.uniform(0.3, 0.5), 0.4)
         stage.call("round_won", slap.t, round=self.number, player=out.seat, slap=True, pile=pile, taken_by=slapper)
         self._share(slapper, pile, stage.quiet() + 1.5)
         return None

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tablecam.simulate.filming.gestures import Gesture
-from tablecam.simulate.filming.stays import Fan
+from tablecam.simulate.filming.placements import Fan
+from tablecam.simulate.world.geometry import UP, eased, length
 from tablecam.simulate.world.grips import Grip
-from tablecam.simulate.world.posing import Hand
-from tablecam.simulate.world.space import UP, eased, length
+from tablecam.simulate.world.kinematics import Hand
 
 WITHDRAWING = 0.38
 """Seconds for a hand to go home, or to come from there."""

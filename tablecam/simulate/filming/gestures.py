@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tablecam.picture import Array
-from tablecam.simulate.filming.paths import Leg, trembling
-from tablecam.simulate.filming.stays import Stay
-from tablecam.simulate.script import Move
-from tablecam.simulate.world.posing import Hand
-from tablecam.simulate.world.space import UP, eased, transform
+from tablecam.simulate.filming.paths import PathSegment, trembling
+from tablecam.simulate.filming.placements import Placement
+from tablecam.simulate.script import HandMove
+from tablecam.simulate.world.geometry import UP, eased, transform
+from tablecam.simulate.world.kinematics import Hand
 
 FOLLOW_THROUGH = 0.06
 """Seconds for which a hand goes on after the card that it has thrown."""
@@ -20,9 +20,9 @@ FOLLOW_THROUGH = 0.06
 class Flight:
     """A card on its way. Between two legs it waits in the air."""
 
-    before: Stay
-    after: Stay
-    legs: tuple[Leg, ...]
+    before: Placement
+    after: Placement
+    legs: tuple[PathSegment, ...]
     floor: float
     """The height at which it would lie."""
 
@@ -40,10 +40,10 @@ class Flight:
 
 
 @dataclass(frozen=True, eq=False)
-class Carry:
+class CarryGesture:
     """A hand takes cards, carries them and puts them down. Each of its `hands` is placed from the top card's middle."""
 
-    move: Move
+    move: HandMove
     flights: tuple[Flight, ...]
     hands: tuple[Hand, Hand, Hand]
     lets_go: float
@@ -71,10 +71,10 @@ class Carry:
 
 
 @dataclass(frozen=True, eq=False)
-class Touch:
+class TouchGesture:
     """An empty hand comes down on a pile, and may rub it square."""
 
-    move: Move
+    move: HandMove
     flights: tuple[Flight, ...]
     down: Hand
     rubs: float = 0.0
@@ -93,4 +93,4 @@ class Touch:
         return replace(self.down, at=self.down.at + 6 * falling * UP + rub)
 
 
-Gesture = Carry | Touch
+Gesture = CarryGesture | TouchGesture

@@ -7,13 +7,13 @@ import numpy as np
 
 from tablecam.picture import Array
 from tablecam.simulate.world.cards import LENGTH
-from tablecam.simulate.world.space import UP, between, eased, pitched, rolled, transform, yawed
+from tablecam.simulate.world.geometry import UP, between, eased, pitched, rolled, transform, yawed
 
 HALF_CARD = np.array([3.2, LENGTH / 2])
 
 
 @dataclass(frozen=True, eq=False)
-class Leg:
+class PathSegment:
     """Part of a card's way."""
 
     begins: float

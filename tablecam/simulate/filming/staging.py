@@ -7,23 +7,23 @@ from functools import cached_property
 import numpy as np
 
 from tablecam.art.decks import DrawnDeck
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
+from tablecam.art.rng import Rng
 from tablecam.picture import Array
 from tablecam.rules.seats import Seat
-from tablecam.simulate.filming.naming import piles_run_backwards, renamed, seats_in_picture
-from tablecam.simulate.look import Hardship, Look
+from tablecam.simulate.filming.seat_names import piles_run_backwards, renamed, seats_in_picture
+from tablecam.simulate.look import FilmLook, Hardship
 from tablecam.simulate.script import Script, Spot
 from tablecam.simulate.world.cards import LENGTH
 from tablecam.simulate.world.clutter import THINGS, draw_clutter, set_out
 from tablecam.simulate.world.figure import draw_figure
-from tablecam.simulate.world.layout import FACING, Layout, Place
+from tablecam.simulate.world.geometry import UP, unit, vector, yawed
+from tablecam.simulate.world.kinematics import Hand
+from tablecam.simulate.world.layout import FACING, TableLayout, TablePose
 from tablecam.simulate.world.lighting import Lighting, draw_lighting
-from tablecam.simulate.world.player import Player
-from tablecam.simulate.world.posing import Hand
+from tablecam.simulate.world.player import SeatedPlayer
 from tablecam.simulate.world.room import build_table, draw_finish
-from tablecam.simulate.world.scene import TRAINING_SEEDS, Setting
-from tablecam.simulate.world.space import UP, unit, vector, yawed
+from tablecam.simulate.world.scene import TRAINING_SEEDS, Scenery
 from tablecam.simulate.world.viewpoint import Viewpoint, focal_for
 
 SHUTTER = 1 / 90
@@ -35,15 +35,15 @@ _PILE_CORNERS = np.array([(x, y, 0) for x in (-4.5, 4.5) for y in (-5.5, 5.5)])
 
 
 class Staging:
-    def __init__(self, script: Script, look: Look, art: Art) -> None:
+    def __init__(self, script: Script, look: FilmLook, art: Art) -> None:
         self.look, self._art, self.seed = look, art, script.seed if look.seed is None else look.seed
-        dice, hardships, count = Dice(self.seed + 2), look.hardships, len(script.seats)
-        self.layout = Layout(dice, count, script.house.game == "spit")
-        awkward = dice.randrange(count) if Hardship.LEFT_HANDED in hardships else None
-        chances = [dice.chance(LEFT_HANDED) for _ in range(count)]
+        rng, hardships, count = Rng(self.seed + 2), look.hardships, len(script.seats)
+        self.layout = TableLayout(rng, count, script.house.game == "spit")
+        awkward = rng.randrange(count) if Hardship.LEFT_HANDED in hardships else None
+        chances = [rng.chance(LEFT_HANDED) for _ in range(count)]
         self.leading_arms = [int(number == awkward or chance) for number, chance in enumerate(chances)]
         """The arm with which each player would rather play."""
-        self.viewpoint = self._framed(dice, 90.0 * (script.seats[0] == Seat.LEFT))
+        self.viewpoint = self._framed(rng, 90.0 * (script.seats[0] == Seat.LEFT))
         self.players = [self._seated(number) for number in range(count)]
         self.layout.order = -1 if piles_run_backwards(self.viewpoint) else 1
         self.script = renamed(script, seats_in_picture(self.viewpoint, self.players))
@@ -53,12 +53,12 @@ class Staging:
     def _held_out(self, part: int) -> int:
         return TRAINING_SEEDS + 8 * self.seed + part
 
-    def _seated(self, number: int) -> Player:
+    def _seated(self, number: int) -> SeatedPlayer:
         look = self.look
         seed = look.people[number] if number < len(look.people) else self._held_out(2 + number)
         figure = draw_figure(seed, self._art, Hardship.CHILDREN in look.hardships or None)
         wide = Hardship.CROSSING in look.hardships
-        return Player(Dice(8 * self.seed + number), figure, self.layout, number, self.viewpoint, wide)
+        return SeatedPlayer(Rng(8 * self.seed + number), figure, self.layout, number, self.viewpoint, wide)
 
     def _piles(self) -> Array:
         layout = self.layout
@@ -67,15 +67,15 @@ class Staging:
         draws = [layout.draw(number, arm).at(0) for number, arm in enumerate(self.leading_arms)]
         return np.array([*layout.piles()[: layout.players + 2], *draws])
 
-    def _framed(self, dice: Dice, usual_bearing: float) -> Viewpoint:
+    def _framed(self, rng: Rng, usual_bearing: float) -> Viewpoint:
         look, piles = self.look, self._piles()
-        degrees, fill, barrel = dice.uniform(60, 80), dice.uniform(0.8, 0.97), max(0, dice.uniform(-0.1, 0.14))
-        reach = dice.uniform(14, 24)
+        degrees, fill, barrel = rng.uniform(60, 80), rng.uniform(0.8, 0.97), max(0, rng.uniform(-0.1, 0.14))
+        reach = rng.uniform(14, 24)
         tilt, bearing = math.radians(look.tilt), math.radians(usual_bearing if look.bearing is None else look.bearing)
-        shutter = min(SHUTTER / look.light, 1 / look.rate), dice.uniform(0.008, 0.03)
+        shutter = min(SHUTTER / look.light, 1 / look.rate), rng.uniform(0.008, 0.03)
         focal = focal_for(look.size, look.lens or degrees)
-        view = Viewpoint(look.size, vector(0, 0), 60, tilt, bearing, dice.gauss(0, 0.02), focal, barrel, *shutter)
-        fans = [Place(0, 0, yaw).stepped(0, -reach).at(0) for yaw in FACING[:2]]
+        view = Viewpoint(look.size, vector(0, 0), 60, tilt, bearing, rng.gauss(0, 0.02), focal, barrel, *shutter)
+        fans = [TablePose(0, 0, yaw).stepped(0, -reach).at(0) for yaw in FACING[:2]]
         corners = np.array([*(piles[:, None] + _PILE_CORNERS).reshape(-1, 3), *fans])
         for _ in range(20):
             seen = (view.project(corners) + 0.5) / np.array(look.size) * 2 - 1
@@ -89,13 +89,13 @@ class Staging:
                 view = replace(view, distance=max(NEAREST, view.distance * excess**0.7))
         return view
 
-    def clearance(self, player: Player, arm: int, hand: Hand) -> float:
+    def clearance(self, player: SeatedPlayer, arm: int, hand: Hand) -> float:
         """How near a hand and its forearm come to the camera's view of the row of piles."""
         arm_points = hand.at + np.outer((4, -4, -12, -22), yawed(player.heading(arm, hand.at))[:, 1]) + 2 * UP
         rays = unit(self.layout.piles()[: self.layout.players + 2] - self.viewpoint.position)
         return float(np.linalg.norm(np.cross(arm_points[:, None] - self.viewpoint.position, rays), axis=2).min())
 
-    def place(self, spot: Spot) -> Place:
+    def place(self, spot: Spot) -> TablePose:
         """A fan's place is where a player lays it down, to have both hands free."""
         if spot.seat is None:
             return self.layout.centre(spot.place) if spot.kind == "centre" else self.layout.side(spot.place)
@@ -106,30 +106,30 @@ class Staging:
             return self.layout.draw(number, self.leading_arms[number])
         out = -3 if spot.kind == "fan" else 2
         back = self.layout.clear_of_piles(number) + (8 if number > 1 or self.layout.spit else 16)
-        return Place(0, 0, FACING[number]).stepped(-out if self.leading_arms[number] else out, -back)
+        return TablePose(0, 0, FACING[number]).stepped(-out if self.leading_arms[number] else out, -back)
 
     @cached_property
-    def setting(self) -> Setting:
-        dice, look, layout = Dice(self.seed + 4), self.look, self.layout
+    def setting(self) -> Scenery:
+        rng, look, layout = Rng(self.seed + 4), self.look, self.layout
         finish = draw_finish(self._held_out(1), self._art, look.surface, bare=bool(look.surface))
-        gloss, shadow = dice.uniform(0.1, 0.5), dice.uniform(0.15, 0.6)
-        lighting = self._lighting(dice)
+        gloss, shadow = rng.uniform(0.1, 0.5), rng.uniform(0.15, 0.6)
+        lighting = self._lighting(rng)
         if Hardship.GLOSSY in look.hardships:
             finish, gloss = replace(finish, gloss=0.85), 0.75
-        kinds = ["phone", "mug", "box", "book", *dice.sample(THINGS, 2)] * (Hardship.CLUTTER in look.hardships)
+        kinds = ["phone", "mug", "box", "book", *rng.sample(THINGS, 2)] * (Hardship.CLUTTER in look.hardships)
         fans = [self.place(Spot("fan", 0, seat)).at(0) for seat in self.script.seats]
-        clutter = (draw_clutter(dice, self._art, kind) for kind in kinds)
-        things = set_out(dice, clutter, layout, np.array([*self._piles(), *fans]), self.viewpoint)
+        clutter = (draw_clutter(rng, self._art, kind) for kind in kinds)
+        things = set_out(rng, clutter, layout, np.array([*self._piles(), *fans]), self.viewpoint)
         table = build_table(finish, layout.width, layout.depth, layout.corner)
         figures = tuple(player.figure for player in self.players)
         shadow *= 0.4 if Hardship.NEAT in look.hardships else 1
-        return Setting(finish, table, things, figures, lighting, gloss, shadow)
+        return Scenery(finish, table, things, figures, lighting, gloss, shadow)
 
-    def _lighting(self, dice: Dice) -> Lighting:
+    def _lighting(self, rng: Rng) -> Lighting:
         """People do not sit in their own light: the brightest lamp reaches the piles."""
-        exposure, alone = dice.uniform(0.85, 1.2), Hardship.ONE_LAMP in self.look.hardships
+        exposure, alone = rng.uniform(0.85, 1.2), Hardship.ONE_LAMP in self.look.hardships
         while True:
-            lighting = draw_lighting(dice, exposure, 1 if alone else None)
+            lighting = draw_lighting(rng, exposure, 1 if alone else None)
             lamp = max(lighting.lamps, key=lambda lamp: lamp.colour.sum() * unit(lamp.position)[2])
             if not any(player.shades(lamp.position) for player in self.players):
                 break

@@ -11,13 +11,13 @@ import numpy as np
 
 from tablecam.picture import Array, Picture
 from tablecam.simulate.render import owners
-from tablecam.simulate.render.device import Device, assign, read
+from tablecam.simulate.render.context import GLContext, assign, read
 from tablecam.simulate.render.shadows import TALLEST, softened
-from tablecam.simulate.world.cards import BACK, LENGTH, PlacedCard, width_of
+from tablecam.simulate.world.cards import BACK_CODE, LENGTH, PlacedCard, width_of
+from tablecam.simulate.world.geometry import length, unit, vector
 from tablecam.simulate.world.lighting import MOST_LAMPS
-from tablecam.simulate.world.mesh import PAINT, Mesh
-from tablecam.simulate.world.scene import INSTANT, Scene
-from tablecam.simulate.world.space import length, unit, vector
+from tablecam.simulate.world.mesh import VERTEX_PAINT, Mesh
+from tablecam.simulate.world.scene import MOTION_STEP, Scene3D
 
 if TYPE_CHECKING:
     import moderngl
@@ -34,7 +34,7 @@ LONGEST_BLUR = 0.09
 BLUR_TILE = 12
 SKIN_WRAP = (0.15, 0.22, 0.42)
 SKY = vector(0, 0, 1e4)
-PRINT, GRAIN, SHADE, BLOCKERS = range(4)
+PRINT_UNIT, GRAIN_UNIT, SHADE_UNIT, BLOCKERS_UNIT = range(4)
 """Texture units."""
 
 
@@ -48,10 +48,10 @@ class Rendering:
 class _Model:
     """A mesh's buffers."""
 
-    def __init__(self, device: Device, mesh: Mesh) -> None:
+    def __init__(self, device: GLContext, mesh: Mesh) -> None:
         self._gl = device.gl
         self.vertices = device.buffer(np.hstack([mesh.points, mesh.normals, mesh.points]))
-        self._paint, self._triangles = device.buffer(mesh.paint, PAINT), device.buffer(mesh.triangles, np.int32)
+        self._paint, self._triangles = device.buffer(mesh.paint, VERTEX_PAINT), device.buffer(mesh.triangles, np.int32)
         self._coarse = self._triangles if mesh.coarse is None else device.buffer(mesh.coarse, np.int32)
         self._arrays: dict[int, moderngl.VertexArray] = {}
 
@@ -71,7 +71,7 @@ class _Model:
 class _Canvas:
     """What is drawn into, for one size of picture."""
 
-    def __init__(self, device: Device, size: tuple[int, int], supersample: float) -> None:
+    def __init__(self, device: GLContext, size: tuple[int, int], supersample: float) -> None:
         gl, (width, height) = device.gl, size
         self.size, large = size, (round(width * supersample), round(height * supersample))
         self.picture, self.labels = device.target(large, True), device.target(large, False)
@@ -85,7 +85,7 @@ class Renderer:
     """Make one in each process, after any fork. It draws `supersample` times as many rows and columns as it gives."""
 
     def __init__(self, supersample: float) -> None:
-        device = self._device = Device()
+        device = self._device = GLContext()
         self._gl, self._supersample = device.gl, supersample
         self._models: weakref.WeakKeyDictionary[Mesh, _Model] = weakref.WeakKeyDictionary()
         self._canvas: _Canvas | None = None
@@ -94,7 +94,7 @@ class Renderer:
         self._grid = device.buffer(_grid(4, 6))
         self._arrays: dict[int, moderngl.VertexArray] = {}
 
-    def draw(self, scene: Scene) -> Rendering:
+    def draw(self, scene: Scene3D) -> Rendering:
         with self._gl:
             self._gl.gc()
             size = scene.now.viewpoint.size
@@ -124,13 +124,13 @@ class Renderer:
             self._arrays[program.glo] = self._gl.vertex_array(program, content)
         return self._arrays[program.glo]
 
-    def _pose(self, scene: Scene) -> None:
+    def _pose(self, scene: Scene3D) -> None:
         for figure, now, before in zip(scene.setting.figures, scene.now.skeletons, scene.before.skeletons, strict=True):
             points, normals = figure.skinned(now.bones)
             earlier = points if before is now else figure.skinned(before.bones)[0]
             self._model(figure.mesh).vertices.write(np.hstack([points, normals, earlier]))
 
-    def _shadows(self, scene: Scene) -> None:
+    def _shadows(self, scene: Scene3D) -> None:
         gl, setting, area = self._gl, scene.setting, _shadow_area(scene)
         solid = self._device.program("blocker.vert", "blocker.frag", TALLEST=TALLEST)
         card = self._device.program("bend.glsl blocker.vert", "blocker.frag", TALLEST=TALLEST, CARD=1)
@@ -149,15 +149,15 @@ class Renderer:
             for mesh in [figure.mesh for figure in setting.figures] + [thing.mesh for thing in setting.things]:
                 self._model(mesh).draw(solid)
         self._shade.write(softened(read(self._blockers, 1), [lamp.size for lamp in lamps], 1 / area[2] / SHADOW_MAP))
-        self._shade.use(SHADE)
-        self._highest.use(BLOCKERS)
+        self._shade.use(SHADE_UNIT)
+        self._highest.use(BLOCKERS_UNIT)
 
-    def _program(self, scene: Scene, name: str, **kind: int) -> "moderngl.Program":
+    def _program(self, scene: Scene3D, name: str, **kind: int) -> "moderngl.Program":
         defines = {"LAMPS": len(scene.setting.lighting.lamps), "TALLEST": TALLEST, "FRINGE": FRINGE, **kind}
         vertex = f"view.glsl {'bend' if name == 'card' else 'shade'}.glsl {name}.vert"
         return self._device.program(vertex, f"shade.glsl light.glsl {name}.frag", **defines)
 
-    def _card_depths(self, scene: Scene, shared: dict[str, Any], canvas: _Canvas) -> None:
+    def _card_depths(self, scene: Scene3D, shared: dict[str, Any], canvas: _Canvas) -> None:
         """Marks where each lying card is, so that no time goes on shading what is beneath it."""
         program = self._device.program("view.glsl bend.glsl card.vert", "depth.frag", LYING=1)
         assign(program, **shared, margin=-CORNER)
@@ -170,48 +170,50 @@ class Renderer:
                 self._array(program).render()
         canvas.scene.use()
 
-    def _solids(self, scene: Scene, shared: dict[str, Any]) -> None:
+    def _solids(self, scene: Scene3D, shared: dict[str, Any]) -> None:
         gl, setting = self._gl, scene.setting
         gl.enable_only(gl.DEPTH_TEST | gl.CULL_FACE)
         gl.front_face = "cw"  # the picture is drawn with its top row first
         rough, fine, level = (self._program(scene, "solid", **kind) for kind in ({}, {"FINE": 1}, {"TABLE": 1}))
         for program in (rough, fine, level):
-            assign(program, **shared, print=PRINT, grain=GRAIN, wrap=SKIN_WRAP if program is fine else (0, 0, 0))
+            assign(
+                program, **shared, print=PRINT_UNIT, grain=GRAIN_UNIT, wrap=SKIN_WRAP if program is fine else (0, 0, 0)
+            )
         for number, figure in enumerate(setting.figures):
-            self._solid(fine, figure.mesh, owners.PERSON + owners.LIMBS * number)
+            self._solid(fine, figure.mesh, owners.FIRST_PERSON + owners.LIMBS * number)
         for number, thing in enumerate(setting.things):
-            self._solid(rough, thing.mesh, owners.THING + number)
+            self._solid(rough, thing.mesh, owners.FIRST_THING + number)
         self._solid(level, setting.table, owners.ROOM)
         assign(level, shadow_area=(1e4, 1e4, 1))
         for mesh in setting.finish.surroundings:
             self._solid(level, mesh, owners.ROOM)
 
     def _solid(self, program: "moderngl.Program", mesh: Mesh, owner: int) -> None:
-        self._device.texture(mesh.print).use(PRINT)
-        self._device.texture(mesh.grain).use(GRAIN)
+        self._device.texture(mesh.print).use(PRINT_UNIT)
+        self._device.texture(mesh.grain).use(GRAIN_UNIT)
         assign(program, owner=owner, grain_repeats=mesh.grain_repeats)
         self._model(mesh).draw(program)
 
-    def _cards(self, scene: Scene, shared: dict[str, Any], canvas: _Canvas) -> None:
+    def _cards(self, scene: Scene3D, shared: dict[str, Any], canvas: _Canvas) -> None:
         """Lying cards are painted over each other in order, each with the shadow of its edge."""
         gl, setting, eye = self._gl, scene.setting, scene.now.viewpoint.position
         gl.enable_only(gl.DEPTH_TEST | gl.BLEND)
         self._device.blend(keep_greatest=False)
         held, lying = self._program(scene, "card"), self._program(scene, "card", LYING=1)
         for program in (held, lying):
-            assign(program, **shared, face=PRINT, back=GRAIN, margin=FRINGE, gloss=setting.card_gloss)
+            assign(program, **shared, face=PRINT_UNIT, back=GRAIN_UNIT, margin=FRINGE, gloss=setting.card_gloss)
         fall, depths = -0.08 * unit(setting.lighting.lamps[0].position), _contact_depths(scene.now.cards)
         for number, (card, before) in enumerate(zip(scene.now.cards, scene.before.cards, strict=True)):
             program, canvas.scene.depth_mask = lying if card.lying else held, not card.lying
             away = card.pose[:3, 2] @ unit(eye - card.pose[:3, 3]) < (0 if card.lying else -0.5)
-            self._device.texture(card.deck[BACK if away else card.code], False).use(PRINT)
-            self._device.texture(card.deck[BACK], False).use(GRAIN)
+            self._device.texture(card.deck[BACK_CODE if away else card.code], False).use(PRINT_UNIT)
+            self._device.texture(card.deck[BACK_CODE], False).use(GRAIN_UNIT)
             contact = *(fall @ card.pose[:3, :2]), setting.card_shadow * depths[number]
             assign(program, pose=card.pose, pose_before=before.pose, shape=_shape(card))
-            assign(program, owner=owners.CARD + number, contact=contact, level=_level(scene, number))
+            assign(program, owner=owners.FIRST_CARD + number, contact=contact, level=_level(scene, number))
             self._array(program).render()
 
-    def _lens(self, scene: Scene, canvas: _Canvas) -> Picture:
+    def _lens(self, scene: Scene3D, canvas: _Canvas) -> Picture:
         self._gl.enable_only(self._gl.NOTHING)
         longest = LONGEST_BLUR * max(canvas.size) / np.array(canvas.size)
         for unit_number, texture in enumerate((canvas.picture, canvas.labels, canvas.sweep)):
@@ -245,7 +247,7 @@ def _shape(card: PlacedCard) -> tuple[float, ...]:
     return width_of(card.deck) / 2, LENGTH / 2, *card.bow
 
 
-def _level(scene: Scene, number: float) -> Array:
+def _level(scene: Scene3D, number: float) -> Array:
     """A lying card hides and is hidden as if it lay flat, however it is bowed, at a height that keeps its order."""
     return scene.now.viewpoint.depth_of_plane(0.06 + number * LEVEL)
 
@@ -260,14 +262,14 @@ def _contact_depths(cards: tuple[PlacedCard, ...]) -> Array:
     return np.asarray(1 / np.exp(-apart / FRINGE).sum(1))
 
 
-def _shadow_area(scene: Scene) -> tuple[float, float, float]:
+def _shadow_area(scene: Scene3D) -> tuple[float, float, float]:
     """The part of the table in which shadows are drawn: its middle, and one over its width."""
     view = scene.now.viewpoint
     seen = view.distance * max(view.size) / view.focal * (1.25 + view.tilt**2)
     return round(view.target[0] / 8) * 8, round(view.target[1] / 8) * 8, 1 / min(150, 10 * round(seen / 10) + 10)
 
 
-def _uniforms(scene: Scene) -> dict[str, Any]:
+def _uniforms(scene: Scene3D) -> dict[str, Any]:
     view, lighting = scene.now.viewpoint, scene.setting.lighting
     lamps = (lighting.lamps * MOST_LAMPS)[:MOST_LAMPS]
     on_table = lighting.ambient + sum(lamp.colour * unit(lamp.position)[2] for lamp in lighting.lamps)
@@ -275,8 +277,8 @@ def _uniforms(scene: Scene) -> dict[str, Any]:
         "view": view.matrix,
         "view_before": scene.before.viewpoint.matrix,
         "level": view.depth_of_plane(0),
-        "readout": view.readout / INSTANT,
-        "motion_scale": np.array(view.size) / 2 * view.exposure / INSTANT / (LONGEST_BLUR * max(view.size)),
+        "readout": view.readout / MOTION_STEP,
+        "motion_scale": np.array(view.size) / 2 * view.exposure / MOTION_STEP / (LONGEST_BLUR * max(view.size)),
         "eye": view.position,
         "lamp_position": np.array([lamp.position for lamp in lamps]),
         "lamp_colour": np.array([lamp.colour * length(lamp.position) ** 2 for lamp in lamps]),
@@ -284,6 +286,6 @@ def _uniforms(scene: Scene) -> dict[str, Any]:
         "ambient": lighting.ambient,
         "bounce": on_table * (0.04 + 0.6 * (np.array(scene.setting.finish.colour) / 255) ** 2),
         "shadow_area": _shadow_area(scene),
-        "shade": SHADE,
-        "blockers": BLOCKERS,
+        "shade": SHADE_UNIT,
+        "blockers": BLOCKERS_UNIT,
     }

@@ -7,14 +7,14 @@ from functools import cache
 import cv2
 import numpy as np
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
 from tablecam.picture import Picture
 
 NOISE_MARGIN = 64
 
 
 @dataclass(frozen=True)
-class Flaws:
+class SensorFlaws:
     """Of one picture."""
 
     blur: float = 0.0
@@ -35,13 +35,13 @@ class Flaws:
 @cache
 def _grain(height: int, width: int) -> Picture:
     """Noise about 128, at 24 levels to a standard deviation. Its colour is fainter and coarser than its brightness."""
-    dice, size = Dice(0), (width + NOISE_MARGIN, height + NOISE_MARGIN)
-    grey = dice.clouds(*size, size[0] * 3 // 4, size[1] * 3 // 4)
-    channels = [grey + 0.5 * dice.clouds(*size, size[0] // 3, size[1] // 3) for _ in range(3)]
+    rng, size = Rng(0), (width + NOISE_MARGIN, height + NOISE_MARGIN)
+    grey = rng.clouds(*size, size[0] * 3 // 4, size[1] * 3 // 4)
+    channels = [grey + 0.5 * rng.clouds(*size, size[0] // 3, size[1] // 3) for _ in range(3)]
     return np.asarray(np.clip(128.5 + 24 * cv2.merge(channels), 0, 255), np.uint8)
 
 
-def exposed(dice: Dice, picture: Picture, flaws: Flaws) -> Picture:
+def exposed(rng: Rng, picture: Picture, flaws: SensorFlaws) -> Picture:
     height, width = picture.shape[:2]
     if flaws.blur > 0.3:
         picture = cv2.GaussianBlur(picture, (0, 0), flaws.blur)
@@ -51,7 +51,7 @@ def exposed(dice: Dice, picture: Picture, flaws: Flaws) -> Picture:
     gains = np.clip(128.5 * light[..., None] * flaws.gains, 0, 255).astype(np.uint8)
     picture = cv2.multiply(picture, cv2.resize(gains, (width, height)), scale=1 / 128)
     if flaws.noise:
-        x, y, strength = dice.randrange(NOISE_MARGIN), dice.randrange(NOISE_MARGIN), flaws.noise / 24
+        x, y, strength = rng.randrange(NOISE_MARGIN), rng.randrange(NOISE_MARGIN), flaws.noise / 24
         grain = _grain(height, width)[y : y + height, x : x + width]
         picture = cv2.addWeighted(picture, 1, grain, strength, -128 * strength)
     if flaws.sharpening:

@@ -9,7 +9,7 @@ from tablecam.picture import Picture
 
 TALLEST = 64.0
 """The greatest height that the maps can hold."""
-HEIGHTS = (0.8, 2.5, 7.0, 22.0)
+LAYER_HEIGHTS = (0.8, 2.5, 7.0, 22.0)
 """What blocks the light is sorted into layers at these heights, and each layer is blurred by its own amount."""
 SKY_SIZE = 0.7
 """The ambient light shadows like a lamp of this radius, straight above."""
@@ -17,7 +17,9 @@ SKY_BLOCKED = 0.6
 """The most of the ambient light that one thing can keep off."""
 
 _LEVELS = (1 - np.arange(256) / 255) * TALLEST
-_LAYERS = [np.uint8(255 * np.interp(_LEVELS, HEIGHTS, row) * (_LEVELS < TALLEST)) for row in np.eye(len(HEIGHTS))]
+_LAYERS = [
+    np.uint8(255 * np.interp(_LEVELS, LAYER_HEIGHTS, row) * (_LEVELS < TALLEST)) for row in np.eye(len(LAYER_HEIGHTS))
+]
 
 
 def softened(lowest: Picture, sizes: Sequence[float], texel: float) -> Picture:
@@ -32,7 +34,7 @@ def softened(lowest: Picture, sizes: Sequence[float], texel: float) -> Picture:
 
 def _shadow(lowest: Picture, spread: float) -> Picture:
     total: Picture = np.zeros_like(lowest)
-    for height, layer in zip(HEIGHTS, _LAYERS, strict=True):
+    for height, layer in zip(LAYER_HEIGHTS, _LAYERS, strict=True):
         box = (1 + 2 * max(1, round(0.6 * height * spread)),) * 2
         blurred = cv2.blur(cv2.LUT(lowest, np.asarray(layer)), box)
         total = cv2.add(total, cv2.blur(blurred, box) if box[0] > 3 else blurred)

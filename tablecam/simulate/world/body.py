@@ -6,18 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
 from tablecam.picture import Array
+from tablecam.simulate.world.geometry import facing, length, unit
 from tablecam.simulate.world.mesh import normals_of
-from tablecam.simulate.world.space import facing, length, unit
 
 BODY_FILE = Path(__file__).with_name("body.npz")
-FINGERS = ("thumb", "index", "middle", "ring", "pinky")
+FINGER_NAMES = ("thumb", "index", "middle", "ring", "pinky")
 TRUNK_BONES = ("hips", "belly", "chest", "head", "thighs")
-_FINGER_BONES = tuple(f"{finger}{k}" for finger in FINGERS for k in (1, 2, 3))
+_FINGER_BONES = tuple(f"{finger}{k}" for finger in FINGER_NAMES for k in (1, 2, 3))
 ARM_BONES = ("clavicle", "upperarm", "forearm1", "forearm2", "forearm3", "hand", *_FINGER_BONES)
 BONES = (*TRUNK_BONES, *(f"{bone}_{side}" for side in "rl" for bone in ARM_BONES))
-_FINGER_JOINTS = tuple(f"{finger}{k}" for finger in FINGERS for k in (1, 2, 3, 4))
+_FINGER_JOINTS = tuple(f"{finger}{k}" for finger in FINGER_NAMES for k in (1, 2, 3, 4))
 JOINTS = ("hips", "belly", "chest", "neck", "head", "clavicle", "shoulder", "elbow", "wrist", *_FINGER_JOINTS)
 """Those of the right arm. The left is its mirror image."""
 SHAPE_STEP = 0.02
@@ -50,7 +50,7 @@ class Body:
     @cached_property
     def digits(self) -> Array:
         """For the thumb and each finger, its three joints and its tip, from the wrist and in the hand's frame."""
-        digits = np.array([[self.joints[f"{finger}{k}"] for k in (1, 2, 3, 4)] for finger in FINGERS])
+        digits = np.array([[self.joints[f"{finger}{k}"] for k in (1, 2, 3, 4)] for finger in FINGER_NAMES])
         return np.asarray((digits - self.joints["wrist"]) @ self.hand)
 
     @cached_property
@@ -76,18 +76,18 @@ class Body:
         return length(self.joints[one] - self.joints[other])
 
 
-def draw_body(dice: Dice, child: bool) -> Body:
-    male = dice.choice([dice.uniform(0, 0.2), dice.uniform(0.8, 1)])
-    age, aged = ("child", dice.uniform(0.7, 1)) if child else ("old", max(0, dice.uniform(-1.2, 1)))
-    origins = dict(zip(("african", "asian", "caucasian"), dice.arrays.dirichlet([0.6] * 3) * (1 - aged), strict=True))
+def draw_body(rng: Rng, child: bool) -> Body:
+    male = rng.choice([rng.uniform(0, 0.2), rng.uniform(0.8, 1)])
+    age, aged = ("child", rng.uniform(0.7, 1)) if child else ("old", max(0, rng.uniform(-1.2, 1)))
+    origins = dict(zip(("african", "asian", "caucasian"), rng.arrays.dirichlet([0.6] * 3) * (1 - aged), strict=True))
     shares = {
         f"{sex} {name}": part * share
         for sex, part in (("male", male), ("female", 1 - male))
         for name, share in {**origins, age: aged}.items()
     }
-    shares[dice.choice(["heavy", "heavy", "thin", "strong"])] = dice.uniform(0, 0.7 if child else 1.3)
-    shares |= {"long fingers": dice.uniform(-0.6, 0.9), "thick fingers": dice.uniform(-0.7, 1)}
+    shares[rng.choice(["heavy", "heavy", "thin", "strong"])] = rng.uniform(0, 0.7 if child else 1.3)
+    shares |= {"long fingers": rng.uniform(-0.6, 0.9), "thick fingers": rng.uniform(-0.7, 1)}
     mixture = np.array([shares.get(name, 0) for name in stored()["shape_names"]], np.float32) * SHAPE_STEP
     points = stored()["points"] + np.einsum("s,sxv->vx", mixture, stored()["shapes"])
-    points = (points - points[0]) * dice.uniform(0.96, 1.1)
+    points = (points - points[0]) * rng.uniform(0.96, 1.1)
     return Body(dict(zip(JOINTS, points.astype(float), strict=False)), points[len(JOINTS) :])

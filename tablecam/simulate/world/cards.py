@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tablecam.art.decks import HEIGHT, DrawnDeck
+from tablecam.art.decks import ART_HEIGHT, DrawnDeck
 from tablecam.picture import Array
-from tablecam.simulate.world.space import moved, rolled, transform, vector, yawed
+from tablecam.simulate.world.geometry import moved, rolled, transform, vector, yawed
 
-BACK = "BACK"
+BACK_CODE = "BACK"
 LENGTH = 8.9
 THICKNESS = 0.032
-FACE_DOWN = rolled(math.pi)
+TURNED_OVER = rolled(math.pi)
 
 
 def width_of(deck: DrawnDeck) -> float:
-    return LENGTH * deck.width / HEIGHT
+    return LENGTH * deck.width / ART_HEIGHT
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ class PlacedCard:
 def flat_pose(x: float, y: float, z: float, yaw: float, face_up: bool, bow: tuple[float, float]) -> Array:
     """Of a card whose lowest point is at this height."""
     sag = sum(max(0, -curl if face_up else curl) for curl in bow)
-    return transform(yawed(yaw) if face_up else yawed(yaw) @ FACE_DOWN, vector(x, y, z + sag))
+    return transform(yawed(yaw) if face_up else yawed(yaw) @ TURNED_OVER, vector(x, y, z + sag))
 
 
 def fan_pose(fan: Array, place: float, count: float, spread: float) -> Array:

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
 from tablecam.picture import Array
 from tablecam.simulate.world.body import Body
-from tablecam.simulate.world.space import UP, cross, facing, length, pitched, rolled, unit, vector, yawed
+from tablecam.simulate.world.geometry import UP, cross, facing, length, pitched, rolled, unit, vector, yawed
 
 GripName: TypeAlias = Literal[
     "thumb_on_top", "side_pinch", "fingers_on_top", "by_the_edges", "fan", "one_finger", "two_fingers", "all_fingers",
@@ -20,7 +20,7 @@ PAD = 0.075
 """From a finger's bone to its skin, in palms."""
 
 
-class Recipe(NamedTuple):
+class GripShape(NamedTuple):
     """Angles are in degrees, and places in palms from the wrist."""
 
     curls: tuple[tuple[float, float], ...]
@@ -37,22 +37,22 @@ class Recipe(NamedTuple):
     """How far to the thumb's side of straight ahead a held card lies."""
 
 
-RECIPES: dict[GripName, Recipe] = {
-    "thumb_on_top": Recipe(((34, 50), (46, 60), (55, 66), (58, 68)), 1, 10, 66, "index_side", aside=35),
-    "side_pinch": Recipe(((34, 52), (34, 56), (30, 56), (22, 50)), 1, 8, 28, "index_side", aside=70),
-    "fingers_on_top": Recipe(((48, 20), (46, 24), (36, 30), (26, 30)), 3, 34, 18, "index", aside=10),
-    "by_the_edges": Recipe(((22, 28), (24, 30), (24, 32), (18, 30)), 4, -2, 6, "span", (-0.2, 0.72, -0.72)),
-    "fan": Recipe(((12, 22), (26, 34), (38, 44), (46, 50)), 1, 0, 136, "thumb", (-0.42, 1.06, -0.55)),
-    "one_finger": Recipe(((26, 16), (14, 42), (14, 58), (8, 55)), 5, 2, 6, "index", (-0.42, 0.98, -0.42)),
-    "two_fingers": Recipe(((28, 16), (28, 22), (14, 42), (6, 38)), 3, 4, 4, "middle", (-0.45, 0.95, -0.45)),
-    "all_fingers": Recipe(((22, 20), (22, 26), (22, 24), (22, 12)), 5, 4, 3, "middle", (-0.55, 0.92, -0.42)),
-    "thumb_press": Recipe(((16, 42), (22, 54), (26, 60), (26, 60)), 3, -8, 4, "thumb", (-0.36, 1.08, -0.58), 40),
-    "flat": Recipe(((4, 6), (4, 7), (3, 7), (2, 6)), 3, 4, 2, "palm", (-0.66, 0.95, -0.14)),
-    "spread": Recipe(((2, 4), (2, 4), (2, 4), (0, 4)), 12, 4, 2, "palm", (-0.95, 0.66, -0.14)),
-    "cupped": Recipe(((12, 36), (12, 42), (14, 42), (16, 32)), 11, 4, 4, "span", (-0.62, 0.74, -0.56)),
-    "relaxed": Recipe(((20, 28), (24, 36), (26, 40), (24, 38)), 4, 14, 16, "middle", (-0.46, 1.02, -0.38)),
-    "open": Recipe(((12, 16), (12, 20), (12, 22), (8, 22)), 7, 6, 14, "middle", (-0.62, 0.92, -0.4)),
-    "fist": Recipe(((66, 88), (72, 92), (74, 92), (74, 88)), 0, 14, 35, "middle", (-0.26, 1.02, -0.46)),
+RECIPES: dict[GripName, GripShape] = {
+    "thumb_on_top": GripShape(((34, 50), (46, 60), (55, 66), (58, 68)), 1, 10, 66, "index_side", aside=35),
+    "side_pinch": GripShape(((34, 52), (34, 56), (30, 56), (22, 50)), 1, 8, 28, "index_side", aside=70),
+    "fingers_on_top": GripShape(((48, 20), (46, 24), (36, 30), (26, 30)), 3, 34, 18, "index", aside=10),
+    "by_the_edges": GripShape(((22, 28), (24, 30), (24, 32), (18, 30)), 4, -2, 6, "span", (-0.2, 0.72, -0.72)),
+    "fan": GripShape(((12, 22), (26, 34), (38, 44), (46, 50)), 1, 0, 136, "thumb", (-0.42, 1.06, -0.55)),
+    "one_finger": GripShape(((26, 16), (14, 42), (14, 58), (8, 55)), 5, 2, 6, "index", (-0.42, 0.98, -0.42)),
+    "two_fingers": GripShape(((28, 16), (28, 22), (14, 42), (6, 38)), 3, 4, 4, "middle", (-0.45, 0.95, -0.45)),
+    "all_fingers": GripShape(((22, 20), (22, 26), (22, 24), (22, 12)), 5, 4, 3, "middle", (-0.55, 0.92, -0.42)),
+    "thumb_press": GripShape(((16, 42), (22, 54), (26, 60), (26, 60)), 3, -8, 4, "thumb", (-0.36, 1.08, -0.58), 40),
+    "flat": GripShape(((4, 6), (4, 7), (3, 7), (2, 6)), 3, 4, 2, "palm", (-0.66, 0.95, -0.14)),
+    "spread": GripShape(((2, 4), (2, 4), (2, 4), (0, 4)), 12, 4, 2, "palm", (-0.95, 0.66, -0.14)),
+    "cupped": GripShape(((12, 36), (12, 42), (14, 42), (16, 32)), 11, 4, 4, "span", (-0.62, 0.74, -0.56)),
+    "relaxed": GripShape(((20, 28), (24, 36), (26, 40), (24, 38)), 4, 14, 16, "middle", (-0.46, 1.02, -0.38)),
+    "open": GripShape(((12, 16), (12, 20), (12, 22), (8, 22)), 7, 6, 14, "middle", (-0.62, 0.92, -0.4)),
+    "fist": GripShape(((66, 88), (72, 92), (74, 92), (74, 88)), 0, 14, 35, "middle", (-0.26, 1.02, -0.46)),
 }
 
 
@@ -80,20 +80,20 @@ def _rotation(attitude: Array) -> Array:
     return np.asarray(yawed(yaw) @ pitched(pitch) @ rolled(roll))
 
 
-def draw_grip(dice: Dice, body: Body, name: GripName) -> Grip:
+def draw_grip(rng: Rng, body: Body, name: GripName) -> Grip:
     recipe, palm = RECIPES[name], body.palm
     loose = 0.4 if recipe.contact == "palm" or name == "fan" else 1.0
-    curls = np.array(recipe.curls) * dice.uniform(0.85, 1.15) + dice.arrays.normal(0, 3 * loose, (4, 2))
+    curls = np.array(recipe.curls) * rng.uniform(0.85, 1.15) + rng.arrays.normal(0, 3 * loose, (4, 2))
     if name in (*PINCHES[:3], "one_finger", "thumb_press"):  # idle fingers stick out, or tuck in
-        curls[1:] += np.outer([0.4, 0.9, 1], [0.6, 1]) * dice.uniform(-32, 26)
-    splay = np.array([-1.1, -0.1, 0.8, 2]) * recipe.splay * dice.uniform(0.4, 1.5)
-    fingers = np.radians(np.column_stack([splay, curls, curls[:, 1] * dice.uniform(0.3, 0.65)]))
-    attitude = np.radians([dice.gauss(0, 7), dice.gauss(recipe.pitch, 5 * loose), dice.gauss(recipe.roll, 7 * loose)])
+        curls[1:] += np.outer([0.4, 0.9, 1], [0.6, 1]) * rng.uniform(-32, 26)
+    splay = np.array([-1.1, -0.1, 0.8, 2]) * recipe.splay * rng.uniform(0.4, 1.5)
+    fingers = np.radians(np.column_stack([splay, curls, curls[:, 1] * rng.uniform(0.3, 0.65)]))
+    attitude = np.radians([rng.gauss(0, 7), rng.gauss(recipe.pitch, 5 * loose), rng.gauss(recipe.roll, 7 * loose)])
     up = _rotation(attitude).T @ UP
     if recipe.thumb is None:
         return _pinch(body, fingers, attitude, recipe.contact == "index_side")
     index, middle, *_ = joints = finger_bones(body, fingers)[0]
-    thumb = within_reach(body, (vector(*recipe.thumb) + dice.arrays.normal(0, 0.04 * loose, 3)) * palm)
+    thumb = within_reach(body, (vector(*recipe.thumb) + rng.arrays.normal(0, 0.04 * loose, 3)) * palm)
     places = {"index": index[3], "middle": middle[3], "thumb": thumb, "span": (thumb + middle[3]) / 2}
     contact = places.get(recipe.contact, middle[0] - up * 0.1 * palm)
     if name not in ("fan", "fist"):  # raise whatever would reach the table before the contact does

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
 from tablecam.picture import Array
-from tablecam.simulate.world.space import pitched, unit, vector, yawed
+from tablecam.simulate.world.geometry import pitched, unit, vector, yawed
 
 MOST_LAMPS = 3
 LOWEST_LAMP = 85.0
@@ -29,18 +29,18 @@ class Lighting:
     ambient: Array
 
 
-def _tint(dice: Dice, spread: float) -> Array:
-    warmth = dice.gauss(0, spread)
-    return np.asarray(np.exp([-warmth, dice.gauss(0, spread / 5), warmth]) / np.exp(abs(warmth) / 2))
+def _tint(rng: Rng, spread: float) -> Array:
+    warmth = rng.gauss(0, spread)
+    return np.asarray(np.exp([-warmth, rng.gauss(0, spread / 5), warmth]) / np.exp(abs(warmth) / 2))
 
 
-def draw_lighting(dice: Dice, exposure: float, lamps: int | None = None) -> Lighting:
+def draw_lighting(rng: Rng, exposure: float, lamps: int | None = None) -> Lighting:
     """The table's middle gets `exposure` in all."""
-    count = lamps or dice.choice([1, 1, 2, 2, MOST_LAMPS])
-    ambient = dice.uniform(0.08, 0.35) if count == 1 and dice.chance(0.5) else dice.uniform(0.25, 0.7)
-    spread, drawn = dice.choice([0.05, 0.1, 0.3]), []
-    for share in dice.arrays.dirichlet([3] * count) * (1 - ambient) * exposure:
-        way = yawed(dice.uniform(0, math.tau)) @ pitched(dice.uniform(0.05, 1.05)) @ vector(0, 0, 1)
-        position = way / way[2] * dice.ratio(LOWEST_LAMP, 200)
-        drawn.append(Lamp(position, _tint(dice, spread) * share / unit(position)[2], dice.ratio(0.012, 0.25)))
-    return Lighting(tuple(drawn), _tint(dice, spread) * ambient * exposure)
+    count = lamps or rng.choice([1, 1, 2, 2, MOST_LAMPS])
+    ambient = rng.uniform(0.08, 0.35) if count == 1 and rng.chance(0.5) else rng.uniform(0.25, 0.7)
+    spread, drawn = rng.choice([0.05, 0.1, 0.3]), []
+    for share in rng.arrays.dirichlet([3] * count) * (1 - ambient) * exposure:
+        way = yawed(rng.uniform(0, math.tau)) @ pitched(rng.uniform(0.05, 1.05)) @ vector(0, 0, 1)
+        position = way / way[2] * rng.log_uniform(LOWEST_LAMP, 200)
+        drawn.append(Lamp(position, _tint(rng, spread) * share / unit(position)[2], rng.log_uniform(0.012, 0.25)))
+    return Lighting(tuple(drawn), _tint(rng, spread) * ambient * exposure)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tablecam.art.dice import Colour
+from tablecam.art.rng import Colour
 from tablecam.picture import Array, Picture
-from tablecam.simulate.world.space import moved, unit
+from tablecam.simulate.world.geometry import moved, unit
 
-PAINT = np.dtype([("uv", "f4", 2), ("colour", "f4", 3), ("printed", "f4"), ("gloss", "f4"), ("limb", "f4")])
+VERTEX_PAINT = np.dtype([("uv", "f4", 2), ("colour", "f4", 3), ("printed", "f4"), ("gloss", "f4"), ("limb", "f4")])
 """For each vertex. The print shows where `printed` is above 0, and `colour` elsewhere. Gloss is from 0 to 1."""
 WHITE = (255.0, 255.0, 255.0)
 
@@ -63,7 +63,7 @@ def lofted(outline: Array, profile: Sequence[tuple[float, float]], colour: Colou
     here = np.arange(count * (len(profile) - 1))
     beside = here - here % count + (here + 1) % count
     triangles = np.concatenate([[here, beside, beside + count], [here, beside + count, here + count]], axis=1).T
-    paint = np.zeros(len(points), PAINT)
+    paint = np.zeros(len(points), VERTEX_PAINT)
     paint["colour"], paint["gloss"], paint["printed"] = colour, gloss, -1
     return Mesh(points, normals_of(points, triangles), triangles, paint)
 

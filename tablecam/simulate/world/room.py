@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from tablecam.art.dice import Colour, Dice
 from tablecam.art.library import Art
+from tablecam.art.rng import Colour, Rng
 from tablecam.art.surfaces import draw_surface
-from tablecam.art.tables import SPAN, TABLES, draw_table
+from tablecam.art.tables import TABLE_SPAN, TABLES, draw_table
 from tablecam.picture import Picture
+from tablecam.simulate.world.geometry import transform, vector, yawed
 from tablecam.simulate.world.mesh import WHITE, Mesh, joined, lofted, oblong, sheet, slab
-from tablecam.simulate.world.space import transform, vector, yawed
 
 FLOOR = -72.0
 WALLS = 260.0
@@ -20,7 +20,7 @@ WALLS = 260.0
 
 
 @dataclass(frozen=True, eq=False)
-class Finish:
+class RoomMaterials:
     """What a table and its room are made of, whatever their size."""
 
     top: Picture
@@ -34,36 +34,36 @@ class Finish:
         return blue, green, red
 
 
-def draw_finish(seed: int, art: Art, kind: str = "", bare: bool = False) -> Finish:
+def draw_finish(seed: int, art: Art, kind: str = "", bare: bool = False) -> RoomMaterials:
     """`kind` is one of `tables.TABLES`."""
-    dice = Dice(seed)
-    kind = kind or dice.choices(list(TABLES), list(TABLES.values()))[0]
+    rng = Rng(seed)
+    kind = kind or rng.choices(list(TABLES), list(TABLES.values()))[0]
     woven = kind in ("felt", "cloth", "stripes", "lettered")
-    gloss = 0 if woven else dice.choice([dice.uniform(0, 0.4), dice.uniform(0.3, 1)])
-    strength = dice.ratio(2, 9) if woven else dice.ratio(0.3, 4)
-    grain = cv2.cvtColor(cv2.convertScaleAbs(128 + dice.clouds(256, 256, 160, 160) * strength), cv2.COLOR_GRAY2BGR)
-    return Finish(draw_table(dice, art, kind, bare), grain, gloss, _surroundings(dice, art))
+    gloss = 0 if woven else rng.choice([rng.uniform(0, 0.4), rng.uniform(0.3, 1)])
+    strength = rng.log_uniform(2, 9) if woven else rng.log_uniform(0.3, 4)
+    grain = cv2.cvtColor(cv2.convertScaleAbs(128 + rng.clouds(256, 256, 160, 160) * strength), cv2.COLOR_GRAY2BGR)
+    return RoomMaterials(draw_table(rng, art, kind, bare), grain, gloss, _surroundings(rng, art))
 
 
-def _surroundings(dice: Dice, art: Art) -> tuple[Mesh, ...]:
+def _surroundings(rng: Rng, art: Art) -> tuple[Mesh, ...]:
     outline = oblong(2 * WALLS, 2 * WALLS, 1)
-    floor = sheet(outline, FLOOR, draw_surface(dice, art, 256, 256), 0, np.full(2, dice.uniform(80, 250)))
+    floor = sheet(outline, FLOOR, draw_surface(rng, art, 256, 256), 0, np.full(2, rng.uniform(80, 250)))
     walls = lofted(outline, [(1, 200), (1, FLOOR)], WHITE, 0)
     walls.paint["uv"], walls.paint["printed"] = walls.points @ np.array([[1, 0], [1, 0], [0, -1]]) / 220, 1
-    paper = draw_surface(dice, art, 256, 256, dice.choice(["white", "white", "plain", "photo", "stripes", "cloth"]))
+    paper = draw_surface(rng, art, 256, 256, rng.choice(["white", "white", "plain", "photo", "stripes", "cloth"]))
     furniture = []
-    for _ in range(dice.randint(3, 12)):
-        plan = oblong(dice.uniform(30, 110), dice.uniform(30, 50), dice.uniform(1, 14))
-        colour = dice.colour(saturation=(0, 0.7))
-        piece = slab(plan, dice.uniform(20, 130), paper, colour, dice.uniform(0, 0.5))
-        way = yawed(dice.uniform(0, math.tau))
-        furniture.append(piece.placed(transform(way, way @ vector(0, dice.uniform(150, 230), FLOOR))))
+    for _ in range(rng.randint(3, 12)):
+        plan = oblong(rng.uniform(30, 110), rng.uniform(30, 50), rng.uniform(1, 14))
+        colour = rng.colour(saturation=(0, 0.7))
+        piece = slab(plan, rng.uniform(20, 130), paper, colour, rng.uniform(0, 0.5))
+        way = yawed(rng.uniform(0, math.tau))
+        furniture.append(piece.placed(transform(way, way @ vector(0, rng.uniform(150, 230), FLOOR))))
     return joined([*furniture, replace(walls, print=paper)]), floor
 
 
-def build_table(finish: Finish, width: float, depth: float, corner: float) -> Mesh:
+def build_table(finish: RoomMaterials, width: float, depth: float, corner: float) -> Mesh:
     """`corner` is the radius of its corners."""
     outline = oblong(width, depth, corner)
-    top = sheet(outline, 0, finish.top, finish.gloss, np.full(2, SPAN))
+    top = sheet(outline, 0, finish.top, finish.gloss, np.full(2, TABLE_SPAN))
     rim = lofted(outline, [(1, -3.5), (1, 0)], finish.colour, finish.gloss)
     return replace(joined([top, rim]), grain=finish.grain, grain_repeats=7)

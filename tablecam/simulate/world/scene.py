@@ -5,23 +5,23 @@ from dataclasses import dataclass
 from tablecam.simulate.world.cards import PlacedCard
 from tablecam.simulate.world.clutter import Thing
 from tablecam.simulate.world.figure import Figure
+from tablecam.simulate.world.kinematics import Skeleton
 from tablecam.simulate.world.lighting import Lighting
 from tablecam.simulate.world.mesh import Mesh
-from tablecam.simulate.world.posing import Skeleton
-from tablecam.simulate.world.room import Finish
+from tablecam.simulate.world.room import RoomMaterials
 from tablecam.simulate.world.viewpoint import Viewpoint
 
-INSTANT = 0.01
+MOTION_STEP = 0.01
 """Seconds between a moment and the one just before it, from which the speed of everything is known."""
 TRAINING_SEEDS = 2**32
 """Training draws its decks from seeds below this, and its games from seeds above. Films do the reverse."""
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class Scenery:
     """What stays the same through a game."""
 
-    finish: Finish
+    finish: RoomMaterials
     table: Mesh
     things: tuple[Thing, ...]
     figures: tuple[Figure, ...]
@@ -32,7 +32,7 @@ class Setting:
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class SceneState:
     viewpoint: Viewpoint
     cards: tuple[PlacedCard, ...]
     """Those that lie come first, from the lowest."""
@@ -40,8 +40,8 @@ class Moment:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
-    setting: Setting
-    now: Moment
-    before: Moment
-    """An `INSTANT` earlier, with the same cards in the same order."""
+class Scene3D:
+    setting: Scenery
+    now: SceneState
+    before: SceneState
+    """An `MOTION_STEP` earlier, with the same cards in the same order."""

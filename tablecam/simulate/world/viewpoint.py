@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from tablecam.picture import Array
-from tablecam.simulate.world.space import pitched, rolled, yawed
+from tablecam.simulate.world.geometry import pitched, rolled, yawed
 
-NEAR, FAR = 5.0, 700.0
+NEAR_CLIP, FAR_CLIP = 5.0, 700.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class Viewpoint:
         view = np.eye(4)
         view[:3, :3], view[:3, 3] = self.rotation.T, -self.position @ self.rotation
         x, y = 2 * self.focal / (1 + self.barrel) / np.array(self.size)
-        depth = (FAR + NEAR) / (NEAR - FAR), 2 * FAR * NEAR / (NEAR - FAR)
+        depth = (FAR_CLIP + NEAR_CLIP) / (NEAR_CLIP - FAR_CLIP), 2 * FAR_CLIP * NEAR_CLIP / (NEAR_CLIP - FAR_CLIP)
         return np.asarray(np.array([[x, 0, 0, 0], [0, -y, 0, 0], [0, 0, *depth], [0, 0, -1, 0]]) @ view)
 
     def depth_of_plane(self, height: float) -> Array:
@@ -66,7 +66,7 @@ class Viewpoint:
         """From -1 to 1 across and down the picture."""
         matrix = self.matrix
         clip = points @ matrix[:, :3].T + matrix[:, 3]
-        return np.asarray(clip[..., :2] / np.maximum(clip[..., 3:], NEAR / 2))
+        return np.asarray(clip[..., :2] / np.maximum(clip[..., 3:], NEAR_CLIP / 2))
 
     def bent(self, pinhole: Array) -> Array:
         """The pixels at which the lens shows these places. A pixel's middle has whole numbers."""

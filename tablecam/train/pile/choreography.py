@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from tablecam.art.dice import Dice
-from tablecam.train.pile.bringing import MOST_IN_A_BUNDLE, deal, feint, flip, play
+from tablecam.art.rng import Rng
+from tablecam.train.pile.card_gestures import MOST_IN_A_BUNDLE, deal, feint, flip, play
+from tablecam.train.pile.dtypes import HAND_KEYS, MOST_CARDS
 from tablecam.train.pile.gesture import PileGesture
-from tablecam.train.pile.records import HAND_KEYS, MOST_CARDS
-from tablecam.train.pile.tabletop import SECONDS, ScriptedArm, ScriptedPile, ScriptedTable
+from tablecam.train.pile.scene import SECONDS, ScriptedArm, ScriptedPile, ScriptedTable
 
 GestureKind: TypeAlias = Callable[[PileGesture], None]
 HOW_OFTEN: dict[GestureKind, float] = {
@@ -40,29 +40,29 @@ class _Begun:
 
 class _Director:
     def __init__(self, table: ScriptedTable, flips: float) -> None:
-        self._table, self._dice, dice = table, table.dice, table.dice
-        self._pace, self._runs = dice.ratio(0.55, 1.5), dice.uniform(0, 0.4)
-        self._pause = dice.ratio(0.08, 1.3) * len(table.playing) / 2
-        self._odds = {kind: odds * dice.ratio(0.4, 2.5) for kind, odds in HOW_OFTEN.items()}
+        self._table, self._rng, rng = table, table.rng, table.rng
+        self._pace, self._runs = rng.log_uniform(0.55, 1.5), rng.uniform(0, 0.4)
+        self._pause = rng.log_uniform(0.08, 1.3) * len(table.playing) / 2
+        self._odds = {kind: odds * rng.log_uniform(0.4, 2.5) for kind, odds in HOW_OFTEN.items()}
         self._odds[flip] *= flips
         self._latest: dict[ScriptedArm, _Begun] = {}
 
     def _choose(self, arm: ScriptedArm) -> tuple[GestureKind, ScriptedPile, float, float]:
         """What the arm does next and where, after how long a rest, and at what pace."""
-        dice, any_pile = self._dice, self._dice.choice(self._table.piles)
+        rng, any_pile = self._rng, self._rng.choice(self._table.piles)
         own = self._latest.get(arm)
-        if own and own.kind is play and dice.chance(self._runs):
+        if own and own.kind is play and rng.chance(self._runs):
             return play, own.pile, 0, self._pace * RUN_PACE
         rivals = [begun for begun in self._latest.values() if begun.t > arm.path.t]
-        if rivals and dice.chance(0.4):  # both go for the same chance
-            rival = dice.choice(rivals)
+        if rivals and rng.chance(0.4):  # both go for the same chance
+            rival = rng.choice(rivals)
             kind: GestureKind = (
-                rival.kind if rival.kind in (flip, PileGesture.slap) else dice.choice([play, play, feint])
+                rival.kind if rival.kind in (flip, PileGesture.slap) else rng.choice([play, play, feint])
             )
-            pile = rival.pile if kind is not flip and dice.chance(0.7) else any_pile
-            return kind, pile, rival.t - arm.path.t + dice.gauss(-0.3, 0.15), self._pace
-        [kind] = dice.choices(list(self._odds), list(self._odds.values()))
-        return kind, any_pile, dice.expovariate(1 / self._pause) * dice.chance(0.7), self._pace
+            pile = rival.pile if kind is not flip and rng.chance(0.7) else any_pile
+            return kind, pile, rival.t - arm.path.t + rng.gauss(-0.3, 0.15), self._pace
+        [kind] = rng.choices(list(self._odds), list(self._odds.values()))
+        return kind, any_pile, rng.expovariate(1 / self._pause) * rng.chance(0.7), self._pace
 
     def direct(self, arm: ScriptedArm) -> None:
         kind, pile, pause, pace = self._choose(arm)
@@ -74,9 +74,9 @@ class _Director:
         kind(PileGesture(self._table, arm, pile, pace))
 
 
-def choreograph(dice: Dice, flips: float = 1) -> ScriptedTable:
+def choreograph(rng: Rng, flips: float = 1) -> ScriptedTable:
     """`flips` is a factor for how often cards are flipped."""
-    table = ScriptedTable(dice)
+    table = ScriptedTable(rng)
     director = _Director(table, flips)
     while free := [
         arm for arm in table.playing if arm.path.t < SECONDS and len(arm.path) + KEYS_A_GESTURE <= HAND_KEYS

@@ -11,14 +11,14 @@ from torch import Tensor, nn
 
 from tablecam.train import nets
 from tablecam.train.export import WEIGHT_FORMAT, quantise, trace
-from tablecam.train.nets import MIDDLE, SPREAD
+from tablecam.train.nets import PIXEL_MEAN, PIXEL_SCALE
 from tablecam.train.pile.network import HALF_RANGE, MAX_LEAN, FrameEncoder, PileNet, TemporalModel
 from tablecam.vision.pile import FEATURES, RADIUS, SIDE, WINDOW
 
 FILES = ("pile_frames.onnx", "pile_events.onnx")
 """The frame encoder's and the temporal model's."""
 _BATCH = {0: "batch"}
-_TOP = 255 - MIDDLE
+_TOP = 255 - PIXEL_MEAN
 _RADIUS_STEP, _LEAN_STEP = float(RADIUS.max()) / _TOP, MAX_LEAN / _TOP
 
 
@@ -27,14 +27,14 @@ class _BytePlanes(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        radius = (MIDDLE + torch.from_numpy(RADIUS) / _RADIUS_STEP).round().flatten()
+        radius = (PIXEL_MEAN + torch.from_numpy(RADIUS) / _RADIUS_STEP).round().flatten()
         nothing = torch.zeros_like(radius)
         # They are flat because ONNX Runtime broadcasts slowly along a short last axis.
         self.radius = torch.stack([radius, nothing], 1).flatten().byte()
         self.lean_places = torch.stack([nothing, nothing + 1], 1).flatten().byte()
 
     def forward(self, pixels: Tensor, lean: Tensor) -> Tensor:
-        lean = (MIDDLE + lean.clamp(max=MAX_LEAN) / _LEAN_STEP).round().byte()
+        lean = (PIXEL_MEAN + lean.clamp(max=MAX_LEAN) / _LEAN_STEP).round().byte()
         return torch.cat([pixels, (self.radius + lean[:, None] * self.lean_places).view(-1, SIDE, SIDE, 2)], 3)
 
 
@@ -47,7 +47,7 @@ class _ByteEncoder(nn.Module):
         first = self.layers[0][0][0].weight
         now, change, lean, radius = first.data.split([3, 3, 1, 1], 1)
         crops = torch.cat([now + change, -change], 1) / HALF_RANGE
-        first.data = SPREAD * torch.cat([crops, radius * _RADIUS_STEP, lean * _LEAN_STEP / 2], 1)
+        first.data = PIXEL_SCALE * torch.cat([crops, radius * _RADIUS_STEP, lean * _LEAN_STEP / 2], 1)
 
     def forward(self, pixels: Tensor) -> Tensor:
         return self.layers(nets.scaled(pixels))

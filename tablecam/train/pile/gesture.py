@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
+from tablecam.train.pile.dtypes import CARD_KEYS, MOST_CARDS
 from tablecam.train.pile.keyframes import FACE_DOWN, CardPose, HandGrip, HandKey
-from tablecam.train.pile.records import CARD_KEYS, MOST_CARDS
-from tablecam.train.pile.tabletop import Deed, PileDeed, ScriptedArm, ScriptedCard, ScriptedPile, ScriptedTable
+from tablecam.train.pile.scene import Action, PileAction, ScriptedArm, ScriptedCard, ScriptedPile, ScriptedTable
 
 SKIMMING = 0.05
 """The height of a card that moves along the table. It is drawn over every lying one."""
@@ -18,20 +18,20 @@ class PileGesture:
 
     def __init__(self, table: ScriptedTable, arm: ScriptedArm, pile: ScriptedPile, pace: float) -> None:
         self.table, self.arm, self.pile, self._pace = table, arm, pile, pace
-        self.dice, self.jitter, self.hand, self.sitter = table.dice, table.jitter, arm.path, arm.sitter
+        self.rng, self.jitter, self.hand, self.sitter = table.rng, table.jitter, arm.path, arm.sitter
         self.middle = pile.at(self.hand.t)
 
     def seconds(self, least: float, most: float) -> float:
-        return self.dice.ratio(least, most) * self._pace
+        return self.rng.log_uniform(least, most) * self._pace
 
     def any_grip(self) -> HandGrip:
-        dice = self.dice
+        rng = self.rng
         return HandGrip(
-            reach=dice.gauss(self.arm.usual_reach, 1.3) + 4 * dice.chance(0.1),
-            curl=dice.uniform(0.05, 0.95),
-            spread=dice.uniform(0, 0.7),
-            slope=dice.uniform(-0.2, 0.7),
-            roll=self.arm.side * dice.gauss(0.45, 0.6),
+            reach=rng.gauss(self.arm.usual_reach, 1.3) + 4 * rng.chance(0.1),
+            curl=rng.uniform(0.05, 0.95),
+            spread=rng.uniform(0, 0.7),
+            slope=rng.uniform(-0.2, 0.7),
+            roll=self.arm.side * rng.gauss(0.45, 0.6),
         )
 
     def go(self, seconds: float, at: complex, height: float, grip: HandGrip | None = None, arc: float = 0) -> float:
@@ -39,8 +39,8 @@ class PileGesture:
         pose = HandKey(at, height, grip or self.hand.pose.grip)
         return self.hand.move(self.hand.t + seconds, pose, arc, self.arm.easing)
 
-    def note(self, t: float, deed: Deed, cards: int = 1) -> None:
-        self.pile.deeds.append(PileDeed(t, deed, self.sitter.number, cards))
+    def note(self, t: float, action: Action, cards: int = 1) -> None:
+        self.pile.actions.append(PileAction(t, action, self.sitter.number, cards))
 
     def nudge(self, count: int, t: float, seconds: float, moved: Callable[[CardPose], CardPose]) -> None:
         """Move the `count` uppermost cards of the pile, whichever they turn out to be at `t`."""
@@ -58,16 +58,16 @@ class PileGesture:
 
     def _reach(self, at: complex, stay: float, grip: HandGrip | None = None) -> tuple[float, float]:
         """When the hand comes down there, and when it may leave."""
-        down = self.go(self.seconds(0.16, 0.42), at, 0, grip or self.any_grip(), self.dice.uniform(0, 5))
+        down = self.go(self.seconds(0.16, 0.42), at, 0, grip or self.any_grip(), self.rng.uniform(0, 5))
         return down, self.hand.hold(down + stay)
 
     def rest(self, seconds: float) -> None:
-        dice, home = self.dice, self.arm.home + self.jitter(2)
-        self.go(self.seconds(0.15, 0.45), home, height := dice.uniform(0, 8), self.any_grip(), dice.uniform(0, 3))
+        rng, home = self.rng, self.arm.home + self.jitter(2)
+        self.go(self.seconds(0.15, 0.45), home, height := rng.uniform(0, 8), self.any_grip(), rng.uniform(0, 3))
         self.go(seconds, home + self.jitter(0.7), height)
 
     def wave(self) -> None:
-        at, height = self.middle + self.jitter(5), self.dice.ratio(2, 18)
+        at, height = self.middle + self.jitter(5), self.rng.log_uniform(2, 18)
         self.go(self.seconds(0.2, 0.6), at, height, self.any_grip())
         self.go(self.seconds(0.05, 1.2), at + self.jitter(2), height, self.any_grip())
 
@@ -80,37 +80,37 @@ class PileGesture:
 
     def touch(self) -> None:
         down, up = self._reach(self.middle + self.jitter(1.5), self.seconds(0.05, 1.2))
-        self.shift(self.dice.randint(0, 3), down, min(0.3, up - down), self.jitter(0.6), self.dice.gauss(0, 0.12))
+        self.shift(self.rng.randint(0, 3), down, min(0.3, up - down), self.jitter(0.6), self.rng.gauss(0, 0.12))
 
     def square(self) -> None:
         def squared(pose: CardPose) -> CardPose:
             askew = math.remainder(pose.yaw - self.table.yaw, math.pi)
             return pose._replace(at=self.middle + (pose.at - self.middle) / 4, yaw=pose.yaw - 0.8 * askew)
 
-        cupped = HandGrip(self.dice.uniform(0, 6), 0.6, 0.9, 0.5, 0)
+        cupped = HandGrip(self.rng.uniform(0, 6), 0.6, 0.9, 0.5, 0)
         down, up = self._reach(self.middle, self.seconds(0.3, 0.9), cupped)
         self.nudge(MOST_CARDS, down, up - down, squared)
 
     def push(self) -> None:
         """The whole pile is slid, mostly across the row, where no other is in the way."""
-        way = complex(self.dice.gauss(0, 0.5), self.dice.choice([-1, 1]) * self.dice.uniform(1.5, 6))
+        way = complex(self.rng.gauss(0, 0.5), self.rng.choice([-1, 1]) * self.rng.uniform(1.5, 6))
         _, t = self._reach(self.middle, self.seconds(0.03, 0.2))
         there = self.go(self.seconds(0.2, 0.6), self.middle + way, 0)
-        self.shift(MOST_CARDS, t, there - t, way, self.dice.gauss(0, 0.15))
+        self.shift(MOST_CARDS, t, there - t, way, self.rng.gauss(0, 0.15))
         self.pile.pushes.append((t, way))
 
     def slap(self) -> None:
-        dice = self.dice
-        flat = HandGrip(dice.uniform(4, 11), dice.uniform(0, 0.1), dice.uniform(0.2, 1), 0, 0)
-        pose, arc = HandKey(self.middle + self.jitter(1.3), 0, flat), dice.uniform(3, 14)
+        rng = self.rng
+        flat = HandGrip(rng.uniform(4, 11), rng.uniform(0, 0.1), rng.uniform(0.2, 1), 0, 0)
+        pose, arc = HandKey(self.middle + self.jitter(1.3), 0, flat), rng.uniform(3, 14)
         t = self.hand.move(self.hand.t + self.seconds(0.14, 0.35), pose, arc, easing=(1.8, 1.1))
-        self.hand.hold(t + dice.ratio(0.2, 2))
-        self.note(t, Deed.SLAPPED)
+        self.hand.hold(t + rng.log_uniform(0.2, 2))
+        self.note(t, Action.SLAPPED)
         self.shift(3, t, 0.06, self.jitter(0.5), 0.05)
 
     def take(self, count: int = 1) -> None:
         _, t = self._reach(self.middle + self.jitter(0.7), self.seconds(0.03, 0.4))
-        to, height = self.sitter.fan + self.jitter(3), 5 if count == 1 and self.dice.chance(0.7) else SKIMMING
+        to, height = self.sitter.fan + self.jitter(3), 5 if count == 1 and self.rng.chance(0.7) else SKIMMING
         there = self.go(self.seconds(0.22, 0.6), to, height)
         gone = t + 0.2 * (there - t)  # by then the card has visibly left
 
@@ -124,7 +124,7 @@ class PileGesture:
         def change() -> None:
             taken = self.pile.cards[-count:]
             if taken and all(card.path.t <= gone for card in taken):  # or else another hand has hold of one
-                self.note(gone, Deed.TAKEN)
+                self.note(gone, Action.TAKEN)
                 for place, card in enumerate(taken):
                     carry_off(card, place)
                     self.pile.lose(card)

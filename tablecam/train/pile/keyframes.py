@@ -6,14 +6,14 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from tablecam.picture import Array
-from tablecam.train.pile.records import KEY
+from tablecam.train.pile.dtypes import KEY_DTYPE
 
 Easing: TypeAlias = tuple[float, float]
 SMOOTH: Easing = (1.6, 1.6)
 FACE_DOWN = 1j * math.pi
 """The tilt of a card that has been turned over about its long axis."""
 LONG_AGO, NEVER = -9.0, 99.0
-LEAST_STEP = 0.004
+LEAST_KEY_GAP = 0.004
 """Seconds between two keys, so that no speed is infinite."""
 
 
@@ -65,7 +65,7 @@ class Keyframes(Generic[KeyPose]):
 
     def move(self, t: float, pose: KeyPose, arc: float = 0, easing: Easing = SMOOTH) -> float:
         """Arrive at `pose` at `t`, or as soon after it as can be. Returns when."""
-        self.t, self.pose = max(t, self.t + LEAST_STEP), pose
+        self.t, self.pose = max(t, self.t + LEAST_KEY_GAP), pose
         self._rows.append((self.t, *pose.values(), arc, *easing))
         return self.t
 
@@ -75,4 +75,4 @@ class Keyframes(Generic[KeyPose]):
     def write(self, record: Array) -> None:
         """Into a `CARD` or an `ARM`."""
         record["key_count"] = len(self)
-        record["keys"][: len(self)] = np.array(self._rows, np.float32).view(KEY)[:, 0]
+        record["keys"][: len(self)] = np.array(self._rows, np.float32).view(KEY_DTYPE)[:, 0]

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tablecam.train import nets
-from tablecam.train.pile.records import CELL_KINDS, WINDOW_STRIDE
+from tablecam.train.pile.dtypes import CELL_KINDS, WINDOW_STRIDE
 from tablecam.vision.pile import FEATURES, RADIUS, RATES, SIDE, VISIBLE, WINDOW
 
 HALF_RANGE = 127.5

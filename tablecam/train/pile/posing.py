@@ -4,11 +4,12 @@ import math
 from typing import TypeAlias
 
 from tablecam.picture import Array
-from tablecam.train.pile.records import (
+from tablecam.train.pile.buffers import AT_OPEN
+from tablecam.train.pile.dtypes import (
     ARM_CAPSULES,
+    DIGITS,
     FINGER_ROOTS,
     FINGER_TIPS,
-    FINGERS,
     FOREARM,
     MOST_CARDS,
     MOST_PLAYERS,
@@ -17,11 +18,10 @@ from tablecam.train.pile.records import (
     SLEEVE,
     UPPER_ARM,
 )
-from tablecam.train.pile.scratch import OPENING
 from tablecam.train.pile.vectors import (
     TINY,
     UP,
-    Record,
+    Struct,
     Vector,
     cross,
     dot,
@@ -44,7 +44,7 @@ from tablecam.train.pile.vectors import (
 
 KeySpan: TypeAlias = tuple[int, int, float]
 """The keys before and after some time, and the eased share of the way from one to the other."""
-POSES = 2 * (MOST_CARDS + MOST_PLAYERS)
+POSE_JOBS = 2 * (MOST_CARDS + MOST_PLAYERS)
 """The jobs of this step in one frame."""
 RAISED = 0.02
 """The height from which a card is ray-traced by its depth. Lower ones are ordered by their layers."""
@@ -54,7 +54,7 @@ THUMB, INDEX_FINGER, MIDDLE_FINGER, LITTLE_FINGER = 0, 1, 2, 4
 
 
 @portable
-def _between_keys(thing: Record, t: float) -> KeySpan:
+def _between_keys(thing: Struct, t: float) -> KeySpan:
     last, after = thing["key_count"] - 1, 0
     while after < last and thing["keys"][after]["t"] < t:
         after += 1
@@ -85,7 +85,7 @@ def _tilted(side: Vector, tilt: Vector) -> Vector:
 
 
 @portable
-def _pose_card(card: Record, half: Array, t: float, opened: float, rectangle: Record) -> None:
+def _pose_card(card: Struct, half: Array, t: float, opened: float, rectangle: Struct) -> None:
     keys, between = card["keys"], _between_keys(card, t)
     yaw, tilt = _value(keys, between, 0), vector(_value(keys, between, 1), _value(keys, between, 2), 0)
     flat = vector(math.cos(yaw), math.sin(yaw), 0)
@@ -101,31 +101,31 @@ def _pose_card(card: Record, half: Array, t: float, opened: float, rectangle: Re
 
 
 @portable
-def _join(capsule: Record, start: Vector, end: Vector, first_radius: float, last_radius: float) -> None:
+def _join(capsule: Struct, start: Vector, end: Vector, first_radius: float, last_radius: float) -> None:
     store(capsule["start"], start)
     store(capsule["end"], end)
     capsule["radii"][0], capsule["radii"][1] = first_radius, last_radius
 
 
 @portable
-def _limb(arm: Record, capsules: Array, part: int, start: Vector, end: Vector) -> None:
+def _limb(arm: Struct, capsules: Array, part: int, start: Vector, end: Vector) -> None:
     _join(capsules[part], start, end, arm["radii"][part, 0], arm["radii"][part, 1])
 
 
 @portable
-def _grip(arm: Record, t: float, number: int) -> float:
+def _grip(arm: Struct, t: float, number: int) -> float:
     tremor = arm["tremor"][number]
     return single(_value(arm["keys"], _between_keys(arm, t), number) + tremor[0] * math.sin(tremor[1] * t + tremor[2]))
 
 
 @portable
-def _pose_hand(arm: Record, t: float, forward: Vector, capsules: Array) -> None:
+def _pose_hand(arm: Struct, t: float, forward: Vector, capsules: Array) -> None:
     """With the wrist at the origin."""
     curl, spread, slope, roll = _grip(arm, t, 1), _grip(arm, t, 2), _grip(arm, t, 3), _grip(arm, t, 4)
     ahead, flat = swung(forward, UP, -slope), cross(UP, forward)
     rolled = swung(flat, cross(ahead, flat), roll)
     down, across = cross(rolled, ahead), times(rolled, arm["side"])
-    for number in range(FINGERS):
+    for number in range(DIGITS):
         finger = arm["fingers"][number]
         way, bend = unit(step(ahead, across, finger["splay"] * (0.1 + 1.7 * spread))), curl * finger["bend"]
         root = step(times(ahead, finger["along"]), across, finger["across"])
@@ -141,10 +141,10 @@ def _pose_hand(arm: Record, t: float, forward: Vector, capsules: Array) -> None:
 
 
 @portable
-def _wrist(arm: Record, t: float, at: Vector, forward: Vector, capsules: Array) -> Vector:
+def _wrist(arm: Struct, t: float, at: Vector, forward: Vector, capsules: Array) -> Vector:
     """Where the wrist must be for the fingertips of the posed hand to come to `at`."""
     lowest = -1.0
-    for number in range(FINGERS):
+    for number in range(DIGITS):
         lowest = min(lowest, capsules[FINGER_TIPS + number]["end"][2])
     index, middle = capsules[FINGER_TIPS + INDEX_FINGER], capsules[FINGER_TIPS + MIDDLE_FINGER]
     tips = step(step(at, forward, _grip(arm, t, 0)), cross(UP, forward), arm["aside"])
@@ -153,7 +153,7 @@ def _wrist(arm: Record, t: float, at: Vector, forward: Vector, capsules: Array) 
 
 
 @portable
-def _pose_arm(arm: Record, t: float, capsules: Array) -> Vector:
+def _pose_arm(arm: Struct, t: float, capsules: Array) -> Vector:
     """Returns the shoulder."""
     at, upright = _place(arm["keys"], _between_keys(arm, t)), load(arm["shoulder"])
     out = level(minus(at, upright))
@@ -174,7 +174,7 @@ def _pose_arm(arm: Record, t: float, capsules: Array) -> Vector:
 
 
 @portable
-def _pose_person(person: Record, t: float, capsules: Array) -> None:
+def _pose_person(person: Struct, t: float, capsules: Array) -> None:
     first = _pose_arm(person["arms"][0], t, capsules)
     second = _pose_arm(person["arms"][1], t, capsules[ARM_CAPSULES:])
     neck, build, body = mix(first, second, 0.5), person["build"], capsules[2 * ARM_CAPSULES :]
@@ -185,13 +185,13 @@ def _pose_person(person: Record, t: float, capsules: Array) -> None:
 
 
 @portable
-def pose(script: Record, scratch: Record, frame: int, job: int) -> None:
+def pose(script: Struct, scratch: Struct, frame: int, job: int) -> None:
     """One card or one person, as the shutter opens or as it closes."""
     thing, instant, shutter = job // 2, job % 2, script["exposures"][frame]["shutter"]
     player = thing - MOST_CARDS
     if thing < script["card_count"]:
         half = script["materials"]["half_card"]
-        _pose_card(script["cards"][thing], half, shutter[instant], shutter[OPENING], scratch["cards"][instant, thing])
+        _pose_card(script["cards"][thing], half, shutter[instant], shutter[AT_OPEN], scratch["cards"][instant, thing])
     elif 0 <= player < script["player_count"]:
         capsules = scratch["capsules"][instant, player * PERSON_CAPSULES :]
         _pose_person(script["people"][player], shutter[instant], capsules)

@@ -3,13 +3,13 @@
 import math
 
 from tablecam.picture import Array
-from tablecam.train.pile.records import LAMPS, PERSON_CAPSULES
-from tablecam.train.pile.scratch import CLOSING, EYE, OPENING, TILE, TILES
+from tablecam.train.pile.buffers import AT_CLOSE, AT_OPEN, EYE, TILE, TILES
+from tablecam.train.pile.dtypes import LAMPS, PERSON_CAPSULES
 from tablecam.train.pile.vectors import (
     ONE,
     TINY,
     ZERO,
-    Record,
+    Struct,
     Vector,
     cross,
     dot,
@@ -37,7 +37,7 @@ BLUR_REACH = single(1.9)
 
 
 @portable
-def table_point(script: Record, around: Array, frame: int, row: int, column: int) -> Vector:
+def table_point(script: Struct, around: Array, frame: int, row: int, column: int) -> Vector:
     """The place on the table that a pixel of the crop stands for."""
     axes, anchor = script["camera"]["axes"], script["exposures"][frame]["anchor"]
     x, y = around[row, column, 0], around[row, column, 1]
@@ -56,21 +56,21 @@ def pass_axis(start: Vector, end: Vector, origin: Vector, way: Vector) -> tuple[
 
 
 @portable
-def radius_at(capsule: Record, share: float) -> float:
+def radius_at(capsule: Struct, share: float) -> float:
     return single(capsule["radii"][0] + (capsule["radii"][1] - capsule["radii"][0]) * share)
 
 
 @portable
-def axis_at(scratch: Record, number: int, instant: float) -> tuple[Vector, Vector]:
+def axis_at(scratch: Struct, number: int, instant: float) -> tuple[Vector, Vector]:
     """A capsule's ends, when that share of the exposure has passed."""
-    first, last = scratch["capsules"][OPENING, number], scratch["capsules"][CLOSING, number]
+    first, last = scratch["capsules"][AT_OPEN, number], scratch["capsules"][AT_CLOSE, number]
     return mix(load(first["start"]), load(last["start"]), instant), mix(load(first["end"]), load(last["end"]), instant)
 
 
 @portable
-def card_at(scratch: Record, number: int, instant: float) -> tuple[Vector, Vector, Vector]:
+def card_at(scratch: Struct, number: int, instant: float) -> tuple[Vector, Vector, Vector]:
     """A card's centre and the ways of its sides, when that share of the exposure has passed."""
-    first, last = scratch["cards"][OPENING, number], scratch["cards"][CLOSING, number]
+    first, last = scratch["cards"][AT_OPEN, number], scratch["cards"][AT_CLOSE, number]
     return (
         mix(load(first["centre"]), load(last["centre"]), instant),
         mix(load(first["across"]), load(last["across"]), instant),
@@ -97,11 +97,11 @@ def cross_card(
 
 
 @portable
-def _list_capsules(script: Record, scratch: Record, ray: tuple[Vector, Vector, float, float], found: Record) -> None:
+def _list_capsules(script: Struct, scratch: Struct, ray: tuple[Vector, Vector, float, float], found: Struct) -> None:
     origin, way, slack, widening = ray
     count = 0
     for number in range(script["player_count"] * PERSON_CAPSULES):
-        first, last = scratch["capsules"][OPENING, number], scratch["capsules"][CLOSING, number]
+        first, last = scratch["capsules"][AT_OPEN, number], scratch["capsules"][AT_CLOSE, number]
         start, end = load(first["start"]), load(first["end"])
         moved = max(length(minus(load(last["start"]), start)), length(minus(load(last["end"]), end)))
         _, distance, gap = pass_axis(start, end, origin, way)
@@ -114,15 +114,15 @@ def _list_capsules(script: Record, scratch: Record, ray: tuple[Vector, Vector, f
 
 @portable
 def _list_cards(
-    script: Record, scratch: Record, ray: tuple[Vector, Vector, float, float], lying_too: bool, found: Record
+    script: Struct, scratch: Struct, ray: tuple[Vector, Vector, float, float], lying_too: bool, found: Struct
 ) -> None:
     origin, way, slack, widening = ray
     count = 0
     for number in range(script["card_count"]):
-        card = scratch["cards"][OPENING, number]
+        card = scratch["cards"][AT_OPEN, number]
         if card["there"] and (card["raised"] or lying_too):
             centre = load(card["centre"])
-            moved = length(minus(load(scratch["cards"][CLOSING, number]["centre"]), centre))
+            moved = length(minus(load(scratch["cards"][AT_CLOSE, number]["centre"]), centre))
             distance = dot(minus(centre, origin), way)
             if length(minus(step(origin, way, distance), centre)) < CARD_RADIUS + moved + slack + widening * distance:
                 found["cards"][count] = number
@@ -131,7 +131,7 @@ def _list_cards(
 
 
 @portable
-def cull(script: Record, scratch: Record, around: Array, frame: int, job: int) -> None:
+def cull(script: Struct, scratch: Struct, around: Array, frame: int, job: int) -> None:
     """List the things that rays from one tile can meet on their way to one lamp, or to the camera."""
     target, tile = job // (TILES * TILES), job % (TILES * TILES)
     top, left, found = tile // TILES * TILE, tile % TILES * TILE, scratch["in_reach"][tile, target]
@@ -157,19 +157,19 @@ def _shaded(depth: float, softness: float, size: float) -> float:
 
 @portable
 def light_reaching(
-    scratch: Record, in_reach: Record, half: Array, point: Vector, lamp: Record, clearance: float
+    scratch: Struct, in_reach: Struct, half: Array, point: Vector, lamp: Struct, clearance: float
 ) -> float:
     """The share of a lamp's light. A thing shades nothing that is within `clearance` times its radius."""
     way, light = unit(minus(load(lamp["at"]), point)), ONE
     for place in range(in_reach["capsule_count"]):
-        capsule = scratch["capsules"][OPENING, in_reach["capsules"][place]]
+        capsule = scratch["capsules"][AT_OPEN, in_reach["capsules"][place]]
         share, distance, gap = pass_axis(load(capsule["start"]), load(capsule["end"]), point, way)
         radius = radius_at(capsule, share)
         if distance > clearance * radius:
             light *= ONE - _shaded(radius - gap, PENUMBRA + lamp["size"] * distance, radius)
     for place in range(in_reach["card_count"]):
         number = in_reach["cards"][place]
-        if scratch["cards"][OPENING, number]["raised"]:
+        if scratch["cards"][AT_OPEN, number]["raised"]:
             outside, distance, _, _ = cross_card(card_at(scratch, number, ZERO), half, point, way)
             if distance > clearance * CORNER_RADIUS:
                 light *= ONE - _shaded(-outside, PENUMBRA + lamp["size"] * distance, half[0])

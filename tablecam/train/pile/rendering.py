@@ -9,18 +9,18 @@ import numpy as np
 from numba import cuda
 
 from tablecam.picture import Array
-from tablecam.train.pile.developing import develop, measure
-from tablecam.train.pile.posing import POSES, pose
+from tablecam.train.pile.buffers import SCRATCH
+from tablecam.train.pile.dtypes import FILM_DTYPE, FRAMES, SCRIPT_DTYPE
+from tablecam.train.pile.posing import POSE_JOBS, pose
+from tablecam.train.pile.postprocess import develop, measure
 from tablecam.train.pile.rays import CULLINGS, cull
-from tablecam.train.pile.records import FILM, FRAMES, SCRIPT
-from tablecam.train.pile.scratch import SCRATCH
 from tablecam.train.pile.textures import Textures
 from tablecam.train.pile.tracer import trace
-from tablecam.train.pile.vectors import Record, portable
+from tablecam.train.pile.vectors import Struct, portable
 from tablecam.vision.pile import AROUND, SIDE
 
 POSE, CULL, TRACE, DEVELOP, MEASURE = range(5)
-JOBS = {POSE: POSES, CULL: CULLINGS, TRACE: SIDE * SIDE, DEVELOP: SIDE * SIDE, MEASURE: 1}
+JOBS = {POSE: POSE_JOBS, CULL: CULLINGS, TRACE: SIDE * SIDE, DEVELOP: SIDE * SIDE, MEASURE: 1}
 """The steps in order, each with its jobs in one frame. The jobs of a step do not depend on each other."""
 THREADS = 128
 _AROUND = np.dstack([AROUND.real, AROUND.imag]).astype(np.float32)
@@ -31,9 +31,9 @@ def _worker(step: int) -> Callable[..., None]:
     """Does one job of a step. `step` is a constant to the compiler, so each kernel has only its own step's code."""
 
     def work(
-        script: Record,
+        script: Struct,
         scratches: Array,
-        film: Record,
+        film: Struct,
         prints: Array,
         tables: Array,
         around: Array,
@@ -58,7 +58,7 @@ def _worker(step: int) -> Callable[..., None]:
 def _loop(step: int) -> Any:
     work, jobs = _worker(step), JOBS[step]
 
-    def loop(script: Record, scratches: Array, film: Record, prints: Array, tables: Array, around: Array) -> None:
+    def loop(script: Struct, scratches: Array, film: Struct, prints: Array, tables: Array, around: Array) -> None:
         for frame in range(len(scratches)):
             for job in range(jobs):
                 work(script, scratches, film, prints, tables, around, frame, job)
@@ -79,8 +79,8 @@ def kernel(step: int) -> Any:
 
 
 def render(scripts: Array, textures: Textures, frames: int = FRAMES) -> Array:
-    """Records of `FILM`, of which only the first `frames` are drawn. The first call takes a while to compile."""
-    films, scratches = np.zeros(len(scripts), FILM), np.empty(frames, SCRATCH)
+    """Records of `FILM_DTYPE`, of which only the first `frames` are drawn. The first call takes a while to compile."""
+    films, scratches = np.zeros(len(scripts), FILM_DTYPE), np.empty(frames, SCRATCH)
     for script, film in zip(scripts, films, strict=True):
         for step in JOBS:
             _loop(step)(script, scratches, film, textures.prints, textures.tables, _AROUND)
@@ -92,9 +92,9 @@ class CudaRenderer:
 
     def __init__(self, textures: Textures, count: int, frames: int = FRAMES) -> None:
         self._constants = [cuda.to_device(array) for array in (textures.prints, textures.tables, _AROUND)]
-        self._scripts = cuda.device_array(count, SCRIPT)
+        self._scripts = cuda.device_array(count, SCRIPT_DTYPE)
         self._scratches = cuda.device_array((count, frames), SCRATCH)
-        self._bytes = cuda.to_device(np.zeros(count * FILM.itemsize, np.uint8))
+        self._bytes = cuda.to_device(np.zeros(count * FILM_DTYPE.itemsize, np.uint8))
 
     def render(self, scripts: Array) -> Any:
         """The films' bytes as one device array, which the next call overwrites."""
@@ -104,7 +104,7 @@ class CudaRenderer:
         for step, jobs in JOBS.items():
             blocks = -(-jobs // THREADS), frames, count
             kernel(step)[blocks, (THREADS, 1, 1)](
-                self._scripts, self._scratches, self._bytes.view(FILM), *self._constants
+                self._scripts, self._scratches, self._bytes.view(FILM_DTYPE), *self._constants
             )
         cuda.synchronize()
         return self._bytes

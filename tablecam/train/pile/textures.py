@@ -8,9 +8,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art, load_art
 from tablecam.art.paint import lay, rectangle, resized
+from tablecam.art.rng import Rng
 from tablecam.picture import Picture
 from tablecam.rules.cards import DECK
 from tablecam.train.scene import any_deck
@@ -36,27 +36,27 @@ class Textures:
         return Textures(self.prints[decks:], self.tables[tables:]), Textures(self.prints[:decks], self.tables[:tables])
 
 
-def _prints(dice: Dice, art: Art) -> list[Picture]:
+def _prints(rng: Rng, art: Art) -> list[Picture]:
     """The ray tracer rounds the corners and draws the edges itself."""
-    deck, codes = any_deck(dice, art), ["BACK", *(card.code for card in dice.sample(DECK, FACES))]
+    deck, codes = any_deck(rng, art), ["BACK", *(card.code for card in rng.sample(DECK, FACES))]
     return [resized(deck[code][3:-3, 3:-3, :3], *PRINT_SIZE) for code in codes]
 
 
-def _table(dice: Dice, art: Art, tables: Tables) -> Picture:
+def _table(rng: Rng, art: Art, tables: Tables) -> Picture:
     side = TABLE_SIDE * 3 // 2
     table = tables.draw(side)
-    for _ in range(dice.choice([0, 0, 0, 1, 3])):
-        (x, y), size = dice.arrays.uniform(0, side, 2), dice.ratio(15, 70)
-        place = rectangle(x, y, size, size * dice.ratio(0.5, 2), dice.uniform(0, math.tau))
-        lay(table, draw_decoy(dice, art), place)
+    for _ in range(rng.choice([0, 0, 0, 1, 3])):
+        (x, y), size = rng.arrays.uniform(0, side, 2), rng.log_uniform(15, 70)
+        place = rectangle(x, y, size, size * rng.log_uniform(0.5, 2), rng.uniform(0, math.tau))
+        lay(table, draw_decoy(rng, art), place)
     return resized(table, TABLE_SIDE, TABLE_SIDE)
 
 
 def draw_textures(art: Art, decks: int = DECKS) -> Textures:
-    dice = Dice(0)
-    tables = Tables(dice, art)
-    prints = np.array([_prints(dice, art) for _ in range(decks)])
-    return Textures(prints, np.array([_table(dice, art, tables) for _ in range(decks * TABLES_A_DECK)]))
+    rng = Rng(0)
+    tables = Tables(rng, art)
+    prints = np.array([_prints(rng, art) for _ in range(decks)])
+    return Textures(prints, np.array([_table(rng, art, tables) for _ in range(decks * TABLES_A_DECK)]))
 
 
 def _save_sheet(rows: Picture, path: Path) -> None:

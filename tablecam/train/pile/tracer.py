@@ -4,6 +4,8 @@ import math
 from typing import TypeAlias
 
 from tablecam.picture import Array
+from tablecam.train.pile.buffers import AT_OPEN, EYE, FIRST_PLAYER, NO_OWNER, TILE, TILES
+from tablecam.train.pile.dtypes import LAMPS, PERSON_CAPSULES
 from tablecam.train.pile.rays import (
     BLUR_REACH,
     axis_at,
@@ -14,15 +16,13 @@ from tablecam.train.pile.rays import (
     radius_at,
     table_point,
 )
-from tablecam.train.pile.records import LAMPS, PERSON_CAPSULES
-from tablecam.train.pile.scratch import EYE, FIRST_PERSON, NO_OWNER, OPENING, TILE, TILES
 from tablecam.train.pile.vectors import (
     NOTHING,
     ONE,
     TINY,
     UP,
     ZERO,
-    Record,
+    Struct,
     Vector,
     cross,
     dot,
@@ -52,7 +52,7 @@ ROOM_LIGHT = LAMPS - 1
 OWN_SHADOW = single(1.6)
 """The clearance, in radii, that keeps a limb from shading itself."""
 SHININESS = single(60)
-HALF, TWO = single(0.5), single(2)
+HALF, DOUBLE = single(0.5), single(2)
 
 
 @portable
@@ -68,7 +68,7 @@ def _texel(picture: Array, x: float, y: float) -> Vector:
 
 @portable
 def _mirrored(x: float) -> float:
-    return abs(x - TWO * single(math.floor(x * HALF + HALF)))
+    return abs(x - DOUBLE * single(math.floor(x * HALF + HALF)))
 
 
 @portable
@@ -77,13 +77,13 @@ def _cloth(tables: Array, which: float, x: float, y: float) -> Vector:
 
 
 @portable
-def _print_on(script: Record, prints: Array, number: int, face_up: bool, x: float, y: float) -> Vector:
+def _print_on(script: Struct, prints: Array, number: int, face_up: bool, x: float, y: float) -> Vector:
     deck, column = int(script["materials"]["deck"] * len(prints)), script["cards"][number]["face"] if face_up else 0
     return _texel(prints[deck, column], HALF + HALF * x, HALF + HALF * y)
 
 
 @portable
-def _meet_cards(script: Record, scratch: Record, in_reach: Record, ray: Ray) -> tuple[int, float, int, bool]:
+def _meet_cards(script: Struct, scratch: Struct, in_reach: Struct, ray: Ray) -> tuple[int, float, int, bool]:
     """The raised card nearest to the camera and its distance; the uppermost lying card; and whether the ray passes just
     outside the edge of one that lies higher still. No card is -1."""
     origin, way, instant = ray
@@ -91,7 +91,7 @@ def _meet_cards(script: Record, scratch: Record, in_reach: Record, ray: Ray) -> 
     raised, nearest, lying, layer, edge = -1, ZERO, -1, -ONE, -ONE
     for place in range(in_reach["card_count"]):
         number = int(in_reach["cards"][place])
-        card = scratch["cards"][OPENING, number]
+        card = scratch["cards"][AT_OPEN, number]
         outside, distance, _, _ = cross_card(card_at(scratch, number, instant), materials["half_card"], origin, way)
         if card["raised"]:
             if outside < ZERO and distance > nearest:
@@ -105,7 +105,7 @@ def _meet_cards(script: Record, scratch: Record, in_reach: Record, ray: Ray) -> 
 
 
 @portable
-def _meet_people(scratch: Record, in_reach: Record, ray: Ray, nearest: float) -> tuple[int, float]:
+def _meet_people(scratch: Struct, in_reach: Struct, ray: Ray, nearest: float) -> tuple[int, float]:
     """The capsule that is nearest to the camera and its distance, or -1 if none is further up than `nearest`."""
     origin, way, instant = ray
     found = -1
@@ -113,7 +113,7 @@ def _meet_people(scratch: Record, in_reach: Record, ray: Ray, nearest: float) ->
         number = int(in_reach["capsules"][place])
         start, end = axis_at(scratch, number, instant)
         share, distance, gap = pass_axis(start, end, origin, way)
-        radius = radius_at(scratch["capsules"][OPENING, number], share)
+        radius = radius_at(scratch["capsules"][AT_OPEN, number], share)
         if gap < radius:
             distance += math.sqrt((radius - gap) * (radius + gap))
             if distance > nearest:
@@ -123,7 +123,7 @@ def _meet_people(scratch: Record, in_reach: Record, ray: Ray, nearest: float) ->
 
 @portable
 def _limb_surface(
-    script: Record, scratch: Record, tables: Array, number: int, ray: Ray, point: Vector
+    script: Struct, scratch: Struct, tables: Array, number: int, ray: Ray, point: Vector
 ) -> tuple[Vector, Vector]:
     """The colour and the normal."""
     origin, way, instant = ray
@@ -140,7 +140,7 @@ def _limb_surface(
 
 
 @portable
-def _card_surface(script: Record, scratch: Record, prints: Array, number: int, ray: Ray) -> tuple[Vector, Vector]:
+def _card_surface(script: Struct, scratch: Struct, prints: Array, number: int, ray: Ray) -> tuple[Vector, Vector]:
     """The same for the side of a card that is towards the camera. One that lies is never quite flat."""
     origin, way, instant = ray
     card, materials = card_at(scratch, number, instant), script["materials"]
@@ -152,14 +152,14 @@ def _card_surface(script: Record, scratch: Record, prints: Array, number: int, r
 
 
 @portable
-def _table_colour(materials: Record, tables: Array, at: Vector) -> Vector:
+def _table_colour(materials: Struct, tables: Array, at: Vector) -> Vector:
     cos, sin = materials["table_axis"][0], materials["table_axis"][1]
     x, y = cos * at[0] + sin * at[1] + materials["table_offset"], cos * at[1] - sin * at[0] + HALF
     return product(_cloth(tables, materials["table"], x, y), load(materials["table_tint"]))
 
 
 @portable
-def _light_on_table(script: Record, scratch: Record, tile: int, at: Vector) -> Vector:
+def _light_on_table(script: Struct, scratch: Struct, tile: int, at: Vector) -> Vector:
     light, half = NOTHING, script["materials"]["half_card"]
     for number in range(LAMPS):
         lamp = script["lamps"][number]
@@ -170,7 +170,7 @@ def _light_on_table(script: Record, scratch: Record, tile: int, at: Vector) -> V
 
 
 @portable
-def _light_above(script: Record, point: Vector, normal: Vector, main_share: float) -> Vector:
+def _light_above(script: Struct, point: Vector, normal: Vector, main_share: float) -> Vector:
     """On a raised surface. A level one gets as much as the table, and only the main lamp casts shadows here."""
     light, wrap = (
         times(load(script["lamps"][ROOM_LIGHT]["colour"]), single(0.62) + single(0.38) * normal[2]),
@@ -185,7 +185,7 @@ def _light_above(script: Record, point: Vector, normal: Vector, main_share: floa
 
 
 @portable
-def _ray(camera: Record, middle: Vector, way: Vector, number: int, dither: float) -> Ray:
+def _ray(camera: Struct, middle: Vector, way: Vector, number: int, dither: float) -> Ray:
     """The rays of a pixel lie on a spiral, and take their turns in the exposure in another order."""
     away = unit(plus(level(way), vector(TINY * 100, 0, 0)))
     along, across = times(away, camera["blur"][1]), times(cross(UP, away), camera["blur"][0])
@@ -196,7 +196,7 @@ def _ray(camera: Record, middle: Vector, way: Vector, number: int, dither: float
 
 @portable
 def _radiance(
-    script: Record, scratch: Record, textures: tuple[Array, Array], tile: int, middle: Vector, dither: float
+    script: Struct, scratch: Struct, textures: tuple[Array, Array], tile: int, middle: Vector, dither: float
 ) -> tuple[Vector, int, int]:
     """The mean over a pixel's rays; the owner that the first ray shows; and the uppermost lying card along it."""
     prints, tables = textures
@@ -209,7 +209,7 @@ def _radiance(
         ray = _ray(script["camera"], middle, way, number, dither)
         raised, distance, lying, on_an_edge = _meet_cards(script, scratch, in_reach, ray)
         capsule, distance = _meet_people(scratch, in_reach, ray, distance)
-        shown = FIRST_PERSON + capsule // PERSON_CAPSULES if capsule >= 0 else raised if raised >= 0 else lying
+        shown = FIRST_PLAYER + capsule // PERSON_CAPSULES if capsule >= 0 else raised if raised >= 0 else lying
         point = step(ray[0], way, distance)
         if capsule >= 0:
             colour, normal = _limb_surface(script, scratch, tables, capsule, ray, point)
@@ -236,7 +236,7 @@ def _encoded(light: float, gamma: float) -> float:
 
 
 @portable
-def trace(script: Record, scratch: Record, textures: tuple[Array, Array], around: Array, frame: int, job: int) -> None:
+def trace(script: Struct, scratch: Struct, textures: tuple[Array, Array], around: Array, frame: int, job: int) -> None:
     """One pixel. The jobs go tile by tile, so that neighbouring threads of a GPU try the same things."""
     tile, inside = job // (TILE * TILE), job % (TILE * TILE)
     row, column = tile // TILES * TILE + inside // TILE, tile % TILES * TILE + inside % TILE

@@ -14,7 +14,7 @@ from numba.extending import register_jitable
 from tablecam.picture import Array
 
 Vector: TypeAlias = tuple[float, float, float]
-Record: TypeAlias = Any
+Struct: TypeAlias = Any
 """One of those in `records`, or of the ray tracer's own."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 

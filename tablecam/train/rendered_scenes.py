@@ -6,24 +6,34 @@ import cv2
 import numpy as np
 
 from tablecam.art.decks import DrawnDeck
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
+from tablecam.art.rng import Rng
 from tablecam.picture import Picture
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.filming.animation import Animation
 from tablecam.simulate.filming.staging import Staging
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import Hardship, Look, hardened
+from tablecam.simulate.look import FilmLook, Hardship, hardened
 from tablecam.simulate.render import owners
+from tablecam.simulate.render.labels import cards_in, things_in
 from tablecam.simulate.render.renderer import shared_renderer
-from tablecam.simulate.render.truth import cards_in, things_in
 from tablecam.simulate.script import Habits
-from tablecam.simulate.world.scene import TRAINING_SEEDS, Scene
-from tablecam.train.lens import LOST_FOCUS, photographed
-from tablecam.train.scene import CARD, LABEL, PERSON, TABLE, UNKNOWN, LabelledScene, any_deck, indices_in_view, print_of
+from tablecam.simulate.world.scene import TRAINING_SEEDS, Scene3D
+from tablecam.train.camera_effects import LOST_FOCUS, photographed
+from tablecam.train.scene import (
+    CARD_PART,
+    LABEL,
+    PERSON_PART,
+    TABLE_PART,
+    UNKNOWN,
+    LabelledScene,
+    any_deck,
+    indices_in_view,
+    print_of,
+)
 from tablecam.vision import quads
 
-SIZE = 576
+RENDERED_SIDE = 576
 CARD_HEIGHTS = (44, 200)
 """The least and the most pixels along a card in the middle of the picture."""
 TILTS = ((0, 12), (0, 35), (25, 60), (50, 70))
@@ -35,13 +45,17 @@ HOUSES = {HouseRules(jokers=True): 7, HouseRules(players=3): 1, HouseRules(playe
 ALOFT = 0.7
 """Centimetres above its resting place from which a card counts as in the air. Less than that hardly shows."""
 _OWNERS = np.arange(256)
-_PARTS = np.select([_OWNERS >= owners.PERSON, _OWNERS >= owners.THING, _OWNERS > 0], [PERSON, TABLE, CARD], TABLE)
+_PARTS = np.select(
+    [_OWNERS >= owners.FIRST_PERSON, _OWNERS >= owners.FIRST_THING, _OWNERS > 0],
+    [PERSON_PART, TABLE_PART, CARD_PART],
+    TABLE_PART,
+)
 
 
-def _labels(scene: Scene, owner: Picture, deck: DrawnDeck, card_height: float) -> Iterator[tuple[object, ...]]:
-    for number, card in enumerate(cards_in(scene, owner), owners.CARD):
+def _labels(scene: Scene3D, owner: Picture, deck: DrawnDeck, card_height: float) -> Iterator[tuple[object, ...]]:
+    for number, card in enumerate(cards_in(scene, owner), owners.FIRST_CARD):
         quad = card.corners
-        if card.visible > 0.02 and np.abs(quad).max() < 3 * SIZE:
+        if card.visible > 0.02 and np.abs(quad).max() < 3 * RENDERED_SIDE:
             yield (
                 quad,
                 *print_of(deck, card.code),
@@ -55,23 +69,23 @@ def _labels(scene: Scene, owner: Picture, deck: DrawnDeck, card_height: float) -
             )
 
 
-def _game_scenes(dice: Dice, art: Art) -> Iterator[LabelledScene]:
+def _game_scenes(rng: Rng, art: Art) -> Iterator[LabelledScene]:
     """Moments of one new game, each while a hand is making a move. Its seed is above those of all films."""
-    height, tilt, light = dice.ratio(*CARD_HEIGHTS), dice.uniform(*dice.choice(TILTS)), dice.ratio(0.5, 2)
-    look = Look((SIZE, SIZE), card=height, tilt=tilt, light=light, bearing=dice.uniform(0, 360))
-    habits, look = hardened(Habits(), look, dice.sample(list(Hardship), HARDSHIPS_A_GAME))
-    [house] = dice.choices(list(HOUSES), list(HOUSES.values()))
-    staging = Staging(script_game(TRAINING_SEEDS + dice.getrandbits(32), house, habits, rounds=1), look, art)
-    deck = staging.deck = any_deck(dice, art)
+    height, tilt, light = rng.log_uniform(*CARD_HEIGHTS), rng.uniform(*rng.choice(TILTS)), rng.log_uniform(0.5, 2)
+    look = FilmLook((RENDERED_SIDE, RENDERED_SIDE), card=height, tilt=tilt, light=light, bearing=rng.uniform(0, 360))
+    habits, look = hardened(Habits(), look, rng.sample(list(Hardship), HARDSHIPS_A_GAME))
+    [house] = rng.choices(list(HOUSES), list(HOUSES.values()))
+    staging = Staging(script_game(TRAINING_SEEDS + rng.getrandbits(32), house, habits, rounds=1), look, art)
+    deck = staging.deck = any_deck(rng, art)
     animation = Animation(staging)
-    for move in dice.sample([move for move in staging.script.moves if move.t > 0], SCENES_A_GAME):
-        scene, in_focus = animation.at(dice.uniform(move.grab, move.release)).scene, not dice.chance(LOST_FOCUS)
+    for move in rng.sample([move for move in staging.script.moves if move.t > 0], SCENES_A_GAME):
+        scene, in_focus = animation.at(rng.uniform(move.grab, move.release)).scene, not rng.chance(LOST_FOCUS)
         rendering = shared_renderer(1).draw(scene)
         yield LabelledScene(
-            photographed(dice, rendering.picture, height, in_focus),
+            photographed(rng, rendering.picture, height, in_focus),
             height,
             np.array(list(_labels(scene, rendering.owner, deck, height)), LABEL),
-            [quads.portrait(corners) for corners in things_in(scene) if np.abs(corners).max() < 2 * SIZE],
+            [quads.portrait(corners) for corners in things_in(scene) if np.abs(corners).max() < 2 * RENDERED_SIDE],
             cv2.LUT(rendering.owner, _PARTS.astype(np.uint8)),
             in_focus,
             deck.finish == "sleeved",
@@ -80,6 +94,6 @@ def _game_scenes(dice: Dice, art: Art) -> Iterator[LabelledScene]:
 
 def rendered_scenes(seed: int, art: Art) -> Iterator[LabelledScene]:
     """OpenGL is started only when the first is asked for."""
-    dice = Dice(seed)
+    rng = Rng(seed)
     while True:
-        yield from _game_scenes(dice, art)
+        yield from _game_scenes(rng, art)

@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from tablecam.train.losses import weighted_mean, whether
+from tablecam.train.pile.dtypes import BARE_TOP, CELL_KINDS, FILM_DTYPE, RAISED_CELL, TRUTH_DTYPE
 from tablecam.train.pile.network import windows
-from tablecam.train.pile.records import BARE, CELL_KINDS, FILM, RAISED_CELL, TRUTH
 from tablecam.vision import pile
 
 UNASKED, NEWEST = 5, 8
@@ -26,11 +26,11 @@ def _field(rows: Tensor, layout: np.dtype[Any], name: str) -> Tensor:
 
 
 def pile_batch(films: Tensor) -> tuple[tuple[Tensor, Tensor], dict[str, Tensor]]:
-    """From the bytes of `FILM` records to pairs of crops with their lean, and the truth of each pair."""
-    pixels = _field(films, FILM, "pixels")
-    values = _field(films, FILM, "truth")[:, 1:].contiguous().view(torch.float32)
-    truth = {name: _field(values, TRUTH, name) for name in TRUTH.names or ()}
-    truth["cells"] = _field(films, FILM, "cells")[:, 1:].long()
+    """From the bytes of `FILM_DTYPE` records to pairs of crops with their lean, and the truth of each pair."""
+    pixels = _field(films, FILM_DTYPE, "pixels")
+    values = _field(films, FILM_DTYPE, "truth")[:, 1:].contiguous().view(torch.float32)
+    truth = {name: _field(values, TRUTH_DTYPE, name) for name in TRUTH_DTYPE.names or ()}
+    truth["cells"] = _field(films, FILM_DTYPE, "cells")[:, 1:].long()
     return (torch.cat([pixels[:, 1:], pixels[:, :-1]], 4), truth["lean"]), truth
 
 
@@ -54,7 +54,7 @@ def answer_losses(answers: Tensor, film_truth: dict[str, Tensor]) -> dict[str, T
     frames = torch.arange(pile.WINDOW, device=answers.device).expand(len(answers), -1)
     asked = (frames >= UNASKED).float() + (frames >= pile.WINDOW - NEWEST)
     laying, other = (truth["near"] * asked[..., None]).unbind(2)
-    lying = asked * (truth["top"] != BARE) * (0.2 + truth["visible"])
+    lying = asked * (truth["top"] != BARE_TOP) * (0.2 + truth["visible"])
     rates, expected = answers[..., pile.RATES].clamp(max=2), truth["rates"]
     laid, taken, slapped = (rates.exp() - expected * (rates + 1) + torch.xlogy(expected, expected)).unbind(2)  # Poisson
     whose, way = _bearing_losses(answers[..., pile.BEARING], truth["chairs"], truth["player"][..., 0])

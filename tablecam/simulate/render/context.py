@@ -20,7 +20,7 @@ class NoOpenGLError(BadInputError):
     """This computer cannot render."""
 
 
-class Device:
+class GLContext:
     def __init__(self) -> None:
         try:
             import moderngl

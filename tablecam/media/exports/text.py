@@ -22,8 +22,8 @@ from tablecam.picture import Picture
 from tablecam.words.bidi import unmarked
 from tablecam.words.language import current
 
-Colour = tuple[int, int, int]
-COLOURS: dict[Tone, Colour] = {
+Rgb = tuple[int, int, int]
+COLOURS: dict[Tone, Rgb] = {
     "foul": (255, 120, 110),
     "race": (245, 196, 105),
     "unsure": (245, 196, 105),
@@ -33,19 +33,19 @@ COLOURS: dict[Tone, Colour] = {
     "win": (132, 223, 178),
 }
 INK, SOFT, GROUND = (236, 240, 236), (162, 174, 167), (16, 21, 19)
-PITCH = 1.4
+LINE_SPACING = 1.4
 """From line to line, in letter heights."""
-SMALLEST = 6
+SMALLEST_LETTER = 6
 BRACKETS = dict(zip("()[]{}<>«»", ")(][}{><»«", strict=True))
 TAG = "\N{VARIATION SELECTOR-1}\N{VARIATION SELECTOR-2}"
 """python-bidi does not mirror brackets. These two marks follow one, and come out reversed if it needs mirroring."""
 
 LEFTWARD_WORD = re.compile("((?:(?![\\d\u066b\u066c])[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]\u200c?\u200d?)+)")
 """Letters of a script that runs from right to left, with their marks and joiners. Its numbers run the other way."""
-MIDDLE = 0.35
+LINE_MIDDLE = 0.35
 """From the baseline up to the middle of a line, in letter heights."""
 
-Line = tuple[str, Colour]
+TextLine = tuple[str, Rgb]
 
 
 @dataclass(frozen=True)
@@ -59,18 +59,18 @@ class Glyph:
     offset: tuple[float, float]
 
 
-def band(width: int, letter: int, rows: int, lines: Sequence[Line]) -> Picture:
+def band(width: int, letter: int, rows: int, lines: Sequence[TextLine]) -> Picture:
     """Room for so many `rows`, with letters so many pixels high. A line that is too long is set smaller."""
-    pitch, leftward = round(letter * PITCH), current().direction == "rtl"
+    pitch, leftward = round(letter * LINE_SPACING), current().direction == "rtl"
     height = (pitch * rows + letter) // 2 * 2
     image = Image.new("RGB", (width, height), GROUND)
     for row, (words, colour) in enumerate(lines):
         if not (glyphs := shaped(words)):
             continue
         length = _length(glyphs)
-        size = max(SMALLEST, min(letter, (width - 2 * letter) / (length or 1)))
+        size = max(SMALLEST_LETTER, min(letter, (width - 2 * letter) / (length or 1)))
         start = width - letter - size * length if leftward else letter
-        baseline = round(letter // 2 + pitch * row + pitch // 2 + MIDDLE * size)
+        baseline = round(letter // 2 + pitch * row + pitch // 2 + LINE_MIDDLE * size)
         image.paste(colour, mask=_cover(glyphs, size, (start, height - baseline), image.size))
     return cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
 

@@ -1,9 +1,9 @@
 """What the steps of rendering hand on to each other, for one frame."""
 
-from tablecam.train.pile.records import LAMPS, MOST_CARDS, MOST_PLAYERS, PERSON_CAPSULES, record_type
+from tablecam.train.pile.dtypes import LAMPS, MOST_CARDS, MOST_PLAYERS, PERSON_CAPSULES, record_type
 from tablecam.vision.pile import SIDE
 
-OPENING, CLOSING = 0, 1
+AT_OPEN, AT_CLOSE = 0, 1
 """Things are posed as the shutter opens and as it closes, and move straight in between."""
 MOST_CAPSULES = MOST_PLAYERS * PERSON_CAPSULES
 TILE = 5
@@ -11,7 +11,7 @@ TILE = 5
 TILES = SIDE // TILE
 EYE = LAMPS
 """The list for the rays to the camera follows those for the rays to the lamps."""
-FIRST_PERSON, NO_OWNER = 100, 255
+FIRST_PLAYER, NO_OWNER = 100, 255
 """A pixel's owner is a card's number, this and a player's number, or nobody."""
 
 CAPSULE = record_type([("start", "f4", 3), ("end", "f4", 3), ("radii", "f4", 2)])

@@ -8,28 +8,28 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tablecam.art.dice import Dice
 from tablecam.art.library import Art
+from tablecam.art.rng import Rng
 from tablecam.picture import Array
 from tablecam.train import samples
-from tablecam.train.flat import flat_scenes
+from tablecam.train.flat_scenes import flat_scenes
 from tablecam.train.pile.script import write_scripts
 from tablecam.train.pile.textures import Textures
-from tablecam.train.rendered import rendered_scenes
-from tablecam.train.samples import Sample
+from tablecam.train.rendered_scenes import rendered_scenes
+from tablecam.train.samples import TrainingSample
 from tablecam.train.scene import LabelledScene
 
-Chunk: TypeAlias = dict[str, Sample]
+Chunk: TypeAlias = dict[str, TrainingSample]
 """For each network, some samples stacked."""
 SCENES_A_CHUNK, FILMS_A_CHUNK, SCRIPTS_A_CHUNK = 12, 4, 32
-CUTTERS = {"locator": samples.locator_samples, "card": samples.card_samples, "index": samples.index_samples}
+SAMPLERS = {"locator": samples.locator_samples, "card": samples.card_samples, "index": samples.index_samples}
 """For each network that learns from still scenes, what cuts its samples from one."""
 CUTS = 2
 """How often each scene is cut up, each time differently. A scene costs far more than a crop."""
 
 
 @dataclass(frozen=True)
-class Sources:
+class DataSources:
     art: Art
     rendered: float
     """The share of still scenes that the simulator renders. The rest are flat."""
@@ -42,27 +42,27 @@ def as_bytes(records: Array) -> Array:
     return records.view(np.uint8).reshape(len(records), -1)
 
 
-def _pile_samples(dice: Dice, textures: Textures | None) -> Sample:
+def _pile_samples(rng: Rng, textures: Textures | None) -> TrainingSample:
     if not textures:
-        return (as_bytes(write_scripts(dice, SCRIPTS_A_CHUNK)),)
+        return (as_bytes(write_scripts(rng, SCRIPTS_A_CHUNK)),)
     from tablecam.train.pile.rendering import render  # here, as only films need Numba
 
-    return (as_bytes(render(write_scripts(dice, FILMS_A_CHUNK), textures)),)
+    return (as_bytes(render(write_scripts(rng, FILMS_A_CHUNK), textures)),)
 
 
-def scenes(seed: int, sources: Sources) -> Iterator[LabelledScene]:
-    dice, flat, rendered = Dice(seed), flat_scenes(seed, sources.art), rendered_scenes(seed, sources.art)
+def scenes(seed: int, sources: DataSources) -> Iterator[LabelledScene]:
+    rng, flat, rendered = Rng(seed), flat_scenes(seed, sources.art), rendered_scenes(seed, sources.art)
     while True:
-        yield next(rendered if dice.chance(sources.rendered) else flat)
+        yield next(rendered if rng.chance(sources.rendered) else flat)
 
 
-def chunks(seed: int, sources: Sources, names: Collection[str]) -> Iterator[Chunk]:
-    dice, stills = Dice(seed), scenes(seed, sources)
-    cutters = {name: cutter for name, cutter in CUTTERS.items() if name in names}
+def chunks(seed: int, sources: DataSources, names: Collection[str]) -> Iterator[Chunk]:
+    rng, stills = Rng(seed), scenes(seed, sources)
+    samplers = {name: sampler for name, sampler in SAMPLERS.items() if name in names}
     while True:
-        cut: dict[str, list[Sample]] = defaultdict(list)
-        for scene in islice(stills, SCENES_A_CHUNK if cutters else 0):
-            for name, cutter in [*cutters.items()] * CUTS:
-                cut[name] += cutter(dice, scene)
+        cut: dict[str, list[TrainingSample]] = defaultdict(list)
+        for scene in islice(stills, SCENES_A_CHUNK if samplers else 0):
+            for name, sampler in [*samplers.items()] * CUTS:
+                cut[name] += sampler(rng, scene)
         chunk = {name: tuple(map(np.stack, zip(*found, strict=True))) for name, found in cut.items() if found}
-        yield chunk | ({"pile": _pile_samples(dice, sources.textures)} if "pile" in names else {})
+        yield chunk | ({"pile": _pile_samples(rng, sources.textures)} if "pile" in names else {})

@@ -15,7 +15,7 @@ FRAMES = 1 + WINDOW + 3 * WINDOW_STRIDE
 """A film holds four overlapping windows. Its first frame serves only as the second's previous crop."""
 MOST_PLAYERS, MOST_CARDS = 4, 72
 CARD_KEYS, HAND_KEYS = 20, 80
-FINGERS = 5
+DIGITS = 5
 UPPER_ARM, SLEEVE, FOREARM, PALM, FINGER_ROOTS, FINGER_TIPS, ARM_CAPSULES = 0, 1, 2, 3, 6, 11, 16
 """Where each part starts among the capsules of an arm."""
 PERSON_CAPSULES = 2 * ARM_CAPSULES + 3
@@ -25,7 +25,7 @@ LAMPS = 3
 CELL = 8
 """Pixels along a side of the cells that the encoder is taught to name."""
 TABLE_CELL, CARD_CELL, TOP_CELL, RAISED_CELL, PERSON_CELL, CELL_KINDS = range(6)
-BARE, FACE, BACK = range(3)
+BARE_TOP, FACE_TOP, BACK_TOP = range(3)
 """What lies on top of a pile."""
 
 
@@ -34,7 +34,7 @@ def record_type(fields: list[tuple[Any, ...]]) -> np.dtype[np.void]:
     return np.dtype(fields, align=True)
 
 
-KEY = record_type([
+KEY_DTYPE = record_type([
     ("t", "f4"),
     ("at", "f4", 3),
     ("pose", "f4", 5),  # of a hand, its `HandGrip`; of a card, its yaw, the two parts of its tilt, and its layer
@@ -42,8 +42,8 @@ KEY = record_type([
     ("easing", "f4", 2),  # exponents: the higher, the slower the start and the end of the way here
 ])  # fmt: skip
 
-CARD = record_type([
-    ("keys", KEY, CARD_KEYS),
+CARD_DTYPE = record_type([
+    ("keys", KEY_DTYPE, CARD_KEYS),
     ("key_count", "i4"),
     ("appears", "f4"),
     ("vanishes", "f4"),
@@ -51,7 +51,7 @@ CARD = record_type([
     ("face", "i4"),  # its column in the deck's row of prints
 ])  # fmt: skip
 
-FINGER = record_type([
+FINGER_DTYPE = record_type([
     ("along", "f4"),  # the place of its root, from the wrist
     ("across", "f4"),
     ("length", "f4"),
@@ -59,15 +59,15 @@ FINGER = record_type([
     ("bend", "f4"),  # radians at its root when the hand is fully curled
 ])  # fmt: skip
 
-ARM = record_type([
-    ("keys", KEY, HAND_KEYS),
+ARM_DTYPE = record_type([
+    ("keys", KEY_DTYPE, HAND_KEYS),
     ("key_count", "i4"),
     ("shoulder", "f4", 3),
     ("side", "f4"),  # 1 or -1
     ("yaw", "f4"),  # of the hand, from the line that leads from the shoulder
     ("forearm", "f4"),  # its length
     ("wrist_width", "f4"),
-    ("fingers", FINGER, FINGERS),  # the thumb first
+    ("fingers", FINGER_DTYPE, DIGITS),  # the thumb first
     ("radii", "f4", (ARM_CAPSULES, 2)),
     ("tremor", "f4", (5, 3)),  # for each value of the grip: amplitude, radians a second, and phase
     ("pinch", "f4"),  # how far the thumb closes on the first finger
@@ -78,7 +78,7 @@ ARM = record_type([
     ("cuff", "f4"),  # the share of the forearm that is below the sleeve
 ])  # fmt: skip
 
-PAINT = record_type([
+PAINT_DTYPE = record_type([
     ("colour", "f4", 3),
     ("flatness", "f4"),  # how little it is shaded by its curvature
     ("cloth", "f4"),  # from 0 to 1: which of the tables serves as its pattern
@@ -87,21 +87,21 @@ PAINT = record_type([
     ("stripes", "f4"),
 ])  # fmt: skip
 
-PERSON = record_type([
-    ("arms", ARM, 2),
-    ("paints", PAINT, PERSON_CAPSULES),
+PERSON_DTYPE = record_type([
+    ("arms", ARM_DTYPE, 2),
+    ("paints", PAINT_DTYPE, PERSON_CAPSULES),
     ("stoop", "f4"),  # how far the head is over the table
     ("build", "f4"),  # a factor for the body's radii; 0 leaves the arms alone
 ])  # fmt: skip
 
-LAMP = record_type([
+LAMP_DTYPE = record_type([
     ("at", "f4", 3),
     ("size", "f4"),  # radians; the larger, the softer its shadows
     ("colour", "f4", 3),  # black if it is off
     ("shadow", "f4"),  # the share of its light that a shadow takes
 ])  # fmt: skip
 
-MATERIALS = record_type([
+MATERIALS_DTYPE = record_type([
     ("table", "f4"),  # from 0 to 1: which of the textures
     ("table_axis", "f4", 2),  # textures to a centimetre, as a turn and a scale
     ("table_offset", "f4"),
@@ -116,7 +116,7 @@ MATERIALS = record_type([
     ("raised_gain", "f4"),  # how much brighter things are for being nearer to the lamp
 ])  # fmt: skip
 
-CAMERA = record_type([
+CAMERA_DTYPE = record_type([
     ("eye", "f4", 3),
     ("axes", "f4", (2, 2)),  # from the crop's centimetres to the table's; the watcher only estimates the plane
     ("blur", "f4", 2),  # across and along the line of sight
@@ -135,7 +135,7 @@ CAMERA = record_type([
     ("brightness", "f4"),
 ])  # fmt: skip
 
-EXPOSURE = record_type([
+EXPOSURE_DTYPE = record_type([
     ("shutter", "f4", 2),  # the times at which it opens and closes
     ("anchor", "f4", 2),  # the place on the table that is in the middle of the crop
     ("gain", "f4", 3),
@@ -147,7 +147,7 @@ EXPOSURE = record_type([
     ("top", "i4"),  # the number of the pile's top card, or -1
 ])  # fmt: skip
 
-TRUTH = record_type([
+TRUTH_DTYPE = record_type([
     ("lean", "f4"),
     ("chairs", "f4", (MOST_PLAYERS, 2)),  # unit vectors in the crop; zero for an empty one
     ("rates", "f4", 3),  # cards laid, cards taken, and slaps
@@ -161,20 +161,20 @@ TRUTH = record_type([
     ("visible", "f4"),
 ])  # fmt: skip
 
-SCRIPT = record_type([
+SCRIPT_DTYPE = record_type([
     ("card_count", "i4"),
     ("player_count", "i4"),
-    ("cards", CARD, MOST_CARDS),
-    ("people", PERSON, MOST_PLAYERS),
-    ("lamps", LAMP, LAMPS),
-    ("materials", MATERIALS),
-    ("camera", CAMERA),
-    ("exposures", EXPOSURE, FRAMES),
-    ("truth", TRUTH, FRAMES),
+    ("cards", CARD_DTYPE, MOST_CARDS),
+    ("people", PERSON_DTYPE, MOST_PLAYERS),
+    ("lamps", LAMP_DTYPE, LAMPS),
+    ("materials", MATERIALS_DTYPE),
+    ("camera", CAMERA_DTYPE),
+    ("exposures", EXPOSURE_DTYPE, FRAMES),
+    ("truth", TRUTH_DTYPE, FRAMES),
 ])  # fmt: skip
 
-FILM = record_type([
-    ("truth", TRUTH, FRAMES),
+FILM_DTYPE = record_type([
+    ("truth", TRUTH_DTYPE, FRAMES),
     ("cells", "u1", (FRAMES, (SIDE // CELL) ** 2, 2)),  # the kind of each, and whose person or raised card it shows
     ("pixels", "u1", (FRAMES, SIDE, SIDE, 3)),
 ])  # fmt: skip

@@ -8,8 +8,7 @@ import numpy as np
 
 from tablecam.picture import Array
 from tablecam.simulate.world.body import Body
-from tablecam.simulate.world.grips import PAD, Grip, finger_bones, thumb_bones
-from tablecam.simulate.world.space import (
+from tablecam.simulate.world.geometry import (
     RIGHT,
     UP,
     about,
@@ -24,9 +23,10 @@ from tablecam.simulate.world.space import (
     vector,
     yawed,
 )
+from tablecam.simulate.world.grips import PAD, Grip, finger_bones, thumb_bones
 
-MIRROR = np.diag([-1.0, 1, 1, 1])
-EASY_REACH, FULL_REACH = 0.84, 0.985
+MIRROR_X = np.diag([-1.0, 1, 1, 1])
+LEANING_REACH, FULL_REACH = 0.84, 0.985
 """Parts of an arm's length: beyond the first a person leans, and beyond the second they rise from the chair."""
 MOST_LEAN = 0.6
 ELBOW = 4.5
@@ -77,7 +77,7 @@ class Skeleton:
     """For the right and the left arm: shoulder, elbow, wrist and middle fingertip."""
 
 
-class _Placed(NamedTuple):
+class _PlacedHand(NamedTuple):
     """A right hand, seen from the chair."""
 
     rotation: Array
@@ -94,7 +94,7 @@ def lift_for(body: Body, posture: Posture, arm: int, hand: Hand) -> float:
 
 def pose(body: Body, posture: Posture, hands: tuple[Hand, Hand]) -> Skeleton:
     """The left arm is solved as a right arm in a mirror."""
-    sides, table = (np.eye(4), MIRROR), -posture.chair[2, 3]
+    sides, table = (np.eye(4), MIRROR_X), -posture.chair[2, 3]
     placed = [_place(body, posture, arm, hand) for arm, hand in enumerate(hands)]
     trunk = _trunk(body, posture, np.array([moved(side, p.wrist) for side, p in zip(sides, placed, strict=True)]))
     bones, arms = [trunk], []
@@ -105,8 +105,8 @@ def pose(body: Body, posture: Posture, hands: tuple[Hand, Hand]) -> Skeleton:
     return Skeleton(posture.chair @ np.concatenate(bones), np.array(arms))
 
 
-def _place(body: Body, posture: Posture, arm: int, hand: Hand) -> _Placed:
-    to_chair = (MIRROR if arm else np.eye(4)) @ np.linalg.inv(posture.chair)
+def _place(body: Body, posture: Posture, arm: int, hand: Hand) -> _PlacedHand:
+    to_chair = (MIRROR_X if arm else np.eye(4)) @ np.linalg.inv(posture.chair)
     ahead = to_chair[:3, :3] @ yawed(posture.heading(body, arm, hand.at))[:, 1]
     normal = to_chair[:3, :3] @ hand.normal
     level = facing(ahead, cross(ahead, UP))
@@ -116,7 +116,7 @@ def _place(body: Body, posture: Posture, arm: int, hand: Hand) -> _Placed:
     wrist = moved(to_chair, hand.at) - rotation @ hand.grip.contact
     lowest = min((digits @ rotation[2]).min() - PAD * body.palm, -0.22 * body.palm)
     lift = max(0, hand.floor - posture.chair[2, 3] - lowest - wrist[2])
-    return _Placed(rotation, wrist + lift * UP, digits, np.concatenate([thumb_frames, frames]), float(lift))
+    return _PlacedHand(rotation, wrist + lift * UP, digits, np.concatenate([thumb_frames, frames]), float(lift))
 
 
 def _tipped(normal: Array) -> Array:
@@ -129,7 +129,7 @@ def _tipped(normal: Array) -> Array:
 def _trunk(body: Body, posture: Posture, wrists: Array) -> Array:
     joints, arm = body.joints, body.between("shoulder", "elbow") + body.between("elbow", "wrist")
     shoulders = joints["shoulder"] * np.array([[1, 1, 1], [-1, 1, 1]])
-    short = np.linalg.norm(wrists - shoulders @ pitched(-posture.lean).T, axis=1) - EASY_REACH * arm
+    short = np.linalg.norm(wrists - shoulders @ pitched(-posture.lean).T, axis=1) - LEANING_REACH * arm
     short = 3 * np.logaddexp(0, short / 3)
     lean = min(MOST_LEAN, posture.lean + 0.55 * short.max() / joints["shoulder"][2])
     twist = 0.45 * math.tanh((short[0] - short[1]) / 20) + 0.15 * bearing_of(wrists.mean(0))
@@ -144,7 +144,7 @@ def _trunk(body: Body, posture: Posture, wrists: Array) -> Array:
     return bones
 
 
-def _elbow(body: Body, posture: Posture, shoulder: Array, hand: _Placed, table: float) -> Array:
+def _elbow(body: Body, posture: Posture, shoulder: Array, hand: _PlacedHand, table: float) -> Array:
     """Of the circle on which the elbow can lie: low, in line with the hand, and clear of the table and the ribs."""
     upper, lower = body.between("shoulder", "elbow"), body.between("elbow", "wrist")
     reach = hand.wrist - shoulder
@@ -160,7 +160,7 @@ def _elbow(body: Body, posture: Posture, shoulder: Array, hand: _Placed, table: 
     return np.asarray(centre + radius * (math.sin(swivel) * right - math.cos(swivel) * up))
 
 
-def _arm(body: Body, posture: Posture, chest: Array, hand: _Placed, table: float) -> tuple[Array, Array]:
+def _arm(body: Body, posture: Posture, chest: Array, hand: _PlacedHand, table: float) -> tuple[Array, Array]:
     shoulder0, elbow0, wrist0 = (body.joints[name] for name in ("shoulder", "elbow", "wrist"))
     shoulder, wrist = moved(chest, shoulder0), hand.wrist
     elbow = _elbow(body, posture, shoulder, hand, table)

@@ -13,26 +13,26 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
 from tablecam.picture import Array, Picture
-from tablecam.train import feed, trial
+from tablecam.train import dataset, metrics
 from tablecam.train.export import export
 from tablecam.train.learner import load_net
+from tablecam.train.metrics import PassRates
 from tablecam.train.pile.export import FILES, export_pile
-from tablecam.train.pile.learning import answer_losses, pile_batch
+from tablecam.train.pile.losses import answer_losses, pile_batch
+from tablecam.train.pile.metrics import answers_for, pairs, pile_checks
 from tablecam.train.pile.rendering import render
 from tablecam.train.pile.script import write_scripts
 from tablecam.train.pile.textures import Textures
-from tablecam.train.pile.trial import answers_for, pairs, pile_checks
 from tablecam.train.scene import LabelledScene
-from tablecam.train.trial import PassRates
 from tablecam.vision.networks import Networks
 
 TRIAL_SEED, RANGE_SEED = 1, 2
 RANGE_FILMS_A_CHUNK, RANGE_FRAME_STEP = 4, 6
 STILL_TRIALS = {
-    ("locator",): (trial.locator_checks, (trial.TOPS_FOUND, trial.OUTLINES_RIGHT)),
-    ("card", "index"): (trial.classifier_checks, (trial.READ_RIGHT, trial.SURE_AND_RIGHT)),
+    ("locator",): (metrics.locator_checks, (metrics.TOPS_FOUND, metrics.OUTLINES_RIGHT)),
+    ("card", "index"): (metrics.classifier_checks, (metrics.READ_RIGHT, metrics.SURE_AND_RIGHT)),
 }
 """The networks that are tried and replaced together, with their checks, and those of them that decide."""
 
@@ -67,16 +67,16 @@ def model_files(name: str) -> tuple[str, ...]:
 
 
 def _films(seed: int, textures: Textures, count: int, threads: int) -> Array:
-    first, *rest = np.split(write_scripts(Dice(seed), count), count)
+    first, *rest = np.split(write_scripts(Rng(seed), count), count)
     films = [render(first, textures)]  # before the threads start, so that it is compiled only once
     with ThreadPoolExecutor(threads) as pool:
         return np.concatenate([*films, *pool.map(partial(render, textures=textures), rest)])
 
 
-def export_all(names: Collection[str], sources: feed.Sources, run: Path, chunks: int, threads: int) -> None:
+def export_all(names: Collection[str], sources: dataset.DataSources, run: Path, chunks: int, threads: int) -> None:
     """From the weights in `run` to ONNX files beside them. The quantiser is shown so many chunks of samples."""
     pictures: dict[str, list[Picture]] = defaultdict(list)
-    for chunk in islice(feed.chunks(RANGE_SEED, sources, feed.CUTTERS.keys() & names), chunks):
+    for chunk in islice(dataset.chunks(RANGE_SEED, sources, dataset.SAMPLERS.keys() & names), chunks):
         for name, (stacked, *_) in chunk.items():
             pictures[name] += list(stacked)
     for name, samples in pictures.items():
@@ -97,7 +97,7 @@ def _still_score(group: tuple[str, ...], scenes: list[LabelledScene], networks: 
 def _pile_score(films: Array, networks: Networks) -> TrialScore:
     """The loss decides, as it weighs every answer and is far steadier than a count."""
     answers = answers_for(networks, films)
-    _, truth = pile_batch(torch.from_numpy(feed.as_bytes(films)))
+    _, truth = pile_batch(torch.from_numpy(dataset.as_bytes(films)))
     loss = sum(answer_losses(torch.from_numpy(answers).flatten(0, 1), truth).values())
     rates = PassRates(check for said, film in zip(answers, films, strict=True) for check in pile_checks(said, film))
     return TrialScore(rates, {"the loss, negated": -float(loss)})
@@ -111,10 +111,16 @@ def _compare(names: list[str], score: Callable[[Networks], TrialScore], run: Pat
 
 
 def compare_all(
-    names: Collection[str], held_out: feed.Sources, run: Path, models: Path, scenes: int, films: int, threads: int
+    names: Collection[str],
+    held_out: dataset.DataSources,
+    run: Path,
+    models: Path,
+    scenes: int,
+    films: int,
+    threads: int,
 ) -> Iterator[Comparison]:
     """The ONNX files in `run` against those in `models`, on so many scenes and films."""
-    stills = list(islice(feed.scenes(TRIAL_SEED, held_out), scenes if feed.CUTTERS.keys() & names else 0))
+    stills = list(islice(dataset.scenes(TRIAL_SEED, held_out), scenes if dataset.SAMPLERS.keys() & names else 0))
     for group in STILL_TRIALS:
         if trained := [name for name in group if name in names]:
             yield _compare(trained, partial(_still_score, group, stills), run, models)

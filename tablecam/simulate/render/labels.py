@@ -6,12 +6,12 @@ import numpy as np
 
 from tablecam.picture import Array, Picture, Quad
 from tablecam.simulate.render import owners
-from tablecam.simulate.world.cards import BACK, LENGTH, PlacedCard, width_of
-from tablecam.simulate.world.scene import INSTANT, Scene
-from tablecam.simulate.world.space import unit
+from tablecam.simulate.world.cards import BACK_CODE, LENGTH, PlacedCard, width_of
+from tablecam.simulate.world.geometry import unit
+from tablecam.simulate.world.scene import MOTION_STEP, Scene3D
 
 OUT_OF_VIEW = -1
-_CORNERS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)], float)
+_UNIT_CORNERS = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1)], float)
 _SAMPLES = np.array([(x, y) for x in np.linspace(-0.9, 0.9, 8) for y in np.linspace(-0.93, 0.93, 11)])
 
 
@@ -37,15 +37,15 @@ class CardTruth:
     """Pixels that its middle moves during the exposure."""
 
 
-def pixels(scene: Scene, points: Array, before: Array) -> Array:
+def pixels(scene: Scene3D, points: Array, before: Array) -> Array:
     """Where moving points are drawn, through the rolling shutter and the lens."""
     view = scene.now.viewpoint
     now = view.pinhole(points)
-    skew = (now - scene.before.viewpoint.pinhole(before)) * view.readout / INSTANT / 2 * now[..., 1:].clip(-1, 1)
+    skew = (now - scene.before.viewpoint.pinhole(before)) * view.readout / MOTION_STEP / 2 * now[..., 1:].clip(-1, 1)
     return view.bent(now + skew)
 
 
-def card_pixels(scene: Scene, number: int, places: Array) -> Array:
+def card_pixels(scene: Scene3D, number: int, places: Array) -> Array:
     """Of places from -1 to 1 across and up a card's face."""
     return pixels(scene, scene.now.cards[number].points(places), scene.before.cards[number].points(places))
 
@@ -56,22 +56,22 @@ def owners_at(owner: Picture, places: Array) -> Array:
     return np.where(inside, owner[y * inside, x * inside].astype(int), OUT_OF_VIEW)
 
 
-def cards_in(scene: Scene, owner: Picture) -> tuple[CardTruth, ...]:
+def cards_in(scene: Scene3D, owner: Picture) -> tuple[CardTruth, ...]:
     cards, view = scene.now.cards, scene.now.viewpoint
     if not cards:
         return ()
-    places = np.concatenate([_CORNERS, [(0, 0)], _SAMPLES])
+    places = np.concatenate([_UNIT_CORNERS, [(0, 0)], _SAMPLES])
     points, before = (np.array([card.points(places) for card in m.cards]) for m in (scene.now, scene.before))
     drawn = pixels(scene, points, before)
     shown, behind = owners_at(owner, drawn[:, 5:]), _behind(cards, points[:, 5:], view.position)
     moved = np.linalg.norm(view.project(points[:, 4]) - scene.before.viewpoint.project(before[:, 4]), axis=1)
     facing = (unit(view.position - points[:, 4]) * np.array([card.pose[:3, 2] for card in cards])).sum(1)
-    visible = (shown == owners.CARD + np.arange(len(cards))[:, None]).mean(1)
-    covered, fingers = behind.any(2).mean(1), (shown >= owners.PERSON).mean(1)
+    visible = (shown == owners.FIRST_CARD + np.arange(len(cards))[:, None]).mean(1)
+    covered, fingers = behind.any(2).mean(1), (shown >= owners.FIRST_PERSON).mean(1)
     return tuple(
         CardTruth(
             drawn[i, [0, 1, 2, 3] if facing[i] > 0 else [1, 0, 3, 2]].astype(np.float32),
-            card.code if facing[i] > 0 else BACK,
+            card.code if facing[i] > 0 else BACK_CODE,
             float(card.pose[2, 3]),
             card.gap,
             card.lying,
@@ -80,7 +80,7 @@ def cards_in(scene: Scene, owner: Picture) -> tuple[CardTruth, ...]:
             float(visible[i]),
             float(covered[i]),
             float(fingers[i]),
-            float(moved[i] * view.exposure / INSTANT),
+            float(moved[i] * view.exposure / MOTION_STEP),
         )
         for i, card in enumerate(cards)
     )
@@ -100,6 +100,6 @@ def _behind(cards: tuple[PlacedCard, ...], points: Array, eye: Array) -> Array:
     return np.asarray(within & np.where(in_order[:, None], later, (part < 1) & (order != order[:, None])[:, None]))
 
 
-def things_in(scene: Scene) -> list[Quad]:
+def things_in(scene: Scene3D) -> list[Quad]:
     """The corners of each thing's top."""
     return [pixels(scene, thing.top, thing.top).astype(np.float32) for thing in scene.setting.things]

@@ -13,22 +13,22 @@ from tablecam.picture import Array, Picture
 from tablecam.rules.seats import Seat
 from tablecam.table.view import Outline, TableView
 
-MARGIN = 0.68
+CROP_MARGIN = 0.68
 """Card heights from a pile's centre to the edge of the picture: room for a card that lands askew."""
 CARD_HEIGHT = 200
 """The most pixels that a card gets."""
-DRIFT = 0.3
+RECENTRE_AT = 0.3
 """Card heights by which a top card may lie off before the picture follows it. It would jump with every play."""
 OVERVIEW_WIDTH = 960
 FROST = 3
 """Cells to a card's height in the frosted part of an overview: too few to tell a rank."""
 LARGEST_CARD = 0.4
 """The share of the picture's height that a card is taken to have while no pile shows its size."""
-QUALITY = 78
+JPEG_QUALITY = 78
 
 
 @dataclass(frozen=True)
-class Spot:
+class PileRegion:
     """A pile's place in a picture, in fractions of its width and its height."""
 
     x: float
@@ -54,10 +54,10 @@ class Strip:
     centres: Array
     card: float
     """A card's height, in pixels as the centres are."""
-    margin: float = MARGIN
+    margin: float = CROP_MARGIN
 
     @classmethod
-    def around(cls, piles: tuple[Outline, ...], size: tuple[int, int], margin: float = MARGIN) -> Self:
+    def around(cls, piles: tuple[Outline, ...], size: tuple[int, int], margin: float = CROP_MARGIN) -> Self:
         corners = [np.array(outline, np.float32) * np.array(size, np.float32) for outline in piles]
         card = float(np.median([max(cv2.minAreaRect(outline)[1]) for outline in corners]))
         return cls(size, np.array([outline.mean(axis=0) for outline in corners]), max(card, 8.0), margin)
@@ -65,7 +65,10 @@ class Strip:
     def holds(self, other: "Strip") -> bool:
         if (self.size, len(self.centres)) != (other.size, len(other.centres)):
             return False
-        return max(float(np.abs(self.centres - other.centres).max()), abs(self.card - other.card)) < DRIFT * self.card
+        return (
+            max(float(np.abs(self.centres - other.centres).max()), abs(self.card - other.card))
+            < RECENTRE_AT * self.card
+        )
 
     def cut(self, frame: Frame) -> Picture:
         matrix, size = self._placing()
@@ -78,7 +81,7 @@ class Strip:
         from_window = matrix @ np.array([[1 / zoom, 0, left / zoom], [0, 1 / zoom, top / zoom], [0, 0, 1]])
         return cv2.warpAffine(frame.window(left, top, right, bottom), from_window, size)
 
-    def spot(self, pile: int | None, seat: Seat | None = None) -> "Spot | None":
+    def spot(self, pile: int | None, seat: Seat | None = None) -> "PileRegion | None":
         """Where a pile lies in the pictures that are cut, and from which side that seat reaches into them."""
         if pile is None or pile >= len(self.centres):
             return None
@@ -86,7 +89,9 @@ class Strip:
         x, y = matrix @ (*self.centres[pile], 1)
         way = TOWARDS[seat] if seat else 0j
         across, down = matrix[:, :2] @ (way.real, way.imag)
-        return Spot(x / width, y / height, 0.5 / self.margin, complex(across, down) / (math.hypot(across, down) or 1))
+        return PileRegion(
+            x / width, y / height, 0.5 / self.margin, complex(across, down) / (math.hypot(across, down) or 1)
+        )
 
     def _placing(self) -> tuple[Array, tuple[int, int]]:
         across, down = self.centres[-1] - self.centres[0]
@@ -124,4 +129,4 @@ def at_most(picture: Picture, side: int) -> Picture:
 
 
 def jpeg(picture: Picture) -> bytes:
-    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()
+    return cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()

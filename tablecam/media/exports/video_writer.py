@@ -14,12 +14,12 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
 
-TICK = Fraction(1, 90_000)
+TIME_BASE = Fraction(1, 90_000)
 COPIED_SOUND = ("aac", "mp3", "mp3float", "opus")
 """What MP4 can hold as it is. Other sound is left out."""
 
 
-class Film:
+class VideoWriter:
     def __init__(
         self,
         target: Path | BinaryIO,
@@ -37,7 +37,7 @@ class Film:
         usual = Fraction(min(rate, 60)).limit_denominator(1001)
         self._stream = self._file.add_stream("libx264", usual, {"preset": "veryfast", **quality})
         self._size = self._stream.codec_context.width, self._stream.codec_context.height = size
-        self._stream.time_base = self._stream.codec_context.time_base = TICK
+        self._stream.time_base = self._stream.codec_context.time_base = TIME_BASE
         self._stream.codec_context.thread_type = "FRAME"
         self._stream.codec_context.colorspace = 6  # BT.601, as a Frame is
         self._last = -1
@@ -60,8 +60,8 @@ class Film:
         frame = frame.fitted(self._size)
         planes = np.concatenate([frame.luma.ravel(), frame.u.ravel(), frame.v.ravel()])
         picture = av.VideoFrame.from_ndarray(planes.reshape(-1, frame.size[0]), "yuv420p")
-        picture.pts = self._last = max(self._last + 1, round(t / TICK))
-        picture.time_base = TICK
+        picture.pts = self._last = max(self._last + 1, round(t / TIME_BASE))
+        picture.time_base = TIME_BASE
         self._file.mux(self._stream.encode(picture))
         if self._sound:
             self._sound.copy_until(t)

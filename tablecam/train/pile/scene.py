@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
+from tablecam.train.pile.dtypes import CARD_KEYS
 from tablecam.train.pile.keyframes import (
     FACE_DOWN,
     LONG_AGO,
@@ -17,14 +18,13 @@ from tablecam.train.pile.keyframes import (
     HandKey,
     Keyframes,
 )
-from tablecam.train.pile.records import CARD_KEYS
 
 SECONDS = 6.6
 """How long the play goes on. A film shows a part of it."""
 CARD_WIDTH = 6.3
 
 
-class Deed(Enum):
+class Action(Enum):
     LAID = auto()
     FLIPPED = auto()
     DEALT = auto()
@@ -34,9 +34,9 @@ class Deed(Enum):
 
 
 @dataclass(frozen=True)
-class PileDeed:
+class PileAction:
     t: float
-    deed: Deed
+    action: Action
     player: int
     cards: int = 1
 
@@ -60,7 +60,7 @@ class ScriptedPile:
     cards: list[ScriptedCard]
     pushes: list[tuple[float, complex]] = field(default_factory=list)
     """When a hand moved the whole pile, and how far."""
-    deeds: list[PileDeed] = field(default_factory=list)
+    actions: list[PileAction] = field(default_factory=list)
     changes: list[tuple[float, Callable[[], None]]] = field(default_factory=list)
     """What hands will do to `cards`, and when. Arms are scripted one gesture at a time, and so out of order."""
     tops: list[tuple[float, ScriptedCard | None, bool]] = field(default_factory=list)
@@ -89,7 +89,7 @@ class ScriptedPile:
 
 
 @dataclass(frozen=True)
-class Sitter:
+class ScriptedPlayer:
     number: int
     outward: complex
     """The way from the middle of the table to the chair."""
@@ -102,7 +102,7 @@ class Sitter:
 
 @dataclass(eq=False)
 class ScriptedArm:
-    sitter: Sitter
+    sitter: ScriptedPlayer
     side: int
     home: complex
     path: Keyframes[HandKey]
@@ -110,44 +110,44 @@ class ScriptedArm:
     usual_reach: float
 
 
-def _chairs(dice: Dice, players: int) -> list[complex]:
+def _chairs(rng: Rng, players: int) -> list[complex]:
     """The way to each. The row of piles lies along the real axis."""
-    ways: list[complex] = [1j, -1j, *dice.sample([1, -1], 2)][:players]
-    if players == 2 and dice.chance(0.15):  # round a corner
-        return [ways[0] * cmath.rect(1, dice.choice([-1, 1]) * dice.uniform(0.4, 1.6)), ways[1]]
-    if players == 3 and dice.chance(0.25):
+    ways: list[complex] = [1j, -1j, *rng.sample([1, -1], 2)][:players]
+    if players == 2 and rng.chance(0.15):  # round a corner
+        return [ways[0] * cmath.rect(1, rng.choice([-1, 1]) * rng.uniform(0.4, 1.6)), ways[1]]
+    if players == 3 and rng.chance(0.25):
         return [1j * cmath.rect(1, third * math.tau / 3) for third in range(3)]
-    turn = cmath.rect(1, dice.uniform(0, math.pi) * dice.chance(0.1))
+    turn = cmath.rect(1, rng.uniform(0, math.pi) * rng.chance(0.1))
     return [way * turn for way in ways]
 
 
 class ScriptedTable:
-    def __init__(self, dice: Dice) -> None:
-        self.dice = dice
-        self.scatter = dice.ratio(0.06, 2)
+    def __init__(self, rng: Rng) -> None:
+        self.rng = rng
+        self.scatter = rng.log_uniform(0.06, 2)
         """Centimetres by which cards miss their pile's middle."""
-        self.twist = dice.ratio(0.1, 0.5) * self.scatter
-        self.yaw = dice.choice([0, 0, 0, 0, math.pi / 2, dice.uniform(0, math.pi)])
+        self.twist = rng.log_uniform(0.1, 0.5) * self.scatter
+        self.yaw = rng.choice([0, 0, 0, 0, math.pi / 2, rng.uniform(0, math.pi)])
         """How the cards mostly lie."""
         self.cards: list[ScriptedCard] = []
         self.arms: list[ScriptedArm] = []
         """Two for each player."""
         self.playing: list[ScriptedArm] = []
         """Those that hold no fan."""
-        players = dice.choices([2, 3, 4], [5, 2, 3])[0]
-        self.pitch = dice.uniform(7, 13 if players == 2 else 10.5) + 2.8 * abs(math.sin(self.yaw))
+        players = rng.choices([2, 3, 4], [5, 2, 3])[0]
+        self.pitch = rng.uniform(7, 13 if players == 2 else 10.5) + 2.8 * abs(math.sin(self.yaw))
         self.piles = [self._pile(self.pitch * (place - (players - 1) / 2)) for place in range(players)]
-        row_end = abs(self.piles[0].start) + dice.uniform(7.5, 17)
+        row_end = abs(self.piles[0].start) + rng.uniform(7.5, 17)
         self.side_piles = [way * row_end + self.jitter(1.3) for way in (-1, 1)]
         for at in self.side_piles:
-            self._stack(at, dice.choice([0, 1, 2, 2]), FACE_DOWN, 0.25, 0.04)
-        spit = players == 2 and dice.chance(0.15)
+            self._stack(at, rng.choice([0, 1, 2, 2]), FACE_DOWN, 0.25, 0.04)
+        spit = players == 2 and rng.chance(0.15)
         self.sitters = [
-            self._seat(number, way, row_end * abs(way.real), spit) for number, way in enumerate(_chairs(dice, players))
+            self._seat(number, way, row_end * abs(way.real), spit) for number, way in enumerate(_chairs(rng, players))
         ]
 
     def jitter(self, spread: float) -> complex:
-        return complex(self.dice.gauss(0, spread), self.dice.gauss(0, spread))
+        return complex(self.rng.gauss(0, spread), self.rng.gauss(0, spread))
 
     def add_card(self, t: float, pose: CardPose, owner: int = 0) -> ScriptedCard:
         self.cards.append(ScriptedCard(len(self.cards), Keyframes(t, pose), t, owner, pose.tilt == FACE_DOWN))
@@ -155,60 +155,60 @@ class ScriptedTable:
 
     def _stack(self, at: complex, count: int, tilt: complex, scatter: float, twist: float) -> list[ScriptedCard]:
         poses = (
-            CardPose(at + self.jitter(scatter), 0, self.dice.gauss(self.yaw, twist), tilt, layer)
+            CardPose(at + self.jitter(scatter), 0, self.rng.gauss(self.yaw, twist), tilt, layer)
             for layer in range(1, count + 1)
         )
         return [self.add_card(LONG_AGO, pose) for pose in poses]
 
     def _pile(self, place: float) -> ScriptedPile:
-        dice, at = self.dice, place + self.jitter(0.5)
-        count, tilt = dice.choices([0, 1, 2, 4], [1, 3, 3, 6])[0], FACE_DOWN * dice.chance(0.09)
+        rng, at = self.rng, place + self.jitter(0.5)
+        count, tilt = rng.choices([0, 1, 2, 4], [1, 3, 3, 6])[0], FACE_DOWN * rng.chance(0.09)
         # Along the row there is room only up to the next pile.
-        room = complex(dice.uniform(-1, 1) * (self.pitch - CARD_WIDTH) / 3, dice.uniform(-5, 5))
+        room = complex(rng.uniform(-1, 1) * (self.pitch - CARD_WIDTH) / 3, rng.uniform(-5, 5))
         cards = self._stack(at, count, tilt, min(self.scatter, 1.4), self.twist)
-        return ScriptedPile(at, room / SECONDS * dice.chance(0.3), cards)
+        return ScriptedPile(at, room / SECONDS * rng.chance(0.3), cards)
 
-    def _seat(self, number: int, way: complex, row_end: float, spit: bool) -> Sitter:
+    def _seat(self, number: int, way: complex, row_end: float, spit: bool) -> ScriptedPlayer:
         """`row_end` is how far the row of piles reaches towards this player."""
-        dice = self.dice
+        rng = self.rng
 
         def in_front(nearest: float, furthest: float, aside: float) -> complex:
-            return outward * complex(max(row_end + 5, dice.uniform(nearest, furthest)), aside)
+            return outward * complex(max(row_end + 5, rng.uniform(nearest, furthest)), aside)
 
-        outward, stock_row = way * cmath.rect(1, dice.gauss(0, dice.choice([0.08, 0.08, 0.25]))), dice.uniform(10, 15)
-        sitter = Sitter(
+        outward, stock_row = way * cmath.rect(1, rng.gauss(0, rng.choice([0.08, 0.08, 0.25]))), rng.uniform(10, 15)
+        sitter = ScriptedPlayer(
             number,
             outward,
-            chest=outward * (dice.uniform(36, 58) + row_end / 3),
-            fan=in_front(11, 32, dice.uniform(-14, 14)),
-            draw_pile=in_front(10, 20, dice.choice([-1, 1]) * dice.uniform(4, 17)),
+            chest=outward * (rng.uniform(36, 58) + row_end / 3),
+            fan=in_front(11, 32, rng.uniform(-14, 14)),
+            draw_pile=in_front(10, 20, rng.choice([-1, 1]) * rng.uniform(4, 17)),
             stocks=[way * complex(stock_row, 7.6 * place) for place in range(-2, 3) if spit],
         )
         for at in sitter.stocks:
-            yaw, tilt = dice.gauss(cmath.phase(way / 1j), 0.06), FACE_DOWN * dice.chance(0.1)
+            yaw, tilt = rng.gauss(cmath.phase(way / 1j), 0.06), FACE_DOWN * rng.chance(0.1)
             self.add_card(LONG_AGO, CardPose(at + self.jitter(0.4), 0, yaw, tilt, 1))
-        self._stack(sitter.draw_pile, dice.chance(0.7), FACE_DOWN, 0.3, 0.04)
-        side, two_handed = dice.choice([-1, 1]), spit or dice.chance(0.2)
-        first, second = (in_front(11, 32, each * dice.uniform(0, 18)) for each in (side, -side))
+        self._stack(sitter.draw_pile, rng.chance(0.7), FACE_DOWN, 0.3, 0.04)
+        side, two_handed = rng.choice([-1, 1]), spit or rng.chance(0.2)
+        first, second = (in_front(11, 32, each * rng.uniform(0, 18)) for each in (side, -side))
         arms = [self._arm(sitter, side, first), self._arm(sitter, -side, second if two_handed else sitter.fan)]
         self.arms += arms
         self.playing += arms if two_handed else arms[:1]
-        if not spit and dice.chance(0.9):
+        if not spit and rng.chance(0.9):
             if two_handed:
-                self._fan(sitter, 0, 0j, dice.uniform(1, 5))
+                self._fan(sitter, 0, 0j, rng.uniform(1, 5))
             else:
                 self._hold_fan(arms[1])
         return sitter
 
-    def _arm(self, sitter: Sitter, side: int, home: complex) -> ScriptedArm:
-        dice, path = self.dice, Keyframes(LONG_AGO, HandKey(home, 3, HandGrip(0, 0.5, 0.5, 0.2, 0)))
-        path.hold(dice.uniform(-1.6, 0))
-        easing = dice.uniform(1.1, 2), dice.uniform(1.2, 2.3)
-        return ScriptedArm(sitter, side, home, path, easing, usual_reach=dice.uniform(-3.5, 4))
+    def _arm(self, sitter: ScriptedPlayer, side: int, home: complex) -> ScriptedArm:
+        rng, path = self.rng, Keyframes(LONG_AGO, HandKey(home, 3, HandGrip(0, 0.5, 0.5, 0.2, 0)))
+        path.hold(rng.uniform(-1.6, 0))
+        easing = rng.uniform(1.1, 2), rng.uniform(1.2, 2.3)
+        return ScriptedArm(sitter, side, home, path, easing, usual_reach=rng.uniform(-3.5, 4))
 
-    def _fan(self, sitter: Sitter, height: float, tilt: complex, gap: float) -> list[ScriptedCard]:
-        turn, cards = self.dice.uniform(0.05, 0.3), []
-        for place in range(self.dice.randint(1, 5)):
+    def _fan(self, sitter: ScriptedPlayer, height: float, tilt: complex, gap: float) -> list[ScriptedCard]:
+        turn, cards = self.rng.uniform(0.05, 0.3), []
+        for place in range(self.rng.randint(1, 5)):
             at = sitter.fan + sitter.outward * 1j * gap * (place - 2)
             yaw = cmath.phase(sitter.outward / 1j) - turn * (place - 2)
             pose = CardPose(at, height and height + 0.05 * place, yaw, tilt, place + 1)
@@ -217,13 +217,13 @@ class ScriptedTable:
 
     def _hold_fan(self, arm: ScriptedArm) -> None:
         """The fan sways, and now and then comes near the piles."""
-        dice, sitter, height = self.dice, arm.sitter, self.dice.uniform(1, 9)
-        tilt = sitter.outward * 1j * dice.choice([0.1, 0.3, 0.7, 1.1, 1.5, 2.2])
-        held = [(card.path, card.path.pose) for card in self._fan(sitter, height, tilt, dice.uniform(0.5, 1.6))]
+        rng, sitter, height = self.rng, arm.sitter, self.rng.uniform(1, 9)
+        tilt = sitter.outward * 1j * rng.choice([0.1, 0.3, 0.7, 1.1, 1.5, 2.2])
+        held = [(card.path, card.path.pose) for card in self._fan(sitter, height, tilt, rng.uniform(0.5, 1.6))]
         grip = HandGrip(-2, 0.8, 0.1, 0.1, 1.2 * arm.side)
         while arm.path.t < SECONDS and len(held[0][0]) < CARD_KEYS:
-            sway = self.jitter(1.5) - sitter.fan * dice.uniform(0, 0.8) * dice.chance(0.1)
-            hand = HandKey(sitter.fan + sway, height + dice.choice([-1, 1]), grip)
-            t = arm.path.move(arm.path.t + dice.ratio(0.4, 2.5), hand)
+            sway = self.jitter(1.5) - sitter.fan * rng.uniform(0, 0.8) * rng.chance(0.1)
+            hand = HandKey(sitter.fan + sway, height + rng.choice([-1, 1]), grip)
+            t = arm.path.move(arm.path.t + rng.log_uniform(0.4, 2.5), hand)
             for path, pose in held:
                 path.move(t, pose._replace(at=pose.at + sway))

@@ -6,10 +6,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
 from tablecam.picture import Picture
-from tablecam.simulate.look import Hardship, Look
-from tablecam.simulate.render.sensor import Flaws, exposed
+from tablecam.simulate.look import FilmLook, Hardship
+from tablecam.simulate.render.sensor import SensorFlaws, exposed
 from tablecam.simulate.world.cards import LENGTH
 from tablecam.simulate.world.viewpoint import Viewpoint
 
@@ -18,27 +18,27 @@ SWAY, KNOCK = 0.014, 0.035
 KNOCK_LASTS = 0.25
 FLICKER = 0.16
 """The depth of the bands that a mains lamp rolls through the picture."""
-OUT_OF_FOCUS = 0.02
+WORST_DEFOCUS = 0.02
 """The standard deviation of the blur at its worst, in card lengths."""
 ADAPTING = 0.7
 """Seconds in which exposure and white balance follow a change in the picture."""
 
 
-class Rig:
-    def __init__(self, seed: int, look: Look, view: Viewpoint, duration: float) -> None:
-        dice = self._dice = Dice(seed + 3)
+class CameraRig:
+    def __init__(self, seed: int, look: FilmLook, view: Viewpoint, duration: float) -> None:
+        rng = self._rng = Rng(seed + 3)
         self._look, self._view = look, view
-        self._knocked, self._knock_way = duration * dice.uniform(0.35, 0.6), dice.uniform(0, math.tau)
-        self._blurs = [(duration * dice.uniform(*part), dice.uniform(1.5, 4)) for part in ((0.2, 0.35), (0.55, 0.7))]
-        self._phases = dice.arrays.uniform(0, math.tau, (6, 3))
-        self._adapts, self._band_speed = dice.uniform(0.1, 0.45), dice.choice([-1, 1]) * dice.ratio(2, 25)
-        self._flaws = Flaws(
-            blur=dice.uniform(0.3, 0.65),
-            vignette=dice.uniform(0.03, 0.2),
+        self._knocked, self._knock_way = duration * rng.uniform(0.35, 0.6), rng.uniform(0, math.tau)
+        self._blurs = [(duration * rng.uniform(*part), rng.uniform(1.5, 4)) for part in ((0.2, 0.35), (0.55, 0.7))]
+        self._phases = rng.arrays.uniform(0, math.tau, (6, 3))
+        self._adapts, self._band_speed = rng.uniform(0.1, 0.45), rng.choice([-1, 1]) * rng.log_uniform(2, 25)
+        self._flaws = SensorFlaws(
+            blur=rng.uniform(0.3, 0.65),
+            vignette=rng.uniform(0.03, 0.2),
             bands=FLICKER * (Hardship.FLICKER in look.hardships),
-            band_count=dice.uniform(2, 4),
+            band_count=rng.uniform(2, 4),
             noise=look.noise / math.sqrt(look.light),
-            sharpening=max(0, dice.uniform(-0.4, 0.6)),
+            sharpening=max(0, rng.uniform(-0.4, 0.6)),
         )
         self._first: Picture | None = None
         self._gains = np.ones(3)
@@ -62,9 +62,9 @@ class Rig:
         wanted = (self._first / colour) ** self._adapts
         self._gains += (wanted - self._gains) * (1 - math.exp(-1 / self._look.rate / ADAPTING))
         blue, green, red = self._gains * self._look.light * (1 + 0.01 * self._look.noise * math.sin(0.8 * t))
-        blur = self._flaws.blur + self._defocus(t) * OUT_OF_FOCUS * self._view.focal * LENGTH / self._view.distance
+        blur = self._flaws.blur + self._defocus(t) * WORST_DEFOCUS * self._view.focal * LENGTH / self._view.distance
         flaws = replace(self._flaws, blur=blur, gains=(blue, green, red), band_phase=t * self._band_speed)
-        return exposed(self._dice, picture, flaws)
+        return exposed(self._rng, picture, flaws)
 
     def _defocus(self, t: float) -> float:
         if Hardship.LOST_FOCUS not in self._look.hardships:

@@ -6,13 +6,13 @@ These flaws are drawn here, and not by the simulator's sensor, because they must
 import math
 
 from tablecam.picture import Array
-from tablecam.train.pile.records import CARD_CELL, CELL, MOST_PLAYERS, PERSON_CELL, RAISED_CELL, TABLE_CELL, TOP_CELL
-from tablecam.train.pile.scratch import FIRST_PERSON, NO_OWNER, OPENING
+from tablecam.train.pile.buffers import AT_OPEN, FIRST_PLAYER, NO_OWNER
+from tablecam.train.pile.dtypes import CARD_CELL, CELL, MOST_PLAYERS, PERSON_CELL, RAISED_CELL, TABLE_CELL, TOP_CELL
 from tablecam.train.pile.vectors import (
     NOTHING,
     ONE,
     ZERO,
-    Record,
+    Struct,
     Vector,
     load,
     minus,
@@ -29,18 +29,18 @@ from tablecam.train.pile.vectors import (
 )
 from tablecam.vision.pile import SIDE
 
-MID_GREY, WHITE = single(127.5), single(255)
+MID_GREY, BRIGHTEST = single(127.5), single(255)
 UNIT_NOISE = single(math.sqrt(6))
 """Scales the difference of two numbers from 0 to 1 to a standard deviation of 1."""
 
 
 @portable
-def _clean(scratch: Record, row: int, column: int) -> Vector:
+def _clean(scratch: Struct, row: int, column: int) -> Vector:
     return load(scratch["clean"][min(max(row, 0), SIDE - 1), min(max(column, 0), SIDE - 1)])
 
 
 @portable
-def _disc_mean(scratch: Record, row: int, column: int, radius: float) -> Vector:
+def _disc_mean(scratch: Struct, row: int, column: int, radius: float) -> Vector:
     reach, total, weights = int(radius + single(0.5)), NOTHING, ZERO
     for down in range(-reach, reach + 1):
         for across in range(-reach, reach + 1):
@@ -61,7 +61,7 @@ def _noise(seed: int, number: int) -> float:
 
 
 @portable
-def _focused(script: Record, scratch: Record, around: Array, frame: int, row: int, column: int) -> Vector:
+def _focused(script: Struct, scratch: Struct, around: Array, frame: int, row: int, column: int) -> Vector:
     """Out of focus; or in focus, with its colour softened and its brightness sharpened, as video has them."""
     camera, beside = script["camera"], min(column, SIDE - 2)
     radius = script["exposures"][frame]["defocus"] / (around[row, beside + 1, 0] - around[row, beside, 0])
@@ -75,11 +75,11 @@ def _focused(script: Record, scratch: Record, around: Array, frame: int, row: in
 
 @portable
 def _byte(value: float) -> float:
-    return min(max(value, ZERO), WHITE) + single(0.5)
+    return min(max(value, ZERO), BRIGHTEST) + single(0.5)
 
 
 @portable
-def develop(script: Record, scratches: Array, around: Array, film: Record, frame: int, job: int) -> None:
+def develop(script: Struct, scratches: Array, around: Array, film: Struct, frame: int, job: int) -> None:
     """One pixel of the finished film. `scratches` are those of all its frames."""
     row, column, camera, exposure = job // SIDE, job % SIDE, script["camera"], script["exposures"][frame]
     colour, lost, seed = (
@@ -109,8 +109,8 @@ def _in_the_crop(axes: Array, x: float, y: float) -> tuple[float, float]:
 
 
 @portable
-def _measure_top(script: Record, scratch: Record, frame: int, top: int, truth: Record) -> None:
-    card, axes, anchor = scratch["cards"][OPENING, top], script["camera"]["axes"], script["exposures"][frame]["anchor"]
+def _measure_top(script: Struct, scratch: Struct, frame: int, top: int, truth: Struct) -> None:
+    card, axes, anchor = scratch["cards"][AT_OPEN, top], script["camera"]["axes"], script["exposures"][frame]["anchor"]
     x, y = _in_the_crop(axes, card["centre"][0] - anchor[0], card["centre"][1] - anchor[1])
     truth["centre"][0], truth["centre"][1] = x, y
     x, y = _in_the_crop(axes, card["along"][0], card["along"][1])
@@ -125,18 +125,18 @@ def _measure_top(script: Record, scratch: Record, frame: int, top: int, truth: R
 
 
 @portable
-def _cell(script: Record, scratch: Record, shown: int, top: int) -> tuple[int, int]:
+def _cell(script: Struct, scratch: Struct, shown: int, top: int) -> tuple[int, int]:
     if shown == NO_OWNER:
         return TABLE_CELL, 0
-    if shown >= FIRST_PERSON:
-        return PERSON_CELL, shown - FIRST_PERSON
-    if scratch["cards"][OPENING, shown]["raised"]:
+    if shown >= FIRST_PLAYER:
+        return PERSON_CELL, shown - FIRST_PLAYER
+    if scratch["cards"][AT_OPEN, shown]["raised"]:
         return RAISED_CELL, int(script["cards"][shown]["owner"])
     return TOP_CELL if shown == top else CARD_CELL, 0
 
 
 @portable
-def _copy_scripted(scripted: Record, truth: Record) -> None:
+def _copy_scripted(scripted: Struct, truth: Struct) -> None:
     """Field by field, as Numba's simulator of a GPU cannot assign a whole record."""
     truth["lean"], truth["top"] = scripted["lean"], scripted["top"]
     truth["flipped"], truth["bundle"] = scripted["flipped"], scripted["bundle"]
@@ -150,7 +150,7 @@ def _copy_scripted(scripted: Record, truth: Record) -> None:
 
 
 @portable
-def measure(script: Record, scratch: Record, film: Record, frame: int) -> None:
+def measure(script: Struct, scratch: Struct, film: Struct, frame: int) -> None:
     """Complete one frame's truth."""
     top, cells = script["exposures"][frame]["top"], SIDE // CELL
     _copy_scripted(script["truth"][frame], film["truth"][frame])

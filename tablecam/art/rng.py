@@ -13,7 +13,7 @@ from tablecam.picture import Picture
 Colour: TypeAlias = tuple[float, float, float]
 
 
-class Dice(random.Random):
+class Rng(random.Random):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self.arrays = np.random.default_rng(seed)
@@ -21,7 +21,7 @@ class Dice(random.Random):
     def chance(self, probability: float) -> bool:
         return self.random() < probability
 
-    def ratio(self, low: float, high: float) -> float:
+    def log_uniform(self, low: float, high: float) -> float:
         """A value between the two, with every doubling as likely as any other."""
         return math.exp(self.uniform(math.log(low), math.log(high)))
 

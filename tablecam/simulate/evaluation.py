@@ -15,14 +15,14 @@ from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.truth_file import read_truth
 from tablecam.storage.settings import Settings
 
-CHECK_EVERY = 1.0
+ADVICE_INTERVAL = 1.0
 """Seconds between looks at the camera check."""
-LASTING = 0.25
+WARNING_SHARE = 0.25
 """Advice that shows for less than this part of a game is a passing hand or shadow, and no warning."""
 
 
 @dataclass(frozen=True)
-class Trial:
+class Evaluation:
     tally: Tally
     calls: tuple[Call, ...]
     """Those that stand in the end."""
@@ -30,19 +30,19 @@ class Trial:
     """The topics on which the camera check gave lasting advice."""
 
 
-def referee_film(film: Film, frames: Iterable[Frame] | None = None) -> Trial:
+def referee_film(film: Film, frames: Iterable[Frame] | None = None) -> Evaluation:
     """Give the `frames` of the saved film to referee that. Without them it is drawn straight in, unencoded."""
     script = film.script
     lines, calls, warnings = _referee(script.house, film.frames() if frames is None else frames, script.duration)
-    return Trial(score(script.calls, lines, film.hidden), calls, warnings)
+    return Evaluation(score(script.calls, lines, film.hidden), calls, warnings)
 
 
-def referee_video(path: Path) -> Trial:
+def referee_video(path: Path) -> Evaluation:
     """A film that was saved, against the truth beside it. This needs no OpenGL."""
     truth = read_truth(path)
     with Video(path) as video:
         lines, calls, warnings = _referee(truth.house, video, video.duration or 0)
-    return Trial(score(truth.calls, lines, truth.hidden), calls, warnings)
+    return Evaluation(score(truth.calls, lines, truth.hidden), calls, warnings)
 
 
 def _referee(
@@ -54,9 +54,9 @@ def _referee(
     checks: dict[int, set[str]] = {}
     for frame in frames:
         lines += [call for step in pipeline.see(frame) for call in step.calls]
-        if (check := int(frame.t / CHECK_EVERY)) not in checks:
+        if (check := int(frame.t / ADVICE_INTERVAL)) not in checks:
             checks[check] = {advice.topic for advice in pipeline.view.advice}
     lines += pipeline.referee.finish(end)
     topics = [topic for advised in checks.values() for topic in advised]
-    warnings = frozenset(topic for topic in topics if topics.count(topic) >= LASTING * len(checks))
+    warnings = frozenset(topic for topic in topics if topics.count(topic) >= WARNING_SHARE * len(checks))
     return lines, tuple(pipeline.referee.calls), warnings

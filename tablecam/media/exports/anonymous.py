@@ -8,8 +8,8 @@ from av.bitstream import BitStreamFilterContext
 
 from tablecam.capture.video import Video
 from tablecam.capture.video_file import open_video
-from tablecam.media.exports.film import TICK, Film
 from tablecam.media.exports.playable import plays_everywhere
+from tablecam.media.exports.video_writer import TIME_BASE, VideoWriter
 from tablecam.words.remarks import Remark
 
 WITHOUT_NOTES = "filter_units=remove_types=6"
@@ -23,7 +23,7 @@ def write_bare(source: Path, notes: list[Remark], path: Path, done: Callable[[fl
         if plays_everywhere(video) and not any(note.tells_of_damage for note in notes):
             _copy(source, path)
             return
-        with Film(path, video.size, video.rate, FAITHFUL) as film:
+        with VideoWriter(path, video.size, video.rate, FAITHFUL) as film:
             film.add_all(video, done)
 
 
@@ -31,7 +31,7 @@ def _copy(source: Path, path: Path) -> None:
     container, stream = open_video(source)
     with container, av.open(f"file:{path}", "w", "mp4", container_options={"movflags": "faststart"}) as bare:
         copy = bare.add_stream_from_template(stream)
-        tick = stream.time_base or TICK
+        tick = stream.time_base or TIME_BASE
         cleaner = BitStreamFilterContext(WITHOUT_NOTES, stream, copy)
         for packet in container.demux(stream):
             # The last packet of a game that was killed may be torn.

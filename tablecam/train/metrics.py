@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from tablecam.art.dice import Dice
+from tablecam.art.rng import Rng
 from tablecam.picture import Array
 from tablecam.train.samples import jittered, legible
 from tablecam.train.scene import LabelledScene
@@ -20,7 +20,7 @@ FOUND = 0.1
 OUTLINE_ERROR = 0.015
 """Card heights by which the classifiers are given a true outline wrongly, so that the locator plays no part."""
 SURE_ENOUGH = 0.9
-STEEP = 0.55
+STEEP_ASPECT = 0.55
 """A card that is foreshortened to less than this is seen at more than 57°."""
 TOPS_FOUND, OUTLINES_RIGHT = "top cards found", "outlines that are cards"
 READ_RIGHT, SURE_AND_RIGHT = "faces read right", "sure readings that are right"
@@ -42,17 +42,17 @@ def locator_checks(networks: Networks, scene: LabelledScene) -> Iterator[tuple[s
 
 def _hardships(scene: LabelledScene, card: Array) -> list[str]:
     long, short = np.linalg.svd(quads.axes(card["quad"]) / [[quads.ASPECT], [1]], compute_uv=False)
-    present = {"past 57°": short < STEEP * long, "out of focus": not scene.in_focus, "in sleeves": scene.sleeved}
+    present = {"past 57°": short < STEEP_ASPECT * long, "out of focus": not scene.in_focus, "in sleeves": scene.sleeved}
     return [name for name, there in present.items() if there] or ["with none of these hardships"]
 
 
 def classifier_checks(networks: Networks, scene: LabelledScene) -> Iterator[tuple[str, bool]]:
-    reader, dice = Reader(networks=networks), Dice(0)
+    reader, rng = Reader(networks=networks), Rng(0)
     for card in _tops(scene):
         if card["back"] or not legible(card["quad"]) or (rank := GLYPH_RANKS[GLYPHS[card["glyph"]]]) == "JQ":
             continue
         code = rank + SUITS[card["suit"]] * bool(card["suit"] >= 0)
-        seen = reader.examine(scene.picture, jittered(dice, card["quad"], OUTLINE_ERROR))
+        seen = reader.examine(scene.picture, jittered(rng, card["quad"], OUTLINE_ERROR))
         for check in (READ_RIGHT, *(f"{READ_RIGHT}, {hardship}" for hardship in _hardships(scene, card))):
             yield check, seen.code == code
         if seen.code and seen.belief.confidence > SURE_ENOUGH:
