@@ -155,6 +155,14 @@ Drafts = dict[str, Call]
 """Calls that have no id and no time of calling yet, by their keys."""
 
 
+def apply_call(standing: dict[int, Call], call: Call) -> None:
+    """A later call with the same id replaces the earlier one, and one that is `withdrawn` removes it."""
+    if call.type == "withdrawn":
+        standing.pop(call.id, None)
+    else:
+        standing[call.id] = call
+
+
 def in_order(calls: Iterable[Call]) -> list[Call]:
     """By time. Of calls that share one, the cards come first, and what follows from them after."""
     return sorted(calls, key=lambda call: (call.t, 0 if call.reason == "run" else FOLLOWING.get(call.type, 1), call.id))

@@ -51,9 +51,16 @@ class Frame:
         scale = min(size[0] / self.size[0], size[1] / self.size[1])
         inner = [max(2, round(side * scale) // 2 * 2) for side in self.size]
         left, top = ((outer - side) // 4 * 2 for outer, side in zip(size, inner, strict=True))
-        picture = np.zeros((size[1], size[0], 3), np.uint8)
-        picture[top : top + inner[1], left : left + inner[0]] = cv2.resize(self.picture, inner)
-        return Frame.of(self.t, picture)
+        planes = []
+        for plane, step, black in ((self.luma, 1, 16), (self.u, 2, 128), (self.v, 2, 128)):
+            (width, height), x, y = (side // step for side in inner), left // step, top // step
+            planes.append(np.full((size[1] // step, size[0] // step), black, np.uint8))
+            planes[-1][y : y + height, x : x + width] = cv2.resize(plane, (width, height))
+        return Frame(self.t, *planes)
+
+    def packed(self) -> Picture:
+        """The three planes one after another, as an encoder takes YUV 4:2:0."""
+        return np.concatenate([self.luma, self.u, self.v], axis=None).reshape(-1, self.size[0])
 
     def window(self, left: int, top: int, right: int, bottom: int) -> Picture:
         """Part of the picture, in colour. The bounds are even, and inside the picture."""

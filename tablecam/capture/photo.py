@@ -9,7 +9,8 @@ import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tablecam.picture import Picture
-from tablecam.words.errors import BadInputError, cause
+from tablecam.storage.home import reading
+from tablecam.words.errors import BadInputError
 
 PHOTO_SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".heic", ".heif", ".avif", ".webp", ".bmp", ".tif", ".tiff"}
 LONGEST = 2600
@@ -42,12 +43,8 @@ def is_photo(path: Path) -> bool:
 def read_photo(path: Path, longest: int = LONGEST) -> Picture:
     if not path.exists():
         raise BadInputError("There is no file {path}. Check the name and the folder.", path=path)
-    try:
+    with reading(path):
         return decode_photo(path.read_bytes(), str(path), longest)
-    except OSError as error:
-        raise BadInputError(
-            "Cannot read {path}: {cause}. Give a photo that you may open.", path=path, cause=cause(error)
-        ) from error
 
 
 def decode_photo(data: bytes, name: str, longest: int = LONGEST) -> Picture:

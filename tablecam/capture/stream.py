@@ -15,7 +15,7 @@ from tablecam.capture.deinterlace import Deinterlacer
 from tablecam.capture.ffmpeg import open_input
 from tablecam.capture.source import Feed
 from tablecam.capture.upright import Upright
-from tablecam.words.errors import BadInputError, cause
+from tablecam.words.errors import BadInputError, cause, os_errors
 from tablecam.words.language import Message
 
 TIMEOUT = 4.0
@@ -42,12 +42,8 @@ def stream_name(url: str) -> str:
 
 def trust_stream(url: str) -> str:
     """Returns the fingerprint of the certificate that is trusted from now on."""
-    try:
+    with os_errors("Cannot get the certificate of {address}: {cause}.", address=stream_name(url)):
         return trust(_parts(url))
-    except OSError as error:
-        raise BadInputError(
-            "Cannot get the certificate of {address}: {cause}.", address=stream_name(url), cause=cause(error)
-        ) from error
 
 
 def _parts(url: str) -> SplitResult:

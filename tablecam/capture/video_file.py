@@ -10,7 +10,8 @@ import av
 from av.container import InputContainer
 
 from tablecam.capture.ffmpeg import open_input
-from tablecam.words.errors import BadInputError, cause
+from tablecam.storage.home import reading
+from tablecam.words.errors import BadInputError
 from tablecam.words.language import TerminalHint
 
 LARGEST_SIDE, LARGEST_AREA = 8192, 8192 * 4320
@@ -70,19 +71,15 @@ def _open(path: Path) -> InputContainer:
 
 
 def _head(path: Path) -> bytes:
-    if path.is_dir():
-        raise BadInputError("{path} is a folder. Name a video file.", path=path)
-    try:
+    with reading(path):
+        if path.is_dir():
+            raise BadInputError("{path} is a folder. Name a video file.", path=path)
+        if not path.exists():
+            raise BadInputError(
+                "{path} does not exist. Check the name, and put quotes round one with spaces.", path=path
+            )
         with path.open("rb") as file:
             head = file.read(12)
-    except FileNotFoundError as error:
-        raise BadInputError(
-            "{path} does not exist. Check the name, and put quotes round one with spaces.", path=path
-        ) from error
-    except OSError as error:
-        raise BadInputError(
-            "Cannot read {path}: {cause}. Check its permissions and the disk.", path=path, cause=cause(error)
-        ) from error
     if not head:
         raise BadInputError("{path} is empty. Copy it from the camera again.", path=path)
     return head

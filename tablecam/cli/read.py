@@ -11,8 +11,8 @@ from tablecam.calls.words import clock, name_of
 from tablecam.cli.output import progress, say, show
 from tablecam.record.fingerprint import fingerprint
 from tablecam.rules.cards import Card
-from tablecam.storage.outputs import Stamp, check_output, free_name, output
-from tablecam.words.errors import BadInputError, cause
+from tablecam.storage.outputs import Stamp, check_output, free_name, make_output_folder, output
+from tablecam.words.errors import BadInputError
 from tablecam.words.language import _, isolate, listed, ngettext
 
 if TYPE_CHECKING:
@@ -67,12 +67,7 @@ class _Drawings:
             return
         stamp = Stamp("drawing", fingerprint(self._source) or str(self._source))
         if path.is_dir() or not path.suffix:
-            try:
-                path.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                raise BadInputError(
-                    "Cannot make the folder {path}: {cause}. Choose another.", path=path, cause=cause(error)
-                ) from error
+            make_output_folder(path)
             path = free_name(path, f"{name}-read", ".jpg", stamp, self._used)
             self._used.add(path.name.casefold())
         with output(path, stamp) as partial:

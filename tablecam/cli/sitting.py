@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import typer
 
@@ -13,7 +13,7 @@ from tablecam.capture.source import Source
 from tablecam.cli.output import say
 from tablecam.cli.running import Access, Instance
 from tablecam.cli.terminal import Terminal, invite_phone, sign_off, tell_of_loss
-from tablecam.decks.shelf import has_deck, lost_deck
+from tablecam.decks.shelf import without_lost_deck
 from tablecam.live.cameras import NoCamera
 from tablecam.live.evening import Evening
 from tablecam.live.session import Options, Session
@@ -46,10 +46,9 @@ class Serving:
 
 
 def with_stored_deck(settings: Settings) -> Settings:
-    """A deck that is only remembered must not stand in the way of a game once it is deleted."""
-    if settings.deck and "deck" not in settings.asked and not has_deck(settings.deck):
-        say(lost_deck(settings.deck))
-        return replace(settings, deck=None)
+    settings, notes = without_lost_deck(settings)
+    for note in notes:
+        say(note)
     return settings
 
 
@@ -100,7 +99,9 @@ def sit(
             (serving.instance or servers.enter_context(Instance())).announce(Access(server.port, guard.token))
         # As a placeholder the address could get marks of direction, which would be copied with it.
         say(f"{_('tablecam runs until Quit or Ctrl-C, at this address:')} {guard.address(server.url, serving.path)}")
-        opened = serving.browser and not serving.json and open_browser(guard.ticket(server.url, serving.path))
+        opened = (
+            serving.browser and not serving.json and open_browser(guard.address(server.url, serving.path, once=True))
+        )
         session.run(PAGE_WAIT if opened and isinstance(source, Playback) else 0.0)
     if session.unsaved:
         tell_of_loss(session)

@@ -5,11 +5,12 @@ import re
 import unicodedata
 import zipfile
 import zlib
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from tablecam.storage.home import home
-from tablecam.storage.settings import chosen_deck
+from tablecam.storage.settings import Settings, chosen_deck
 from tablecam.words.bidi import unmarked
 from tablecam.words.errors import BadInputError, FieldError
 from tablecam.words.language import Lazy, Message, TerminalHint, listed
@@ -134,3 +135,10 @@ def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
 def lost_deck(name: str) -> Message:
     """What to say when a deck that was only remembered is no longer there."""
     return Message("The deck {name} has been deleted, so the ordinary deck is used.", name=name)
+
+
+def without_lost_deck(settings: Settings) -> tuple[Settings, list[Message]]:
+    """A deck that is only remembered must not stand in the way of a game once it is deleted. People are told."""
+    if settings.deck and "deck" not in settings.asked and not has_deck(settings.deck):
+        return replace(settings, deck=None), [lost_deck(settings.deck)]
+    return settings, []

@@ -30,7 +30,7 @@ from tablecam.decks.shelf import (
 from tablecam.decks.specimen import SIZE, Specimen, compressed, digest
 from tablecam.picture import Array, Picture
 from tablecam.rules.cards import DECK
-from tablecam.storage.home import changing, make_folder, replacing
+from tablecam.storage.home import changing, deleting, make_folder, replacing
 from tablecam.storage.settings import chosen_deck, follow_deck
 from tablecam.vision.crops import EMBEDDING, GLYPH_RANKS, GLYPHS, SUITS
 from tablecam.vision.networks import shipped
@@ -169,16 +169,9 @@ def _taken(name: str) -> BadInputError:
 
 
 def delete_deck(name: str) -> None:
-    with changing(path := stored_path(name)):
-        try:
-            path.unlink()
-            sheet_path(name).unlink(missing_ok=True)
-        except OSError as error:
-            raise BadInputError(
-                "Cannot delete {path}: {cause}. Close any program that has it open.",
-                path=error.filename,
-                cause=cause(error),
-            ) from error
+    with changing(path := stored_path(name)), deleting(path):
+        path.unlink()
+        sheet_path(name).unlink(missing_ok=True)
     follow_deck(path.stem, None)
 
 

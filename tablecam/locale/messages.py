@@ -17,7 +17,7 @@ from tablecam.cli.app import app
 PACKAGE = Path(__file__).parents[1]
 MARKS = (
     "_", "N_", "Message", "TerminalHint", "BadInputError", "DamagedDeckError", "DeckGoneError", "DeckNameError",
-    "NoGameError", "OddPhotoError", "UnconfirmedError",
+    "NoGameError", "OddPhotoError", "UnconfirmedError", "os_errors",
 )  # fmt: skip
 """Each of these takes a message as its first argument."""
 KEYWORDS: dict[str, Any] = {**dict.fromkeys(MARKS, (1,)), "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}

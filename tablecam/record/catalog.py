@@ -10,8 +10,8 @@ from tablecam.record.fingerprint import FILMED, fingerprint, store_fingerprint, 
 from tablecam.record.lines import UNREADABLE
 from tablecam.record.log import LOG, VIDEO, Record, began, games_folder
 from tablecam.record.writer import claimed
-from tablecam.storage.home import home, replacing
-from tablecam.words.errors import BadInputError, cause
+from tablecam.storage.home import deleting, home, replacing
+from tablecam.words.errors import BadInputError
 from tablecam.words.language import TerminalHint, _
 
 LAST = "last"
@@ -137,12 +137,8 @@ def _deleting(folder: Path) -> Iterator[Path]:
             folder=folder,
             games=games_folder(),
         )
-    try:
+    with deleting(folder):
         yield folder.resolve()
-    except OSError as error:
-        raise BadInputError(
-            "Cannot delete {path}: {cause}. Close any program that uses it.", path=folder, cause=cause(error)
-        ) from error
 
 
 def _hand_over_video(folder: Path) -> None:

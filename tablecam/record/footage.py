@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import BinaryIO
 
 import av
-import cv2
 import numpy as np
 
 from tablecam.capture.frame import Frame
@@ -185,27 +184,11 @@ def _boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, int]]:
 
 
 def _fitted(size: tuple[int, int]) -> tuple[int, int]:
-    return _scaled(size, min(1.0, math.sqrt(MOST_PIXELS / (size[0] * size[1]))))
-
-
-def _scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
+    scale = min(1.0, math.sqrt(MOST_PIXELS / (size[0] * size[1])))
     return round(size[0] * scale) // 2 * 2, round(size[1] * scale) // 2 * 2
 
 
 def _picture(frame: Frame, size: tuple[int, int], t: float) -> av.VideoFrame:
-    """A frame of another shape, from a phone that was turned, gets black bars."""
-    width, height = size
-    planes = np.empty((height * 3 // 2, width), np.uint8)
-    targets = planes[:height], *planes[height:].reshape(2, height // 2, width // 2)
-    inner = _scaled(frame.size, min(width / frame.size[0], height / frame.size[1]))
-    for target, plane, step, black in zip(
-        targets, (frame.luma, frame.u, frame.v), (1, 2, 2), (16, 128, 128), strict=True
-    ):
-        if frame.size == size:
-            target[:] = plane
-        else:
-            target[:] = black
-            target[: inner[1] // step, : inner[0] // step] = cv2.resize(plane, (inner[0] // step, inner[1] // step))
-    picture = av.VideoFrame.from_numpy_buffer(planes, format="yuv420p")
+    picture = av.VideoFrame.from_numpy_buffer(frame.fitted(size).packed(), format="yuv420p")
     picture.pts, picture.time_base = round(t / TIME_BASE), TIME_BASE
     return picture

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-from tablecam.calls.schema import Call, Correction, in_order
+from tablecam.calls.schema import Call, Correction, apply_call, in_order
 from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.lines import UNREADABLE, VERSION, call_of, settings_of, sheet_of
@@ -209,10 +209,7 @@ class Record:
                 self.end, self._results = max(self.end, call.called), None
                 if self._correcting:
                     self.made[-1].replaced.setdefault(call.id, self._standing.get(call.id))
-                if call.type == "withdrawn":
-                    self._standing.pop(call.id, None)
-                else:
-                    self._standing[call.id] = call
+                apply_call(self._standing, call)
             case {"measurement": stored} if isinstance(measurement := journal.from_json(stored), Tick):
                 self.end = max(self.end, measurement.t)
             case {"finish": t} | {"reached": t}:

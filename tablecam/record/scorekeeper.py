@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from tablecam.calls.schema import Call, Correction, changes
+from tablecam.calls.schema import Call, Correction, apply_call, changes
 from tablecam.pipeline import Step
 from tablecam.record.lines import Lines
 from tablecam.record.log import Record
@@ -87,10 +87,7 @@ class Scorekeeper:
     def _count(self, lines: Sequence[Call], sheet: Scoresheet) -> None:
         for line in lines:
             self._now = line.called
-            if line.type == "withdrawn":
-                self._standing.pop(line.id, None)
-            else:
-                self._standing[line.id] = line
+            apply_call(self._standing, line)
         self.results = Results.of(self._standing.values(), sheet)
 
     def _since(self, before: Sequence[Call], now: float) -> list[Call]:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
-from tablecam.decks.shelf import has_deck, lost_deck
+from tablecam.decks.shelf import without_lost_deck
 from tablecam.media.exports.playable import playable, ready
 from tablecam.media.video_gaps import refuse_unfilmed
 from tablecam.record.game import Game
@@ -210,10 +210,7 @@ class Desk:
         self._film = video, playable(video, self.folder, damaged, self._advance)
 
     def _pass(self, record: Record, path: Path, wish: Marking) -> None:
-        settings, notes = wish.settings, []
-        if settings.deck and not has_deck(settings.deck):
-            notes.append(lost_deck(settings.deck))
-            settings = replace(settings, deck=None)
+        settings, notes = without_lost_deck(wish.settings)
         with Video(path) as video:
             viewing = Viewing(video, settings, wish.marks, wish.sheet)
             for _calls in viewing:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tablecam.record.game import Game
 from tablecam.reviewing.sources import ANNOTATED, VIDEO_SUFFIXES
-from tablecam.storage.outputs import Kind, Stamp, check_output, free_name
-from tablecam.words.errors import BadInputError, cause
+from tablecam.storage.outputs import Kind, Stamp, check_output, free_name, make_output_folder
+from tablecam.words.errors import BadInputError
 
 ENDINGS = {"report": ".html", "csv": ".csv", "subtitles": ".vtt", "annotate": ANNOTATED}
 """Each option that writes one file for a game, and how a name that it makes up ends."""
@@ -35,7 +35,7 @@ class Outputs:
             raise BadInputError("Two options name the same file to write. Give each its own.")
         for option, target in self.targets.items():
             if self._is_folder(option):
-                _make_folder(target)
+                make_output_folder(target)
             elif self.several and option != "csv":
                 raise BadInputError(
                     "{option} {file} is one file, for several games. Name a folder instead.",
@@ -119,15 +119,6 @@ class Outputs:
 
 def _stem(source: Path) -> str:
     return source.resolve().name if source.is_dir() else source.stem
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInputError(
-            "Cannot make the folder {folder}: {cause}. Name another.", folder=folder, cause=cause(error)
-        ) from error
 
 
 def _export(option: str, game: Game, path: Path, done: Callable[[float], None]) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tablecam.decks.shelf import has_deck, lost_deck
+from tablecam.decks.shelf import without_lost_deck
 from tablecam.record.log import Record
 from tablecam.record.persons import require_different
 from tablecam.results.people import Seating
@@ -92,16 +92,14 @@ def _of_kept(record: Record, video: Path, given: Settings) -> Plan:
 
 def _watching(settings: Settings, given: Settings, record: Record | None, video: Path, kept: bool = False) -> Plan:
     """The `record` gives its names. If its rules are `kept`, so is its length, unless another was asked for."""
-    lost = []
-    if settings.deck and "deck" not in settings.asked and not has_deck(settings.deck):
-        lost, settings = [str(lost_deck(settings.deck))], replace(settings, deck=None)
+    settings, lost = without_lost_deck(settings)
     unusual = [key for key in HOUSE_KEYS if getattr(settings.house, key) != getattr(HouseRules(), key)]
     origins = {settings.origins.get(key, RECORD) for key in unusual + ["deck"] * bool(settings.deck)}
     ordered = tuple(sorted(origins, key=lambda each: (each == OPTIONS, each)))
     sheet = _sheet(record, settings, given)
     if not kept or given.asked & LENGTH_KEYS:
         sheet = sheet.with_length(Length.of(settings.house, recording=True))
-    return Plan(settings, record, video, ordered, sheet, tuple(lost))
+    return Plan(settings, record, video, ordered, sheet, tuple(map(str, lost)))
 
 
 def _unedited(video: Path) -> Record | None:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from tablecam.record.catalog import LAST, find_record
 from tablecam.record.log import LOG, games_folder
+from tablecam.storage.home import reading
 from tablecam.storage.outputs import is_stamped
-from tablecam.words.errors import BadInputError, cause
+from tablecam.words.errors import BadInputError
 
 VIDEO_SUFFIXES = {
     ".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".mts", ".m2ts", ".ts", ".3gp", ".mpg", ".mpeg", ".wmv", ".ogv",
@@ -43,12 +44,8 @@ def sources_in(paths: list[Path]) -> list[Path]:
 
 
 def _contents(folder: Path) -> list[Path]:
-    try:
+    with reading(folder):
         entries = sorted(folder.iterdir(), key=lambda entry: entry.name.casefold())
-    except OSError as error:
-        raise BadInputError(
-            "Cannot read {path}: {cause}. Check its permissions.", path=folder, cause=cause(error)
-        ) from error
     # Hidden files include the `._` twins that a Mac leaves on a memory card.
     shown = [entry for entry in entries if not entry.name.startswith(".")]
     return [entry for entry in shown if is_record(entry) or _is_footage(entry)]

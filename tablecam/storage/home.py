@@ -4,14 +4,14 @@ import os
 import shutil
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 import platformdirs
 
-from tablecam.words.errors import BadInputError, cause
+from tablecam.words.errors import BadInputError, os_errors
 from tablecam.words.language import Message
 
 PRIVATE = 0o700
@@ -41,15 +41,16 @@ def keep_private() -> None:
                 folder.chmod(mode & PRIVATE)
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Turns a failing disk into a message."""
-    try:
-        yield
-    except OSError as error:
-        raise BadInputError(
-            "Cannot write {path}: {cause}. Check the folder and the disk.", path=path, cause=cause(error)
-        ) from error
+def reading(path: Path) -> AbstractContextManager[None]:
+    return os_errors("Cannot read {path}: {cause}. Check its permissions and the disk.", path=path)
+
+
+def writing(path: Path) -> AbstractContextManager[None]:
+    return os_errors("Cannot write {path}: {cause}. Check the folder and the disk.", path=path)
+
+
+def deleting(path: Path) -> AbstractContextManager[None]:
+    return os_errors("Cannot delete {path}: {cause}. Close any program that uses it.", path=path)
 
 
 @contextmanager

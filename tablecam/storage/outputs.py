@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from tablecam.storage.home import numbered, replacing
-from tablecam.words.errors import BadInputError
+from tablecam.words.errors import BadInputError, os_errors
 from tablecam.words.language import N_, Message
 
 Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "clip", "drawing", "case", "truth", "sheet"]
@@ -71,13 +71,16 @@ def check_output(path: Path, kind: Kind) -> None:
         return
     if not path.is_file():
         raise BadInputError("{path} is no ordinary file. Name another.", path=path)
-    try:
+    with os_errors(
+        "{path} is read-only, or open in another program such as Excel. Close it, or name another file.", path=path
+    ):
         path.open("r+b").close()
-    except OSError as error:
-        raise BadInputError(
-            "{path} is read-only, or open in another program such as Excel. Close it, or name another file.", path=path
-        ) from error
     _refuse_foreign(path, kind)
+
+
+def make_output_folder(folder: Path) -> None:
+    with os_errors("Cannot make the folder {folder}: {cause}. Name another.", folder=folder):
+        folder.mkdir(parents=True, exist_ok=True)
 
 
 def free_name(folder: Path, stem: str, ending: str, stamp: Stamp, taken: Container[str] = ()) -> Path:

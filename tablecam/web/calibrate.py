@@ -5,11 +5,9 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter, Body, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
-from pydantic import BaseModel
-from starlette.requests import ClientDisconnect
 
 from tablecam.decks.drafts import Draft, Drafts
 from tablecam.decks.shelf import deck_names
@@ -22,28 +20,10 @@ from tablecam.media.crop import OVERVIEW_WIDTH, at_most, jpeg
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
+from tablecam.web.shapes import Flag, Text
 from tablecam.words.errors import BadInputError
 
 GUESSES = 3
-
-
-class StartBody(BaseModel):
-    name: str
-    add: bool = True
-
-
-class FindBody(BaseModel):
-    id: str
-
-
-class AnswerBody(FindBody):
-    card: str | None
-    """None leaves it out."""
-
-
-class LookBody(BaseModel):
-    camera: bool
-    """Whether to take cards from the camera."""
 
 
 def calibrate_routes(session: Session, cameras: CameraChoice) -> APIRouter:
@@ -63,12 +43,13 @@ def calibrate_routes(session: Session, cameras: CameraChoice) -> APIRouter:
         return page(request, "calibrate.html")
 
     @router.post("/api/calibrate/look")
-    def look(body: LookBody, draft: str = "") -> dict[str, Any]:
+    def look(camera: Flag, draft: str = "") -> dict[str, Any]:
+        """`camera` says whether to take cards from it."""
         teaching.hold()
         if not draft:
             return naming()
         try:
-            return edit(draft, teaching.look) if body.camera else edit(draft)
+            return edit(draft, teaching.look) if camera else edit(draft)
         except BadInputError as error:
             return naming() | {"lost": str(error)}
 
@@ -78,27 +59,25 @@ def calibrate_routes(session: Session, cameras: CameraChoice) -> APIRouter:
         return True
 
     @router.post("/api/calibrate/start")
-    def start(body: StartBody) -> dict[str, Any]:
-        draft = drafts.start(body.name.strip(), body.add)
+    def start(name: Text, add: Flag = True) -> dict[str, Any]:
+        draft = drafts.start(name.strip(), add)
         with suppress(BadInputError):  # Photos need no camera.
             session.ask(cameras.turn_on).result()
         return edit(draft)
 
     @router.post("/api/calibrate/photo")
     async def photo(request: Request, draft: str, name: Annotated[str, Query(max_length=255)]) -> dict[str, Any]:
-        try:
-            data = await request.body()
-        except ClientDisconnect as error:
-            raise BadInputError("{name} was cut off. Add it again.", name=name) from error
+        data = await request.body()
         return await run_in_threadpool(edit, draft, lambda open_draft: open_draft.take_photo(data, name))
 
     @router.post("/api/calibrate/answer")
-    def answer(body: AnswerBody, draft: str) -> dict[str, Any]:
-        return edit(draft, lambda open_draft: open_draft.answer(body.id, body.card))
+    def answer(id: Text, draft: str, card: Annotated[str | None, Body()] = None) -> dict[str, Any]:
+        """With no `card` it is left out."""
+        return edit(draft, lambda open_draft: open_draft.answer(id, card))
 
     @router.post("/api/calibrate/put-back")
-    def put_back(body: FindBody, draft: str) -> dict[str, Any]:
-        return edit(draft, lambda open_draft: open_draft.put_back(body.id))
+    def put_back(id: Text, draft: str) -> dict[str, Any]:
+        return edit(draft, lambda open_draft: open_draft.put_back(id))
 
     @router.post("/api/calibrate/learn")
     def learn(draft: str) -> dict[str, Any]:
@@ -119,7 +98,7 @@ def calibrate_routes(session: Session, cameras: CameraChoice) -> APIRouter:
         return naming()
 
     @router.get("/api/calibrate/camera")
-    def camera() -> Response:
+    def camera_picture() -> Response:
         """All of the picture, which is only shown while the game is held: in play it would give hands away."""
         frame = session.frame
         return jpeg_response(jpeg(at_most(frame.picture, OVERVIEW_WIDTH)) if frame and teaching.holds else None)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import BaseModel
 
 from tablecam.capture.photo import decode_photo
 from tablecam.decks.shelf import deck_names
@@ -21,6 +20,7 @@ from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size
 from tablecam.web.server import data_url
+from tablecam.web.shapes import Text
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import N_, Message, _
 
@@ -29,10 +29,6 @@ ON_THE_PILE = 0.4
 """How far a top card may lie from its pile's place, in heights of the picture of the piles."""
 LIKELY = 0.3
 UNSEEN = Message("That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck.")
-
-
-class CardBody(BaseModel):
-    card: str
 
 
 def corrected_card_routes(session: Session) -> APIRouter:
@@ -50,13 +46,13 @@ def corrected_card_routes(session: Session) -> APIRouter:
         return {"picture": data_url(jpeg(card_only(picture))), "deck": deck or _unused_name(), "new": not deck}
 
     @router.post("/api/calibrate/calls/{call_id}")
-    def add(call_id: int, body: CardBody) -> str:
+    def add(call_id: int, card: Text) -> str:
         """Answers with the deck's name."""
         with lock:
-            if body.card not in CODES or call_id not in offered:
+            if card not in CODES or call_id not in offered:
                 raise BadInputError("That card is no longer on offer. Open its call again.")
             name = session.game.settings.deck or _unused_name()
-            add_specimens(name, [Specimen(body.card, offered.pop(call_id))])
+            add_specimens(name, [Specimen(card, offered.pop(call_id))])
             session.ask(lambda: use(name)).result()
         return name
 

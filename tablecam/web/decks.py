@@ -8,8 +8,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, Response
-from pydantic import BaseModel
-from starlette.requests import ClientDisconnect
 
 from tablecam.decks.shelf import SUFFIX, DeckNameError, deck_id, deck_names, deck_path, file_version, stored_path
 from tablecam.decks.specimen import Specimen, card_only
@@ -18,21 +16,10 @@ from tablecam.live.session import Session
 from tablecam.media.crop import jpeg
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
+from tablecam.web.shapes import Text
 from tablecam.words.errors import BadInputError
 
 IMPORT = "/api/shelf/import"
-
-
-class DeckBody(BaseModel):
-    name: str
-
-
-class RenameBody(DeckBody):
-    new_name: str
-
-
-class TakeOutBody(DeckBody):
-    card: str
 
 
 def deck_routes(session: Session) -> APIRouter:
@@ -69,43 +56,41 @@ def deck_routes(session: Session) -> APIRouter:
     async def receive(request: Request, name: Annotated[str, Query(max_length=255)]) -> dict[str, Any]:
         try:
             await run_in_threadpool(import_deck, await request.body(), name.removesuffix(SUFFIX).strip())
-        except ClientDisconnect as error:
-            raise BadInputError("{name} was cut off. Add it again.", name=name) from error
         except DeckNameError as error:
             return {"other_name": str(error)}
         return await run_in_threadpool(shelf)
 
     # The file and the game change between the same two frames, or the game would find its deck gone.
     @router.post("/api/shelf/rename")
-    def rename(body: RenameBody) -> dict[str, Any]:
+    def rename(name: Text, new_name: Text) -> dict[str, Any]:
         def both() -> None:
-            rename_deck(body.name, body.new_name.strip())
-            follow(body.name, deck_path(body.new_name.strip()).stem)
+            rename_deck(name, new_name.strip())
+            follow(name, deck_path(new_name.strip()).stem)
 
         session.ask(both).result()
         return shelf()
 
     @router.post("/api/shelf/delete")
-    def delete(body: DeckBody) -> dict[str, Any]:
+    def delete(name: Text) -> dict[str, Any]:
         def both() -> None:
-            delete_deck(body.name)
-            follow(body.name, None)
+            delete_deck(name)
+            follow(name, None)
 
         session.ask(both).result()
         return shelf()
 
     @router.post("/api/shelf/take-out")
-    def take_out(body: TakeOutBody) -> dict[str, Any]:
-        taken_out[deck_id(body.name), body.card] = remove_cards(body.name, [body.card])
-        session.ask(lambda: follow(body.name, body.name)).result()
+    def take_out(name: Text, card: Text) -> dict[str, Any]:
+        taken_out[deck_id(name), card] = remove_cards(name, [card])
+        session.ask(lambda: follow(name, name)).result()
         return shelf()
 
     @router.post("/api/shelf/put-back")
-    def put_back(body: TakeOutBody) -> dict[str, Any]:
-        if (key := (deck_id(body.name), body.card)) not in taken_out or body.name not in deck_names():
+    def put_back(name: Text, card: Text) -> dict[str, Any]:
+        if (key := (deck_id(name), card)) not in taken_out or name not in deck_names():
             raise BadInputError("That card can no longer be put back. Show it to the deck again.")
-        add_specimens(body.name, taken_out.pop(key))
-        session.ask(lambda: follow(body.name, body.name)).result()
+        add_specimens(name, taken_out.pop(key))
+        session.ask(lambda: follow(name, name)).result()
         return shelf()
 
     return router

@@ -3,17 +3,13 @@
 from collections.abc import Callable
 
 from fastapi import APIRouter
-from pydantic import BaseModel
 
 from tablecam.capture.phone import Phone
 from tablecam.live.session import Session
 from tablecam.web.browser import TICKET
 from tablecam.web.guard import DEVICES, Guard
 from tablecam.web.phone_link import invitation
-
-
-class QuitBody(BaseModel):
-    sure: bool = False
+from tablecam.web.shapes import Flag
 
 
 def device_routes(
@@ -40,10 +36,10 @@ def device_routes(
         return {"ticket": guard.new_ticket()}
 
     @router.post("/api/quit")
-    def quit_(body: QuitBody) -> bool:
+    def quit_(sure: Flag = False) -> bool:
         """Whether it stops. In the middle of a game, people are asked first."""
         state = session.broadcast.state
-        if body.sure or state.ended or state.demo or not state.game.under_way:
+        if sure or state.ended or state.demo or not state.game.under_way:
             session.stopping = True
         return session.stopping
 

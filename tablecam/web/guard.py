@@ -53,8 +53,8 @@ class Guard:
     """For a phone that is a remote control. It opens all but the routes that hand out such tokens."""
     _tickets: set[str] = field(default_factory=set)
 
-    def address(self, origin: str, path: str = "/") -> str:
-        return f"{origin}{quote(path)}?token={self.token}"
+    def address(self, origin: str, path: str = "/", once: bool = False) -> str:
+        return f"{origin}{quote(path)}?token={self.new_ticket() if once else self.token}"
 
     def screen_address(self, origin: str) -> str:
         return f"{origin}{SCOREBOARD}?token={self.pairing.token_for('screen')}"
@@ -64,10 +64,6 @@ class Guard:
 
     def remote_address(self, origin: str) -> str:
         return f"{origin}/play?token={self._remote_token}"
-
-    def ticket(self, origin: str, path: str = "/") -> str:
-        """An address to start a browser with."""
-        return f"{origin}{quote(path)}?token={self.new_ticket()}"
 
     def new_ticket(self) -> str:
         """A token that works once: other users can read a program's arguments."""

@@ -8,7 +8,7 @@ from fastapi.responses import Response
 from tablecam.live.replays import moment_of, pictures_of
 from tablecam.live.session import Session
 from tablecam.media.report.page import report_page
-from tablecam.web.moments import Ending, moment_response
+from tablecam.web.moments import Ending, moment_file
 from tablecam.web.server import data_url
 
 REPORT = "/api/report.html"
@@ -25,7 +25,8 @@ def moment_routes(session: Session) -> APIRouter:
 
     @router.get("/api/moments/{call_id}.{ending}")
     def moment(call_id: int, ending: Ending) -> Response:
-        return moment_response(*moment_of(session, call_id), ending)
+        found, clip = moment_of(session, call_id)
+        return moment_file(found, found.video(clip) if ending == "mp4" else found.picture(clip), ending)
 
     @router.get(REPORT)
     def report() -> Response:

@@ -4,14 +4,9 @@ from typing import Literal, TypeAlias
 
 from fastapi.responses import Response
 
-from tablecam.media.frames import Clip
 from tablecam.media.moment import Moment
 
 Ending: TypeAlias = Literal["mp4", "jpg"]
-
-
-def moment_response(moment: Moment, clip: Clip, ending: Ending) -> Response:
-    return moment_file(moment, moment.video(clip) if ending == "mp4" else moment.picture(clip), ending)
 
 
 def moment_file(moment: Moment, data: bytes, ending: Ending) -> Response:

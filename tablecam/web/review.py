@@ -17,7 +17,7 @@ from tablecam.results.matches import Match
 from tablecam.results.rounds import Round
 from tablecam.reviewing.archive import Archive, OpenGame
 from tablecam.rules.house import MOST_ROUNDS
-from tablecam.web.moments import Ending, moment_file, moment_response
+from tablecam.web.moments import Ending, moment_file
 from tablecam.web.pages import page
 from tablecam.web.shapes import CorrectionBody, MarksBody, NamesBody
 from tablecam.web.shown import call_json, view_json
@@ -68,9 +68,8 @@ def review_routes(archive: Archive) -> APIRouter:
         if (call := next((call for call in game.calls if call.id == call_id), None)) is None:
             raise BadInputError("That call has been withdrawn. Reload the page.")
         moment = moment_of(game, call)
-        if ending == "jpg":
-            return moment_file(moment, picture_of(game, moment), ending)
-        return moment_response(moment, clip_of(game, moment), ending)
+        data = picture_of(game, moment) if ending == "jpg" else moment.video(clip_of(game, moment))
+        return moment_file(moment, data, ending)
 
     @router.get("/api/games/{name}/video")
     def video(name: str) -> Response:

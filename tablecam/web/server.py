@@ -15,6 +15,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from tablecam.record.writer import StillPlayedError
 from tablecam.web.browser import LOOPBACK
@@ -55,6 +56,10 @@ def new_app(guard: Guard) -> FastAPI:
     @app.exception_handler(StillPlayedError)
     async def still_played(request: Request, error: StillPlayedError) -> Response:
         return JSONResponse({"detail": str(error), "still_played": error.record}, 400)
+
+    @app.exception_handler(ClientDisconnect)
+    async def cut_off(request: Request, error: ClientDisconnect) -> Response:
+        return Response(status_code=400)  # Nobody is there to read why.
 
     @app.exception_handler(RequestValidationError)
     async def bad_shape(request: Request, error: RequestValidationError) -> Response:

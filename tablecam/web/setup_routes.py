@@ -8,7 +8,6 @@ from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from pydantic import BaseModel
-from starlette.requests import ClientDisconnect
 
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
@@ -163,10 +162,7 @@ def phone_routes(session: Session, open_phone_link: Callable[[], str]) -> APIRou
         phone = session.source
         if not isinstance(phone, Phone):
             raise BadInputError("The laptop is using another camera. Pick the phone on its page.")
-        try:
-            await run_in_threadpool(phone.receive, await request.body(), t)
-        except ClientDisconnect as error:
-            raise BadInputError("The picture was cut off.") from error
+        await run_in_threadpool(phone.receive, await request.body(), t)
         return {"advice": [str(advice.words) for advice in session.game.view.advice], "dealt": session.game.dealt}
 
     return router

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Literal
 
+from fastapi import Body
 from pydantic import BaseModel, Field
 
 from tablecam.calls.schema import Correction, Verdict
@@ -13,6 +14,9 @@ from tablecam.words.errors import BadInputError
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(max_length=1000)]
 """With a limit, pydantic also refuses text that is no Unicode, such as half of a surrogate pair."""
+Text = Annotated[str, Body(embed=True)]
+Flag = Annotated[bool, Body(embed=True)]
+"""Each is one field of a request's JSON, under the name of its parameter."""
 
 
 class CorrectionBody(BaseModel):

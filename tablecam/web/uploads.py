@@ -1,13 +1,12 @@
 """The page on which a video is dropped."""
 
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from pydantic import BaseModel, Field
-from starlette.requests import ClientDisconnect
 
 from tablecam.decks.shelf import deck_names, stored_path
 from tablecam.record.catalog import size_words
@@ -97,10 +96,8 @@ def upload_routes(archive: Archive, guard: Guard) -> APIRouter:
         folder = archive.folder(sending.record) if sending.record else None
         with ExitStack() as stored:
             upload = stored.enter_context(closing(await run_in_threadpool(Upload.begin, sending.name, sending.size)))
-            # What was cut off is refused below, as too short.
-            with suppress(ClientDisconnect):
-                async for data in request.stream():
-                    await run_in_threadpool(upload.write, data)
+            async for data in request.stream():
+                await run_in_threadpool(upload.write, data)
             await run_in_threadpool(upload.finish)
             if folder:
                 await run_in_threadpool(upload.join, folder)

@@ -65,6 +65,15 @@ def about_field(field: str) -> Iterator[None]:
         raise FieldError(field, error.message) from error
 
 
+@contextmanager
+def os_errors(id: str, /, **values: object) -> Iterator[None]:
+    """Turns an OSError within the block into a BadInputError with this message, in which `{cause}` says why."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInputError(id, cause=cause(error), **values) from error
+
+
 def cause(error: Exception) -> object:
     """Why the system or a library refused, as the argument of a message."""
     known = CAUSES.get(getattr(error, "errno", None) or 0)

@@ -84,7 +84,7 @@ def test_another_user_of_the_computer_can_neither_watch_nor_change_a_game(table)
 
 
 def test_the_address_that_a_browser_is_started_with_works_only_for_it(table):
-    address = table.guard.ticket(table.url)
+    address = table.guard.address(table.url, once=True)
     assert table.guard.token not in address
     with httpx.Client(trust_env=False) as browser, httpx.Client(trust_env=False) as stranger:
         assert [client.get(address).status_code for client in (browser, stranger, browser)] == [200, 403, 200]

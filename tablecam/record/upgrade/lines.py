@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import Any, TypeAlias
 
-from tablecam.calls.schema import Call, in_order
+from tablecam.calls.schema import Call, apply_call, in_order
 from tablecam.record.lines import UNREADABLE, VERSION, call_of, seating_of, settings_of
 from tablecam.results.people import Seating
 from tablecam.results.rounds import Round, rounds
@@ -122,10 +122,7 @@ class _OlderPart:
             stored["game"] = "spit"
         call = call_of(stored)
         self._end = max(self._end, call.called)
-        if call.type == "withdrawn":
-            self._standing.pop(call.id, None)
-        else:
-            self._standing[call.id] = call
+        apply_call(self._standing, call)
         return stored
 
     def _last_cards(self, played: list[Round], won: list[float]) -> list[Line]:
