@@ -25,13 +25,14 @@ from tablecam.words.language import _
 BACKEND = {"linux": cv2.CAP_V4L2, "darwin": cv2.CAP_AVFOUNDATION, "win32": cv2.CAP_DSHOW}.get(sys.platform, cv2.CAP_ANY)
 """Windows' other backend, Media Foundation, can take many seconds to open a camera."""
 WIDTH, HEIGHT, RATE = 1280, 720, 30
+"""The pixels and the frames a second that a camera is asked for. It may give others."""
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 """Uncompressed, USB 2 carries only about 10 frames a second at this size."""
 RETRY = 1.0
 """Seconds between attempts to open a camera that has gone."""
 SILENCE = 3.0
 """Seconds without a picture after which a camera counts as giving none. Some take two to start."""
-BREATH = 0.02
+READ_PAUSE = 0.02
 """Seconds between two reads that fail, since those of an unplugged camera fail at once."""
 PERMISSION_WAIT = 15.0 if sys.platform == "darwin" else 0.0
 """macOS refuses a camera while its question about permission is still on the screen."""
@@ -220,7 +221,7 @@ def _next_picture(capture: cv2.VideoCapture) -> Picture | None:
         whole, data = capture.retrieve()
         if whole and (picture := _decoded(data)) is not None:
             return picture
-        time.sleep(BREATH)
+        time.sleep(READ_PAUSE)
     return None
 
 

@@ -14,6 +14,7 @@ from tablecam.words.language import N_
 
 LONGEST_SIDE = 1920
 SHORTEST_SIDE = 120
+"""Pixels. The phone's page sends nothing outside these, so anything else is refused before it is decoded."""
 MOST_DELAY = 2.0
 """Seconds. A picture that seems to have been longer on its way comes from a clock that has stopped or started anew."""
 

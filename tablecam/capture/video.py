@@ -20,6 +20,7 @@ from tablecam.words.language import TerminalHint
 from tablecam.words.remarks import Remark
 
 QUEUED_FRAMES = 4
+"""Frames that are decoded ahead of a reader who is in no hurry."""
 QUEUED_BATCHES, BATCH_PIXELS, LARGEST_BATCH = 3, 6 * 1280 * 720, 12
 """Play comes in bursts. With most of a second in hand, watching seldom waits for decoding between them."""
 GAP = 1.5
@@ -71,7 +72,7 @@ class Video:
         self._reading = _read_ahead(self._stretch(start, end), QUEUED_FRAMES)
         return self._reading
 
-    def racing(self) -> Iterator[Frame]:
+    def at_full_speed(self) -> Iterator[Frame]:
         """Every frame, for watching as fast as can be: decoding runs far ahead, and makes the thumbnails too."""
         frames = (frame for frame in self._stretch(0.0, math.inf) if frame.thumbnail)
         batch = min(LARGEST_BATCH, BATCH_PIXELS // math.prod(self.size)) or 1

@@ -25,7 +25,9 @@ ODD = 0.25
 QUIET = 15.0
 """Seconds without a new card that end a showing, where there is no terminal in which to press Enter."""
 WAIT = 0.2
+"""Seconds to wait for a frame before looking whether Enter was pressed."""
 INTERRUPTED = 130
+"""The exit status that shells give for Ctrl-C."""
 DRAWN = (44, 60)
 """Pixels of a card in the terminal, two to a character."""
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 DRAWN_AS = (".jpg", ".jpeg", ".png", ".webp")
 DOUBTED = 0.9
+"""The probability below which a card is printed as unsure."""
 
 
 def read(

@@ -9,11 +9,12 @@ from tablecam.vision.crops import EMBEDDING
 from tablecam.vision.networks import softmax
 
 ENOUGH = 0.9
-"""An answer that is this sure is left alone. To press further would only make the reader sure of its mistakes too."""
+"""A right answer with this probability adds no loss. Training past it would make wrong answers overconfident too."""
 RESTRAINT = 1.0
-"""How hard the change is pulled towards none, where each picture pulls the other way with a weight of one."""
+"""The weight decay, on a scale on which each picture's loss has a weight of one."""
 STEPS = 60
 MOMENTUM = 0.9
+"""Both are those of the gradient descent in `correction`."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,15 +15,18 @@ from tablecam.vision.sighting import Sighting
 
 PLACES = np.array([*(card.code for card in DECK), "JOKER", "JOKER", "JOKER"])
 SURE = 0.95
+"""The probability above which a card is named without asking."""
 UNNAMED = 7.0
 """The cost, as a negative log probability, of leaving a card without a name rather than giving it an unlikely one."""
 BARRED = 99.0
+"""A cost, as a negative log probability, that rules a name out."""
 MOST_BACKS = 4
 """A deck has one back. Many that look unlike are the faces of a strange deck."""
 UNLIKE = 0.003
-"""Two readings that agree less than this are of two cards. An unread card agrees six times as much with any other."""
+"""If two readings are of one card with less than this probability, they are of two. For an unread card it is 0.02."""
 TWIN, ALIKE, AKIN = 0.95, 0.8, 0.6
-"""Likenesses: of two copies of a card in one photo; of one card in two photos; and the least that those ever have."""
+"""The correlation that two pictures need to count as one card: within one photo, in two photos, and in two photos
+that also read alike."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,8 +22,11 @@ from tablecam.vision.reader import GLYPH, INDEX_SUIT, KIND, RANK, SUIT, Lessons,
 VIEWS, ALL_VIEWS = 12, 700
 """Views to learn from: of each picture, and in all, so that a deck of many pictures takes no longer."""
 TRIAL_VIEWS, ALL_TRIAL_VIEWS = 4, 220
+"""The same for the views on which the result is validated."""
 STAND_IN_VIEWS = 3
+"""Views of each drawn picture."""
 FOLDS = 3
+"""Of the cross-validation."""
 FOREIGN = [glyph for glyph, rank in GLYPH_RANKS.items() if glyph != rank and glyph != "10"]
 LEGIBLE = 0.4
 """The probability above which a letter is taken to be the one on the card."""

@@ -7,7 +7,9 @@ from tablecam.picture import Picture, Quad
 from tablecam.vision import quads
 
 SIDE = 400
+"""Pixels along the picture in which contours are searched."""
 ASPECTS = (0.5, 0.85)
+"""The least and the most that a card's width can be of its height, seen at a slant."""
 FULL = 0.9
 """The share of its bounding rectangle that a card fills, with round corners and a little perspective."""
 SMALLEST = 0.03

@@ -13,7 +13,9 @@ from tablecam.vision.reader import MIRROR
 from tablecam.vision.sighting import Sighting
 
 SIZE = (260, 340)
+"""Width and height in pixels, with the margin."""
 QUALITY = 92
+"""Of the JPEG, from 0 to 100."""
 OUTLINE: Quad = np.array([[40, 40], [220, 40], [220, 300], [40, 300]], np.float32)
 """Where the card lies in its picture. The margin lets it be cropped a little wrongly, as it will be in play."""
 

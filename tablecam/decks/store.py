@@ -47,6 +47,7 @@ LARGEST_FILE = 40_000_000
 MOST_SWELLING = 5
 """How many times larger than their file its pictures may be. JPEG hardly packs, so more is padding or repeats."""
 LARGEST_WEIGHT = 1000.0
+"""A learned weight is far smaller, so a file with a larger one is damaged."""
 
 
 class DamagedDeckError(BadInputError):

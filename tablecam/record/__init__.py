@@ -1,1 +1,1 @@
-"""Calls and corrections on disk, and the report."""
+"""What is kept of games on disk: the log, the video and the events."""

@@ -22,6 +22,7 @@ from tablecam.capture.frame import Frame
 from tablecam.storage.home import append_whole
 
 MOST_PIXELS = 1280 * 720
+"""A larger picture is shrunk, so that encoding leaves the processor to the referee."""
 LEAST_STEP = 1 / 45
 """Seconds between frames, so that a camera at 60 frames a second is recorded at 30."""
 QUEUED_FRAMES = 15

@@ -30,6 +30,7 @@ from tablecam.words.remarks import Remark
 LOG = "log.jsonl"
 VIDEO = "video.mp4"
 LISTED_LINES = 5
+"""Damaged lines that a warning names by their numbers."""
 MOST_GAMES = 64
 """More than any evening has."""
 LONGEST_HEAD = 1 << 16

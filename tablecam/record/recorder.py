@@ -19,7 +19,7 @@ from tablecam.words.errors import BadInputError, cause
 from tablecam.words.language import Lazy, Message, _
 
 AT_ONCE = 500
-"""Lines. An attempt on a disk that is still full then costs the same, however much is waiting."""
+"""Lines in one write, so that an attempt on a disk that is still full costs the same however many are waiting."""
 
 
 class Recorder(Lines):

@@ -37,6 +37,7 @@ INCOMING = ".upload-"
 ACCEPTED = "upload.json"
 """It lies beside a video that has come whole, with the name and the options that it came with."""
 LONGEST_TITLE = 120
+"""Letters of a file's name that are kept."""
 
 
 def sweep() -> list["Upload"]:

@@ -46,7 +46,7 @@ def measure(video: Path, folder: Path) -> Path:
     house = truth_of(truth).house
     pipeline, told, t = Pipeline(Referee(house, Settings(house).find_out)), [], 0.0
     with Video(video) as frames:
-        for frame in frames.racing():
+        for frame in frames.at_full_speed():
             t, steps = frame.t, pipeline.see(frame)
             told += [(t, journal.to_json(step.measurement)) for step in steps if not isinstance(step.measurement, Tick)]
     path = folder / f"{video.stem}{SUFFIX}"

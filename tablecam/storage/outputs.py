@@ -36,6 +36,7 @@ OPENINGS: dict[Kind, bytes] = {
 }
 """These kinds are also known by how they begin, though not what they were made from."""
 PEEK = 256
+"""Bytes that are read at a file's start. A quarter as many at its end hold the stamp."""
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Settings:
     asked: frozenset[str] = field(default=frozenset(), compare=False)
     """Those that were given for this run, as options or with --config, and are not merely saved ones."""
     insisted: frozenset[str] = frozenset()
-    """Those of `FROM_THE_DEAL` that were said to be the default. Any other value is meant in earnest anyway."""
+    """Those of `FROM_THE_DEAL` that were set to their default on purpose, so that the deal must not overrule them."""
     surplus_waits: bool = field(default=True, compare=False)
     """Whether names for which there is no seat wait for one. Saved names are of people who may not be here."""
 

@@ -24,6 +24,7 @@ from tablecam.web.shapes import Flag, Text
 from tablecam.words.errors import BadInputError
 
 GUESSES = 3
+"""Names that are offered for a card in doubt."""
 
 
 def calibrate_routes(session: Session, cameras: CameraChoice) -> APIRouter:

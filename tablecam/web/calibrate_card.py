@@ -28,6 +28,7 @@ NEW_DECK = N_("my-deck")
 ON_THE_PILE = 0.4
 """How far a top card may lie from its pile's place, in heights of the picture of the piles."""
 LIKELY = 0.3
+"""The least probability that an outline is a card, uncovered and with no finger on it, for it to be offered."""
 UNSEEN = Message("That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck.")
 
 

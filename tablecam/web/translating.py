@@ -13,6 +13,7 @@ from tablecam.words import language
 
 COOKIE = "tablecam-lang"
 KEPT_FOR = 365 * 24 * 3600
+"""Seconds for which a browser remembers the language."""
 UNREMEMBERED = ("/api/events", "/scoreboard", "/scoreboard/events")
 PLURALS = 200
 """Past a hundred, a number's plural form depends only on its last two digits."""
