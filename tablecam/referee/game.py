@@ -203,8 +203,8 @@ class Game(ABC):
         )
         return nobody + sum(odds for odds, _ in self.claims)
 
-    def nearly_won(self, now: float) -> bool:
-        return sum(chance for chance, _ in self.winners(now, False, False)) > 0.5
+    def nearly_won(self, now: float, ended: bool = False) -> bool:
+        return sum(chance for chance, _ in self.winners(now, ended, False)) > 0.5
 
     @cached_property
     def _final_plays(self) -> list[Play]:

@@ -290,7 +290,8 @@ class Round:
         if game.spread.over and game.spread.gathered and not game.may_reshuffle:
             return True
         denied = self._fixes.not_won_by >= game.story.last.t
-        return not denied and now > game.story.last.t + game.resumes_within and game.nearly_won(now)
+        ended = self.ended is not None  # Then no wait will show whether play goes on.
+        return not denied and (ended or now > game.story.last.t + game.resumes_within) and game.nearly_won(now, ended)
 
     def _question(self, game: Game, now: float) -> Drafts:
         chances = {outcome.player: chance for chance, outcome in game.winners(now, True, self.dealt_again)}

@@ -120,6 +120,17 @@ def test_a_round_that_is_dealt_again_with_no_winner_is_asked_about_and_no_flip_i
     assert (asked.round, asked.likeliest, table.said("stall"), table.score.round) == (1, (TOP, BOTTOM), [], 2)
 
 
+@pytest.mark.parametrize("quiet", [0.3, 4])
+def test_a_video_that_ends_on_a_likely_win_leaves_the_round_to_be_asked_about(quiet):
+    table = Table()
+    table.shed(TOP, 19)
+    table.shed("?", 1)
+    table.wait(quiet)
+    table.finish()
+    assert [call.likeliest for call in table.calls("round_over")] == [(TOP, BOTTOM)]
+    assert (table.wins(), table.calls("stall")) == ([], [])
+
+
 def test_an_earlier_round_is_settled_by_any_of_its_calls():
     table = unnamed()
     table.shed(TOP, 3)
