@@ -18,6 +18,7 @@ from tablecam.art.surfaces import draw_surface
 from tablecam.picture import Array, Picture
 
 ART_HEIGHT = 280
+"""Pixels along a card's sprite."""
 FINISHES = ("worn", "black", "four-colour", "sleeved", "souvenir")
 ENGLISH_LETTERS = ("A", "J", "Q", "K")
 FOREIGN_LETTERS = (

@@ -16,6 +16,7 @@ from tablecam.art.rng import Rng
 from tablecam.picture import Array, Picture
 
 GLYPH_HEIGHT = 64
+"""Pixels."""
 # Points on a grid of 10 by 10. "*" rounds a corner, ";" lifts the pen, and what follows "|" is serifs.
 OVAL = "0,5 0,0* 10,0* 10,10* 0,10* 0,5"
 STROKES = {

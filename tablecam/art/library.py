@@ -19,6 +19,7 @@ SYSTEM_DATA = Path("/usr/share")
 CACHE_VERSION = 2
 """Raise it when other art is gathered, so that older caches are passed over."""
 SHEET_WIDTH = 2600
+"""Pixels across the thirteen cards of a sheet."""
 WALLPAPERS = ("mate/nature/*.jpg", "mate/desktop/*.jpg", "mate/abstract/Elephants.jpg", "*_by_*.jpg")
 UNLIKE_THINGS = {"symbols", "people"}
 # Each sheet with the letters on its ace, jack, queen and king.

@@ -16,6 +16,7 @@ from tablecam.picture import Picture
 BEFORE_CALL, AFTER_CALL = 1.2, 0.8
 """Seconds shown before and after a call: the reach, the landing, and the hand leaving."""
 SLOWER = 4
+"""How many times as long a replay lasts as what it shows."""
 REPLAY_RATE = 30
 """The most frames that are shown of each second of the game."""
 LONGEST_STEP = AFTER_CALL / SLOWER

@@ -8,7 +8,7 @@ from tablecam.calls.schema import Call
 SEARCH_SECONDS = 2.0
 """Seconds each way in which to look for a clear view of the pile. Fingers stay on a card for up to 1.5 s."""
 IN_FLIGHT = 0.3
-"""A card is over its pile for about this long before it rests."""
+"""Seconds for which a card is over its pile before it rests."""
 CHANGES = ("round_start", "reshuffle", "play", "flip", "take_back")
 
 TimeRange = tuple[float, float]

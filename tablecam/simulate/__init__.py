@@ -1,1 +1,1 @@
-"""Drawn cards, tables and hands, and scripted games as video."""
+"""Games played by bots and filmed in three dimensions, each with its true calls."""

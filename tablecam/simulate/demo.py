@@ -14,7 +14,7 @@ SHEET = "anglo_poker"
 """The only art in the video that is not drawn here. demo/README.md credits it."""
 DEMO_LOOK = FilmLook(card=124, noise=0.5, deck=2, surface="wood", seed=0, supersample=1.5)
 DEMO_CRF = 31
-"""It keeps the file under 1.5 MB."""
+"""The quality setting of x264. This one keeps the file under 1.5 MB."""
 
 
 def demo_script() -> Script:

@@ -10,7 +10,7 @@ from tablecam.rules.cards import Card
 CARD_SLACK = 1.0
 """Seconds by which the time of a play, flip or take-back may be off."""
 EVENT_SLACK = 6.0
-"""The same for everything else: a win may be dated from the last card, the slap, or the wait for one."""
+"""Seconds by which any other call may be off: a win may be dated from the last card, the slap, or the wait for one."""
 UNSCORED = ("camera", "round_over", "match_won")
 """The first two claim nothing about play, and the referee knows nothing of matches."""
 

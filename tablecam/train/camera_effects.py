@@ -1,4 +1,4 @@
-"""What light and a cheap camera do to a still scene, in random measure. The simulator's sensor is the camera."""
+"""Random light, focus and compression for a still scene. Exposure, bands and noise are the simulator's sensor's."""
 
 import math
 

@@ -32,6 +32,7 @@ from tablecam.vision import quads
 FLAT_SIDE = 448
 SCENES_A_DECK = 3
 SCENES_A_HAND = 25
+"""Decks and hands are slow to draw, so a new one is drawn only after so many scenes."""
 ARM_LENGTH = 8
 """Card heights from the fingertips to the chest."""
 _HIDDEN = 255

@@ -10,6 +10,7 @@ from tablecam.picture import Array, Picture, Quad
 CARD_PIXELS = 90
 """Pixels of a hand sprite to one card height."""
 HAND_PIXELS, TIP = 190, 12
+"""The width of a hand's sprite, and the pixels from its top to the fingertips."""
 HAND_POSES = ("flat", "spread", "pinch", "point", "fist")
 
 

@@ -23,13 +23,15 @@ from tablecam.train.pile.rendering import CudaRenderer
 
 LEARNING_RATE = 3e-3
 GENTLE_RATE = 2e-4
-"""For a trained network on a processor. At more it forgets faster than it learns."""
+"""The learning rate for a trained network on a processor. At a higher one it forgets faster than it learns."""
 WARM_UP = 100
 """Steps over which the rate rises, at the start and after an interruption."""
 COOL_DOWN = 0.6
 """The last share of the run, over which the rate falls to nothing."""
 CHECKPOINT_EVERY = 30.0
+"""Seconds."""
 CPU_MEMORY = 6_000_000_000
+"""Bytes for the samples of all networks together."""
 CPU_STEPS_A_CHUNK = 7
 """Without a GPU, drawing and learning share the processor. This gives drawing about a third of it."""
 GPU_CHUNKS_A_STEP = 2

@@ -10,7 +10,7 @@ from torch.nn import functional
 from tablecam.vision.crops import CARD_RANKS, EMBEDDING, GLYPHS, KINDS, SUITS
 
 PIXEL_MEAN, PIXEL_SCALE = 128, 64
-"""The networks take (byte - MIDDLE) / SPREAD."""
+"""The networks take (byte - PIXEL_MEAN) / PIXEL_SCALE."""
 
 
 def scaled(pixels: Tensor) -> Tensor:

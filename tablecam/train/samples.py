@@ -19,6 +19,7 @@ TrainingSample: TypeAlias = tuple[Array, ...]
 """A picture, and then its truth."""
 LOCATOR_SIDE = 224
 LOCATOR_HEIGHTS = (36, 118)
+"""The least and the most pixels along a card in a window that is not straightened."""
 STRAIGHTENED, STRAIGHTENED_HEIGHTS = 0.75, (42, 76)
 """The share of wide scenes that the locator is shown as a game shows them, and the pixels along a card then."""
 LOCATOR_ROWS = 32
@@ -27,6 +28,7 @@ LEAST_COVERED = 0.004
 LEGIBLE_HEIGHT = 30
 """Pixels of card height under which nothing is asked of a classifier."""
 INDEX_SHOWN = 0.75
+"""The share of an index that must be in view for a classifier to be asked to read it."""
 ILLEGIBLE_SMEAR = 0.12
 """Card heights of motion blur past which no index is legible."""
 SYMMETRIC = {GLYPHS.index(glyph) for glyph in ("A", "8", "H", "V", "Т", "Д", "1", "JOKER")}

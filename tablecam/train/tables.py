@@ -13,6 +13,7 @@ from tablecam.art.tables import draw_tile
 from tablecam.picture import Picture
 
 POOL = 12
+"""The number of surfaces that are kept for reuse."""
 SURFACE_SIDE = 320
 
 

@@ -13,7 +13,7 @@ from tablecam.words.language import current
 ROUTINE_SECONDS, IMPORTANT_SECONDS = 2.0, 4.0
 """Seconds on screen for a routine call, which also gives way to the next, and for one that people must not miss."""
 SHORTEST_CUE = 0.5
-"""Two cards can land together, and neither line should be lost."""
+"""Seconds. Two cards can land together, and neither line should be lost."""
 
 
 def write_subtitles(game: Game, path: Path) -> None:

@@ -36,6 +36,7 @@ INK, SOFT, GROUND = (236, 240, 236), (162, 174, 167), (16, 21, 19)
 LINE_SPACING = 1.4
 """From line to line, in letter heights."""
 SMALLEST_LETTER = 6
+"""Pixels of letter height below which a long line is not shrunk."""
 BRACKETS = dict(zip("()[]{}<>«»", ")(][}{><»«", strict=True))
 TAG = "\N{VARIATION SELECTOR-1}\N{VARIATION SELECTOR-2}"
 """python-bidi does not mirror brackets. These two marks follow one, and come out reversed if it needs mirroring."""

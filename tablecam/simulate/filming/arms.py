@@ -16,6 +16,7 @@ from tablecam.simulate.world.kinematics import Hand
 WITHDRAWING = 0.38
 """Seconds for a hand to go home, or to come from there."""
 HAND_WIDTH, HAND_HEIGHT = 10.0, 6.0
+"""Centimetres that one hand keeps from another, sideways or above it."""
 
 
 @dataclass(eq=False)

@@ -16,8 +16,9 @@ from tablecam.simulate.world.viewpoint import Viewpoint
 SWAY, KNOCK = 0.014, 0.035
 """Radians by which the camera swings."""
 KNOCK_LASTS = 0.25
+"""Seconds in which a knocked camera comes to rest."""
 FLICKER = 0.16
-"""The depth of the bands that a mains lamp rolls through the picture."""
+"""The share of the light that is lost in the bands from a mains lamp."""
 WORST_DEFOCUS = 0.02
 """The standard deviation of the blur at its worst, in card lengths."""
 ADAPTING = 0.7

@@ -26,15 +26,17 @@ from tablecam.simulate.world.player import SeatedPlayer
 MANNERS = {"place": (1.0, None), "slide": (0.68, None), "flick": (0.85, 0.72), "throw": (0.7, 0.45)}
 """The parts of a card's way after which it touches down, and after which it leaves the hand."""
 RESTING = 1.45
-"""Fingers that stay longer than this belong to a hand that lies over the whole pile."""
+"""Seconds. Fingers that stay on a card for longer belong to a hand that lies over the whole pile."""
 SHORTEST_POISE = 0.3
+"""Seconds. A card with less time than this to wait is carried straight to its pile."""
 DESCENT_SECONDS = 0.2
 """Seconds for a poised card to come down."""
 MOST_IN_FLIGHT = 8
-"""The rest of a pack in motion is hidden beneath these."""
+"""The most cards of a moving pack that are drawn. The rest would be hidden beneath them."""
 CUT = 0.55
 """Seconds for one cut of a shuffle."""
 UNTIDY = 0.12
+"""The standard deviation, in centimetres, of the cards' places in a pile that has been squared."""
 
 
 class Choreography:

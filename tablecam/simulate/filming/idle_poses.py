@@ -12,6 +12,7 @@ SIGHT_CLEARANCE = 8.5
 """Centimetres from the line of sight to a pile's middle, at which a hand no longer hides the pile."""
 POSES_TRIED = 24
 HOMES = 3
+"""Of the random poses that are tried, an idle hand uses this many that hide the piles least."""
 
 
 def idle_arms(rng: Rng, staging: Staging, number: int) -> list[Arm]:

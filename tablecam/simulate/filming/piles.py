@@ -16,10 +16,11 @@ from tablecam.simulate.world.cards import THICKNESS, flat_pose
 from tablecam.simulate.world.layout import TablePose
 
 NEAT, SPRAWLING = 0.05, 1.5
-"""How far from its pile's middle a card lands, as a standard deviation."""
+"""The standard deviation, in centimetres, of where a card lands on its pile."""
 STRAYS = 0.08
+"""The share of plays that land between two piles, under that hardship."""
 SLOT = 2.4
-"""From one card to the next, in a fan that lies on the table."""
+"""Centimetres from one card to the next, in a fan that lies on the table."""
 
 
 class CardPiles:
@@ -33,7 +34,7 @@ class CardPiles:
         self._piles: defaultdict[Spot, list[Placement]] = defaultdict(list)
         self._slots: dict[Placement, int] = {}
         self.placements: list[Placement] = []
-        """Every stay of every card, in the order in which they were laid."""
+        """Every placement of every card, in the order in which they were made."""
 
     def pile(self, spot: Spot) -> list[Placement]:
         return self._piles[spot].copy()

@@ -17,7 +17,7 @@ OUTWARD = {Seat.BOTTOM: (0, 1), Seat.TOP: (0, -1), Seat.LEFT: (-1, 0), Seat.RIGH
 ON_AXIS_COSINE = 0.76
 """The cosine of the greatest angle from an axis of the picture at which a name is beyond dispute."""
 ELSEWHERE = 0.5
-"""The same for the least angle from an edge at which somebody plainly shows at another."""
+"""The cosine of the angle from their own edge past which a player's body seems to be at another."""
 TO_THE_CHEST = 0.55
 """The slope from the piles up to a player."""
 

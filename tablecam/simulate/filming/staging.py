@@ -29,8 +29,9 @@ from tablecam.simulate.world.viewpoint import Viewpoint, focal_for
 SHUTTER = 1 / 90
 """Seconds for which each frame is exposed in full light. Dimmer light lengthens it, up to the whole frame."""
 NEAREST = 42.0
-"""A camera that is any nearer to the piles is in the players' way."""
+"""Centimetres. A camera that is any nearer to the piles is in the players' way."""
 LEFT_HANDED = 0.12
+"""The share of players who are."""
 _PILE_CORNERS = np.array([(x, y, 0) for x in (-4.5, 4.5) for y in (-5.5, 5.5)])
 
 

@@ -2,8 +2,8 @@
 
 ROOM = 0
 FIRST_CARD = 1
-"""Card i of the scene is CARD + i."""
+"""Card i of the scene is FIRST_CARD + i."""
 FIRST_THING = 200
 FIRST_PERSON = 240
-"""Person p is PERSON + LIMBS * p for their trunk and head, one more for their right arm, and two for their left."""
+"""Person p has three numbers from FIRST_PERSON + LIMBS * p: the trunk and head, the right arm, and the left arm."""
 LIMBS = 3

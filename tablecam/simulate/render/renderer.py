@@ -32,7 +32,9 @@ CORNER = 0.3
 LONGEST_BLUR = 0.09
 """As a part of the picture's longer side."""
 BLUR_TILE = 12
+"""Pixels along a side of the tiles in which motion is looked for. Only those with some are blurred."""
 SKIN_WRAP = (0.15, 0.22, 0.42)
+"""How far blue, green and red light reach round into the shade, as they scatter under the skin."""
 SKY = vector(0, 0, 1e4)
 PRINT_UNIT, GRAIN_UNIT, SHADE_UNIT, BLOCKERS_UNIT = range(4)
 """Texture units."""

@@ -11,6 +11,7 @@ from tablecam.art.rng import Rng
 from tablecam.picture import Picture
 
 NOISE_MARGIN = 64
+"""Pixels to spare in the stored noise. Each frame takes it at another offset, which is quicker than drawing more."""
 
 
 @dataclass(frozen=True)

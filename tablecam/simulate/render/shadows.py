@@ -8,11 +8,11 @@ import numpy as np
 from tablecam.picture import Picture
 
 TALLEST = 64.0
-"""The greatest height that the maps can hold."""
+"""The greatest height that the shadow maps can hold, in centimetres."""
 LAYER_HEIGHTS = (0.8, 2.5, 7.0, 22.0)
 """What blocks the light is sorted into layers at these heights, and each layer is blurred by its own amount."""
 SKY_SIZE = 0.7
-"""The ambient light shadows like a lamp of this radius, straight above."""
+"""Radians. The ambient light casts shadows like a lamp of this radius, straight above."""
 SKY_BLOCKED = 0.6
 """The most of the ambient light that one thing can keep off."""
 

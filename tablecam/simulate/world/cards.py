@@ -12,6 +12,7 @@ from tablecam.simulate.world.geometry import moved, rolled, transform, vector, y
 BACK_CODE = "BACK"
 LENGTH = 8.9
 THICKNESS = 0.032
+"""A poker card's sizes, in centimetres."""
 TURNED_OVER = rolled(math.pi)
 
 

@@ -29,8 +29,9 @@ MIRROR_X = np.diag([-1.0, 1, 1, 1])
 LEANING_REACH, FULL_REACH = 0.84, 0.985
 """Parts of an arm's length: beyond the first a person leans, and beyond the second they rise from the chair."""
 MOST_LEAN = 0.6
+"""Radians by which a player leans forward at most."""
 ELBOW = 4.5
-"""From the joint to the table on which it rests."""
+"""Centimetres from the joint down to the table on which it rests."""
 _SWIVELS = np.linspace(0.1, 1.9, 19)
 
 

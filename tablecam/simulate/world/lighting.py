@@ -11,7 +11,7 @@ from tablecam.simulate.world.geometry import pitched, unit, vector, yawed
 
 MOST_LAMPS = 3
 LOWEST_LAMP = 85.0
-"""Every lamp is above every head."""
+"""Centimetres above the table, which keeps every lamp above every head."""
 
 
 @dataclass(frozen=True, eq=False)

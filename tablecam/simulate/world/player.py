@@ -16,7 +16,7 @@ from tablecam.simulate.world.layout import FACING, TableLayout, TablePose
 from tablecam.simulate.world.viewpoint import Viewpoint
 
 HALF_WIDTH = 3.0
-"""Of the narrowest card."""
+"""Half the width of the narrowest card, in centimetres."""
 
 
 class SeatedPlayer:

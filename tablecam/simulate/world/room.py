@@ -16,7 +16,7 @@ from tablecam.simulate.world.mesh import WHITE, Mesh, joined, lofted, oblong, sh
 
 FLOOR = -72.0
 WALLS = 260.0
-"""From the middle of the table."""
+"""The floor's height and the walls' distance, in centimetres from the middle of the table's top."""
 
 
 @dataclass(frozen=True, eq=False)

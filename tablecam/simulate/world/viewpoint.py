@@ -10,6 +10,7 @@ from tablecam.picture import Array
 from tablecam.simulate.world.geometry import pitched, rolled, yawed
 
 NEAR_CLIP, FAR_CLIP = 5.0, 700.0
+"""Centimetres from the lens between which things are drawn."""
 
 
 @dataclass(frozen=True, eq=False)

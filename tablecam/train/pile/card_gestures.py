@@ -6,7 +6,7 @@ from tablecam.train.pile.scene import Action, ScriptedCard
 
 MOST_IN_A_BUNDLE = 3
 FIRST_LAYER = 20
-"""A laid card's layer is this and the time at which it lands, which is above all that lay there at the start."""
+"""A laid card's layer is this plus its landing time, which puts it above every card that lay there before."""
 FURTHEST_ACROSS = 7.0
 """Centimetres by which a card can miss its pile across the row. Along it, the next pile sets the limit."""
 FALLING: Easing = (1, 1)

@@ -8,9 +8,9 @@ from tablecam.train.pile.keyframes import FACE_DOWN, CardPose, HandGrip, HandKey
 from tablecam.train.pile.scene import Action, PileAction, ScriptedArm, ScriptedCard, ScriptedPile, ScriptedTable
 
 SKIMMING = 0.05
-"""The height of a card that moves along the table. It is drawn over every lying one."""
+"""The height of a card that moves along the table, in centimetres. It is drawn over every lying one."""
 KEYS_TO_LEAVE = 2
-"""What a card needs to be taken away. It is nudged only while it has more to spare."""
+"""The keyframes that it takes to carry a card away. A card is nudged only while it has more to spare."""
 
 
 class PileGesture:

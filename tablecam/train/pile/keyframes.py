@@ -13,6 +13,7 @@ SMOOTH: Easing = (1.6, 1.6)
 FACE_DOWN = 1j * math.pi
 """The tilt of a card that has been turned over about its long axis."""
 LONG_AGO, NEVER = -9.0, 99.0
+"""Times in seconds that lie before and after every film."""
 LEAST_KEY_GAP = 0.004
 """Seconds between two keys, so that no speed is infinite."""
 
@@ -73,6 +74,6 @@ class Keyframes(Generic[KeyPose]):
         return self.move(until, self.pose)
 
     def write(self, record: Array) -> None:
-        """Into a `CARD` or an `ARM`."""
+        """Into a `CARD_DTYPE` or an `ARM_DTYPE`."""
         record["key_count"] = len(self)
         record["keys"][: len(self)] = np.array(self._rows, np.float32).view(KEY_DTYPE)[:, 0]

@@ -13,7 +13,7 @@ from tablecam.vision.pile import FEATURES, RADIUS, RATES, SIDE, VISIBLE, WINDOW
 HALF_RANGE = 127.5
 """Pixels are scaled from 0 to 255 to -1 to 1."""
 MAX_LEAN = 3.0
-"""The lean is the tangent of the camera's tilt. Past this, about 72°, the network is told of no more."""
+"""The lean is the tangent of the camera's tilt. It is capped at this, which is about 72°."""
 HEADS = 4
 
 _conv = partial(nets.conv, eps=1e-5)

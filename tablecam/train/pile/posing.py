@@ -47,9 +47,9 @@ KeySpan: TypeAlias = tuple[int, int, float]
 POSE_JOBS = 2 * (MOST_CARDS + MOST_PLAYERS)
 """The jobs of this step in one frame."""
 RAISED = 0.02
-"""The height from which a card is ray-traced by its depth. Lower ones are ordered by their layers."""
+"""Centimetres of height from which a card is ray-traced by its depth. Lower ones are ordered by their layers."""
 EASY_REACH = 48.0
-"""A player leans forward to reach further than this."""
+"""Centimetres from the shoulder. A player leans forward to reach further."""
 THUMB, INDEX_FINGER, MIDDLE_FINGER, LITTLE_FINGER = 0, 1, 2, 4
 
 

@@ -1,6 +1,6 @@
 """The last steps of rendering: what a lens, a sensor and a decoder do to the crops, and the truth that needs pixels.
 
-These flaws are drawn here, and not by the simulator's sensor, because they must be drawn on the GPU with the rest.
+The simulator's sensor cannot serve here: it calls OpenCV, and these steps must run on a GPU with the ray tracer.
 """
 
 import math

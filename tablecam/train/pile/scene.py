@@ -20,7 +20,7 @@ from tablecam.train.pile.keyframes import (
 )
 
 SECONDS = 6.6
-"""How long the play goes on. A film shows a part of it."""
+"""How long the scripted play lasts. A film shows a part of it."""
 CARD_WIDTH = 6.3
 
 

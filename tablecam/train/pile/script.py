@@ -20,14 +20,14 @@ IN_THE_WAY = 0.55
 
 
 def _frames_from(actions: list[PileAction], clock: camera.FrameTimes) -> Array:
-    """For each frame and each deed, how many frames apart they are. A deed during a freeze shows as that ends."""
+    """For each frame and each action, how many frames apart they are. One during a freeze shows as that ends."""
     times = np.array([action.t for action in actions])
     after = np.searchsorted(clock.times, times).clip(1, FRAMES - 1)
     begins, ends = clock.times[after - 1], clock.times[after]
     inside = (begins < times) & (times <= ends)
     places = after - (ends - times) / np.where(inside, ends - begins, clock.interval)
     unseen = (times > ends) & (clock.ticks[-1] < FRAMES - 1)  # the film ends frozen
-    # The first frame that shows a deed is half a frame after it, on average.
+    # The first frame that shows an action is half a frame after it, on average.
     return np.asarray(np.where(unseen, np.inf, np.abs(np.arange(FRAMES)[:, None] - places - 0.5)))
 
 

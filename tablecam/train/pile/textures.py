@@ -17,7 +17,7 @@ from tablecam.train.scene import any_deck
 from tablecam.train.tables import Tables, draw_decoy
 
 FACES = 15
-"""Of each deck, after its back."""
+"""The number of faces that are drawn of each deck. Its back comes before them."""
 PRINT_SIZE, TABLE_SIDE = (48, 64), 192
 DECKS, TABLES_A_DECK = 220, 3
 HELD_OUT = 0.1

@@ -15,7 +15,7 @@ from tablecam.picture import Array
 
 Vector: TypeAlias = tuple[float, float, float]
 Struct: TypeAlias = Any
-"""One of those in `records`, or of the ray tracer's own."""
+"""A NumPy record, with a layout from `dtypes` or `buffers`."""
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 single = cast(Callable[[float], float], np.float32)
