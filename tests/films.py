@@ -31,10 +31,11 @@ class Recipe:
     hardships: str = ""
     rounds: int | None = None
     seconds: float = float("inf")
+    handicaps: dict | None = None
 
     def film(self):
         habits, look = hardened(self.habits, self.look, map(Hardship, self.hardships.split()))
-        script = script_game(self.seed, self.house, habits, rounds=self.rounds)
+        script = script_game(self.seed, self.house, habits, rounds=self.rounds, handicaps=self.handicaps)
         calls = tuple(call for call in script.calls if call.t < self.seconds)
         return Film(replace(script, calls=calls, duration=min(script.duration, self.seconds)), look)
 

@@ -88,7 +88,8 @@ def live(
         )
         for fault in earlier.faults:
             warn(fault)
-        settings, evening = replace(earlier.settings, camera=settings.camera), Evening.of(earlier)
+        settings = replace(earlier.settings, camera=settings.camera, remembered=settings.remembered)
+        evening = Evening.of(earlier)
         source = source or resumed_source(evening.camera, earlier.source, settings.camera)
     settings = with_stored_deck(settings)
     if video is None:

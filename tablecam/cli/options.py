@@ -50,7 +50,13 @@ OPTIONS = (
     _option("jokers", bool, "Speed: two wild jokers join the deck."),
     _option("stacking", bool, "Spit: a stock top may go on another of its rank."),
     _option("side_pile", int, "Speed: cards in each side pile. Default 5.", "N"),
-    _option("players", int, "Speed: 2, 3 or 4. Default: as the deal shows.", "N"),
+    _option("players", int, "Speed: 2, 3 or 4, or 1 for a time trial. Default: as the deal shows.", "N"),
+    _option(
+        "cards",
+        str,
+        "Speed: a player's own number of cards to shed, as in Ana=14. A seat will do for a name.",
+        "NAME=N",
+    ),
     _option("decks", int, "Speed: 1 or 2. Default 1, or 2 for four players.", "N"),
     _option(
         "best_of",

@@ -65,11 +65,12 @@ def live(
     names: Sequence[str] | Mapping[str, str] | None = None,
     deck: str | None = None,
     config: str | os.PathLike[str] | None = None,
-    **rules: bool | int | str,
+    **rules: bool | int | str | Mapping[str, int],
 ) -> Generator[LiveCall, None, None]:
     """Referee a camera, a stream's address, a video, or pairs of a time in seconds and a BGR picture.
 
-    The keywords are the options of `tablecam live`, house rules included: `best_of=1`, `doubles=True`.
+    The keywords are the options of `tablecam live`, house rules included: `best_of=1`, `doubles=True`,
+    `cards={"Ana": 14}`.
     The source is opened when the first call is asked for, and closed with the iterator. No record is kept.
     Raises BadInputError, with the cause, for a bad source or rule.
     """

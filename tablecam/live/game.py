@@ -2,7 +2,7 @@
 
 import math
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from tablecam.calls.schema import Call, Correction, Score
@@ -11,7 +11,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
 from tablecam.live.news import News
-from tablecam.live.seats import USUAL_SEATS, house_in_play, seats_in_play
+from tablecam.live.seats import house_in_play, seats_in_play
 from tablecam.measurements import Sight, Tick
 from tablecam.media.crop import Strip
 from tablecam.media.evidence import Evidence, stills
@@ -27,11 +27,13 @@ from tablecam.results.matches import Match
 from tablecam.results.people import People, Seating
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Scoresheet
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
-from tablecam.rules.seats import Seat
+from tablecam.rules.seats import USUAL_SEATS, Seat
 from tablecam.storage.settings import Settings
 from tablecam.table.view import Marks, TableView
 from tablecam.words.errors import BadInputError
+from tablecam.words.names import folded
 from tablecam.words.remarks import Remark
 
 BREAK = 1.0
@@ -97,12 +99,18 @@ class LiveGame:
         """The table's, with the latest names, and the house rules that were turned on in mid-game."""
         options = (correction.option for correction in self.corrections if correction.option)
         house, seating = self._settings.house.turned_on(*options), self.results.sheet.seating_at()
-        return replace(self._settings, house=house, names=seating.names, unseated=seating.unseated)
+        cards = {**self._settings.cards, **seating.cards}
+        return replace(self._settings, house=house, names=seating.names, unseated=seating.unseated, cards=cards)
 
     @property
     def house(self) -> HouseRules:
         """The rules of the latest round."""
         return self.results.sheet.length.applied_to(house_in_play(self.referee, self.settings, self._taken))
+
+    @property
+    def deal(self) -> Deal:
+        """For those at the table now."""
+        return Deal(self.house, self.results.sheet.seating_at().handicaps(self.seats))
 
     @property
     def seats(self) -> list[Seat]:
@@ -126,6 +134,8 @@ class LiveGame:
     @property
     def in_a_match(self) -> bool:
         """Whether other rules would break one off."""
+        if self.house.time_trial:
+            return self.under_way and self.score.playing
         return self.under_way and (match := self.results.latest) is not None and not match.over
 
     @property
@@ -238,7 +248,24 @@ class LiveGame:
             since = last.began - BEFORE_THE_DEAL if last and untouched else self.t + INSTANT
         if people.waiting and not self._settings.surplus_waits:
             self.change(people.within(self.settings))
-        self._write(self.results.sheet.seated(Seating(people.names, people.waiting, since if self.under_way else 0.0)))
+        self._write(
+            self.results.sheet.seated(Seating.of(people.within(self.settings), since if self.under_way else 0.0))
+        )
+
+    def set_cards(self, seat: Seat, cards: int | None) -> str:
+        """Give the player of this seat a handicap, or none, from the round in play on. Returns their name or seat."""
+        settings, who = self.settings, self.people.names.get(seat, seat.value)
+
+        def others(handicaps: Mapping[str, int]) -> dict[str, int]:
+            return {other: n for other, n in handicaps.items() if folded(other) not in (folded(who), seat)}
+
+        given = others(settings.cards) | ({who: cards} if cards else {})
+        self._settings = replace(self._settings, cards=given, remembered=others(settings.remembered))
+        last = self.results.rounds[-1] if self.score.playing else None
+        since = last.began - BEFORE_THE_DEAL if last else self.t + INSTANT
+        seating = Seating.of(replace(settings, cards=given, remembered=self._settings.remembered), since)
+        self._write(self.results.sheet.seated(seating))
+        return who
 
     def put_right(self, sheet: Scoresheet) -> None:
         """Take a scoresheet in which past rounds have other names."""

@@ -5,10 +5,8 @@ from dataclasses import replace
 from tablecam.calls.schema import Score
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
-from tablecam.rules.seats import Seat
+from tablecam.rules.seats import USUAL_SEATS, Seat
 from tablecam.storage.settings import SEATING, Settings
-
-USUAL_SEATS = {2: (Seat.BOTTOM, Seat.TOP), 3: SEATING[:3], 4: SEATING}
 
 
 def house_in_play(referee: Referee, settings: Settings, taken: tuple[Seat, ...]) -> HouseRules:
@@ -17,7 +15,7 @@ def house_in_play(referee: Referee, settings: Settings, taken: tuple[Seat, ...])
     if referee.seats or "players" not in settings.find_out or house.game == "spit":
         return house
     named = len(taken) or len(settings.names) + len(settings.unseated)
-    return replace(house, players=layout.house.players if layout else named if named in USUAL_SEATS else 2)
+    return replace(house, players=layout.house.players if layout else named if named in (3, 4) else 2)
 
 
 def seats_in_play(players: int, score: Score, taken: tuple[Seat, ...], *shown: tuple[Seat, ...]) -> list[Seat]:

@@ -1,9 +1,9 @@
 """A sitting at the table: the loop on the main thread that takes frames from a source and wishes from the pages."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, Protocol, TypeVar
@@ -30,7 +30,9 @@ from tablecam.record.recorder import Recorder
 from tablecam.results.events import Pair
 from tablecam.results.people import People
 from tablecam.results.results import Results
-from tablecam.storage.settings import Settings, load_settings, save_settings
+from tablecam.rules.deal import check_handicaps, handicap_in
+from tablecam.rules.seats import Seat
+from tablecam.storage.settings import Settings, load_settings, remember_cards, save_settings
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import _
 
@@ -95,6 +97,8 @@ class Session:
         self._published = 0.0
         self._ended = False
         self._hosting: Hosting | None = None
+        with self._remembering():
+            remember_cards(settings.cards if "cards" in settings.asked else {}, settings.house)
         people = self._evening.people
         self.game = LiveGame(settings, audience.call, None if people else earlier)
         if earlier and not people:
@@ -222,6 +226,18 @@ class Session:
         if "names" not in before.asked or set(present.everybody) != set(people.everybody):
             self._remember(present.saved_in(before), game.people.saved_in(game.settings))
 
+    def set_cards(self, seat: Seat, cards: int | None) -> None:
+        """A handicap for the player of this seat, or none. It is remembered with their name."""
+        deal = self.game.deal
+        if seat not in self.game.seats:
+            raise BadInputError("Nobody sat there in this match. Reload the page.")
+        cards = None if cards == deal.house.to_shed else cards
+        others = [n for other, n in deal.handicaps.items() if other != seat]
+        check_handicaps(deal.house, [*others, cards] if cards else ())
+        who = self.game.set_cards(seat, cards)
+        with self._remembering():
+            remember_cards({} if self.options.demo else {who: cards or deal.house.to_shed}, deal.house)
+
     def next_match(self) -> None:
         """The winner stays, unless an event says who is next."""
         if not (people := self.game.next_people(self.game.results.latest)):
@@ -271,10 +287,15 @@ class Session:
         self.game.pass_over_cards_of(old)
 
     def correct(self, correction: Correction, revising: bool = False) -> None:
-        """A house rule that it turns on, or that an undo turns off again, is remembered too."""
-        before = self.game.settings
-        self.game.correct(correction, revising)
-        self._remember(before, self.game.settings)
+        """A house rule or a handicap that it sets, or that an undo takes away again, is remembered too."""
+        game, before = self.game, self.game.settings
+        answer = game.corrections[-1] if correction.action == "undo" and game.corrections else correction
+        game.correct(correction, revising)
+        self._remember(before, game.settings)
+        played = game.results.round_at(answer.t)
+        for seat in handicap_in(answer.option or ""):
+            if played and played.names == game.people.names:
+                self.set_cards(seat, played.dealt.get(seat))
 
     def _start_over(self, settings: Settings) -> None:
         """With a new referee and a new record. A file starts again from its beginning."""
@@ -362,10 +383,16 @@ class Session:
 
     def _remember(self, before: Settings, after: Settings) -> None:
         if not self.options.demo:
-            try:
+            with self._remembering():
                 save_settings(after, before)
-            except BadInputError as error:
-                self._audience.warning(_("The settings are not remembered. {cause}", cause=error))
+
+    @contextmanager
+    def _remembering(self) -> Iterator[None]:
+        """A file that cannot be written does not stop the game."""
+        try:
+            yield
+        except BadInputError as error:
+            self._audience.warning(_("The settings are not remembered. {cause}", cause=error))
 
     def _record(self, video: bool) -> None:
         if isinstance(self.source, NoCamera):

@@ -7,10 +7,12 @@ from typing import Self
 from tablecam.calls.schema import Score
 from tablecam.live.game import LiveGame
 from tablecam.live.news import Item
+from tablecam.live.stopwatch import Stopwatch, stopwatch
 from tablecam.record.recorder import Recorder
 from tablecam.results.draws import Draw
 from tablecam.results.people import People
 from tablecam.results.results import Results
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.storage.settings import Settings
@@ -27,6 +29,9 @@ class GameState:
     settings: Settings
     house: HouseRules
     """The rules of the latest round."""
+    deal: Deal
+    """For those at the table now."""
+    stopwatch: Stopwatch | None
     score: Score
     results: Results
     earlier: Sequence[tuple[str | None, Results]]
@@ -53,6 +58,8 @@ class GameState:
             game.id,
             game.settings,
             game.house,
+            game.deal,
+            stopwatch(game),
             game.score,
             game.results,
             earlier,

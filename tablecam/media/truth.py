@@ -39,7 +39,7 @@ def export(record: Record, folder: Path, done: Callable[[float], None] = lambda 
     calls = [call for call in record.calls if call.type not in ("camera", "hint", "misdeal", "round_over")]
     lines = [_recorded_line(call, calls[number + 1 :], record.end) for number, call in enumerate(calls)]
     deck = record.settings.deck
-    options = rule_options([house for _since, house in record.rules_played], record.settings.insisted)
+    options = rule_options([house for _since, house in record.rules_played], record.calls, record.settings.insisted)
     text = truth_text(options + (["--deck", deck] if deck else []), lines, cards_from=deck, stamp=str(stamps[1]))
     with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
@@ -75,12 +75,14 @@ def truth_line(call: Call, seen: float | None, in_view: float, until: float) -> 
     return line
 
 
-def rule_options(houses: Sequence[HouseRules], insisted: Collection[str] = ()) -> list[str]:
-    """The flags for the last of these rules. A game or a number of players that changed is left to the deal."""
+def rule_options(houses: Sequence[HouseRules], calls: Sequence[Call], insisted: Collection[str] = ()) -> list[str]:
+    """The flags for the last round. A game or a number of players that changed is left to the deal."""
     options = []
     for rule in fields(houses[-1]):
         value = getattr(houses[-1], rule.name)
         varies = rule.name in FROM_THE_DEAL and any(getattr(house, rule.name) != value for house in houses)
         if not varies and (value != rule.default or rule.name in insisted):
             options += [f"--{rule.name.replace('_', '-')}", *([] if value is True else [str(value)])]
-    return options
+    dealt = next((call.cards_left for call in reversed(calls) if call.type == "round_start"), {})
+    own = [f"{seat}={n}" for seat, n in dealt.items() if n not in (None, houses[-1].to_shed)]
+    return options + (["--cards", ",".join(own)] if own and houses[-1].game == "speed" else [])

@@ -14,7 +14,7 @@ from tablecam.results.outcomes import MatchResult
 from tablecam.storage.home import replacing
 from tablecam.words.errors import BadInputError
 
-INDEX = ".index-2.json"
+INDEX = ".index-3.json"
 """Its number rises whenever a digest is made in another way."""
 
 
@@ -114,14 +114,15 @@ def _digest(name: str, log: tuple[int, int]) -> Digest:
     except BadInputError as error:
         # One that the disk would not give back just now is tried again next time.
         return Digest(name, (0, 0) if error.__cause__ else log)
+    rules = record.rules_played
     return Digest(
         name,
         log,
         record.started,
         record.source,
         record.end,
-        tuple(dict.fromkeys(house.game for _since, house in record.rules_played)),
-        tuple(map(MatchResult.of, record.results.matches)),
+        tuple(dict.fromkeys(house.game for _since, house in rules)),
+        tuple(MatchResult.of(match, rules) for match in record.results.matches),
         str(record.reviewed) if record.reviewed else None,
         record.fingerprint,
         record.edited,

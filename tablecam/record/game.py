@@ -90,7 +90,7 @@ class Game:
 
     @cached_property
     def piles(self) -> int:
-        return max((len(call.tops) for call in self.calls), default=0) or self.house.players
+        return max((len(call.tops) for call in self.calls), default=0) or self.house.piles
 
     @cached_property
     def players(self) -> list[Figures]:

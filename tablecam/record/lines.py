@@ -106,7 +106,8 @@ def settings_of(stored: dict[str, Any]) -> Settings:
 
 def seating_of(stored: dict[str, Any]) -> Seating:
     until = None if stored["until"] is None else float(stored["until"])
-    return Seating(_names(stored), tuple(map(str, stored["unseated"])), float(stored["since"]), until)
+    cards = {str(who): int(n) for who, n in stored.get("cards", {}).items()}
+    return Seating(_names(stored), tuple(map(str, stored["unseated"])), float(stored["since"]), until, cards)
 
 
 def sheet_of(stored: dict[str, Any]) -> Scoresheet:
@@ -120,6 +121,7 @@ def sheet_of(stored: dict[str, Any]) -> Scoresheet:
         None if stored["leftover"] is None else tuple(stored["leftover"]),
         float(stored["grouped_until"]),
         bool(stored["edited"]),
+        bool(stored.get("time_trial")),
     )
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from itertools import combinations
 
-from tablecam.record import spellings
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.results.standings import Identities
+from tablecam.storage import players
 from tablecam.words.errors import BadInputError
 from tablecam.words.names import caseless
 
@@ -22,7 +22,7 @@ def require_different(names: Iterable[str]) -> None:
     """Raises BadInputError if two of those who are at one table would count as one person."""
     names, merged = list(filter(None, names)), {}
     with suppress(BadInputError):  # A damaged file of spellings must not stand in the way of a game.
-        merged = spellings.merged()
+        merged = players.merged()
     identities = Identities(merged, ())
     if len({*map(identities.key, names)}) == len(names):
         return

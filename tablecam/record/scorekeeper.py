@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from tablecam.calls.schema import Call, Correction, apply_call, changes
+from tablecam.measurements import Reseat
 from tablecam.pipeline import Step
 from tablecam.record.lines import Lines
 from tablecam.record.log import Record
@@ -76,7 +77,8 @@ class Scorekeeper:
         self._count(calls, sheet)
         # A reseat can change Spit's counts, and so a winner, and so where the next match begins.
         for _attempt in self.results.rounds:
-            if not (due := {id: each for id, each in self.results.reseats().items() if each != self._reseats.get(id)}):
+            reseats = self.results.reseats().items()
+            if not (due := {id: each for id, each in reseats if each != self._reseats.get(id, Reseat(each.t, (), ()))}):
                 break
             self._reseats |= due
             steps = [Step(reseat, self.replay.referee.judge(reseat)) for reseat in due.values()]

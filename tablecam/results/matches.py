@@ -17,7 +17,7 @@ MATCH_IDS = 1_000_000
 
 @dataclass(frozen=True)
 class Match:
-    """Its seats are those of its last round."""
+    """Its seats are those of its last round. One person's time trials are grouped as one that is never decided."""
 
     rounds: Sequence[Round]
     """Numbered from 1, and with their players."""
@@ -30,6 +30,7 @@ class Match:
     """Why it began where it did, if no boundary of the scoresheet says so."""
     call: Call | None = None
     """Its `match_won`."""
+    time_trial: bool = False
 
     @property
     def began(self) -> float:
@@ -42,6 +43,11 @@ class Match:
     @property
     def names(self) -> Names:
         return self.rounds[-1].names
+
+    @property
+    def handicap(self) -> dict[Player, int]:
+        """That of the latest round which had one."""
+        return next((played.handicap for played in reversed(self.rounds) if played.handicap), {})
 
     @property
     def decided(self) -> bool:
@@ -121,6 +127,8 @@ class _Group:
     def match(self) -> Match:
         last, (decided, exhausted) = self.rounds[-1], self._ending()
         tally = {seat: side.won for seat, side in self._sitting.items()}
+        if self._sheet.time_trial:
+            return Match(self._numbered(), tally, why=self._why, time_trial=True)
         cut_off = self._sheet.length.open_ended and self._sheet.ended and not (decided or last.in_play)
         if last.win and last.win.no_cards:
             winner = last.win.player
@@ -136,7 +144,7 @@ class _Group:
     def _ending(self) -> tuple[bool, bool]:
         """Whether it is decided, and whether it must be over however its open rounds went."""
         last, won = self.rounds[-1], [side.won for side in self._sitting.values()]
-        to_win, most = self._sheet.length.goal(last.game)
+        to_win, most = (None, None) if self._sheet.time_trial else self._sheet.length.goal(last.game)
         if (last.win and last.win.no_cards) or (to_win and max(won, default=0) >= to_win) or sum(won) == most:
             return True, False
         return False, bool(to_win and sum(won) + self._open >= (most or len(won) * (to_win - 1) + 1))

@@ -6,6 +6,7 @@ from typing import Literal, Self, TypeAlias
 from tablecam.results.figures import figures
 from tablecam.results.matches import Match
 from tablecam.results.people import Player
+from tablecam.results.trials import RulesPlayed, TimeTrial, time_trials
 from tablecam.rules.seats import Seat
 
 Finish: TypeAlias = Literal["won", "drawn", "lost"]
@@ -24,6 +25,8 @@ class Showing:
     fouls: int
     reaction: float | None
     """The median, in seconds."""
+    cards: int | None = None
+    """Their cards to shed, in a match with a handicap."""
 
     @property
     def player(self) -> Player:
@@ -35,9 +38,12 @@ class MatchResult:
     t: float
     """Its start, in the record's time."""
     showings: tuple[Showing, ...]
+    game: str = "speed"
+    trials: tuple[TimeTrial, ...] | None = None
+    """None for a match. Otherwise these are all that counts of it."""
 
     @classmethod
-    def of(cls, match: Match) -> Self:
+    def of(cls, match: Match, rules: RulesPlayed = ()) -> Self:
         beaten: Finish = "drawn" if match.drawn else "lost"
         outcomes: dict[Player, Finish] = {
             player: "won" if seat == match.winner else beaten for seat, player in match.players.items() if match.decided
@@ -45,11 +51,12 @@ class MatchResult:
         showings = (
             Showing(
                 each.player.name, each.seat, outcomes.get(each.player), each.rounds_won, each.plays, each.fouls,
-                each.median_reaction and round(each.median_reaction, 3),
+                each.median_reaction and round(each.median_reaction, 3), match.handicap.get(each.player),
             )
             for each in figures(match.rounds)
         )  # fmt: skip
-        return cls(match.began, tuple(showings))
+        trials = time_trials(match, rules) if match.time_trial else None
+        return cls(match.began, tuple(showings), match.rounds[0].game, trials)
 
     @classmethod
     def bare(cls, pair: tuple[str, str], winner: str | None) -> Self:
@@ -59,6 +66,11 @@ class MatchResult:
             for name, seat in zip(pair, (Seat.BOTTOM, Seat.TOP), strict=True)
         )
         return cls(0.0, tuple(showings))
+
+    @property
+    def handicap(self) -> dict[str, int]:
+        """Everybody's cards to shed, if those differed."""
+        return {str(each.player): each.cards for each in self.showings if each.cards}
 
     @property
     def names(self) -> list[str]:

@@ -1,11 +1,11 @@
 """The people at a table: who sits where, who waits for a seat, and how that changes."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tablecam.calls.words import Names, name_of
-from tablecam.rules.seats import Seat
+from tablecam.rules.seats import Seat, is_seat
 from tablecam.storage.settings import SEATING, Settings
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import _
@@ -99,10 +99,27 @@ class Seating:
     """They take the seats that have no name, clockwise from the bottom. The rest wait."""
     since: float = 0.0
     until: float | None = None
+    cards: Mapping[str, int] = field(default_factory=dict)
+    """Handicaps: the cards to shed, by name or by seat."""
 
     @classmethod
     def of(cls, settings: Settings, since: float = 0.0) -> Self:
-        return cls(dict(settings.names), settings.unseated, since)
+        """With the handicaps of those who are there, and no others."""
+        known = {folded(who): n for who, n in (*settings.remembered.items(), *settings.cards.items())}
+        there = (*Seat, *settings.names.values(), *settings.unseated)
+        cards = {str(who): known[folded(who)] for who in there if folded(who) in known}
+        cards = {who: n for who, n in cards.items() if n != settings.house.to_shed or is_seat(who)}
+        return cls(dict(settings.names), settings.unseated, since, cards=cards)
+
+    def handicaps(self, seats: Iterable[Seat]) -> dict[Seat, int]:
+        """A number that was given for a seat wins over that of whoever sits there."""
+        cards = {seat: self.cards.get(seat) or self.cards.get(name) for seat, name in self.at(seats).seated.items()}
+        return {seat: n for seat, n in cards.items() if n}
+
+    def cards_after(self, before: Names, after: Names) -> dict[str, int]:
+        """The handicaps once the seats' names are put right. A new name takes over from the one that it replaces."""
+        heirs = {name: after.get(seat, str(seat)) for seat, name in before.items() if name not in after.values()}
+        return {heirs.get(who, who): n for who, n in self.cards.items()}
 
     def respelled(self, names: Mapping[str, str]) -> Self:
         """With the other name for each of these. The empty one makes a seated player nobody."""

@@ -86,8 +86,13 @@ class Results:
         return played.names if (played := self.round_at(t)) else {}
 
     def reseats(self) -> dict[int, Reseat]:
-        """What the referee needs to carry Spit's cards from round to round, by the id of each round's start."""
+        """What the referee needs to know of the people, by the id of each round's start: who has a handicap in Speed,
+        and whose cards are carried over in Spit. A round of Speed that is won keeps the deal that it was won by."""
         found = {}
+        for played in self.rounds:
+            if played.game == "speed" and not played.win:
+                handicaps = self.sheet.seating_at(played.last_card).handicaps(played.seats)
+                found[played.start.id] = Reseat(played.began + ROUNDING, (), (), handicaps=tuple(handicaps.items()))
         for before, played in pairwise(self.rounds):
             if played.game == "spit":
                 seat_of = {player: seat for seat, player in played.players.items()}
@@ -137,7 +142,11 @@ class Results:
             return sheet
         seated = {seat: gone.get(name, name) for seat, name in now.names.items()}
         line = tuple(gone.get(name, name) for name in now.unseated)
-        return sheet.seated(Seating(seated, line, max(now.since, match.rounds[-1].last_card + ROUNDING)))
+        since, cards = (
+            max(now.since, match.rounds[-1].last_card + ROUNDING),
+            {gone.get(who, who): n for who, n in now.cards.items()},
+        )
+        return sheet.seated(Seating(seated, line, since, cards=cards))
 
     def respelled(self, names: Mapping[str, str], rounds: Iterable[Round] | None = None) -> Scoresheet:
         """In these rounds, or else in the whole game, each of these names should have been the other."""
@@ -163,7 +172,10 @@ class Results:
                 mistaken = {name: played.names.get(seat, "") for seat, name in new.items()}
                 waiting = sheet.people_at(until, played.seats).waiting
                 line = tuple(filter(None, (mistaken.get(name, name) for name in waiting)))
-            seatings.append(Seating(new, line, played.began - BEFORE_THE_DEAL, None if until == math.inf else until))
+            cards = sheet.seating_at(played.last_card).cards_after(played.names, new)
+            seatings.append(
+                Seating(new, line, played.began - BEFORE_THE_DEAL, None if until == math.inf else until, cards)
+            )
         return replace(self.pinned(decided_too=False).seated(*seatings), edited=True) if seatings else sheet
 
     def _misdeals_beside(self, played: Round) -> list[Call]:

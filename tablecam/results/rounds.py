@@ -78,6 +78,17 @@ class Round:
         """False if the recording began after the deal."""
         return bool(self.start.cards_left) and None not in self.start.cards_left.values()
 
+    @property
+    def dealt(self) -> dict[Seat, int]:
+        """Each player's cards to shed, where they are known."""
+        return {seat: cards for seat, cards in self.start.cards_left.items() if cards is not None}
+
+    @property
+    def handicap(self) -> dict[Player, int]:
+        """Everybody's cards to shed, in a round of Speed in which those differed."""
+        uneven = self.game == "speed" and len({*self.dealt.values()}) > 1
+        return {self.players[seat]: cards for seat, cards in self.dealt.items() if uneven}
+
     @cached_property
     def seats(self) -> list[Seat]:
         """Clockwise from the bottom."""

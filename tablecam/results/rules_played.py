@@ -39,10 +39,10 @@ def rules_played(
     played = []
     for start, end in zip(starts, [*(call.t for call in starts[1:]), math.inf], strict=False):
         rules = house.turned_on(*(each.option for each in corrections if each.option and each.t < end))
-        if (start.game or house.game) == "speed":
-            rules = replace(rules, players=len(start.tops) or rules.players)
-        elif rules.game == "speed":
+        if (start.game or house.game) != rules.game:
             rules = rules.as_spit()
+        elif rules.game == "speed" and not rules.time_trial:
+            rules = replace(rules, players=len(start.tops) or rules.players)
         played.append((start.t, length.applied_to(rules)))
     return played or [(0.0, house)]
 
@@ -65,6 +65,8 @@ def sought_words(settings: Settings) -> str:
 
 
 def _with_rules(game: str, house: HouseRules, insisted: Collection[str] = ()) -> str:
+    if house.time_trial:
+        game, house, insisted = _("Time trial"), replace(house, players=2, best_of=None, first_to=None), ()
     rules = [
         _(RULES[field.name], value=getattr(house, field.name))
         for field in fields(house)

@@ -65,10 +65,14 @@ class Scoresheet:
     """Before this time a match ends only where it is decided, or at a boundary. Older records were grouped so."""
     edited: bool = False
     """Whether a person has put names or the length right."""
+    time_trial: bool = False
+    """Whether its rounds are one player's against the clock, and so make no match."""
 
     @classmethod
     def of(cls, settings: Settings, recording: bool = False) -> Self:
-        return cls((Seating.of(settings),), length=Length.of(settings.house, recording))
+        return cls(
+            (Seating.of(settings),), length=Length.of(settings.house, recording), time_trial=settings.house.time_trial
+        )
 
     def seating_at(self, t: float = math.inf) -> Seating:
         return next((each for each in reversed(self.seatings) if each.holds_at(t)), Seating({}))

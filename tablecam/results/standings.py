@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 from statistics import median
 from typing import Any
 
 from tablecam.results.outcomes import MatchResult, Showing
+from tablecam.results.rules_played import GAMES
+from tablecam.results.trials import Course, TimeTrial, best_time
+from tablecam.words.language import _
 from tablecam.words.names import caseless, folded
 
 
@@ -52,20 +55,56 @@ class Standing:
     plays: int = 0
     fouls: int = 0
     against: dict[str, HeadToHead] = field(default_factory=dict)
-    reactions: list[tuple[datetime, float]] = field(default_factory=list)
-    """The median of each match, in seconds, oldest first."""
+    reactions: dict[str, list[tuple[datetime, float]]] = field(default_factory=dict)
+    """By game, the median of each match in seconds, oldest first."""
     spellings: list[str] = field(default_factory=list)
     """The other names that were merged into this one."""
+    handicaps: list[tuple[datetime, dict[str, int]]] = field(default_factory=list)
+    """Each of the `matches` that had a handicap, with everybody's cards to shed."""
+    trials: dict[Course, list[tuple[datetime, TimeTrial]]] = field(default_factory=dict)
+    """Oldest first. They count in no other figure."""
+
+    def reaction_in(self, game: str) -> float | None:
+        """The median of the matches' medians."""
+        return round(median(seconds for _at, seconds in self.reactions[game]), 3) if game in self.reactions else None
 
     @property
     def reaction(self) -> float | None:
-        """The median of the matches' medians."""
-        return round(median(seconds for _at, seconds in self.reactions), 3) if self.reactions else None
+        """In Speed, or in Spit for somebody who has played only that."""
+        return self.reaction_in("speed") or self.reaction_in("spit")
+
+    def personal_best(self, course: Course) -> float | None:
+        return best_time((trial for _at, trial in self.trials.get(course, ())), course)
 
     def to_json(self) -> dict[str, Any]:
-        against = {name: vars(score) for name, score in self.against.items()}
-        reactions = [{"at": at.isoformat(timespec="seconds"), "seconds": seconds} for at, seconds in self.reactions]
-        return vars(self) | {"against": against, "reaction": self.reaction, "reactions": reactions}
+        reactions = sorted((at, seconds, game) for game, timed in self.reactions.items() for at, seconds in timed)
+        return vars(self) | {
+            "against": {name: vars(score) for name, score in self.against.items()},
+            "reaction": self.reaction,
+            "reaction_by_game": {game: self.reaction_in(game) for game in self.reactions},
+            "reactions": [{"at": _stamp(at), "seconds": seconds, "game": game} for at, seconds, game in reactions],
+            "handicaps": [{"at": _stamp(at), "cards": cards} for at, cards in self.handicaps],
+            "trials": [
+                vars(course)
+                | {
+                    "best": self.personal_best(course),
+                    "times": [{"at": _stamp(at), "seconds": each.seconds, "clean": each.clean} for at, each in trials],
+                }
+                for course, trials in self.trials.items()
+            ],
+        }
+
+
+def reaction_headings(people: Iterable[Standing], heading: str) -> dict[str, str]:
+    """By game, the columns that a table of these people needs. The game is named only if it is not just Speed."""
+    played = {game for each in people for game in each.reactions}
+    if "spit" not in played:
+        return {"speed": heading}
+    return {game: f"{heading} ({_(words)})" for game, words in GAMES.items() if game in played}
+
+
+def _stamp(at: datetime) -> str:
+    return at.isoformat(timespec="seconds")
 
 
 def standings(matches: Sequence[tuple[datetime, MatchResult]], merged: Mapping[str, str]) -> list[Standing]:
@@ -79,11 +118,16 @@ def standings(matches: Sequence[tuple[datetime, MatchResult]], merged: Mapping[s
         return key
 
     for at, match in matches:
+        if match.trials is not None:
+            for name, trial in product(match.names, match.trials):
+                timed = at + timedelta(seconds=trial.t - match.t), trial
+                people[key_of(name)].trials.setdefault(trial.course, []).append(timed)
+            continue
         sat: dict[str, list[Showing]] = {}
         for showing in match.showings:
             if showing.name:
                 sat.setdefault(key_of(showing.name), []).append(showing)
-        outcomes = {key: _count(people[key], showings, at) for key, showings in sat.items()}
+        outcomes = {key: _count(people[key], showings, match, at) for key, showings in sat.items()}
         for winner in (people[key] for key, outcome in outcomes.items() if outcome == "won"):
             for loser in (people[key] for key, outcome in outcomes.items() if outcome == "lost"):
                 winner.against.setdefault(loser.name, HeadToHead()).won += 1
@@ -94,16 +138,18 @@ def standings(matches: Sequence[tuple[datetime, MatchResult]], merged: Mapping[s
     return sorted(people.values(), key=lambda each: (-each.won, each.matches, folded(each.name)))
 
 
-def _count(standing: Standing, showings: Sequence[Showing], at: datetime) -> str | None:
+def _count(standing: Standing, showings: Sequence[Showing], match: MatchResult, at: datetime) -> str | None:
     """Adds one match, and gives its outcome. An older record may have one person's name in two seats."""
     outcome = next((each for each in ("won", "drawn", "lost") if each in {one.outcome for one in showings}), None)
     standing.matches += outcome is not None
     standing.won += outcome == "won"
     standing.drawn += outcome == "drawn"
+    if outcome and match.handicap:
+        standing.handicaps.append((at, match.handicap))
     for showing in showings:
         standing.rounds_won += showing.rounds_won
         standing.plays += showing.plays
         standing.fouls += showing.fouls
         if showing.reaction:
-            standing.reactions.append((at, showing.reaction))
+            standing.reactions.setdefault(match.game, []).append((at, showing.reaction))
     return outcome

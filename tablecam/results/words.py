@@ -1,7 +1,7 @@
 """Results as people read them."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tablecam.calls.schema import Call
 from tablecam.calls.words import clock, fouls_that_stood, name_of, written
@@ -17,8 +17,18 @@ def leader(wins: Counter[Player]) -> Player | None:
     return leaders[0] if len(leaders) == 1 else None
 
 
+def time_words(seconds: float) -> str:
+    return _("{seconds} s", seconds=f"{seconds:.1f}")
+
+
+def handicap_words(cards: Mapping[str, int] | Mapping[Player, int]) -> str:
+    return _("Handicap, in cards to shed: {cards}.", cards=listed(f"{isolate(who)} {n}" for who, n in cards.items()))
+
+
 def round_label(results: Results, played: Round) -> str:
     """With its match, where a game has several."""
+    if results.sheet.time_trial:
+        return _("Time trial {n}", n=results.rounds.index(played) + 1)
     if len(results.matches) < 2:
         return _("Round {round}", round=played.number)
     match = sum(each.began <= played.began for each in results.matches)
@@ -33,6 +43,11 @@ def headline(results: Results) -> str:
         return _("{name} wins the match", name=ahead.subject) if matches_won and ahead else _("The match is a draw")
     if not finished:
         return _("Who won is not clear") if any(each.is_open for each in results.rounds) else _("No round was finished")
+    if results.sheet.time_trial:
+        timed = [played for played in finished if played.win and played.win.seconds is not None]
+        clean = [played for played in timed if not fouls_that_stood(played.calls)]
+        wins = [(played.win, played.names) for played in clean or timed if played.win]
+        return written(*min(wins, key=lambda win: win[0].seconds or 0)) if wins else _("Time trial")
     if len(finished) == 1:
         return _("{name} wins the round", name=ahead.subject) if ahead else _("The round is a tie")
     if matches_won:
@@ -65,7 +80,9 @@ def _match_lines(match: Match) -> list[str]:
             lines.append(f"{_('Round {n} was not finished.', n=played.number)} {_cards_left(played)}")
     if match.call:
         lines.append(f"{written(match.call, match.names)}.")
-    if any(match.tally.values()):
+    if match.handicap:
+        lines.append(handicap_words(match.handicap))
+    if any(match.tally.values()) and not match.time_trial:
         score = _tally([(match.players[seat], won) for seat, won in match.tally.items()])
         lines.append(_("Match score: {score}.", score=score))
     return lines

@@ -23,11 +23,12 @@ def review(
     config: str | os.PathLike[str] | None = None,
     fresh: bool = False,
     keep: bool = False,
-    **rules: bool | int | str,
+    **rules: bool | int | str | Mapping[str, int],
 ) -> Result:
     """Referee a video, or read a record: a folder, a name from `tablecam games`, or "last".
 
-    The keywords are the options of `tablecam review`, house rules included: `best_of=1`, `doubles=True`.
+    The keywords are the options of `tablecam review`, house rules included: `best_of=1`, `doubles=True`,
+    `cards={"Ana": 14}`.
     Raises BadInputError, with the cause, for a bad file or rule, or a video with no game.
     """
     settings = load_settings(Path(config) if config else None, names=names, deck=deck, in_turns=False, **rules)

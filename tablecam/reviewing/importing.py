@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from tablecam.record import spellings
 from tablecam.record.catalog import IMPORTED
 from tablecam.record.digests import digests
 from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.persons import with_different_players
 from tablecam.record.scorekeeper import respell_record
 from tablecam.results.standings import Identities
+from tablecam.storage import players
 from tablecam.storage.home import make_folder, numbered, writing
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import _
@@ -29,7 +29,7 @@ class Import:
     """How many of its records are here already."""
     warnings: list[str] = field(default_factory=list)
     _people_here: set[str] = field(default_factory=set)
-    _identities: Identities = field(default_factory=lambda: Identities(spellings.merged(), ()))
+    _identities: Identities = field(default_factory=lambda: Identities(players.merged(), ()))
 
     @classmethod
     def of(cls, folder: Path) -> Self:

@@ -43,6 +43,6 @@ def _for_piles(settings: Settings, asked: Marks) -> Settings:
     """Where no game was found, the number of piles that are marked says how many play."""
     if not 2 <= len(asked.piles) <= len(SEATING) or len(asked.seats) not in (0, len(asked.piles)):
         raise BadInputError("Drag a number onto each centre pile.")
-    house = replace(settings.house, players=len(asked.piles))
+    house = replace(settings.house, players=1 if settings.house.time_trial else len(asked.piles))
     house.check()
     return replace(settings, house=house)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tablecam.calls.words import name_of
 from tablecam.decks.shelf import without_lost_deck
 from tablecam.record.log import Record
 from tablecam.record.persons import require_different
@@ -10,13 +11,16 @@ from tablecam.results.people import Seating
 from tablecam.results.results import Results
 from tablecam.results.rules_played import house_words
 from tablecam.results.scoresheet import Length, Scoresheet
+from tablecam.results.words import handicap_words
 from tablecam.reviewing import reviewed
 from tablecam.reviewing.sources import is_record
 from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat, is_seat
 from tablecam.storage.settings import FROM_THE_DEAL, HOUSE_KEYS, OPTIONS, Settings
 from tablecam.table.view import Marks
-from tablecam.words.errors import BadInputError
-from tablecam.words.language import N_, _, all_of
+from tablecam.words.errors import BadInputError, FieldError
+from tablecam.words.language import N_, Message, _, all_of
+from tablecam.words.names import folded
 
 RECORD = N_("the record")
 LENGTH_KEYS = frozenset({"best_of", "first_to"})
@@ -38,12 +42,17 @@ class Plan:
         """What to tell people before the first call, once the deal has shown that the game is `house`."""
         found = any(getattr(house, key) != getattr(self.settings.house, key) for key in FROM_THE_DEAL)
         origin = all_of([_("the deal")] * bool(found and self.video) + [*map(_, self.origins)]) or _("the defaults")
-        rules, deck = house_words(house), self.settings.deck
+        rules, deck, notices = house_words(house), self.settings.deck, self.notices
+        if house.game == "speed" and (cards := self.sheet.seating_at(0.0).cards):
+            notices = (
+                handicap_words({name_of(Seat(who), {}) if is_seat(who) else who: n for who, n in cards.items()}),
+                *notices,
+            )
         if deck:
             return _(
                 "Rules: {rules} with the deck {deck}, from {origin}.", rules=rules, deck=deck, origin=origin
-            ), *self.notices
-        return _("Rules: {rules}, from {origin}.", rules=rules, origin=origin), *self.notices
+            ), *notices
+        return _("Rules: {rules}, from {origin}.", rules=rules, origin=origin), *notices
 
 
 def plan(source: Path, given: Settings, fresh: bool = False, keeping: bool = False) -> Plan:
@@ -55,6 +64,28 @@ def plan(source: Path, given: Settings, fresh: bool = False, keeping: bool = Fal
         # The saved names are those of the live table, and this may be anybody's game.
         given = replace(given, names={}, unseated=())
     require_different([*given.names.values(), *given.unseated])
+    planned = _plan(source, given, fresh, keeping)
+    require_present(given, planned.sheet)
+    return planned
+
+
+def require_present(given: Settings, sheet: Scoresheet) -> None:
+    """Raises FieldError if a handicap was asked for somebody who does not play."""
+    there = {folded(name) for each in sheet.seatings for name in (*each.names.values(), *each.unseated)}
+    for who in given.cards if "cards" in given.asked else ():
+        if not is_seat(who) and folded(who) not in there:
+            raise FieldError(
+                "cards",
+                Message(
+                    "--cards names {name}, who is not among the players. Add --names, or give a seat, as in {example}.",
+                    name=who,
+                    example="bottom=14",
+                ),
+                Message("{name} is not among the players.", name=who),
+            )
+
+
+def _plan(source: Path, given: Settings, fresh: bool, keeping: bool) -> Plan:
     if is_record(source):
         return _of_record(Record.open(source), given, fresh, keeping)
     if fresh:
@@ -96,7 +127,9 @@ def _watching(settings: Settings, given: Settings, record: Record | None, video:
     unusual = [key for key in HOUSE_KEYS if getattr(settings.house, key) != getattr(HouseRules(), key)]
     origins = {settings.origins.get(key, RECORD) for key in unusual + ["deck"] * bool(settings.deck)}
     ordered = tuple(sorted(origins, key=lambda each: (each == OPTIONS, each)))
-    sheet = _sheet(record, settings, given)
+    sheet = replace(_sheet(record, settings, given), time_trial=settings.house.time_trial)
+    if "cards" in given.asked:
+        sheet = _with_cards(sheet, given)
     if not kept or given.asked & LENGTH_KEYS:
         sheet = sheet.with_length(Length.of(settings.house, recording=True))
     return Plan(settings, record, video, ordered, sheet, tuple(map(str, lost)))
@@ -111,10 +144,25 @@ def _sheet(record: Record | None, settings: Settings, given: Settings) -> Scores
     if record is None or not record.begun:
         unnamed = Scoresheet.of(settings, recording=True)
         return replace(unnamed, seatings=record.sheet.seatings) if record and "names" not in given.asked else unnamed
-    renamed = replace(record.sheet.seated(Seating.of(given)), edited=True)
+    first = next(iter(record.results.rounds), None)
+    # The cards were dealt as they were, whoever is now said to have held them.
+    dealt = record.sheet.seating_at(first.last_card).handicaps(first.seats) if first else {}
+    seating = replace(Seating.of(given), cards={seat.value: n for seat, n in dealt.items()})
+    renamed = replace(record.sheet.seated(seating), edited=True)
     names = [played.names for played in Results.of(record.calls, renamed).rounds]
     same = "names" not in given.asked or names == [played.names for played in record.results.rounds]
     return record.sheet if same else renamed
+
+
+def _with_cards(sheet: Scoresheet, given: Settings) -> Scoresheet:
+    """The handicaps that were `given` stand for the whole game. Other people keep theirs."""
+
+    def changed(seating: Seating) -> Seating:
+        kept = {who: n for who, n in seating.cards.items() if not is_seat(who)}
+        asked = replace(given, names=seating.names, unseated=seating.unseated, remembered=kept)
+        return replace(seating, cards=Seating.of(asked).cards)
+
+    return replace(sheet, seatings=tuple(map(changed, sheet.seatings)))
 
 
 def _played(record: Record) -> HouseRules:
@@ -125,7 +173,8 @@ def _asks_for_other_rules(record: Record, given: Settings) -> bool:
     played, keys = _played(record), given.asked.intersection(HOUSE_KEYS)
     other_length = Length.of(given.house).goal(played.game) != record.sheet.length.goal(played.game)
     differing = (getattr(given.house, key) != getattr(played, key) for key in keys - LENGTH_KEYS)
-    return any(differing) or bool(keys & LENGTH_KEYS and other_length)
+    other_cards = "cards" in given.asked and _with_cards(record.sheet, given) != record.sheet
+    return any(differing) or other_cards or bool(keys & LENGTH_KEYS and other_length)
 
 
 def _overruled(record: Record, given: Settings) -> Settings:

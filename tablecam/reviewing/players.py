@@ -2,12 +2,12 @@
 
 from datetime import date, datetime
 
-from tablecam.record import spellings
 from tablecam.record.digests import counted_matches
 from tablecam.record.events import open_event
 from tablecam.record.log import stored_results
 from tablecam.results.outcomes import MatchResult
 from tablecam.results.standings import Identities, Standing, standings
+from tablecam.storage import players
 from tablecam.words.bidi import unmarked, western_digits
 from tablecam.words.errors import BadInputError
 from tablecam.words.names import folded
@@ -17,7 +17,7 @@ def all_standings(since: str | None = None, event: str | None = None) -> list[St
     """`since` is a day as somebody typed it. A match belongs to the day that it was where it was played."""
     first = _day(since) if since else date.min
     matches = _matches_of(event) if event else counted_matches()
-    return standings([(at, match) for at, match in matches if at.date() >= first], spellings.merged())
+    return standings([(at, match) for at, match in matches if at.date() >= first], players.merged())
 
 
 def _day(text: str) -> date:
@@ -45,7 +45,7 @@ def known_names() -> list[str]:
 
 def merge(spelling: str, name: str) -> None:
     """From now on the results of `spelling` count for `name`."""
-    matches, merged = counted_matches(), spellings.merged()
+    matches, merged = counted_matches(), players.merged()
     key = Identities(merged, (match for _at, match in matches)).key
     people = {key(standing.name): standing for standing in standings(matches, merged)}
     for each in (spelling, name):
@@ -61,4 +61,4 @@ def merge(spelling: str, name: str) -> None:
             one=one.name,
             other=other.name,
         )
-    spellings.join(one.name, other.name)
+    players.join(one.name, other.name)

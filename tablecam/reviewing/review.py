@@ -13,11 +13,12 @@ from tablecam.record.log import VIDEO, Record
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
 from tablecam.results.people import Seating
+from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing import reviewed, second_pass
 from tablecam.reviewing.plan import Plan, plan
 from tablecam.reviewing.viewing import NoGameError, Viewing
 from tablecam.storage.home import writing
-from tablecam.storage.settings import Settings
+from tablecam.storage.settings import Settings, remember_cards
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import Message, _, all_of
 
@@ -77,6 +78,8 @@ class Review:
         If `gameless`, a video in which no game is found gets one too, so that its piles can be marked.
         """
         record = self._record(title, gameless)
+        if "cards" in self.settings.asked:
+            remember_cards(self.settings.cards, self.settings.house)
         if self.temporary and record.video == self.source.resolve():
             with writing(record.folder):
                 self.source.replace(record.folder / VIDEO)
@@ -90,7 +93,7 @@ class Review:
         assert planned.record
         record, news = planned.record, []
         had = [*dict.fromkeys(name for played in record.results.rounds for name in played.names.values())]
-        renamed = planned.sheet.seatings != record.sheet.seatings
+        renamed = _names(planned.sheet) != _names(record.sheet)
         if renamed and had and not self.renaming:
             planned, renamed = replace(planned, sheet=replace(planned.sheet, seatings=record.sheet.seatings)), False
             self.onlooker.keep_names(had)
@@ -107,7 +110,7 @@ class Review:
         elif renamed:
             with writing(record.folder), Log(record.folder) as log:
                 keeper = Scorekeeper.of(log, Record.open(record.folder))
-                keeper.change(replace(keeper.results.sheet.seated(Seating.of(self.settings)), edited=True), record.end)
+                keeper.change(replace(keeper.results.sheet.seated(planned.sheet.seatings[-1]), edited=True), record.end)
         if self.source.is_file() and not record.live and not Record.open(record.folder).video:
             with writing(record.folder), Log(record.folder) as log:
                 log.video_moved(self.source)
@@ -141,3 +144,7 @@ class Review:
                     raise
                 self.onlooker.no_game(error.message)
         return viewing
+
+
+def _names(sheet: Scoresheet) -> list[Seating]:
+    return [replace(each, cards={}) for each in sheet.seatings]

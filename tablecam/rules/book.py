@@ -1,9 +1,11 @@
 """The deal and the rules in force, in words for people who are new to the game."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tablecam.rules.deal import Deal
 from tablecam.rules.house import HAND, USUAL_ROUNDS, HouseRules
+from tablecam.rules.seats import Seat
 from tablecam.rules.speed import SLAP
 from tablecam.words.language import _, ngettext
 
@@ -15,8 +17,10 @@ class Section:
     is_deal: bool = False
 
 
-def rule_book(house: HouseRules) -> tuple[Section, ...]:
-    sections = (_aim(house), *(_spit if house.game == "spit" else _speed)(house), _fouls(house))
+def rule_book(deal: Deal, names: Mapping[Seat, str]) -> tuple[Section, ...]:
+    """`names` says what to call each player who has a handicap."""
+    house = deal.house
+    sections = (_aim(house), *(_spit(house) if house.game == "spit" else _speed(deal, names)), _fouls(house))
     return (*sections, _for_children()) if house.children else sections
 
 
@@ -27,6 +31,9 @@ def _aim(house: HouseRules) -> Section:
             "Each round is a race to empty your stock piles, and to take the fewest cards into the next."
         )
         return Section(_("Spit: the aim"), (aim, _("Two people play.")))
+    if house.time_trial:
+        aim = _("Play alone, and get rid of all your cards as fast as you can.")
+        return Section(_("Time trial: the aim"), (aim, _("A time trial never counts as a match.")))
     aim = _("Be the first to get rid of all your cards, by laying them on the centre piles as fast as you can.")
     return Section(
         _("Speed: the aim"), (aim, _("Two, three or four people play. This deal is for {n}.", n=house.players))
@@ -41,20 +48,25 @@ def _fitting(house: HouseRules) -> tuple[str, ...]:
             "A card goes on a centre pile whose top card is one rank higher or lower. A card of the same rank does not."
         ),
         _("An ace joins the king and the two. Suits never matter."),
-        _("There are no turns: everybody plays at once, on any centre pile."),
+        _("Play on either centre pile.")
+        if house.time_trial
+        else _("There are no turns: everybody plays at once, on any centre pile."),
     )
 
 
-def _speed(house: HouseRules) -> tuple[Section, ...]:
-    deal = (
+def _speed(deal: Deal, names: Mapping[Seat, str]) -> tuple[Section, ...]:
+    house = deal.house
+    usual = _dealing(house.to_shed, _("Everybody else") if deal.handicaps else _("Each player"))
+    dealing = (
         _shuffling(house),
-        _dealing(house),
+        *(_dealing(cards, names[seat]) for seat, cards in deal.handicaps.items()),
+        *[usual] * (len(deal.handicaps) < house.players),
         ngettext(
             "Lay {n} card face down in the middle. It starts the centre pile.",
             "Lay {n} cards face down in a row in the middle. They start the centre piles.",
-            house.players,
+            house.piles,
         ),
-        _side_piles(*Deal(house).side_piles),
+        _side_piles(*deal.side_piles),
     )
     play = [
         _("Turn up the centre cards to start."),
@@ -83,6 +95,17 @@ def _speed(house: HouseRules) -> tuple[Section, ...]:
                 "It cannot be your last card: with only a joker left, you are stuck."
             )
         )
+    return Section(_("The deal"), dealing, True), Section(_("Playing"), tuple(play)), _winning(house)
+
+
+def _winning(house: HouseRules) -> Section:
+    if house.time_trial:
+        timing = (
+            _("The clock starts when the centre cards are face up, and stops when your last card is down."),
+            _("Slap the centre piles to show that you have finished."),
+            _("A time with a foul left standing cannot be a personal best."),
+        )
+        return Section(_("The clock"), timing)
     winning = (
         _('When your last card is down, slap the centre piles and shout "Speed". The first to do so wins the round.'),
         _("Nobody wins without the slap, however long it takes.")
@@ -94,7 +117,7 @@ def _speed(house: HouseRules) -> tuple[Section, ...]:
         ),
         _match(house),
     )
-    return Section(_("The deal"), deal, True), Section(_("Playing"), tuple(play)), Section(_("Winning"), winning)
+    return Section(_("Winning"), winning)
 
 
 def _shuffling(house: HouseRules) -> str:
@@ -103,14 +126,20 @@ def _shuffling(house: HouseRules) -> str:
     return _("Shuffle two decks and two jokers: 106 cards.") if house.jokers else _("Shuffle two decks: 104 cards.")
 
 
-def _dealing(house: HouseRules) -> str:
-    if house.to_shed == HAND:
-        return _("Each player gets a hidden hand of five cards to shed, and no draw pile.")
+def _dealing(cards: int, who: str) -> str:
+    if cards <= HAND:
+        return ngettext(
+            "{who} gets a hidden hand of {n} card to shed, and no draw pile.",
+            "{who} gets a hidden hand of {n} cards to shed, and no draw pile.",
+            cards,
+            who=who,
+        )
     return ngettext(
-        "Each player gets a hidden hand of five and a face-down draw pile of {draw}: {n} card to shed.",
-        "Each player gets a hidden hand of five and a face-down draw pile of {draw}: {n} cards to shed.",
-        house.to_shed,
-        draw=house.to_shed - HAND,
+        "{who} gets a hidden hand of five and a face-down draw pile of {draw}: {n} card to shed.",
+        "{who} gets a hidden hand of five and a face-down draw pile of {draw}: {n} cards to shed.",
+        cards,
+        who=who,
+        draw=cards - HAND,
     )
 
 
@@ -183,6 +212,12 @@ def _spit(house: HouseRules) -> tuple[Section, ...]:
 
 
 def _fouls(house: HouseRules) -> Section:
+    if house.time_trial:
+        fouls = (
+            _("A card that does not fit is a foul. Take it back."),
+            _("It is a foul to let cards be flipped while you could play."),
+        )
+        return Section(_("Fouls"), fouls)
     return Section(
         _("Fouls"),
         (

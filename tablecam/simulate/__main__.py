@@ -12,6 +12,7 @@ from tablecam.art.decks import ENGLISH_LETTERS, FOREIGN_LETTERS
 from tablecam.art.library import Art, load_art
 from tablecam.cli.options import with_settings
 from tablecam.referee.priors import COUNTED
+from tablecam.rules.seats import Seat, is_seat
 from tablecam.simulate.demo import VIDEO, film_demo
 from tablecam.simulate.film import Film
 from tablecam.simulate.fit import fit
@@ -60,7 +61,8 @@ def game(
         raise BadInputError(f"Cannot write {video}. Name an .mp4 file in a folder that exists.")
     look = FilmLook(_size(size), rate, card, tilt, light, letters=LETTERS[letters], bearing=bearing, lens=lens)
     habits, look = hardened(Habits(pace, fouls, false_stalls=false_stalls), look, hardship or ())
-    script = script_game(seed, settings.house, habits, sideways=sideways, rounds=rounds)
+    handicaps = {Seat(who): cards for who, cards in settings.cards.items() if is_seat(who)}
+    script = script_game(seed, settings.house, habits, sideways=sideways, rounds=rounds, handicaps=handicaps)
     print(f"Filming {script.duration:.0f} s to {video}", file=sys.stderr)
     Film(script, look, _art(art) if art else None).save(video, labels=labels)
 

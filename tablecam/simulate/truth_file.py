@@ -34,7 +34,7 @@ class Truth:
 def write_truth(video: Path, script: Script, visibilities: Mapping[int, Visibility]) -> None:
     shown = ((call, visibilities.get(call.id, Visibility())) for call in script.calls)
     lines = [truth_line(call, visibility.seen, visibility.in_view, until=call.called) for call, visibility in shown]
-    text = truth_text(rule_options([script.house]), lines, seed=script.seed)
+    text = truth_text(rule_options([script.house], script.calls), lines, seed=script.seed)
     video.with_suffix(".json").write_text(text, encoding="utf-8")
 
 
@@ -55,6 +55,6 @@ def _call(number: int, line: dict[str, Any]) -> Call:
 def _house(options: list[str]) -> HouseRules:
     rules: dict[str, Any] = {}
     for flag, word in zip(options, [*options[1:], "--"], strict=False):
-        if flag.startswith("--"):
+        if flag.startswith("--") and flag != "--cards":  # A handicap goes with a person, and is no house rule.
             rules[flag[2:].replace("-", "_")] = word.startswith("--") or (int(word) if word.isdigit() else word)
     return HouseRules(**rules)

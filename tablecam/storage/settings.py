@@ -1,14 +1,17 @@
 """House rules, names, deck and camera: from a TOML file, with flags that win over it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from tablecam.rules.deal import check_handicaps
 from tablecam.rules.house import SPEED_ONLY, SPIT_ONLY, USUAL_ROUNDS, HouseRules
-from tablecam.rules.seats import Seat
+from tablecam.rules.seats import Seat, is_seat
+from tablecam.storage import players
 from tablecam.storage.home import changing, home, replacing
-from tablecam.storage.settings_file import VERSION, checked, key_of, parse_names, read_text, read_values
+from tablecam.storage.settings_file import VERSION, checked, key_of, parse_cards, parse_names, read_text, read_values
 from tablecam.words.errors import BadInputError, FieldError, about_field
 from tablecam.words.language import N_, Message, TerminalHint
 
@@ -38,6 +41,10 @@ class Settings:
     """Those of `FROM_THE_DEAL` that were set to their default on purpose, so that the deal must not overrule them."""
     surplus_waits: bool = field(default=True, compare=False)
     """Whether names for which there is no seat wait for one. Saved names are of people who may not be here."""
+    cards: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """Handicaps: the cards to shed, by name or by seat."""
+    remembered: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """The same from earlier games, by name. They hold for whoever is not in `cards`."""
 
     def __post_init__(self) -> None:
         # Settings that mean the same must be equal. Spit is always for two.
@@ -70,6 +77,9 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
         house.check()
         with about_field("names"):
             names, unseated = parse_names(values.get("names", ()))
+        with about_field("cards"):
+            cards = parse_cards(values.get("cards", ""))
+        check_handicaps(house, cards.values())
         most = house.players if "players" in values or house.game == "spit" else len(SEATING)
         if "names" in given and len(names) + (0 if in_turns else len(unseated)) > most:
             raise FieldError(
@@ -87,7 +97,16 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
     asked = frozenset(values if config else given)
     deck, camera = chosen_deck(values.get("deck")), values.get("camera") or None
     insisted, surplus_waits = FROM_THE_DEAL.intersection(values), "names" in asked or "names" not in stored
-    return Settings(house, names, deck, camera, unseated, origins, asked, insisted, surplus_waits)
+    remembered = {}
+    with suppress(BadInputError):  # A damaged players.json must not stand in the way of a game.
+        remembered = players.handicaps()
+    return Settings(house, names, deck, camera, unseated, origins, asked, insisted, surplus_waits, cards, remembered)
+
+
+def remember_cards(cards: Mapping[str, int], house: HouseRules) -> None:
+    """Keeps each handicap with its person. The usual number of cards takes it away."""
+    if named := {who: None if n == house.to_shed else n for who, n in cards.items() if not is_seat(who)}:
+        players.remember_handicaps(named)
 
 
 def chosen_deck(name: str | None) -> str | None:
@@ -118,6 +137,8 @@ def save_settings(settings: Settings, before: Settings) -> None:
             old |= {key: new[key] if before.origins.get(key) == OPTIONS else kept[key] for key in own}
         resting = _rules_of_the_other(settings.house.game)
         changes = {key: value for key, value in new.items() if value != old[key] and key not in resting}
+        if settings.house.time_trial:  # Saved, it would give both players' cards in the next video to one of them.
+            changes = {key: value for key, value in changes.items() if key not in (*FROM_THE_DEAL, "names")}
         try:
             _house(_not_overruled(stored | changes | {"game": settings.house.game}, {})).check()
         except BadInputError as error:
@@ -153,7 +174,7 @@ def _rules_only_of(game: str) -> tuple[str, ...]:
 
 
 def _rules_of_the_other(game: str) -> tuple[str, ...]:
-    return SPEED_ONLY if game == "spit" else SPIT_ONLY
+    return (*SPEED_ONLY, "cards") if game == "spit" else SPIT_ONLY
 
 
 def _not_overruled(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tablecam.rules.seats import Seat
+from tablecam.rules.seats import Seat, is_seat
 from tablecam.words.bidi import COMMAS, unmarked, western_digits
 from tablecam.words.errors import BadInputError, cause
 from tablecam.words.language import N_, Lazy, listed
-from tablecam.words.names import clean_name
+from tablecam.words.names import clean_name, folded
 
 VERSION = 2
 MAX_BYTES = 64 * 1024
@@ -21,7 +21,7 @@ KINDS: dict[str, type] = {
     **dict.fromkeys(("doubles", "runs", "jokers", "stacking", "require_slap", "one_each_side", "children"), bool),
     **dict.fromkeys(("version", "side_pile", "players", "decks", "best_of", "first_to"), int),
     **dict.fromkeys(("game", "on_foul", "deck", "camera", "lang"), str),
-    "names": object,
+    **dict.fromkeys(("names", "cards"), object),
 }
 WRONG_KIND = {
     bool: N_("{key} in {source} must be true or false, not {value}."),
@@ -92,11 +92,11 @@ def checked(values: Mapping[str, Any], source: object) -> dict[str, Any]:
             raise BadInputError("{key} is set twice in {source}. Keep one.", key=key, source=source)
         if key == "camera" and type(value) is int:
             value = str(value)
-        if key != "names" and type(value) is not KINDS[key]:
+        if KINDS[key] not in (object, type(value)):
             raise BadInputError(WRONG_KIND[KINDS[key]], key=spelled, source=source, value=repr(value))
         if isinstance(value, Mapping) and (strays := [inner for inner in value if key_of(inner) in KINDS]):
             raise BadInputError(
-                "{key} stands under {heading}. Move it above that line.", key=strays[0], heading="[names]"
+                "{key} stands under {heading}. Move it above that line.", key=strays[0], heading=f"[{key}]"
             )
         if key in ("game", "on_foul"):
             value = value.strip().lower()
@@ -144,6 +144,27 @@ def parse_names(value: object) -> tuple[dict[Seat, str], tuple[str, ...]]:
         elif seated.setdefault(_seat(found[1]), name) != name:
             raise BadInputError("The names put two players at the {seat}. Give each their own seat.", seat=found[1])
     return seated, tuple(unseated)
+
+
+def parse_cards(value: object) -> dict[str, int]:
+    """The cards to shed by name or by seat, from `Ana=14,top=22` or a table of the same."""
+    if isinstance(value, Mapping):
+        entries = [f"{who}={cards}" for who, cards in value.items()]
+    else:
+        entries = [entry for entry in COMMAS.split(str(value)) if entry.strip()]
+    found: dict[str, int] = {}
+    for entry in entries:
+        who, _equals, cards = (part.strip() for part in unmarked(entry).rpartition("="))
+        if not (who and re.fullmatch("0?[1-9]|[1-9][0-9]", western_digits(cards))):
+            raise BadInputError(
+                "{entry} does not say who sheds how many cards. Give a name and 1 to 99, as in {example}.",
+                entry=repr(entry[:80]),
+                example="Ana=14",
+            )
+        if folded(who) in map(folded, found):
+            raise BadInputError("{name} is given cards twice. Give one number.", name=clean_name(who))
+        found[who.lower() if is_seat(who.lower()) else clean_name(who)] = int(cards)
+    return found
 
 
 def _seat(name: str) -> Seat:

@@ -78,7 +78,7 @@ def _piles_after(game: LiveGame, call_id: int) -> tuple[bytes, float]:
     call = next((call for call in calls if call.id == call_id), None)
     if call is None or call.pile is None:
         raise BadInputError("That call has been withdrawn, or laid no card.")
-    piles = len(game.view.piles) or game.house.players
+    piles = len(game.view.piles) or game.house.piles
     along = call.pile / max(1, piles - 1)
     if shots := game.evidence.shots(call):
         return stills(call, shots, calls)[1].jpeg, along

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
@@ -40,6 +40,12 @@ class SettingsBody(BaseModel):
     misnamed: Literal["match", "evening"] | None = None
     """Where `names` puts right those that rounds are written down for."""
     deck: Name | None = None
+
+
+class CardsBody(BaseModel):
+    seat: Seat
+    cards: Annotated[int, Field(ge=1, le=99)] | None
+    """None takes the handicap away."""
 
 
 class CameraBody(BaseModel):
@@ -80,6 +86,11 @@ def settings_routes(session: Session) -> APIRouter:
     @router.post("/api/settings")
     def post_settings(body: SettingsBody) -> bool:
         session.ask(lambda: change(body)).result()
+        return True
+
+    @router.post("/api/cards")
+    def post_cards(body: CardsBody) -> bool:
+        session.ask(lambda: session.set_cards(body.seat, body.cards)).result()
         return True
 
     @router.post("/api/marks")

@@ -3,7 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import aclosing
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import count
 from typing import Any
 
@@ -18,7 +18,6 @@ from tablecam.results.draws import Draw, pair_words, set_aside_words
 from tablecam.results.results import Results
 from tablecam.results.rounds import Round
 from tablecam.rules.deal import Deal
-from tablecam.rules.house import HouseRules
 from tablecam.web.events import event_address
 from tablecam.web.live_moments import REPORT
 from tablecam.web.shown import call_json, view_json
@@ -66,6 +65,7 @@ def score_json(state: State) -> dict[str, Any]:
             "name": name_of(seat, names),
             "named": seat in names,
             "cards_left": score.cards_left.get(was[seat]) if seat in was else None,
+            "handicap": game.deal.handicaps.get(seat) if house.game == "speed" else None,
             "spit_cards": spit_cards.get(was[seat]) if seat in was else None,
             "rounds": rounds.get(seat, 0),
             "won": winner is not None and was.get(seat) == winner,
@@ -74,7 +74,8 @@ def score_json(state: State) -> dict[str, Any]:
         for seat in seats
     ]
     return {
-        "in_play": asdict(house) | _deal(house),
+        "in_play": asdict(house) | _deal(game.deal),
+        "stopwatch": game.stopwatch and asdict(game.stopwatch),
         "find_out": sorted(game.settings.find_out),
         "players": players,
         "queue": [{"name": name, "matches": game.matches_won(name)} for name in game.people.waiting],
@@ -96,11 +97,11 @@ def table_json(state: State) -> dict[str, Any]:
         "id": game.id,
         "house": asdict(settings.house),
         "deck": settings.deck,
-        "deal": _deal(settings.house),
+        "deal": _deal(replace(game.deal, house=settings.house)),
         "trouble": trouble and {"kind": trouble, "words": _(CAMERA[trouble])},
         "calls": calls_json(game, calls[-LISTED:]),
         "earlier_calls": len(calls[:-LISTED]),
-        "hints": [call_json(call, {}) | {"question": spoken(call, {})} for call in hints],
+        "hints": [call_json(call, {}) | {"question": spoken(call, game.results.names_at(call.t))} for call in hints],
         "news": [
             {
                 "serial": item.serial,
@@ -232,5 +233,11 @@ def _event_notices(draw: Draw, game: GameState) -> list[dict[str, str]]:
     return [{"tone": tone, "words": words, "event": name, "address": event_address(name)} for tone, words in notices]
 
 
-def _deal(house: HouseRules) -> dict[str, Any]:
-    return {"to_shed": house.to_shed, "side_piles": Deal(house).side_piles, "rounds_to_win": house.rounds_to_win}
+def _deal(deal: Deal) -> dict[str, Any]:
+    house = deal.house
+    return {
+        "to_shed": house.to_shed,
+        "piles": house.piles,
+        "side_piles": deal.side_piles,
+        "rounds_to_win": house.rounds_to_win,
+    }

@@ -12,7 +12,9 @@ from tablecam.decks.shelf import deck_names, stored_path
 from tablecam.record.catalog import size_words
 from tablecam.record.persons import require_different
 from tablecam.results.rules_played import sought_words
+from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing.archive import Archive
+from tablecam.reviewing.plan import require_present
 from tablecam.reviewing.uploads import LIMIT, Upload
 from tablecam.storage.settings import load_settings
 from tablecam.web.guard import Guard
@@ -29,6 +31,8 @@ class Choices(BaseModel):
     deck: str | None = None
     best_of: int | None = None
     side_pile: int | None = None
+    players: int | None = None
+    cards: str | None = None
     doubles: bool | None = None
     runs: bool | None = None
     jokers: bool | None = None
@@ -42,6 +46,7 @@ class Choices(BaseModel):
         if self.names:
             with about_field("names"):
                 require_different([*settings.names.values(), *settings.unseated])
+        require_present(settings, Scoresheet.of(settings))
         return options
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from tablecam.calls.schema import Call, Correction
 from tablecam.media.report.page import report_page
-from tablecam.record import digests, spellings
+from tablecam.record import digests
 from tablecam.record.game import Game
 from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.writer import Log
@@ -20,6 +20,7 @@ from tablecam.reviewing.players import all_standings, merge
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.demo import VIDEO
+from tablecam.storage import players
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 from tests.cli.reviews import review, tablecam
@@ -138,7 +139,7 @@ def test_two_spellings_are_merged_and_parted_but_two_opponents_are_not():
     for one, other, words in [("Sam", "Ana", "played each other"), ("Kim", "Ana", "Nobody called Kim")]:
         with pytest.raises(BadInputError, match=words):
             merge(one, other)
-    spellings.part("Anna")
+    players.part("Anna")
     assert results() == {"Ana": (3, 3), "Anna": (1, 1), "Sam": (0, 4)}
 
 

@@ -11,7 +11,6 @@ import pytest
 from tablecam.calls.schema import Correction
 from tablecam.live.evening import Evening
 from tablecam.media.report.finish import last_finish
-from tablecam.record import spellings
 from tablecam.record.catalog import evening_path, find_record, last_live_record, record_folders
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
@@ -20,6 +19,7 @@ from tablecam.results.people import People
 from tablecam.reviewing.players import all_standings
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
+from tablecam.storage import players
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 from tests.cli.reviews import tablecam
@@ -132,7 +132,7 @@ def test_wiping_both_names_and_typing_them_back_keeps_a_swap(sit):
 
 @pytest.mark.parametrize("names", [("Kim", "kim"), ("أحمد", "احمد"), ("مُحَمَّد", "محـمد"), ("Anna", "Ana")])
 def test_one_person_cannot_sit_in_two_seats(sit, names):
-    spellings.join("Anna", "Ana")
+    players.join("Anna", "Ana")
     with pytest.raises(BadInputError, match="Add an initial"):
         sit().session.seat(People(dict(zip((BOTTOM, TOP), names, strict=True))))
 

@@ -21,6 +21,7 @@ COLUMNS = (
     "card", "on", "pile", "verdict", "reason", "corrected", "words", "stamp",
 )  # fmt: skip
 STANDINGS = ("name", "matches", "won", "drawn", "rounds_won", "plays", "fouls", "reaction")
+BY_KIND = ("speed_reaction", "spit_reaction", "handicap_matches")
 EVENT_COLUMNS = ("round", "first", "second", "winner", "how", "champion", "stamp")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
@@ -54,11 +55,16 @@ def standings_csv(people: Sequence["Standing"]) -> str:
     file = io.StringIO(newline="")
     table = csv.writer(file)
     table.writerow(
-        [*map(_headings().get, STANDINGS), *(unmarked(_("won against {name}", name=other.name)) for other in people)]
+        [
+            *map(_headings().get, STANDINGS),
+            *(unmarked(_("won against {name}", name=other.name)) for other in people),
+            *map(_headings().get, BY_KIND),
+        ]
     )
     for each in people:
         wins = (each.against[other.name].won if other.name in each.against else None for other in people)
-        table.writerow([*(_inert(getattr(each, column)) for column in STANDINGS), *wins])
+        by_kind = each.reaction_in("speed"), each.reaction_in("spit"), len(each.handicaps)
+        table.writerow([*(_inert(getattr(each, column)) for column in STANDINGS), *wins, *by_kind])
     return file.getvalue()
 
 
@@ -88,6 +94,9 @@ def _headings() -> dict[str, str]:
         "plays": pgettext("heading of a column", "plays"),
         "fouls": pgettext("heading of a column", "fouls"),
         "reaction": pgettext("heading of a column", "reaction"),
+        "speed_reaction": pgettext("heading of a column", "speed_reaction"),
+        "spit_reaction": pgettext("heading of a column", "spit_reaction"),
+        "handicap_matches": pgettext("heading of a column", "handicap_matches"),
         "first": pgettext("heading of a column", "first"),
         "second": pgettext("heading of a column", "second"),
         "winner": pgettext("heading of a column", "winner"),

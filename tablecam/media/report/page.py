@@ -17,7 +17,8 @@ from tablecam.media.report.chart import chart
 from tablecam.media.report.exhibits import Exhibit, find_exhibits
 from tablecam.media.report.finish import PhotoFinish, last_finish, photo_finish
 from tablecam.record.game import Game
-from tablecam.results.figures import quickest
+from tablecam.results.figures import figures_by_game, quickest
+from tablecam.results.rules_played import GAMES
 from tablecam.storage.outputs import Stamp, output
 from tablecam.words.language import N_
 from tablecam.words.templating import environment
@@ -35,7 +36,10 @@ def write_report(game: Game, path: Path, done: Callable[[float], None] = lambda 
 
 
 def report_page(game: Game, done: Callable[[float], None] = lambda share: None) -> bytes:
-    exhibits, finish = find_exhibits(game, disputed(game), done=done), last_finish(game)
+    exhibits, finish = (
+        find_exhibits(game, [*dict.fromkeys([*disputed(game), *_slowest(game)])], done=done),
+        last_finish(game),
+    )
     page = _render("report.html", game, exhibits, photo_finish(game, finish) if finish else None, served=False)
     return page.encode(errors="replace")
 
@@ -50,9 +54,15 @@ def disputed(game: Game) -> list[Call]:
     return [call for call in game.calls if tone(call) in LABELS or (call.corrected and call.type == "play")]
 
 
+def _slowest(game: Game) -> list[Call]:
+    everybody = (each for players in figures_by_game(game.rounds).values() for each in players)
+    return [reaction.play for each in everybody for reaction in each.slowest]
+
+
 def _render(
     template: str, game: Game, exhibits: Mapping[int, Exhibit], finish: PhotoFinish | None, served: bool
 ) -> str:
+    figures = figures_by_game(game.rounds)
     return (
         _environment()
         .get_template(template)
@@ -61,7 +71,8 @@ def _render(
             served=served,
             finish=finish,
             certainty=certainty(game),
-            quickest=quickest(game.players),
+            figures=figures,
+            quickest=quickest(game.players) if len(figures) == 1 else None,
             rounds=[(played, chart(game, played)) for played in game.rounds],
             questions=[call for call in game.calls if call.type in ("hint", "misdeal")],
             open_rounds=[played for played in game.rounds if played.is_open],
@@ -77,5 +88,5 @@ def _environment() -> jinja2.Environment:
     templates = environment(TEMPLATES)
     templates.filters |= {"clock": clock, "exact_clock": exact_clock, "tone": tone}
     templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
-    templates.globals |= {"LABELS": LABELS, "SLOWER": SLOWER}
+    templates.globals |= {"GAMES": GAMES, "LABELS": LABELS, "SLOWER": SLOWER}
     return templates

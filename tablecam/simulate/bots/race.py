@@ -196,7 +196,13 @@ class Race(ABC):
         self._now = max(move.t for move in moves)
         self._landed = [self._now] * len(self.piles)
         if opening:
-            self.stage.call("round_start", self._now, round=self.number, tops=tuple(map(self.top, self.piles)))
+            self.stage.call(
+                "round_start",
+                self._now,
+                round=self.number,
+                tops=tuple(map(self.top, self.piles)),
+                cards_left=self.stage.deal.handicaps,
+            )
 
     def flip_time(self) -> float:
         return max(self.stage.last + self.rng.uniform(*STALL_SECONDS), self.stage.quiet() + 2.5)

@@ -63,5 +63,13 @@ def renamed(script: Script, seats: tuple[Seat, ...]) -> Script:
         return old._replace(seat=name(old.seat))
 
     moves = tuple(replace(m, seat=names[m.seat], source=spot(m.source), target=spot(m.target)) for m in script.moves)
-    calls = tuple(replace(call, player=name(call.player), taken_by=name(call.taken_by)) for call in script.calls)
+    calls = tuple(
+        replace(
+            call,
+            player=name(call.player),
+            taken_by=name(call.taken_by),
+            cards_left={names[seat]: n for seat, n in call.cards_left.items()},
+        )
+        for call in script.calls
+    )
     return replace(script, seats=seats, moves=moves, calls=calls)

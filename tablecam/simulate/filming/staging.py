@@ -39,7 +39,7 @@ class Staging:
     def __init__(self, script: Script, look: FilmLook, art: Art) -> None:
         self.look, self._art, self.seed = look, art, script.seed if look.seed is None else look.seed
         rng, hardships, count = Rng(self.seed + 2), look.hardships, len(script.seats)
-        self.layout = TableLayout(rng, count, script.house.game == "spit")
+        self.layout = TableLayout(rng, script.house.piles, script.house.game == "spit")
         awkward = rng.randrange(count) if Hardship.LEFT_HANDED in hardships else None
         chances = [rng.chance(LEFT_HANDED) for _ in range(count)]
         self.leading_arms = [int(number == awkward or chance) for number, chance in enumerate(chances)]

@@ -116,6 +116,7 @@ function wording(call, state) {
     return { title: call.reason === "no_side_piles" ? _("Shuffle the centre piles") : _("Flip!"), detail: _("Nobody can play.") };
   }
   if (call.type === "round_over") return { title: _("Who won round {n}?", { n: call.round }), detail: _("The referee could not tell. Tap the winner's name.") };
+  if (call.seconds !== undefined) return { title: capital(call.words), detail: !state.ended && _("Deal again for another try.") };
   if (call.type === "round_won") {
     const title = name ? _("{name} wins round {n}", { name, n: call.round }) : capital(call.words);
     return { title, detail: name && title !== call.words ? call.words : !state.ended && _("Deal again for the next round.") };

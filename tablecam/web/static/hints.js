@@ -1,4 +1,4 @@
-// What the referee has asked: who won a round, and whether a house rule is played. Each stays up until it is answered.
+// What the referee has asked: who won a round, and whether a house rule or another deal is played. Each stays up until it is answered.
 
 import { button, draw, el, icon } from "./dom.js";
 import { _ } from "./language.js";
@@ -20,9 +20,11 @@ function whoWon({ record, id, match, number, players }, actions) {
 }
 
 function houseRule(hint, actions) {
+  const ofTheDeal = hint.option.includes(" "); // Only those options take a value.
+  const why = ofTheDeal ? _("Play ended as a win would, but the counts say otherwise.") : _("Until you say, such cards are not called as fouls.");
   return notice(
-    el("p", {}, el("b", {}, hint.question), " ", _("Until you say, such cards are not called as fouls.")),
-    button(_("Yes, turn it on"), () => actions.turnOn(hint), { class: "primary", "data-key": `yes-${hint.id}` }),
+    el("p", {}, el("b", {}, hint.question), " ", why),
+    button(ofTheDeal ? _("Yes, judge the round again") : _("Yes, turn it on"), () => actions.turnOn(hint), { class: "primary", "data-key": `yes-${hint.id}` }),
     button(_("No"), () => actions.remove(hint), { "data-key": `no-${hint.id}` }),
   );
 }

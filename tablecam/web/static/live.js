@@ -48,7 +48,7 @@ const replay = new Replay((call) => actions.correct(call), (call) => actions.sav
 const setup = new Setup(() => go("table"));
 
 /** A call's players are those of its round, who may have left the table since. */
-const table = (call = state.calls.at(-1)) => ({ players: (call ?? state).players, piles: state.tops.length || state.in_play.players, jokers: state.in_play.jokers, teach });
+const table = (call = state.calls.at(-1)) => ({ players: (call ?? state).players, piles: state.tops.length || state.in_play.piles, jokers: state.in_play.jokers, teach });
 const lastPlay = () => (banner.call?.type === "play" ? banner.call : state.calls.findLast((call) => call.type === "play"));
 const amend = (call, fields) => call && correct(answer("amend", call, fields));
 const shownOr = (fits) => (banner.call && fits(banner.call) ? banner.call : state.calls.findLast(fits));

@@ -1,6 +1,7 @@
 // Who plays: a name for each seat, and the line of those who wait for one.
 
 import { Sheet, ask, button, byId, draw, el, post } from "./dom.js";
+import { HandicapForm } from "./handicaps.js";
 import { _ } from "./language.js";
 
 const SEATS = { bottom: _("Sits at the bottom"), left: _("Sits at the left"), top: _("Sits at the top"), right: _("Sits at the right") };
@@ -11,6 +12,7 @@ export class PeopleForm {
   // The fields are never drawn again, so what is being typed survives a deal that shows other seats.
   #fields = [...byId("names").querySelectorAll("input")];
   #sheet = new Sheet("newcomer");
+  #handicaps = new HandicapForm();
   #state;
   #saving = Promise.resolve();
 
@@ -27,6 +29,8 @@ export class PeopleForm {
   show(state, opened) {
     this.#state = state;
     if (opened) this.#suggest();
+    byId("joining").hidden = byId("queue").hidden = Boolean(state.stopwatch);
+    this.#handicaps.show(state);
     this.#fields.forEach((field, index) => {
       const player = state.players[index];
       field.closest("label").hidden = !player;

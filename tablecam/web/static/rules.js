@@ -52,6 +52,7 @@ export class RulesForm {
     const first = !this.#everFilled;
     this.#everFilled = true;
     const rules = { ...house, ...Object.fromEntries(find_out.map((rule) => [rule, null])) };
+    if (house.players === 1) Object.assign(rules, { game: "trial", players: null });
     this.#put(Object.entries(rules).filter(([rule]) => first || !hidden.includes(rule)));
     if (!first) return;
     const saved = (await ask("/api/rules/saved")) ?? {};
@@ -73,6 +74,7 @@ export class RulesForm {
   }
 
   #rules() {
+    if (this.#fields.game.value === "trial") return { house: { ...this.#house(), game: "speed", players: 1 }, find_out: ["game"] };
     const unsaid = (rule) => !this.#fields[rule].value || (rule === "players" && this.#fields.game.value === "spit");
     return { house: this.#house(), find_out: FROM_THE_DEAL.filter(unsaid) };
   }
@@ -115,28 +117,39 @@ export class RulesForm {
     const changed =
       String(find_out) !== String(this.#state.find_out) ||
       Object.entries(house).some(([rule, value]) => value !== this.#state.house[rule]);
-    for (const part of this.#form.querySelectorAll("[data-game]")) part.hidden = part.dataset.game !== house.game;
+    const alone = house.players === 1;
+    for (const part of this.#form.querySelectorAll("[data-game], [data-match]")) {
+      part.hidden = (part.dataset.game ?? house.game) !== house.game || (alone && "match" in part.dataset);
+    }
     // "First to" is a rule of Speed, which waits in the form while Spit is played.
-    this.#fields.rounds.closest("label").hidden = house.game === "spit" && this.#fields.match.value === "first_to";
+    this.#fields.rounds.closest("label").hidden ||= house.game === "spit" && this.#fields.match.value === "first_to";
     this.#fields.forfeit.disabled = house.children;
     if (house.children) this.#fields.forfeit.checked = false;
     const special = [
       ...[...byId("house").querySelectorAll(".rule:not([hidden]):has(:checked) b")].map((title) => title.textContent),
       house.side_pile !== SPEED_ONLY.side_pile && _("Side piles of {n}", { n: house.side_pile || 0 }),
-      !find_out.includes("players") && house.game === "speed" && _("Players: {n}", { n: house.players }),
+      !find_out.includes("players") && house.game === "speed" && !alone && _("Players: {n}", { n: house.players }),
       house.decks === 2 && _("Two decks"),
     ];
     byId("house-summary").textContent = listed(special.filter(Boolean)) || _("None");
     byId("start").textContent = !under_way ? _("Start") : changed ? _("Start a new game with these rules") : _("Back to the game");
     byId("new-game").hidden = !under_way || changed;
     const warning = in_a_match ? _("Other rules end the game that is being played. Its record is kept.") : "";
-    byId("deal").textContent = changed ? warning : howToDeal(house, find_out, deal);
+    byId("deal").textContent = changed ? warning : howToDeal(house, find_out, deal, this.#state.players);
   }
 }
 
-function howToDeal({ game, players }, find_out, { to_shed, side_piles: [first, second] }) {
+function howToDeal({ game, players }, find_out, { to_shed, side_piles: [first, second] }, seated) {
   if (game === "spit") return _("Deal 26 each: stock piles of 1 to 5 cards with their tops up, and 11 to spit.");
   const sides = first === second ? first : _("{most} and {last}", { most: first, last: second });
+  const own = seated.map(({ name, handicap }) => [name, handicap ?? to_shed]);
+  if (players === 1) {
+    return _("Deal yourself {n}, and face down in a row: two centre cards between side piles of {sides}.", { n: own[0][1], sides });
+  }
+  if (seated.some(({ handicap }) => handicap)) {
+    const shares = listed(own.map(([name, n]) => _("{name}: {n}", { name, n })));
+    return _("For Speed, deal {shares}, and face down in a row: a centre card for each player between side piles of {sides}.", { shares, sides });
+  }
   const deal = ngettext(
     "For Speed with {n} player, deal {each} each, and face down in a row: {n} centre card between side piles of {sides}.",
     "For Speed with {n} players, deal {each} each, and face down in a row: {n} centre cards between side piles of {sides}.",

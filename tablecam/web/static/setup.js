@@ -37,8 +37,8 @@ export class Setup {
     this.#people.show(state, opened);
     this.#form.show(state, opened);
     this.#showCameras();
-    const { game, players } = state.in_play;
-    this.#marks.show(state.view, state.players, game === "spit" ? state.view.piles.length || 2 : players);
+    const { game, piles } = state.in_play;
+    this.#marks.show(state.view, state.players, game === "spit" ? state.view.piles.length || 2 : piles);
     byId("unmark").hidden = !state.is_marked;
 
     const inviting = state.source.kind === "phone" && (state.waiting || state.trouble?.kind === "lost");
