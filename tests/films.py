@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tablecam.rules.house import HouseRules
+from tablecam.rules.seats import Seat
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import FilmLook, Hardship, hardened
@@ -52,6 +53,8 @@ RECIPES = {
     "skin-table": Recipe(45, hardships="skin-table flicker 10-fps"),
     "dead-heats": Recipe(6, hardships="dead-heats straightened sway"),
     "resting": Recipe(31, hardships="resting"),
+    "time-trial": Recipe(116, HouseRules(players=1), replace(TIDY, fouls=0.08), handicaps={Seat.BOTTOM: 8}),
+    "handicap": Recipe(16, ONE_ROUND, replace(TIDY, fouls=0.08), handicaps={Seat.BOTTOM: 7}),
     "foreign-deck": Recipe(7, ONE_ROUND, look=replace(SMALL, letters=("A", "V", "V", "H"))),
 }
 

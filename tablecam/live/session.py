@@ -216,11 +216,14 @@ class Session:
         unless the player of that seat was only `misnamed`: in the latest match, or all evening."""
         require_different(people.everybody)
         game = self.game
-        before, present, results = game.settings, game.people, game.results
+        before, present, results, dealt = game.settings, game.people, game.results, game.deal.handicaps
         if misnamed:
             rounds = None if misnamed == "evening" else results.latest.rounds if results.latest else ()
             game.put_right(results.respelled(present.replaced_by(people), rounds))
         game.seat(people)
+        for seat, cards in dealt.items() if misnamed else ():
+            if seat in people.seated and present.seated[seat] not in people.everybody:
+                game.set_cards(seat, cards)
         if misnamed == "evening":
             self._evening.respell(present.replaced_by(people), but=self._open_folders)
         if "names" not in before.asked or set(present.everybody) != set(people.everybody):

@@ -69,8 +69,9 @@ class MatchResult:
 
     @property
     def handicap(self) -> dict[str, int]:
-        """Everybody's cards to shed, if those differed."""
-        return {str(each.player): each.cards for each in self.showings if each.cards}
+        """Everybody's cards to shed, if those differed. The fewest come first."""
+        dealt = sorted((each.cards, str(each.player)) for each in self.showings if each.cards)
+        return {name: cards for cards, name in dealt}
 
     @property
     def names(self) -> list[str]:

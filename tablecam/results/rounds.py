@@ -85,9 +85,11 @@ class Round:
 
     @property
     def handicap(self) -> dict[Player, int]:
-        """Everybody's cards to shed, in a round of Speed in which those differed."""
+        """Everybody's cards to shed, in a round of Speed in which those differed. The fewest come first."""
         uneven = self.game == "speed" and len({*self.dealt.values()}) > 1
-        return {self.players[seat]: cards for seat, cards in self.dealt.items() if uneven}
+        return {
+            self.players[seat]: self.dealt[seat] for seat in sorted(self.dealt, key=self.dealt.__getitem__) if uneven
+        }
 
     @cached_property
     def seats(self) -> list[Seat]:

@@ -55,8 +55,8 @@ class Standing:
     plays: int = 0
     fouls: int = 0
     against: dict[str, HeadToHead] = field(default_factory=dict)
-    reactions: dict[str, list[tuple[datetime, float]]] = field(default_factory=dict)
-    """By game, the median of each match in seconds, oldest first."""
+    reactions: list[tuple[datetime, float, str]] = field(default_factory=list)
+    """The median of each match in seconds, with its game, oldest first."""
     spellings: list[str] = field(default_factory=list)
     """The other names that were merged into this one."""
     handicaps: list[tuple[datetime, dict[str, int]]] = field(default_factory=list)
@@ -64,9 +64,15 @@ class Standing:
     trials: dict[Course, list[tuple[datetime, TimeTrial]]] = field(default_factory=dict)
     """Oldest first. They count in no other figure."""
 
+    @property
+    def reactions_by_game(self) -> dict[str, list[tuple[datetime, float]]]:
+        timed = {game: [(at, seconds) for at, seconds, own in self.reactions if own == game] for game in GAMES}
+        return {game: times for game, times in timed.items() if times}
+
     def reaction_in(self, game: str) -> float | None:
         """The median of the matches' medians."""
-        return round(median(seconds for _at, seconds in self.reactions[game]), 3) if game in self.reactions else None
+        times = self.reactions_by_game.get(game)
+        return round(median(seconds for _at, seconds in times), 3) if times else None
 
     @property
     def reaction(self) -> float | None:
@@ -77,12 +83,11 @@ class Standing:
         return best_time((trial for _at, trial in self.trials.get(course, ())), course)
 
     def to_json(self) -> dict[str, Any]:
-        reactions = sorted((at, seconds, game) for game, timed in self.reactions.items() for at, seconds in timed)
         return vars(self) | {
             "against": {name: vars(score) for name, score in self.against.items()},
             "reaction": self.reaction,
-            "reaction_by_game": {game: self.reaction_in(game) for game in self.reactions},
-            "reactions": [{"at": _stamp(at), "seconds": seconds, "game": game} for at, seconds, game in reactions],
+            "reaction_by_game": {game: self.reaction_in(game) for game in self.reactions_by_game},
+            "reactions": [{"at": _stamp(at), "seconds": seconds, "game": game} for at, seconds, game in self.reactions],
             "handicaps": [{"at": _stamp(at), "cards": cards} for at, cards in self.handicaps],
             "trials": [
                 vars(course)
@@ -97,7 +102,7 @@ class Standing:
 
 def reaction_headings(people: Iterable[Standing], heading: str) -> dict[str, str]:
     """By game, the columns that a table of these people needs. The game is named only if it is not just Speed."""
-    played = {game for each in people for game in each.reactions}
+    played = {game for each in people for _at, _seconds, game in each.reactions}
     if "spit" not in played:
         return {"speed": heading}
     return {game: f"{heading} ({_(words)})" for game, words in GAMES.items() if game in played}
@@ -151,5 +156,5 @@ def _count(standing: Standing, showings: Sequence[Showing], match: MatchResult, 
         standing.plays += showing.plays
         standing.fouls += showing.fouls
         if showing.reaction:
-            standing.reactions.setdefault(match.game, []).append((at, showing.reaction))
+            standing.reactions.append((at, showing.reaction, match.game))
     return outcome

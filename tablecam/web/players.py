@@ -66,12 +66,12 @@ class TimeChart:
 def _reaction_charts(people: Sequence[Standing]) -> dict[tuple[str, str], TimeChart]:
     """By name and game. All those of one game have one scale, so that people can be compared."""
     tops: dict[str, int] = {}
-    for game, times in (item for each in people for item in each.reactions.items()):
+    for game, times in (item for each in people for item in each.reactions_by_game.items()):
         tops[game] = max(tops.get(game, 1), *(math.ceil(seconds) for _at, seconds in times))
     return {
         (each.name, game): TimeChart.of(times, tops[game], 2)
         for each in people
-        for game, times in each.reactions.items()
+        for game, times in each.reactions_by_game.items()
     }
 
 

@@ -6,6 +6,7 @@ from markupsafe import Markup
 from tablecam.calls.words import name_of
 from tablecam.decks.shelf import stored_path
 from tablecam.rules.book import rule_book
+from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.storage.settings import load_settings
@@ -145,6 +146,6 @@ def test_a_page_goes_by_its_switch_then_the_option_then_the_browser():
 
 def test_arabic_says_what_is_counted_and_calls_no_player_a_seat():
     with language.speaking("ar"):
-        assert "عدد أوراقها 15" in rule_book(HouseRules())[1].rules[1]
+        assert "عدد أوراقها 15" in rule_book(Deal(HouseRules()), {})[1].rules[1]
         assert "المكسوبة" in language.ngettext("round won", "rounds won", 1)
         assert {name_of(seat, {}).split()[0] for seat in Seat} == {"اللاعب"}

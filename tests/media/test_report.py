@@ -1,11 +1,12 @@
 from dataclasses import replace
+from datetime import UTC, datetime
 from itertools import takewhile
 
 import cv2
 import numpy as np
 import pytest
 
-from tablecam.calls.schema import Call
+from tablecam.calls.schema import Call, MissedChance
 from tablecam.measurements import Framing, PileEvent, Reading, Sight, Tick, Top, Trouble
 from tablecam.media.report import page
 from tablecam.media.report.certainty import certainty
@@ -17,14 +18,18 @@ from tablecam.record.game import Game
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.results.figures import quickest
+from tablecam.results.outcomes import MatchResult
 from tablecam.results.rounds import rounds
 from tablecam.results.scoresheet import Scoresheet
+from tablecam.results.standings import standings
+from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.games import script_game
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 from tests.recordings import scripted_record
+from tests.results.calls import calls_of
 
 TOP, BOTTOM = Seat.TOP, Seat.BOTTOM
 
@@ -61,6 +66,30 @@ def test_each_players_figures():
     assert (top.plays, top.fouls, top.unsure, top.longest_streak, top.races_won, top.races_lost) == (4, 1, 1, 1, 0, 1)
     assert (bottom.median_reaction, bottom.best_reaction, top.best_reaction) == pytest.approx((1.0, 0.4, 2.0))
     assert quickest(players) is bottom
+
+
+def test_cards_a_minute_and_the_three_slowest_reactions():
+    turns = [(2, BOTTOM), (3, TOP), (7, BOTTOM), (8, TOP), (10, BOTTOM), (10.5, TOP), (13.5, BOTTOM), (16, TOP)]
+    bottom, _top = game_of(*((t, seat, 0, "legal") for t, seat in turns)).players
+    assert bottom.cards_a_minute == pytest.approx(4 / (15 / 60))
+    assert [(each.seconds, each.play.t) for each in bottom.slowest] == [(4, 7), (3, 13.5), (2, 10)]
+
+
+def test_speed_and_spit_are_kept_apart_and_spit_has_its_missed_chances():
+    missed = MissedChance(12.5, BOTTOM, Card.parse("8C"), Card.parse("9S"))
+    spit = [replace(call, id=call.id + 10, t=call.t + 10) for call in calls_of("t", game="spit")]
+    spit[1:] = [replace(spit[1], t=15), replace(spit[2], t=16, missed=(missed,))]
+    sheet = Scoresheet.of(Settings(unseated=("Ana", "Sam")), recording=True)
+    game = Game("game", Settings(), [*calls_of("t"), *spit], sheet, 60)
+    body = page.report_body(game, {}, None)
+    speed_table, spit_table = (part.partition("</table>")[0] for part in body.split('class="figures"')[1:])
+    assert ("2.00 s" in speed_table, "4.00 s" in speed_table, "Missed" in speed_table) == (True, False, False)
+    assert ("2.00 s" in spit_table, "4.00 s" in spit_table) == (False, True)
+    assert "Missed chances</th><td>1</td><td>0</td>" in spit_table
+    assert "until the opponent played there" in body
+    played = [(datetime.now(UTC), MatchResult.of(match)) for match in game.results.matches]
+    [sam] = [each for each in standings(played, {}) if each.name == "Sam"]
+    assert sam.to_json()["reaction_by_game"] == {"speed": 2, "spit": 4}
 
 
 def test_the_chart_runs_from_the_deal_to_the_referees_count():

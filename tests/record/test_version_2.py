@@ -58,7 +58,15 @@ def test_a_record_gives_the_calls_that_it_gave_and_is_not_changed_by_being_read(
 
 
 def test_the_standings_and_the_settings_are_the_same():
-    assert tablecam("standings", "--json").lines == lines(STORED / "standings.jsonl")
+    stored = lines(STORED / "standings.jsonl")
+    for person in stored:
+        person["reactions"] = [each | {"game": "speed"} for each in person["reactions"]]
+        person |= {
+            "handicaps": [],
+            "trials": [],
+            "reaction_by_game": {"speed": person["reaction"]} if person["reactions"] else {},
+        }
+    assert tablecam("standings", "--json").lines == stored
     assert load_settings() == Settings(HouseRules(doubles=True), unseated=("Tom", "Mia"))
 
 

@@ -33,6 +33,7 @@ any_round = st.integers(0, 20)
 @dataclass
 class Deal:
     names: dict
+    cards: dict
     winner: str | None = None
     void: bool = False
 
@@ -45,6 +46,11 @@ class Contest:
     winner: str | None = None
 
     @property
+    def handicap(self):
+        uneven = [deal for deal in self.deals if len({*deal.cards.values()}) > 1]
+        return {uneven[-1].names[seat]: n for seat, n in uneven[-1].cards.items()} if uneven else {}
+
+    @property
     def people(self):
         return set(self.deals[-1].names.values())
 
@@ -55,6 +61,11 @@ class Model:
     def __init__(self, best_of, names):
         self.to_win, self.deals, self.starts = best_of // 2 + 1, [], set()
         self.seated, self.waiting = {BOTTOM: names[0], TOP: names[1]}, names[2:]
+        self.handicaps = {}
+
+    @property
+    def cards(self):
+        return {seat: self.handicaps.get(name, SHORT.to_shed) for seat, name in self.seated.items()}
 
     def index(self, deal):
         return next(number for number, each in enumerate(self.deals) if each is deal)
@@ -152,7 +163,7 @@ class Evenings(RuleBasedStateMachine):
         self.times.append(self.session.game.t)
         play_an_unclear_round(self.table)
         self.model.take_turns()
-        self.model.deals.append(Deal(dict(self.model.seated)))
+        self.model.deals.append(Deal(dict(self.model.seated), self.model.cards))
         self.model.pin()
         if winner:
             self.correct(-1, "winner", winner)
@@ -197,6 +208,13 @@ class Evenings(RuleBasedStateMachine):
         self.leave(seat)
         self.play(second)
 
+    @rule(seat=seats, cards=st.sampled_from([4, 6, SHORT.to_shed]), winner=seats, next_winner=winners)
+    def give_a_handicap_between_two_rounds(self, seat, cards, winner, next_winner):
+        self.play(winner)
+        self.model.handicaps[self.model.seated[seat]] = cards
+        self.session.set_cards(seat, cards)
+        self.play(next_winner)
+
     @rule()
     def wait_for_a_turn(self):
         self.model.waiting.append(next(self.fresh_names))
@@ -209,7 +227,7 @@ class Evenings(RuleBasedStateMachine):
         model.pin(only_people=True)
         for deal in model.deals if where == "evening" else model.latest.deals if model.latest else ():
             deal.names = {seat: new if name == old else name for seat, name in deal.names.items()}
-        model.seated[seat] = new
+        model.handicaps[new], model.seated[seat] = model.cards[seat], new
         self.seat(misnamed=where)
 
     @precondition(lambda self: self.model.deals[-1].winner or self.model.deals[-1].void)
@@ -253,6 +271,16 @@ class Evenings(RuleBasedStateMachine):
                 if not deal.winner and deal is not model.deals[-1]
             ],
         )
+
+    @invariant()
+    def the_handicaps_agree(self):
+        model = self.model
+        assert {each["seat"]: each["handicap"] or SHORT.to_shed for each in self.table.state["players"]} == model.cards
+        dealt = [played.dealt for played in self.session.game.results.rounds]
+        assert dealt == [deal.cards for deal in model.deals if not deal.void]
+        for person in all_standings():
+            own = [each.handicap for each in model.contests if each.winner and person.name in each.handicap]
+            assert [cards for _at, cards in person.handicaps] == own
 
     @invariant()
     def the_list_of_games_agrees(self):

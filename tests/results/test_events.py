@@ -1,11 +1,14 @@
 """Both formats, for any number of people and any order of play."""
 
 import json
+from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import combinations
+from random import Random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tablecam.results.draws import Draw
@@ -91,6 +94,25 @@ def test_in_a_round_robin_a_pair_stays_due_until_it_has_played_and_plays_once(pe
     assert sorted(map(sorted, played)) == sorted(map(sorted, combinations(draw.event.roster, 2)))
     wins = [winner for winner, _loser in played]
     assert wins.count(draw.champion) == max(map(wins.count, wins))
+
+
+@pytest.mark.slow
+@settings(max_examples=8)
+@given(st.integers(2, 64), st.integers(0, 1000))
+@example(63, 0)
+@example(64, 0)
+def test_a_round_robin_of_any_size_plays_every_pair_once_however_its_tables_finish(people, seed):
+    """A random part of the matches that are due end between one look at the draw and the next."""
+    draw, random, entries = start("round-robin", people), Random(seed), ()
+    while due := draw.due:
+        assert len({name for pair in due for name in pair}) == 2 * len(due)
+        ended = random.sample(due, random.randint(1, len(due)))
+        entries += tuple(Entry(pair, random.choice(pair), NOW) for pair in ended)
+        draw = Draw(replace(draw.event, entries=entries))
+        assert {*due} - {*ended} <= {*draw.due}
+    assert sorted(sorted(each.pair) for each in entries) == sorted(map(sorted, combinations(draw.event.roster, 2)))
+    wins = Counter(each.winner for each in entries)
+    assert wins[draw.champion] == max(wins.values())
 
 
 @pytest.mark.parametrize(

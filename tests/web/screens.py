@@ -14,6 +14,7 @@ from tablecam.table.view import Advice
 from tablecam.words.remarks import Remark
 from tests.decks.cards import DUTCH, photo
 from tests.live_table import PATIENCE, demo_clip, play_doubles, until
+from tests.results.table import go_out
 from tests.stored import LIVE, RELEASED, released_record
 from tests.web.test_calibrate import table_with
 
@@ -41,6 +42,7 @@ def screens(page, table, home, folder):
     yield from _past_games(page, table, home, visit, dialog)
     yield from _newcomer(page, table, visit)
     yield from _events(page, table, visit, dialog)
+    yield from fair_play(page, table, visit)
     yield from _decks(page, folder, visit, dialog)
 
 
@@ -160,6 +162,30 @@ def _events(page, table, visit, dialog):
         visit(path, "main:visible")
         yield f"{path} with an event"
     table.post("event", event=name, action="stop")
+
+
+def fair_play(page, table, visit):
+    table.post("settings", house={"best_of": 1}, names={"bottom": "ليلى", "top": "عمر"})
+    table.post("cards", seat="bottom", cards=6)
+    visit("/play#setup", "#form")
+    page.locator("#handicaps summary").click()
+    yield "handicap"
+    visit("/rules", ".deal")
+    yield "handicap rules"
+    go_out(table, "bottom", 6)
+    go_out(table, "top", 15)
+    visit("/play#table", "#hints button")
+    yield "question about the deal"
+    visit(f"/games/{table.folder.name}", "#report h1")
+    yield "handicap report"
+    table.post("settings", house={"players": 1})
+    visit("/play#setup", "#form")
+    yield "time trial set up"
+    for pace in (1.25, 1.5, 0.75):
+        go_out(table, "bottom", 6, pace)
+    for path in ("/play#table", "/rules", "/players", "/games", f"/games/{table.folder.name}"):
+        visit(path, "#report h1" if path.startswith("/games/") else "main:visible")
+        yield f"{path} with a time trial"
 
 
 def _decks(page, folder, visit, dialog):

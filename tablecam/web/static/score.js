@@ -51,7 +51,7 @@ export function showScore(state) {
     sides.length > 1 && sidePile(sides[1]),
   ]);
 
-  const tally = [...players, ...queue].map(({ name, matches }) => [name, matches]);
+  const tally = (stopwatch ? [] : [...players, ...queue]).map(({ name, matches }) => [name, matches]);
   draw(byId("tally"), tally, () =>
     tally.some(([, matches]) => matches > 0) && [
       el("span", {}, _("Matches tonight")),
