@@ -42,7 +42,7 @@ def test_the_headings_are_in_the_readers_language_and_such_a_file_is_replaced(ga
         for _ in range(2):
             write_csv([game], tmp_path / "calls.csv")
         headings = [(tmp_path / "calls.csv").read_text(encoding="utf-8-sig").partition("\n")[0], standings_csv([])]
-    assert [len(set(line.split(","))) for line in headings] == [16, 8]
+    assert [len(set(line.split(","))) for line in headings] == [16, 11]
     assert not re.search("[a-z]", "".join(headings))
 
 
