@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from pathlib import PurePath
 from typing import Annotated
 
 import typer
@@ -74,7 +75,8 @@ def main(complain: Callable[[str], None] = say) -> None:
         complain(f"tablecam: {error}")
         sys.exit(2)
     except ImportError as error:
-        if "DLL load failed while importing onnxruntime" not in str(error):
+        # Windows has found ONNX Runtime's library, but not those that it needs.
+        if not PurePath(error.path or "").match("*onnxruntime*.pyd"):
             raise
         address = "https://aka.ms/vc14/vc_redist.x64.exe"
         complain(_("Install Microsoft's Visual C++ runtime from {address}, and start tablecam again.", address=address))

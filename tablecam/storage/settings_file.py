@@ -61,7 +61,7 @@ def read_values(path: Path) -> dict[str, Any]:
     try:
         values = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        found = re.search(r"line (\d+)", str(error))
+        found = re.search(r"line (\d+)", str(error))  # Before Python 3.14 the error has no field for it.
         lines = text.rstrip().split("\n")[: int(found[1]) if found else None]
         raise BadInputError(
             "Cannot read line {n} of the settings in {path}: {line}. Give each setting once, "

@@ -155,7 +155,7 @@ def test_the_link_for_windows_opens_no_console(tmp_path, monkeypatch):
     ("settings", "error", "words"),
     [
         ("doubles = <b>", None, "doubles = &lt;b&gt;"),
-        ("", ImportError("DLL load failed while importing onnxruntime_pybind11_state: not found"), "Visual C++"),
+        ("", ImportError("DLL load failed", path=r"C:\capi\onnxruntime_pybind11_state.pyd"), "Visual C++"),
         ("", ModuleNotFoundError("No module named 'av'"), "No module named &#x27;av&#x27;"),
     ],
 )
