@@ -4,7 +4,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 import httpx
 
-from tablecam.cli.sitting import Terminal
+from tablecam.cli.serving import Terminal
 from tablecam.live.cameras import NoCamera
 from tablecam.live.session import Options, Session
 from tablecam.storage.settings import Settings

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tablecam.calls.schema import Correction
 from tablecam.record.log import LOG
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 
 RELEASED = Path(__file__).with_name("released")
 REVIEWED, LIVE, UNFINISHED = "2026-12-29-213713", "2026-12-29-213717", "2026-12-29-213725"
@@ -25,6 +25,6 @@ def released_record(home, name, video=None):
 
 
 def doubt_first_play(folder):
-    with closing(Desk(folder)) as desk:
-        play = next(call for call in desk.game.calls if call.type == "play")
-        desk.correct(Correction("amend", play.t, play.id, verdict="unsure"))
+    with closing(RecordEditor(folder)) as editor:
+        play = next(call for call in editor.game.calls if call.type == "play")
+        editor.correct(Correction("amend", play.t, play.id, verdict="unsure"))

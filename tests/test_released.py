@@ -12,7 +12,7 @@ from tablecam.decks.store import load_deck
 from tablecam.record.catalog import last_live_record
 from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.rules.house import HouseRules
 from tablecam.storage.settings import Settings, load_settings
 from tablecam.words.errors import BadInputError
@@ -51,8 +51,8 @@ def test_a_reviewed_video_is_known_again_with_its_corrections_and_its_own_rules(
 
 
 def test_a_correction_can_be_undone(games):
-    with closing(Desk(games / UNFINISHED)) as desk:
-        desk.correct(Correction("undo", 0))
+    with closing(RecordEditor(games / UNFINISHED)) as editor:
+        editor.correct(Correction("undo", 0))
     assert [call.verdict for call in review(games / UNFINISHED, "--json").calls if call.id == 23] == ["illegal"]
 
 
@@ -60,8 +60,8 @@ def test_a_correction_can_be_undone(games):
 def test_opening_changes_nothing_and_the_referee_has_the_same_calls(games, name):
     log = (games / name / LOG).read_bytes()
     record = Record.open(games / name)
-    with closing(Desk(games / name)) as desk:
-        assert len(desk.game.corrections) == len(record.corrections) > 0
+    with closing(RecordEditor(games / name)) as editor:
+        assert len(editor.game.corrections) == len(record.corrections) > 0
     assert [call.id for call in Replay.of(record).referee.calls] == [
         line["id"] for line in printed(name) if line["type"] != "match_won"
     ]
@@ -71,8 +71,8 @@ def test_opening_changes_nothing_and_the_referee_has_the_same_calls(games, name)
 
 def test_a_new_correction_joins_the_old_ones_and_all_can_be_undone(games):
     def correct(correction):
-        with closing(Desk(games / REVIEWED)) as desk:
-            desk.correct(correction)
+        with closing(RecordEditor(games / REVIEWED)) as editor:
+            editor.correct(correction)
         record = Record.open(games / REVIEWED)
         assert (Replay.of(record).referee.calls, record.passed_over) == (record.calls, [])
         return {call.id: call for call in record.calls}
@@ -93,10 +93,10 @@ def test_a_new_correction_joins_the_old_ones_and_all_can_be_undone(games):
 
 
 def test_a_named_winner_and_an_added_play_can_be_undone(games):
-    with closing(Desk(games / LIVE)) as desk:
-        desk.correct(Correction("undo", 0))
-        assert desk.game.headline == "No round was finished"
-        desk.correct(Correction("undo", 0))
+    with closing(RecordEditor(games / LIVE)) as editor:
+        editor.correct(Correction("undo", 0))
+        assert editor.game.headline == "No round was finished"
+        editor.correct(Correction("undo", 0))
     assert [call.id for call in Record.open(games / LIVE).calls] == [1, 2, 3]
 
 

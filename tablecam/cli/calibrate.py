@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablecam.cli.asking import answer_to, is_yes
 from tablecam.cli.decks import describe, some_cards
 from tablecam.cli.output import progress, say, show, warn
+from tablecam.cli.prompts import answer_to, is_yes
 from tablecam.decks.names import card_named, shown
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import Lazy, Message, _, isolate, ngettext
 
 if TYPE_CHECKING:
-    from tablecam.decks.calibration import Calibration, Outcome
-    from tablecam.decks.finds import Find
+    from tablecam.decks.calibration import Calibration, CalibrationResult
+    from tablecam.decks.found_cards import FoundCard
 
 ODD = 0.25
 """The share of the photos that may be of no use and are only warned of. More means that something is wrong."""
@@ -66,7 +66,7 @@ def calibrate(
     _report(calibration.name, outcome, calibration.unknown_letter)
 
 
-def _report(name: str, outcome: "Outcome", letter: str | None) -> None:
+def _report(name: str, outcome: "CalibrationResult", letter: str | None) -> None:
     describe(name, outcome.deck)
     if outcome.doubled:
         show(_("Shown more than once: {cards}", cards=some_cards(outcome.doubled)))
@@ -196,7 +196,7 @@ def _take_camera(calibration: "Calibration", source: str) -> None:
             if frame := camera.read(WAIT):
                 for landing in watcher.watch(frame):
                     find = calibration.add_card(frame.picture, landing.quad, camera.name)
-                    if len(find.glimpses) == 1:
+                    if len(find.crops) == 1:
                         number = len(calibration.finds)  # which names them
                         card = shown(find.code) if find.sure else _("{card} (unsure)", card=shown(find.code))
                         say(f"  {number}: {isolate(card)}")
@@ -227,7 +227,7 @@ def _ask(calibration: "Calibration") -> None:
         calibration.answer(find, code)
 
 
-def _draw(find: "Find") -> None:
+def _draw(find: "FoundCard") -> None:
     import cv2
     from rich.console import Console
     from rich.text import Text

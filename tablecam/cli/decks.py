@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tablecam.cli.output import say, show, table
+from tablecam.decks.catalog import deck_names, deck_path, sheet_path
 from tablecam.decks.names import card_named, ranks_not_among, shown
-from tablecam.decks.shelf import deck_names, deck_path, sheet_path
 from tablecam.rules.cards import DECK, RANK_CODES, SUIT_SIGNS
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import N_, _, isolate, listed, ngettext

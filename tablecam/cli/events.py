@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tablecam.cli.asking import answer_to, is_yes
 from tablecam.cli.output import say, show, table, warn
+from tablecam.cli.prompts import answer_to, is_yes
 from tablecam.words.bidi import COMMAS
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import Message, _, listed

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from tablecam.cli.asking import answer_to, is_yes, typed_answer
 from tablecam.cli.output import progress, say, show, table, warn
+from tablecam.cli.prompts import answer_to, is_yes, typed_answer
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import Lazy, _, listed, ngettext
 
@@ -58,7 +58,7 @@ def delete(
     """Delete records, with their videos and pictures. A reviewed video that lies elsewhere is left alone."""
     from tablecam.record import catalog
     from tablecam.record.digests import forget_deleted
-    from tablecam.reviewing.space import delete_video
+    from tablecam.reviewing.disk_space import delete_video
 
     if bool(names) == every:
         raise BadInputError("Name the records to delete, or give --all. `tablecam games` lists them.")

@@ -28,7 +28,7 @@ Port = Annotated[
 @with_live_settings
 def open_(settings: Settings, browser: Browser = True, port: Port = None) -> None:
     """Open the app in the browser: play, review a video, and see past games, players and decks."""
-    from tablecam.cli.running import Instance
+    from tablecam.cli.instance import Instance
     from tablecam.web.browser import open_browser
 
     with Instance() as instance:
@@ -39,7 +39,7 @@ def open_(settings: Settings, browser: Browser = True, port: Port = None) -> Non
             if browser:
                 open_browser(once.address("/") + (f"&lang={code}" if (code := chosen()) else ""), BROWSER_START)
             return
-        from tablecam.cli.sitting import open_app
+        from tablecam.cli.serving import open_app
 
         open_app("/", port, browser, settings, instance=instance)
 
@@ -72,7 +72,7 @@ def live(
 ) -> None:
     """Referee a game as it is played, with a scoreboard and spoken calls in the browser."""
     from tablecam.capture.choose import open_source, usual_source
-    from tablecam.cli.sitting import Serving, sit, with_stored_deck
+    from tablecam.cli.serving import ServeOptions, run_session, with_stored_deck
     from tablecam.live.cameras import lasting_name, resumed_source
     from tablecam.live.evening import Evening
     from tablecam.live.session import Options
@@ -97,19 +97,26 @@ def live(
     wanted = source or usual_source(settings.camera)
     with open_source(wanted) as frames:
         evening.camera = lasting_name(frames, wanted)
-        sit(frames, settings, Serving(json, browser, port, address), Options(video, linger=not json), earlier, evening)
+        run_session(
+            frames,
+            settings,
+            ServeOptions(json, browser, port, address),
+            Options(video, linger=not json),
+            earlier,
+            evening,
+        )
 
 
 def demo(json: Json = False, browser: Browser = True, port: Port = None) -> None:
     """Watch tablecam referee a short filmed game. It needs no camera."""
     from tablecam.capture.playback import Playback
-    from tablecam.cli.sitting import Serving, sit
+    from tablecam.cli.serving import ServeOptions, run_session
     from tablecam.live.session import Options
     from tablecam.rules.house import HouseRules
 
     settings = Settings(HouseRules(best_of=1), unseated=parse_names(_(DEMO_NAMES))[1])
     with Playback(DEMO) as frames:
-        sit(frames, settings, Serving(json, browser, port), Options(demo=True))
+        run_session(frames, settings, ServeOptions(json, browser, port), Options(demo=True))
 
 
 def cameras(

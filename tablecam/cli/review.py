@@ -63,7 +63,7 @@ def review(
 ) -> None:
     """Referee a recorded game: who won, who fouled and who was quicker."""
     from tablecam.capture.chapters import chapters_among
-    from tablecam.cli.reviewing import Reviewer
+    from tablecam.cli.review_output import Reviewer
     from tablecam.reviewing.files import Outputs
     from tablecam.reviewing.sources import is_record, sources_in
 

@@ -41,7 +41,7 @@ def shortcut(remove: Annotated[bool, typer.Option("--remove", help="Take the ico
 def _arguments() -> list[str]:
     """Python's. A launcher has neither the shell's PATH nor its variables. -P ignores the current folder."""
     folder = ["--home", str(home().absolute())] if os.environ.get("TABLECAM_HOME") else []
-    return ["-P", "-m", "tablecam.cli.launched", *folder, *(["--lang", code] if (code := chosen()) else [])]
+    return ["-P", "-m", "tablecam.cli.launcher", *folder, *(["--lang", code] if (code := chosen()) else [])]
 
 
 def _icon_as(path: Path) -> Path:

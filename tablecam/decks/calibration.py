@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from tablecam.decks.finds import Find, Glimpse, name_all
-from tablecam.decks.learn import Trial
+from tablecam.decks.catalog import deck_id, deck_path, file_version, has_deck, name_now, new_deck_path
+from tablecam.decks.found_cards import CardCrop, FoundCard, name_all
+from tablecam.decks.learn import Validation
 from tablecam.decks.names import ranks_not_among, shown
 from tablecam.decks.photos import cards_in, the_card_in
-from tablecam.decks.shelf import deck_id, deck_path, file_version, has_deck, name_now, new_deck_path
 from tablecam.decks.specimen import Specimen, compressed, digest, upright
 from tablecam.decks.store import Deck, add_specimens, replace_deck, stored_specimens
 from tablecam.picture import Picture, Quad
@@ -21,9 +21,9 @@ from tablecam.words.language import Lazy, Message
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CalibrationResult:
     deck: Deck
-    trial: Trial
+    trial: Validation
     """A card that nobody could name is in it too, as misread."""
     doubled: list[str]
     left_out: int
@@ -55,13 +55,13 @@ class Target:
 class Calibration:
     """Nothing is written before `finish`."""
 
-    def __init__(self, deck: str | Target, add: bool = True, finds: Iterable[Find] = ()) -> None:
+    def __init__(self, deck: str | Target, add: bool = True, finds: Iterable[FoundCard] = ()) -> None:
         """It begins from a deck's name, or goes on from an earlier `target` and `finds`."""
         self.warnings: list[str | Message] = []
         self.reader = Reader()
         self._finds = list(finds)
         self._named = False
-        self._views = count(max((each.view + 1 for find in self._finds for each in find.glimpses), default=0))
+        self._views = count(max((each.view + 1 for find in self._finds for each in find.crops), default=0))
         self._in_deck: dict[str, Specimen] = {}
         self._version: tuple[int, int, int] | None = None
         # A bad name fails here, before anybody has laid out a deck.
@@ -116,7 +116,7 @@ class Calibration:
         return bool(gone)
 
     @property
-    def finds(self) -> list[Find]:
+    def finds(self) -> list[FoundCard]:
         """In the order in which they were first shown, each with its name or the best guess at it."""
         if not self._named:
             name_all(self._finds)
@@ -124,47 +124,47 @@ class Calibration:
         return self._finds
 
     @property
-    def doubts(self) -> list[Find]:
+    def doubts(self) -> list[FoundCard]:
         return [find for find in self.finds if not (find.sure or find.told)]
 
     @property
     def doubled(self) -> list[str]:
         """The cards that were shown more than once."""
-        counts = Counter(find.code for find in self.finds if find.sure for _ in find.glimpses)
+        counts = Counter(find.code for find in self.finds if find.sure for _ in find.crops)
         return [card.code for card in DECK if counts[card.code] > 1]
 
     def add_photo(self, picture: Picture, source: str, code: str | None = None) -> None:
         """Take a photo of the card `code`, or with no code every uncovered card in it."""
         view = next(self._views)
         if code:
-            self._add_named(_glimpse(picture, the_card_in(self.reader, picture, code, source), source, view), code)
+            self._add_named(_crop(picture, the_card_in(self.reader, picture, code, source), source, view), code)
         else:
             for seen in cards_in(self.reader, picture, source):
-                self._add(_glimpse(picture, seen, source, view))
+                self._add(_crop(picture, seen, source, view))
 
-    def add_card(self, picture: Picture, quad: Quad, source: str) -> Find:
+    def add_card(self, picture: Picture, quad: Quad, source: str) -> FoundCard:
         """Take the one card at a known place."""
-        return self._add(_glimpse(picture, self.reader.examine(picture, quad), source, next(self._views)))
+        return self._add(_crop(picture, self.reader.examine(picture, quad), source, next(self._views)))
 
-    def answer(self, find: Find, code: str | None) -> None:
+    def answer(self, find: FoundCard, code: str | None) -> None:
         """Name a card, or with None leave it out. Another card that had that name is asked about."""
         self._dispute(find, code)
         find.tell(code)
         self._named = False
 
-    def put_back(self, find: Find) -> None:
+    def put_back(self, find: FoundCard) -> None:
         """Undoes leaving it out."""
         self._dispute(find, find.told_before if find.left_out else None)
         find.put_back()
         self._named = False
 
-    def finish(self) -> Outcome:
+    def finish(self) -> CalibrationResult:
         """Learn from the cards that are named for sure, and only then change the stored deck."""
         self.follow_deck()
         specimens = [
-            Specimen(find.code, glimpse.picture, glimpse.jpeg)
+            Specimen(find.code, crop.picture, crop.jpeg)
             for find in self.finds
-            for glimpse in find.glimpses
+            for crop in find.crops
             if find.sure and find.code
         ]
         if not self.finds:
@@ -184,58 +184,58 @@ class Calibration:
         kept = {digest(card.jpeg) for card in deck.specimens if card in specimens}
         self.target, self._version = Target(self.name, deck_id(self.name), learned=sorted(kept)), None
         self.follow_deck()
-        unnamed = sum(len(find.glimpses) for find in self.doubts if find.code != "BACK")
+        unnamed = sum(len(find.crops) for find in self.doubts if find.code != "BACK")
         trial = replace(trial, views=trial.views + unnamed * trial.views // len(deck.specimens))
-        return Outcome(deck, trial, self.doubled, sum(not find.sure for find in self.finds))
+        return CalibrationResult(deck, trial, self.doubled, sum(not find.sure for find in self.finds))
 
     @property
     def unknown_letter(self) -> str | None:
         """The letter on a card that was shown and could not be named."""
         return next((letter for find in self.doubts if (letter := find.first.seen.belief.letter)), None)
 
-    def _dispute(self, find: Find, code: str | None) -> None:
+    def _dispute(self, find: FoundCard, code: str | None) -> None:
         if code not in (None, "JOKER", "BACK"):
             for other in self.finds:
                 if other is not find and other.sure and other.code == code and not find.first.repeats(other.first):
                     other.dispute()
 
     @staticmethod
-    def _keys(find: Find) -> set[str]:
-        return {digest(glimpse.jpeg) for glimpse in find.glimpses}
+    def _keys(find: FoundCard) -> set[str]:
+        return {digest(crop.jpeg) for crop in find.crops}
 
-    def _add(self, glimpse: Glimpse) -> Find:
+    def _add(self, crop: CardCrop) -> FoundCard:
         self._named = False
         for find in self._finds:
-            if any(glimpse.repeats(other) for other in find.glimpses[:2]):
-                find.glimpses.append(glimpse)
+            if any(crop.repeats(other) for other in find.crops[:2]):
+                find.crops.append(crop)
                 return find
-        self._finds.append(Find([glimpse]))
+        self._finds.append(FoundCard([crop]))
         return self._finds[-1]
 
-    def _add_named(self, glimpse: Glimpse, code: str) -> None:
+    def _add_named(self, crop: CardCrop, code: str) -> None:
         namesakes = [find.first for find in self._finds if find.told and find.code == code != "JOKER"]
-        if other := next(filter(glimpse.contradicts, namesakes), None):
+        if other := next(filter(crop.contradicts, namesakes), None):
             raise BadInputError(
                 "{source} and {other_source} are both named {card}, but show two different cards. "
                 "Rename or remove one.",
                 source=other.source,
-                other_source=glimpse.source,
+                other_source=crop.source,
                 card=Lazy(shown, code),
             )
-        if glimpse.clear and glimpse.seen.code not in (code, code[0] + "?"):
+        if crop.clear and crop.seen.code not in (code, code[0] + "?"):
             self.warnings.append(
                 Message(
                     "{source} looks like {seen}. It is taken as {card}, as it is named.",
-                    source=glimpse.source,
-                    seen=Lazy(shown, glimpse.seen.code),
+                    source=crop.source,
+                    seen=Lazy(shown, crop.seen.code),
                     card=Lazy(shown, code),
                 )
             )
-        self._finds.append(find := Find([glimpse]))
+        self._finds.append(find := FoundCard([crop]))
         find.tell(code)
         self._named = False
 
 
-def _glimpse(picture: Picture, seen: Sighting, source: str, view: int) -> Glimpse:
+def _crop(picture: Picture, seen: Sighting, source: str, view: int) -> CardCrop:
     card = upright(picture, seen)
-    return Glimpse(card, seen, source, view, compressed(card))
+    return CardCrop(card, seen, source, view, compressed(card))

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from tablecam.capture.photo import decode_photo
 from tablecam.decks.calibration import Calibration, Target
-from tablecam.decks.finds import Find, Glimpse
+from tablecam.decks.found_cards import CardCrop, FoundCard
 from tablecam.decks.specimen import OUTLINE, digest
 from tablecam.storage.home import make_folder, replacing, writing
 from tablecam.vision.sighting import Belief, Sighting
@@ -17,7 +17,7 @@ from tablecam.words.errors import BadInputError
 SUMMARY = "draft.json"
 
 
-class _SavedGlimpse(BaseModel):
+class _SavedCrop(BaseModel):
     picture: str
     source: str
     view: int
@@ -27,9 +27,9 @@ class _SavedGlimpse(BaseModel):
     suits: list[float]
 
 
-class _SavedFind(BaseModel):
+class _SavedCard(BaseModel):
     key: str
-    glimpses: list[_SavedGlimpse]
+    crops: list[_SavedCrop]
     code: str | None
     told: bool
     told_before: str | None
@@ -39,7 +39,7 @@ class _SavedFind(BaseModel):
 class _SavedDraft(BaseModel):
     version: Literal[1] = 1
     target: Target
-    finds: list[_SavedFind]
+    finds: list[_SavedCard]
 
 
 def write_draft(folder: Path, calibration: Calibration) -> None:
@@ -51,7 +51,7 @@ def write_draft(folder: Path, calibration: Calibration) -> None:
             return
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
-        pictures = {f"{digest(each.jpeg)}.jpg": each.jpeg for find in calibration.finds for each in find.glimpses}
+        pictures = {f"{digest(each.jpeg)}.jpg": each.jpeg for find in calibration.finds for each in find.crops}
         for name, content in (*pictures.items(), (SUMMARY, text)):
             if name == SUMMARY or not (folder / name).exists():
                 with replacing(folder / name) as partial:
@@ -68,9 +68,9 @@ def read_draft(folder: Path) -> Calibration | None:
     return Calibration(saved.target, finds=finds)
 
 
-def _saved(find: Find) -> _SavedFind:
-    glimpses = [
-        _SavedGlimpse(
+def _saved(find: FoundCard) -> _SavedCard:
+    crops = [
+        _SavedCrop(
             picture=digest(each.jpeg),
             source=each.source,
             view=each.view,
@@ -79,15 +79,15 @@ def _saved(find: Find) -> _SavedFind:
             ranks=each.seen.belief.ranks.tolist(),
             suits=each.seen.belief.suits.tolist(),
         )
-        for each in find.glimpses
+        for each in find.crops
     ]
-    return _SavedFind.model_validate(vars(find) | {"glimpses": glimpses})
+    return _SavedCard.model_validate(vars(find) | {"crops": crops})
 
 
-def _restored(saved: _SavedFind, folder: Path) -> Find:
-    glimpses = []
-    for each in saved.glimpses:
+def _restored(saved: _SavedCard, folder: Path) -> FoundCard:
+    crops = []
+    for each in saved.crops:
         jpeg = (path := folder / f"{each.picture}.jpg").read_bytes()
         seen = Sighting(OUTLINE, each.face, each.back, 0, 0, Belief(np.array(each.ranks), np.array(each.suits)))
-        glimpses.append(Glimpse(decode_photo(jpeg, path.name), seen, each.source, each.view, jpeg))
-    return Find(glimpses, sure=saved.told and saved.code is not None, **saved.model_dump(exclude={"glimpses"}))
+        crops.append(CardCrop(decode_photo(jpeg, path.name), seen, each.source, each.view, jpeg))
+    return FoundCard(crops, sure=saved.told and saved.code is not None, **saved.model_dump(exclude={"crops"}))

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from tablecam.capture.photo import decode_photo
-from tablecam.decks.calibration import Calibration, DeckGoneError, Outcome
+from tablecam.decks.calibration import Calibration, CalibrationResult, DeckGoneError
+from tablecam.decks.catalog import new_deck_path
 from tablecam.decks.draft_file import read_draft, write_draft
-from tablecam.decks.finds import Find
+from tablecam.decks.found_cards import FoundCard
 from tablecam.decks.names import card_named
-from tablecam.decks.shelf import new_deck_path
 from tablecam.decks.specimen import digest
 from tablecam.decks.store import CODES
 from tablecam.picture import Picture
@@ -30,7 +30,7 @@ UNSAVED = Message("These cards cannot be saved for later. Learn the deck before 
 class Draft:
     id: str
     calibration: Calibration
-    outcome: Outcome | None = None
+    outcome: CalibrationResult | None = None
     """Of the last learning, until people go on showing cards."""
     _photos: set[tuple[str, bytes]] = field(default_factory=set)
     """Those taken so far. After a reload the page sends the one that was under way again."""
@@ -56,7 +56,7 @@ class Draft:
         if self.calibration.follow_deck():
             self.outcome, self._photos = None, set()
 
-    def _find(self, key: str | None) -> Find:
+    def _find(self, key: str | None) -> FoundCard:
         for find in self.calibration.finds:
             if find.key == key:
                 return find

@@ -34,7 +34,7 @@ NONE = GLYPHS.index("none")
 
 
 @dataclass(frozen=True)
-class Trial:
+class Validation:
     """How many views that it had not learned from were read right, without the deck and with it."""
 
     views: int
@@ -43,7 +43,7 @@ class Trial:
 
 
 @dataclass(frozen=True, eq=False)
-class _Study:
+class _Sample:
     """The shipped networks' answers for views of one specimen. Those of the corners come four to a view."""
 
     specimen: Specimen
@@ -64,26 +64,26 @@ class _Study:
         return Example(self.corners[rows, part], self.corner_embeddings[rows], allowed, self.stand_in, weight)
 
 
-def learn(specimens: list[Specimen]) -> tuple[Lessons, Trial]:
+def learn(specimens: list[Specimen]) -> tuple[Lessons, Validation]:
     """If the correction does worse on trial than the shipped models, only the letters are kept."""
     chance = np.random.default_rng(0)
     ordered = sorted(specimens, key=lambda specimen: specimen.code)  # so that each rank is spread over the folds
-    studies = [_study(specimen, min(VIEWS, ALL_VIEWS // len(ordered)), chance) for specimen in ordered]
+    samples = [_sample(specimen, min(VIEWS, ALL_VIEWS // len(ordered)), chance) for specimen in ordered]
     count = max(1, min(TRIAL_VIEWS, ALL_TRIAL_VIEWS // len(ordered)))
-    views = {study: [roughened(study.specimen.picture, chance) for _ in range(count)] for study in studies}
+    views = {sample: [roughened(sample.specimen.picture, chance) for _ in range(count)] for sample in samples}
 
-    def right(lessons: Lessons, tried: list[_Study]) -> int:
+    def right(lessons: Lessons, tried: list[_Sample]) -> int:
         reader = Reader(lessons)
-        return sum(_reads(reader, view, study.specimen) for study in tried for view in views[study])
+        return sum(_reads(reader, view, sample.specimen) for sample in tried for view in views[sample])
 
-    lessons = _lessons(studies)
-    folds = [(studies[fold::FOLDS], _without(studies, studies[fold::FOLDS])) for fold in range(FOLDS)]
-    before = right(Lessons(), studies)
-    after = sum(right(lessons if rest == studies else _lessons(rest), tried) for tried, rest in folds)
+    lessons = _lessons(samples)
+    folds = [(samples[fold::FOLDS], _without(samples, samples[fold::FOLDS])) for fold in range(FOLDS)]
+    before = right(Lessons(), samples)
+    after = sum(right(lessons if rest == samples else _lessons(rest), tried) for tried, rest in folds)
     if after < before:
         lessons = Lessons(letters=lessons.letters)
         after = sum(right(Lessons(letters=_letters(rest)), tried) for tried, rest in folds)
-    return lessons, Trial(count * len(studies), before, after)
+    return lessons, Validation(count * len(samples), before, after)
 
 
 def _reads(reader: Reader, view: tuple[Picture, Quad], specimen: Specimen) -> bool:
@@ -91,10 +91,10 @@ def _reads(reader: Reader, view: tuple[Picture, Quad], specimen: Specimen) -> bo
     return seen.code == specimen.code and max(seen.face, seen.back) > 0.5
 
 
-def _without(studies: list[_Study], tried: list[_Study]) -> list[_Study]:
+def _without(samples: list[_Sample], tried: list[_Sample]) -> list[_Sample]:
     """A card on trial is left out of the learning altogether, unless no other card could teach its rank."""
-    taught = {study.rank for study in studies if study not in tried}
-    return [study for study in studies if study not in tried or study.rank not in taught]
+    taught = {sample.rank for sample in samples if sample not in tried}
+    return [sample for sample in samples if sample not in tried or sample.rank not in taught]
 
 
 def _as_read(picture: Picture, quad: Quad) -> tuple[Picture, Quad]:
@@ -102,28 +102,28 @@ def _as_read(picture: Picture, quad: Quad) -> tuple[Picture, Quad]:
     return (negative[0], quad - negative[1]) if negative else (picture, quad)
 
 
-def _study(specimen: Specimen, count: int, chance: np.random.Generator, stand_in: bool = False) -> _Study:
+def _sample(specimen: Specimen, count: int, chance: np.random.Generator, stand_in: bool = False) -> _Sample:
     views = [(specimen.picture, OUTLINE), *(roughened(specimen.picture, chance) for _ in range(count - 1))]
     if specimen.suit and not stand_in:
         views = [_as_read(*view) for view in views]
     card = shipped().cards([crops.levelled(crops.card_crop(*view)) for view in views])
     corners = shipped().indices([crops.levelled(crops.index_crop(*view, at)) for view in views for at in range(4)])
-    return _Study(specimen, *card, *corners, stand_in)
+    return _Sample(specimen, *card, *corners, stand_in)
 
 
 @cache
-def _stand_ins(kind: str) -> list[_Study]:
+def _stand_ins(kind: str) -> list[_Sample]:
     chance = np.random.default_rng(0)
-    return [_study(specimen, STAND_IN_VIEWS, chance, stand_in=True) for specimen in stand_ins.stand_ins(kind)]
+    return [_sample(specimen, STAND_IN_VIEWS, chance, stand_in=True) for specimen in stand_ins.stand_ins(kind)]
 
 
-def _letters(studies: list[_Study]) -> dict[str, str]:
+def _letters(samples: list[_Sample]) -> dict[str, str]:
     """What each foreign letter stands for in this deck. One that was seen on several ranks needs a clear majority."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for study in studies:
-        shown = softmax(study.corners[::2, GLYPH])[:, :NONE].mean(0)
-        if study.rank in "AJQK" and shown.max() > LEGIBLE:
-            votes[GLYPHS[shown.argmax()]][study.rank] += 1
+    for sample in samples:
+        shown = softmax(sample.corners[::2, GLYPH])[:, :NONE].mean(0)
+        if sample.rank in "AJQK" and shown.max() > LEGIBLE:
+            votes[GLYPHS[shown.argmax()]][sample.rank] += 1
     return {
         glyph: rank
         for glyph in FOREIGN
@@ -132,46 +132,46 @@ def _letters(studies: list[_Study]) -> dict[str, str]:
     }
 
 
-def _lessons(studies: list[_Study]) -> Lessons:
-    letters, shown = _letters(studies), {study.rank for study in studies}
+def _lessons(samples: list[_Sample]) -> Lessons:
+    letters, shown = _letters(samples), {sample.rank for sample in samples}
     meaning = GLYPH_RANKS | letters
-    everything = studies + [study for kind in stand_ins.KINDS if kind not in shown for study in _stand_ins(kind)]
-    faces = [study for study in everything if study.rank in crops.RANKS]
-    suited = [study for study in studies if study.specimen.suit]
+    everything = samples + [sample for kind in stand_ins.KINDS if kind not in shown for sample in _stand_ins(kind)]
+    faces = [sample for sample in everything if sample.rank in crops.RANKS]
+    suited = [sample for sample in samples if sample.specimen.suit]
     # Shown only some suits, the cheapest way to be right is to favour them, which would harm the others.
-    if {study.specimen.suit for study in suited} != set(SUITS):
+    if {sample.specimen.suit for sample in suited} != set(SUITS):
         suited = []
     card = [
-        correction([_kind(study) for study in everything], len(KINDS)),
-        correction([_rank(study, meaning) for study in faces], len(CARD_RANKS)),
-        correction([study.whole(SUIT, _suit(study)) for study in suited], len(SUITS)),
+        correction([_kind(sample) for sample in everything], len(KINDS)),
+        correction([_rank(sample, meaning) for sample in faces], len(CARD_RANKS)),
+        correction([sample.whole(SUIT, _suit(sample)) for sample in suited], len(SUITS)),
     ]
     index = [
-        correction([example for study in faces for example in _glyphs(study, meaning)], len(GLYPHS)),
-        correction([_sign(study) for study in suited], len(SUITS)),
+        correction([example for sample in faces for example in _glyphs(sample, meaning)], len(GLYPHS)),
+        correction([_sign(sample) for sample in suited], len(SUITS)),
     ]
     return Lessons(np.hstack(card), np.hstack(index), letters)
 
 
-def _kind(study: _Study) -> Example:
-    true = {"BACK": "back", stand_ins.TABLE: "nothing"}.get(study.rank, "face")
-    return study.whole(KIND, [kind == true for kind in KINDS])
+def _kind(sample: _Sample) -> Example:
+    true = {"BACK": "back", stand_ins.TABLE: "nothing"}.get(sample.rank, "face")
+    return sample.whole(KIND, [kind == true for kind in KINDS])
 
 
-def _rank(study: _Study, meaning: dict[str, str]) -> Example:
-    return study.whole(RANK, [study.rank == (meaning["V"] if rank == "JQ" else rank) for rank in CARD_RANKS])
+def _rank(sample: _Sample, meaning: dict[str, str]) -> Example:
+    return sample.whole(RANK, [sample.rank == (meaning["V"] if rank == "JQ" else rank) for rank in CARD_RANKS])
 
 
-def _suit(study: _Study) -> list[bool]:
-    return [suit == study.specimen.suit for suit in SUITS]
+def _suit(sample: _Sample) -> list[bool]:
+    return [suit == sample.specimen.suit for suit in SUITS]
 
 
-def _glyphs(study: _Study, meaning: dict[str, str]) -> list[Example]:
+def _glyphs(sample: _Sample, meaning: dict[str, str]) -> list[Example]:
     """Any corner may be blank or under a finger, but must tell no lie. In the clean view, two must name the rank."""
-    true = [meaning.get(glyph) == study.rank for glyph in GLYPHS]
-    honest = study.index(GLYPH, [is_true or at == NONE for at, is_true in enumerate(true)], np.s_[:], weight=2)
-    return [honest, study.index(GLYPH, true, np.s_[0:4:2], weight=0.5)] if study.specimen.suit else [honest]
+    true = [meaning.get(glyph) == sample.rank for glyph in GLYPHS]
+    honest = sample.index(GLYPH, [is_true or at == NONE for at, is_true in enumerate(true)], np.s_[:], weight=2)
+    return [honest, sample.index(GLYPH, true, np.s_[0:4:2], weight=0.5)] if sample.specimen.suit else [honest]
 
 
-def _sign(study: _Study) -> Example:
-    return study.index(INDEX_SUIT, _suit(study), softmax(study.corners[:, GLYPH])[:, NONE] < 0.5)
+def _sign(sample: _Sample) -> Example:
+    return sample.index(INDEX_SUIT, _suit(sample), softmax(sample.corners[:, GLYPH])[:, NONE] < 0.5)

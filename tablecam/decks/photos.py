@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from tablecam.decks.finds import SURE
-from tablecam.decks.oblong import oblong_in
+from tablecam.decks.contour import card_contour
+from tablecam.decks.found_cards import SURE
 from tablecam.picture import Picture
 from tablecam.rules.cards import Card
 from tablecam.vision import quads
@@ -75,8 +75,8 @@ def _foreground(reader: Reader, picture: Picture, code: str) -> list[Sighting]:
 
 def _by_shape(reader: Reader, picture: Picture) -> Sighting | None:
     """The networks' outline of a card that they cannot read may be wrong too."""
-    oblong = oblong_in(picture)
-    return None if oblong is None else replace(reader.examine(picture, oblong), quad=oblong)
+    contour = card_contour(picture)
+    return None if contour is None else replace(reader.examine(picture, contour), quad=contour)
 
 
 def _unlikely(reader: Reader, picture: Picture) -> Sighting | None:

@@ -12,9 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from tablecam.decks.learn import Trial, learn
-from tablecam.decks.names import shown
-from tablecam.decks.shelf import (
+from tablecam.decks.catalog import (
     DAMAGE,
     SUMMARY,
     DeckNameError,
@@ -27,6 +25,8 @@ from tablecam.decks.shelf import (
     sheet_path,
     stored_path,
 )
+from tablecam.decks.learn import Validation, learn
+from tablecam.decks.names import shown
 from tablecam.decks.specimen import SIZE, Specimen, compressed, digest
 from tablecam.picture import Array, Picture
 from tablecam.rules.cards import DECK
@@ -93,7 +93,7 @@ def reader_for(name: str | None) -> Reader:
     return Reader(load_deck(name).lessons if name and chosen_deck(name) else None)
 
 
-def add_specimens(name: str, specimens: list[Specimen], dropping: Collection[str] = ()) -> tuple[Deck, Trial]:
+def add_specimens(name: str, specimens: list[Specimen], dropping: Collection[str] = ()) -> tuple[Deck, Validation]:
     """Add to a deck as it now is, if there is one, and learn it again. Only the digests in `dropping` leave it."""
     with changing(path := deck_path(name)):
         leaving = {*dropping, *(digest(packed(specimen)) for specimen in specimens)}
@@ -101,7 +101,7 @@ def add_specimens(name: str, specimens: list[Specimen], dropping: Collection[str
         return _learn_and_store(name, [each for each in known if digest(each.jpeg) not in leaving] + specimens)
 
 
-def replace_deck(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]:
+def replace_deck(name: str, specimens: list[Specimen]) -> tuple[Deck, Validation]:
     """Without reading the stored one, which may be damaged."""
     with changing(deck_path(name)):
         return _learn_and_store(name, specimens)
@@ -208,7 +208,7 @@ def _write(path: Path, summary: dict[str, Any], pictures: dict[str, bytes], cost
                 archive.writestr(file, jpeg)
 
 
-def _learn_and_store(name: str, specimens: list[Specimen]) -> tuple[Deck, Trial]:
+def _learn_and_store(name: str, specimens: list[Specimen]) -> tuple[Deck, Validation]:
     kept = [specimen for code in CODES for specimen in [s for s in specimens if s.code == code][-MOST_A_CARD:]]
     lessons, trial = learn(kept)
     save_deck(name, deck := Deck(kept, lessons), costly=True)

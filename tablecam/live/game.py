@@ -16,7 +16,7 @@ from tablecam.measurements import Sight, Tick
 from tablecam.media.crop import Strip
 from tablecam.media.evidence import Evidence, stills
 from tablecam.pipeline import Pipeline, Step
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
 from tablecam.record.persons import with_different_players
 from tablecam.record.recorder import Recorder, recording_stopped
@@ -152,9 +152,9 @@ class LiveGame:
         people = self.people.given_to(self.called_up)
         return people if match.decided and people.seated != self.people.seated else None
 
-    def so_far(self) -> Game:
+    def so_far(self) -> RecordedGame:
         """Without pictures."""
-        return Game("", self.settings, self.results.calls, self.results.sheet, max(self.t, 0.0))
+        return RecordedGame("", self.settings, self.results.calls, self.results.sheet, max(self.t, 0.0))
 
     def record(self, source: Source, video: bool) -> None:
         self.recorder.begin(self.settings, source.name, video)

@@ -14,7 +14,7 @@ from tablecam.capture.choose import open_source, usual_source
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.decks.shelf import deck_id, has_deck, lost_deck, name_now
+from tablecam.decks.catalog import deck_id, has_deck, lost_deck, name_now
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.cameras import NoCamera, lasting_name
 from tablecam.live.evening import Evening
@@ -23,7 +23,7 @@ from tablecam.live.hosting import Hosting
 from tablecam.live.state import GameState, State
 from tablecam.live.wishes import Wishes
 from tablecam.record.events import UnconfirmedError
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
 from tablecam.record.persons import require_different
 from tablecam.record.recorder import Recorder
@@ -191,7 +191,7 @@ class Session:
         self._audience.new_game()
         self.rest()
 
-    def so_far(self) -> Game:
+    def so_far(self) -> RecordedGame:
         """The game, for a report where it has no record. A video that is played gives the pictures."""
         played = replace(self.game.so_far(), title=self.source.name)
         if isinstance(self.source, Playback):

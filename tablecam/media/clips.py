@@ -9,16 +9,16 @@ from tablecam.calls.tones import tone
 from tablecam.media.evidence import decoded, kept_proof
 from tablecam.media.frames import Clip
 from tablecam.media.moment import Moment
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.storage.outputs import Stamp, free_name, output
 from tablecam.words.errors import BadInputError
 
 
-def moment_of(game: Game, call: Call) -> Moment:
+def moment_of(game: RecordedGame, call: Call) -> Moment:
     return Moment.of(call, game.calls, game.results.names_at(call.t), game.settings.house.children)
 
 
-def clip_of(game: Game, moment: Moment) -> Clip:
+def clip_of(game: RecordedGame, moment: Moment) -> Clip:
     """Empty if it was not filmed."""
     if game.video:
         # A game that was killed in its first second has a video file with nothing in it yet.
@@ -27,7 +27,7 @@ def clip_of(game: Game, moment: Moment) -> Clip:
     return Clip([])
 
 
-def picture_of(game: Game, moment: Moment) -> bytes:
+def picture_of(game: RecordedGame, moment: Moment) -> bytes:
     clip = clip_of(game, moment)
     if not clip.frames and (
         kept := [decoded(jpeg) for jpeg in kept_proof(game.folder, moment.call, game.calls) if jpeg]
@@ -37,7 +37,7 @@ def picture_of(game: Game, moment: Moment) -> bytes:
 
 
 def write_clips(
-    game: Game, folder: Path, stem: str, wrote: Callable[[Path], None], done: Callable[[float], None]
+    game: RecordedGame, folder: Path, stem: str, wrote: Callable[[Path], None], done: Callable[[float], None]
 ) -> None:
     """One for each foul, lost race and finish. Those that were not filmed are named once the others are written."""
     if game.video is None:

@@ -16,8 +16,8 @@ from tablecam.media.crop import Strip, jpeg
 from tablecam.media.frames import Clip, clearest
 from tablecam.media.proof import Proof
 from tablecam.picture import Picture
-from tablecam.record.footage import LEAST_STEP
 from tablecam.record.stills import pictures
+from tablecam.record.video_recorder import LEAST_STEP
 from tablecam.table.view import TableView
 
 if TYPE_CHECKING:

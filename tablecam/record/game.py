@@ -8,7 +8,7 @@ from typing import Self
 
 from tablecam.calls import words
 from tablecam.calls.schema import Call, Correction, in_order
-from tablecam.record.log import Made, Record
+from tablecam.record.log import AppliedCorrection, Record
 from tablecam.results.figures import Figures, figures
 from tablecam.results.people import Player
 from tablecam.results.results import Results
@@ -24,7 +24,7 @@ from tablecam.words.language import _
 
 
 @dataclass(frozen=True)
-class Game:
+class RecordedGame:
     title: str
     settings: Settings
     calls: Sequence[Call]
@@ -40,7 +40,7 @@ class Game:
     """What could not be seen, and what was wrong with the video or the record."""
     identity: str = ""
     """Tells it from every other game. A video and the record that was made from it have the same."""
-    made: Sequence[Made] = ()
+    made: Sequence[AppliedCorrection] = ()
 
     @classmethod
     def of(cls, record: Record) -> Self:
@@ -124,7 +124,7 @@ class Game:
     def headline(self) -> str:
         return headline(self.results)
 
-    def match_at(self, t: float) -> "Game":
+    def match_at(self, t: float) -> "RecordedGame":
         """That match alone."""
         if len(self.results.matches) < 2 or not (match := self.results.match_at(t)):
             return self

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from tablecam.calls.schema import Call, CallType, Correction
-from tablecam.decks.shelf import deck_id, name_now
+from tablecam.decks.catalog import deck_id, name_now
 from tablecam.referee import journal
 from tablecam.results.people import Seating
 from tablecam.results.scoresheet import Boundary, Length, Scoresheet
@@ -25,7 +25,7 @@ UNREADABLE = (KeyError, TypeError, ValueError, AttributeError, RecursionError, O
 """What reading a damaged line raises."""
 
 
-class Lines(ABC):
+class LogSink(ABC):
     """Whatever takes the lines of a log."""
 
     @abstractmethod
@@ -66,7 +66,7 @@ class Lines(ABC):
         self.append([{"filming": wanted}])
 
 
-class Draft(Lines):
+class LogBuffer(LogSink):
     """Lines that are not on the disk yet."""
 
     def __init__(self) -> None:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from tablecam.capture.frame import Frame
-from tablecam.record.footage import AlteredError, Filmed, Footage, mend
-from tablecam.record.lines import Lines
+from tablecam.record.lines import LogSink
 from tablecam.record.log import VIDEO, Record, games_folder
 from tablecam.record.stills import EVIDENCE, picture_paths
+from tablecam.record.video_recorder import AlteredError, RecordedVideo, VideoRecorder, repair
 from tablecam.record.writer import Log
 from tablecam.storage.home import numbered, replacing
 from tablecam.storage.settings import Settings
@@ -22,7 +22,7 @@ AT_ONCE = 500
 """Lines in one write, so that an attempt on a disk that is still full costs the same however many are waiting."""
 
 
-class Recorder(Lines):
+class Recorder(LogSink):
     """It keeps nothing until `begin` or `resume`. What the disk refuses is held, in order, until `retry` gets it in."""
 
     def __init__(self) -> None:
@@ -38,8 +38,8 @@ class Recorder(Lines):
         self._head: tuple[datetime, Settings, str] | None = None
         """What the first line is to say, until it is written."""
         self._held: list[dict[str, Any]] = []
-        self._earlier: Filmed | None = None
-        self._footage: Footage | None = None
+        self._earlier: RecordedVideo | None = None
+        self._video_recorder: VideoRecorder | None = None
         self._picture_failure: Exception | None = None
         self._resumed = False
 
@@ -62,7 +62,7 @@ class Recorder(Lines):
         for self.video in numbered(record.folder, Path(VIDEO).stem, Path(VIDEO).suffix):
             # One that has been re-encoded, or made read-only, is somebody's work.
             with suppress(AlteredError, OSError):
-                self._earlier = mend(self.video)
+                self._earlier = repair(self.video)
                 break
         self.switch(video)
         return max(record.end, self._earlier.end if self._earlier else 0.0)
@@ -85,10 +85,10 @@ class Recorder(Lines):
     def warning(self) -> str | None:
         if self.failure:
             return str(recording_stopped(self.failure))
-        if self._footage and self._footage.failure:
+        if self._video_recorder and self._video_recorder.failure:
             return _(
                 "The video has stopped: {cause}. The refereeing goes on, and the calls are kept.",
-                cause=_clause(self._footage.failure),
+                cause=_clause(self._video_recorder.failure),
             )
         if self._picture_failure:
             return _("The pictures have stopped: {cause}. The calls are kept.", cause=_clause(self._picture_failure))
@@ -96,7 +96,7 @@ class Recorder(Lines):
 
     @property
     def is_filming(self) -> bool:
-        return self.wanted and self._footage is not None and not self._footage.failure
+        return self.wanted and self._video_recorder is not None and not self._video_recorder.failure
 
     @property
     def filmed(self) -> bool:
@@ -105,12 +105,12 @@ class Recorder(Lines):
 
     def film(self, frame: Frame) -> None:
         if self.wanted and self.video:
-            self._footage = self._footage or Footage(self.video, self._earlier)
-            self._footage.add(frame)
+            self._video_recorder = self._video_recorder or VideoRecorder(self.video, self._earlier)
+            self._video_recorder.add(frame)
 
     def keep_pictures(self, call_id: int, before: bytes, after: bytes) -> None:
         """Once the video has stopped, the room that is left is for the log."""
-        if not self.folder or self.failure or (self._footage and self._footage.failure):
+        if not self.folder or self.failure or (self._video_recorder and self._video_recorder.failure):
             return
         try:
             for path, picture in zip(picture_paths(self.folder, call_id), (before, after), strict=True):
@@ -122,8 +122,8 @@ class Recorder(Lines):
             self._picture_failure = error.__cause__ if isinstance(error.__cause__, OSError) else error
 
     def stop_filming(self) -> None:
-        if self._footage:
-            self._footage.close()
+        if self._video_recorder:
+            self._video_recorder.close()
 
     def close(self, keep: bool) -> None:
         """Only a record with something in it is kept. A video counts: it may show a game that was not recognised."""

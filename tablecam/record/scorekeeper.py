@@ -9,7 +9,7 @@ from typing import Self
 from tablecam.calls.schema import Call, Correction, apply_call, changes
 from tablecam.measurements import Reseat
 from tablecam.pipeline import Step
-from tablecam.record.lines import Lines
+from tablecam.record.lines import LogSink
 from tablecam.record.log import Record
 from tablecam.record.persons import with_different_players
 from tablecam.record.replay import Replay
@@ -23,7 +23,9 @@ from tablecam.storage.home import writing
 class Scorekeeper:
     """Each method logs what it does, and returns the lines that keep a listener up to date with `results.calls`."""
 
-    def __init__(self, log: Lines, sheet: Scoresheet, replay: Callable[[], Replay], calls: Iterable[Call] = ()) -> None:
+    def __init__(
+        self, log: LogSink, sheet: Scoresheet, replay: Callable[[], Replay], calls: Iterable[Call] = ()
+    ) -> None:
         self.log = log
         self._replay = replay
         self._standing = {call.id: call for call in calls}
@@ -32,11 +34,11 @@ class Scorekeeper:
         self._now = max((call.called for call in self._standing.values()), default=0.0)
 
     @classmethod
-    def new(cls, log: Lines, sheet: Scoresheet, referee: Referee) -> Self:
+    def new(cls, log: LogSink, sheet: Scoresheet, referee: Referee) -> Self:
         return cls(log, sheet, lambda: Replay(referee))
 
     @classmethod
-    def of(cls, log: Lines, record: Record) -> Self:
+    def of(cls, log: LogSink, record: Record) -> Self:
         return cls(log, record.sheet, lambda: Replay.of(record), record.standing)
 
     @cached_property

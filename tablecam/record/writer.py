@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tablecam.record.fingerprint import fingerprint, store_fingerprint
-from tablecam.record.lines import VERSION, Lines, stored_settings
+from tablecam.record.lines import VERSION, LogSink, stored_settings
 from tablecam.record.log import LOG, games_folder, is_whole
 from tablecam.storage.home import append_whole, make_folder, numbered
 from tablecam.storage.settings import Settings
@@ -22,7 +22,7 @@ TAIL = 1 << 16
 """Bytes that are read at a time, from the end, to find the last line."""
 
 
-class Log(Lines):
+class Log(LogSink):
     """Appends to a record. Calls are on the disk when a method returns; one that cannot write raises OSError."""
 
     def __init__(self, folder: Path) -> None:

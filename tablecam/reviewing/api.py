@@ -7,7 +7,7 @@ from pathlib import Path
 from tablecam.capture.photo import is_photo, read_photo
 from tablecam.capture.video import Video
 from tablecam.decks.store import reader_for
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.reviewing.reading import Seen, landings_in, require_file, seen_in
 from tablecam.reviewing.review import Review
 from tablecam.reviewing.sources import named_source
@@ -33,7 +33,7 @@ def review(
     """
     settings = load_settings(Path(config) if config else None, names=names, deck=deck, in_turns=False, **rules)
     reviewing = Review(named_source(Path(path)), settings, fresh)
-    return Result.of(Game.of(reviewing.record()) if keep else reviewing.game())
+    return Result.of(RecordedGame.of(reviewing.record()) if keep else reviewing.game())
 
 
 def read(path: str | os.PathLike[str], *, deck: str | None = None) -> Seen:

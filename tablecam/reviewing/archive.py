@@ -9,8 +9,8 @@ from pathlib import Path
 from tablecam.record import catalog
 from tablecam.record.digests import forget_deleted
 from tablecam.record.log import games_folder
-from tablecam.reviewing import space
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing import disk_space
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.reviewing.pictures import Pictures
 from tablecam.reviewing.uploads import Upload, sweep
 from tablecam.storage.home import numbered
@@ -22,7 +22,7 @@ KEPT_OPEN = 4
 
 @dataclass(frozen=True)
 class OpenGame:
-    desk: Desk
+    editor: RecordEditor
     pictures: Pictures = field(default_factory=Pictures)
 
 
@@ -60,9 +60,11 @@ class Archive:
     def open(self, name: str) -> OpenGame:
         folder = self.folder(name)
         with self._lock:
-            opened = self._open[folder] = self._open.pop(folder) if folder in self._open else OpenGame(Desk(folder))
+            opened = self._open[folder] = (
+                self._open.pop(folder) if folder in self._open else OpenGame(RecordEditor(folder))
+            )
             for old in [*self._open][:-KEPT_OPEN]:
-                if not self._open[old].desk.work:
+                if not self._open[old].editor.work:
                     del self._open[old]
             return opened
 
@@ -71,7 +73,7 @@ class Archive:
         forget_deleted()
 
     def delete_video(self, name: str) -> None:
-        space.delete_video(self._put_away(name))
+        disk_space.delete_video(self._put_away(name))
 
     def review(self, upload: Upload) -> None:
         """One video at a time."""
@@ -104,12 +106,12 @@ class Archive:
             self.dismiss(upload_id)
         self._referee.shutdown()
         for opened in [*self._open.values()]:
-            opened.desk.close()
+            opened.editor.close()
 
     def _put_away(self, name: str) -> Path:
         folder = self.folder(name)
         with self._lock:
             opened = self._open.pop(folder, None)
         if opened:
-            opened.desk.close()
+            opened.editor.close()
         return folder

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.reviewing.sources import ANNOTATED, VIDEO_SUFFIXES
 from tablecam.storage.outputs import Kind, Stamp, check_output, free_name, make_output_folder
 from tablecam.words.errors import BadInputError
@@ -61,7 +61,7 @@ class Outputs:
                     "Cannot write to the folder {folder}: it is read-only. Name another.", folder=target
                 )
 
-    def write(self, source: Path, game: Game) -> None:
+    def write(self, source: Path, game: RecordedGame) -> None:
         """One file that cannot be written does not cost the others."""
         failures = []
         for option, target in self.targets.items():
@@ -72,12 +72,12 @@ class Outputs:
         if failures:
             raise failures[0].adding(*failures[1:])
 
-    def rewrite(self, source: Path, game: Game) -> None:
+    def rewrite(self, source: Path, game: RecordedGame) -> None:
         """The same files again, now that the game has been corrected."""
         self._written.clear()
         self.write(source, game)
 
-    def write_together(self, games: list[Game]) -> None:
+    def write_together(self, games: list[RecordedGame]) -> None:
         """The one file that several games can share."""
         if games and "csv" in self.targets and not self._is_folder("csv"):
             from tablecam.media.exports.spreadsheet import write_csv
@@ -85,7 +85,7 @@ class Outputs:
             write_csv(games, self.targets["csv"])
             self.wrote(self.targets["csv"])
 
-    def _write(self, option: Kind, target: Path, source: Path, game: Game) -> None:
+    def _write(self, option: Kind, target: Path, source: Path, game: RecordedGame) -> None:
         if option == "clip":
             from tablecam.media.clips import write_clips
 
@@ -105,7 +105,7 @@ class Outputs:
         return option == "clip" or self.targets[option].is_dir() or (self.several and not self.targets[option].suffix)
 
     def _named(self, folder: Path, source: Path, stamp: Stamp) -> Path:
-        """`game.mp4` and `Game.mov` must not share a report, even where case makes no difference to a name."""
+        """`game.mp4` and `RecordedGame.mov` must not share a report, even where case makes no difference to a name."""
         path = free_name(folder, _stem(source), ENDINGS[stamp.kind], stamp, self._written)
         self._written.add(path.name.casefold())
         return path
@@ -121,7 +121,7 @@ def _stem(source: Path) -> str:
     return source.resolve().name if source.is_dir() else source.stem
 
 
-def _export(option: str, game: Game, path: Path, done: Callable[[float], None]) -> None:
+def _export(option: str, game: RecordedGame, path: Path, done: Callable[[float], None]) -> None:
     """Each writer is imported only if it is asked for, since start-up is a good part of a short review."""
     match option:
         case "report":

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from tablecam.calls.words import Names
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.results.rounds import Round
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.storage.settings import SEATING, Settings
@@ -19,7 +19,7 @@ class Marking:
     """None if only names have changed places, so that the video need not be refereed again."""
 
 
-def marking(game: Game, earlier: Marks, asked: Marks, t: float) -> Marking:
+def marking(game: RecordedGame, earlier: Marks, asked: Marks, t: float) -> Marking:
     if not game.rounds:
         return Marking(_for_piles(game.settings, asked), game.sheet, asked)
     if len(asked.seats) not in (0, len(game.seats)) or len(asked.piles) not in (0, game.piles):

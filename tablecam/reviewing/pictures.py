@@ -8,7 +8,7 @@ from tablecam.media.proof import Proof
 from tablecam.media.report.exhibits import Exhibit, find_exhibits
 from tablecam.media.report.finish import PhotoFinish, last_finish, photo_finish
 from tablecam.media.report.page import disputed
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 
 
 class Pictures:
@@ -17,7 +17,7 @@ class Pictures:
         self._exhibits: dict[Hashable, Exhibit] = {}
         self._finish: tuple[Hashable, PhotoFinish] | None = None
 
-    def exhibits(self, game: Game) -> dict[int, Exhibit]:
+    def exhibits(self, game: RecordedGame) -> dict[int, Exhibit]:
         keys = {call: _key(game, call) for call in disputed(game)}
         with self._lock:
             missing = [call for call, key in keys.items() if key not in self._exhibits]
@@ -25,7 +25,7 @@ class Pictures:
             self._exhibits |= {keys[call]: found[call.id] for call in missing}
             return {call.id: self._exhibits[key] for call, key in keys.items()}
 
-    def finish(self, game: Game) -> PhotoFinish | None:
+    def finish(self, game: RecordedGame) -> PhotoFinish | None:
         if (moment := last_finish(game)) is None:
             return None
         key = moment, _key(game, moment.call)
@@ -35,7 +35,7 @@ class Pictures:
             return self._finish[1]
 
 
-def _key(game: Game, call: Call) -> Hashable:
+def _key(game: RecordedGame, call: Call) -> Hashable:
     """All that decides what is shown of a call. A game that is still being played may have filmed only part of it."""
     proof = Proof.of(call, game.calls)
     return call.pile, proof.before, proof.after, game.video, game.view_at(call.called), min(game.duration, call.t + 5)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tablecam.calls.words import name_of
-from tablecam.decks.shelf import without_lost_deck
+from tablecam.decks.catalog import without_lost_deck
 from tablecam.record.log import Record
 from tablecam.record.persons import require_different
 from tablecam.results.people import Seating
@@ -12,7 +12,7 @@ from tablecam.results.results import Results
 from tablecam.results.rules_played import house_words
 from tablecam.results.scoresheet import Length, Scoresheet
 from tablecam.results.words import handicap_words
-from tablecam.reviewing import reviewed
+from tablecam.reviewing import video_records
 from tablecam.reviewing.sources import is_record
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat, is_seat
@@ -90,9 +90,9 @@ def _plan(source: Path, given: Settings, fresh: bool, keeping: bool) -> Plan:
         return _of_record(Record.open(source), given, fresh, keeping)
     if fresh:
         return _watching(given, given, _unedited(source) if keeping else None, source)
-    if keeping and (live := reviewed.live_record_of(source)):
+    if keeping and (live := video_records.live_record_of(source)):
         return _of_record(live, given, fresh=False, keeping=True)
-    record = next(iter(reviewed.records_of(source)), None)
+    record = next(iter(video_records.records_of(source)), None)
     if record and record.begun and (record.edited or keeping):
         return _of_kept(record, source, given)
     return _watching(given, given, record if keeping else None, source)
@@ -136,7 +136,7 @@ def _watching(settings: Settings, given: Settings, record: Record | None, video:
 
 
 def _unedited(video: Path) -> Record | None:
-    return next((record for record in reviewed.records_of(video) if not record.edited), None)
+    return next((record for record in video_records.records_of(video) if not record.edited), None)
 
 
 def _sheet(record: Record | None, settings: Settings, given: Settings) -> Scoresheet:

@@ -8,15 +8,15 @@ from pathlib import Path
 from tablecam.calls.schema import Call
 from tablecam.calls.words import Names
 from tablecam.capture.video import Video
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import VIDEO, Record
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
 from tablecam.results.people import Seating
 from tablecam.results.scoresheet import Scoresheet
-from tablecam.reviewing import reviewed, second_pass
+from tablecam.reviewing import second_pass, video_records
 from tablecam.reviewing.plan import Plan, plan
-from tablecam.reviewing.viewing import NoGameError, Viewing
+from tablecam.reviewing.video_pass import NoGameError, VideoPass
 from tablecam.storage.home import writing
 from tablecam.storage.settings import Settings, remember_cards
 from tablecam.words.errors import BadInputError
@@ -24,13 +24,13 @@ from tablecam.words.language import Message, _, all_of
 
 
 class StoppedError(Exception):
-    """The onlooker stopped the review before the end of the video."""
+    """The observer stopped the review before the end of the video."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: RecordedGame) -> None:
         self.game = game
 
 
-class Onlooker:
+class ReviewObserver:
     """Follows a review. This one takes no notice."""
 
     def hear(self, words: Sequence[str]) -> None:
@@ -55,13 +55,13 @@ class Review:
     source: Path
     settings: Settings
     fresh: bool = False
-    onlooker: Onlooker = field(default_factory=Onlooker)
+    observer: ReviewObserver = field(default_factory=ReviewObserver)
     renaming: bool = True
     """Whether names that are given replace those which the video's record has."""
     temporary: bool = False
     """The video is a copy of tablecam's own, which a record that needs it takes over."""
 
-    def game(self) -> Game:
+    def game(self) -> RecordedGame:
         """Nothing is kept or changed."""
         planned = plan(self.source, self.settings, self.fresh)
         if planned.video and not planned.record:
@@ -70,7 +70,7 @@ class Review:
         if planned.video:
             game, lost = second_pass.preview(planned.record, self._watch(planned, planned.video))
             return self._told(planned, game, str(second_pass.news(lost)))
-        return self._told(planned, Game.of(replace(planned.record, sheet=planned.sheet)))
+        return self._told(planned, RecordedGame.of(replace(planned.record, sheet=planned.sheet)))
 
     def record(self, title: str | None = None, gameless: bool = False) -> Record:
         """The game's one record, which is begun if there is none.
@@ -89,14 +89,14 @@ class Review:
     def _record(self, title: str | None, gameless: bool) -> Record:
         planned = plan(self.source, self.settings, self.fresh, keeping=True)
         if planned.video and not planned.record:
-            return reviewed.keep(self._watch(planned, planned.video, gameless), title)
+            return video_records.keep(self._watch(planned, planned.video, gameless), title)
         assert planned.record
         record, news = planned.record, []
         had = [*dict.fromkeys(name for played in record.results.rounds for name in played.names.values())]
         renamed = _names(planned.sheet) != _names(record.sheet)
         if renamed and had and not self.renaming:
             planned, renamed = replace(planned, sheet=replace(planned.sheet, seatings=record.sheet.seatings)), False
-            self.onlooker.keep_names(had)
+            self.observer.keep_names(had)
         if renamed and record.results.people_changed:
             raise BadInputError(
                 "The players changed during this game, so --names cannot stand for all of it. "
@@ -115,35 +115,39 @@ class Review:
             with writing(record.folder), Log(record.folder) as log:
                 log.video_moved(self.source)
         record = Record.open(record.folder)
-        self._told(planned, Game.of(record), *news)
+        self._told(planned, RecordedGame.of(record), *news)
         return record
 
-    def _told(self, planned: Plan, game: Game, *news: str) -> Game:
-        self.onlooker.hear(planned.words(game.house) + news)
+    def _told(self, planned: Plan, game: RecordedGame, *news: str) -> RecordedGame:
+        self.observer.hear(planned.words(game.house) + news)
         for call in game.calls:
-            self.onlooker.see(call, game.results.names_at(call.t), game.settings.house.children)
+            self.observer.see(call, game.results.names_at(call.t), game.settings.house.children)
         return game
 
-    def _watch(self, planned: Plan, path: Path, gameless: bool = False) -> Viewing:
+    def _watch(self, planned: Plan, path: Path, gameless: bool = False) -> VideoPass:
         """The calls of a second pass are not told as they come, since corrections may yet change them."""
         introduced = False
-        with Video(path) as video, self.onlooker.watching(video) as go_on:
-            viewing = Viewing(video, planned.settings, planned.record.marks if planned.record else None, planned.sheet)
+        with Video(path) as video, self.observer.watching(video) as go_on:
+            video_pass = VideoPass(
+                video, planned.settings, planned.record.marks if planned.record else None, planned.sheet
+            )
             try:
-                for calls in viewing:
+                for calls in video_pass:
                     if calls and not planned.record:
                         if not introduced:
-                            self.onlooker.hear(planned.words(viewing.game.house))
+                            self.observer.hear(planned.words(video_pass.game.house))
                         introduced = True
                         for call in calls:
-                            self.onlooker.see(call, viewing.results.names_at(call.t), planned.settings.house.children)
-                    if not go_on(viewing.t):
-                        raise StoppedError(viewing.game)
+                            self.observer.see(
+                                call, video_pass.results.names_at(call.t), planned.settings.house.children
+                            )
+                    if not go_on(video_pass.t):
+                        raise StoppedError(video_pass.game)
             except NoGameError as error:
                 if not gameless or (planned.record and planned.record.begun):
                     raise
-                self.onlooker.no_game(error.message)
-        return viewing
+                self.observer.no_game(error.message)
+        return video_pass
 
 
 def _names(sheet: Scoresheet) -> list[Seating]:

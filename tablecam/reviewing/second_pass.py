@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from tablecam.calls.schema import Call, Correction
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import LOG, Record
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.stills import EVIDENCE
 from tablecam.record.writer import Log, claimed
 from tablecam.results.scoresheet import Scoresheet
-from tablecam.reviewing.viewing import Viewing
+from tablecam.reviewing.video_pass import VideoPass
 from tablecam.storage.home import numbered, writing
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import Message
@@ -24,20 +24,20 @@ SAME_MOMENT = 0.3
 """Seconds by which two passes over one video may differ on when a card landed."""
 
 
-def preview(record: Record, viewing: Viewing) -> tuple[Game, int]:
+def preview(record: Record, video_pass: VideoPass) -> tuple[RecordedGame, int]:
     """The game of the new pass, and how many corrections fit none of its calls. The record stays as it is."""
-    with _drafted(record, viewing.first_sheet, viewing, None) as (draft, lost):
-        game = Game.of(draft)
-    return replace(game, video=viewing.video.path, folder=None, identity=Game.of(record).identity), lost
+    with _drafted(record, video_pass.first_sheet, video_pass, None) as (draft, lost):
+        game = RecordedGame.of(draft)
+    return replace(game, video=video_pass.video.path, folder=None, identity=RecordedGame.of(record).identity), lost
 
 
-def adopt(record: Record, viewing: Viewing) -> tuple[Record, int]:
+def adopt(record: Record, video_pass: VideoPass) -> tuple[Record, int]:
     """The new pass becomes the record's log. The old log and its pictures move into a folder inside the record."""
     folder = record.folder
     with writing(folder), claimed(folder):
         # Read again, since another tablecam may have corrected it meanwhile.
         before, record = record.sheet, replace(Record.open(folder), reviewed=record.reviewed)
-        with _drafted(record, _with_changes(viewing.first_sheet, before, record.sheet), viewing, folder) as (
+        with _drafted(record, _with_changes(video_pass.first_sheet, before, record.sheet), video_pass, folder) as (
             draft,
             lost,
         ):
@@ -57,16 +57,16 @@ def news(lost: int) -> Message:
 
 
 @contextmanager
-def _drafted(old: Record, now: Scoresheet, viewing: Viewing, within: Path | None) -> Iterator[tuple[Record, int]]:
+def _drafted(old: Record, now: Scoresheet, video_pass: VideoPass, within: Path | None) -> Iterator[tuple[Record, int]]:
     with writing(within or Path(tempfile.gettempdir())), tempfile.TemporaryDirectory(dir=within) as name:
         with Log(folder := Path(name)) as log:
-            log.begin(old.started, viewing.game.settings, old.source, old.reviewed)
+            log.begin(old.started, video_pass.game.settings, old.source, old.reviewed)
             log.filming(old.filming)
-            viewing.write(log)
+            video_pass.write(log)
             keeper = Scorekeeper.of(log, Record.open(folder))
             lost = _carry_corrections(old, keeper)
-            keeper.change(now, viewing.t)
-            keeper.change(keeper.results.at_the_end(), viewing.t)
+            keeper.change(now, video_pass.t)
+            keeper.change(keeper.results.at_the_end(), video_pass.t)
         yield replace(Record.open(folder), fingerprint=old.fingerprint), lost
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from tablecam.calls.schema import Call
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Result:
     record: Path | None = None
 
     @classmethod
-    def of(cls, game: Game) -> Self:
+    def of(cls, game: RecordedGame) -> Self:
         players = {
             each.player: PlayerResult(
                 each.player.name or each.seat.value, each.seat.value, each.rounds_won, each.plays, each.fouls

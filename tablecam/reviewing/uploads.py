@@ -16,11 +16,11 @@ from tablecam.capture.video_file import open_video
 from tablecam.media.exports.joined import write_joined
 from tablecam.record.catalog import size_words
 from tablecam.record.fingerprint import fingerprint
-from tablecam.record.footage import RESERVE
 from tablecam.record.lines import UNREADABLE
 from tablecam.record.log import VIDEO, Record, games_folder
+from tablecam.record.video_recorder import RESERVE
 from tablecam.record.writer import claimed
-from tablecam.reviewing.review import Onlooker, Review, StoppedError
+from tablecam.reviewing.review import Review, ReviewObserver, StoppedError
 from tablecam.storage.home import append_whole, make_folder, replacing, writing
 from tablecam.storage.settings import load_settings
 from tablecam.words.bidi import unmarked
@@ -54,7 +54,7 @@ def sweep() -> list["Upload"]:
     return waiting
 
 
-class Upload(Onlooker):
+class Upload(ReviewObserver):
     """`close` leaves nothing of it but the record, unless it was accepted and tablecam stops before its turn."""
 
     def __init__(self, name: str, folder: Path, size: int = 0) -> None:
@@ -151,7 +151,7 @@ class Upload(Onlooker):
         try:
             with suppress(StoppedError), self._storing():
                 review = Review(
-                    self._path, load_settings(**self._options), onlooker=self, renaming=False, temporary=True
+                    self._path, load_settings(**self._options), observer=self, renaming=False, temporary=True
                 )
                 record = review.record(self.name, gameless=True)
                 self.record, self.has_game, stage = record.folder.name, record.begun, "done"

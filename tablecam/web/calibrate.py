@@ -9,18 +9,18 @@ from fastapi import APIRouter, Body, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
+from tablecam.decks.catalog import deck_names
 from tablecam.decks.drafts import Draft, Drafts
-from tablecam.decks.shelf import deck_names
 from tablecam.decks.specimen import card_only, digest
 from tablecam.decks.store import missing_from
 from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.session import Session
 from tablecam.live.teaching import Teaching
 from tablecam.media.crop import OVERVIEW_WIDTH, at_most, jpeg
+from tablecam.web.bodies import Flag, Text
 from tablecam.web.guard import UPLOAD_LIMIT
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
-from tablecam.web.shapes import Flag, Text
 from tablecam.words.errors import BadInputError
 
 GUESSES = 3

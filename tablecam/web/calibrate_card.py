@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from tablecam.capture.photo import decode_photo
-from tablecam.decks.shelf import deck_names
+from tablecam.decks.catalog import deck_names
 from tablecam.decks.specimen import Specimen, card_only, upright
 from tablecam.decks.store import CODES, add_specimens
 from tablecam.live.game import LiveGame
@@ -19,8 +19,8 @@ from tablecam.record.stills import pictures
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import outlines_at_any_size
+from tablecam.web.bodies import Text
 from tablecam.web.server import data_url
-from tablecam.web.shapes import Text
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import N_, Message, _
 

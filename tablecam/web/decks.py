@@ -9,14 +9,14 @@ from fastapi import APIRouter, Query, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, Response
 
-from tablecam.decks.shelf import SUFFIX, DeckNameError, deck_id, deck_names, deck_path, file_version, stored_path
+from tablecam.decks.catalog import SUFFIX, DeckNameError, deck_id, deck_names, deck_path, file_version, stored_path
 from tablecam.decks.specimen import Specimen, card_only
 from tablecam.decks.store import add_specimens, delete_deck, import_deck, remove_cards, rename_deck, stored_specimens
 from tablecam.live.session import Session
 from tablecam.media.crop import jpeg
+from tablecam.web.bodies import Text
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
-from tablecam.web.shapes import Text
 from tablecam.words.errors import BadInputError
 
 IMPORT = "/api/shelf/import"

@@ -6,10 +6,10 @@ from fastapi import APIRouter
 
 from tablecam.capture.phone import Phone
 from tablecam.live.session import Session
+from tablecam.web.bodies import Flag
 from tablecam.web.browser import TICKET
 from tablecam.web.guard import DEVICES, Guard
 from tablecam.web.phone_link import invitation
-from tablecam.web.shapes import Flag
 
 
 def device_routes(

@@ -16,9 +16,9 @@ from tablecam.record.events import UnconfirmedError, all_events, change_event, d
 from tablecam.results.draws import Draw, pair_words
 from tablecam.results.events import FORMATS, Event
 from tablecam.results.results import Results
+from tablecam.web.bodies import Name
 from tablecam.web.guard import BOARD_STYLE
 from tablecam.web.pages import page
-from tablecam.web.shapes import Name
 from tablecam.words.bidi import COMMAS
 
 BETWEEN_NAMES = re.compile(rf"{COMMAS.pattern}|[\r\n]")

@@ -17,8 +17,8 @@ from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.importing import Import
 from tablecam.reviewing.players import known_names
 from tablecam.storage.home import home
+from tablecam.web.bodies import Name
 from tablecam.web.pages import page
-from tablecam.web.shapes import Name
 from tablecam.words.names import caseless
 
 LISTED = 30

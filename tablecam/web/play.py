@@ -7,9 +7,9 @@ from fastapi.responses import Response
 from pydantic import BaseModel
 
 from tablecam.live.session import Session
+from tablecam.web.bodies import CorrectionBody, NamesBody
 from tablecam.web.pages import page
 from tablecam.web.server import jpeg_response
-from tablecam.web.shapes import CorrectionBody, NamesBody
 from tablecam.web.state import calls_json, events, rounds_json, table_json
 
 

@@ -17,8 +17,8 @@ from tablecam.results.standings import Standing, reaction_headings
 from tablecam.results.trials import TimeTrial
 from tablecam.reviewing.players import all_standings, merge
 from tablecam.storage import players
+from tablecam.web.bodies import Name
 from tablecam.web.pages import page
-from tablecam.web.shapes import Name
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import _
 from tablecam.words.names import folded

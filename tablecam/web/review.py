@@ -12,15 +12,15 @@ from pydantic import BaseModel, Field
 from tablecam.media.clips import clip_of, moment_of, picture_of
 from tablecam.media.exports.playable import frame_times
 from tablecam.media.report.page import STYLE, report_body, report_page
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.results.matches import Match
 from tablecam.results.rounds import Round
 from tablecam.reviewing.archive import Archive, OpenGame
 from tablecam.rules.house import MOST_ROUNDS
+from tablecam.web.bodies import CorrectionBody, MarksBody, NamesBody
 from tablecam.web.moments import Ending, moment_file
 from tablecam.web.pages import page
-from tablecam.web.shapes import CorrectionBody, MarksBody, NamesBody
-from tablecam.web.shown import call_json, view_json
+from tablecam.web.responses import call_json, view_json
 from tablecam.words.errors import BadInputError
 
 Time = Annotated[float, Query(allow_inf_nan=False)]
@@ -35,7 +35,7 @@ def review_routes(archive: Archive) -> APIRouter:
     router = APIRouter()
 
     def film(name: str) -> Path:
-        if (path := archive.open(name).desk.film()) is None or not path.is_file():
+        if (path := archive.open(name).editor.film()) is None or not path.is_file():
             raise BadInputError("This record has no video, or it has been moved.")
         return path
 
@@ -46,7 +46,7 @@ def review_routes(archive: Archive) -> APIRouter:
     @router.get("/games/{name}")
     def review_page(request: Request, name: str) -> Response:
         try:
-            folder = archive.open(name).desk.folder
+            folder = archive.open(name).editor.folder
         except BadInputError as error:
             missing = page(request, "missing.html", words=str(error))
             missing.status_code = 404
@@ -56,15 +56,15 @@ def review_routes(archive: Archive) -> APIRouter:
 
     @router.get("/games/{name}/report.html")
     def saved_report(name: str, at: float | None = None) -> Response:
-        desk = archive.open(name).desk
-        game = desk.game if at is None else desk.game.match_at(at)
-        file = quote(f"{Path(desk.reviewed).stem if desk.reviewed else name}.html", "", errors="replace")
+        editor = archive.open(name).editor
+        game = editor.game if at is None else editor.game.match_at(at)
+        file = quote(f"{Path(editor.reviewed).stem if editor.reviewed else name}.html", "", errors="replace")
         headers = {"Content-Disposition": f"attachment; filename*=utf-8''{file}"}
         return Response(report_page(game), media_type="text/html", headers=headers)
 
     @router.get("/games/{name}/moments/{call_id}.{ending}")
     def saved_moment(name: str, call_id: int, ending: Ending) -> Response:
-        game = archive.open(name).desk.game
+        game = archive.open(name).editor.game
         if (call := next((call for call in game.calls if call.id == call_id), None)) is None:
             raise BadInputError("That call has been withdrawn. Reload the page.")
         moment = moment_of(game, call)
@@ -82,40 +82,40 @@ def review_routes(archive: Archive) -> APIRouter:
     @router.get("/api/games/{name}/state")
     def state(name: str, afterwards: BackgroundTasks) -> dict[str, Any]:
         opened = archive.open(name)
-        afterwards.add_task(opened.desk.prepare)
+        afterwards.add_task(opened.editor.prepare)
         return _state(opened)
 
     @router.get("/api/games/{name}/work")
     def work(name: str) -> dict[str, Any]:
-        doing = archive.open(name).desk.work
+        doing = archive.open(name).editor.work
         return {"work": doing and asdict(doing)}
 
     @router.post("/api/games/{name}/correct")
     def correct(name: str, body: CorrectionBody) -> dict[str, Any]:
-        (opened := archive.open(name)).desk.correct(body.correction(), body.revising)
+        (opened := archive.open(name)).editor.correct(body.correction(), body.revising)
         return _state(opened)
 
     @router.post("/api/games/{name}/marks")
     def marks(name: str, body: MarksBody, at: Time = 0.0) -> dict[str, Any]:
-        (opened := archive.open(name)).desk.mark(body.marks(), at)
+        (opened := archive.open(name)).editor.mark(body.marks(), at)
         return _state(opened)
 
     @router.post("/api/games/{name}/players")
     def players(name: str, body: NamesBody) -> dict[str, Any]:
-        archive.open(name).desk.rename(body.t, body.names)
+        archive.open(name).editor.rename(body.t, body.names)
         return {}
 
     @router.post("/api/games/{name}/length")
     def length(name: str, body: LengthBody) -> dict[str, Any]:
-        (opened := archive.open(name)).desk.set_length(body.best_of)
+        (opened := archive.open(name)).editor.set_length(body.best_of)
         return _state(opened)
 
     return router
 
 
 def _state(opened: OpenGame) -> dict[str, Any]:
-    desk, pictures = opened.desk, opened.pictures
-    game, film, work = desk.standing()
+    editor, pictures = opened.editor, opened.pictures
+    game, film, work = editor.standing()
     report = report_body(replace(game, video=film), pictures.exhibits(game), pictures.finish(game))
     return {
         "title": game.title,
@@ -129,15 +129,15 @@ def _state(opened: OpenGame) -> dict[str, Any]:
             "best_of": game.house.best_of,
             "first_to": game.house.first_to,
             "open_ended": game.sheet.length.open_ended,
-            "recorded": desk.reviewed is not None,
+            "recorded": editor.reviewed is not None,
             "spit": game.house.game == "spit",
         },
         "no_game": [] if game.results.begun else game.notes,
         "video": film is not None,
-        "moved": None if game.video else desk.reviewed,
+        "moved": None if game.video else editor.reviewed,
         "corrections": len(game.made),
         "work": work and asdict(work),
-        "news": None if work else desk.take_news(),
+        "news": None if work else editor.take_news(),
     }
 
 
@@ -146,6 +146,6 @@ def _match(match: Match) -> dict[str, Any]:
     return {"t": match.began, "players": players}
 
 
-def _players(game: Game, played: Round) -> dict[str, Any]:
+def _players(game: RecordedGame, played: Round) -> dict[str, Any]:
     t = played.start.t
     return {"t": t, "players": [{"seat": seat, "name": game.name(seat, t)} for seat in game.seats]}

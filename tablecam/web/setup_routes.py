@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
-from tablecam.decks.shelf import deck_names
+from tablecam.decks.catalog import deck_names
 from tablecam.live.camera_choice import CameraChoice, Offer
 from tablecam.live.session import Session
 from tablecam.media.crop import at_most, jpeg, overview
@@ -19,11 +19,11 @@ from tablecam.results.people import People
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.storage.settings import FROM_THE_DEAL
+from tablecam.web.bodies import MarksBody, Name
 from tablecam.web.guard import PHONE_PAGE, PHONE_PICTURE
 from tablecam.web.pages import page
 from tablecam.web.phone_link import invitation
 from tablecam.web.server import jpeg_response
-from tablecam.web.shapes import MarksBody, Name
 from tablecam.words.errors import BadInputError
 
 PREVIEW_WIDTH = 160

@@ -20,7 +20,7 @@ from tablecam.results.rounds import Round
 from tablecam.rules.deal import Deal
 from tablecam.web.events import event_address
 from tablecam.web.live_moments import REPORT
-from tablecam.web.shown import call_json, view_json
+from tablecam.web.responses import call_json, view_json
 from tablecam.words.language import _, listed
 
 MOST_NAMED = 4

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
-from tablecam.decks.shelf import deck_names, stored_path
+from tablecam.decks.catalog import deck_names, stored_path
 from tablecam.record.catalog import size_words
 from tablecam.record.persons import require_different
 from tablecam.results.rules_played import sought_words

@@ -10,7 +10,7 @@ import pytest
 
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import LOG, Record
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.storage.settings import settings_path
 from tablecam.table.view import Marks
 from tests.cli.reviews import review, tablecam
@@ -27,7 +27,7 @@ def ctrl_c(url):
 
 @pytest.fixture(autouse=True)
 def page_is_closed_at_once(monkeypatch):
-    monkeypatch.setattr("tablecam.cli.sitting.open_browser", ctrl_c)
+    monkeypatch.setattr("tablecam.cli.serving.open_browser", ctrl_c)
 
 
 def opened(*arguments):
@@ -100,7 +100,7 @@ def test_files_that_were_asked_for_with_open_get_the_corrections(monkeypatch, tm
         ctrl_c(url)
 
     folder = scripted_record(video=None)
-    monkeypatch.setattr("tablecam.cli.sitting.open_browser", correct_and_stop)
+    monkeypatch.setattr("tablecam.cli.serving.open_browser", correct_and_stop)
     (tmp_path / "tables").mkdir()
     assert opened(folder, "--csv", tmp_path / "tables").status == 0
     (table,) = (tmp_path / "tables").iterdir()
@@ -164,10 +164,10 @@ def test_a_last_line_that_only_lacks_its_end_counts(home):
 
 def test_another_video_at_the_same_path_is_neither_shown_nor_exported(home, tmp_path):
     folder = released_record(home, REVIEWED, tmp_path / "game.mp4")
-    with closing(Desk(folder)) as desk:
-        assert desk.film()
+    with closing(RecordEditor(folder)) as editor:
+        assert editor.film()
         demo_clip(tmp_path / "game.mp4", 9)
-        assert (desk.film(), desk.game.video) == (None, None)
+        assert (editor.film(), editor.game.video) == (None, None)
     run = review(folder, "--report", tmp_path / "game.html")
     assert "no longer the video that was reviewed" in run.err
     assert "data:image/jpeg" not in (tmp_path / "game.html").read_text(encoding="utf-8")
@@ -178,10 +178,10 @@ def test_another_video_at_the_same_path_is_neither_shown_nor_exported(home, tmp_
 def test_moving_the_piles_of_a_live_record_keeps_it_one_record_with_its_video(home):
     folder = released_record(home, LIVE)
     before, log = Record.open(folder), (folder / LOG).read_bytes()
-    with closing(Desk(folder)) as desk:
-        desk.mark(MARKS)
-        until(lambda: desk.work is None)
-        assert desk.take_news() == "The video was refereed again."
+    with closing(RecordEditor(folder)) as editor:
+        editor.mark(MARKS)
+        until(lambda: editor.work is None)
+        assert editor.take_news() == "The video was refereed again."
     (record,) = map(Record.open, record_folders())
     assert (record.live, record.started, record.video, record.marks) == (True, before.started, before.video, MARKS)
     assert "Zoë wins the match" in review(folder).out

@@ -12,7 +12,7 @@ from tablecam.calls.schema import Correction
 from tablecam.record.catalog import last_live_record, record_folders
 from tablecam.record.events import change_event, event_path
 from tablecam.record.log import Record
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.rules.seats import Seat
 from tablecam.words.errors import BadInputError
 from tests.cli.reviews import tablecam
@@ -98,8 +98,8 @@ def test_the_cameras_result_follows_its_record_outlasts_it_and_narrows_the_stand
     assert wins("--event", "Friday") == {"Kim": (1, 1), "Ana": (1, 2), "Sam": (0, 1)}
     assert wins("--since", date.today() - timedelta(1)) == wins() == {"Ana": (1, 1), "Jo": (1, 1), "Sam": (0, 2)}
     assert (wins("--since", date.today() + timedelta(1)), tablecam("standings", "--since", "May").status) == ({}, 2)
-    with closing(Desk(folder)) as desk:
-        desk.correct(Correction("winner", match.rounds[0].end, match.rounds[0].start.id, player=Seat.TOP))
+    with closing(RecordEditor(folder)) as editor:
+        editor.correct(Correction("winner", match.rounds[0].end, match.rounds[0].start.id, player=Seat.TOP))
     expected = [["Kim", "Sam"]], [{"names": ["Kim", "Ana"], "winner": "Kim"}]
     assert shown("due", "set_aside") == expected
     assert tablecam("games", "delete", folder.name).status == 0

@@ -68,7 +68,7 @@ def test_a_killed_game_keeps_its_calls_and_its_video_and_is_resumed(tmp_path):
 
 def test_the_demo_ends_by_itself_with_no_browser_and_leaves_nothing_behind(tmp_path, monkeypatch, home):
     monkeypatch.setattr("tablecam.cli.live.DEMO", demo_clip(tmp_path / "game.mp4", 3.4))
-    monkeypatch.setattr("tablecam.cli.sitting.open_browser", lambda url: False)
+    monkeypatch.setattr("tablecam.cli.serving.open_browser", lambda url: False)
     done = run("demo")
     assert done.exit_code == 0
     assert "Ana played Q♠ on K♥: legal" in done.stdout
@@ -77,7 +77,7 @@ def test_the_demo_ends_by_itself_with_no_browser_and_leaves_nothing_behind(tmp_p
 
 
 def test_json_opens_no_browser_and_a_video_with_no_game_is_bad_input(tmp_path, monkeypatch):
-    monkeypatch.setattr("tablecam.cli.sitting.open_browser", pytest.fail)
+    monkeypatch.setattr("tablecam.cli.serving.open_browser", pytest.fail)
     done = run("live", demo_clip(tmp_path / "deal.mp4", 0.3), "--json")
     assert isinstance(done.exception, BadInputError)
     assert "No game was found in deal.mp4" in str(done.exception)

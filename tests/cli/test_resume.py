@@ -23,7 +23,7 @@ from tests.stored import LIVE, UNFINISHED, doubt_first_play, released_record
 def video_plays_as_fast_as_it_is_read(monkeypatch):
     read = Playback.read
     monkeypatch.setattr(Playback, "read", lambda video, wait: video.hold() or read(video, wait))
-    monkeypatch.setattr("tablecam.record.footage.QUEUED_FRAMES", 1000)
+    monkeypatch.setattr("tablecam.record.video_recorder.QUEUED_FRAMES", 1000)
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ import pytest
 
 from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
-from tablecam.cli import reviewing
+from tablecam.cli import review_output
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
@@ -72,14 +72,14 @@ def test_a_record_prints_its_corrected_calls_and_gives_a_report(tmp_path):
 
 
 def test_ctrl_c_prints_the_result_so_far_and_spares_the_old_report(tmp_path, monkeypatch):
-    class Interrupting(reviewing.CallPrinter):
+    class Interrupting(review_output.CallPrinter):
         def print(self, call):
             super().print(call)
             if call.type == "play":
                 signal.raise_signal(signal.SIGINT)
 
     review(scripted_record(video=None), "--report", tmp_path / "game.html")
-    monkeypatch.setattr(reviewing, "CallPrinter", Interrupting)
+    monkeypatch.setattr(review_output, "CallPrinter", Interrupting)
     old = (tmp_path / "game.html").read_bytes()
     run = review(VIDEO, "--report", tmp_path / "game.html")
     assert run.status == 1

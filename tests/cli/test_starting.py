@@ -18,9 +18,9 @@ import psutil
 import pytest
 from PIL import Image
 
-from tablecam.cli import app, launched
+from tablecam.cli import app, launcher
+from tablecam.cli.instance import Access, Instance
 from tablecam.cli.output import show
-from tablecam.cli.running import Access, Instance
 from tablecam.cli.shortcut import shortcut
 from tests.live_table import PATIENCE, until
 
@@ -86,7 +86,7 @@ def test_the_note_of_a_tablecam_that_crashed_stops_nothing(home):
 
 def test_no_command_opens_the_app(monkeypatch):
     opened = []
-    monkeypatch.setattr("tablecam.cli.sitting.open_app", lambda path, *_, **__: opened.append(path))
+    monkeypatch.setattr("tablecam.cli.serving.open_app", lambda path, *_, **__: opened.append(path))
     monkeypatch.setattr(sys, "argv", ["tablecam", "--lang", "en"])
     with pytest.raises(SystemExit, match="0"):
         app.main()
@@ -121,7 +121,7 @@ def test_the_bundle_for_macos_gives_a_reason_for_the_camera_and_runs_the_app(des
     with Image.open(contents / "Resources" / description["CFBundleIconFile"]) as icon:
         assert icon.format == "ICNS"
     subprocess.run([contents / "MacOS" / description["CFBundleExecutable"]], check=True)
-    until(lambda: desktop() == ["-P", "-m", "tablecam.cli.launched", "--home", str(home)])
+    until(lambda: desktop() == ["-P", "-m", "tablecam.cli.launcher", "--home", str(home)])
 
 
 def test_the_link_for_windows_opens_no_console(tmp_path, monkeypatch):
@@ -145,7 +145,7 @@ def test_the_link_for_windows_opens_no_console(tmp_path, monkeypatch):
     monkeypatch.setattr("tablecam.cli.shortcut.sys", SimpleNamespace(platform="win32", executable="Scripts/python.exe"))
     shortcut()
     assert Path(told["SetPath"][0]) == Path("Scripts/pythonw.exe")
-    assert told["SetArguments"][0].startswith("-P -m tablecam.cli.launched")
+    assert told["SetArguments"][0].startswith("-P -m tablecam.cli.launcher")
     assert told["Save"] == (str(tmp_path / "tablecam.lnk"), 0)
     with Image.open(told["SetIconLocation"][0]) as icon:
         assert icon.format == "ICO"
@@ -171,12 +171,12 @@ def test_a_failure_behind_the_icon_is_shown_in_the_browser(home, monkeypatch, se
     visits, pages = [], []
     home.mkdir()
     (home / "settings.toml").write_text(settings)
-    monkeypatch.setattr("tablecam.cli.sitting.open_app", fail)
-    monkeypatch.setattr(launched, "open_browser", browser)
+    monkeypatch.setattr("tablecam.cli.serving.open_app", fail)
+    monkeypatch.setattr(launcher, "open_browser", browser)
     for name, value in {"argv": ["launched"], "stdout": None, "stderr": None}.items():  # as under pythonw.exe
         monkeypatch.setattr(sys, name, value)
     with pytest.raises((SystemExit, ModuleNotFoundError)):
-        launched.launch()
+        launcher.launch()
     visits[0].join()
     assert words in pages[0]
     assert ("Traceback" in pages[0]) == isinstance(error, ModuleNotFoundError)

@@ -4,7 +4,7 @@ import pytest
 
 from tablecam.cli.app import main
 from tablecam.decks.calibration import Calibration
-from tablecam.decks.shelf import deck_path
+from tablecam.decks.catalog import deck_path
 from tests.decks.cards import DUTCH, spread
 
 

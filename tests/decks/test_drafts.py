@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from tablecam.decks.calibration import DeckGoneError
+from tablecam.decks.catalog import deck_names
 from tablecam.decks.drafts import UNSAVED, Drafts
-from tablecam.decks.learn import Trial
+from tablecam.decks.learn import Validation
 from tablecam.decks.photos import the_card_in
-from tablecam.decks.shelf import deck_names
 from tablecam.decks.store import delete_deck, remove_cards, rename_deck, stored_specimens
 from tablecam.vision.reader import Lessons
 from tests.decks.cards import spread
@@ -37,7 +37,7 @@ def quick(monkeypatch):
         found[code] = found.get(code) or the_card_in(reader, picture, code, source)
         return found[code]
 
-    monkeypatch.setattr("tablecam.decks.store.learn", lambda specimens: (Lessons(), Trial(1, 1, 1)))
+    monkeypatch.setattr("tablecam.decks.store.learn", lambda specimens: (Lessons(), Validation(1, 1, 1)))
     monkeypatch.setattr("tablecam.decks.calibration.the_card_in", remembered)
 
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from tablecam.decks import store
-from tablecam.decks.shelf import LARGEST_PART, deck_id, deck_path, name_now
+from tablecam.decks.catalog import LARGEST_PART, deck_id, deck_path, name_now
 from tablecam.decks.store import delete_deck, import_deck, load_deck, remove_cards, rename_deck
 from tablecam.storage.settings import Settings, load_settings, save_settings
 from tablecam.words.errors import BadInputError

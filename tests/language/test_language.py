@@ -4,7 +4,7 @@ from fastapi.testclient import TestClient
 from markupsafe import Markup
 
 from tablecam.calls.words import name_of
-from tablecam.decks.shelf import stored_path
+from tablecam.decks.catalog import stored_path
 from tablecam.rules.book import rule_book
 from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules

@@ -11,7 +11,7 @@ from tablecam.media.exports.annotated import write_annotated
 from tablecam.media.exports.playable import frame_times, playable
 from tablecam.media.exports.spreadsheet import standings_csv, write_csv
 from tablecam.media.exports.subtitles import write_subtitles
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import speaking
@@ -20,7 +20,7 @@ from tests.recordings import CLEAN, HEVC, LATE, MJPEG, WEBM, Kind, scripted_reco
 
 @pytest.fixture
 def game():
-    return Game.of(Record.open(scripted_record(names=("=1+1", "<b>Zoë --> &"))))
+    return RecordedGame.of(Record.open(scripted_record(names=("=1+1", "<b>Zoë --> &"))))
 
 
 def ramp(seconds):

@@ -22,10 +22,10 @@ from tablecam.media.report.certainty import certainty
 from tablecam.media.report.exhibits import find_exhibits
 from tablecam.media.report.page import report_page
 from tablecam.record import stills
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
 from tablecam.results.scoresheet import Scoresheet
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.storage.settings import Settings
@@ -82,7 +82,7 @@ def false_stall(clock_video):
         (6, "foul", proof),
         play(6.7, BOTTOM, 1),
     )
-    return Game(
+    return RecordedGame(
         "game",
         Settings(names=NAMES),
         calls,
@@ -217,24 +217,24 @@ def test_clips_are_written_for_each_foul_lost_race_and_finish_and_replace_only_t
 
 
 def test_a_call_that_was_neither_filmed_nor_pictured_says_so():
-    game = Game.of(Record.open(scripted_record(video=None)))
+    game = RecordedGame.of(Record.open(scripted_record(video=None)))
     with pytest.raises(BadInputError, match="not filmed"):
         picture_of(game, moment_of(game, game.calls[1]))
 
 
 @pytest.mark.parametrize("how", [{"action": "amend", "verdict": "legal"}, {"action": "remove"}])
 def test_a_call_that_was_overturned_is_not_counted_as_sure(how):
-    with closing(Desk(scripted_record(video=None))) as desk:
-        race = next(call for call in desk.game.calls if call.reason == "beaten")
-        foul = next(call for call in desk.game.calls if call.verdict == "illegal" and not call.reason)
+    with closing(RecordEditor(scripted_record(video=None))) as editor:
+        race = next(call for call in editor.game.calls if call.reason == "beaten")
+        foul = next(call for call in editor.game.calls if call.verdict == "illegal" and not call.reason)
         for call in (race, foul):
-            desk.correct(Correction(t=0, id=call.id, **how))
-        page = report_page(desk.game).decode()
+            editor.correct(Correction(t=0, id=call.id, **how))
+        page = report_page(editor.game).decode()
         assert "The referee had called: Sam played 6♠ on 10♠: illegal" in page
         assert not re.search("referee (is|was) sure", page)
         for _ in range(2):
-            desk.correct(Correction("undo", 0))
-        assert certainty(desk.game).level == "sure"
+            editor.correct(Correction("undo", 0))
+        assert certainty(editor.game).level == "sure"
 
 
 def test_arabic_is_joined_and_ordered_with_cards_names_and_brackets_in_their_places():

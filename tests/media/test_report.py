@@ -14,7 +14,7 @@ from tablecam.media.report.chart import chart
 from tablecam.media.report.exhibits import find_exhibits
 from tablecam.media.report.page import disputed, report_page, write_report
 from tablecam.record import stills
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.results.figures import quickest
@@ -35,7 +35,7 @@ TOP, BOTTOM = Seat.TOP, Seat.BOTTOM
 
 
 def recorded(**how):
-    return Game.of(Record.open(scripted_record(**how)))
+    return RecordedGame.of(Record.open(scripted_record(**how)))
 
 
 def game_of(*plays):
@@ -46,7 +46,7 @@ def game_of(*plays):
         calls.append(
             Call(len(calls), "play", t, t, pile=pile, player=player, verdict="illegal" if race else verdict, **race)
         )
-    return Game("game", Settings(), calls, Scoresheet(), 60)
+    return RecordedGame("game", Settings(), calls, Scoresheet(), 60)
 
 
 def test_each_players_figures():
@@ -80,7 +80,7 @@ def test_speed_and_spit_are_kept_apart_and_spit_has_its_missed_chances():
     spit = [replace(call, id=call.id + 10, t=call.t + 10) for call in calls_of("t", game="spit")]
     spit[1:] = [replace(spit[1], t=15), replace(spit[2], t=16, missed=(missed,))]
     sheet = Scoresheet.of(Settings(unseated=("Ana", "Sam")), recording=True)
-    game = Game("game", Settings(), [*calls_of("t"), *spit], sheet, 60)
+    game = RecordedGame("game", Settings(), [*calls_of("t"), *spit], sheet, 60)
     body = page.report_body(game, {}, None)
     speed_table, spit_table = (part.partition("</table>")[0] for part in body.split('class="figures"')[1:])
     assert ("2.00 s" in speed_table, "4.00 s" in speed_table, "Missed" in speed_table) == (True, False, False)

@@ -11,11 +11,11 @@ import pytest
 from tablecam.calls.schema import Call, Correction
 from tablecam.media.report.page import report_page
 from tablecam.record import digests
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.writer import Log
 from tablecam.results.people import Seating
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.reviewing.players import all_standings, merge
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -62,7 +62,7 @@ class Evening:
 
     @property
     def game(self):
-        return Game.of(Record.open(self.folder))
+        return RecordedGame.of(Record.open(self.folder))
 
 
 def results():
@@ -101,17 +101,17 @@ def test_names_typed_during_a_match_count_for_it_and_not_for_the_one_before():
 def test_rounds_go_with_people_who_change_seats_in_mid_match():
     evening = Evening("Ana", "Sam", best_of=3).deal().win(BOTTOM).seat("Sam", "Ana").deal(2).win(TOP, 2)
     assert "Match score: Ana 2, Sam 0." in evening.game.result
-    with closing(Desk(evening.folder)) as desk:
-        desk.rename(1, {TOP: "Anna"})
+    with closing(RecordEditor(evening.folder)) as editor:
+        editor.rename(1, {TOP: "Anna"})
     assert [(each.name, each.rounds_won) for each in all_standings()] == [("Anna", 2), ("Sam", 0)]
 
 
 def test_a_name_is_put_right_in_one_match_only():
     evening = Evening("Ana", "Sam").deal().win(BOTTOM).deal().win(BOTTOM).deal().win(TOP)
-    with closing(Desk(evening.folder)) as desk:
-        desk.rename(desk.game.rounds[1].end, {BOTTOM: " Kim\u202e"})
+    with closing(RecordEditor(evening.folder)) as editor:
+        editor.rename(editor.game.rounds[1].end, {BOTTOM: " Kim\u202e"})
         with pytest.raises(BadInputError, match="Two people are called"):
-            desk.rename(1, {BOTTOM: "sam"})
+            editor.rename(1, {BOTTOM: "sam"})
     assert results() == {"Kim": (1, 1), "Ana": (1, 2), "Sam": (1, 3)}
     log = (evening.folder / LOG).read_bytes()
     run = review("last", "--keep", "--names", "Jo,Lee")
@@ -147,10 +147,10 @@ def test_a_correction_and_a_deleted_game_show_in_the_standings():
     folder = scripted_record(video=None)
     ana, sam = all_standings()
     assert (ana.won, sam.fouls, 0.5 < ana.reaction < 2, len(sam.reactions)) == (1, 1, True, 1)
-    with closing(Desk(folder)) as desk:
-        foul = next(call for call in desk.game.calls if call.verdict == "illegal" and not call.reason)
-        desk.correct(Correction("amend", foul.t, foul.id, verdict="legal"))
-        desk.correct(Correction("winner", 30, player=TOP))
+    with closing(RecordEditor(folder)) as editor:
+        foul = next(call for call in editor.game.calls if call.verdict == "illegal" and not call.reason)
+        editor.correct(Correction("amend", foul.t, foul.id, verdict="legal"))
+        editor.correct(Correction("winner", 30, player=TOP))
     assert [(each.name, each.won, each.fouls) for each in all_standings()] == [("Sam", 1, 0), ("Ana", 0, 0)]
     tablecam("games", "delete", "last")
     assert (b"Ana" in (games_folder() / digests.INDEX).read_bytes(), all_standings()) == (False, [])

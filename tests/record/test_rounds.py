@@ -12,13 +12,13 @@ from tablecam.media import truth
 from tablecam.media.exports.annotated import _lines
 from tablecam.media.report.certainty import certainty
 from tablecam.media.report.page import report_page
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
 from tablecam.results.rounds import rounds
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.reviewing.plan import plan
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -37,14 +37,14 @@ def found_out(house, rounds=1, habits=FAULTLESS, **how):
 
 
 def game_in(folder):
-    return Game.of(Record.open(folder))
+    return RecordedGame.of(Record.open(folder))
 
 
 def correct(folder, *corrections):
-    with closing(Desk(folder)) as desk:
+    with closing(RecordEditor(folder)) as editor:
         for correction in corrections:
-            desk.correct(correction)
-        return desk.game
+            editor.correct(correction)
+        return editor.game
 
 
 def of_type(game, kind):
@@ -181,26 +181,26 @@ def test_the_report_gives_each_reason(verdict, reason, words):
 def test_the_review_page_replays_the_log_once_and_again_only_after_another_writer(monkeypatch):
     folder, replays, replay = scripted_record(video=None), [], Replay.of
     monkeypatch.setattr(Replay, "of", lambda record: replays.append(record) or replay(record))
-    with closing(Desk(folder)) as desk:
-        first, second, third, *_ = of_type(desk.game, "play")
-        desk.correct(Correction("amend", first.t, first.id, verdict="unsure"))
-        desk.correct(Correction("remove", second.t, second.id))
-        desk.correct(Correction("undo", 0))
-        assert (len(replays), desk.game.calls) == (1, Record.open(folder).calls)
+    with closing(RecordEditor(folder)) as editor:
+        first, second, third, *_ = of_type(editor.game, "play")
+        editor.correct(Correction("amend", first.t, first.id, verdict="unsure"))
+        editor.correct(Correction("remove", second.t, second.id))
+        editor.correct(Correction("undo", 0))
+        assert (len(replays), editor.game.calls) == (1, Record.open(folder).calls)
         correct(folder, Correction("amend", second.t, second.id, verdict="unsure"))
-        desk.correct(Correction("amend", third.t, third.id, verdict="unsure"))
-        assert [call.id for call in desk.game.calls if call.corrected] == [first.id, second.id, third.id]
-        assert (len(replays), len(desk.game.made)) == (3, 3)
+        editor.correct(Correction("amend", third.t, third.id, verdict="unsure"))
+        assert [call.id for call in editor.game.calls if call.corrected] == [first.id, second.id, third.id]
+        assert (len(replays), len(editor.game.made)) == (3, 3)
 
 
 def test_a_correction_that_cannot_be_written_is_not_half_made(monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    with closing(Desk(scripted_record(video=None))) as desk:
-        first, second, *_ = of_type(desk.game, "play")
+    with closing(RecordEditor(scripted_record(video=None))) as editor:
+        first, second, *_ = of_type(editor.game, "play")
         with monkeypatch.context() as disk, pytest.raises(BadInputError, match="No space left"):
             disk.setattr(Log, "append", full)
-            desk.correct(Correction("remove", first.t, first.id))
-        desk.correct(Correction("amend", first.t, first.id, verdict="unsure"))
-        assert [call.verdict for call in of_type(desk.game, "play")[:2]] == ["unsure", second.verdict]
+            editor.correct(Correction("remove", first.t, first.id))
+        editor.correct(Correction("amend", first.t, first.id, verdict="unsure"))
+        assert [call.verdict for call in of_type(editor.game, "play")[:2]] == ["unsure", second.verdict]

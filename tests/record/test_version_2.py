@@ -10,10 +10,10 @@ import pytest
 from tablecam.calls.schema import Call, Correction
 from tablecam.live.evening import Evening
 from tablecam.record.catalog import last_live_record
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import LOG, Record
 from tablecam.record.replay import Replay
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.rules.house import HouseRules
 from tablecam.storage.settings import Settings, load_settings
 from tablecam.words.language import speaking
@@ -37,8 +37,8 @@ def lines(path):
 
 def correct(folder, *fields, **named):
     """The winner and the tally of each match afterwards."""
-    with closing(Desk(folder)) as desk:
-        desk.correct(Correction(*fields, **named))
+    with closing(RecordEditor(folder)) as editor:
+        editor.correct(Correction(*fields, **named))
     record = Record.open(folder)
     assert {call.id for call in Replay.of(record).calls} == {
         call.id for call in record.standing if call.type != "match_won"
@@ -72,7 +72,7 @@ def test_the_standings_and_the_settings_are_the_same():
 
 def test_its_english_notes_are_worded_for_the_reader(games):
     with speaking("ar"):
-        notes = Game.of(Record.open(games / REVIEWED)).notes
+        notes = RecordedGame.of(Record.open(games / REVIEWED)).notes
     assert (len(notes), "0:03.1" in notes[0], any("The" in note for note in notes)) == (2, True, False)
 
 

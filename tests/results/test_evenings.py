@@ -16,7 +16,7 @@ from tablecam.live.evening import Evening
 from tablecam.media.report.page import report_body
 from tablecam.record.catalog import last_live_record
 from tablecam.record.digests import digests
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.listing import summary
 from tablecam.record.log import Record
 from tablecam.results.people import People
@@ -294,7 +294,7 @@ class Evenings(RuleBasedStateMachine):
 
     @invariant()
     def the_report_agrees(self):
-        game, contests = Game.of(Record.open(self.table.folder)), self.model.contests
+        game, contests = RecordedGame.of(Record.open(self.table.folder)), self.model.contests
         assert json.dumps([call.to_json() | {"called": 0} for call in game.calls]) == json.dumps(
             [call.to_json() | {"called": 0} for call in self.session.game.results.calls]
         )

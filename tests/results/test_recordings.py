@@ -9,12 +9,12 @@ import pytest
 from tablecam.calls.schema import Correction
 from tablecam.media.report.page import report_page
 from tablecam.record.catalog import record_folders
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record, games_folder
 from tablecam.reviewing.archive import Archive
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.reviewing.players import all_standings
-from tablecam.reviewing.review import Onlooker, Review
+from tablecam.reviewing.review import Review, ReviewObserver
 from tablecam.reviewing.uploads import Upload
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.demo import demo_script
@@ -151,21 +151,21 @@ def test_a_video_that_is_waiting_when_tablecam_is_quit_waits_on(video):
 def test_names_that_are_put_right_during_a_second_pass_stay(video):
     folder = Review(video, load_settings(names="Anna,Sam")).record().folder
 
-    class Renaming(Onlooker):
+    class Renaming(ReviewObserver):
         @contextmanager
         def watching(self, video):
-            with closing(Desk(folder)) as desk:
-                desk.rename(0, {BOTTOM: "Ana"})
+            with closing(RecordEditor(folder)) as editor:
+                editor.rename(0, {BOTTOM: "Ana"})
             yield lambda t: True
 
-    assert Review(video, load_settings(doubles=True), onlooker=Renaming()).record().settings.house.doubles
+    assert Review(video, load_settings(doubles=True), observer=Renaming()).record().settings.house.doubles
     assert wins() == {"Ana": (1, 1), "Sam": (1, 0)}
 
 
 def test_the_report_of_a_voided_round_does_not_say_that_no_foul_was_called():
-    with closing(Desk(folder := scripted_record(video=None))) as desk:
-        desk.correct(Correction("void", 10))
+    with closing(RecordEditor(folder := scripted_record(video=None))) as editor:
+        editor.correct(Correction("void", 10))
         with pytest.raises(BadInputError, match="outside the game"):
-            desk.correct(Correction("winner", 1e16, player=BOTTOM))
-    html = report_page(Game.of(Record.open(folder))).decode()
+            editor.correct(Correction("winner", 1e16, player=BOTTOM))
+    html = report_page(RecordedGame.of(Record.open(folder))).decode()
     assert ("No foul and no lost race was called" in html, "withdrawn with it" in html) == (False, True)

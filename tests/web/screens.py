@@ -8,7 +8,7 @@ from unittest import mock
 
 from playwright.sync_api import expect
 
-from tablecam.decks.shelf import deck_path
+from tablecam.decks.catalog import deck_path
 from tablecam.reviewing.uploads import Upload
 from tablecam.table.view import Advice
 from tablecam.words.remarks import Remark

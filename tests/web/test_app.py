@@ -79,11 +79,11 @@ def test_every_route_has_the_host_origin_and_token_guards(table):
 def test_the_scoreboards_token_opens_nothing_else(table):
     address = table.client.get("/api/scoreboard").json()["url"]
     assert table.guard.token not in address
-    with httpx.Client(base_url=table.url, trust_env=False) as onlooker:
-        assert onlooker.get(address).is_success
+    with httpx.Client(base_url=table.url, trust_env=False) as observer:
+        assert observer.get(address).is_success
         for method, path in routes(table):
             if not path.startswith("/scoreboard"):
-                answer = onlooker.request(method, path, params={"token": table.guard.pairing.tokens["screen"]})
+                answer = observer.request(method, path, params={"token": table.guard.pairing.tokens["screen"]})
                 assert answer.status_code == 403, path
     assert table.client.get(address).is_success
     assert table.post("pause", paused=True).is_success, "looking at the scoreboard took the players' own token away"

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tablecam.art.paint import blank, lay
 from tablecam.capture.frame import Frame
-from tablecam.decks.shelf import deck_names
+from tablecam.decks.catalog import deck_names
 from tablecam.decks.store import load_deck, reader_for
 from tablecam.storage.settings import load_settings
 from tablecam.vision.survey import survey

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tablecam.decks.shelf import deck_names, deck_path
+from tablecam.decks.catalog import deck_names, deck_path
 from tablecam.decks.store import LARGEST_FILE, import_deck, stored_specimens
 from tablecam.storage.settings import load_settings
 from tablecam.web.decks import IMPORT

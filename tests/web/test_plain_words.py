@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tablecam.decks.shelf import deck_path
+from tablecam.decks.catalog import deck_path
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import games_folder
 from tablecam.rules.house import HouseRules

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tablecam.calls.schema import Correction
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import Record
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.reviewing.players import all_standings
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.games import script_game
@@ -160,9 +160,9 @@ def test_a_suit_and_a_rank_are_one_correction_with_one_undo(page, app):
 
 def test_a_games_page_changes_the_length_names_the_deck_and_asks_who_won(page, app):
     folder = scripted_record(script=script_game(3, HouseRules(), FAULTLESS, rounds=2))
-    with closing(Desk(folder)) as desk, desk._changing() as keeper:
-        keeper.log.settings(replace(desk.game.settings, deck="dutch"))
-        won = desk.game.rounds[0].win
+    with closing(RecordEditor(folder)) as editor, editor._changing() as keeper:
+        keeper.log.settings(replace(editor.game.settings, deck="dutch"))
+        won = editor.game.rounds[0].win
         keeper.correct(Correction("remove", won.t, won.id))
     page.goto(app.address(f"/games/{folder.name}"))
     expect(page.locator(".about")).to_contain_text("the deck dutch")

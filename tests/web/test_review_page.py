@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tablecam.media.report.page import write_report
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
-from tablecam.reviewing import reviewed
+from tablecam.reviewing import video_records
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.games import script_game
@@ -36,7 +36,7 @@ def on_first_pile(page):
 
 
 def test_the_report_works_offline_on_a_phone_and_names_stay_text(page, tmp_path):
-    write_report(Game.of(Record.open(scripted_record(names=NAMES))), tmp_path / "game.html")
+    write_report(RecordedGame.of(Record.open(scripted_record(names=NAMES))), tmp_path / "game.html")
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.context.set_offline(True)
@@ -156,7 +156,7 @@ def test_corrections_outlive_a_new_pass_and_are_found_again_for_a_moved_video(pa
     assert video.read_bytes() == untouched
 
     moved = video.rename(tmp_path / "renamed.avi")
-    assert len(reviewed.records_of(moved)[0].marks.piles) == 2
+    assert len(video_records.records_of(moved)[0].marks.piles) == 2
     with Command("review", moved, "--open", "--no-browser", "--names", "Ana,Sam") as command:
         page.goto(command.url)
         expect(page.locator(".moment h3")).to_contain_text(["Ana played Q♠ on K♥: unsure"])

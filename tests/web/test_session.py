@@ -14,11 +14,11 @@ from tablecam.measurements import Sight, Trouble
 from tablecam.media import truth
 from tablecam.media.report.exhibits import find_exhibits
 from tablecam.record.catalog import last_live_record, record_folders
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.record.stills import pictures
-from tablecam.reviewing.desk import Desk
+from tablecam.reviewing.editor import RecordEditor
 from tablecam.rules.house import HouseRules
 from tablecam.storage.settings import Settings, load_settings, settings_path
 from tablecam.table.view import Marks, TableView
@@ -91,12 +91,12 @@ def test_the_video_can_be_switched_off_and_then_proves_nothing_of_that_time(tabl
     table.wait(1)
     assert not [t for t in filmed(table) if 1.3 < t < 7]
     record = Record.open(table.folder)
-    moment = find_exhibits(Game.of(record), [play])[play.id]
+    moment = find_exhibits(RecordedGame.of(record), [play])[play.id]
     assert moment.after == pictures(table.folder, play.id)[1].read_bytes()
     with pytest.raises(BadInputError, match="lacks the play"):
         truth.export(record, tmp_path)
     with pytest.raises(BadInputError, match="lacks the play"):
-        Desk(record.folder).mark(Marks(((0.4, 0.5), (0.6, 0.5))))
+        RecordEditor(record.folder).mark(Marks(((0.4, 0.5), (0.6, 0.5))))
 
 
 def test_a_new_game_keeps_the_switch_as_it_is(table):
@@ -242,7 +242,7 @@ def test_a_rule_turned_on_is_the_tables_until_it_is_undone_and_outlives_a_restar
     first.close()
 
     record = last_live_record()
-    assert (record.settings.house.doubles, Game.of(record).house.doubles) == (False, True)
+    assert (record.settings.house.doubles, RecordedGame.of(record).house.doubles) == (False, True)
     second = sit(record.settings, earlier=record)
     assert (second.state["house"]["doubles"], second.state["hints"]) == (True, [])
     assert second.post("correct", action="undo").is_success

@@ -15,7 +15,7 @@ from tablecam.capture.video import Video
 from tablecam.media.exports.subtitles import shown_until
 from tablecam.media.exports.text import COLOURS, INK, SOFT, TextLine, band
 from tablecam.media.exports.video_writer import VideoWriter
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.results.rounds import Round
 from tablecam.rules.seats import Seat
 from tablecam.storage.outputs import Stamp, output
@@ -27,7 +27,7 @@ RINGED = 1.0
 """Seconds for which a disputed card is ringed. After that it may be gone or covered."""
 
 
-def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lambda share: None) -> None:
+def write_annotated(game: RecordedGame, path: Path, done: Callable[[float], None] = lambda share: None) -> None:
     if game.video is None:
         raise BadInputError(
             "{record} has no video to annotate. --report uses the pictures that were kept.", record=game.folder
@@ -47,7 +47,7 @@ def write_annotated(game: Game, path: Path, done: Callable[[float], None] = lamb
                 done(frame.t / max(game.duration, 1))
 
 
-def _lines(game: Game, shown: list[Call], t: float) -> tuple[TextLine, ...]:
+def _lines(game: RecordedGame, shown: list[Call], t: float) -> tuple[TextLine, ...]:
     current = next((each for each in reversed(game.rounds) if each.start.t <= t), None)
     score = _("Before the game")
     if any(call.type == "misdeal" and (current.start.t if current else -1) < call.t <= t for call in game.calls):
@@ -61,14 +61,14 @@ def _lines(game: Game, shown: list[Call], t: float) -> tuple[TextLine, ...]:
     return ((score, SOFT), *reversed(lines))
 
 
-def _count(game: Game, played: Round, seat: Seat, t: float) -> str:
+def _count(game: RecordedGame, played: Round, seat: Seat, t: float) -> str:
     name, left = game.name(seat, t), next(left for since, left in reversed(played.counts(seat)) if since <= t)
     if t >= played.doubted_from:
         return _("{name}: about {cards} left", name=name, cards=left)
     return _("{name}: {cards} left", name=name, cards=left)
 
 
-def _ringed(game: Game, shown: list[Call], frame: Frame) -> Frame:
+def _ringed(game: RecordedGame, shown: list[Call], frame: Frame) -> Frame:
     for call in shown:
         if tone(call) not in ("foul", "race", "unsure") or call.pile is None or frame.t - call.t > RINGED:
             continue

@@ -14,7 +14,7 @@ from tablecam.capture.chapters import Chapters
 from tablecam.capture.video_file import open_video
 from tablecam.media.exports.anonymous import FAITHFUL
 from tablecam.media.exports.video_writer import COPIED_SOUND, VideoWriter
-from tablecam.record.footage import RESERVE
+from tablecam.record.video_recorder import RESERVE
 from tablecam.storage.home import writing
 
 REPEATABLE = {"fflags": "+bitexact"}

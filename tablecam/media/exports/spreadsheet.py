@@ -12,7 +12,7 @@ from tablecam.words.bidi import unmarked
 from tablecam.words.language import _, pgettext
 
 if TYPE_CHECKING:
-    from tablecam.record.game import Game
+    from tablecam.record.game import RecordedGame
     from tablecam.results.draws import Draw
     from tablecam.results.standings import Standing
 
@@ -26,7 +26,7 @@ EVENT_COLUMNS = ("round", "first", "second", "winner", "how", "champion", "stamp
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 
 
-def write_csv(games: Sequence["Game"], path: Path) -> None:
+def write_csv(games: Sequence["RecordedGame"], path: Path) -> None:
     # Excel takes a file for UTF-8 only if it begins with the byte-order mark.
     with (
         output(path, Stamp("csv", "")) as partial,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.storage.outputs import Stamp, output
 from tablecam.words.language import current
 
@@ -16,7 +16,7 @@ SHORTEST_CUE = 0.5
 """Seconds. Two cards can land together, and neither line should be lost."""
 
 
-def write_subtitles(game: Game, path: Path) -> None:
+def write_subtitles(game: RecordedGame, path: Path) -> None:
     # A cue runs the way of its first letter, which may be a name's.
     mark = "\N{RIGHT-TO-LEFT MARK}" * (current().direction == "rtl")
     cues = [

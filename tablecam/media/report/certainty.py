@@ -6,8 +6,8 @@ from typing import Literal, get_args
 
 from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, clock
-from tablecam.record.game import Game
-from tablecam.record.log import Made
+from tablecam.record.game import RecordedGame
+from tablecam.record.log import AppliedCorrection
 from tablecam.results.rounds import Round
 from tablecam.words.language import N_, _, listed
 
@@ -37,7 +37,7 @@ class Certainty:
         return _(WORDS[self.level][1])
 
 
-def certainty(game: Game) -> Certainty:
+def certainty(game: RecordedGame) -> Certainty:
     """The result is as sure as its least sure round. One that was not finished counts only if none was."""
     overturned = sorted(filter(None, (_overturned(game, made) for made in game.made)))
     ends = [*(each.start.t for each in game.rounds[1:]), float("inf")]
@@ -50,7 +50,7 @@ def certainty(game: Game) -> Certainty:
     return Certainty(max(levels or ["not sure"], key=get_args(Level).index), reasons, _unseen(game), overturned)
 
 
-def _judge(game: Game, played: Round, corrected: bool) -> tuple[Level, str]:
+def _judge(game: RecordedGame, played: Round, corrected: bool) -> tuple[Level, str]:
     win = played.win
     if played.is_open:
         return "not sure", _("The referee could not tell who won, and nobody has said.")
@@ -93,7 +93,7 @@ def _doubts(played: Round, win: Call) -> list[str]:
     return [doubt for doubt, holds in checks.items() if holds]
 
 
-def _overturned(game: Game, made: Made) -> tuple[float, str] | None:
+def _overturned(game: RecordedGame, made: AppliedCorrection) -> tuple[float, str] | None:
     """An answer to a question of the referee's overturns nothing."""
     correction, call = made.correction, made.call
     if correction.action == "add":
@@ -109,7 +109,7 @@ def _overturned(game: Game, made: Made) -> tuple[float, str] | None:
     return call.t, _("The referee had called: {call}", call=game.written(call))
 
 
-def _unseen(game: Game) -> list[str]:
+def _unseen(game: RecordedGame) -> list[str]:
     lines = list(game.notes)
     troubles = [call for call in game.calls if call.type == "camera"]
     for call, until in zip(troubles, [*(call.t for call in troubles[1:]), game.duration], strict=False):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
 from tablecam.calls.words import clock
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.results.rounds import Round
 from tablecam.rules.seats import Seat
 
@@ -38,7 +38,7 @@ class Chart:
     piles: list[list[Mark]]
 
 
-def chart(game: Game, played: Round) -> Chart:
+def chart(game: RecordedGame, played: Round) -> Chart:
     start, length = played.start.t, max(played.end - played.start.t, 1.0)
     counts = {seat: played.counts(seat) for seat in game.seats if seat in played.seats}
     # Without a count to start from, the chart shows cards shed, and they too run downwards.

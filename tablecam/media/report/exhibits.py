@@ -14,7 +14,7 @@ from tablecam.media.evidence import kept_proof
 from tablecam.media.frames import AFTER_CALL, BEFORE_CALL, ClearestFrame, is_due, slow_motion
 from tablecam.media.proof import SEARCH_SECONDS, Proof, lies_in_the_stocks
 from tablecam.picture import Picture
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.table.view import Outline
 from tablecam.words.errors import BadInputError
 
@@ -40,7 +40,7 @@ class Exhibit:
 
 
 def find_exhibits(
-    game: Game, calls: Sequence[Call], replay: bool = True, done: Callable[[float], None] = lambda share: None
+    game: RecordedGame, calls: Sequence[Call], replay: bool = True, done: Callable[[float], None] = lambda share: None
 ) -> dict[int, Exhibit]:
     """By call id. They come from the video, or where that fails from the pictures that a live record keeps."""
     exhibits = {call.id: Exhibit(*kept_proof(game.folder, call, game.calls)) for call in calls}
@@ -60,7 +60,7 @@ def find_exhibits(
 class _Gatherer:
     """Takes what one call needs from the frames between `start` and `end`."""
 
-    def __init__(self, game: Game, call: Call, size: tuple[int, int], scale: float, replay: bool) -> None:
+    def __init__(self, game: RecordedGame, call: Call, size: tuple[int, int], scale: float, replay: bool) -> None:
         self.call, self._game, self._scale, self._replay = call, game, scale, replay
         self._aim(size)
 

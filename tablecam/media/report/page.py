@@ -16,7 +16,7 @@ from tablecam.media.report.certainty import certainty
 from tablecam.media.report.chart import chart
 from tablecam.media.report.exhibits import Exhibit, find_exhibits
 from tablecam.media.report.finish import PhotoFinish, last_finish, photo_finish
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.results.figures import figures_by_game, quickest
 from tablecam.results.rules_played import GAMES
 from tablecam.storage.outputs import Stamp, output
@@ -28,14 +28,14 @@ STYLE = TEMPLATES / "report.css"
 LABELS = {"foul": N_("Foul"), "race": N_("Lost race"), "unsure": N_("Unsure")}
 
 
-def write_report(game: Game, path: Path, done: Callable[[float], None] = lambda share: None) -> None:
+def write_report(game: RecordedGame, path: Path, done: Callable[[float], None] = lambda share: None) -> None:
     """`done` is told the share of the work that is done."""
     page = report_page(game, done)
     with output(path, Stamp("report", game.identity)) as partial:
         partial.write_bytes(page)
 
 
-def report_page(game: Game, done: Callable[[float], None] = lambda share: None) -> bytes:
+def report_page(game: RecordedGame, done: Callable[[float], None] = lambda share: None) -> bytes:
     exhibits, finish = (
         find_exhibits(game, [*dict.fromkeys([*disputed(game), *_slowest(game)])], done=done),
         last_finish(game),
@@ -44,23 +44,23 @@ def report_page(game: Game, done: Callable[[float], None] = lambda share: None) 
     return page.encode(errors="replace")
 
 
-def report_body(game: Game, exhibits: Mapping[int, Exhibit], finish: PhotoFinish | None) -> str:
+def report_body(game: RecordedGame, exhibits: Mapping[int, Exhibit], finish: PhotoFinish | None) -> str:
     """The report for a page that has the whole video beside it, and `STYLE` among its style sheets."""
     return _render("body.html", game, exhibits, finish, served=True)
 
 
-def disputed(game: Game) -> list[Call]:
+def disputed(game: RecordedGame) -> list[Call]:
     """The calls that get pictures: fouls, lost races, unsure plays, and plays that a person has corrected."""
     return [call for call in game.calls if tone(call) in LABELS or (call.corrected and call.type == "play")]
 
 
-def _slowest(game: Game) -> list[Call]:
+def _slowest(game: RecordedGame) -> list[Call]:
     everybody = (each for players in figures_by_game(game.rounds).values() for each in players)
     return [reaction.play for each in everybody for reaction in each.slowest]
 
 
 def _render(
-    template: str, game: Game, exhibits: Mapping[int, Exhibit], finish: PhotoFinish | None, served: bool
+    template: str, game: RecordedGame, exhibits: Mapping[int, Exhibit], finish: PhotoFinish | None, served: bool
 ) -> str:
     figures = figures_by_game(game.rounds)
     return (

@@ -9,7 +9,7 @@ import { rename } from "./rename.js";
 import { Player } from "./review-player.js";
 import { sendVideo } from "./sending.js";
 
-const NAME = byId("desk").dataset.name;
+const NAME = byId("editor").dataset.name;
 const GAME = `/api/games/${NAME}`;
 const DONE = { undo: _("Undone."), void: _("The round counts for nothing."), rule: _("The rule is on, and the round was judged again.") };
 const WORK = { copy: _("Making a copy that the browser can play"), pass: _("Refereeing the video again") };

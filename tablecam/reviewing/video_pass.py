@@ -7,8 +7,8 @@ from tablecam.calls.schema import Call
 from tablecam.capture.video import GAP, Video
 from tablecam.pipeline import Pipeline, Step
 from tablecam.record.fingerprint import fingerprint
-from tablecam.record.game import Game
-from tablecam.record.lines import Draft
+from tablecam.record.game import RecordedGame
+from tablecam.record.lines import LogBuffer
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
@@ -31,7 +31,7 @@ class NoGameError(BadInputError):
     """The video was read to its end, and showed no round."""
 
 
-class Viewing:
+class VideoPass:
     def __init__(
         self, video: Video, settings: Settings, marks: Marks | None = None, sheet: Scoresheet | None = None
     ) -> None:
@@ -41,7 +41,7 @@ class Viewing:
         self.first_sheet = replace(sheet or Scoresheet.of(settings, recording=True), ended=False)
         self._settings = settings
         self._pipeline = Pipeline(Referee(settings.house, settings.find_out), settings.deck)
-        self._log = Draft()
+        self._log = LogBuffer()
         self._log.scoresheet(self.first_sheet)
         self._log.marks(marks or Marks())
         self._keeper = Scorekeeper.new(self._log, self.first_sheet, self._pipeline.referee)
@@ -83,10 +83,10 @@ class Viewing:
         return self._keeper.results
 
     @property
-    def game(self) -> Game:
+    def game(self) -> RecordedGame:
         """As it stands so far."""
         path, results, notes = self.video.path, self.results, [*map(str, self._notes)]
-        return Game(
+        return RecordedGame(
             path.name, self._settings, results.calls, results.sheet, self.t, path, None, self._views, notes,
             self.fingerprint,
         )  # fmt: skip

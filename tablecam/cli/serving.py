@@ -10,10 +10,10 @@ import typer
 from tablecam.capture.phone import Phone
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
+from tablecam.cli.instance import Access, Instance
 from tablecam.cli.output import say
-from tablecam.cli.running import Access, Instance
 from tablecam.cli.terminal import Terminal, invite_phone, sign_off, tell_of_loss
-from tablecam.decks.shelf import without_lost_deck
+from tablecam.decks.catalog import without_lost_deck
 from tablecam.live.cameras import NoCamera
 from tablecam.live.evening import Evening
 from tablecam.live.session import Options, Session
@@ -34,7 +34,7 @@ PAGE_WAIT = 10.0
 
 
 @dataclass(frozen=True)
-class Serving:
+class ServeOptions:
     json: bool
     browser: bool
     port: int | None
@@ -62,13 +62,18 @@ def open_app(
 ) -> None:
     """Serve the app from this page until it is quit. No camera is turned on until somebody asks to play."""
     settings = with_stored_deck(settings or load_settings())
-    sit(NoCamera(), settings, Serving(False, browser, port, path=path, archive=archive, instance=instance), Options())
+    run_session(
+        NoCamera(),
+        settings,
+        ServeOptions(False, browser, port, path=path, archive=archive, instance=instance),
+        Options(),
+    )
 
 
-def sit(
+def run_session(
     source: Source,
     settings: Settings,
-    serving: Serving,
+    serving: ServeOptions,
     options: Options,
     earlier: Record | None = None,
     evening: Evening | None = None,

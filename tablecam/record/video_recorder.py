@@ -46,7 +46,7 @@ ENCODING = {"preset": "ultrafast", "tune": "zerolatency", "crf": "27", "g": "60"
 
 
 @dataclass(frozen=True)
-class Filmed:
+class RecordedVideo:
     """What an earlier sitting left in the file."""
 
     size: tuple[int, int]
@@ -57,7 +57,7 @@ class AlteredError(Exception):
     """The file is not as tablecam left it, so it must be neither cut nor added to."""
 
 
-def mend(path: Path) -> Filmed | None:
+def repair(path: Path) -> RecordedVideo | None:
     """Cut off a fragment that was being written when the program died. None if nothing has been filmed."""
     if not (path.exists() and path.stat().st_size):
         return None
@@ -75,7 +75,7 @@ def mend(path: Path) -> Filmed | None:
             raise AlteredError
         os.truncate(path, whole)
         with av.open(f"file:{path}") as container:
-            return Filmed(size, (container.duration or 0) / av.time_base)
+            return RecordedVideo(size, (container.duration or 0) / av.time_base)
     except (av.FFmpegError, IndexError, ZeroDivisionError) as error:
         raise AlteredError from error
 
@@ -88,10 +88,10 @@ def _coding(file: BinaryIO) -> tuple[tuple[int, int], object]:
         return (codec.width, codec.height), (len(container.streams), stream.time_base, codec.extradata)
 
 
-class Footage:
+class VideoRecorder:
     """Encodes on a thread of its own. While that fails, `failure` says why, and the video gets a gap."""
 
-    def __init__(self, path: Path, earlier: Filmed | None = None) -> None:
+    def __init__(self, path: Path, earlier: RecordedVideo | None = None) -> None:
         self.failure: Exception | None = None
         self._path = path
         self._size = earlier.size if earlier else None

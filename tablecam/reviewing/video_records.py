@@ -9,18 +9,18 @@ from tablecam.record.catalog import is_filmed_in, record_folders
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.writer import Log
-from tablecam.reviewing.viewing import Viewing
+from tablecam.reviewing.video_pass import VideoPass
 from tablecam.storage.home import writing
 from tablecam.words.errors import BadInputError
 
 
-def keep(viewing: Viewing, title: str | None = None) -> Record:
-    game = viewing.game
+def keep(video_pass: VideoPass, title: str | None = None) -> Record:
+    game = video_pass.game
     with writing(games_folder()):
-        log = Log.create(game.settings, title or game.title, viewing.video.path)
+        log = Log.create(game.settings, title or game.title, video_pass.video.path)
         try:
             with log:
-                viewing.write(log)
+                video_pass.write(log)
         except BaseException:
             # One that was cut short would be taken for all that the video shows.
             shutil.rmtree(log.folder, ignore_errors=True)

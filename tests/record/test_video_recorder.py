@@ -11,18 +11,18 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.media.crop import Strip, jpeg
 from tablecam.media.evidence import Snapshot, stills
-from tablecam.record.footage import AlteredError, Footage, mend
+from tablecam.record.video_recorder import AlteredError, VideoRecorder, repair
 from tests.live_table import PILES, table_picture, until
 from tests.recordings import Kind
 
 
 @pytest.fixture(autouse=True)
 def patient_encoder(monkeypatch):
-    monkeypatch.setattr("tablecam.record.footage.QUEUED_FRAMES", 1000)
+    monkeypatch.setattr("tablecam.record.video_recorder.QUEUED_FRAMES", 1000)
 
 
 def film(path, times, size=(320, 180)):
-    footage = Footage(path, mend(path))
+    footage = VideoRecorder(path, repair(path))
     for t in times:
         footage.add(Frame.of(t, table_picture(size)))
     footage.close()
@@ -35,7 +35,7 @@ def test_a_torn_video_is_mended_and_goes_on_at_its_own_size(tmp_path):
     path = tmp_path / "video.mp4"
     film(path, np.arange(0, 3, 0.1))
     path.write_bytes(path.read_bytes()[:-20])
-    assert 2 < mend(path).end < 3
+    assert 2 < repair(path).end < 3
     times, size = film(path, [10, 10.1], size=(180, 320))
     assert (times[-2:], size) == (pytest.approx([10, 10.1]), (320, 180))
 
@@ -45,7 +45,7 @@ def test_a_video_from_another_encoder_is_not_mended(tmp_path, muxing):
     path = Kind("other", muxing=muxing).write(tmp_path, ((t, table_picture()) for t in (0, 0.1, 0.2)))
     before = path.read_bytes()
     with pytest.raises(AlteredError):
-        mend(path)
+        repair(path)
     assert path.read_bytes() == before
 
 
@@ -62,7 +62,7 @@ def test_the_video_goes_on_once_the_disk_has_room_again(tmp_path, monkeypatch, f
             footage.add(Frame.of(t, table_picture()))
         until(footage._frames.empty)
 
-    footage = Footage(path := tmp_path / "video.mp4")
+    footage = VideoRecorder(path := tmp_path / "video.mp4")
     add(0, full_from)
     with monkeypatch.context() as full:
         if how == "no room is left":
@@ -77,7 +77,7 @@ def test_the_video_goes_on_once_the_disk_has_room_again(tmp_path, monkeypatch, f
         filmed = {round(frame.t, 1) for frame in video}
     assert (footage.failure, [note.code for note in video.warnings]) == (None, ["gap"])
     assert {0, *[1.5] * bool(full_from), 8.5, 11.9} <= filmed - {4.0, 5.0} == filmed
-    assert mend(path).end == pytest.approx(12, abs=0.2)
+    assert repair(path).end == pytest.approx(12, abs=0.2)
 
 
 def test_a_video_that_begins_late_keeps_the_time_of_the_calls(tmp_path):

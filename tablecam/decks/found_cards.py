@@ -30,7 +30,7 @@ that also read alike."""
 
 
 @dataclass(frozen=True, eq=False)
-class Glimpse:
+class CardCrop:
     """One straightened picture of a card, with what the reader made of it."""
 
     picture: Picture
@@ -49,7 +49,7 @@ class Glimpse:
     def is_v(self) -> bool:
         return self.seen.belief.letter == "V"
 
-    def repeats(self, other: "Glimpse") -> bool:
+    def repeats(self, other: "CardCrop") -> bool:
         """Whether both show the same card. To read alike is not enough, since either may be misread."""
         if self.seen.face_up != other.seen.face_up:
             return False
@@ -57,15 +57,15 @@ class Glimpse:
         needed = TWIN if self.view == other.view else AKIN if agree > 0.9 else ALIKE
         return agree > 0.2 and likeness(self.picture, other.picture) > needed
 
-    def contradicts(self, other: "Glimpse") -> bool:
+    def contradicts(self, other: "CardCrop") -> bool:
         return self.seen.belief.same(other.seen.belief) < (1 - SURE if self.clear and other.clear else UNLIKE)
 
 
 @dataclass(eq=False)
-class Find:
+class FoundCard:
     """A card that was shown, once or more."""
 
-    glimpses: list[Glimpse]
+    crops: list[CardCrop]
     code: str | None = None
     """Its name, or the best guess at it."""
     told: bool = False
@@ -82,8 +82,8 @@ class Find:
         return self.told and self.code is None
 
     @property
-    def first(self) -> Glimpse:
-        return self.glimpses[0]
+    def first(self) -> CardCrop:
+        return self.crops[0]
 
     def tell(self, code: str | None) -> None:
         if self.told and self.code:
@@ -103,7 +103,7 @@ class Find:
         """For each of `PLACES`, the negative log probability that it belongs there."""
         if self.told:
             return np.where(self.code == PLACES, -BARRED, BARRED)
-        return np.asarray(np.mean([-np.log(_chances(glimpse.seen) + 1e-9) for glimpse in self.glimpses], 0))
+        return np.asarray(np.mean([-np.log(_chances(crop.seen) + 1e-9) for crop in self.crops], 0))
 
     def guesses(self, taken: set[str]) -> list[str]:
         """Every name that is not `taken`, the likeliest first."""
@@ -111,7 +111,7 @@ class Find:
         return list(dict.fromkeys([self.code, *free] if self.code else free))
 
 
-def name_all(finds: list[Find]) -> None:
+def name_all(finds: list[FoundCard]) -> None:
     """Name those that nobody has named, using each card's name once."""
     finds = [find for find in finds if not find.disputed]
     backs = [find for find in finds if not find.told and not find.first.seen.face_up]
@@ -132,7 +132,7 @@ def name_all(finds: list[Find]) -> None:
         _assign(faces, costs)
 
 
-def _assign(faces: list[Find], costs: Array) -> None:
+def _assign(faces: list[FoundCard], costs: Array) -> None:
     """`costs` has a row for each face, and a column for each place and for each way of having none."""
     rows, columns = cheapest_assignment(costs)
     best = costs[rows, columns].sum()

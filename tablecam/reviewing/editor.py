@@ -9,11 +9,11 @@ from typing import Literal
 
 from tablecam.calls.schema import Correction
 from tablecam.capture.video import Video
-from tablecam.decks.shelf import without_lost_deck
+from tablecam.decks.catalog import without_lost_deck
 from tablecam.media.exports.playable import playable, ready
 from tablecam.media.video_gaps import refuse_unfilmed
-from tablecam.record.game import Game
-from tablecam.record.lines import Draft
+from tablecam.record.game import RecordedGame
+from tablecam.record.lines import LogBuffer
 from tablecam.record.log import LOG, Record
 from tablecam.record.persons import with_different_players
 from tablecam.record.scorekeeper import Scorekeeper
@@ -21,7 +21,7 @@ from tablecam.record.writer import Log
 from tablecam.results.scoresheet import Length
 from tablecam.reviewing import second_pass
 from tablecam.reviewing.marking import Marking, marking
-from tablecam.reviewing.viewing import Viewing
+from tablecam.reviewing.video_pass import VideoPass
 from tablecam.rules.seats import Seat
 from tablecam.storage.home import writing
 from tablecam.table.view import Marks
@@ -38,10 +38,10 @@ class Work:
 
 
 class ClosedError(Exception):
-    """Ends the work of a desk that is closed."""
+    """Ends the work of an editor that is closed."""
 
 
-class Desk:
+class RecordEditor:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.work: Work | None = None
@@ -56,18 +56,18 @@ class Desk:
         self._load()
 
     @property
-    def game(self) -> Game:
+    def game(self) -> RecordedGame:
         """As the record now stands, whoever has written to it."""
         with self._lock:
             self._catch_up()
-            return Game.of(self._record)
+            return RecordedGame.of(self._record)
 
     @property
     def reviewed(self) -> str | None:
         """The name of the video, if the record was made from one."""
         return None if self._record.live else self._record.source
 
-    def standing(self) -> tuple[Game, Path | None, Work | None]:
+    def standing(self) -> tuple[RecordedGame, Path | None, Work | None]:
         """The game, its film and the work on them, all as of one moment."""
         with self._lock:
             return self.game, self.film(), self.work
@@ -121,14 +121,14 @@ class Desk:
             keeper.change(keeper.results.with_length(length), self._record.end)
 
     def mark(self, asked: Marks, t: float = 0.0) -> None:
-        """`asked.seats` has each player's new seat, in the order of `Game.seats`. What is empty stays as it was."""
+        """`asked.seats` has each player's new seat, in the order of `game.seats`. What is empty stays as it was."""
         with self._lock:
             self._refuse_during_a_pass()
             game = self.game
-            wish = marking(game, self._record.marks, asked, t)
-            if wish.marks is None:
+            marked = marking(game, self._record.marks, asked, t)
+            if marked.marks is None:
                 with self._changing() as keeper:
-                    keeper.change(wish.sheet, self._record.end)
+                    keeper.change(marked.sheet, self._record.end)
                 return
             if game.video is None:
                 raise BadInputError("This record has no video, so its piles and seats cannot be found again.")
@@ -137,7 +137,7 @@ class Desk:
             with self._changing():  # It refuses a game that is still being played.
                 refuse_unfilmed(self._record)
             video, record = game.video, replace(self._record)
-            self._start("pass", lambda: self._pass(record, video, wish))
+            self._start("pass", lambda: self._pass(record, video, marked))
 
     def close(self) -> None:
         self._closed = True
@@ -147,7 +147,7 @@ class Desk:
     def _load(self) -> None:
         seen = self._log_state()
         self._record = Record.open(self.folder)
-        self._keeper, self._seen = Scorekeeper.of(Draft(), self._record), seen
+        self._keeper, self._seen = Scorekeeper.of(LogBuffer(), self._record), seen
 
     def _catch_up(self) -> None:
         if self._seen != self._log_state():
@@ -160,7 +160,7 @@ class Desk:
             self._refuse_during_a_pass()
             with writing(self.folder), Log(self.folder) as log:
                 self._catch_up()
-                self._keeper.log = draft = Draft()
+                self._keeper.log = draft = LogBuffer()
                 try:
                     yield self._keeper
                     log.append(draft.lines)
@@ -209,13 +209,13 @@ class Desk:
     def _copy(self, video: Path, damaged: bool) -> None:
         self._film = video, playable(video, self.folder, damaged, self._advance)
 
-    def _pass(self, record: Record, path: Path, wish: Marking) -> None:
-        settings, notes = without_lost_deck(wish.settings)
+    def _pass(self, record: Record, path: Path, marked: Marking) -> None:
+        settings, notes = without_lost_deck(marked.settings)
         with Video(path) as video:
-            viewing = Viewing(video, settings, wish.marks, wish.sheet)
-            for _calls in viewing:
-                self._advance(viewing.t / max(self._record.end, 1))
+            video_pass = VideoPass(video, settings, marked.marks, marked.sheet)
+            for _calls in video_pass:
+                self._advance(video_pass.t / max(self._record.end, 1))
         with self._lock:
-            lost = second_pass.adopt(record, viewing)[1]
+            lost = second_pass.adopt(record, video_pass)[1]
             self._load()
             self._news = second_pass.news(lost).adding(*notes)

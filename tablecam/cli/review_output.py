@@ -16,9 +16,9 @@ from tablecam.calls.tones import tone
 from tablecam.calls.words import Names, clock
 from tablecam.capture.video import Video
 from tablecam.cli.output import CallPrinter, progress, say, show, table, warn
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.reviewing.files import Outputs
-from tablecam.reviewing.review import Onlooker, Review, StoppedError
+from tablecam.reviewing.review import Review, ReviewObserver, StoppedError
 from tablecam.reviewing.summary import Result
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
@@ -55,7 +55,7 @@ class Reviewer:
         return DONE
 
     def several(self, sources: list[Path]) -> int:
-        games: list[Game] = []
+        games: list[RecordedGame] = []
         rows: list[tuple[str, ...]] = [
             (_("Video"), _("Length"), _("Result"), _("Rounds won"), _("Plays"), _("Fouls"), _("Unsure"))
         ]
@@ -87,7 +87,7 @@ class Reviewer:
         return status
 
     def opened(self, source: Path, port: int | None, browser: bool) -> int:
-        from tablecam.cli.sitting import open_app
+        from tablecam.cli.serving import open_app
         from tablecam.record.log import Record
         from tablecam.reviewing.archive import Archive
 
@@ -95,7 +95,7 @@ class Reviewer:
             record = self._review(source).record(gameless=True)
         except StoppedError as stopped:
             return self._stopped(stopped.game)
-        before, archive = Game.of(record), Archive()
+        before, archive = RecordedGame.of(record), Archive()
         self._summarise(source, before)
         if record.begun:
             self._conclude(source, before)
@@ -104,7 +104,7 @@ class Reviewer:
             say(_("Mark the centre piles on the page, and the video is refereed again."))
         open_app(f"/games/{archive.admit(record.folder)}", port, browser, archive=archive)
         if record.folder.is_dir():
-            after = Game.of(Record.open(record.folder))
+            after = RecordedGame.of(Record.open(record.folder))
             if (after.calls, after.sheet) != (before.calls, before.sheet):
                 self.outputs.rewrite(source, after)
             if "report" not in self.outputs.targets:
@@ -117,26 +117,26 @@ class Reviewer:
             self.joined or source,
             self.settings,
             self.fresh,
-            TerminalOnlooker(self, source),
+            TerminalObserver(self, source),
             temporary=bool(self.joined),
         )
 
-    def _game(self, source: Path) -> Game:
+    def _game(self, source: Path) -> RecordedGame:
         review = self._review(source)
         if self.keep:
             record = review.record()
-            game = Game.of(record)
+            game = RecordedGame.of(record)
             say(_("It is kept as the record {record}.", record=record.folder.name))
         else:
             game = review.game()
         self._summarise(source, game)
         return game
 
-    def _summarise(self, source: Path, game: Game) -> None:
+    def _summarise(self, source: Path, game: RecordedGame) -> None:
         if self.summary:
             show(json.dumps({"video": str(source)} | Result.of(game).to_json()))
 
-    def _conclude(self, source: Path, game: Game) -> None:
+    def _conclude(self, source: Path, game: RecordedGame) -> None:
         notes = [*game.notes]
         if any(call.reason == "mid_round" for call in game.calls):
             notes.append(_("The recording starts in mid-round, so the counts are unknown in that round."))
@@ -145,7 +145,7 @@ class Reviewer:
         self._tell("", *game.result)
         self.outputs.write(source, game)
 
-    def _stopped(self, game: Game) -> int:
+    def _stopped(self, game: RecordedGame) -> int:
         self._tell("", _("Stopped at {time}. The result so far:", time=clock(game.duration)), *game.result)
         if self.outputs.targets:
             say(_("No file was written."))
@@ -155,7 +155,7 @@ class Reviewer:
         (show if self.for_people else say)("\n".join(lines))
 
 
-class TerminalOnlooker(Onlooker):
+class TerminalObserver(ReviewObserver):
     def __init__(self, reviewer: Reviewer, source: Path) -> None:
         self._reviewer, self._source = reviewer, source
         self._several = reviewer.outputs.several
@@ -206,7 +206,7 @@ def _ctrl_c() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, before)
 
 
-def _row(name: str, game: Game) -> tuple[str, ...]:
+def _row(name: str, game: RecordedGame) -> tuple[str, ...]:
     return (
         name,
         clock(game.duration),

@@ -7,7 +7,7 @@ from tablecam.media.proof import Proof
 from tablecam.media.report.exhibits import find_exhibits
 from tablecam.media.report.page import disputed
 from tablecam.record import catalog
-from tablecam.record.game import Game
+from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
 from tablecam.record.stills import picture_paths
 from tablecam.words.errors import BadInputError
@@ -17,12 +17,12 @@ def delete_video(folder: Path) -> None:
     def keep_pictures() -> None:
         # This is asked for just when the disk is full, so the pictures must not stand in its way.
         with suppress(OSError, BadInputError):
-            _keep_pictures(Game.of(Record.open(folder)), folder)
+            _keep_pictures(RecordedGame.of(Record.open(folder)), folder)
 
     catalog.delete_videos(folder, first=keep_pictures)
 
 
-def _keep_pictures(game: Game, folder: Path) -> None:
+def _keep_pictures(game: RecordedGame, folder: Path) -> None:
     """A live record has them already. That of a reviewed video has none."""
     wanted = {}
     for call in [*disputed(game), *(played.win for played in game.rounds if played.win)]:

@@ -16,7 +16,7 @@ SMALLEST = 0.03
 """The least share of the picture that the card of a photo takes up."""
 
 
-def oblong_in(picture: Picture) -> Quad | None:
+def card_contour(picture: Picture) -> Quad | None:
     """The largest patch that differs from the colour at the picture's edges, if it has a card's shape."""
     scale = SIDE / max(picture.shape[:2])
     size = max(2, round(picture.shape[1] * scale)), max(2, round(picture.shape[0] * scale))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tablecam.decks.finds import Find, Glimpse, name_all
+from tablecam.decks.found_cards import CardCrop, FoundCard, name_all
 from tablecam.decks.specimen import OUTLINE
 from tablecam.rules.cards import DECK
 from tablecam.vision.crops import RANKS, SUITS
@@ -10,7 +10,7 @@ from tablecam.vision.sighting import UNREAD, Belief, Sighting
 
 
 def seen_as(belief):
-    return Find([Glimpse(np.zeros((1, 1, 3)), Sighting(OUTLINE, 1, 0, 0, 0, belief), "spread", 0)])
+    return FoundCard([CardCrop(np.zeros((1, 1, 3)), Sighting(OUTLINE, 1, 0, 0, 0, belief), "spread", 0)])
 
 
 def read(suit, **ranks):
