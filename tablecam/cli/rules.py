@@ -22,7 +22,7 @@ def rules(settings: Settings) -> None:
         for rule in section.rules:
             show(textwrap.fill(rule, width, initial_indent="  - ", subsequent_indent="    "))
         show("")
-    if "game" in settings.find_out:
+    if "game" in settings.find_out and not settings.house.time_trial:
         hint = _("The referee tells the game from the deal. For the rules of Spit, add --game spit.")
         show(textwrap.fill(hint, width, break_on_hyphens=False))
     if settings.remembered and settings.house.game == "speed":

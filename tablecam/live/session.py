@@ -201,6 +201,8 @@ class Session:
     def change(self, settings: Settings) -> None:
         """Other rules mean a new game. Between two matches, whoever is next sits down for it."""
         before, match = self.game.settings, self.game.results.latest
+        if before.house.time_trial and not (settings.house.time_trial or self.options.demo):
+            settings = replace(settings, cards={}, remembered=load_settings().remembered)
         if (settings.house, settings.find_out) != (before.house, before.find_out):
             people = self.game.next_people(match)
             self._start_over(settings)

@@ -1,11 +1,12 @@
 """A game's result for other programs."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from tablecam.calls.schema import Call
 from tablecam.record.game import RecordedGame
+from tablecam.results.figures import Figures, figures_by_game
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Result:
     """Those that stand, in time order."""
     warnings: list[str]
     record: Path | None = None
+    figures: dict[str, list[Figures]] = field(default_factory=dict)
+    """Those of the report, by game."""
 
     @classmethod
     def of(cls, game: RecordedGame) -> Self:
@@ -37,7 +40,7 @@ class Result:
             for each in game.players
         }
         winner = players[game.winner].name if game.winner else None
-        return cls(winner, [*players.values()], [*game.calls], [*game.notes], game.folder)
+        return cls(winner, [*players.values()], [*game.calls], [*game.notes], game.folder, figures_by_game(game.rounds))
 
     def to_json(self) -> dict[str, Any]:
         return {"winner": self.winner, "players": [*map(asdict, self.players)]}

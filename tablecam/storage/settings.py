@@ -104,8 +104,12 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
 
 
 def remember_cards(cards: Mapping[str, int], house: HouseRules) -> None:
-    """Keeps each handicap with its person. The usual number of cards takes it away."""
-    if named := {who: None if n == house.to_shed else n for who, n in cards.items() if not is_seat(who)}:
+    """Keeps each handicap with its person. The usual number of cards takes it away.
+
+    A number for a time trial only says how long that is, and must not follow its player into a match.
+    """
+    named = {who: None if n == house.to_shed else n for who, n in cards.items() if not is_seat(who)}
+    if named and not house.time_trial:
         players.remember_handicaps(named)
 
 

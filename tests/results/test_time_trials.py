@@ -14,6 +14,7 @@ from tablecam.record.catalog import last_live_record
 from tablecam.results.people import People
 from tablecam.reviewing.players import all_standings
 from tablecam.rules.house import HouseRules
+from tablecam.storage import players
 from tablecam.storage.settings import Settings, load_settings
 from tests.cli.reviews import tablecam
 from tests.results.calls import BOTTOM
@@ -79,10 +80,10 @@ class Practice(RuleBasedStateMachine):
         saved = load_settings(players=1, side_pile=20, names=self.name)
         if resume and self.tonight:
             record = last_live_record()
-            again = replace(record.settings, remembered=saved.remembered)
-            self.table = QuickTable(self.patch, again, record, Evening.of(record))
+            self.table = QuickTable(self.patch, record.settings, record, Evening.of(record))
+            self.cards = {self.name: self.cards.get(self.name, 5)}
         else:
-            self.table, self.tonight = QuickTable(self.patch, saved), []
+            self.table, self.tonight, self.cards = QuickTable(self.patch, saved), [], {}
 
     @invariant()
     def the_page_agrees(self):
@@ -132,3 +133,12 @@ def test_a_time_trial_is_not_saved_as_the_rule_of_the_table(monkeypatch):
     table.session.change(Settings(HouseRules(players=1, doubles=True)))
     table.close()
     assert load_settings().house == HouseRules(doubles=True)
+
+
+def test_the_length_of_a_trial_is_no_handicap_in_the_next_match(monkeypatch):
+    players.remember_handicaps({"Ana": 14})
+    table = QuickTable(monkeypatch, load_settings(players=1, names="Ana,Sam", in_turns=True))
+    table.session.set_cards(BOTTOM, 6)
+    table.session.change(replace(table.session.game.settings, house=HouseRules()))
+    assert ([each["handicap"] for each in table.state["players"]], players.handicaps()) == ([14, None], {"Ana": 14})
+    table.close()

@@ -15,6 +15,7 @@ export class HandicapForm {
   show({ players, in_play: rules }) {
     this.#players = players;
     byId("handicaps").hidden = rules.game === "spit";
+    byId("handicap-hint").hidden = rules.players === 1;
     this.#fields.forEach((field, index) => {
       const player = players[index];
       field.closest("label").hidden = !player;
