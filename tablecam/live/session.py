@@ -32,6 +32,7 @@ from tablecam.results.people import People
 from tablecam.results.results import Results
 from tablecam.rules.deal import check_handicaps, handicap_in
 from tablecam.rules.seats import Seat
+from tablecam.storage import players
 from tablecam.storage.settings import Settings, load_settings, remember_cards, save_settings
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import _
@@ -202,7 +203,7 @@ class Session:
         """Other rules mean a new game. Between two matches, whoever is next sits down for it."""
         before, match = self.game.settings, self.game.results.latest
         if before.house.time_trial and not (settings.house.time_trial or self.options.demo):
-            settings = replace(settings, cards={}, remembered=load_settings().remembered)
+            settings = replace(settings, cards={}, remembered=players.handicaps())
         if (settings.house, settings.find_out) != (before.house, before.find_out):
             people = self.game.next_people(match)
             self._start_over(settings)

@@ -1,6 +1,5 @@
 """What a table shows of a time trial: its time, and the player's personal best."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,7 +8,6 @@ from tablecam.record.digests import counted_matches
 from tablecam.results.standings import Identities
 from tablecam.results.trials import Course, TimeTrial, best_time, time_trials
 from tablecam.storage import players
-from tablecam.words.errors import BadInputError
 
 
 @dataclass(frozen=True)
@@ -43,9 +41,6 @@ def stopwatch(game: LiveGame) -> Stopwatch | None:
 @lru_cache(1)
 def _stored_trials(name: str, *_version: object) -> list[TimeTrial]:
     """The records are read again only for another player or game, or after a correction."""
-    merged = {}
-    with suppress(BadInputError):  # A damaged players.json must not stand in the way of a game.
-        merged = players.merged()
     matches = [match for _at, match in counted_matches()]
-    key = Identities(merged, matches).key
+    key = Identities(players.merged_if_readable(), matches).key
     return [trial for match in matches if key(name) in map(key, match.names) for trial in match.trials or ()]

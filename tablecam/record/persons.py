@@ -1,7 +1,6 @@
 """Tells whether names are of one person, by the merged spellings and by who has played whom."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import combinations
 
 from tablecam.results.scoresheet import Scoresheet
@@ -20,9 +19,7 @@ def with_different_players(before: Scoresheet, after: Scoresheet) -> Scoresheet:
 
 def require_different(names: Iterable[str]) -> None:
     """Raises BadInputError if two of those who are at one table would count as one person."""
-    names, merged = list(filter(None, names)), {}
-    with suppress(BadInputError):  # A damaged file of spellings must not stand in the way of a game.
-        merged = players.merged()
+    names, merged = list(filter(None, names)), players.merged_if_readable()
     identities = Identities(merged, ())
     if len({*map(identities.key, names)}) == len(names):
         return

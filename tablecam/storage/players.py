@@ -35,6 +35,10 @@ def merged() -> dict[str, str]:
     return _read().merged
 
 
+def merged_if_readable() -> dict[str, str]:
+    return _read_if_readable().merged
+
+
 def join(spelling: str, name: str) -> None:
     with _changed() as stored:
         names = stored.merged
@@ -50,7 +54,7 @@ def part(spelling: str) -> None:
 
 def handicaps() -> dict[str, int]:
     """The cards to shed of those who have their own number, under each spelling of their names."""
-    stored = _read()
+    stored = _read_if_readable()
     cards = {stored.person(name): n for name, n in stored.cards.items()}
     spellings = (*stored.cards, *stored.merged, *stored.merged.values())
     return {name: cards[stored.person(name)] for name in spellings if stored.person(name) in cards}
@@ -62,6 +66,14 @@ def remember_handicaps(cards: Mapping[str, int | None]) -> None:
         changed = {*map(stored.person, cards)}
         kept = {name: n for name, n in stored.cards.items() if stored.person(name) not in changed}
         stored.cards = kept | {name: n for name, n in cards.items() if n}
+
+
+def _read_if_readable() -> _Stored:
+    """A damaged file must not stand in the way of a game."""
+    try:
+        return _read()
+    except BadInputError:
+        return _Stored()
 
 
 def _read() -> _Stored:

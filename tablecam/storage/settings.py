@@ -1,7 +1,6 @@
 """House rules, names, deck and camera: from a TOML file, with flags that win over it."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -97,9 +96,7 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
     asked = frozenset(values if config else given)
     deck, camera = chosen_deck(values.get("deck")), values.get("camera") or None
     insisted, surplus_waits = FROM_THE_DEAL.intersection(values), "names" in asked or "names" not in stored
-    remembered = {}
-    with suppress(BadInputError):  # A damaged players.json must not stand in the way of a game.
-        remembered = players.handicaps()
+    remembered = players.handicaps()
     return Settings(house, names, deck, camera, unseated, origins, asked, insisted, surplus_waits, cards, remembered)
 
 

@@ -128,6 +128,7 @@ def _state(opened: OpenGame) -> dict[str, Any]:
         "length": {
             "best_of": game.house.best_of,
             "first_to": game.house.first_to,
+            "time_trial": game.sheet.time_trial,
             "open_ended": game.sheet.length.open_ended,
             "recorded": editor.reviewed is not None,
             "spit": game.house.game == "spit",

@@ -58,6 +58,7 @@ function show(next) {
   for (const id of ["report", "undo", "download"]) byId(id).hidden = !state.report;
   for (const id of ["add", "winner", "names", "length"]) byId(id).hidden = !state.rounds.length;
   byId("why-no-game").replaceChildren(...state.no_game.map((words) => el("li", {}, words)));
+  byId("length").hidden ||= state.length.time_trial;
   showLength(state.length);
   showVideo();
   showTools();

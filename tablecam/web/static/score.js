@@ -84,11 +84,12 @@ function panel({ seat, name, count, doubted, won, rounds, target, spit, spit_car
 }
 
 function clock({ seconds, running, best, is_best }) {
+  const time = seconds === null ? "–" : seconds.toFixed(running ? 0 : 1);
   return el(
     "div",
     { id: "stopwatch", class: `player ${is_best ? "winner" : ""}` },
-    el("h2", {}, _("Seconds")),
-    el("p", { class: "count" }, el("span", { class: seconds !== null && !running && "tenths" }, seconds === null ? "–" : running ? seconds : seconds.toFixed(1))),
+    el("h2", {}, el("bdi", {}, _("Seconds"))),
+    el("p", { class: "count" }, el("span", { "data-length": time.length }, time)),
     el("p", { class: "unit" }, is_best ? _("A personal best!") : best ? _("Best: {seconds} s", { seconds: best.toFixed(1) }) : _("No best time yet")),
   );
 }
