@@ -21,7 +21,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
 from tablecam.capture.video import Video
 from tablecam.cli.live import DEMO
-from tablecam.live.session import Options, Session
+from tablecam.live.session import Session, SessionOptions
 from tablecam.measurements import TOWARDS, Framing, Reading, Retracted, Tick
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
@@ -108,7 +108,7 @@ class Table:
     def __init__(self, settings=None, options=None, earlier=None, evening=None):
         self.heard, self.camera, self.guard = Heard(), Camera(), Guard()
         settings = settings or Settings(unseated=("Ana", "Sam"))
-        self.session = Session(self.camera, settings, self.heard, options or Options(), earlier, evening)
+        self.session = Session(self.camera, settings, self.heard, options or SessionOptions(), earlier, evening)
         self._stack = stack = ExitStack()
         self.link = stack.enter_context(closing(PhoneLink(self.guard, "127.0.0.1", 0)))
         self.app = whole_app(self.session, self.guard, self.link, stack)

@@ -6,7 +6,7 @@ import httpx
 
 from tablecam.cli.serving import Terminal
 from tablecam.live.cameras import NoCamera
-from tablecam.live.session import Options, Session
+from tablecam.live.session import Session, SessionOptions
 from tablecam.storage.settings import Settings
 from tablecam.web.app import whole_app
 from tablecam.web.guard import Guard
@@ -29,7 +29,7 @@ class Served(httpx.Client):
 def served():
     guard = Guard()
     with ExitStack() as stack:
-        session = stack.enter_context(closing(Session(NoCamera(), Settings(), Terminal(False), Options())))
+        session = stack.enter_context(closing(Session(NoCamera(), Settings(), Terminal(False), SessionOptions())))
         server = stack.enter_context(Server(whole_app(session, guard, PhoneLink(guard, None, None), stack), 0))
         client = stack.enter_context(Served(guard, server.url))
         client.get(client.address("/"))

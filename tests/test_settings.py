@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tablecam.referee.referee import Referee
-from tablecam.results.people import Seating
+from tablecam.results.people import Lineup
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.games import script_game
@@ -80,7 +80,7 @@ def test_saved_settings_come_back_and_flags_win():
     ],
 )
 def test_names_find_their_seats(names, seats, expected):
-    assert Seating.of(load_settings(names=names)).at(map(Seat, seats.split())).names == expected
+    assert Lineup.of(load_settings(names=names)).at(map(Seat, seats.split())).names == expected
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def live(
     from tablecam.cli.serving import ServeOptions, run_session, with_stored_deck
     from tablecam.live.cameras import lasting_name, resumed_source
     from tablecam.live.evening import Evening
-    from tablecam.live.session import Options
+    from tablecam.live.session import SessionOptions
     from tablecam.record.catalog import last_live_record
 
     earlier, evening = last_live_record(say) if resume else None, Evening()
@@ -101,7 +101,7 @@ def live(
             frames,
             settings,
             ServeOptions(json, browser, port, address),
-            Options(video, linger=not json),
+            SessionOptions(video, linger=not json),
             earlier,
             evening,
         )
@@ -111,12 +111,12 @@ def demo(json: Json = False, browser: Browser = True, port: Port = None) -> None
     """Watch tablecam referee a short filmed game. It needs no camera."""
     from tablecam.capture.playback import Playback
     from tablecam.cli.serving import ServeOptions, run_session
-    from tablecam.live.session import Options
+    from tablecam.live.session import SessionOptions
     from tablecam.rules.house import HouseRules
 
     settings = Settings(HouseRules(best_of=1), unseated=parse_names(_(DEMO_NAMES))[1])
     with Playback(DEMO) as frames:
-        run_session(frames, settings, ServeOptions(json, browser, port), Options(demo=True))
+        run_session(frames, settings, ServeOptions(json, browser, port), SessionOptions(demo=True))
 
 
 def cameras(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tablecam.cli.options import with_settings
 from tablecam.cli.output import line_width, show
-from tablecam.results.people import Player, Seating
+from tablecam.results.people import Lineup, Player
 from tablecam.rules.book import rule_book
 from tablecam.rules.deal import Deal
 from tablecam.rules.seats import USUAL_SEATS, Seat, is_seat
@@ -35,7 +35,7 @@ def _deal(settings: Settings) -> tuple[Deal, dict[Seat, str]]:
     """With what to call each player. Without --names, the players are those who were given cards."""
     if (named := tuple(who for who in settings.cards if not is_seat(who))) and "names" not in settings.asked:
         settings = replace(settings, names={}, unseated=named)
-    house, seating = settings.house, Seating.of(settings)
+    house, seating = settings.house, Lineup.of(settings)
     wanted = (*map(Seat, filter(is_seat, settings.cards)), *settings.names, *USUAL_SEATS[house.players])
     seats = [*dict.fromkeys(wanted)][: house.players]
     names = {seat: Player(name, seat).subject for seat, name in seating.at(seats).seated.items()}

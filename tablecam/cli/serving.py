@@ -16,9 +16,9 @@ from tablecam.cli.terminal import Terminal, invite_phone, sign_off, tell_of_loss
 from tablecam.decks.catalog import without_lost_deck
 from tablecam.live.cameras import NoCamera
 from tablecam.live.evening import Evening
-from tablecam.live.session import Options, Session
+from tablecam.live.session import Session, SessionOptions
 from tablecam.record.log import VIDEO, Record
-from tablecam.record.persons import require_different
+from tablecam.record.persons import check_names
 from tablecam.reviewing.archive import Archive
 from tablecam.storage.home import home
 from tablecam.storage.settings import Settings, load_settings
@@ -66,7 +66,7 @@ def open_app(
         NoCamera(),
         settings,
         ServeOptions(False, browser, port, path=path, archive=archive, instance=instance),
-        Options(),
+        SessionOptions(),
     )
 
 
@@ -74,12 +74,11 @@ def run_session(
     source: Source,
     settings: Settings,
     serving: ServeOptions,
-    options: Options,
+    options: SessionOptions,
     earlier: Record | None = None,
     evening: Evening | None = None,
 ) -> None:
-    if "names" in settings.asked:
-        require_different([*settings.names.values(), *settings.unseated])
+    check_names(settings)
     terminal = Terminal(serving.json)
     session = Session(source, settings, terminal, options, earlier, evening)
     if (video := session.game.recorder.video) and video.name != VIDEO and options.video:

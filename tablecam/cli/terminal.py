@@ -1,4 +1,4 @@
-"""What a live sitting prints: its calls as they come, its result, and what to do next."""
+"""What a live session prints: its calls as they come, its result, and what to do next."""
 
 import io
 import sys

@@ -1,4 +1,4 @@
-"""The live engine: a sitting at a table, from its camera to its calls and records. It knows no HTTP and no terminal.
+"""The live engine: a session at a table, from its camera to its calls and records. It knows no HTTP and no terminal.
 
 Calling this package, as `tablecam.live(source, …)`, calls `tablecam.live.api.live`.
 """

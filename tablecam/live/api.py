@@ -21,7 +21,7 @@ from tablecam.capture.source import Source
 from tablecam.live.game import LiveGame
 from tablecam.live.session import WAIT
 from tablecam.picture import Picture
-from tablecam.record.persons import require_different
+from tablecam.record.persons import check_names
 from tablecam.rules.seats import Seat
 from tablecam.storage.settings import load_settings
 from tablecam.words.errors import BadInputError
@@ -75,8 +75,7 @@ def live(
     Raises BadInputError, with the cause, for a bad source or rule.
     """
     settings = load_settings(Path(config) if config else None, names=names, deck=deck, in_turns=True, **rules)
-    if "names" in settings.asked:
-        require_different([*settings.names.values(), *settings.unseated])
+    check_names(settings)
     made: deque[LiveCall] = deque()
     game: LiveGame = LiveGame(settings, lambda call, names, _gentle: made.append(LiveCall.of(call, names, game)))
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 
-from tablecam.live.state import State
+from tablecam.live.state import SessionState
 
 HEARTBEAT = 5.0
 """Seconds. Only a write shows that a phone has left the network."""
@@ -14,7 +14,7 @@ HEARTBEAT = 5.0
 class Broadcast:
     """Each state is whole, so a watcher that is slow, new or reloaded has missed nothing."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: SessionState) -> None:
         self.state = state
         self._watchers: set[tuple[asyncio.AbstractEventLoop, asyncio.Event]] = set()
         self._left = -float("inf")
@@ -24,7 +24,7 @@ class Broadcast:
         """Seconds since the last watcher left."""
         return 0.0 if self._watchers else time.monotonic() - self._left
 
-    def publish(self, state: State) -> None:
+    def publish(self, state: SessionState) -> None:
         if state != self.state:
             self.state = state
             self._wake()
@@ -33,7 +33,7 @@ class Broadcast:
         self._closed = True
         self._wake()
 
-    async def states(self) -> AsyncGenerator[State]:
+    async def states(self) -> AsyncGenerator[SessionState]:
         """At once, at each change, and at each heartbeat."""
         changed = asyncio.Event()
         watcher = asyncio.get_running_loop(), changed

@@ -1,4 +1,4 @@
-"""The cameras that a sitting can be switched to. Call everything here on the main thread."""
+"""The cameras that a session can be switched to. Call everything here on the main thread."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,7 @@ STREAM = "stream"
 
 
 @dataclass(frozen=True)
-class Offer:
+class CameraOption:
     id: str
     """Unlike an index, it stays with its camera when another is plugged in."""
     name: str
@@ -30,10 +30,10 @@ class CameraChoice:
         """A page cannot name a network camera, so the last one stays on offer."""
         self._stream_is_off = False
 
-    def offers(self) -> list[Offer]:
-        offers = [Offer(camera.id, camera.name, self.is_using(camera.id)) for camera in list_cameras()]
+    def offers(self) -> list[CameraOption]:
+        offers = [CameraOption(camera.id, camera.name, self.is_using(camera.id)) for camera in list_cameras()]
         if url := self._last_stream():
-            offers.append(Offer(STREAM, stream_name(url), self.is_using(STREAM)))
+            offers.append(CameraOption(STREAM, stream_name(url), self.is_using(STREAM)))
         return offers
 
     def is_using(self, wanted: str) -> bool:

@@ -1,4 +1,4 @@
-"""What a sitting looks through."""
+"""What a session looks through."""
 
 from pathlib import Path
 

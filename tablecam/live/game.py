@@ -10,7 +10,7 @@ from tablecam.calls.words import Names
 from tablecam.capture.frame import Frame
 from tablecam.capture.playback import Playback
 from tablecam.capture.source import Source
-from tablecam.live.news import News
+from tablecam.live.announcements import Announcer
 from tablecam.live.seats import house_in_play, seats_in_play
 from tablecam.measurements import Sight, Tick
 from tablecam.media.crop import Strip
@@ -24,7 +24,7 @@ from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.referee.referee import Referee
 from tablecam.results.events import Pair
 from tablecam.results.matches import Match
-from tablecam.results.people import People, Seating
+from tablecam.results.people import Lineup, People
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Scoresheet
 from tablecam.rules.deal import Deal
@@ -62,7 +62,7 @@ class LiveGame:
         self.view = TableView()
         """As of the latest frame. Any thread may read it."""
         self.evidence = Evidence()
-        self.news = News()
+        self.news = Announcer()
         self.marks = Marks()
         self.dealt = bool(earlier)
         """Whether players may be holding cards, which no picture may then show. Any thread may read it."""
@@ -249,7 +249,7 @@ class LiveGame:
         if people.waiting and not self._settings.surplus_waits:
             self.change(people.within(self.settings))
         self._write(
-            self.results.sheet.seated(Seating.of(people.within(self.settings), since if self.under_way else 0.0))
+            self.results.sheet.seated(Lineup.of(people.within(self.settings), since if self.under_way else 0.0))
         )
 
     def set_cards(self, seat: Seat, cards: int | None) -> str:
@@ -263,7 +263,7 @@ class LiveGame:
         self._settings = replace(self._settings, cards=given, remembered=others(settings.remembered))
         last = self.results.rounds[-1] if self.score.playing else None
         since = last.began - BEFORE_THE_DEAL if last else self.t + INSTANT
-        seating = Seating.of(replace(settings, cards=given, remembered=self._settings.remembered), since)
+        seating = Lineup.of(replace(settings, cards=given, remembered=self._settings.remembered), since)
         self._write(self.results.sheet.seated(seating))
         return who
 

@@ -1,4 +1,4 @@
-"""A sitting at the table: the loop on the main thread that takes frames from a source and wishes from the pages."""
+"""A session at the table: the loop on the main thread that takes frames from a source and commands from the pages."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -17,11 +17,11 @@ from tablecam.capture.source import Source
 from tablecam.decks.catalog import deck_id, has_deck, lost_deck, name_now
 from tablecam.live.broadcast import Broadcast
 from tablecam.live.cameras import NoCamera, lasting_name
+from tablecam.live.commands import CommandQueue
 from tablecam.live.evening import Evening
+from tablecam.live.event_host import EventHost
 from tablecam.live.game import LiveGame
-from tablecam.live.hosting import Hosting
-from tablecam.live.state import GameState, State
-from tablecam.live.wishes import Wishes
+from tablecam.live.state import GameState, SessionState
 from tablecam.record.events import UnconfirmedError
 from tablecam.record.game import RecordedGame
 from tablecam.record.log import Record
@@ -40,14 +40,14 @@ from tablecam.words.language import _
 T = TypeVar("T")
 
 WAIT = 0.05
-"""Seconds to wait for a frame before turning to the pages' wishes."""
+"""Seconds to wait for a frame before turning to the pages' commands."""
 REFRESH = 0.25
 """Seconds between looks at what changes without a call, such as the camera check."""
 RELOAD = 3.0
 """Seconds for which a page may be away and still count as open."""
 
 
-class Audience(Protocol):
+class SessionListener(Protocol):
     def call(self, call: Call, names: Names, gentle: bool) -> None: ...
 
     def warning(self, words: str) -> None: ...
@@ -58,7 +58,7 @@ class Audience(Protocol):
 
 
 @dataclass(frozen=True)
-class Options:
+class SessionOptions:
     video: bool = True
     demo: bool = False
     """Nothing is recorded or remembered."""
@@ -67,14 +67,14 @@ class Options:
 
 
 class Session:
-    """Other threads may read its attributes. Whatever changes it, they must `ask` for."""
+    """Other threads may read its attributes. To change it, they must pass a function to `ask`."""
 
     def __init__(
         self,
         source: Source,
         settings: Settings,
-        audience: Audience,
-        options: Options,
+        listener: SessionListener,
+        options: SessionOptions,
         earlier: Record | None = None,
         evening: Evening | None = None,
     ) -> None:
@@ -90,18 +90,18 @@ class Session:
         """Set it to go on after a file has ended, whether or not anybody watches the table."""
         self.unsaved: list[LiveGame] = []
         """The games that have ended, and whose calls are not all on the disk. After `close`, those are lost."""
-        self._audience = audience
+        self._listener = listener
         self._evening = evening or Evening()
-        self._wishes = Wishes(self._follow_deck, self._publish)
+        self._commands = CommandQueue(self._follow_deck, self._publish)
         self._deck_ids: dict[str, str] = {}
         self._warning: str | None = None
         self._published = 0.0
         self._ended = False
-        self._hosting: Hosting | None = None
+        self._event_host: EventHost | None = None
         with self._remembering():
             remember_cards(settings.cards if "cards" in settings.asked else {}, settings.house)
         people = self._evening.people
-        self.game = LiveGame(settings, audience.call, None if people else earlier)
+        self.game = LiveGame(settings, listener.call, None if people else earlier)
         if earlier and not people:
             self.game.resume(earlier, source, options.video)
         else:
@@ -110,9 +110,9 @@ class Session:
             self._record(options.video)
         if self._evening.event:
             try:
-                self._hosting = Hosting(self._evening.event, self._records())
+                self._event_host = EventHost(self._evening.event, self._records())
             except BadInputError as error:
-                audience.warning(str(error))
+                listener.warning(str(error))
         self.broadcast = Broadcast(self._state())
         self._publish()
 
@@ -122,7 +122,7 @@ class Session:
         while self.broadcast.unwatched_for() and time.monotonic() < deadline and not self.stopping:
             time.sleep(WAIT)
         while not self.stopping:
-            self._wishes.grant()
+            self._commands.run_pending()
             wanted = self.staying or self.broadcast.unwatched_for() < RELOAD
             if self._ended and not (self.options.linger and wanted):
                 break
@@ -146,11 +146,11 @@ class Session:
             self.unsaved = [game for game in self.unsaved if game.recorder.failure]
             self.source.close()
             self.broadcast.close()
-            self._wishes.close()
+            self._commands.close()
 
-    def ask(self, wish: Callable[[], T]) -> "Future[T]":
-        """Have `wish` carried out on the main thread, between two frames."""
-        return self._wishes.make(wish)
+    def ask(self, command: Callable[[], T]) -> "Future[T]":
+        """Run `command` on the main thread, between two frames."""
+        return self._commands.submit(command)
 
     def pause(self, paused: bool) -> None:
         if isinstance(self.source, Playback):
@@ -186,10 +186,10 @@ class Session:
         settings = load_settings()
         if settings.deck and not has_deck(settings.deck):
             settings = replace(settings, deck=None)
-        demo, self.game = self.game, LiveGame(settings, self._audience.call)
+        demo, self.game = self.game, LiveGame(settings, self._listener.call)
         demo.recorder.close(keep=False)
-        self.options, self._evening = Options(), Evening()
-        self._audience.new_game()
+        self.options, self._evening = SessionOptions(), Evening()
+        self._listener.new_game()
         self.rest()
 
     def so_far(self) -> RecordedGame:
@@ -255,19 +255,19 @@ class Session:
         """Run an event at this table, or none, and seat a pair that is due. Only a `pair` that is asked for breaks
         off a match, and only if the caller is `sure`."""
         if event is None:
-            self._hosting = None
+            self._event_host = None
             return
         self.leave_demo()
         if self.game.settings.house.players != 2:
             raise BadInputError("An event is played in pairs. Set this table up for two players first.")
-        hosting = Hosting(event, self._records())
-        if pair and not hosting.draw.is_due(hosting.draw.event.pair_of(pair)):
+        event_host = EventHost(event, self._records())
+        if pair and not event_host.draw.is_due(event_host.draw.event.pair_of(pair)):
             raise BadInputError("{one} and {other} are not due to play.", one=pair[0], other=pair[1])
         if pair and self.game.in_a_match and not sure:
             raise UnconfirmedError("This match is not over. Its rounds are kept, and the match counts for nobody.")
-        self._hosting = hosting
+        self._event_host = event_host
         if pair or not self.game.in_a_match:
-            self._call_up(hosting.draw.event.pair_of(pair) if pair else hosting.called_up(self.game.people))
+            self._call_up(event_host.draw.event.pair_of(pair) if pair else event_host.called_up(self.game.people))
 
     def rematch(self) -> None:
         """A new match for those who are seated. A round in play is given up, and a file starts again."""
@@ -283,11 +283,11 @@ class Session:
             raise BadInputError("That game is being played in another tablecam. End it there.")
         self._end()
         self._put_away(old, keep=True)
-        self._audience.new_game()
+        self._listener.new_game()
         self._follow_event()
-        self._hosting = None
+        self._event_host = None
         self._evening.end()
-        self.game = LiveGame(People(old.people.seated).within(old.settings), self._audience.call)
+        self.game = LiveGame(People(old.people.seated).within(old.settings), self._listener.call)
         self.game.recorder.switch(old.recorder.wanted)
         self.rest()
         self.game.pass_over_cards_of(old)
@@ -305,14 +305,14 @@ class Session:
 
     def _start_over(self, settings: Settings) -> None:
         """With a new referee and a new record. A file starts again from its beginning."""
-        old, new = self.game, LiveGame(settings, self._audience.call)
+        old, new = self.game, LiveGame(settings, self._listener.call)
         source = Playback(self.source.video.path) if isinstance(self.source, Playback) else self.source
         same_video = source is self.source and old.recorder.recording and not old.under_way
         if old.under_way:
             self._end()
         if not same_video:
             self._put_away(old, keep=old.under_way)
-        self._audience.new_game()
+        self._listener.new_game()
         if source is self.source:
             new.pass_over_cards_of(old)
         else:
@@ -340,18 +340,18 @@ class Session:
         return self._evening.played(but=self._open_folders) | own
 
     def _follow_event(self) -> None:
-        if hosting := self._hosting:
-            counted, failure = hosting.counts_for(self.game.people), hosting.failure
-            self._hosting = hosting if hosting.follow(self._records()) else None
-            if hosting.failure and not failure:
-                self._audience.warning(str(hosting.failure))
+        if event_host := self._event_host:
+            counted, failure = event_host.counts_for(self.game.people), event_host.failure
+            self._event_host = event_host if event_host.follow(self._records()) else None
+            if event_host.failure and not failure:
+                self._listener.warning(str(event_host.failure))
             match = self.game.results.latest
             # Their match was settled without the camera. A finish stays on show, and a round in play goes on.
             idle = not (self.game.score.playing or (match and match.decided) or self._ended)
-            if counted and idle and not hosting.counts_for(self.game.people):
-                self._call_up(hosting.called_up(self.game.people))
-        self._evening.event = self._hosting.name if self._hosting else None
-        self.game.called_up = self._hosting.called_up(self.game.people) if self._hosting else None
+            if counted and idle and not event_host.counts_for(self.game.people):
+                self._call_up(event_host.called_up(self.game.people))
+        self._evening.event = self._event_host.name if self._event_host else None
+        self.game.called_up = self._event_host.called_up(self.game.people) if self._event_host else None
 
     def _put_away(self, game: LiveGame, keep: bool) -> None:
         """One whose calls the disk has not taken yet stays open, to be tried again."""
@@ -372,7 +372,7 @@ class Session:
 
     @property
     def _recorder(self) -> Recorder:
-        """The one whose warning matters most."""
+        """That of the oldest game which is not all on the disk, or else of the present one."""
         return [*self.unsaved, self.game][0].recorder
 
     @property
@@ -398,7 +398,7 @@ class Session:
         try:
             yield
         except BadInputError as error:
-            self._audience.warning(_("The settings are not remembered. {cause}", cause=error))
+            self._listener.warning(_("The settings are not remembered. {cause}", cause=error))
 
     def _record(self, video: bool) -> None:
         if isinstance(self.source, NoCamera):
@@ -423,14 +423,14 @@ class Session:
         if not self._ended:
             self._ended = True
             self.game.finish()
-            self._audience.result(self.game)
+            self._listener.result(self.game)
 
     def _follow_deck(self) -> None:
-        """Another tablecam may have renamed or deleted it, and most wishes load it again."""
+        """Another tablecam may have renamed or deleted it, and most commands load it again."""
         if (deck := self.game.settings.deck) and not has_deck(deck):
             self.game.change(replace(self.game.settings, deck=name_now(self._deck_ids.get(deck, deck), deck)))
             if not self.game.settings.deck:
-                self._audience.warning(str(lost_deck(deck)))
+                self._listener.warning(str(lost_deck(deck)))
 
     def _publish(self) -> None:
         self._published = time.monotonic()
@@ -438,7 +438,7 @@ class Session:
             self._deck_ids[deck] = deck_id(deck)
         self._save_what_is_held()
         if (warning := self._recorder.warning) and warning != self._warning:
-            self._audience.warning(warning)
+            self._listener.warning(warning)
         self._warning = warning
         self._follow_event()
         game = self.game
@@ -446,13 +446,13 @@ class Session:
             self._evening.note(game.recorder.folder if game.begun else None, game.people)
         self.broadcast.publish(self._state())
 
-    def _state(self) -> State:
+    def _state(self) -> SessionState:
         source, game = self.source, self.game
         earlier = [
             *self._evening.played(but=self._open_folders).items(),
             *((None, old.results) for old in self.unsaved),
         ]
-        return State(
+        return SessionState(
             GameState.of(game, earlier),
             source.name,
             type(source).__name__.lower(),
@@ -462,5 +462,5 @@ class Session:
             self.stopping,
             self._recorder,
             self._warning,
-            self._hosting.draw if self._hosting else None,
+            self._event_host.draw if self._event_host else None,
         )

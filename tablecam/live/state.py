@@ -1,12 +1,12 @@
-"""All that is shown of a sitting at one instant. It holds no words, since each reader has a language."""
+"""All that is shown of a session at one instant. It holds no words, since each reader has a language."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from tablecam.calls.schema import Score
+from tablecam.live.announcements import Announcement
 from tablecam.live.game import LiveGame
-from tablecam.live.news import Item
 from tablecam.live.stopwatch import Stopwatch, stopwatch
 from tablecam.record.recorder import Recorder
 from tablecam.results.draws import Draw
@@ -38,7 +38,7 @@ class GameState:
     """The evening's other games, oldest first, each with the name of its record if that can be corrected."""
     people: People
     next_people: People | None
-    news: tuple[Item, ...]
+    news: tuple[Announcement, ...]
     view: TableView
     marks: Marks
     record: str | None
@@ -90,7 +90,7 @@ class GameState:
 
 
 @dataclass(frozen=True)
-class State:
+class SessionState:
     game: GameState
     source_name: str
     source_kind: str

@@ -6,7 +6,7 @@ from functools import lru_cache
 from tablecam.live.game import LiveGame
 from tablecam.record.digests import counted_matches
 from tablecam.results.standings import Identities
-from tablecam.results.trials import Course, TimeTrial, best_time, time_trials
+from tablecam.results.trials import TimeTrial, TrialKind, best_time, time_trials
 from tablecam.storage import players
 
 
@@ -28,7 +28,7 @@ def stopwatch(game: LiveGame) -> Stopwatch | None:
     own = [match for match in game.results.matches if [*match.names.values()] == [name] * bool(name)]
     trials = [trial for match in own for trial in time_trials(match, so_far.played)]
     stored = _stored_trials(name, game.id, len(game.corrections)) if name else []
-    best = best_time([*stored, *trials], Course.of(game.deal.to_shed(seat), game.house))
+    best = best_time([*stored, *trials], TrialKind.of(game.deal.to_shed(seat), game.house))
     played = latest.rounds[-1] if latest and own and latest is own[-1] else None
     if played and played.in_play and played.counted:
         return Stopwatch(int(max(0, game.t - played.began)), True, best, False)

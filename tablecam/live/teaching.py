@@ -1,4 +1,4 @@
-"""A sitting's part in teaching a deck: it lends its camera, holds the game meanwhile, and then uses the deck."""
+"""A session's part in teaching a deck: it lends its camera, holds the game meanwhile, and then uses the deck."""
 
 import threading
 from dataclasses import replace

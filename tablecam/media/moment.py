@@ -18,7 +18,7 @@ from tablecam.media.exports.text import COLOURS, INK, SOFT, TextLine, band, wrap
 from tablecam.media.frames import AFTER_CALL, BEFORE_CALL, Clip, clearest, is_due, slow_motion
 from tablecam.media.proof import IN_FLIGHT, Proof, TimeRange, lies_in_the_stocks
 from tablecam.picture import Picture
-from tablecam.results.rounds import Round, rounds
+from tablecam.results.rounds import PlayedRound, rounds
 from tablecam.table.view import TableView
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import _, isolate, listed, ngettext
@@ -174,7 +174,7 @@ def exact_clock(t: float) -> str:
     return f"{minutes}:{hundredths / 100:05.2f}"
 
 
-def _finish(call: Call, title: str, played: Round, names: Names) -> Moment:
+def _finish(call: Call, title: str, played: PlayedRound, names: Names) -> Moment:
     win = played.win
     assert win
     end = win.t if win.slap else played.last_card

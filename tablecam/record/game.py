@@ -12,7 +12,7 @@ from tablecam.record.log import AppliedCorrection, Record
 from tablecam.results.figures import Figures, figures
 from tablecam.results.people import Player
 from tablecam.results.results import Results
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.results.rules_played import played_words, rules_played
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.results.words import headline, leader, result_lines, round_label
@@ -81,7 +81,7 @@ class RecordedGame:
         return played_words(self.played)
 
     @property
-    def rounds(self) -> list[Round]:
+    def rounds(self) -> list[PlayedRound]:
         return self.results.rounds
 
     @cached_property
@@ -103,12 +103,12 @@ class RecordedGame:
     def written(self, call: Call) -> str:
         return words.written(call, self.results.names_at(call.t), self.settings.house.children)
 
-    def calls_of(self, played: Round) -> list[Call]:
+    def calls_of(self, played: PlayedRound) -> list[Call]:
         """With the `match_won` that the round led to."""
         won = (match.call for match in self.results.matches if match.call and match.rounds[-1] is played)
         return in_order([*played.calls, *won])
 
-    def label(self, played: Round) -> str:
+    def label(self, played: PlayedRound) -> str:
         return round_label(self.results, played)
 
     @property

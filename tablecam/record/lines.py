@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from tablecam.calls.schema import Call, CallType, Correction
 from tablecam.decks.catalog import deck_id, name_now
 from tablecam.referee import journal
-from tablecam.results.people import Seating
+from tablecam.results.people import Lineup
 from tablecam.results.scoresheet import Boundary, Length, Scoresheet
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -104,10 +104,10 @@ def settings_of(stored: dict[str, Any]) -> Settings:
     return Settings(house, _names(stored), deck, unseated=unseated, insisted=insisted, surplus_waits=waits)
 
 
-def seating_of(stored: dict[str, Any]) -> Seating:
+def seating_of(stored: dict[str, Any]) -> Lineup:
     until = None if stored["until"] is None else float(stored["until"])
     cards = {str(who): int(n) for who, n in stored.get("cards", {}).items()}
-    return Seating(_names(stored), tuple(map(str, stored["unseated"])), float(stored["since"]), until, cards)
+    return Lineup(_names(stored), tuple(map(str, stored["unseated"])), float(stored["since"]), until, cards)
 
 
 def sheet_of(stored: dict[str, Any]) -> Scoresheet:

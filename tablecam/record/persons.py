@@ -5,9 +5,12 @@ from itertools import combinations
 
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.results.standings import Identities
+from tablecam.rules.seats import is_seat
 from tablecam.storage import players
-from tablecam.words.errors import BadInputError
-from tablecam.words.names import caseless
+from tablecam.storage.settings import Settings
+from tablecam.words.errors import BadInputError, FieldError
+from tablecam.words.language import Message
+from tablecam.words.names import caseless, folded
 
 
 def with_different_players(before: Scoresheet, after: Scoresheet) -> Scoresheet:
@@ -15,6 +18,29 @@ def with_different_players(before: Scoresheet, after: Scoresheet) -> Scoresheet:
     for seating in after.seatings[len(before.seatings) :]:
         require_different([*seating.names.values(), *seating.unseated])
     return after
+
+
+def require_present(given: Settings, sheet: Scoresheet) -> None:
+    """Raises FieldError if a handicap was asked for somebody who does not play."""
+    there = {folded(name) for each in sheet.seatings for name in (*each.names.values(), *each.unseated)}
+    for who in given.cards if "cards" in given.asked else ():
+        if not is_seat(who) and folded(who) not in there:
+            raise FieldError(
+                "cards",
+                Message(
+                    "--cards names {name}, who is not among the players. Add --names, or give a seat, as in {example}.",
+                    name=who,
+                    example="bottom=14",
+                ),
+                Message("{name} is not among the players.", name=who),
+            )
+
+
+def check_names(settings: Settings) -> None:
+    """For the names that were given for a live table. Without them, a handicap may be for somebody who comes later."""
+    if "names" in settings.asked:
+        require_different([*settings.names.values(), *settings.unseated])
+        require_present(settings, Scoresheet.of(settings))
 
 
 def require_different(names: Iterable[str]) -> None:

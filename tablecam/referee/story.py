@@ -16,7 +16,7 @@ from tablecam.referee.seating import SURELY_THEIRS, Whose, likeliest, shares
 from tablecam.rules.cards import Card
 from tablecam.rules.deal import Deal
 from tablecam.rules.fit import run_under
-from tablecam.rules.round import RACE, Flip, Found, Move, Play, Reshuffle, Round, TakeBack
+from tablecam.rules.round import RACE, Flip, Found, Move, Play, Reshuffle, RoundHistory, TakeBack
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import stalls
 
@@ -100,7 +100,7 @@ class Story:
             elif isinstance(event, Landing) and event.laid > 1 / ACCUSE:
                 self._dismissed.append(event)
         self.opened = max((landing.t for landing, _ in self.firsts.values()), default=0.0)
-        self.game = Round(deal, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
+        self.game = RoundHistory(deal, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
         if earlier and (earlier.deal, earlier.counted, earlier.firsts) == (deal, counted, self.firsts):
             self._take_over(earlier)
         for event, ruling, doubt in self._later[len(self._marks) - 1 :]:

@@ -9,7 +9,7 @@ from itertools import groupby
 from tablecam.calls.schema import Call, MissedChance
 from tablecam.calls.tones import tone
 from tablecam.results.people import Player
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.rules.seats import Seat
 
 SHORTEST_REACTION = 0.15
@@ -45,22 +45,22 @@ class Figures:
     missed: tuple[MissedChance, ...]
 
 
-def figures(played: Sequence[Round]) -> list[Figures]:
+def figures(played: Sequence[PlayedRound]) -> list[Figures]:
     """In the order in which they first sat down."""
-    sat: dict[Player, list[tuple[Seat, Round]]] = defaultdict(list)
+    sat: dict[Player, list[tuple[Seat, PlayedRound]]] = defaultdict(list)
     for each in played:
         for seat, player in each.players.items():
             sat[player].append((seat, each))
     return [_figures(player, seats) for player, seats in sat.items()]
 
 
-def figures_by_game(played: Sequence[Round]) -> dict[str, list[Figures]]:
+def figures_by_game(played: Sequence[PlayedRound]) -> dict[str, list[Figures]]:
     """Times from Speed and from Spit cannot be compared."""
     games = dict.fromkeys(each.game for each in played)
     return {game: figures([each for each in played if each.game == game]) for game in games}
 
 
-def _figures(player: Player, sat: Sequence[tuple[Seat, Round]]) -> Figures:
+def _figures(player: Player, sat: Sequence[tuple[Seat, PlayedRound]]) -> Figures:
     own = [call for seat, played in sat for call in played.calls if call.player == seat]
     reactions = [each for seat, played in sat for each in _reactions(played) if each.play.player == seat]
     seconds = [each.seconds for each in reactions]
@@ -91,7 +91,7 @@ def quickest(players: Iterable[Figures]) -> Figures | None:
     return timed[0][2] if len(timed) > 1 and timed[1][0] - timed[0][0] >= CLEAR_LEAD else None
 
 
-def _reactions(played: Round) -> Iterator[Reaction]:
+def _reactions(played: PlayedRound) -> Iterator[Reaction]:
     """From a card showing on a pile to a legal play landing on it. Following one's own card is no reaction.
 
     A player who is alone has only their own cards to follow, so there each play is timed from the card before it.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from tablecam.calls.schema import Call
 from tablecam.calls.words import Names
 from tablecam.results.people import People, Player, former_seats
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.results.scoresheet import Scoresheet, Why
 from tablecam.rules.seats import Seat
 
@@ -19,7 +19,7 @@ MATCH_IDS = 1_000_000
 class Match:
     """Its seats are those of its last round. One person's time trials are grouped as one that is never decided."""
 
-    rounds: Sequence[Round]
+    rounds: Sequence[PlayedRound]
     """Numbered from 1, and with their players."""
     tally: Mapping[Seat, int]
     winner: Seat | None = None
@@ -67,7 +67,7 @@ class Match:
         return people.after([people.seated[seat] for seat in losers])
 
 
-def matches(rounds: Sequence[Round], sheet: Scoresheet) -> list[Match]:
+def matches(rounds: Sequence[PlayedRound], sheet: Scoresheet) -> list[Match]:
     """A match ends when it is decided, at a boundary, and when other people or another game come to the table."""
     groups: list[_Group] = []
     for played in rounds:
@@ -93,12 +93,12 @@ class _Group:
     """A match as it is being put together."""
 
     def __init__(self, sheet: Scoresheet, why: Why | None = None) -> None:
-        self.rounds: list[Round] = []
+        self.rounds: list[PlayedRound] = []
         self._sheet, self._why = sheet, why
         self._sat: list[dict[Seat, _Side]] = []
         self._sitting: dict[Seat, _Side] = {}
 
-    def ends_before(self, played: Round, seated: Names) -> Why | None:
+    def ends_before(self, played: PlayedRound, seated: Names) -> Why | None:
         last = self.rounds[-1]
         if played.began < self._sheet.grouped_until:
             return "decided" if self._ending()[0] else None
@@ -111,7 +111,7 @@ class _Group:
             return "people"
         return "decided" if any(self._ending()) else None
 
-    def add(self, played: Round, seated: Names) -> None:
+    def add(self, played: PlayedRound, seated: Names) -> None:
         sitting = self._after_moves(played) if self.rounds else {}
         former, self._sitting = self._former(seated, sitting), {}
         for seat, name in seated.items():
@@ -159,7 +159,7 @@ class _Group:
         doubt = 0 if self._ending()[0] else self._open
         return first.seat if first.won > max((side.won for side in others), default=0) + doubt else None
 
-    def _after_moves(self, played: Round) -> dict[Seat, _Side]:
+    def _after_moves(self, played: PlayedRound) -> dict[Seat, _Side]:
         """Who sits where just before this round. A swap counts even if the names were wiped after it."""
         sitting = self._sitting
         for since in sorted(each.since for each in self._sheet.seatings):
@@ -173,7 +173,7 @@ class _Group:
     def _former(seated: Names, sitting: Mapping[Seat, _Side]) -> dict[Seat, Seat]:
         return former_seats({seat: side.name for seat, side in sitting.items()}, seated)
 
-    def _numbered(self) -> list[Round]:
+    def _numbered(self) -> list[PlayedRound]:
         namesakes = Counter(side.name for side in {side for sat in self._sat for side in sat.values()})
 
         def player(side: _Side) -> Player:
@@ -182,7 +182,7 @@ class _Group:
             )
 
         return [
-            Round(
+            PlayedRound(
                 [replace(call, round=number) if call.round not in (None, number) else call for call in played.calls],
                 played.followed,
                 {seat: player(side) for seat, side in sat.items()},

@@ -13,7 +13,7 @@ Finish: TypeAlias = Literal["won", "drawn", "lost"]
 
 
 @dataclass(frozen=True)
-class Showing:
+class PlayerOutcome:
     """How one player did in one match."""
 
     name: str | None
@@ -37,7 +37,7 @@ class Showing:
 class MatchResult:
     t: float
     """Its start, in the record's time."""
-    showings: tuple[Showing, ...]
+    showings: tuple[PlayerOutcome, ...]
     game: str = "speed"
     trials: tuple[TimeTrial, ...] | None = None
     """None for a match. Otherwise these are all that counts of it."""
@@ -49,7 +49,7 @@ class MatchResult:
             player: "won" if seat == match.winner else beaten for seat, player in match.players.items() if match.decided
         }
         showings = (
-            Showing(
+            PlayerOutcome(
                 each.player.name, each.seat, outcomes.get(each.player), each.rounds_won, each.plays, each.fouls,
                 each.median_reaction and round(each.median_reaction, 3), match.handicap.get(each.player),
             )
@@ -62,7 +62,7 @@ class MatchResult:
     def bare(cls, pair: tuple[str, str], winner: str | None) -> Self:
         """Of a match of which no more is known. With no winner it was drawn."""
         showings = (
-            Showing(name, seat, "won" if name == winner else "lost" if winner else "drawn", 0, 0, 0, None)
+            PlayerOutcome(name, seat, "won" if name == winner else "lost" if winner else "drawn", 0, 0, 0, None)
             for name, seat in zip(pair, (Seat.BOTTOM, Seat.TOP), strict=True)
         )
         return cls(0.0, tuple(showings))

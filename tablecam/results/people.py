@@ -91,7 +91,7 @@ class People:
 
 
 @dataclass(frozen=True)
-class Seating:
+class Lineup:
     """The names at the table in a stretch of a game's time."""
 
     names: Mapping[Seat, str]

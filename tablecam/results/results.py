@@ -12,8 +12,8 @@ from tablecam.calls.schema import Call, in_order
 from tablecam.calls.words import Names
 from tablecam.measurements import Reseat
 from tablecam.results.matches import Match, matches
-from tablecam.results.people import Player, Seating
-from tablecam.results.rounds import Round, rounds
+from tablecam.results.people import Lineup, Player
+from tablecam.results.rounds import PlayedRound, rounds
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Length, Scoresheet
 from tablecam.rules.seats import Seat
 from tablecam.words.errors import BadInputError
@@ -44,7 +44,7 @@ class Results:
         return cls(in_order([*own, *(match.call for match in found if match.call)]), found, sheet)
 
     @cached_property
-    def rounds(self) -> list[Round]:
+    def rounds(self) -> list[PlayedRound]:
         return [played for match in self.matches for played in match.rounds]
 
     @property
@@ -75,7 +75,7 @@ class Results:
         """Whether anybody came, left or changed seats."""
         return any(played.names != self.rounds[0].names for played in self.rounds)
 
-    def round_at(self, t: float) -> Round | None:
+    def round_at(self, t: float) -> PlayedRound | None:
         """The first, for a time before any."""
         return next((each for each in reversed(self.rounds) if each.began <= t), next(iter(self.rounds), None))
 
@@ -146,9 +146,9 @@ class Results:
             max(now.since, match.rounds[-1].last_card + ROUNDING),
             {gone.get(who, who): n for who, n in now.cards.items()},
         )
-        return sheet.seated(Seating(seated, line, since, cards=cards))
+        return sheet.seated(Lineup(seated, line, since, cards=cards))
 
-    def respelled(self, names: Mapping[str, str], rounds: Iterable[Round] | None = None) -> Scoresheet:
+    def respelled(self, names: Mapping[str, str], rounds: Iterable[PlayedRound] | None = None) -> Scoresheet:
         """In these rounds, or else in the whole game, each of these names should have been the other."""
         named = [each for each in (self.rounds if rounds is None else rounds) if names.keys() & each.names.values()]
         sheet = self.reseated(named, lambda played: {seat: names.get(old, old) for seat, old in played.names.items()})
@@ -156,7 +156,7 @@ class Results:
             return replace(sheet.seated(*voided), edited=True)
         return sheet
 
-    def reseated(self, rounds: Iterable[Round], names: Callable[[Round], Names]) -> Scoresheet:
+    def reseated(self, rounds: Iterable[PlayedRound], names: Callable[[PlayedRound], Names]) -> Scoresheet:
         """These rounds had other names in their seats. If those of the last are still at the table, they stay."""
         sheet, following = self.sheet, {one.began: other.began for one, other in pairwise(self.rounds)}
         seatings = []
@@ -174,11 +174,11 @@ class Results:
                 line = tuple(filter(None, (mistaken.get(name, name) for name in waiting)))
             cards = sheet.seating_at(played.last_card).cards_after(played.names, new)
             seatings.append(
-                Seating(new, line, played.began - BEFORE_THE_DEAL, None if until == math.inf else until, cards)
+                Lineup(new, line, played.began - BEFORE_THE_DEAL, None if until == math.inf else until, cards)
             )
         return replace(self.pinned(decided_too=False).seated(*seatings), edited=True) if seatings else sheet
 
-    def _misdeals_beside(self, played: Round) -> list[Call]:
+    def _misdeals_beside(self, played: PlayedRound) -> list[Call]:
         """Those between it and the rounds before and after it that no boundary parts from it."""
         spans = ((call, min(call.t, played.began), max(call.t, played.began)) for call in self.misdeals)
         return [
@@ -187,7 +187,7 @@ class Results:
             if not self.sheet.is_parted(start, end) and not any(start < each.began < end for each in self.rounds)
         ]
 
-    def _respelled_misdeals(self, misdeals: Iterable[Call], names: Mapping[str, str]) -> list[Seating]:
+    def _respelled_misdeals(self, misdeals: Iterable[Call], names: Mapping[str, str]) -> list[Lineup]:
         """A voided round may be brought back, so it needs the right names too. When its last card fell is not known,
         so each seating between its deal and its voiding is respelled."""
         seatings, deals = [], [call.t for call in self.calls if call.type in ("round_start", "misdeal")]

@@ -13,7 +13,7 @@ from tablecam.storage.settings import SEATING
 
 
 @dataclass(frozen=True)
-class Round:
+class PlayedRound:
     """Its calls, from its start until the next round's."""
 
     calls: Sequence[Call]
@@ -115,7 +115,7 @@ class Round:
         return steps
 
 
-def rounds(calls: Iterable[Call]) -> list[Round]:
+def rounds(calls: Iterable[Call]) -> list[PlayedRound]:
     """Those that count. All that is left of any other is its `misdeal` call, which belongs to none."""
     found: list[list[Call]] = []
     last_deal = -math.inf
@@ -126,12 +126,7 @@ def rounds(calls: Iterable[Call]) -> list[Round]:
             found.append([])
         if found and call.type not in ("misdeal", "match_won"):
             found[-1].append(call)
-    return [Round(each, followed=each[0].t < last_deal) for each in found]
-
-
-def any_round(calls: Iterable[Call]) -> bool:
-    """Even one that counts for nothing."""
-    return any(call.type in ("round_start", "misdeal") for call in calls)
+    return [PlayedRound(each, followed=each[0].t < last_deal) for each in found]
 
 
 def blurs_the_count(call: Call) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self, TypeAlias
 
-from tablecam.results.people import People, Seating
+from tablecam.results.people import Lineup, People
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.storage.settings import Settings
@@ -53,7 +53,7 @@ class Length:
 
 @dataclass(frozen=True)
 class Scoresheet:
-    seatings: tuple[Seating, ...] = ()
+    seatings: tuple[Lineup, ...] = ()
     """They are only ever added to. Where two overlap, the later holds."""
     boundaries: tuple[Boundary, ...] = ()
     length: Length = field(default_factory=Length)
@@ -71,16 +71,16 @@ class Scoresheet:
     @classmethod
     def of(cls, settings: Settings, recording: bool = False) -> Self:
         return cls(
-            (Seating.of(settings),), length=Length.of(settings.house, recording), time_trial=settings.house.time_trial
+            (Lineup.of(settings),), length=Length.of(settings.house, recording), time_trial=settings.house.time_trial
         )
 
-    def seating_at(self, t: float = math.inf) -> Seating:
-        return next((each for each in reversed(self.seatings) if each.holds_at(t)), Seating({}))
+    def seating_at(self, t: float = math.inf) -> Lineup:
+        return next((each for each in reversed(self.seatings) if each.holds_at(t)), Lineup({}))
 
     def people_at(self, t: float, seats: Iterable[Seat]) -> People:
         return self.seating_at(t).at(seats)
 
-    def seated(self, *seatings: Seating) -> Self:
+    def seated(self, *seatings: Lineup) -> Self:
         return replace(self, seatings=(*self.seatings, *seatings))
 
     def parted(self, *boundaries: Boundary) -> Self:

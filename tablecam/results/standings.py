@@ -8,9 +8,9 @@ from itertools import combinations, product
 from statistics import median
 from typing import Any
 
-from tablecam.results.outcomes import MatchResult, Showing
+from tablecam.results.outcomes import MatchResult, PlayerOutcome
 from tablecam.results.rules_played import GAMES
-from tablecam.results.trials import Course, TimeTrial, best_time
+from tablecam.results.trials import TimeTrial, TrialKind, best_time
 from tablecam.words.language import _
 from tablecam.words.names import caseless, folded
 
@@ -61,7 +61,7 @@ class Standing:
     """The other names that were merged into this one."""
     handicaps: list[tuple[datetime, dict[str, int]]] = field(default_factory=list)
     """Each of the `matches` that had a handicap, with everybody's cards to shed."""
-    trials: dict[Course, list[tuple[datetime, TimeTrial]]] = field(default_factory=dict)
+    trials: dict[TrialKind, list[tuple[datetime, TimeTrial]]] = field(default_factory=dict)
     """Oldest first. They count in no other figure."""
 
     @property
@@ -79,8 +79,8 @@ class Standing:
         """In Speed, or in Spit for somebody who has played only that."""
         return self.reaction_in("speed") or self.reaction_in("spit")
 
-    def personal_best(self, course: Course) -> float | None:
-        return best_time((trial for _at, trial in self.trials.get(course, ())), course)
+    def personal_best(self, kind: TrialKind) -> float | None:
+        return best_time((trial for _at, trial in self.trials.get(kind, ())), kind)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {
@@ -90,12 +90,12 @@ class Standing:
             "reactions": [{"at": _stamp(at), "seconds": seconds, "game": game} for at, seconds, game in self.reactions],
             "handicaps": [{"at": _stamp(at), "cards": cards} for at, cards in self.handicaps],
             "trials": [
-                vars(course)
+                vars(kind)
                 | {
-                    "best": self.personal_best(course),
+                    "best": self.personal_best(kind),
                     "times": [{"at": _stamp(at), "seconds": each.seconds, "clean": each.clean} for at, each in trials],
                 }
-                for course, trials in self.trials.items()
+                for kind, trials in self.trials.items()
             ],
         }
 
@@ -126,9 +126,9 @@ def standings(matches: Sequence[tuple[datetime, MatchResult]], merged: Mapping[s
         if match.trials is not None:
             for name, trial in product(match.names, match.trials):
                 timed = at + timedelta(seconds=trial.t - match.t), trial
-                people[key_of(name)].trials.setdefault(trial.course, []).append(timed)
+                people[key_of(name)].trials.setdefault(trial.kind, []).append(timed)
             continue
-        sat: dict[str, list[Showing]] = {}
+        sat: dict[str, list[PlayerOutcome]] = {}
         for showing in match.showings:
             if showing.name:
                 sat.setdefault(key_of(showing.name), []).append(showing)
@@ -143,7 +143,7 @@ def standings(matches: Sequence[tuple[datetime, MatchResult]], merged: Mapping[s
     return sorted(people.values(), key=lambda each: (-each.won, each.matches, folded(each.name)))
 
 
-def _count(standing: Standing, showings: Sequence[Showing], match: MatchResult, at: datetime) -> str | None:
+def _count(standing: Standing, showings: Sequence[PlayerOutcome], match: MatchResult, at: datetime) -> str | None:
     """Adds one match, and gives its outcome. An older record may have one person's name in two seats."""
     outcome = next((each for each in ("won", "drawn", "lost") if each in {one.outcome for one in showings}), None)
     standing.matches += outcome is not None

@@ -16,7 +16,7 @@ EASING = ("doubles", "runs", "jokers")
 
 
 @dataclass(frozen=True)
-class Course:
+class TrialKind:
     """What two trials must have in common for their times to be compared."""
 
     cards: int
@@ -34,7 +34,7 @@ class Course:
 class TimeTrial:
     t: float
     """Its start, in the record's time."""
-    course: Course
+    kind: TrialKind
     seconds: float
     clean: bool
     """No foul was left standing. Only such a trial can be a personal best."""
@@ -46,7 +46,7 @@ def time_trials(match: Match, rules: RulesPlayed) -> tuple[TimeTrial, ...]:
     return tuple(
         TimeTrial(
             played.began,
-            Course.of(max(played.dealt.values()), houses[played.began]),
+            TrialKind.of(max(played.dealt.values()), houses[played.began]),
             played.win.seconds,
             not fouls_that_stood(played.calls),
         )
@@ -55,5 +55,5 @@ def time_trials(match: Match, rules: RulesPlayed) -> tuple[TimeTrial, ...]:
     )
 
 
-def best_time(trials: Iterable[TimeTrial], course: Course) -> float | None:
-    return min((each.seconds for each in trials if each.clean and each.course == course), default=None)
+def best_time(trials: Iterable[TimeTrial], kind: TrialKind) -> float | None:
+    return min((each.seconds for each in trials if each.clean and each.kind == kind), default=None)

@@ -8,7 +8,7 @@ from tablecam.calls.words import clock, fouls_that_stood, name_of, written
 from tablecam.results.matches import Match
 from tablecam.results.people import Player
 from tablecam.results.results import Results
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.words.language import _, isolate, listed, ngettext
 
 
@@ -25,7 +25,7 @@ def handicap_words(cards: Mapping[str, int] | Mapping[Player, int]) -> str:
     return _("Handicap, in cards to shed: {cards}.", cards=listed(f"{isolate(who)} {n}" for who, n in cards.items()))
 
 
-def round_label(results: Results, played: Round) -> str:
+def round_label(results: Results, played: PlayedRound) -> str:
     """With its match, where a game has several."""
     if results.sheet.time_trial:
         return _("Time trial {n}", n=results.rounds.index(played) + 1)
@@ -88,7 +88,7 @@ def _match_lines(match: Match) -> list[str]:
     return lines
 
 
-def _cards_left(played: Round) -> str:
+def _cards_left(played: PlayedRound) -> str:
     if not played.counted:
         return _("The counts are unknown.")
     seats = dict.fromkeys([*played.start.cards_left, *played.seats])

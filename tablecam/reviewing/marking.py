@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from tablecam.calls.words import Names
 from tablecam.record.game import RecordedGame
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.storage.settings import SEATING, Settings
 from tablecam.table.view import Marks
@@ -29,7 +29,7 @@ def marking(game: RecordedGame, earlier: Marks, asked: Marks, t: float) -> Marki
     moves = dict(zip(game.seats, asked.seats or game.seats, strict=True))
     moved = set(moves.values()) != set(moves)
 
-    def names_in(played: Round) -> Names:
+    def names_in(played: PlayedRound) -> Names:
         return {moves[seat]: name for seat, name in played.names.items() if seat in moves}
 
     # Where people took turns, names that were the wrong way round were so in one match only.

@@ -6,8 +6,8 @@ from pathlib import Path
 from tablecam.calls.words import name_of
 from tablecam.decks.catalog import without_lost_deck
 from tablecam.record.log import Record
-from tablecam.record.persons import require_different
-from tablecam.results.people import Seating
+from tablecam.record.persons import require_different, require_present
+from tablecam.results.people import Lineup
 from tablecam.results.results import Results
 from tablecam.results.rules_played import house_words
 from tablecam.results.scoresheet import Length, Scoresheet
@@ -18,9 +18,8 @@ from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat, is_seat
 from tablecam.storage.settings import FROM_THE_DEAL, HOUSE_KEYS, OPTIONS, Settings
 from tablecam.table.view import Marks
-from tablecam.words.errors import BadInputError, FieldError
-from tablecam.words.language import N_, Message, _, all_of
-from tablecam.words.names import folded
+from tablecam.words.errors import BadInputError
+from tablecam.words.language import N_, _, all_of
 
 RECORD = N_("the record")
 LENGTH_KEYS = frozenset({"best_of", "first_to"})
@@ -67,22 +66,6 @@ def plan(source: Path, given: Settings, fresh: bool = False, keeping: bool = Fal
     planned = _plan(source, given, fresh, keeping)
     require_present(given, planned.sheet)
     return planned
-
-
-def require_present(given: Settings, sheet: Scoresheet) -> None:
-    """Raises FieldError if a handicap was asked for somebody who does not play."""
-    there = {folded(name) for each in sheet.seatings for name in (*each.names.values(), *each.unseated)}
-    for who in given.cards if "cards" in given.asked else ():
-        if not is_seat(who) and folded(who) not in there:
-            raise FieldError(
-                "cards",
-                Message(
-                    "--cards names {name}, who is not among the players. Add --names, or give a seat, as in {example}.",
-                    name=who,
-                    example="bottom=14",
-                ),
-                Message("{name} is not among the players.", name=who),
-            )
 
 
 def _plan(source: Path, given: Settings, fresh: bool, keeping: bool) -> Plan:
@@ -147,7 +130,7 @@ def _sheet(record: Record | None, settings: Settings, given: Settings) -> Scores
     first = next(iter(record.results.rounds), None)
     # The cards were dealt as they were, whoever is now said to have held them.
     dealt = record.sheet.seating_at(first.last_card).handicaps(first.seats) if first else {}
-    seating = replace(Seating.of(given), cards={seat.value: n for seat, n in dealt.items()})
+    seating = replace(Lineup.of(given), cards={seat.value: n for seat, n in dealt.items()})
     renamed = replace(record.sheet.seated(seating), edited=True)
     names = [played.names for played in Results.of(record.calls, renamed).rounds]
     same = "names" not in given.asked or names == [played.names for played in record.results.rounds]
@@ -157,10 +140,10 @@ def _sheet(record: Record | None, settings: Settings, given: Settings) -> Scores
 def _with_cards(sheet: Scoresheet, given: Settings) -> Scoresheet:
     """The handicaps that were `given` stand for the whole game. Other people keep theirs."""
 
-    def changed(seating: Seating) -> Seating:
+    def changed(seating: Lineup) -> Lineup:
         kept = {who: n for who, n in seating.cards.items() if not is_seat(who)}
         asked = replace(given, names=seating.names, unseated=seating.unseated, remembered=kept)
-        return replace(seating, cards=Seating.of(asked).cards)
+        return replace(seating, cards=Lineup.of(asked).cards)
 
     return replace(sheet, seatings=tuple(map(changed, sheet.seatings)))
 

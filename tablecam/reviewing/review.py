@@ -12,7 +12,7 @@ from tablecam.record.game import RecordedGame
 from tablecam.record.log import VIDEO, Record
 from tablecam.record.scorekeeper import Scorekeeper
 from tablecam.record.writer import Log
-from tablecam.results.people import Seating
+from tablecam.results.people import Lineup
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing import second_pass, video_records
 from tablecam.reviewing.plan import Plan, plan
@@ -150,5 +150,5 @@ class Review:
         return video_pass
 
 
-def _names(sheet: Scoresheet) -> list[Seating]:
+def _names(sheet: Scoresheet) -> list[Lineup]:
     return [replace(each, cards={}) for each in sheet.seatings]

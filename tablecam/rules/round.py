@@ -85,7 +85,7 @@ class Position:
         return next((top for top in self.tops if top and fits(card, top, house)), None)
 
 
-class Round:
+class RoundHistory:
     def __init__(self, deal: Deal, tops: Sequence[Card | None], t: float = 0.0) -> None:
         self.deal, self.house = deal, deal.house
         self.moves: list[Move] = []
@@ -119,7 +119,7 @@ class Round:
         self.moves.append(move)
         self.positions.append(Position(tuple(piles), shed, sides))
 
-    def until(self, moves: int) -> "Round":
+    def until(self, moves: int) -> "RoundHistory":
         """The round as it stood after so many moves."""
         earlier = copy(self)
         earlier.moves, earlier.positions = self.moves[:moves], self.positions[: moves + 1]

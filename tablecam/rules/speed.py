@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tablecam.rules.cards import Card
 from tablecam.rules.deal import Deal
 from tablecam.rules.house import HAND, HouseRules
-from tablecam.rules.round import Flip, Play, Position, Reshuffle, Round
+from tablecam.rules.round import Flip, Play, Position, Reshuffle, RoundHistory
 from tablecam.rules.seats import Seat
 
 SLAP = 3.0
@@ -23,12 +23,12 @@ def goes_out(last_card: Play) -> bool:
     return not (last_card.card and last_card.card.is_joker)
 
 
-def stalls(game: Round) -> list[int]:
+def stalls(game: RoundHistory) -> list[int]:
     """The index of each move that ended a stall."""
     return [index for index, move in enumerate(game.moves) if not isinstance(move, Play) and ends_stall(game, index)]
 
 
-def ends_stall(game: Round, index: int) -> bool:
+def ends_stall(game: RoundHistory, index: int) -> bool:
     """Whether this move is the reshuffle or the first of the flips that end a stall."""
     move = game.moves[index]
     if not isinstance(move, Flip):
@@ -44,7 +44,7 @@ def ends_stall(game: Round, index: int) -> bool:
     return True
 
 
-def held_through(game: Round, end: int, counted: bool) -> Iterator[tuple[Play, bool]]:
+def held_through(game: RoundHistory, end: int, counted: bool) -> Iterator[tuple[Play, bool]]:
     """The later plays whose cards were in a hand during the stall that move `end` ended, and whether each was its
     player's first since. The first card was in the hand, and so was any later one if the draw pile was empty, which is
     known only if the players' cards are `counted`."""

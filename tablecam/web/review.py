@@ -14,7 +14,7 @@ from tablecam.media.exports.playable import frame_times
 from tablecam.media.report.page import STYLE, report_body, report_page
 from tablecam.record.game import RecordedGame
 from tablecam.results.matches import Match
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.reviewing.archive import Archive, OpenGame
 from tablecam.rules.house import MOST_ROUNDS
 from tablecam.web.bodies import CorrectionBody, MarksBody, NamesBody
@@ -147,6 +147,6 @@ def _match(match: Match) -> dict[str, Any]:
     return {"t": match.began, "players": players}
 
 
-def _players(game: RecordedGame, played: Round) -> dict[str, Any]:
+def _players(game: RecordedGame, played: PlayedRound) -> dict[str, Any]:
     t = played.start.t
     return {"t": t, "players": [{"seat": seat, "name": game.name(seat, t)} for seat in game.seats]}

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from tablecam.capture.choose import PHONE
 from tablecam.capture.phone import Phone
 from tablecam.decks.catalog import deck_names
-from tablecam.live.camera_choice import CameraChoice, Offer
+from tablecam.live.camera_choice import CameraChoice, CameraOption
 from tablecam.live.session import Session
 from tablecam.media.crop import at_most, jpeg, overview
 from tablecam.results.people import People
@@ -117,7 +117,7 @@ def camera_routes(session: Session, choice: CameraChoice, open_phone_link: Calla
         return None if picture is None else jpeg(at_most(picture, PREVIEW_WIDTH))
 
     @router.get("/api/cameras")
-    def cameras() -> list[Offer]:
+    def cameras() -> list[CameraOption]:
         return session.ask(choice.offers).result()
 
     @router.get("/api/cameras/preview")

@@ -1,4 +1,4 @@
-"""A sitting's state as the pages take it, in the reader's language."""
+"""A session's state as the pages take it, in the reader's language."""
 
 import json
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -13,10 +13,10 @@ from tablecam.calls.recordings import recording_for
 from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, name_of, spoken
 from tablecam.live.broadcast import Broadcast
-from tablecam.live.state import GameState, State
+from tablecam.live.state import GameState, SessionState
 from tablecam.results.draws import Draw, pair_words, set_aside_words
 from tablecam.results.results import Results
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.rules.deal import Deal
 from tablecam.web.events import event_address
 from tablecam.web.live_moments import REPORT
@@ -30,7 +30,7 @@ LISTED = 120
 
 
 def events(
-    broadcast: Broadcast, shown: Callable[[State], dict[str, Any]], allowed: Callable[[], bool] = lambda: True
+    broadcast: Broadcast, shown: Callable[[SessionState], dict[str, Any]], allowed: Callable[[], bool] = lambda: True
 ) -> Response:
     """The stream ends once its reader is no longer `allowed`."""
 
@@ -48,7 +48,7 @@ def events(
     return StreamingResponse(stream(), media_type="text/event-stream")
 
 
-def score_json(state: State) -> dict[str, Any]:
+def score_json(state: SessionState) -> dict[str, Any]:
     """All that a scoreboard is told."""
     game = state.game
     score, house, match = game.score, game.house, game.results.latest
@@ -89,7 +89,7 @@ def score_json(state: State) -> dict[str, Any]:
     }
 
 
-def table_json(state: State) -> dict[str, Any]:
+def table_json(state: SessionState) -> dict[str, Any]:
     game = state.game
     settings, trouble, calls = game.settings, game.score.trouble, game.results.calls
     hints = [call for call in calls if call.type == "hint"]
@@ -166,7 +166,7 @@ def _games(game: GameState) -> list[tuple[str | None, Results]]:
     return [*((record, results) for record, results in game.earlier if record), (None, game.results)]
 
 
-def _round(record: str | None, played: Round) -> dict[str, Any]:
+def _round(record: str | None, played: PlayedRound) -> dict[str, Any]:
     return {
         "record": record,
         "id": played.start.id,
@@ -191,7 +191,7 @@ def _questions(game: GameState) -> list[dict[str, Any]]:
 def _results_at_stake(game: GameState) -> dict[str, list[str]]:
     """The names that rounds are written down for: in the latest match, and in the whole evening."""
 
-    def names(rounds: Iterable[Round]) -> list[str]:
+    def names(rounds: Iterable[PlayedRound]) -> list[str]:
         return sorted({name for played in rounds if not played.in_play for name in played.names.values()})
 
     match = game.results.latest
@@ -199,7 +199,7 @@ def _results_at_stake(game: GameState) -> dict[str, list[str]]:
     return {"match": names(match.rounds if match else ()), "evening": names(evening)}
 
 
-def _finish(state: State) -> dict[str, Any] | None:
+def _finish(state: SessionState) -> dict[str, Any] | None:
     game, match = state.game, state.game.results.latest
     if not (match and match.call):
         return None

@@ -10,11 +10,10 @@ from pydantic import BaseModel, Field
 
 from tablecam.decks.catalog import deck_names, stored_path
 from tablecam.record.catalog import size_words
-from tablecam.record.persons import require_different
+from tablecam.record.persons import require_different, require_present
 from tablecam.results.rules_played import sought_words
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.reviewing.archive import Archive
-from tablecam.reviewing.plan import require_present
 from tablecam.reviewing.uploads import LIMIT, Upload
 from tablecam.storage.settings import load_settings
 from tablecam.web.guard import Guard

@@ -17,7 +17,7 @@ from tablecam.capture import camera
 from tablecam.capture.choose import open_source, usual_source
 from tablecam.live.camera_choice import CameraChoice
 from tablecam.live.cameras import resumed_source
-from tablecam.live.session import Options, Session
+from tablecam.live.session import Session, SessionOptions
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 from tests.live_table import Heard, table_picture, until
@@ -251,7 +251,7 @@ def test_a_webcam_that_takes_the_index_of_the_one_in_use_can_be_picked(system):
     """cv2_enumerate_cameras, like OpenCV, numbers a Mac's cameras in the order of their unique ids."""
     plug, lid, webcam = system(DirectShow), Device("FaceTime", "FDF90FEB", PLAYERS), Device("C920", "0x1100000046d")
     plug({0: lid})
-    with closing(Session(open_source("0"), Settings(), Heard(), Options())) as session:
+    with closing(Session(open_source("0"), Settings(), Heard(), SessionOptions())) as session:
         choice = CameraChoice(session)
         (listed_before,) = choice.offers()
         plug({0: webcam, 1: lid})

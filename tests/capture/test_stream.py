@@ -15,7 +15,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.source import Feed
 from tablecam.cli.app import app
 from tablecam.live.camera_choice import CameraChoice
-from tablecam.live.session import Options, Session
+from tablecam.live.session import Session, SessionOptions
 from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
@@ -154,7 +154,7 @@ def test_a_stream_that_was_turned_off_comes_back_and_its_address_is_not_saved(wa
     monkeypatch.setattr("tablecam.live.camera_choice.list_cameras", list)
     with (
         MjpegServer(JPEGS) as server,
-        closing(Session(open_source(server.url), Settings(), Heard(), Options())) as session,
+        closing(Session(open_source(server.url), Settings(), Heard(), SessionOptions())) as session,
     ):
         choice = CameraChoice(session)
         for _ in range(2):

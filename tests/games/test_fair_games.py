@@ -33,6 +33,8 @@ def test_a_handicap_game_is_won_by_the_player_with_fewer_cards():
 def test_a_handicap_for_somebody_who_does_not_play_is_refused_at_once():
     run = review(video("handicap"), "--names", "Eva,Sam", "--cards", "Ana=7")
     assert (run.status, "--cards names Ana, who is not among the players" in run.err) == (2, True)
+    with pytest.raises(library.BadInputError, match="not among the players"):
+        library.live(video("handicap"), names=["Eva", "Sam"], cards={"Ana": 7})
 
 
 def test_a_time_trial_is_timed_and_its_foul_is_called(tmp_path):

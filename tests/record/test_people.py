@@ -14,7 +14,7 @@ from tablecam.record import digests
 from tablecam.record.game import RecordedGame
 from tablecam.record.log import LOG, Record, games_folder
 from tablecam.record.writer import Log
-from tablecam.results.people import Seating
+from tablecam.results.people import Lineup
 from tablecam.reviewing.editor import RecordEditor
 from tablecam.reviewing.players import all_standings, merge
 from tablecam.rules.house import HouseRules
@@ -57,7 +57,7 @@ class Evening:
 
     def seat(self, *names):
         with Log(self.folder) as log:
-            log.scoresheet(Record.open(self.folder).sheet.seated(Seating({}, names, self.t + 0.25)))
+            log.scoresheet(Record.open(self.folder).sheet.seated(Lineup({}, names, self.t + 0.25)))
         return self
 
     @property

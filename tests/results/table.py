@@ -1,6 +1,6 @@
 """A live session with no server and no thread of its own, so that a test can play many evenings."""
 
-from tablecam.live.session import Options, Session
+from tablecam.live.session import Session, SessionOptions
 from tablecam.measurements import TOWARDS, Slap
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
@@ -15,7 +15,7 @@ SHORT = HouseRules(side_pile=20)
 class Unserved(Table):
     def __init__(self, settings, earlier=None, evening=None):
         self.heard, self.camera = Heard(), Camera()
-        self.session = Session(self.camera, settings, self.heard, Options(video=False), earlier, evening)
+        self.session = Session(self.camera, settings, self.heard, SessionOptions(video=False), earlier, evening)
 
     def close(self):
         self.session.close()

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tablecam.calls.words import spoken
-from tablecam.results.people import Seating
+from tablecam.results.people import Lineup
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import Length
 from tablecam.results.words import headline, result_lines, round_label
@@ -94,7 +94,7 @@ def test_a_correction_stays_within_its_match(corrected):
 
 def test_another_length_groups_the_rounds_again_but_never_joins_other_people():
     results = results_of("bbbb", HouseRules(best_of=1), unseated=("Ana", "Sam"))
-    results = Results.of(results.calls, results.sheet.seated(Seating({}, ("Kim", "Sam"), since=29)))
+    results = Results.of(results.calls, results.sheet.seated(Lineup({}, ("Kim", "Sam"), since=29)))
     results = Results.of(results.calls, results.pinned())
     assert round_label(results, results.rounds[2]) == "Match 3, round 1"
     assert endings(Results.of(results.calls, results.with_length(Length(3)))) == [(2, "bottom"), (1, None), (1, None)]
@@ -102,7 +102,7 @@ def test_another_length_groups_the_rounds_again_but_never_joins_other_people():
 
 def test_a_swap_counts_though_the_names_were_wiped_after_it():
     results = results_of("bt", HouseRules(), unseated=("Ana", "Sam"))
-    sheet = results.sheet.seated(Seating({}, ("Sam", "Ana"), since=6), Seating({}, since=7))
+    sheet = results.sheet.seated(Lineup({}, ("Sam", "Ana"), since=6), Lineup({}, since=7))
     [match] = Results.of(results.calls, sheet).matches
     assert (match.names[match.winner], match.rounds[0].names[BOTTOM]) == ("Ana", "Ana")
 
@@ -117,12 +117,12 @@ def test_a_swap_counts_though_the_names_were_wiped_after_it():
     ],
 )
 def test_a_name_stays_on_the_seat_that_it_was_typed_for(typed, seats, expected):
-    assert Seating(typed).at(seats).names == expected
+    assert Lineup(typed).at(seats).names == expected
 
 
 def test_the_referee_is_told_where_spits_cards_go():
     results = results_of("tbt.", HouseRules("spit", best_of=3), unseated=("Ana", "Sam"))
-    results = Results.of(results.calls, results.sheet.seated(Seating({}, ("Sam", "Ana"), since=8)))
+    results = Results.of(results.calls, results.sheet.seated(Lineup({}, ("Sam", "Ana"), since=8)))
     told = [(dict(zip(each.seats, each.moved_to, strict=True)), each.afresh) for each in results.reseats().values()]
     # Sam won at the top, and then at the bottom.
     assert told == [({TOP: BOTTOM, BOTTOM: TOP}, False), ({}, True), ({}, False)]

@@ -87,8 +87,8 @@ class Practice(RuleBasedStateMachine):
 
     @invariant()
     def the_page_agrees(self):
-        state, course = self.table.state, (self.name, self.cards.get(self.name, 5))
-        times = [each.seconds for each in self.tries if (each.name, each.cards) == course and each.clean > each.void]
+        state, kind = self.table.state, (self.name, self.cards.get(self.name, 5))
+        times = [each.seconds for each in self.tries if (each.name, each.cards) == kind and each.clean > each.void]
         assert (state["stopwatch"]["best"], state["finish"]) == (min(times, default=None), None)
         assert [each["matches"] for each in state["players"]] == [0]
 
@@ -99,9 +99,9 @@ class Practice(RuleBasedStateMachine):
             (0, 0, 0, 0, None)
         }
         assert sorted(
-            (each.name, course.cards, trial.seconds, trial.clean)
+            (each.name, kind.cards, trial.seconds, trial.clean)
             for each in people
-            for course, trials in each.trials.items()
+            for kind, trials in each.trials.items()
             for _at, trial in trials
         ) == sorted((each.name, each.cards, each.seconds, each.clean) for each in self.tries if not each.void)
 

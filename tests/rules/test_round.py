@@ -6,7 +6,7 @@ from tablecam.rules.cards import DECK, Card
 from tablecam.rules.deal import Deal
 from tablecam.rules.fit import fits, run_under
 from tablecam.rules.house import HouseRules
-from tablecam.rules.round import Flip, NothingToTakeError, Play, Reshuffle, Round, TakeBack
+from tablecam.rules.round import Flip, NothingToTakeError, Play, Reshuffle, RoundHistory, TakeBack
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import cards_left
 from tablecam.rules.spit import Holding, share
@@ -47,7 +47,7 @@ def test_the_deal(house, to_shed, sides):
 
 def test_a_piles_only_card_cannot_go_back():
     with pytest.raises(NothingToTakeError):
-        Round(Deal(HouseRules()), DECK[:2]).push(TakeBack(1, 0))
+        RoundHistory(Deal(HouseRules()), DECK[:2]).push(TakeBack(1, 0))
 
 
 def any_move(dice, game, seats):
@@ -70,7 +70,7 @@ def test_cards_are_conserved_and_every_earlier_position_is_kept():
             decks=dice.choice([None, 1, 2]),
         )
         house.check()
-        seats, game, history = list(Seat)[: house.players], Round(Deal(house), DECK[: house.players]), []
+        seats, game, history = list(Seat)[: house.players], RoundHistory(Deal(house), DECK[: house.players]), []
         for _ in range(30):
             history.append(game.position)
             game.push(any_move(dice, game, seats))
@@ -86,7 +86,7 @@ def test_spit_is_dealt_as_far_as_the_cards_go(cards, stock, spit):
 
 
 def test_the_other_player_takes_the_other_pile():
-    game = Round(Deal(HouseRules("spit")), DECK[:2])
+    game = RoundHistory(Deal(HouseRules("spit")), DECK[:2])
     game.push(Play(1, 0, DECK[5], seat=Seat.TOP))
     held = {Seat.TOP: Holding.dealt(26).after(1, 0), Seat.BOTTOM: Holding.dealt(26).after(0, 0)}
     assert share(held, game.position, Seat.TOP, 1) == {Seat.TOP: 25, Seat.BOTTOM: 27}

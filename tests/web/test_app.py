@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tablecam.capture.camera import CameraName
 from tablecam.live.cameras import NoCamera
-from tablecam.live.session import Options
+from tablecam.live.session import SessionOptions
 from tablecam.record.catalog import record_folders
 from tests.live_table import Camera, Command, until
 
@@ -110,7 +110,7 @@ def test_the_demo_leads_on_to_a_game_of_ones_own(page, sit, home, way, monkeypat
     monkeypatch.setattr("tablecam.live.camera_choice.preview", lambda camera: None)
     home.mkdir()
     (home / "settings.toml").write_text('names = "Mia, Tom"')
-    table = sit(options=Options(demo=True))
+    table = sit(options=SessionOptions(demo=True))
     table.deal_and_play()
     page.goto(f"{table.address}#setup")
     expect(page.get_by_role("button", name="Overhead")).to_be_visible()

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from tablecam.calls.words import spoken, written
 from tablecam.capture.video import Video
 from tablecam.cli.live import DEMO
-from tablecam.live.session import Options
+from tablecam.live.session import SessionOptions
 from tablecam.measurements import Sight, Tick, Trouble
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
@@ -467,7 +467,7 @@ def test_a_match_ends_with_its_winner_its_photo_finish_its_report_and_a_rematch(
 
 
 def test_any_call_is_saved_as_a_video_and_a_picture_even_with_no_record(page, sit):
-    table = sit(options=Options(demo=True))
+    table = sit(options=SessionOptions(demo=True))
     visit(page, table)
     table.deal_and_play()
     table.wait(1)

@@ -9,7 +9,7 @@ import pytest
 
 from tablecam.capture.camera import CameraName
 from tablecam.capture.video import Video
-from tablecam.live.session import Options
+from tablecam.live.session import SessionOptions
 from tablecam.measurements import Sight, Trouble
 from tablecam.media import truth
 from tablecam.media.report.exhibits import find_exhibits
@@ -47,7 +47,7 @@ def test_each_call_is_on_the_disk_before_it_is_announced(table):
 
 @pytest.mark.parametrize("video", [True, False])
 def test_a_record_has_evidence_and_a_video_unless_it_is_left_out(sit, video):
-    table = sit(options=Options(video=video))
+    table = sit(options=SessionOptions(video=video))
     play = begin(table)
     table.wait(2)
     table.close()
@@ -141,7 +141,7 @@ def test_the_page_saves_only_what_it_changed_and_outlives_its_deck(sit, home):
 @pytest.mark.parametrize("video", [True, False])
 def test_an_old_play_is_replayed_from_the_video_or_else_shown_as_stills(sit, monkeypatch, video):
     monkeypatch.setattr("tablecam.media.evidence.BUFFER_SECONDS", 3)
-    table = sit(options=Options(video=video))
+    table = sit(options=SessionOptions(video=video))
     play = begin(table)
     table.wait(6)
     replay = until(

@@ -16,7 +16,7 @@ from tablecam.media.exports.subtitles import shown_until
 from tablecam.media.exports.text import COLOURS, INK, SOFT, TextLine, band
 from tablecam.media.exports.video_writer import VideoWriter
 from tablecam.record.game import RecordedGame
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.rules.seats import Seat
 from tablecam.storage.outputs import Stamp, output
 from tablecam.words.errors import BadInputError
@@ -61,7 +61,7 @@ def _lines(game: RecordedGame, shown: list[Call], t: float) -> tuple[TextLine, .
     return ((score, SOFT), *reversed(lines))
 
 
-def _count(game: RecordedGame, played: Round, seat: Seat, t: float) -> str:
+def _count(game: RecordedGame, played: PlayedRound, seat: Seat, t: float) -> str:
     name, left = game.name(seat, t), next(left for since, left in reversed(played.counts(seat)) if since <= t)
     if t >= played.doubted_from:
         return _("{name}: about {cards} left", name=name, cards=left)

@@ -8,7 +8,7 @@ from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, clock
 from tablecam.record.game import RecordedGame
 from tablecam.record.log import AppliedCorrection
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.words.language import N_, _, listed
 
 Level = Literal["sure", "corrected", "fairly sure", "not sure"]
@@ -50,7 +50,7 @@ def certainty(game: RecordedGame) -> Certainty:
     return Certainty(max(levels or ["not sure"], key=get_args(Level).index), reasons, _unseen(game), overturned)
 
 
-def _judge(game: RecordedGame, played: Round, corrected: bool) -> tuple[Level, str]:
+def _judge(game: RecordedGame, played: PlayedRound, corrected: bool) -> tuple[Level, str]:
     win = played.win
     if played.is_open:
         return "not sure", _("The referee could not tell who won, and nobody has said.")
@@ -76,7 +76,7 @@ def _judge(game: RecordedGame, played: Round, corrected: bool) -> tuple[Level, s
     return "sure", _("All of {name}'s cards were counted, and nobody else went out.", name=name)
 
 
-def _doubts(played: Round, win: Call) -> list[str]:
+def _doubts(played: PlayedRound, win: Call) -> list[str]:
     left = {seat: played.counts(seat)[-1][1] for seat in played.start.cards_left}
     during = [call for call in played.calls if call.t <= win.t]
     checks = {

@@ -7,7 +7,7 @@ from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
 from tablecam.calls.words import clock
 from tablecam.record.game import RecordedGame
-from tablecam.results.rounds import Round
+from tablecam.results.rounds import PlayedRound
 from tablecam.rules.seats import Seat
 
 CARD_STEP = 5
@@ -38,7 +38,7 @@ class Chart:
     piles: list[list[Mark]]
 
 
-def chart(game: RecordedGame, played: Round) -> Chart:
+def chart(game: RecordedGame, played: PlayedRound) -> Chart:
     start, length = played.start.t, max(played.end - played.start.t, 1.0)
     counts = {seat: played.counts(seat) for seat in game.seats if seat in played.seats}
     # Without a count to start from, the chart shows cards shed, and they too run downwards.

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 from tablecam.calls.schema import Call, apply_call, in_order
 from tablecam.record.lines import UNREADABLE, VERSION, call_of, seating_of, settings_of
-from tablecam.results.people import Seating
-from tablecam.results.rounds import Round, rounds
+from tablecam.results.people import Lineup
+from tablecam.results.rounds import PlayedRound, rounds
 from tablecam.results.scoresheet import BEFORE_THE_DEAL, Boundary, Length, Scoresheet
 from tablecam.rules.house import USUAL_ROUNDS
 from tablecam.rules.seats import Seat
@@ -68,7 +68,7 @@ def _is_current(line: Line) -> bool:
 class _OlderPart:
     def __init__(self) -> None:
         self._settings = Settings()
-        self._seatings: list[Seating] = []
+        self._seatings: list[Lineup] = []
         self._standing: dict[int, Call] = {}
         self._end = 0.0
         self._seen = self._finished = self._edited = False
@@ -80,7 +80,7 @@ class _OlderPart:
             case {"record": head}:
                 stored = _settings(head["settings"])
                 self._settings = settings_of(stored)
-                self._seatings.append(Seating.of(self._settings))
+                self._seatings.append(Lineup.of(self._settings))
                 return {"record": head | {"settings": stored}}
             case {"call": stored}:
                 return {"call": self._call(stored)}
@@ -125,7 +125,7 @@ class _OlderPart:
         apply_call(self._standing, call)
         return stored
 
-    def _last_cards(self, played: list[Round], won: list[float]) -> list[Line]:
+    def _last_cards(self, played: list[PlayedRound], won: list[float]) -> list[Line]:
         """Only the `match_won` beside it told that the winner of a round of Spit had no card left."""
         wins = (each.win for each in played if each.game == "spit" and each.win and each.win.t in won)
         return [{"call": replace(win, no_cards=True).to_json()} for win in wins]
@@ -135,23 +135,23 @@ class _OlderPart:
         if since is None:
             named = any(each.names or each.unseated for each in self._seatings)
             since = self._end if named and not self._finished else 0.0
-        if Seating.of(settings) != Seating.of(self._settings):
-            self._seatings.append(Seating.of(settings, float(since)))
+        if Lineup.of(settings) != Lineup.of(self._settings):
+            self._seatings.append(Lineup.of(settings, float(since)))
         self._settings = replace(settings, house=self._settings.house)
 
-    def _put_right(self, seating: Seating) -> None:
+    def _put_right(self, seating: Lineup) -> None:
         self._seatings.append(seating)
         self._edited = True
         if seating.until is None:
             self._settings = replace(self._settings, names=seating.names, unseated=seating.unseated)
 
-    def _by_seat(self, played: Round) -> Seating | None:
+    def _by_seat(self, played: PlayedRound) -> Lineup | None:
         """A name for a seat at which nobody sat was nobody's. Today it would move to a free one."""
         seating = Scoresheet(tuple(self._seatings)).seating_at(played.last_card)
         if seating.names.keys() <= {*played.seats}:
             return None
         names: dict[Seat, str] = {seat: seating.names[seat] for seat in played.seats if seat in seating.names}
-        return Seating(names, seating.unseated, played.began - BEFORE_THE_DEAL, played.last_card + BEFORE_THE_DEAL)
+        return Lineup(names, seating.unseated, played.began - BEFORE_THE_DEAL, played.last_card + BEFORE_THE_DEAL)
 
 
 def _settings(stored: Line) -> Line:

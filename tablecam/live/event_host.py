@@ -14,7 +14,7 @@ from tablecam.results.results import Results
 from tablecam.words.errors import BadInputError
 
 
-class Hosting:
+class EventHost:
     """A match counts if its pair is due when it is decided. Any other is a friendly, and stays one.
 
     `records` are the results of the evening's games, by the names of their records.
@@ -24,7 +24,7 @@ class Hosting:
         self.draw = open_event(name, records)
         self.failure: BadInputError | None = None
         """Why the event's file is behind. It is tried again at every turn."""
-        self._weighed = {key for key, _record, _match in _decided(records)}
+        self._considered = {key for key, _record, _match in _decided(records)}
         self._followed: object = None
 
     @property
@@ -44,7 +44,7 @@ class Hosting:
         if state != self._followed:
             try:
                 self.draw = change_event(self.name, lambda draw: self._with_new(draw, records), at_hand=every)
-                self._weighed.update(winners)
+                self._considered.update(winners)
                 self._followed, self.failure = state, None
             except BadInputError as error:
                 self.failure = error
@@ -54,12 +54,14 @@ class Hosting:
         return self.draw.is_due(self.draw.event.pair_of([*people.seated.values()]))
 
     def called_up(self, people: People) -> Pair | None:
-        """Best is a pair with somebody who sits at this table, since it cannot have begun at another."""
+        """The pair to seat next. One with somebody at this table is preferred, since it cannot have begun elsewhere."""
         return max(self.draw.due, key=lambda pair: len({*pair} & {*people.seated.values()}), default=None)
 
     def _with_new(self, draw: Draw, records: Mapping[str, Results]) -> Event:
         for key, record, match in _decided(records):
-            entry = None if key in self._weighed else draw.event.entry_for(match, record, datetime.now().astimezone())
+            entry = (
+                None if key in self._considered else draw.event.entry_for(match, record, datetime.now().astimezone())
+            )
             if entry and draw.is_due(entry.pair):
                 draw = replace(draw, event=draw.event.with_entry(entry))
         return draw.event

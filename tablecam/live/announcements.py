@@ -20,7 +20,7 @@ SERIALS = count(1)
 
 
 @dataclass(frozen=True)
-class Item:
+class Announcement:
     serial: int
     tone: Tone
     call: Call
@@ -38,9 +38,9 @@ class Item:
         return _("Sorry, no win yet for {name}", name=name)
 
 
-class News:
+class Announcer:
     def __init__(self) -> None:
-        self.items: deque[Item] = deque(maxlen=KEPT)
+        self.items: deque[Announcement] = deque(maxlen=KEPT)
         self._said: dict[int, Call] = {}
         self._nagged = -math.inf
         self._blind = False
@@ -54,9 +54,9 @@ class News:
             self._said[call.id] = call
             known = earlier and (tone(earlier), earlier.player) == (tone(call), call.player)
             if not known and (call.type in ALWAYS_SAID or not by_hand):
-                self.items.append(Item(next(SERIALS), tone(call), call, names, gentle))
+                self.items.append(Announcement(next(SERIALS), tone(call), call, names, gentle))
         elif earlier and not by_hand and tone(earlier) in ("foul", "win"):
-            self.items.append(Item(next(SERIALS), "plain", earlier, names, gentle, retracted=True))
+            self.items.append(Announcement(next(SERIALS), "plain", earlier, names, gentle, retracted=True))
 
     def _worth_saying(self, camera: Call) -> bool:
         was_blind, self._blind = self._blind, camera.reason not in (None, Trouble.POOR)

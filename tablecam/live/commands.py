@@ -1,4 +1,4 @@
-"""What other threads want done on the main one."""
+"""A queue of functions that other threads want run on the main one."""
 
 import contextvars
 import queue
@@ -11,40 +11,40 @@ from tablecam.words.errors import BadInputError
 T = TypeVar("T")
 
 
-class Wishes:
+class CommandQueue:
     def __init__(self, before: Callable[[], None], after: Callable[[], None]) -> None:
-        """Those two are called around each wish."""
+        """`before` and `after` are called around each command."""
         self._before, self._after = before, after
         self._queue: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._closed = False
 
-    def make(self, wish: Callable[[], T]) -> "Future[T]":
-        """It is carried out in the language of whoever made it."""
+    def submit(self, command: Callable[[], T]) -> "Future[T]":
+        """It runs in a copy of the caller's context, so its messages are in the caller's language."""
         future: Future[T] = Future()
         context = contextvars.copy_context()
-        self._queue.put((lambda: context.run(wish), future))
+        self._queue.put((lambda: context.run(command), future))
         if self._closed:
             self.close()
         return future
 
-    def grant(self) -> None:
+    def run_pending(self) -> None:
         while not self._queue.empty():
-            wish, future = self._queue.get()
+            command, future = self._queue.get()
             if future.set_running_or_notify_cancel():
                 try:
-                    future.set_result(self._carry_out(wish))
+                    future.set_result(self._run(command))
                 except Exception as error:  # It is raised again for whoever asked. The game goes on.
                     future.set_exception(error)
 
-    def _carry_out(self, wish: Callable[[], T]) -> T:
+    def _run(self, command: Callable[[], T]) -> T:
         try:
             self._before()
-            return wish()
+            return command()
         finally:
             self._after()
 
     def close(self) -> None:
-        """Refuses those that wait, and all that come."""
+        """Fails the commands that are waiting, and any that are submitted later."""
         self._closed = True
         try:
             while True:
