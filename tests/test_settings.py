@@ -33,6 +33,21 @@ def test_a_file_as_notepad_saves_it(tmp_path, data):
     assert load_settings(path) == Settings(HouseRules(doubles=True, side_pile=10), {Seat.TOP: "Zoë"})
 
 
+@pytest.mark.parametrize("saved_as", [None, "utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("code_page", "name"),
+    [("cp874", "สมชาย"), ("cp932", "太郎"), ("cp936", "小明"), ("cp949", "민수"), ("cp950", "小華"),
+     ("cp1250", "Małgosia"),
+     ("cp1251", "Оля"), ("cp1252", "Søren"), ("cp1253", "Νίκος"), ("cp1254", "Ayşe"), ("cp1255", "דוד"),
+     ("cp1256", "ليلى"), ("cp1257", "Jānis"), ("cp1258", "Đưc"), ("ANSI_X3.4-1968", "Ana")],
+)  # fmt: skip
+def test_a_name_is_read_on_a_system_of_any_code_page(tmp_path, monkeypatch, code_page, name, saved_as):
+    monkeypatch.setattr("locale.getencoding", lambda: code_page)
+    pasted = "\N{RIGHT-TO-LEFT MARK}" * bool(saved_as) + name
+    (path := tmp_path / "house.toml").write_bytes(f'names = ["{pasted}"]'.encode(saved_as or code_page))
+    assert load_settings(path).unseated == (name,)
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -1,5 +1,6 @@
 """Reads a settings file as people save and type it, and checks each setting's name and kind."""
 
+import codecs
 import difflib
 import locale
 import re
@@ -33,7 +34,7 @@ COMMA_IN_A_LIST = re.compile("(?<=[\"'])[ \t]*\N{ARABIC COMMA}(?=\\s*[\"'\\]])")
 
 
 def read_text(path: Path) -> str:
-    from bs4 import UnicodeDammit
+    import chardet  # here, since most runs have no settings file
 
     try:
         with path.open("rb") as file:
@@ -46,7 +47,10 @@ def read_text(path: Path) -> str:
         raise BadInputError(
             "Cannot read the settings in {path}: {cause}. Check the path.", path=path, cause=cause(error)
         ) from error
-    text = UnicodeDammit(data, user_encodings=["utf-8", locale.getencoding(), "windows-1252"]).unicode_markup or ""
+    # A short file cannot tell one code page from another, so only one is offered.
+    system = codecs.lookup(locale.getencoding()).name
+    encodings = ["utf-8", "utf-8-sig", "utf-16", "cp1252" if system in ("utf-8", "ascii") else system]
+    text = data.decode(chardet.detect(data, include_encodings=encodings)["encoding"] or "utf-8", "replace")
     if len(data) > MAX_BYTES or "\0" in text:
         raise BadInputError(
             "{path} is no settings file. Give a text file with lines such as: doubles = true", path=path
