@@ -1,15 +1,16 @@
 """Finds the table's plane from the cards on it, and fits it again as more of them lie there or the camera moves."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
 
 from tablecam.picture import Array, Picture, Quad
 from tablecam.table.motion import Motion
-from tablecam.table.plane import Plane, mapped
+from tablecam.table.plane import Plane, mapped, point
 from tablecam.table.shot import Shot
+from tablecam.vision import quads
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 from tablecam.vision.survey import CLEAR, outlines_at_any_size, sighted, uncovered
@@ -44,17 +45,16 @@ class Gauge:
         self._reader, self._motion = reader, motion
         self.plane = Plane(np.eye(3))
         self.known = False
+        self.middle: Array = np.zeros(2)
+        """Of where cards had lain when the plane was fitted."""
+        self.fixed: Sequence[complex] = ()
+        """The places that a new fit should move least."""
         self._searched, self._searched_at, self._fitted_to = motion.picture * 0, -math.inf, 0
         self._stretch = 1
-        self._lain: dict[int, Array] = {}
-        """The outlines of the latest cards at rest, in pixels."""
-        self._clear: set[int] = set()
+        self._lain: dict[object, Array] = {}
+        """The outlines of the latest cards at rest, in pixels: by their numbers, or else by their places."""
+        self._clear: set[object] = set()
         """Those of them that were read clearly, and so are surely cards."""
-
-    @property
-    def middle(self) -> Array:
-        """Of where cards have lain."""
-        return self.plane.table(np.mean([*self._lain.values()], (0, 1))) if self._lain else np.zeros(2)
 
     @property
     def _borne_out(self) -> bool:
@@ -87,6 +87,8 @@ class Gauge:
             pixels = mapped(np.array(cards), np.linalg.inv(shot.place))
             if not self.known or (self.plane.misfit(pixels) > MISFIT and len(cards) >= lying):
                 self._fit(pixels, shot)
+            plain = (quad for quad, (score, _) in zip(pixels, found[self._stretch], strict=True) if score > PLAIN)
+            self._remember({tuple(np.round(quad.mean(0) / quads.height(quad)).tolist()): quad for quad in plain})
 
     def refit(self, shot: Shot, lying: Mapping[int, Sighting]) -> None:
         """Take in the cards that lie there now, by their numbers. Their outlines are in centimetres."""
@@ -95,9 +97,12 @@ class Gauge:
             more = self._fitted_to < min(REMEMBERED, len(self._lain)) / MORE
             if more or (len(lying) >= ENOUGH and self.plane.misfit(pixels) > MISFIT):
                 self._fit(pixels, shot)
-            self._lain = dict([*self._lain.items()][-REMEMBERED:]) | dict(zip(lying, pixels, strict=True))
-            self._clear &= self._lain.keys()
+            self._remember(dict(zip(lying, pixels, strict=True)))
             self._clear |= {number for number, card in lying.items() if card.belief.confidence > CLEAR}
+
+    def _remember(self, outlines: dict[object, Array]) -> None:
+        self._lain = dict([*self._lain.items()][-REMEMBERED:]) | outlines
+        self._clear &= self._lain.keys()
 
     def _fit(self, pixels: Array, shot: Shot) -> None:
         """To these outlines, and unless they show that the camera has moved, to the cards that have lain there too.
@@ -111,8 +116,9 @@ class Gauge:
         if self._lain and plane.cost(pixels) + SLIGHT > BETTER * before.cost(pixels):
             return  # the outlines are at fault, and not the plane
         middle = np.median(pixels.mean(1), 0)
-        place = before.table(middle) if self.known else np.zeros(2)
-        self.plane = plane.holding(middle, place)
+        held = before.pixels(point(sum(self.fixed) / len(self.fixed))) if self.fixed and not moved else middle
+        self.plane = plane.holding(held, before.table(held) if self.known else np.zeros(2))
+        self.middle = self.plane.table(middle)
         self.known, self._lain = True, {} if moved else self._lain
         self._fitted_to = len(self._lain)
 

@@ -1,6 +1,6 @@
 """The table's plane, fitted to the cards that lie on it, since they are rectangles of a known size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -16,6 +16,9 @@ STEEPEST = 1.3
 """Radians from straight down."""
 PLAIN_CAMERA = 0.002
 """What a radian of tilt costs, so that one or two cards do not bend the table to fit their faults."""
+NOT_UPRIGHT = 0.04
+"""What a radian more costs, for one card, that is sideways or backwards. A few outlines fit a table that leans away
+as well as one that leans towards the camera, but people stand a camera the right way up."""
 ODD_LENS = 1e-5 * np.abs(np.log(LENSES / 0.8))[:, None]
 """From straight above every lens fits alike, and then a phone's is taken."""
 TREMBLE, IN_A_HAND = 0.05, 1.3
@@ -50,6 +53,8 @@ class Plane:
     camera: complex = 0j
     height: float = 1.0
     """The place on the table beneath the camera, and the centimetres up to it."""
+    askew: float = 0.0
+    """Radians by which the camera is tilted sideways or backwards."""
 
     @cached_property
     def to_picture(self) -> Array:
@@ -79,12 +84,12 @@ class Plane:
 
     def cost(self, outlines: Array) -> float:
         """The same as the fit weighs it."""
-        return float(_cost(_strains(self.table(outlines))))
+        return float(_cost(_strains(self.table(outlines)))) + NOT_UPRIGHT * self.askew / len(outlines)
 
     def holding(self, pixel: Array, place: Array) -> "Plane":
         """A plane as fitted, shifted so that this pixel is at that place."""
         x, y = place - self.table(pixel)
-        return Plane(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ self.to_table, complex(x, y), self.height)
+        return replace(self, to_table=np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ self.to_table, camera=complex(x, y))
 
     @classmethod
     def fitted(cls, outlines: Array, size: tuple[int, int]) -> "Plane":
@@ -99,11 +104,13 @@ class Plane:
             strains = _strains(rays[..., :2] / np.maximum(rays[..., 2:], 1e-3))
             scales = _commonest(strains[..., :2].mean(-1))
             strains[..., :2] -= scales[..., None, None]
-            costs = _cost(strains) + PLAIN_CAMERA * np.hypot(*tilts.T)
+            forwards, sideways = tilts.T
+            askew = np.hypot(np.minimum(forwards, 0), sideways)
+            costs = _cost(strains) + PLAIN_CAMERA * np.hypot(*tilts.T) + NOT_UPRIGHT * askew / len(outlines)
             lens, tilt = np.unravel_index((costs + ODD_LENS).argmin(), costs.shape)
             best, step = tilts[tilt], step / 4
         scale = np.exp(-scales[lens, tilt])
-        return cls(np.diag([scale, scale, 1]) @ cameras[lens, tilt], 0j, float(scale))
+        return cls(np.diag([scale, scale, 1]) @ cameras[lens, tilt], 0j, float(scale), float(askew[tilt]))
 
 
 def _cost(strains: Array) -> Array:

@@ -55,6 +55,7 @@ class Scene:
         """Follow the `piles` at these places, and search the rest of the table when that is due. Until it is `certain`
         that play is there, a face under fingers is followed too: the pile network can tell whether it was laid."""
         self.history.add(shot)
+        self.gauge.fixed = piles
         self.gauge.search(shot, sum(place.plain for place in self.places.lying))
         if not self.gauge.known:
             return []

@@ -57,3 +57,12 @@ def test_a_plane_is_shifted_to_keep_a_place():
     pixels = pictured(np.array([(0, 0), (10, 0)]), 30)
     plane = Plane.fitted(pictured(ROW, 30), SIZE).holding(pixels[0], np.array([3, 4]))
     assert plane.table(pixels) == pytest.approx(np.array([(3, 4), (13, 4)]), abs=0.2)
+
+
+@pytest.mark.parametrize("tilt", [30, 45, 60])
+def test_one_card_is_taken_for_that_of_an_upright_camera(tilt):
+    """A table that leans the other way would show it almost alike."""
+    jitter = np.random.default_rng(0).normal(0, 1, (20, 1, 4, 2)).astype(np.float32)
+    for outline in pictured(cards((4, 3, 0.3)), tilt, bearing=180) + jitter:
+        plane = Plane.fitted(outline, SIZE)
+        assert (plane.camera - complex(*plane.table(outline.mean((0, 1))))).imag > 0
