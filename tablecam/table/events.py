@@ -32,21 +32,24 @@ def unclaimed(looks: Array, found: Sequence[Peak]) -> Array:
     return np.asarray(looks["laid"] + looks["unseen"] - sum(peak.rates for peak in found if peak.kind == "laid"))
 
 
-def pile_events(looks: Array, runs: Sequence[Run], unseen: Array) -> Iterator[tuple[PileEvent, Run]]:
-    """Each with the run that it began, or else fell in. Their ids are for the caller to give."""
+def pile_events(looks: Array, runs: Sequence[Run], unseen: Array, final: float) -> Iterator[tuple[PileEvent, Run]]:
+    """Those after the `final` time, each with the run that it began, or else fell in. The caller gives their ids."""
     times, read = looks["t"], runs[0].since
     for run, until in zip(runs, [*(run.since for run in runs[1:]), math.inf], strict=True):
         # Backs that are dealt or gathered make peaks too.
-        if run is not runs[0] and (
+        if run.since > max(final, runs[0].since) and (
             run.reads or looks["face"][(times >= run.since) & (times <= until)][-3:].mean() > 0.5
         ):
             unwatched = (times > read) & (times <= max([run.since, *(each.t for each in run.reads[:1])]))
             laid, taken = unseen * unwatched, float(looks["taken"][unwatched].sum())
-            signs = laid + (times == run.since) * np.finfo(float).eps
+            # A card that made no peak is dated by the faint signs of it, but never among the events that are final.
+            signs = laid * (times > final) + (times == run.since) * np.finfo(float).eps
             peak = run.peak or Peak.of(looks, "laid", signs**2 * signs.sum() / (signs**2).sum())
             reading = None if run.cleared else reading_of(run.belief)
             yield _event(looks, peak, run, reading, read, float(laid.sum()) if run.peak else 0, taken), run
-        yield from ((event, run) for event in (() if run.cleared else _doubted(looks, run, until, read)))
+        yield from (
+            (event, run) for event in (() if run.cleared else _doubted(looks, run, until, read)) if event.t > final
+        )
         read = max([read, *(each.t for each in run.reads)])
 
 

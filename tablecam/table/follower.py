@@ -108,7 +108,7 @@ class Follower:
     def _news(self, looks: Array, reads: list[Read]) -> list[PileEvent | Slap | Retracted]:
         unseen, recent = unclaimed(looks, self._peaks), float(looks["t"][-REVISED:][0])
         runs = aligned(reads, self._peaks, looks["t"], unseen)
-        found = {self._timed(each): run for each, run in pile_events(looks, runs, unseen) if each.t > self._final}
+        found = {self._timed(each): run for each, run in pile_events(looks, runs, unseen, self._final)}
         events, changes = revised(self._events, [*found], self._ids, self._final)
         # While the next peak is still rising, the alignment can lose a card for one look.
         lost = any(Retracted(each.id) in changes for each in self._events if each.face and each.laid > 0.5)

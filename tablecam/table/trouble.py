@@ -31,6 +31,8 @@ class TroubleWatch:
         self._changed = self._fine = -np.inf
         self._new: tuple[float, Picture, float] | None = None
         """The latest look that was no repeat: its time, its thumbnail, and the share of it that had changed."""
+        self._repeated: float | None = None
+        """When the repeats began that the look before has ended."""
         self.gap: float | None = None
         """When the gap in sight began that the latest look has ended."""
 
@@ -56,13 +58,17 @@ class TroubleWatch:
         return trouble
 
     def _mind_the_gap(self, t: float, grey: Picture, looked: float) -> None:
-        """Frames that are missing are a gap in sight. So are repeated ones, if they cut into a movement: a still
-        table repeats too, once an encoder has dropped the sensor's noise."""
+        """Frames that are missing are a gap in sight. So are repeated ones, if they cut into a movement and end with
+        a jump. A still table repeats too, once an encoder has dropped the sensor's noise, but then hands start gently.
+        It was a jump if the next look changes less."""
         since, before, stirred = self._new or (t, grey, 0)
         change = np.count_nonzero(cv2.absdiff(grey, before) > NOISE) / grey.size
-        self.gap = None
+        self.gap, self._repeated = self._repeated if change < stirred else None, None
+        if t - since > LASTS and t - looked > LASTS:
+            self.gap = since
+        elif t - since > LASTS and min(stirred, change) > STIRRING:
+            self._repeated = since
         if change > STANDING or t - looked > LASTS:
-            self.gap = since if t - since > LASTS and (min(stirred, change) > STIRRING or t - looked > LASTS) else None
             self._new = t, grey, change
 
     def lasting(self, t: float) -> bool:

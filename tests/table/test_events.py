@@ -39,11 +39,11 @@ def answers(laid=(), taken=(), hidden=(0, 0)):
     return looks
 
 
-def events(looks, *reads):
+def events(looks, *reads, final=-1):
     found = sorted(peaks(looks, "laid", WEAK) + peaks(looks, "taken", WEAK), key=lambda peak: peak.t)
     unseen = unclaimed(looks, found)
     runs = aligned([read(0, "4H"), read(0, "4H"), *reads], found, looks["t"], unseen)
-    return [event for event, _ in pile_events(looks, runs, unseen)]
+    return [event for event, _ in pile_events(looks, runs, unseen, final)]
 
 
 def told(looks, *reads):
@@ -139,3 +139,10 @@ def test_a_card_that_is_uncovered_again_does_not_take_the_id_of_its_landing():
     standing, _ = revised([], [laid], ids, 0)
     uncovered = replace(laid, t=laid.t + 1.9, laid=0, taken=0.9)
     assert revised(standing, [uncovered], ids, laid.t)[1] == [replace(uncovered, id=2)]
+
+
+def test_a_card_that_made_no_peak_is_not_lost_among_the_events_that_are_final():
+    looks = answers()
+    looks["laid"][[5, 40]] = 0.03, 0.02
+    [card] = events(looks, read(4.1, "5S"), read(4.3, "5S"), read(4.6, "5S"), final=3.5)
+    assert (card.face.code, card.t) == ("5S", 4)

@@ -252,3 +252,7 @@ def test_no_place_changes_when_the_picture_is_found_to_be_a_mirror_image():
     places = [each.at for each in told if isinstance(each, Top) and each.face == Card.parse("7C")]
     assert max(abs(at - places[0]) for at in places) < 1
     assert any(is_lying(each, "7C") for each in told)
+
+
+def test_a_hand_that_stops_dead_on_a_slap_is_no_frozen_picture():
+    assert not [call for call in referee_video(video("time-trial")).calls if call.type == "camera"]
