@@ -21,6 +21,8 @@ REPLAY_RATE = 30
 """The most frames that are shown of each second of the game."""
 LONGEST_STEP = AFTER_CALL / SLOWER
 """Seconds of the game for which one frame is shown at most. A longer gap is a cut."""
+FRUGAL = {"tune": "zerolatency", "x264-params": "threads=1"}
+"""Options with which x264 holds no frames back. A live game makes its photo finish with the camera still running."""
 RUN_UP = 0.1
 """Seconds before a stretch from which frames are looked at, to tell whether its first is still."""
 
@@ -83,7 +85,7 @@ def slow_motion(frames: Iterable[Frame], quality: Mapping[str, str]) -> bytes:
     """H.264 in MP4."""
     file, rest, shown = io.BytesIO(), iter(frames), 0.0
     latest = next(rest)
-    with VideoWriter(file, latest.size, REPLAY_RATE / SLOWER, quality) as film:
+    with VideoWriter(file, latest.size, REPLAY_RATE / SLOWER, {**quality, **FRUGAL}) as film:
         film.add(latest, shown)
         for frame in rest:
             shown += min(frame.t - latest.t, LONGEST_STEP) * SLOWER

@@ -19,6 +19,7 @@ class _Network:
         options = onnxruntime.SessionOptions()
         # The networks are too small to gain from more threads, and decoding needs the other core.
         options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(file.read_bytes(), options, ["CPUExecutionProvider"])
 
     def run(self, **inputs: Array) -> list[Array]:
