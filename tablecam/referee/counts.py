@@ -7,22 +7,12 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
 
+from tablecam.referee import priors
 from tablecam.rules.seats import Seat
 
-MISSED = {0.001: 0.94, 0.05: 0.06}
-"""How many of a player's cards are missed without a sign, and at what share of tables."""
-ON_OCCASION = 0.05
-"""The chance that a card which had its occasion to come unseen did, and left no trace in the ranks."""
-INVENTED = 0.001
-IN_A_GAP = (0.4, 0.25, 0.15, 0.1, 0.1)
-"""The chances of no card, one card and so on, while nobody was watching."""
 NEGLIGIBLE = 1e-9
 PLAIN = 0.7
 """The share of the probability, slips apart, that the likeliest number must have to be shown as certain."""
-OVERRUN = 0.02
-"""A count that has run past the end is wrong, and then tells this little either way."""
-MUDDLED, SWAPPED = 0.08, 0.06
-"""At this share of tables for two, so many cards are put down to the wrong player without a sign."""
 
 
 class Shed(NamedTuple):
@@ -60,9 +50,12 @@ class Count:
         """For each number, the chance that so many of the cards on the piles are put down to this player rightly."""
         plain, muddled = (
             _sum_of([(size, theirs + swapped * (1 - 2 * theirs)) for size, theirs, _ in self.plays], [1.0])
-            for swapped in (0, SWAPPED)
+            for swapped in (0, priors.SWAPPED)
         )
-        return [(1 - MUDDLED) * one + MUDDLED * other for one, other in zip_longest(plain, muddled, fillvalue=0.0)]
+        return [
+            (1 - priors.MUDDLED) * one + priors.MUDDLED * other
+            for one, other in zip_longest(plain, muddled, fillvalue=0.0)
+        ]
 
     @cached_property
     def slips(self) -> dict[int, float]:
@@ -83,13 +76,13 @@ class Count:
     def _unwatched(self) -> list[float]:
         chances = [1.0]
         for _ in range(self.gaps):
-            chances = _added(chances, IN_A_GAP)
+            chances = _added(chances, priors.IN_A_GAP)
         return chances
 
     @cached_property
     def _missed(self) -> list[float]:
         seen = sum(theirs * _real(doubt) for _, theirs, doubt in self.plays)
-        means = [(rate * (seen + 1) + ON_OCCASION * self.unseen, share) for rate, share in MISSED.items()]
+        means = [(rate * (seen + 1) + priors.ON_OCCASION * self.unseen, share) for rate, share in priors.MISSED.items()]
         return [sum(share * mean**n / (1 + mean) ** (n + 1) for mean, share in means) for n in range(6)]
 
 
@@ -114,17 +107,17 @@ def only_out(counts: Mapping[Seat, Count], dealt: Mapping[Seat, int], out: Colle
 
 
 def _given(count: Count, left: int, out: bool) -> float:
-    """An overrun can be a swap here, so it needs less excuse."""
+    """Between two players, swapped cards already explain most counts that run past the end, so the floor is lower."""
     fewer = sum(chance for more, chance in count.slips.items() if more < left)
-    return _either(count.slips.get(left, 0.0), fewer, out, OVERRUN / 10)
+    return _either(count.slips.get(left, 0.0), fewer, out, priors.OVERRUN / 10)
 
 
-def _either(exactly: float, fewer: float, out: bool, overrun: float = OVERRUN) -> float:
+def _either(exactly: float, fewer: float, out: bool, overrun: float = priors.OVERRUN) -> float:
     return (exactly if out else fewer) + overrun * max(0.0, 1 - exactly - fewer)
 
 
 def _real(doubt: float) -> float:
-    return (1 - INVENTED) / (1 + doubt)
+    return (1 - priors.INVENTED) / (1 + doubt)
 
 
 def _sum_of(cards: Sequence[tuple[int, float]], chances: list[float]) -> list[float]:

@@ -77,8 +77,11 @@ def explanations(piles: Piles, landing: Landing, house: HouseRules) -> Weighed:
         top = piles.stacks[pile]
         yield there * _unchanged(piles, landing, house, top), Ruling("nothing", pile)
         if top and top.beneath:
-            shows = _is(reading, top.beneath.card)
+            shows = _is(reading, top.beneath.card) + _sticks_out(piles, reading) / priors.TOP_AGAIN
             yield there * shows * _going_back(landing, top), Ruling("take_back", pile, top.card)
+        if top and reading.guesses and not landing.released:  # a card was laid, but the reading is of another
+            another = landing.laid * (1 - turned) * priors.HELD_BESIDE * priors.ANY_RANK
+            yield there * another, Ruling("play", pile, None, "unknown")
         for card, likelihood in _candidates(reading, top):
             odds = there * landing.laid * likelihood
             odds *= priors.SEEN_BEFORE if house.deck_count == 1 and _played(piles, card) else 1
@@ -140,8 +143,13 @@ def _unchanged(piles: Piles, landing: Landing, house: HouseRules, top: Stack | N
     for card, likelihood in _likelihoods(reading):
         fitting = card and not landing.released and any(fits(card, each, house) for each in tops)
         odds += likelihood * (priors.POISED if fitting else priors.STRAY(landing.laid))
-        odds += likelihood * priors.PEEPING(reading.confidence) * _played(piles, card)
-    return odds
+    return odds + _sticks_out(piles, reading)
+
+
+def _sticks_out(piles: Piles, reading: Reading) -> float:
+    """The likelihood of the reading if it is of a card that shows from lower in the piles."""
+    lower = sum(likelihood for card, likelihood in _likelihoods(reading) if _played(piles, card))
+    return lower * priors.PEEPING(reading.confidence)
 
 
 def _plays(

@@ -120,9 +120,9 @@ class Game(ABC):
         """Each player's cards for the next round, and whether those numbers are exact."""
         return None, True
 
+    @abstractmethod
     def holds(self, had: list[Top], has: list[Top]) -> bool:
         """Whether a player plainly has cards left, by the piles that lay before them at the start and do now."""
-        return bool(has)
 
     def short_handed(self, seat: Seat | None) -> bool:
         return False

@@ -41,8 +41,9 @@ RELEASED, LAID, LAID_UNREAD = _counted("released"), _counted("laid"), _counted("
 under fingers; and where none was."""
 TAKEN = _counted("taken")
 """The same for a card having been taken back."""
-UNSEEN = _counted("unseen")
-"""By the mass that is in no event, the odds that a card came with none."""
+UNSEEN, LEAST_UNSEEN = _counted("unseen"), Curve({0: 0.0001, 0.1: 0.025})
+"""By the mass that is in no event, the odds that a card came with none; and their floor, since real hands hide more
+than simulated ones do."""
 FLIPPED, BUNDLE, SLAPPED = _counted("flipped"), Curve({-3: 1, 3: 10}), _counted("slapped")
 """Likelihood ratios: for a flip, for several cards at once, and for a touch being the slap that ends a round."""
 NO_SLAP: float = _COUNTED["no_slap"]
@@ -81,11 +82,15 @@ STRAY = Curve({25: 0.02, 400: 0.001})
 # Readings.
 SHARPNESS = 2.2
 """A reading is the mean of several looks, so its odds understate what they show together."""
+HELD_BESIDE = 0.01
+"""The chance that a card which was never read free of fingers is not the one that was laid, but one held beside it."""
 MISREAD = 1e-5
 SAME_SUIT, LIKE_SUIT, OTHER_SUIT = 4, 0.03, 0.0005
 """For a card being one that was seen before, of the same rank. In a blur, a heart passes for a diamond."""
 SAME_PLAYER = Curve({0.15: 0.04, 0.4: 1})
 """How much rarer it is for two cards that land so many seconds apart to be one player's than two players'."""
+OWN_FOUL = 0.85
+"""The chance that a card is taken back by whoever laid it, and not handed back by another player."""
 OWN_STOCK = 200
 """In Spit, for a card being played by the one in whose stock it was seen."""
 
@@ -100,6 +105,20 @@ NO_PARTNER, UNSEEN_PARTNER = 0.05, 0.01
 """The chance that it never comes, and that it comes with no sign."""
 FALSE_STALL = 0.1
 """The chance that players flip while one holds a card that fits. A top that was missed would look the same."""
+
+# The count of the cards that each player has shed.
+MISSED = {0.001: 0.94, 0.05: 0.06}
+"""The share of a player's cards that are missed without a sign, and at what share of tables."""
+MUDDLED, SWAPPED = 0.05, 0.06
+"""The share of tables for two at which cards go to the wrong player without a sign, and the share of cards that do."""
+ON_OCCASION = 0.05
+"""The chance that a card which may have come unseen did, and left no trace in the ranks."""
+INVENTED = 0.001
+"""The chance that a play which nothing puts in doubt did not happen."""
+IN_A_GAP = (0.4, 0.25, 0.15, 0.1, 0.1)
+"""The chances of no card, one card and so on, while the picture had failed."""
+OVERRUN = 0.02
+"""The likelihood of a count that has run past a player's cards, whether or not they are out."""
 
 # The end of a round.
 UNCOUNTED = 0.04

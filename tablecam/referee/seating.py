@@ -20,6 +20,8 @@ CHAIR = 45
 """Centimetres from the middle of the row to a player's chest."""
 OWN_PILE = 1.5
 """The log odds that the third player sits at the end where a draw pile lies."""
+OWN_SIDE = 6
+"""The length of a bearing that says as much of whose a pile is as the way to that pile does."""
 SQUARE = 4
 """Before any card is played, everybody is taken to have brought one from their place at the row, of this strength."""
 FITS, STEP = 3, 0.1
@@ -61,12 +63,14 @@ class Seating:
 
         if marked:
             square = dict(zip(_names(tuple(map(framing.edgewards, sides + ends))), sides + ends, strict=True))
-            ways = _fitted(middle, [square[seat] for seat in marked], played)
+            start = [square[seat] for seat in marked]
         else:
-            ways = _fitted(middle, (*certain, *max(combinations(possible, players - len(certain)), key=odds)), played)
-        ways = [_aside(way, framing.lean) for way in ways] if played else ways
+            start = [*certain, *max(combinations(possible, players - len(certain)), key=odds)]
+        # The newest card moves no chair, or one from nowhere would draw a chair to itself and be surely that player's.
+        ways = _fitted(middle, start, played[:-1])
+        sitting = [_aside(way, framing.lean) for way in _fitted(middle, start, played)] if played else ways
         held = tuple(before.sitting_at(middle + CHAIR * way) for way in ways)
-        names = marked or _names(tuple(map(framing.edgewards, ways)), held, HABIT * len(before.cards))
+        names = marked or _names(tuple(map(framing.edgewards, sitting)), held, HABIT * len(before.cards))
         chairs = {name: middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
         return cls({seat: chairs[seat] for seat in TOWARDS if seat in chairs}, tuple(played[-RECALLED:]))
 
@@ -76,8 +80,11 @@ class Seating:
     def sitting_at(self, chair: complex) -> Seat | None:
         return next((seat for seat, at in self.chairs.items() if abs(at - chair) < CHAIR / 2), None)
 
-    def nearest(self, at: complex) -> Seat:
-        return min(self.chairs, key=lambda seat: abs(self.chairs[seat] - at))
+    def owner(self, middle: complex, pile: complex) -> Seat | None:
+        """The player before whom a pile lies, as seen from the middle of the row. Two players have a side of the
+        row each. Among more, a pile that lies between two chairs may be either's."""
+        whose = self.whose(middle, OWN_SIDE * unit(pile - middle))
+        return likeliest(whose, SURELY_THEIRS if len(whose) > 2 else 0)
 
 
 NOBODY = Seating({})

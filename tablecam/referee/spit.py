@@ -72,6 +72,11 @@ class Spit(Game):
     def stall_due(self) -> float:
         return self._stuck_since(math.inf) + STOCKS_SETTLE * self.leisure
 
+    def holds(self, had: list[Top], has: list[Top]) -> bool:
+        """A card that has been played is in no stock, though its empty place may not have been noticed."""
+        played = {move.card for move in self.story.game.moves if move.card}
+        return any(top.face not in played for top in has)
+
     def cleared(self, seat: Seat) -> float:
         return STOCK_GONE
 

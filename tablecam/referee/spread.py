@@ -143,7 +143,7 @@ class Spread:
         if self.layout is None or not STOCK_ROW[0] < abs(self.layout.offset(top.at).imag) < STOCK_ROW[1]:
             return None
         beside = any(side is not None and abs(top.at - side) < SAME_PILE for side in self.layout.sides)
-        return None if beside else self.seating.nearest(top.at)
+        return None if beside else self.seating.owner(self.layout.middle, top.at)
 
     def _arrange(self, now: float) -> None:
         tabletop = self.tabletop
@@ -163,9 +163,8 @@ class Spread:
         self._side_piles = [
             None if side is None else [top for top in backs if abs(top.at - side) < SAME_PILE] for side in found.sides
         ]
-        played = [each for each in tabletop.events.values() if each.face and each.laid > 0.5 and each.flipped < 0]
-        # The newest is left out, or a card from nowhere would draw a chair to itself and then be surely that player's.
-        self.seating = self.seated(found, [each for each in played if found.pile_at(each.at, SPRAWL) is not None][:-1])
+        played = [each for each in tabletop.events.values() if each.face and each.laid > 0.5]
+        self.seating = self.seated(found, [each for each in played if found.pile_at(each.at, SPRAWL) is not None])
         self._owned = [(owner, top) for top in tabletop.tops.values() if (owner := self.owner(top))]
 
     def _place(self, layout: Layout, start: float) -> None:
@@ -210,7 +209,7 @@ class Spread:
             shares({seat: chance * (priors.OWN_STOCK if seat == stock else 1) for seat, chance in whose.items()}),
             laid(1 if searched or (blind and event.face) else event.laid),
             priors.TAKEN(1 if blind else event.taken),
-            priors.UNSEEN(1 if blind else event.unseen),
+            max(curve(1 if blind else event.unseen) for curve in (priors.UNSEEN, priors.LEAST_UNSEEN)),
             1 / priors.OWN_STOCK if stock else priors.FLIPPED(event.flipped),
             priors.BUNDLE(event.bundle),
             event.unwatched,

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from tablecam.calls.schema import Call, Drafts, Verdict
+from tablecam.referee import priors
 from tablecam.referee.beam import Doubt, shared_start
 from tablecam.referee.clock import LEEWAY
 from tablecam.referee.counts import Count, Shed
@@ -91,7 +92,7 @@ class Story:
         self._marks = [(0, 0)]
         """The numbers of moves and of drafts before each later event, and after the last."""
         self._counts: dict[tuple[Seat, int], Count] = {}
-        for each in told:
+        for each in _with_takers(told):
             event, ruling, _ = each
             if isinstance(event, Landing) and ruling and ruling.kind == "found" and ruling.pile not in self.firsts:
                 self.firsts[ruling.pile] = event, ruling.card
@@ -292,13 +293,31 @@ class Story:
         return None
 
 
+def _with_takers(told: Sequence[Told]) -> list[Told]:
+    """The hand that takes a card back is a second sign of whose it was."""
+    result, tops = list(told), dict[int, tuple[int, Landing]]()
+    for number, (event, ruling, _) in enumerate(told):
+        if ruling is None or ruling.kind == "nothing" or not isinstance(event, Landing):
+            continue
+        if ruling.kind == "take_back" and ruling.pile in tops and event.whose:
+            at, laid = tops[ruling.pile]
+            other = (1 - priors.OWN_FOUL) / max(1, len(event.whose) - 1)
+            takers = {seat: chance * priors.OWN_FOUL + (1 - chance) * other for seat, chance in event.whose.items()}
+            whose = shares({seat: chance * takers.get(seat, other) for seat, chance in laid.whose.items()})
+            result[at] = result[at]._replace(event=replace(laid, whose=whose))
+        tops.pop(ruling.pile, None)
+        if ruling.kind == "play":
+            tops[ruling.pile] = number, event
+    return result
+
+
 def _no_play(doubt: Doubt) -> float:
     return doubt.odds if doubt.instead and doubt.instead.kind != "play" else 0.0
 
 
 def _because(landing: Landing, doubt: Doubt) -> str:
     instead = doubt.instead
-    if instead and instead.kind == "flip":
+    if instead and instead.kind in ("flip", "found"):  # a pile's first card is flipped too
         return "maybe_flip"
     if instead and instead.kind == "nothing" and landing.laid < LET_GO:
         return "held"

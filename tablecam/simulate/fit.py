@@ -25,7 +25,7 @@ Sample: TypeAlias = tuple[float, bool]
 Points: TypeAlias = list[tuple[float, float]]
 
 CURVES = {
-    "released": ((0.15, 0.5), 0.1, 2000),
+    "released": ((0.15, 0.5), 0.1, 400),
     "laid": ((0.04, 0.15, 0.4, 0.7), 0.1, 1000),
     "laid_unread": ((0.25, 0.45, 0.7), 0.01, 20),
     "taken": ((0.02, 0.15, 0.5, 0.8), 0.005, 50),
@@ -36,7 +36,8 @@ CURVES = {
 """For each curve: where its bins part, its floor and its ceiling."""
 RATIOS = ("flipped", "slapped")
 """These are likelihood ratios, and the others odds."""
-TRUSTS = [step / 10 for step in range(5, 26)]
+TRUSTS = [step / 10 for step in range(5, 18)]
+"""The simulator's arms would earn a little more than the last of these, but real ones come in at more angles."""
 ASTRAY = (0.002, 0.004, 0.008, 0.016)
 LEAST_NO_SLAP = 0.2
 """People forget to slap more often than the bots do."""

@@ -9,13 +9,13 @@ from tests.films import video
 
 
 @cache
-def referee(name, least=0.9, must_win=True):
+def referee(name):
     """The calls that stand, and the true ones."""
     trial, truth = referee_video(video(name)), read_truth(video(name)).calls
     tally, misses = trial.tally, "\n".join(trial.tally.misses)
-    assert wins(trial.calls) == wins(truth) or not (must_win or wins(trial.calls)), misses
+    assert wins(trial.calls) == wins(truth), misses
     assert (tally.false_accusations, tally.false_winners) == (0, 0), misses
-    assert tally.plays_right >= least * tally.plays, misses
+    assert tally.plays_right >= 0.9 * tally.plays, misses
     return trial.calls, truth
 
 
@@ -28,8 +28,7 @@ def wins(calls):
 
 
 def test_four_players_with_two_decks():
-    # Arms lie along the whole row, so some cards are put down to nobody, and the counts are too unsure for a winner.
-    calls, _ = referee("four-players", least=0.75, must_win=False)
+    calls, _ = referee("four-players")
     assert {call.player for call in of_type(calls, "play")} >= set(Seat)
 
 
@@ -59,7 +58,7 @@ def test_spit_to_its_end():
 
 
 def test_a_card_that_lands_where_its_twin_of_the_other_deck_lies_covered_is_a_new_card():
-    calls, _ = referee("four-players", least=0.75, must_win=False)
+    calls, _ = referee("four-players")
     assert [call.card.code for call in of_type(calls, "play") if call.pile == 0 and 4 < call.t < 6] == ["TC", "9H"]
     # This one was not read on its way, and lies just where the other did.
     assert [call.card.code for call in of_type(calls, "play") if call.pile == 0 and 23 < call.t < 25] == ["7C", "6C"]

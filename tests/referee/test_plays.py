@@ -118,7 +118,8 @@ def test_a_fitting_card_is_called_at_once_and_a_misfit_only_when_let_go():
     misfit = table.play("top 4C 0", laid=0.1)
     table.wait(1)
     assert len(table.said("play")) == 1
-    assert [line.verdict for line in table.tell(replace(misfit, laid=1.0))] == ["illegal"]
+    assert table.tell(replace(misfit, laid=1.0)) == []  # some card was laid, but this one may be held beside it
+    assert [line.verdict for line in table.tell(replace(misfit, laid=1.0, released=True))] == ["illegal"]
 
 
 def test_a_card_that_only_hovered_is_withdrawn():
@@ -356,3 +357,13 @@ def test_nobody_is_accused_of_a_card_that_fits_the_second_reading_of_the_top(top
     table.play("top 5H 0")
     table.wait(2)
     assert table.accused() == accused
+
+
+def test_an_old_card_that_sticks_out_as_a_foul_goes_back_does_not_undo_the_card_on_it():
+    table = Table("KH 9S")
+    table.play("top 8D 1", laid=0.9, released=False)
+    table.play("bottom AH 1")
+    table.wait(1.2)
+    table.land(table.centre(1), "9S:.98", laid=0, taken=1)
+    table.play("bottom 7C 1")
+    assert table.verdicts() == ["legal", "illegal", "legal"]

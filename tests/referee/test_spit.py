@@ -173,3 +173,12 @@ def test_a_faint_slap_is_first_though_it_comes_back_to_gather():
     table.slap(TOP, 1, after=1.5)
     table.gather(after=0.3)
     assert [(call.player, call.taken_by, call.pile) for call in table.calls("round_won")] == [(TOP, TOP, 0)]
+
+
+@pytest.mark.parametrize(("stale", "holds"), [(True, False), (False, True)])
+def test_a_card_that_was_played_is_in_no_stock_though_it_still_seems_to_lie_there(stale, holds):
+    table = spit(top="QH")
+    table.play("top QH 0" if stale else "bottom QC 0")
+    game = table.referee._rounds[0].game
+    stock = game.spread.before(TOP, table.t)
+    assert (len(stock), game.holds(stock, stock)) == (1, holds)

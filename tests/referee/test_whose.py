@@ -170,3 +170,24 @@ def test_the_time_for_which_a_hand_lay_on_a_card_is_no_stall():
     table.land(table.centre(0), "QC", 0.5, bearing=5 * TOWARDS[TOP])
     table.play("top JC 0", "bottom 8C 1", after=0.3, flipped=-2)
     assert (table.verdicts(), table.said("stall")) == (["legal"] * 3, [])
+
+
+@pytest.mark.parametrize(("taker", "verdict"), [(TOP, "illegal"), (BOTTOM, "unsure whose")])
+def test_the_hand_that_takes_a_misfit_back_tells_whose_it_was(taker, verdict):
+    table = Table()
+    table.play("top 5D 1", sure=0.6)
+    assert table.verdicts() == ["unsure whose"]
+    table.land(table.centre(1), "9S", laid=0, taken=1, bearing=5 * TOWARDS[taker])
+    assert table.verdicts() == [verdict]
+
+
+def test_a_low_camera_changes_the_name_of_a_chair_but_not_whose_a_card_is():
+    def whose(lean):
+        table = Table("KH 9S 5D 2C", players=4)
+        table.tell(Framing(-2.0, lean=lean))
+        for number, way in enumerate([1j, -1j, 1, -1] * 3):
+            table.wait(1)
+            table.land(table.centre(1), Card((9 + number) % 13 + 1).code, bearing=2.5 * way, speed=100)
+        return sorted(table.referee.spreads[0].landings[-4].whose.values())
+
+    assert whose(cmath.rect(1.5, 1.1)) == pytest.approx(whose(0j))

@@ -9,7 +9,7 @@ import pytest
 from tablecam.referee.priors import COUNTED
 from tablecam.simulate.fit import fit
 from tablecam.simulate.measured import SUFFIX, Measured, measure
-from tablecam.simulate.scoring import score
+from tablecam.simulate.scoring import Tally, score
 from tests.films import video
 
 STORED = sorted((Path(__file__).parents[2] / "datasets/measurements").glob(f"*{SUFFIX}"))
@@ -24,13 +24,15 @@ def test_the_shipped_priors_are_those_that_the_stored_games_give():
     assert json.loads(json.dumps(fit(stored()))) == json.loads(COUNTED.read_bytes())
 
 
-def test_no_stored_game_gets_a_false_winner_and_only_two_get_false_accusations():
-    """In the one a two is surely read as a four. In the other, of four players, a card lands with no sign."""
+def test_no_stored_game_gets_a_false_winner_and_only_one_gets_false_accusations():
+    """In that one, of four players in a poor picture, a card lands with no sign, and an old one passes for the top."""
     tallies = [score(game.truth.calls, game.refereed()[1]) for game in stored()]
     wronged = {path.name[:6] for path, each in zip(STORED, tallies, strict=True) if each.false_accusations}
-    assert wronged <= {"200000", "201004"}
-    assert sum(each.false_winners for each in tallies) == 0
-    assert sum(each.plays_right for each in tallies) > 0.89 * sum(each.plays for each in tallies)
+    assert wronged <= {"201004"}
+    total = sum(tallies, Tally())
+    assert total.false_winners == 0
+    assert total.rounds_right >= total.rounds - 2
+    assert total.plays_right > 0.92 * total.plays
 
 
 def test_a_film_that_is_measured_and_stored_is_refereed_without_its_pixels(tmp_path):
