@@ -13,9 +13,9 @@ from tablecam.calls.schema import Correction
 from tablecam.measurements import Framing
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.flaws import NOISY, Flaws, Viewing, watched
 from tablecam.simulate.games import assorted_game, script_game
-from tablecam.simulate.perfect import place, ticked
+from tablecam.simulate.ideal_watcher import place, ticked
+from tablecam.simulate.measurement_noise import NOISY, MeasuredScript, Noise, watched
 from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.script import Habits, side
 
@@ -30,19 +30,22 @@ def plain(seed):
 
 def hurried(script):
     sides = [place(script, side(end)) for end in (0, 1)]
-    return Viewing.of(script).hurried(random.Random(script.seed), 1.2, 2.2).without(*sides)
+    return MeasuredScript.of(script).hurried(random.Random(script.seed), 1.2, 2.2).without(*sides)
 
 
 ERRORS = {
-    "missed": lambda script: watched(script, Flaws(dropped_cards=0.05)),
-    "wrong-seat": lambda script: watched(script, Flaws(surely_wrong_seat=0.1, misleading=MISLEADING)),
+    "missed": lambda script: watched(script, Noise(dropped_cards=0.05)),
+    "wrong-seat": lambda script: watched(script, Noise(surely_wrong_seat=0.1, misleading=MISLEADING)),
     "quick-flips": hurried,
-    "confidence": lambda script: watched(script, Flaws(confidence=0.95)),
+    "confidence": lambda script: watched(script, Noise(confidence=0.95)),
 }
 KINDS = {name: (plain, watch) for name, watch in ERRORS.items()} | {
-    "surely-wrong-seat": (plain, lambda script: watched(script, Flaws(surely_wrong_seat=0.1))),
-    "faultless": (lambda seed: assorted_game(seed, fouls=0, races=0), Viewing.of),
-    "fouls": (lambda seed: assorted_game(seed, fouls=0.1, races=0, false_stalls=0.3, last_joker=0.5), Viewing.of),
+    "surely-wrong-seat": (plain, lambda script: watched(script, Noise(surely_wrong_seat=0.1))),
+    "faultless": (lambda seed: assorted_game(seed, fouls=0, races=0), MeasuredScript.of),
+    "fouls": (
+        lambda seed: assorted_game(seed, fouls=0.1, races=0, false_stalls=0.3, last_joker=0.5),
+        MeasuredScript.of,
+    ),
     "noisy": (lambda seed: assorted_game(seed, false_stalls=0.1), lambda script: watched(script, NOISY)),
 }
 
@@ -67,7 +70,7 @@ def correction_costs(rounds):
     referee, length = Referee(script.house), script.duration + 10
     for number in range(rounds):
         start = number * length
-        viewing = Viewing.of(script).retimed(lambda t, start=start: start + t)
+        viewing = MeasuredScript.of(script).retimed(lambda t, start=start: start + t)
         referee.judge(Framing(start))
         for each in ticked(_renumbered(viewing.told[1:], 10_000 * number), viewing.duration, start=start):
             referee.judge(each)

@@ -18,7 +18,7 @@ import psutil
 
 from tablecam.calls.schema import Call
 from tablecam.capture.video import Video
-from tablecam.simulate.demo import VIDEO, demo_script
+from tablecam.simulate.demo import DEMO_VIDEO, demo_script
 from tablecam.simulate.scoring import score
 from tests.recordings import CLEAN, KINDS, differences, shuffling
 
@@ -89,7 +89,7 @@ def kinds(folder, only):
 
 def length(folder):
     def repeated(times):
-        with Video(VIDEO) as video:
+        with Video(DEMO_VIDEO) as video:
             for number in range(times):
                 yield from ((frame.t + number * video.duration, frame.picture) for frame in video)
 

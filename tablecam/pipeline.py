@@ -36,7 +36,7 @@ class Pipeline:
         """All that a replay needs of this frame, which is mostly nothing."""
         steps = self._judged(self.table.watch(frame))
         if steps:
-            self.table.follow(*self.referee.centre)
+            self.table.follow(*self.referee.piles_to_follow)
         return steps
 
     def miss(self, t: float) -> list[Step]:

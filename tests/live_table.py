@@ -25,7 +25,7 @@ from tablecam.live.session import Session, SessionOptions
 from tablecam.measurements import TOWARDS, Framing, Reading, Retracted, Tick
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.simulate.perfect import PITCH, PLAINLY, STRONG, Teller
+from tablecam.simulate.ideal_watcher import PITCH, PLAINLY, STRONG, MeasurementSource
 from tablecam.storage.settings import Settings
 from tablecam.table.view import TableView
 from tablecam.web.app import whole_app
@@ -188,7 +188,7 @@ class ScriptedTable(Table):
 
     def __init__(self, monkeypatch, *arguments, **named):
         self.watcher, self.picture, self.clock = ScriptedWatcher(), table_picture(), 0.0
-        self._places, self._teller = [], Teller(next(self.first_ids))
+        self._places, self._teller = [], MeasurementSource(next(self.first_ids))
         monkeypatch.setattr("tablecam.pipeline.Watcher", self.watcher.afresh)
         monkeypatch.setattr("tablecam.decks.store.reader_for", lambda deck: None)
         super().__init__(*arguments, **named)

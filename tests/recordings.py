@@ -19,11 +19,11 @@ from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.demo import VIDEO, demo_script
+from tablecam.simulate.demo import DEMO_VIDEO, demo_script
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
+from tablecam.simulate.ideal_watcher import measurements_of
 from tablecam.simulate.look import FilmLook
-from tablecam.simulate.perfect import measurements_of
 from tablecam.simulate.script import FAULTLESS
 from tablecam.storage.settings import Settings
 from tablecam.table.view import TableView
@@ -110,7 +110,7 @@ class Kind:
     """Slow to encode, so tests make less of it."""
 
     def make(self, folder, end=math.inf, start=0.0, every=1):
-        with Video(VIDEO) as video:
+        with Video(DEMO_VIDEO) as video:
             frames = islice(video.between(start, end), 0, None, every)
             return self.write(folder, ((frame.t - start, frame.picture) for frame in frames))
 
@@ -224,7 +224,7 @@ PILES = tuple(((x - 0.055, 0.36), (x + 0.055, 0.36), (x + 0.055, 0.64), (x - 0.0
 """About where the bundled game's centre piles lie."""
 
 
-def scripted_record(video=VIDEO, names=("Ana", "Sam"), script=None, edit=iter, house=None):
+def scripted_record(video=DEMO_VIDEO, names=("Ana", "Sam"), script=None, edit=iter, house=None):
     """The record of a game as a faultless watcher would have seen it. `edit` may spoil what it tells, and `house`
     is the settings' rules where they are not the players'."""
     script = script or demo_script()

@@ -14,7 +14,7 @@ UsageError: Any = typer.BadParameter.__base__
 """Typer does not export it, nor most of its subclasses, so `mistake` tells those by their attributes."""
 
 
-class Command(TyperCommand):
+class TranslatedCommand(TyperCommand):
     allow_extra_args = True
 
     def format_help(self, ctx: Any, formatter: Any) -> None:
@@ -27,7 +27,7 @@ class Command(TyperCommand):
         return extra
 
 
-class Group(TyperGroup):
+class TranslatedGroup(TyperGroup):
     def format_help(self, ctx: Any, formatter: Any) -> None:
         _write_help(self, ctx, formatter)
 
@@ -42,9 +42,9 @@ class Group(TyperGroup):
 
 def translate_help(app: typer.Typer) -> None:
     """Call it once all the commands are registered."""
-    app.info.cls = Group
+    app.info.cls = TranslatedGroup
     for command in app.registered_commands:
-        command.cls = Command
+        command.cls = TranslatedCommand
     for group in app.registered_groups:
         if group.typer_instance:
             translate_help(group.typer_instance)

@@ -17,7 +17,7 @@ from tablecam.vision import crops
 from tablecam.vision.crops import CARD_RANKS, GLYPH_RANKS, GLYPHS, KINDS, SUITS
 from tablecam.vision.negative import negative_of
 from tablecam.vision.networks import shipped, softmax
-from tablecam.vision.reader import GLYPH, INDEX_SUIT, KIND, RANK, SUIT, Lessons, Reader
+from tablecam.vision.reader import GLYPH, INDEX_SUIT, KIND_LOGITS, RANK_LOGITS, SUIT_LOGITS, DeckAdaptation, Reader
 
 VIEWS, ALL_VIEWS = 12, 700
 """Views to learn from: of each picture, and in all, so that a deck of many pictures takes no longer."""
@@ -64,7 +64,7 @@ class _Sample:
         return Example(self.corners[rows, part], self.corner_embeddings[rows], allowed, self.stand_in, weight)
 
 
-def learn(specimens: list[Specimen]) -> tuple[Lessons, Validation]:
+def learn(specimens: list[Specimen]) -> tuple[DeckAdaptation, Validation]:
     """If the correction does worse on trial than the shipped models, only the letters are kept."""
     chance = np.random.default_rng(0)
     ordered = sorted(specimens, key=lambda specimen: specimen.code)  # so that each rank is spread over the folds
@@ -72,17 +72,17 @@ def learn(specimens: list[Specimen]) -> tuple[Lessons, Validation]:
     count = max(1, min(TRIAL_VIEWS, ALL_TRIAL_VIEWS // len(ordered)))
     views = {sample: [roughened(sample.specimen.picture, chance) for _ in range(count)] for sample in samples}
 
-    def right(lessons: Lessons, tried: list[_Sample]) -> int:
+    def right(lessons: DeckAdaptation, tried: list[_Sample]) -> int:
         reader = Reader(lessons)
         return sum(_reads(reader, view, sample.specimen) for sample in tried for view in views[sample])
 
     lessons = _lessons(samples)
     folds = [(samples[fold::FOLDS], _without(samples, samples[fold::FOLDS])) for fold in range(FOLDS)]
-    before = right(Lessons(), samples)
+    before = right(DeckAdaptation(), samples)
     after = sum(right(lessons if rest == samples else _lessons(rest), tried) for tried, rest in folds)
     if after < before:
-        lessons = Lessons(letters=lessons.letters)
-        after = sum(right(Lessons(letters=_letters(rest)), tried) for tried, rest in folds)
+        lessons = DeckAdaptation(letters=lessons.letters)
+        after = sum(right(DeckAdaptation(letters=_letters(rest)), tried) for tried, rest in folds)
     return lessons, Validation(count * len(samples), before, after)
 
 
@@ -132,7 +132,7 @@ def _letters(samples: list[_Sample]) -> dict[str, str]:
     }
 
 
-def _lessons(samples: list[_Sample]) -> Lessons:
+def _lessons(samples: list[_Sample]) -> DeckAdaptation:
     letters, shown = _letters(samples), {sample.rank for sample in samples}
     meaning = GLYPH_RANKS | letters
     everything = samples + [sample for kind in stand_ins.KINDS if kind not in shown for sample in _stand_ins(kind)]
@@ -144,22 +144,22 @@ def _lessons(samples: list[_Sample]) -> Lessons:
     card = [
         correction([_kind(sample) for sample in everything], len(KINDS)),
         correction([_rank(sample, meaning) for sample in faces], len(CARD_RANKS)),
-        correction([sample.whole(SUIT, _suit(sample)) for sample in suited], len(SUITS)),
+        correction([sample.whole(SUIT_LOGITS, _suit(sample)) for sample in suited], len(SUITS)),
     ]
     index = [
         correction([example for sample in faces for example in _glyphs(sample, meaning)], len(GLYPHS)),
         correction([_sign(sample) for sample in suited], len(SUITS)),
     ]
-    return Lessons(np.hstack(card), np.hstack(index), letters)
+    return DeckAdaptation(np.hstack(card), np.hstack(index), letters)
 
 
 def _kind(sample: _Sample) -> Example:
     true = {"BACK": "back", stand_ins.TABLE: "nothing"}.get(sample.rank, "face")
-    return sample.whole(KIND, [kind == true for kind in KINDS])
+    return sample.whole(KIND_LOGITS, [kind == true for kind in KINDS])
 
 
 def _rank(sample: _Sample, meaning: dict[str, str]) -> Example:
-    return sample.whole(RANK, [sample.rank == (meaning["V"] if rank == "JQ" else rank) for rank in CARD_RANKS])
+    return sample.whole(RANK_LOGITS, [sample.rank == (meaning["V"] if rank == "JQ" else rank) for rank in CARD_RANKS])
 
 
 def _suit(sample: _Sample) -> list[bool]:

@@ -9,10 +9,10 @@ from tablecam.decks.found_cards import SURE
 from tablecam.picture import Picture
 from tablecam.rules.cards import Card
 from tablecam.vision import quads
+from tablecam.vision.detection import outlines_at_any_size, survey
 from tablecam.vision.locator import shrunk
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
-from tablecam.vision.survey import outlines_at_any_size, survey
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import Lazy, all_of
 

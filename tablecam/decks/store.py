@@ -34,7 +34,7 @@ from tablecam.storage.home import changing, deleting, make_folder, replacing
 from tablecam.storage.settings import chosen_deck, follow_deck
 from tablecam.vision.crops import EMBEDDING, GLYPH_RANKS, GLYPHS, SUITS
 from tablecam.vision.networks import shipped
-from tablecam.vision.reader import SUIT, Lessons, Reader
+from tablecam.vision.reader import SUIT_LOGITS, DeckAdaptation, Reader
 from tablecam.words.errors import BadInputError, cause
 from tablecam.words.language import Lazy
 
@@ -57,7 +57,7 @@ class DamagedDeckError(BadInputError):
 @dataclass(frozen=True, eq=False)
 class Deck:
     specimens: list[Specimen]
-    lessons: Lessons
+    lessons: DeckAdaptation
 
     @property
     def pictures(self) -> dict[str, Picture]:
@@ -215,7 +215,7 @@ def _learn_and_store(name: str, specimens: list[Specimen]) -> tuple[Deck, Valida
     return deck, trial
 
 
-def _read(path: Path, content: bytes | None = None) -> tuple[list[Specimen], Lessons | None]:
+def _read(path: Path, content: bytes | None = None) -> tuple[list[Specimen], DeckAdaptation | None]:
     """The pictures, and what was learned from them if these models learned it."""
     with _opened(path, content) as (archive, summary):
         specimens, learned = [_specimen(archive, entry) for entry in summary["pictures"]], summary["learned"]
@@ -258,11 +258,13 @@ def _specimen(archive: zipfile.ZipFile, entry: dict[str, str]) -> Specimen:
     return Specimen(entry["card"], picture, jpeg)
 
 
-def _lessons(learned: dict[str, Any]) -> Lessons:
+def _lessons(learned: dict[str, Any]) -> DeckAdaptation:
     letters = learned["letters"]
     if not all(glyph in GLYPH_RANKS and rank in list("AJQK") for glyph, rank in letters.items()):
         raise ValueError("its letters make no sense")
-    return Lessons(_weights(learned["card"], SUIT.stop), _weights(learned["index"], len(GLYPHS) + len(SUITS)), letters)
+    return DeckAdaptation(
+        _weights(learned["card"], SUIT_LOGITS.stop), _weights(learned["index"], len(GLYPHS) + len(SUITS)), letters
+    )
 
 
 def _weights(rows: list[list[float]] | None, classes: int) -> Array | None:

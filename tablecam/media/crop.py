@@ -11,7 +11,7 @@ from tablecam.capture.frame import Frame
 from tablecam.measurements import TOWARDS
 from tablecam.picture import Array, Picture
 from tablecam.rules.seats import Seat
-from tablecam.table.view import Outline, TableView
+from tablecam.table.view import Polygon, TableView
 
 CROP_MARGIN = 0.68
 """Card heights from a pile's centre to the edge of the picture: room for a card that lands askew."""
@@ -57,7 +57,7 @@ class Strip:
     margin: float = CROP_MARGIN
 
     @classmethod
-    def around(cls, piles: tuple[Outline, ...], size: tuple[int, int], margin: float = CROP_MARGIN) -> Self:
+    def around(cls, piles: tuple[Polygon, ...], size: tuple[int, int], margin: float = CROP_MARGIN) -> Self:
         corners = [np.array(outline, np.float32) * np.array(size, np.float32) for outline in piles]
         card = float(np.median([max(cv2.minAreaRect(outline)[1]) for outline in corners]))
         return cls(size, np.array([outline.mean(axis=0) for outline in corners]), max(card, 8.0), margin)

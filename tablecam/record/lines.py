@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, get_args
 
 from tablecam.calls.schema import Call, CallType, Correction
 from tablecam.decks.catalog import deck_id, name_now
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.results.people import Lineup
 from tablecam.results.scoresheet import Boundary, Length, Scoresheet
 from tablecam.rules.house import HouseRules
@@ -34,11 +34,11 @@ class LogSink(ABC):
     def steps(self, steps: Iterable["Step"]) -> None:
         lines: list[dict[str, Any]] = []
         for step in steps:
-            lines += [{"measurement": journal.to_json(step.measurement)}, *_call_lines(step.calls)]
+            lines += [{"measurement": serialisation.to_json(step.measurement)}, *_call_lines(step.calls)]
         self.append(lines)
 
     def correction(self, correction: Correction, calls: Iterable[Call]) -> None:
-        self.append([{"correction": journal.to_json(correction)}, *_call_lines(calls)])
+        self.append([{"correction": serialisation.to_json(correction)}, *_call_lines(calls)])
 
     def finish(self, t: float, calls: Iterable[Call]) -> None:
         self.append([{"finish": t}, *_call_lines(calls)])

@@ -14,7 +14,7 @@ from tablecam.measurements import Tick
 from tablecam.record.fingerprint import fingerprint, stored_fingerprint
 from tablecam.record.lines import UNREADABLE, VERSION, call_of, settings_of, sheet_of
 from tablecam.record.upgrade.lines import upgraded
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.results.results import Results
 from tablecam.results.rules_played import rules_played
 from tablecam.results.scoresheet import Scoresheet
@@ -22,7 +22,7 @@ from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.storage.home import home
 from tablecam.storage.settings import Settings
-from tablecam.table.view import Marks, Outline, TableView
+from tablecam.table.view import Marks, Polygon, TableView
 from tablecam.words.errors import BadInputError, cause
 from tablecam.words.language import TerminalHint, _, listed, ngettext
 from tablecam.words.remarks import Remark
@@ -211,7 +211,7 @@ class Record:
                 if self._correcting:
                     self.made[-1].replaced.setdefault(call.id, self._standing.get(call.id))
                 apply_call(self._standing, call)
-            case {"measurement": stored} if isinstance(measurement := journal.from_json(stored), Tick):
+            case {"measurement": stored} if isinstance(measurement := serialisation.from_json(stored), Tick):
                 self.end = max(self.end, measurement.t)
             case {"finish": t} | {"reached": t}:
                 self.end = max(self.end, t)
@@ -226,7 +226,7 @@ class Record:
                 piles, sides = _outlines(stored["piles"]), _outlines(stored["side_piles"])
                 view = TableView(piles, sides, tuple(map(Seat, stored["seats"])), (), stored["mirrored"])
                 self.views.append((self.end, view))
-            case {"correction": stored} if isinstance(correction := journal.from_json(stored), Correction):
+            case {"correction": stored} if isinstance(correction := serialisation.from_json(stored), Correction):
                 if correction.action == "undo":
                     del self.made[-1:]
                 else:
@@ -294,5 +294,5 @@ def is_whole(line: bytes) -> bool:
     return bool(_parsed(line))
 
 
-def _outlines(stored: list[list[list[float]]]) -> tuple[Outline, ...]:
+def _outlines(stored: list[list[list[float]]]) -> tuple[Polygon, ...]:
     return tuple(tuple((x, y) for x, y in outline) for outline in stored)

@@ -11,7 +11,7 @@ from tablecam.measurements import Measurement
 from tablecam.record.lines import UNREADABLE, call_of
 from tablecam.record.log import Record, read_lines
 from tablecam.record.upgrade.start import recalled
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.referee.referee import Referee
 from tablecam.words.errors import BadInputError
 
@@ -101,5 +101,5 @@ def _entry(line: dict[str, Any]) -> Entry | None:
         if "finish" in line:
             return float(line["finish"])
         if told := line.get("measurement") or line.get("correction"):
-            return journal.from_json(told)
+            return serialisation.from_json(told)
     return None

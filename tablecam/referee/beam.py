@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tablecam.referee import priors
-from tablecam.referee.explanations import Piles, Ruling, after, explanations
-from tablecam.referee.landings import Break, Landing
+from tablecam.referee.observations import Interruption, Observation
+from tablecam.referee.transitions import PileState, Ruling, after, transitions
 from tablecam.rules.house import HouseRules
 
-WIDTH = 32
-FAINTEST = 1e-5
+BEAM_WIDTH = 32
+PRUNE_BELOW = 1e-5
 """Hypotheses this much less likely than the best are dropped. It is far below any doubt that stops an accusation."""
-SLIGHT = 0.004
+LEAST_DOUBT = 0.004
 """Doubts under these odds change no call, and are not kept."""
 
 
@@ -27,10 +27,10 @@ class Doubt(NamedTuple):
 
 @dataclass(eq=False)
 class Hypothesis:
-    state: Piles
+    state: PileState
     odds: float = 1.0
     ruling: Ruling | None = None
-    """On the latest event. None for a `Break`."""
+    """On the latest event. None for a `Interruption`."""
     before: "Hypothesis | None" = None
     rivals: list["Hypothesis"] = field(default_factory=list)
 
@@ -42,12 +42,12 @@ class Hypothesis:
 class Beam:
     def __init__(self, house: HouseRules, piles: int) -> None:
         self.house, self.piles = house, piles
-        self._events: list[Landing | Break] = []
-        self._steps = [[Hypothesis(Piles((None,) * piles, 0.0))]]
+        self._events: list[Observation | Interruption] = []
+        self._steps = [[Hypothesis(PileState((None,) * piles, 0.0))]]
         """The hypotheses before any event, and after each."""
         self._partners_due = [math.inf]
 
-    def follow(self, events: Sequence[Landing | Break]) -> None:
+    def follow(self, events: Sequence[Observation | Interruption]) -> None:
         """Weigh these events, going back only as far as the first that differs from last time."""
         same = shared_start(self._events, events) if len(self._steps) > len(self._events) else 0
         del self._steps[same + 1 :]
@@ -55,7 +55,8 @@ class Beam:
         for event in events[same:]:
             self._steps.append(self._step(self._steps[-1], event))
         self._partners_due = [
-            math.inf if each.state.owed is None else each.state.flipped + priors.TOGETHER for each in self._steps[-1]
+            math.inf if each.state.owed is None else each.state.flipped + priors.PARTNER_WITHIN
+            for each in self._steps[-1]
         ]
 
     def shrink(self) -> None:
@@ -76,7 +77,10 @@ class Beam:
         path = _path(best)
         doubts = [Doubt(0.0)] * len(path)
         found = [
-            (0, doubt) for odds, each in weighed if odds > SLIGHT * most for doubt in _disputes(best, each, odds / most)
+            (0, doubt)
+            for odds, each in weighed
+            if odds > LEAST_DOUBT * most
+            for doubt in _disputes(best, each, odds / most)
         ]
         found += [(age, doubt) for age, each in enumerate(path) if each.rivals for doubt in each.doubts]
         for age, (older, doubt) in found:
@@ -84,22 +88,22 @@ class Beam:
                 doubts[age + older] = doubt
         return [(each.ruling, doubt) for each, doubt in zip(path, doubts, strict=True)][::-1]
 
-    def _step(self, hypotheses: list[Hypothesis], event: Landing | Break) -> list[Hypothesis]:
-        if isinstance(event, Break):
+    def _step(self, hypotheses: list[Hypothesis], event: Observation | Interruption) -> list[Hypothesis]:
+        if isinstance(event, Interruption):
             return [Hypothesis(_broken(each.state, event), each.odds, None, each) for each in hypotheses]
         options = [
             (each.odds * odds, each, ruling)
             for each in hypotheses
-            for odds, ruling in explanations(each.state, event, self.house)
+            for odds, ruling in transitions(each.state, event, self.house)
         ]
         options.sort(key=lambda option: -option[0])
         most, merged = options[0][0], dict[object, Hypothesis]()
         for odds, each, ruling in options:
-            if odds < FAINTEST * most or len(merged) == WIDTH:
+            if odds < PRUNE_BELOW * most or len(merged) == BEAM_WIDTH:
                 break
             hypothesis = Hypothesis(after(each.state, event, ruling), odds / most, ruling, each)
             leader = merged.setdefault(hypothesis.state.key(), hypothesis)
-            if leader is not hypothesis and hypothesis.odds > SLIGHT * leader.odds:
+            if leader is not hypothesis and hypothesis.odds > LEAST_DOUBT * leader.odds:
                 leader.rivals.append(hypothesis)
         return list(merged.values())
 
@@ -110,12 +114,12 @@ def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
     return next((same for same, (own, its) in pairs if own is not its and own != its), min(len(one), len(other)))
 
 
-def _broken(state: Piles, event: Break) -> Piles:
+def _broken(state: PileState, event: Interruption) -> PileState:
     piles = len(state.stacks)
     return (
-        Piles((None,) * piles, event.t)
+        PileState((None,) * piles, event.t)
         if event.reshuffled
-        else Piles(state.stacks, event.t, lost=frozenset(range(piles)))
+        else PileState(state.stacks, event.t, lost=frozenset(range(piles)))
     )
 
 

@@ -9,13 +9,13 @@ from typing import NamedTuple, TypeVar
 from tablecam.calls.schema import Call, Correction
 from tablecam.measurements import Framing, Measurement, PileEvent, Retracted, Top
 
-Timed = TypeVar("Timed", bound=Measurement | Correction)
+WithTime = TypeVar("WithTime", bound=Measurement | Correction)
 
 USUAL, SLOWED, UNSLOWED = 80, 30, 45
 """Centimetres a second at which hands come to a pile: mostly; under which a video is taken to be slowed; and over
 which it is no longer."""
-SLOWEST = 8
-LEEWAY = SLOWEST / 2
+MOST_SLOWDOWN = 8
+LEEWAY = MOST_SLOWDOWN / 2
 """How much longer a race or a slap may take after a slow card, while the clock has not yet caught up."""
 PACED_BY = 3
 """Plays. One alone may have been laid gently."""
@@ -38,7 +38,9 @@ class Clock:
     def tick(self, now: float) -> None:
         speed, before = median([*self._speeds.values(), UNSLOWED][:PACED_BY]), self._stretches[-1]
         # Rounding up shortens the time between cards, which errs towards a lost race and away from a foul.
-        slow = 1 if speed > UNSLOWED else min(SLOWEST, math.ceil(USUAL / speed)) if speed < SLOWED else before.slow
+        slow = (
+            1 if speed > UNSLOWED else min(MOST_SLOWDOWN, math.ceil(USUAL / speed)) if speed < SLOWED else before.slow
+        )
         if slow != before.slow and now > before.video:
             self._stretches.append(_Stretch(now, self.table(now), slow))
 
@@ -50,7 +52,7 @@ class Clock:
         stretch = self._stretches[max(0, bisect(self._stretches, t, key=lambda each: each.table) - 1)]
         return round(stretch.video + (t - stretch.table) * stretch.slow, 6) if stretch.video else t
 
-    def at_the_table(self, told: Timed) -> Timed:
+    def at_the_table(self, told: WithTime) -> WithTime:
         """The same with the table's times. The clock learns its rate from the plays that pass through here."""
         if isinstance(told, PileEvent) and told.speed and told.face and told.flipped < 0:
             self._speeds = dict([*(self._speeds | {told.id: told.speed}).items()][-PACED_BY:])

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from tablecam.calls.schema import Call, Correction, Drafts
 from tablecam.calls.words import name_of
 from tablecam.measurements import Reading
-from tablecam.referee.landings import Break, Kind, Landing
+from tablecam.referee.observations import Interruption, MoveType, Observation
 from tablecam.rules.deal import handicap_in
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -23,13 +23,13 @@ CHANGEABLE = {
     "foul": {"card", "player"},
     "round_won": {"player"},
 }
-CARDS: dict[str, Kind] = {"play": "play", "flip": "flip", "take_back": "take_back"}
+CARDS: dict[str, MoveType] = {"play": "play", "flip": "flip", "take_back": "take_back"}
 JUST_BEFORE = 0.001
 ASKED_ABOUT = re.compile(rf"--doubles|--runs|--jokers|--side-pile \d\d?|--cards ({'|'.join(Seat)})=[1-9]\d?")
 
 
 @dataclass(frozen=True)
-class Fix:
+class AppliedCorrection:
     """A correction, with the call that it was made on."""
 
     correction: Correction
@@ -37,10 +37,10 @@ class Fix:
 
 
 @dataclass
-class Fixes:
+class RoundCorrections:
     """One round's corrections taken together, the later winning."""
 
-    cards: dict[str, Landing] = field(default_factory=dict)
+    cards: dict[str, Observation] = field(default_factory=dict)
     """By key: those that replace a landing, and those that were added."""
     removed: set[str] = field(default_factory=set)
     fouls: dict[str, Correction] = field(default_factory=dict)
@@ -50,7 +50,7 @@ class Fixes:
     void: bool | None = None
 
     @classmethod
-    def of(cls, fixes: Iterable[Fix]) -> "Fixes":
+    def of(cls, fixes: Iterable[AppliedCorrection]) -> "RoundCorrections":
         result = cls()
         for number, fix in enumerate(fixes):
             correction, call = fix.correction, fix.call
@@ -77,12 +77,12 @@ class Fixes:
                 result.cards[call.key] = _corrected(result.cards.get(call.key) or certain(call), correction)
         return result
 
-    def applied(self, events: Sequence[Landing | Break]) -> list[Landing | Break]:
+    def applied(self, events: Sequence[Observation | Interruption]) -> list[Observation | Interruption]:
         if not (self.cards or self.removed):
             return list(events)
-        result: list[Landing | Break] = []
+        result: list[Observation | Interruption] = []
         for event in events:
-            if isinstance(event, Break):
+            if isinstance(event, Interruption):
                 result.append(event)
             elif event.key in self.cards:
                 fixed = self.cards[event.key]
@@ -111,11 +111,11 @@ def _depth(key: str) -> int:
     return 9 - int(key[3]) if key.startswith("run") else 0
 
 
-def certain(call: Call, corrected: bool = True) -> Landing:
+def certain(call: Call, corrected: bool = True) -> Observation:
     """A call as a landing of which all is certain."""
     whose = {call.player: 1.0} if call.player else {}
     piles = ((call.pile or 0, 1.0),)
-    return Landing(
+    return Observation(
         call.key,
         call.t,
         piles,
@@ -126,24 +126,24 @@ def certain(call: Call, corrected: bool = True) -> Landing:
     )
 
 
-def _corrected(landing: Landing, correction: Correction) -> Landing:
-    kind = landing.certain
+def _corrected(observed: Observation, correction: Correction) -> Observation:
+    kind = observed.certain
     if correction.action == "flip":
         kind = "flip"
     elif kind == "flip" and (correction.player or correction.verdict):
         kind = "play"
     same_card = correction.card is None and correction.pile is None
     return replace(
-        landing,
+        observed,
         certain=kind,
-        reading=Reading.of(correction.card) if correction.card else landing.reading,
-        piles=landing.piles if correction.pile is None else ((correction.pile, 1.0),),
-        whose={correction.player: 1.0} if correction.player else landing.whose,
-        verdict=correction.verdict or (landing.verdict if same_card else None),
+        reading=Reading.of(correction.card) if correction.card else observed.reading,
+        piles=observed.piles if correction.pile is None else ((correction.pile, 1.0),),
+        whose={correction.player: 1.0} if correction.player else observed.whose,
+        verdict=correction.verdict or (observed.verdict if same_card else None),
     )
 
 
-def check(fix: Fix, house: HouseRules, piles: int, seats: Collection[Seat]) -> None:
+def check(fix: AppliedCorrection, house: HouseRules, piles: int, seats: Collection[Seat]) -> None:
     """Raises BadInputError for a correction that makes no sense."""
     correction, call = fix.correction, fix.call
     given = {name for name in ("card", "pile", "player", "verdict") if getattr(correction, name) is not None}

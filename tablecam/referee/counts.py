@@ -11,11 +11,11 @@ from tablecam.referee import priors
 from tablecam.rules.seats import Seat
 
 NEGLIGIBLE = 1e-9
-PLAIN = 0.7
+CERTAIN_SHARE = 0.7
 """The share of the probability, slips apart, that the likeliest number must have to be shown as certain."""
 
 
-class Shed(NamedTuple):
+class CountedPlay(NamedTuple):
     """A play on the piles."""
 
     size: int
@@ -26,8 +26,8 @@ class Shed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Count:
-    plays: Sequence[Shed]
+class CardCount:
+    plays: Sequence[CountedPlay]
     unseen: float
     """The number of cards that the pile network expects to have come unseen, from anybody."""
     gaps: int
@@ -37,7 +37,7 @@ class Count:
     def plainly(self) -> int | None:
         """The number, if nothing that was measured puts it in doubt."""
         most = max(self._seen)
-        return self._seen.index(most) if most > PLAIN else None
+        return self._seen.index(most) if most > CERTAIN_SHARE else None
 
     def exactly(self, cards: int) -> float:
         return self._chances[cards] if 0 <= cards < len(self._chances) else 0.0
@@ -86,7 +86,7 @@ class Count:
         return [sum(share * mean**n / (1 + mean) ** (n + 1) for mean, share in means) for n in range(6)]
 
 
-def only_out(counts: Mapping[Seat, Count], dealt: Mapping[Seat, int], out: Collection[Seat]) -> float:
+def only_out(counts: Mapping[Seat, CardCount], dealt: Mapping[Seat, int], out: Collection[Seat]) -> float:
     """The likelihood that these players have shed all that they were dealt, and no other has.
 
     Between two players, a card that is not the one's is the other's: 39 cards on the piles put somebody out, however
@@ -106,7 +106,7 @@ def only_out(counts: Mapping[Seat, Count], dealt: Mapping[Seat, int], out: Colle
     )
 
 
-def _given(count: Count, left: int, out: bool) -> float:
+def _given(count: CardCount, left: int, out: bool) -> float:
     """Between two players, swapped cards already explain most counts that run past the end, so the floor is lower."""
     fewer = sum(chance for more, chance in count.slips.items() if more < left)
     return _either(count.slips.get(left, 0.0), fewer, out, priors.OVERRUN / 10)

@@ -4,8 +4,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from tablecam.calls.schema import Call, Drafts
-from tablecam.referee.game import Game
-from tablecam.referee.story import Story
+from tablecam.referee.round_state import RoundState
+from tablecam.referee.transcript import Transcript
 from tablecam.rules.cards import Card
 from tablecam.rules.deal import handicap_in
 from tablecam.rules.fit import run_under
@@ -22,8 +22,8 @@ LEFT_STANDING = 0.3
 """Of fouls. It is not yet known whether the top card will be."""
 TAKEN_BACK = 0.1
 """What it does to the odds when the players themselves treat such a card as a foul."""
-FAINT, UNLIKELY, HINTED_BEFORE = 0.005, 0.04, 2.0
-SUSPECTED, LIKELY = 1.0, 4.0
+LEAST_ODDS, UNLIKELY, HINTED_BEFORE = 0.005, 0.04, 2.0
+SUSPECTED, HINT_ODDS = 1.0, 4.0
 
 
 def option_for(card: Card | None, top: Card | None, house: HouseRules) -> str | None:
@@ -42,60 +42,62 @@ def key(round_number: int, option: str) -> str:
     return f"hint:{round_number}:{option}"
 
 
-def drafts(story: Story, round_number: int, hinted: Collection[str], declined: Collection[str]) -> Drafts:
+def drafts(transcript: Transcript, round_number: int, hinted: Collection[str], declined: Collection[str]) -> Drafts:
     """The accusations that a suspected rule would answer, as doubts, and a hint for each rule not yet `hinted`."""
-    misfits, found = _misfits(story), Drafts()
+    misfits, found = _misfits(transcript), Drafts()
     for option in sorted(set(misfits.values())):
-        odds, asked = _weigh(story, misfits, option, HINTED_BEFORE if option in hinted else UNLIKELY)
+        odds, asked = _weigh(transcript, misfits, option, HINTED_BEFORE if option in hinted else UNLIKELY)
         if option in declined or (odds < SUSPECTED and asked is None):
             continue
-        for call in (story.note(play).key for play, answer in misfits.items() if answer == option):
-            found[call] = replace(story.drafts[call], verdict="unsure", reason="house_rule", beaten_by=None)
+        for call in (transcript.note(play).key for play, answer in misfits.items() if answer == option):
+            found[call] = replace(transcript.drafts[call], verdict="unsure", reason="house_rule", beaten_by=None)
         if asked is not None and option not in hinted:
             found[key(round_number, option)] = Call(0, "hint", asked, 0, option=option)
     return found
 
 
-def about_the_deal(game: Game, now: float, ended: bool, dealt_again: bool, declined: Collection[str]) -> Call | None:
+def about_the_deal(
+    game: RoundState, now: float, ended: bool, dealt_again: bool, declined: Collection[str]
+) -> Call | None:
     """A question, if play has stopped, and another deal explains that better than the one that was set.
 
     While play may go on, it takes the place of a prompt to flip, and so needs longer odds.
     """
-    if not ended and now < game.story.last.t + game.patience:
+    if not ended and now < game.transcript.last.t + game.patience:
         return None
     odds, option = max(game.other_deals, default=(0, ""))
-    if option in declined or odds <= (SUSPECTED if ended else LIKELY) * game.likelihood(now, ended, dealt_again):
+    if option in declined or odds <= (SUSPECTED if ended else HINT_ODDS) * game.likelihood(now, ended, dealt_again):
         return None
-    return Call(0, "hint", game.story.last.t, 0, player=next(iter(handicap_in(option)), None), option=option)
+    return Call(0, "hint", game.transcript.last.t, 0, player=next(iter(handicap_in(option)), None), option=option)
 
 
-def _misfits(story: Story) -> dict[Play, str]:
+def _misfits(transcript: Transcript) -> dict[Play, str]:
     """The plays that a rule would make legal, each with that rule."""
     misfits = {}
-    for move, note in zip(story.game.moves, story.notes, strict=True):
-        call = story.drafts.get(note.key)
+    for move, note in zip(transcript.game.moves, transcript.notes, strict=True):
+        call = transcript.drafts.get(note.key)
         if not call or call.verdict == "legal" or call.corrected or not isinstance(move, Play):
             continue
-        option = "--runs" if call.reason == "bundle" else option_for(call.card, call.on, story.house)
+        option = "--runs" if call.reason == "bundle" else option_for(call.card, call.on, transcript.house)
         if option and call.reason != "unseen" and not (move.beaten and option == "--runs"):
             misfits[move] = option
     return misfits
 
 
-def _weigh(story: Story, misfits: dict[Play, str], option: str, odds: float) -> tuple[float, float | None]:
+def _weigh(transcript: Transcript, misfits: dict[Play, str], option: str, odds: float) -> tuple[float, float | None]:
     """The odds that the table has this rule, and the time from which they were enough to ask."""
-    moves, asked = story.game.moves, None
+    moves, asked = transcript.game.moves, None
     for play in (move for move in moves if isinstance(move, Play)):
         if misfits.get(play) != option:
-            odds = max(FAINT, odds * (1 - SHARE[option]))
+            odds = max(LEAST_ODDS, odds * (1 - SHARE[option]))
         elif not play.beaten:
             over = next((move for move in moves[play.ref :] if move.pile == play.pile), None)
-            top = story.game.positions[play.ref - 1].tops[play.pile]
+            top = transcript.game.positions[play.ref - 1].tops[play.pile]
             hidden = run_under(play.card, top) if option == "--runs" and play.card and top else ()
             if_it_stands = SHARE[option] / SHARE_WITHOUT[option] * (RUN_LENGTHS[len(hidden) - 1] if hidden else 1)
-            landing = story.note(play).landing
-            if_it_stands *= max(1, landing.bundle) if landing and hidden and over else 1
+            observed = transcript.note(play).observed
+            if_it_stands *= max(1, observed.bundle) if observed and hidden and over else 1
             odds *= TAKEN_BACK if isinstance(over, TakeBack) else if_it_stands * (1 if over else LEFT_STANDING)
-            if over and odds >= LIKELY and asked is None:
+            if over and odds >= HINT_ODDS and asked is None:
                 asked = play.t
     return odds, asked

@@ -26,7 +26,7 @@ NEIGHBOURS = 17.0
 """The most centimetres between centre piles."""
 SIDE_BY_SIDE = 6.5
 """The least, if they are not to overlap."""
-LONGEST = 4
+MOST_PILES = 4
 """Centre piles in a row."""
 SIDE_REACH = 24.0
 OFF_THE_ROW = 4.5
@@ -40,7 +40,15 @@ STALL = 2.0
 """Seconds of quiet after which any card may be a flip."""
 
 # What each sign adds to the log odds that a row is the centre of a game.
-SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FIT, MISFIT, UNFINISHED = 1.6, 1.0, 3.0, -0.5, 1.4, -0.5, -2.5
+SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FITTING_CARD, MISFIT_CARD, UNFINISHED = (
+    1.6,
+    1.0,
+    3.0,
+    -0.5,
+    1.4,
+    -0.5,
+    -2.5,
+)
 AS_DEALT = 3
 """For a row that was turned up between two side piles."""
 OTHER_GAME = -1.5, -5.0
@@ -48,7 +56,7 @@ OTHER_GAME = -1.5, -5.0
 RESUMING = 0.8
 """For the same game, where a reshuffle was due."""
 BELIEVED = 2.5
-SETTLED = 12.0
+SETTLED_LOG_ODDS = 12.0
 """With this much in its favour, a row is not weighed against others again."""
 
 
@@ -96,7 +104,7 @@ def middlemost(places: tuple[complex, ...], tops: Sequence[Top]) -> tuple[comple
     """These places, and as many more as a row can have, of the piles that are nearest to the middle."""
     about = [top.at for top in tops if top.reading] + [top.at for top in tops]
     for top in sorted(tops, key=lambda top: abs(top.at - sum(about) / len(about))):
-        if len(places) < LONGEST and all(abs(top.at - at) > SAME_PILE for at in places):
+        if len(places) < MOST_PILES and all(abs(top.at - at) > SAME_PILE for at in places):
             places += (top.at,)
     return places
 
@@ -120,10 +128,10 @@ def weigh(layout: Layout, history: Sequence[Top]) -> float:
     odds, tops = layout.looks, dict[int, Card | None]()
     last, flip = -math.inf, None
     for card in history:
-        if odds < SETTLED and (pile := layout.pile_at(card.at, SPRAWL)) is not None:
+        if odds < SETTLED_LOG_ODDS and (pile := layout.pile_at(card.at, SPRAWL)) is not None:
             top, tops[pile] = tops.get(pile), card.face
             if top and (new := tops[pile]) and new.rank != top.rank:
-                sign = FIT if fits(new, top, layout.house) else MISFIT
+                sign = FITTING_CARD if fits(new, top, layout.house) else MISFIT_CARD
                 # A pair of cards after a pause are flips, and need fit nothing.
                 odds += -flip[1] if flip and flip[0] != pile and card.since - last < TURNING else sign
                 last, flip = card.since, (pile, sign) if card.since - last > STALL else None
@@ -143,13 +151,13 @@ def find(tabletop: Tabletop, games: Games, now: float, held: Layout | None) -> L
     to_beat = weigh(held, history) if held else -math.inf
     if held and _stray(held, history, faces):
         to_beat = -math.inf
-    if to_beat >= SETTLED:
+    if to_beat >= SETTLED_LOG_ODDS:
         return held
     rows = (layout for row in _rows(faces) for layout in _as_games(tabletop, row, lying, games, now))
     weighed = [(weigh(row, history), row) for row in rows if not (held and to_beat > 0 and _sprawl_of(held, row))]
     odds, best = max(weighed, key=lambda pair: pair[0], default=(0, None))
     to_beat = max((each for each, row in weighed if held and held.lies_as(row)), default=to_beat)
-    if best is None or odds < max(BELIEVED, to_beat + FIT / 2) or (held and held.lies_as(best)):
+    if best is None or odds < max(BELIEVED, to_beat + FITTING_CARD / 2) or (held and held.lies_as(best)):
         return held
     return best
 
@@ -206,7 +214,7 @@ def _rows(cards: list[Top]) -> Iterator[list[Top]]:
                 (way.real, card) for way, card in offsets if abs(way.imag) < OFF_THE_ROW and -1 < way.real < length + 1
             ]
             row.sort(key=lambda pair: pair[0])
-            if len(row) <= LONGEST and all(
+            if len(row) <= MOST_PILES and all(
                 SAME_PILE < after - before < NEIGHBOURS for (before, _), (after, _) in pairwise(row)
             ):
                 yield [card for _, card in row]

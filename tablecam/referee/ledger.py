@@ -7,7 +7,7 @@ from tablecam.calls.schema import Call, Drafts
 
 ORDER = {"foul": 2, "stall": 3, "hint": 3, "round_won": 4, "round_over": 4}
 """Of calls that share a time, the cards come first and what follows from them after."""
-SETTLING = 2.0
+REMATCH_WITHIN = 2.0
 """Seconds after a card lands in which another sight of it may turn out to be the better one."""
 
 
@@ -51,7 +51,7 @@ class Ledger:
             for each in gone
             if call.card
             and (each.type, each.card, each.pile) == (call.type, call.card, call.pile)
-            and min(each.t, call.t) > now - SETTLING
+            and min(each.t, call.t) > now - REMATCH_WITHIN
         ]
         free = (number for number in own + same if number not in self.standing or self.standing[number].key == key)
         return next(free, self._highest + 1)

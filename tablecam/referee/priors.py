@@ -44,7 +44,7 @@ TAKEN = _counted("taken")
 UNSEEN, LEAST_UNSEEN = _counted("unseen"), Curve({0: 0.0001, 0.1: 0.025})
 """By the mass that is in no event, the odds that a card came with none; and their floor, since real hands hide more
 than simulated ones do."""
-FLIPPED, BUNDLE, SLAPPED = _counted("flipped"), Curve({-3: 1, 3: 10}), _counted("slapped")
+FLIP_RATIO, BUNDLE_RATIO, SLAPPED = _counted("flipped"), Curve({-3: 1, 3: 10}), _counted("slapped")
 """Likelihood ratios: for a flip, for several cards at once, and for a touch being the slap that ends a round."""
 NO_SLAP: float = _COUNTED["no_slap"]
 """The likelihood ratio for a round being over, where no slap is seen after the last card."""
@@ -99,7 +99,7 @@ FLIP_AFTER = Curve({0.6: 0.002, 1.2: 0.04, 2.2: 0.33, 3.2: 2.5})
 """By the seconds of quiet before it."""
 PARTNER_AFTER = Curve({0.25: 3.5, 0.6: 0.9, 1.2: 0.3})
 """For a stall's second flip, by the seconds since its first."""
-TOGETHER, LATEST_PARTNER = 1.2, 4
+PARTNER_WITHIN, LATEST_PARTNER = 1.2, 4
 """Seconds within which that mostly comes, and always."""
 NO_PARTNER, UNSEEN_PARTNER = 0.05, 0.01
 """The chance that it never comes, and that it comes with no sign."""

@@ -6,13 +6,13 @@ from dataclasses import replace
 from tablecam.calls.schema import Call, Correction, Score
 from tablecam.measurements import Framing, Measurement, Reseat, Sight, Tick
 from tablecam.referee import corrections
+from tablecam.referee.centre import CentrePiles
 from tablecam.referee.clock import Clock
-from tablecam.referee.corrections import Fix
-from tablecam.referee.game import Start
+from tablecam.referee.corrections import AppliedCorrection
 from tablecam.referee.layout import Layout, games_allowed, middlemost
 from tablecam.referee.ledger import Ledger
-from tablecam.referee.round import Round
-from tablecam.referee.spread import Spread
+from tablecam.referee.round import RoundReferee
+from tablecam.referee.round_state import Carryover
 from tablecam.referee.tabletop import Tabletop
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
@@ -35,12 +35,12 @@ class Referee:
         self._games = games_allowed(house, frozenset(find_out))
         self._house = house
         self._ledger, self._clock = Ledger(recorded), Clock()
-        self._rounds: list[Round] = []
-        self._owners: dict[str, Round] = {}
-        self._fixes: dict[Round, list[Fix]] = {}
-        self._corrected: list[Round] = []
-        self._reseats: dict[Round, Reseat] = {}
-        self._spread = Spread(Tabletop(Framing(0.0), [Sight(0.0, None)]), self._games)
+        self._rounds: list[RoundReferee] = []
+        self._owners: dict[str, RoundReferee] = {}
+        self._fixes: dict[RoundReferee, list[AppliedCorrection]] = {}
+        self._corrected: list[RoundReferee] = []
+        self._reseats: dict[RoundReferee, Reseat] = {}
+        self._centre = CentrePiles(Tabletop(Framing(0.0), [Sight(0.0, None)]), self._games)
         self._now = self._forgot = 0.0
         """The time of the latest call or measurement, and of the latest clearing out."""
         self._watched = 0.0
@@ -63,38 +63,38 @@ class Referee:
         score = latest.score() if latest else Score()
         if latest and latest is not self._rounds[-1]:
             score = replace(score, playing=False, stalled=False)
-        return replace(score, trouble=self._spread.tabletop.sights[-1].trouble)
+        return replace(score, trouble=self._centre.tabletop.sights[-1].trouble)
 
     @property
     def layout(self) -> Layout | None:
         """The centre piles as they now lie, face up or waiting to be turned."""
-        spread = self._spread
-        return replace(spread.layout, piles=spread.piles) if spread.layout else spread.deal
+        centre = self._centre
+        return replace(centre.layout, piles=centre.piles) if centre.layout else centre.deal
 
     @property
-    def spreads(self) -> list[Spread]:
-        return [spread for round_ in self._rounds for spread in round_.spreads]
+    def centres(self) -> list[CentrePiles]:
+        return [centre for round_ in self._rounds for centre in round_.centres]
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        return tuple(self._spread.seating.chairs) or (self._rounds[-1].seats if self._rounds else ())
+        return tuple(self._centre.seating.chairs) or (self._rounds[-1].seats if self._rounds else ())
 
     @property
     def seats_of_the_deal(self) -> tuple[Seat, ...]:
         """Where the players will sit, going by a row that is waiting to be turned."""
-        deal = self._spread.deal
-        return tuple(self._spread.seated(deal).chairs) if deal else ()
+        deal = self._centre.deal
+        return tuple(self._centre.seated(deal).chairs) if deal else ()
 
     @property
-    def centre(self) -> tuple[tuple[complex, ...], bool]:
+    def piles_to_follow(self) -> tuple[tuple[complex, ...], bool]:
         """Where cards are expected, and whether that is certain. Until the centre piles are known, it is where they
         last were, and at the piles in the middle of all that lies there."""
-        spread, framing = self._spread, self._spread.tabletop.framing
-        if known := spread.piles or framing.piles:
+        centre, framing = self._centre, self._centre.tabletop.framing
+        if known := centre.piles or framing.piles:
             return known, True
-        last = self._rounds[-1].spreads[-1] if self._rounds else spread
+        last = self._rounds[-1].centres[-1] if self._rounds else centre
         former = last.piles if last.tabletop.framing.began == framing.began else ()
-        return middlemost(spread.expected or former, spread.tabletop.lying()), False
+        return middlemost(centre.expected or former, centre.tabletop.lying()), False
 
     def judge(self, measurement: Measurement) -> list[Call]:
         """The calls that are new or have changed. All but those about the camera wait for the frame's `Tick`."""
@@ -107,14 +107,14 @@ class Referee:
         return [*map(self._clock.in_the_video, calls)]
 
     def _judge(self, measurement: Measurement) -> list[Call]:
-        tabletop = self._spread.tabletop
+        tabletop = self._centre.tabletop
         if isinstance(measurement, Tick):
             return self._rule(max(self._now, measurement.t))
         if isinstance(measurement, Reseat):
             return self._reseat(measurement)
         self._news = True
         if isinstance(measurement, Framing) and measurement.began != tabletop.framing.began:
-            self._spread = Spread(Tabletop(measurement, tabletop.sights[-1:]), self._games)
+            self._centre = CentrePiles(Tabletop(measurement, tabletop.sights[-1:]), self._games)
         elif not isinstance(measurement, Sight):
             tabletop.note(measurement)
         elif measurement.trouble != tabletop.sights[-1].trouble:
@@ -153,10 +153,12 @@ class Referee:
         self._reseats[round_] = reseat
         return self._judge_from(round_)
 
-    def _round_at(self, t: float) -> Round | None:
-        return next((each for each in reversed(self._rounds) if each.announced and each.game.story.opened <= t), None)
+    def _round_at(self, t: float) -> RoundReferee | None:
+        return next(
+            (each for each in reversed(self._rounds) if each.announced and each.game.transcript.opened <= t), None
+        )
 
-    def _judge_from(self, round_: Round) -> list[Call]:
+    def _judge_from(self, round_: RoundReferee) -> list[Call]:
         lines: list[Call] = []
         for number in range(round_.number, len(self._rounds)):
             each, start, options = self._rounds[number], self._start(number), self._options(number)
@@ -167,69 +169,69 @@ class Referee:
             lines += self._publish(each, self._now)
         return lines
 
-    def _start(self, number: int) -> Start:
+    def _start(self, number: int) -> Carryover:
         start = self._taken_over(number)
         reseat = self._reseats.get(self._rounds[number]) if self._rounds[number:] else None
         return start.after(reseat) if reseat else start
 
-    def _taken_over(self, number: int) -> Start:
+    def _taken_over(self, number: int) -> Carryover:
         counted = (each for each in reversed(self._rounds[:number]) if not each.void)
-        return before.next_start() if (before := next(counted, None)) else Start()
+        return before.next_start() if (before := next(counted, None)) else Carryover()
 
     def _options(self, number: int) -> tuple[str, ...]:
         own = [fix.correction.option for fix in self._fixes.get(self._rounds[number], ()) if fix.correction.option]
         return (*(self._rounds[number - 1].options if number else ()), *own)
 
     def _rule(self, now: float) -> list[Call]:
-        spread, news, lines = self._spread, self._news, []
+        centre, news, lines = self._centre, self._news, []
         self._watched = max(self._watched, now)
-        known = spread.layout
-        spread.update(now)
-        news |= spread.layout is not known
-        if spread.layout and not (self._rounds and self._rounds[-1].spreads[-1] is spread):
-            lines += self._take_up(spread, now)
+        known = centre.layout
+        centre.update(now)
+        news |= centre.layout is not known
+        if centre.layout and not (self._rounds and self._rounds[-1].centres[-1] is centre):
+            lines += self._take_up(centre, now)
         if self._rounds and (news or self._rounds[-1].ended is None):
             latest = self._rounds[-1]
-            if news and latest.spreads[-1] is spread:
+            if news and latest.centres[-1] is centre:
                 latest.ended = None
                 latest.changed()
             lines += self._announce(latest, now)
         if news or lines:
             self._now, self._news = now, False
-            if spread.over or (spread.layout is None and now > self._forgot + 2 * MEMORY):
-                kept = now - (CLEARING if spread.over else MEMORY)
-                sparse = self.layout if spread.layout and self._rounds[-1].restarts_from_the_ends else None
-                reshuffling = bool(spread.layout) and self._rounds[-1].awaits_a_reshuffle
-                self._spread, self._forgot = spread.next(kept, sparse, reshuffling), now
+            if centre.over or (centre.layout is None and now > self._forgot + 2 * MEMORY):
+                kept = now - (CLEARING if centre.over else MEMORY)
+                sparse = self.layout if centre.layout and self._rounds[-1].restarts_from_the_ends else None
+                reshuffling = bool(centre.layout) and self._rounds[-1].awaits_a_reshuffle
+                self._centre, self._forgot = centre.next(kept, sparse, reshuffling), now
         return lines
 
-    def _take_up(self, spread: Spread, now: float) -> list[Call]:
+    def _take_up(self, centre: CentrePiles, now: float) -> list[Call]:
         """Centre piles have been found: they are a new round, or the latest goes on with them."""
         lines: list[Call] = []
         if self._rounds:
             latest = self._rounds[-1]
-            if latest.takes_up(spread, now):
+            if latest.takes_up(centre, now):
                 return lines
             latest.ended, latest.dealt_again = latest.ended or now, True
             lines += self._announce(latest, now)
             latest.put_away()
         number = len(self._rounds)
-        self._rounds.append(Round(number, spread, self._start(number)))
+        self._rounds.append(RoundReferee(number, centre, self._start(number)))
         self._rounds[-1].options = self._options(number)
         return lines
 
-    def _announce(self, round_: Round, now: float) -> list[Call]:
+    def _announce(self, round_: RoundReferee, now: float) -> list[Call]:
         if lines := self._publish(round_, now):
             round_.remember(now)
         return lines
 
-    def _publish(self, round_: Round, now: float) -> list[Call]:
+    def _publish(self, round_: RoundReferee, now: float) -> list[Call]:
         before, round_.announced = round_.announced, round_.judge(now)
         lines = self._ledger.publish(before, round_.announced, now)
         self._owners.update((line.key, round_) for line in lines)
         return lines
 
-    def _place(self, correction: Correction) -> tuple[Round, Fix]:
+    def _place(self, correction: Correction) -> tuple[RoundReferee, AppliedCorrection]:
         if not self._rounds:
             raise BadInputError("No round has started, so there is nothing to correct.")
         if not 0 <= correction.t <= self._watched + LAST_FRAME:
@@ -240,7 +242,7 @@ class Referee:
             if named is None or (round_ := self._owners.get(named.key)) is None:
                 raise BadInputError("There is no call {id} to correct. It may have been withdrawn.", id=correction.id)
             # A winner who is named long afterwards won when the round ended.
-            correction = replace(correction, t=round_.game.story.opened)
+            correction = replace(correction, t=round_.game.transcript.opened)
         elif correction.action in ("add", "winner", "void", "rule"):
             if (round_ := self._round_at(correction.t)) is None:
                 raise BadInputError("No round had started by that time. Choose a later moment.")
@@ -250,7 +252,7 @@ class Referee:
             raise BadInputError("There is no call {id} to correct. It may have been withdrawn.", id=correction.id)
         else:
             round_ = self._owners.get(call.key, self._rounds[-1])
-        corrections.check(Fix(correction, call), round_.house, round_.piles, round_.seats)
+        corrections.check(AppliedCorrection(correction, call), round_.house, round_.piles, round_.seats)
         if call and call.type == "round_start" and (call := round_.first_card(correction.pile or 0)) is None:
             raise BadInputError("No card has been seen on that pile yet.")
-        return round_, Fix(correction, call)
+        return round_, AppliedCorrection(correction, call)

@@ -6,17 +6,17 @@ from functools import cached_property
 from tablecam.calls.schema import Call, Drafts
 from tablecam.measurements import Top
 from tablecam.referee import priors
-from tablecam.referee.game import Game, Outcome
-from tablecam.referee.landings import Touch
+from tablecam.referee.observations import SlapObservation
+from tablecam.referee.round_state import Outcome, RoundState
 from tablecam.referee.seating import SURELY_THEIRS, likeliest
-from tablecam.referee.story import ACCUSE, STILL_ACCUSED
+from tablecam.referee.transcript import ACCUSE_BELOW, WITHDRAW_ABOVE
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HAND
 from tablecam.rules.round import Play
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import cards_left, could_have_played, goes_out, held_through
 
-GOING_BACK = 2.0
+TAKE_BACK_WAIT = 2.0
 """Seconds more to wait while the last card does not fit, and may be about to be taken back."""
 LATE_CARDS = 0.6
 """Seconds for which a proof is kept back, since a card that landed just before it may yet put it in doubt."""
@@ -28,7 +28,7 @@ DRAW_PILE_GONE = 5.0
 USUAL_SIDE_PILES = 5, 10
 
 
-class Speed(Game):
+class SpeedState(RoundState):
     def to_shed(self, seat: Seat) -> int | None:
         return self.deal.to_shed(seat) if self.counted else None
 
@@ -37,38 +37,38 @@ class Speed(Game):
         return any(card.reading is None and card in had for card in has)
 
     def side_cards(self) -> tuple[int | None, ...]:
-        return self.story.game.position.sides if self.counted else (None, None)
+        return self.transcript.game.position.sides if self.counted else (None, None)
 
     @cached_property
     def may_reshuffle(self) -> bool:
         """The side piles are used up, by sight or by the count."""
         if self.counted:
             missed = MISSED_FLIPS_UNSEEN if None in self._sides_seen else MISSED_FLIPS
-            return self._sides_seen == [False, False] or sum(self.story.game.position.sides) <= missed
+            return self._sides_seen == [False, False] or sum(self.transcript.game.position.sides) <= missed
         return True not in self._sides_seen
 
     @property
     def stall_reason(self) -> str | None:
-        counted_out = self.counted and not any(self.story.game.position.sides) and True not in self._sides_seen
+        counted_out = self.counted and not any(self.transcript.game.position.sides) and True not in self._sides_seen
         return "no_side_piles" if counted_out or self._sides_seen == [False, False] else None
 
     @cached_property
     def _sides_seen(self) -> list[bool | None]:
-        return self.spread.sides_left(self.story.last.t + 1)
+        return self.centre.sides_left(self.transcript.last.t + 1)
 
     @cached_property
     def stall_due(self) -> float:
-        last = self.story.last
-        odd = isinstance(last, Play) and not self.story.is_legal(last)
-        return last.t + self.patience + GOING_BACK * odd
+        last = self.transcript.last
+        odd = isinstance(last, Play) and not self.transcript.is_legal(last)
+        return last.t + self.patience + TAKE_BACK_WAIT * odd
 
     def cleared(self, seat: Seat) -> float:
         """A count says as much, and more."""
         return 1.0 if self.counted else DRAW_PILE_GONE
 
-    def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
+    def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[SlapObservation]) -> tuple[float, Outcome]:
         reason = self.win_reason(seat)
-        quietly = Outcome(last_card.t if last_card else self.story.last.t, seat, reason=reason)
+        quietly = Outcome(last_card.t if last_card else self.transcript.last.t, seat, reason=reason)
         if last_card and not goes_out(last_card):
             return 0.0, quietly
         likelihood, slapped = max([1, *(slap.odds for slap in slaps)]), 0.0
@@ -84,14 +84,14 @@ class Speed(Game):
     @cached_property
     def other_deals(self) -> list[tuple[float, str]]:
         """Any count could be a handicap, so only a slap speaks for one."""
-        shed, house = self.story.game.position.shed, self.house
+        shed, house = self.transcript.game.position.shed, self.house
         options = {f"--side-pile {n}": None for n in USUAL_SIDE_PILES if n != house.side_pile and not house.time_trial}
         own = {f"--cards {seat}={shed[seat]}": seat for seat in self.seats if shed.get(seat, 0) >= HAND}
         return [
             (odds * (priors.HANDICAP if seat else priors.OTHER_SIDE_PILES), option)
             for option, seat in (options | own).items()
             if self.counted and (deal := self.deal.with_option(option)).spare >= 0 and deal.house.to_shed >= HAND
-            for odds, win in Speed(self.story, self.spread, self.seats, self.start, deal).claims
+            for odds, win in SpeedState(self.transcript, self.centre, self.seats, self.start, deal).claims
             if seat is None or (win.player == seat and win.slap)
         ]
 
@@ -101,14 +101,14 @@ class Speed(Game):
     @cached_property
     def _false_stalls(self) -> Drafts:
         """The stalls in which a player held a card that fitted, each proved by the first such card to be played."""
-        story, game, fouls = self.story, self.story.game, Drafts()
-        for end in story.stalls:
-            position, began = game.positions[end], game.moves[end - 1].t if end else story.opened
+        transcript, game, fouls = self.transcript, self.transcript.game, Drafts()
+        for end in transcript.stalls:
+            position, began = game.positions[end], game.moves[end - 1].t if end else transcript.opened
             if game.moves[end].t - began < REAL_PAUSE:
                 continue
             for play, first in held_through(game, end, self.counted):
                 assert play.seat
-                key = f"false_stall:{story.note(game.moves[end]).key}:{play.seat}"
+                key = f"false_stall:{transcript.note(game.moves[end]).key}:{play.seat}"
                 left = cards_left(position, play.seat, self.deal) if self.counted else None
                 for card in filter(None, (*play.under, play.card)):
                     on = could_have_played(card, position, left, self.house)
@@ -129,25 +129,25 @@ class Speed(Game):
         was not the last card."""
         if first and not card.is_joker:
             return True
-        shed, dealt = self.story.count(seat, end), self.deal.to_shed(seat)
+        shed, dealt = self.transcript.count(seat, end), self.deal.to_shed(seat)
         doubt = (0 if first else shed.fewer(dealt - HAND)) + card.is_joker * (1 - shed.fewer(dealt - 1))
-        return doubt < ACCUSE or (shed.plainly is not None and doubt < STILL_ACCUSED)
+        return doubt < ACCUSE_BELOW or (shed.plainly is not None and doubt < WITHDRAW_ABOVE)
 
     def _beyond_doubt(self, end: int, began: float, play: Play) -> bool:
         """The tops were clear, the stall was real, and no card has been missed or misplaced since."""
-        story = self.story
-        for move in story.game.moves[end : play.ref]:
-            note = story.note(move)
-            if note.missed > ACCUSE * priors.FALSE_STALL:
+        transcript = self.transcript
+        for move in transcript.game.moves[end : play.ref]:
+            note = transcript.note(move)
+            if note.missed > ACCUSE_BELOW * priors.FALSE_STALL:
                 return False
             if isinstance(move, Play) and not (note.sure and likeliest(note.whose, SURELY_THEIRS)):
                 return False
-            if note.doubt > (ACCUSE if move.ref == end + 1 else STILL_ACCUSED):
+            if note.doubt > (ACCUSE_BELOW if move.ref == end + 1 else WITHDRAW_ABOVE):
                 return False
         # A false stall is so rare that even a faint hypothesis in which the card was flipped outweighs it.
         return (
-            story.is_legal(play)
-            and not story.note(play).maybe_flip
-            and story.tops_sure(end)
-            and not self.spread.tabletop.troubles(began, play.t)
+            transcript.is_legal(play)
+            and not transcript.note(play).maybe_flip
+            and transcript.tops_sure(end)
+            and not self.centre.tabletop.troubles(began, play.t)
         )

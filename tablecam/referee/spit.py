@@ -7,11 +7,11 @@ from functools import cached_property
 from tablecam.calls.schema import Call, Drafts, MissedChance
 from tablecam.measurements import Top
 from tablecam.referee import priors
-from tablecam.referee.game import Game, Outcome
-from tablecam.referee.landings import Touch
+from tablecam.referee.observations import SlapObservation
+from tablecam.referee.round_state import Outcome, RoundState
 from tablecam.referee.seating import SURELY_THEIRS, likeliest
-from tablecam.referee.story import ACCUSE
 from tablecam.referee.tabletop import SAME_PILE
+from tablecam.referee.transcript import ACCUSE_BELOW
 from tablecam.rules.cards import Card
 from tablecam.rules.fit import fits
 from tablecam.rules.round import Play, Position
@@ -22,7 +22,7 @@ STOCKS_SETTLE = 1.3
 """Seconds for which the stocks must be unchanged before a prompt: a top may yet move, and uncover another."""
 LAG = 1.0
 """Seconds by which the sight of a stock may trail the table."""
-LEGIBLE = 0.6
+PROMPT_CONFIDENCE = 0.6
 """The confidence in a stock top that is enough for a prompt, though not for a foul."""
 SIXTH_PILE_STAYS = 2.0
 """Seconds for which six piles must lie there. A card on its way to another place makes six for a moment."""
@@ -30,15 +30,15 @@ IN_PLAIN_VIEW = 1.5
 """Seconds for which a top must have fitted, while its owner laid nothing, to count as a missed chance."""
 STOCK_GONE = 8.0
 PETERED_OUT = 6.0
-NEARLY_OUT = 2
+MISSED_CARDS = 2
 """Cards that may have been missed without a sign."""
 
 
-class Spit(Game):
+class SpitState(RoundState):
     @cached_property
     def dealt(self) -> Mapping[Seat, int] | None:
         """Each player's cards as the round began. The number of centre piles checks what was carried over."""
-        carried, one_pile = self.start.cards, len(self.story.game.position.piles) == 1
+        carried, one_pile = self.start.cards, len(self.transcript.game.position.piles) == 1
         if not self.counted:
             return None
         if carried is None or carried.keys() != set(self.seats):
@@ -50,7 +50,7 @@ class Spit(Game):
     @cached_property
     def holdings(self) -> dict[Seat, Holding]:
         """Empty where the counts are not known."""
-        shed, stalls = self.story.game.position.shed, len(self.story.stalls)
+        shed, stalls = self.transcript.game.position.shed, len(self.transcript.stalls)
         return {seat: Holding.dealt(n).after(shed.get(seat, 0), stalls) for seat, n in (self.dealt or {}).items()}
 
     def to_shed(self, seat: Seat) -> int | None:
@@ -61,12 +61,12 @@ class Spit(Game):
 
     def short_handed(self, seat: Seat | None) -> bool:
         """Whether there is one centre pile, and this player would have no card left but for their stock."""
-        position = self.story.game.position
+        position = self.transcript.game.position
         if len(position.piles) > 1 or seat is None:
             return False
         if seat in self.holdings:
             return not self.holdings[seat].spit
-        return position.shed.get(seat, 0) < FULL_STOCK - NEARLY_OUT
+        return position.shed.get(seat, 0) < FULL_STOCK - MISSED_CARDS
 
     @cached_property
     def stall_due(self) -> float:
@@ -74,16 +74,16 @@ class Spit(Game):
 
     def holds(self, had: list[Top], has: list[Top]) -> bool:
         """A card that has been played is in no stock, though its empty place may not have been noticed."""
-        played = {move.card for move in self.story.game.moves if move.card}
+        played = {move.card for move in self.transcript.game.moves if move.card}
         return any(top.face not in played for top in has)
 
     def cleared(self, seat: Seat) -> float:
         return STOCK_GONE
 
-    def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
+    def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[SlapObservation]) -> tuple[float, Outcome]:
         """Whoever slaps first takes that pile, and need not be the winner."""
-        t, reason = last_card.t if last_card else self.story.last.t, self.win_reason(seat)
-        if len(self.story.game.position.piles) == 1:
+        t, reason = last_card.t if last_card else self.transcript.last.t, self.win_reason(seat)
+        if len(self.transcript.game.position.piles) == 1:
             return 1.0, Outcome(t, seat, reason=reason, no_cards=self.short_handed(seat))
         likelihood = max([priors.NO_SLAP, *(slap.odds for slap in slaps)])
         if (first := next((slap for slap in slaps if slap.odds > max(1, likelihood / 4)), None)) is None:
@@ -92,12 +92,12 @@ class Spit(Game):
 
     def drawn_out(self, now: float) -> Outcome | None:
         """Nobody can play, and nobody has a spit card."""
-        last, held = self.story.last.t, self.holdings
-        if not held or (now < last + PETERED_OUT and not self.spread.gathered):
+        last, held = self.transcript.last.t, self.holdings
+        if not held or (now < last + PETERED_OUT and not self.centre.gathered):
             return None
-        sides, most = self.spread.sides_left(last + LAG), max(holding.spit for holding in held.values())
-        if self.spread.gathered:
-            gone = most <= NEARLY_OUT or sides == [False, False]
+        sides, most = self.centre.sides_left(last + LAG), max(holding.spit for holding in held.values())
+        if self.centre.gathered:
+            gone = most <= MISSED_CARDS or sides == [False, False]
         else:
             gone = not most and True not in sides and self.counts_sure
         if not gone or self._stuck_since(last + PETERED_OUT / 2) == math.inf:
@@ -106,7 +106,7 @@ class Spit(Game):
         return Outcome(last, winner, reason="fewer_cards" if winner else "tie")
 
     def carried(self, outcome: Outcome | None) -> tuple[Mapping[Seat, int] | None, bool]:
-        held, position, winner = self.holdings, self.story.game.position, outcome.player if outcome else None
+        held, position, winner = self.holdings, self.transcript.game.position, outcome.player if outcome else None
         if not held:
             # Without counts, all that is known is who is likely to be ahead.
             return {seat: HALF_DECK + (-1 if seat == winner else 1) for seat in self.seats} if winner else None, False
@@ -126,29 +126,29 @@ class Spit(Game):
 
     @cached_property
     def missed(self) -> tuple[MissedChance, ...]:
-        game, missed = self.story.game, []
+        game, missed = self.transcript.game, []
         for play in game.standing():
             position, since = game.positions[play.ref - 1], play.t - IN_PLAIN_VIEW
             played = {laid.card for pile in position.piles for laid in pile}
             busy = {move.seat for move in game.moves if isinstance(move, Play) and since < move.t <= play.t}
             for under in position.piles[play.pile][-1:]:
-                if under.card and under.t <= since and None not in busy and self.story.tops_sure(play.ref - 1):
+                if under.card and under.t <= since and None not in busy and self.transcript.tops_sure(play.ref - 1):
                     missed += [
                         MissedChance(play.t, seat, top.face, under.card)
                         for seat in self.seats
-                        for top in _clear(self.spread.before(seat, since))
+                        for top in _clear(self.centre.before(seat, since))
                         if seat not in busy and top.face and top.face not in played
-                        if fits(top.face, under.card, self.house) and self.spread.tabletop.lies(top, play.t)
+                        if fits(top.face, under.card, self.house) and self.centre.tabletop.lies(top, play.t)
                     ][:1]
         return tuple(missed)
 
     def _stuck_since(self, t: float) -> float:
         """Since when no stock top has fitted and none has been face down, as things lay at that time."""
-        position, since = self.story.game.position, self.story.last.t
+        position, since = self.transcript.game.position, self.transcript.last.t
         played = {laid.card for pile in position.piles for laid in pile}
         for seat in self.seats:
-            stock = self.spread.before(seat, t)
-            tops = [top.reading.card for top in stock if top.reading and top.reading.confidence >= LEGIBLE]
+            stock = self.centre.before(seat, t)
+            tops = [top.reading.card for top in stock if top.reading and top.reading.confidence >= PROMPT_CONFIDENCE]
             # A stock that still shows a card that has been played is not being seen as it is.
             if not 0 < len(tops) == len(stock) or any(top in played or self._fitted(top, position) for top in tops):
                 return math.inf
@@ -161,23 +161,23 @@ class Spit(Game):
     @cached_property
     def _overlooked(self) -> Drafts:
         """A foul for each player who had a top that fitted as cards were flipped."""
-        story, fouls = self.story, Drafts()
-        for index in story.stalls:
-            flip, position = story.game.moves[index], story.game.positions[index]
-            notes = [story.note(move) for move in story.game.moves[index : index + len(position.piles)]]
-            missed = max(note.missed for note in notes) > ACCUSE * priors.FALSE_STALL
-            if missed or not (notes[0].sure and story.tops_sure(index)):
+        transcript, fouls = self.transcript, Drafts()
+        for index in transcript.stalls:
+            flip, position = transcript.game.moves[index], transcript.game.positions[index]
+            notes = [transcript.note(move) for move in transcript.game.moves[index : index + len(position.piles)]]
+            missed = max(note.missed for note in notes) > ACCUSE_BELOW * priors.FALSE_STALL
+            if missed or not (notes[0].sure and transcript.tops_sure(index)):
                 continue
             played = {laid.card for pile in position.piles for laid in pile}
             for seat in self.seats:
-                for top in _clear(self.spread.before(seat, flip.t - LAG)):
+                for top in _clear(self.centre.before(seat, flip.t - LAG)):
                     card = top.face
                     on = self._fitted(card, position)
                     if (
                         on
                         and card not in played
                         and not self._covered(on, index)
-                        and top in self.spread.before(seat, flip.t + LAG / 2)
+                        and top in self.centre.before(seat, flip.t + LAG / 2)
                     ):
                         call = Call(0, "foul", flip.t, 0, card=card, player=seat, on=on, reason="false_stall")
                         fouls[f"false_stall:{notes[0].key}:{seat}"] = call
@@ -185,10 +185,10 @@ class Spit(Game):
 
     def _covered(self, top: Card, moves: int) -> bool:
         """Whether a card that fitted this top has left a stock for nobody saw where, and so may lie on it."""
-        game = self.story.game
+        game = self.transcript.game
         laid = next(pile[-1] for pile in game.positions[moves].piles if pile[-1].card == top)
         before, after = (
-            {each.reading.card for seat in self.seats for each in self.spread.before(seat, t) if each.reading}
+            {each.reading.card for seat in self.seats for each in self.centre.before(seat, t) if each.reading}
             for t in (laid.t, game.moves[moves].t)
         )
         played = {move.card for move in game.moves[:moves]}
@@ -197,17 +197,17 @@ class Spit(Game):
     @cached_property
     def _sixth_piles(self) -> dict[str, tuple[Call, float]]:
         """Each time that six piles lay before a player, with when the first of them went."""
-        tabletop, fouls = self.spread.tabletop, {}
-        began = next((move.t for move in self.story.game.moves if isinstance(move, Play)), math.inf)
+        tabletop, fouls = self.centre.tabletop, {}
+        began = next((move.t for move in self.transcript.game.moves if isinstance(move, Play)), math.inf)
         until = {number: gone.t for number, gone in tabletop.gone.items()}
         stocks: dict[Seat, list[Top]] = {seat: [] for seat in self.seats}
         rested = sorted(tabletop.tops.values(), key=lambda top: top.since)
         for card in rested:
-            if (seat := self.spread.owner(card)) is None:
+            if (seat := self.centre.owner(card)) is None:
                 continue
             stock = stocks[seat] = [top for top in (*stocks[seat], card) if until.get(top.id, math.inf) > card.since]
             # Six piles from the very start are more likely the spit pile, or something else on the table.
-            if len(stock) > STOCK_PILES and began < card.since < self.story.last.t + PETERED_OUT:
+            if len(stock) > STOCK_PILES and began < card.since < self.transcript.last.t + PETERED_OUT:
                 piles = len(_clear(stock)) + any(_uncovered(top, rested) for top in stock)
                 if piles > STOCK_PILES and not tabletop.troubles(card.since, card.since + SIXTH_PILE_STAYS):
                     call = Call(0, "foul", card.since, 0, player=seat, reason="sixth_pile")
@@ -222,18 +222,18 @@ class Spit(Game):
         """The fouls of a player who flips alone, and changes piles."""
         if not (self.dealt and self.counts_sure):
             return {}
-        alone = [self.story.game.moves[index] for index in self.story.stalls]
+        alone = [self.transcript.game.moves[index] for index in self.transcript.stalls]
         alone = alone[max(0, Holding.dealt(min(self.dealt.values())).spit - 1) :]
         spitter = max(self.dealt, key=self.dealt.__getitem__)
         # The first flip alone is not enough to go by: one miscounted spit card would make it the last of the pairs.
         return {
-            f"wrong_pile:{self.story.note(flip).key}": Call(
+            f"wrong_pile:{self.transcript.note(flip).key}": Call(
                 0, "foul", flip.t, 0, pile=flip.pile, player=spitter, reason="wrong_pile"
             )
             for index, flip in enumerate(alone)
             if index > 1
             and flip.pile not in {earlier.pile for earlier in alone[:index]}
-            and self.spread.sides_left(flip.t - 2 * LAG).count(False) == 1
+            and self.centre.sides_left(flip.t - 2 * LAG).count(False) == 1
         }
 
 

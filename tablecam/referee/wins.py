@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from tablecam.calls.schema import Drafts
-from tablecam.referee.game import Game, Outcome
-from tablecam.referee.story import ACCUSE, Story
+from tablecam.referee.round_state import Outcome, RoundState
+from tablecam.referee.transcript import ACCUSE_BELOW, Transcript
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import SLAP
@@ -21,7 +21,7 @@ COVER_STAYS = 0.5
 
 
 @dataclass(frozen=True)
-class Named:
+class AnnouncedWin:
     """A win that has been announced."""
 
     called: float
@@ -32,26 +32,26 @@ class Named:
         """Cards that come after this are only being thrown in."""
         return min(self.called, self.outcome.t + AFTER_SLAP)
 
-    def played_on(self, story: Story) -> bool:
+    def played_on(self, transcript: Transcript) -> bool:
         signs = 0
-        for move in story.game.moves:
-            call = story.drafts.get(story.note(move).key)
+        for move in transcript.game.moves:
+            call = transcript.drafts.get(transcript.note(move).key)
             if move.t > self.until and not (call and call.corrected):
-                signs += isinstance(move, Flip | Reshuffle) and story.note(move).sure
-                signs += isinstance(move, Play) and move.seat == self.outcome.player and story.is_legal(move)
+                signs += isinstance(move, Flip | Reshuffle) and transcript.note(move).sure
+                signs += isinstance(move, Play) and move.seat == self.outcome.player and transcript.is_legal(move)
         return self.outcome.reason != "forfeit" and signs >= PLAYING_ON
 
 
 def by_play(
-    game: Game, now: float, ended: bool, dealt_again: bool, named: Named | None, denied: float
+    game: RoundState, now: float, ended: bool, dealt_again: bool, named: AnnouncedWin | None, denied: float
 ) -> Outcome | None:
     """A person has `denied` that the round was won by that time."""
-    if not (named or ended) and now < game.story.last.t + AFTER_SLAP:
+    if not (named or ended) and now < game.transcript.last.t + AFTER_SLAP:
         return None
     wins = game.winners(now, ended, dealt_again)
     rest = 1 - sum(chance for chance, outcome in wins if outcome.t <= denied)
     wins = [(chance / rest, outcome) for chance, outcome in wins if outcome.t > denied and rest > 0]
-    if named and game.story.last.t <= named.called and named.outcome.reason != "forfeit":
+    if named and game.transcript.last.t <= named.called and named.outcome.reason != "forfeit":
         before = named.outcome
         if before.reason in ("fewer_cards", "tie"):
             return before
@@ -61,23 +61,25 @@ def by_play(
     if not wins:
         return game.drawn_out(now)
     chance, outcome = wins[0]
-    last = game.story.last.t
+    last = game.transcript.last.t
     over = ended or (game.counted and now > last + game.resumes_within)
-    slap_due = len(game.story.game.position.piles) > 1 and not outcome.slap
+    slap_due = len(game.transcript.game.position.piles) > 1 and not outcome.slap
     waited = ended or now >= max(last + SLAP * slap_due, outcome.t + AFTER_SLAP)
     complete = waited and (outcome.slap or not game.house.require_slap)
     return outcome if complete and chance >= (WON_IN_THE_END if over else WON) else game.drawn_out(now)
 
 
-def with_forfeits(game: Game, calls: Drafts, outcome: Outcome | None, now: float) -> Outcome | None:
+def with_forfeits(game: RoundState, calls: Drafts, outcome: Outcome | None, now: float) -> Outcome | None:
     """A foul that play has gone on over loses the round. Among more than two, it only bars its player."""
-    story, rest = game.story, list[Seat](game.seats)
-    for foul, cover in story.game.fouls_standing(over=outcome is not None):
-        stays = cover is None or (story.note(cover).doubt < ACCUSE and now > cover.t + COVER_STAYS)
-        if foul.seat in rest and stays and calls[story.note(foul).key].verdict == "illegal":
+    transcript, rest = game.transcript, list[Seat](game.seats)
+    for foul, cover in transcript.game.fouls_standing(over=outcome is not None):
+        stays = cover is None or (transcript.note(cover).doubt < ACCUSE_BELOW and now > cover.t + COVER_STAYS)
+        if foul.seat in rest and stays and calls[transcript.note(foul).key].verdict == "illegal":
             rest.remove(foul.seat)
             if len(rest) == 1:
-                return Outcome((cover or story.last).t, rest[0], reason="forfeit")
+                return Outcome((cover or transcript.last).t, rest[0], reason="forfeit")
     if outcome and outcome.player and outcome.player not in rest:
-        return Outcome(outcome.t, max(rest, key=lambda seat: story.game.position.shed.get(seat, 0)), reason="forfeit")
+        return Outcome(
+            outcome.t, max(rest, key=lambda seat: transcript.game.position.shed.get(seat, 0)), reason="forfeit"
+        )
     return outcome

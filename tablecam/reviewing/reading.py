@@ -10,8 +10,8 @@ from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 from tablecam.table.landings import LandingWatcher
+from tablecam.vision.detection import survey
 from tablecam.vision.reader import Reader
-from tablecam.vision.survey import survey
 from tablecam.words.errors import BadInputError
 
 

@@ -13,12 +13,12 @@ from tablecam.art.library import Art, load_art
 from tablecam.cli.options import with_settings
 from tablecam.referee.priors import COUNTED
 from tablecam.rules.seats import Seat, is_seat
-from tablecam.simulate.demo import VIDEO, film_demo
+from tablecam.simulate.demo import DEMO_VIDEO, film_demo
 from tablecam.simulate.film import Film
 from tablecam.simulate.fit import fit
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import FilmLook, Hardship, hardened
-from tablecam.simulate.measured import SUFFIX, Measured, measure
+from tablecam.simulate.measured import MEASURED_SUFFIX, Measured, measure
 from tablecam.simulate.script import Habits
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
@@ -71,7 +71,7 @@ def game(
 def demo(art: Annotated[Path, typer.Option(metavar="FOLDER", help=ART_HELP)] = Path("training/art")) -> None:
     """Film the bundled game again."""
     film_demo(_art(art))
-    print(f"Wrote {VIDEO}", file=sys.stderr)
+    print(f"Wrote {DEMO_VIDEO}", file=sys.stderr)
 
 
 @app.command("measure")
@@ -87,7 +87,7 @@ def measure_films(
 @app.command("fit")
 def fit_priors(folder: Annotated[Path, typer.Argument(exists=True, file_okay=False, help=STORE_HELP)] = STORE) -> None:
     """Count the referee's priors, and the pile network's calibration, on stored measurements."""
-    if not (paths := sorted(folder.glob(f"*{SUFFIX}"))):
+    if not (paths := sorted(folder.glob(f"*{MEASURED_SUFFIX}"))):
         raise BadInputError(f"{folder} holds no measurements. Store some with `measure`.")
     lines = (f"{json.dumps(name)}: {json.dumps(value)}" for name, value in fit(map(Measured.read, paths)).items())
     COUNTED.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

@@ -9,7 +9,7 @@ from tablecam.simulate.games import script_game
 from tablecam.simulate.look import FilmLook
 from tablecam.simulate.script import Habits, Script
 
-VIDEO = Path(__file__).parents[1] / "demo" / "game.mp4"
+DEMO_VIDEO = Path(__file__).parents[1] / "demo" / "game.mp4"
 SHEET = "anglo_poker"
 """The only art in the video that is not drawn here. demo/README.md credits it."""
 DEMO_LOOK = FilmLook(card=124, noise=0.5, deck=2, surface="wood", seed=0, supersample=1.5)
@@ -22,6 +22,6 @@ def demo_script() -> Script:
     return script_game(672, HouseRules(best_of=1), habits)
 
 
-def film_demo(art: Art, path: Path = VIDEO) -> None:
+def film_demo(art: Art, path: Path = DEMO_VIDEO) -> None:
     printed = Art(sheets=[sheet for sheet in art.sheets if sheet.name == SHEET])
     Film(demo_script(), DEMO_LOOK, printed).save(path, DEMO_CRF, "slow", "psnr")

@@ -13,8 +13,8 @@ from typing import TypeAlias
 
 from tablecam.calls.schema import Call
 from tablecam.measurements import PileEvent, dot, unit
-from tablecam.referee.game import PASSING
-from tablecam.referee.spread import Spread
+from tablecam.referee.centre import CentrePiles
+from tablecam.referee.round_state import PASSING
 from tablecam.rules.round import RACE
 from tablecam.rules.speed import SLAP
 from tablecam.simulate.measured import Measured
@@ -59,17 +59,17 @@ class Counts:
         began = min(call.t for call in truth if call.type == "round_start") + CARD_SLACK / 2
         # With no speeds, the referee's clock keeps to the truth's.
         told = [(t, replace(each, speed=None) if isinstance(each, PileEvent) else each) for t, each in game.told]
-        for spread in replace(game, told=told).refereed()[0].spreads:
-            events = [(each.event, each.pile) for each in spread.placed if began < each.event.t < cards[-1].t + SLAP]
-            self._events(spread, [(event, pile) for event, pile in events if event.id in spread.tabletop.events], cards)
-            self._slaps(spread, truth)
+        for centre in replace(game, told=told).refereed()[0].centres:
+            events = [(each.event, each.pile) for each in centre.placed if began < each.event.t < cards[-1].t + SLAP]
+            self._events(centre, [(event, pile) for event, pile in events if event.id in centre.tabletop.events], cards)
+            self._slaps(centre, truth)
         for before, play in pairwise(sorted(cards, key=lambda call: (call.pile or 0, call.t))):
             house = game.truth.house
             if play.type == "play" and not (house.runs or house.jokers or house.doubles):
                 raced = before.type == "play" and before.player != play.player and 0 < play.t - before.t < RACE
                 self.plays.append((play, raced))
 
-    def _events(self, spread: Spread, events: list[tuple[PileEvent, int]], cards: list[Call]) -> None:
+    def _events(self, centre: CentrePiles, events: list[tuple[PileEvent, int]], cards: list[Call]) -> None:
         true, last, unpaired = _paired(events, cards), dict[int, float](), Counter[int]()
         for event, pile in events:
             if event.reading is None:
@@ -90,18 +90,18 @@ class Counts:
                 came = sum(-1 if each.type == "take_back" else _other_rank(each, call) for each in since)
                 self.samples["unseen"].append((event.unseen, came > unpaired[pile]))
                 self.samples["flipped"].append((event.flipped, call.type == "flip"))
-            if call and call.type == "play" and call.player in (chairs := spread.seating.chairs):
+            if call and call.type == "play" and call.player in (chairs := centre.seating.chairs):
                 ways = (unit(chairs[seat] - event.at) for seat in sorted(chairs, key=lambda seat: seat != call.player))
                 self.bearings.append([dot(event.bearing, way) - abs(event.bearing) for way in ways])
             last[pile] = call.t if call else last.get(pile, event.t)
             unpaired[pile] = 0 if call else unpaired[pile] + 1
 
-    def _slaps(self, spread: Spread, truth: Sequence[Call]) -> None:
+    def _slaps(self, centre: CentrePiles, truth: Sequence[Call]) -> None:
         """The likeliest slap after each card that is followed by a pause, and whether that card ended the round."""
-        for end in (call for call in truth if call.type in ("stall", "round_won") and spread.landings):
+        for end in (call for call in truth if call.type in ("stall", "round_won") and centre.observations):
             t = max((call.t for call in truth if call.type == "play" and call.t <= end.t), default=-math.inf)
-            if spread.landings[0].t < t < spread.landings[-1].t + CARD_SLACK:
-                chances = (slap.chance for slap in spread.tabletop.slaps.values() if t - PASSING < slap.t < t + SLAP)
+            if centre.observations[0].t < t < centre.observations[-1].t + CARD_SLACK:
+                chances = (slap.chance for slap in centre.tabletop.slaps.values() if t - PASSING < slap.t < t + SLAP)
                 self.samples["slapped"].append((max(chances, default=0), end.type == "round_won"))
 
     def fitted(self) -> dict[str, Points | float]:

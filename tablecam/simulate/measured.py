@@ -10,13 +10,13 @@ from tablecam.calls.schema import Call
 from tablecam.capture.video import Video
 from tablecam.measurements import Measurement, Tick
 from tablecam.pipeline import Pipeline
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.referee.referee import Referee
-from tablecam.simulate.perfect import ticked
+from tablecam.simulate.ideal_watcher import ticked
 from tablecam.simulate.truth_file import Truth, truth_of
 from tablecam.storage.settings import Settings
 
-SUFFIX = ".json.xz"
+MEASURED_SUFFIX = ".json.xz"
 TICK = 1 / 15
 
 
@@ -30,7 +30,9 @@ class Measured:
     @classmethod
     def read(cls, path: Path) -> Self:
         stored = json.loads(lzma.decompress(path.read_bytes()))
-        told = [(t, each) for t, line in stored["told"] if isinstance(each := journal.from_json(line), Measurement)]
+        told = [
+            (t, each) for t, line in stored["told"] if isinstance(each := serialisation.from_json(line), Measurement)
+        ]
         return cls(truth_of(stored["truth"]), told, stored["duration"])
 
     def refereed(self) -> tuple[Referee, list[Call]]:
@@ -48,7 +50,9 @@ def measure(video: Path, folder: Path) -> Path:
     with Video(video) as frames:
         for frame in frames.at_full_speed():
             t, steps = frame.t, pipeline.see(frame)
-            told += [(t, journal.to_json(step.measurement)) for step in steps if not isinstance(step.measurement, Tick)]
-    path = folder / f"{video.stem}{SUFFIX}"
+            told += [
+                (t, serialisation.to_json(step.measurement)) for step in steps if not isinstance(step.measurement, Tick)
+            ]
+    path = folder / f"{video.stem}{MEASURED_SUFFIX}"
     path.write_bytes(lzma.compress(json.dumps({"truth": truth, "duration": t, "told": told}).encode()))
     return path

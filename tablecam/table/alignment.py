@@ -15,9 +15,9 @@ import numpy as np
 from tablecam.measurements import dot
 from tablecam.picture import Array
 from tablecam.table.peaks import Peak
-from tablecam.vision.sighting import UNREAD, Belief, Sighting, pooled
+from tablecam.vision.sighting import UNIFORM, Belief, Sighting, pooled
 
-MISREAD = 3
+MISREAD_COST = 3
 """The cost of a clear read of a whole card being of something else than the top."""
 HEAVIEST = 2.3
 """Successive reads of one card share their errors, and weigh no more than this many of the best of them."""
@@ -25,7 +25,7 @@ NO_SIGN = 0.003
 """The chance that the top changes between two reads, in plain view and with no sign."""
 SUREST = 0.95
 """The most that a peak's mass counts for as a probability."""
-ALIKE = 0.5
+SAME_CARD_COSINE = 0.5
 """The cosine from which two beliefs are of one card."""
 EARLY = 0.15
 """Seconds before a peak in which the card that makes it is often read."""
@@ -33,14 +33,14 @@ DESCENT = 0.8
 """The most seconds from that first read to the peak."""
 ANOTHERS = 4
 """The product of the strengths of two opposite bearings from which two players made the peaks."""
-LET_GO, IN_VIEW = 0.02, 0.6
+FREE_SHARE, IN_VIEW = 0.02, 0.6
 """The most of a card that is under fingers, and the least that its read weighs, where nobody holds it."""
 VOTE = 4
 """The log odds that a clear read gives its card, against the other reads between the same peaks."""
 
 
 @dataclass(frozen=True, eq=False)
-class Read:
+class TopRead:
     t: float
     card: Sighting | None
     """None where the pile was bare or face down."""
@@ -48,32 +48,32 @@ class Read:
     """1 for a clear read of a whole card."""
 
     @classmethod
-    def of(cls, t: float, card: Sighting, visible: float) -> "Read":
+    def of(cls, t: float, card: Sighting, visible: float) -> "TopRead":
         """A card that seems covered may be an old one that sticks out."""
         return cls(t, card, visible * card.face * (1 - card.covered / 2) * float(card.belief.ranks.max()) ** 4)
 
     @property
     def released(self) -> bool:
-        return self.card is not None and self.card.fingers < LET_GO and self.weight > IN_VIEW
+        return self.card is not None and self.card.fingers < FREE_SHARE and self.weight > IN_VIEW
 
     @cached_property
     def direction(self) -> Array:
         """A unit vector with a part for each card, and one for no face."""
-        belief = self.card.belief if self.card else UNREAD
+        belief = self.card.belief if self.card else UNIFORM
         chances = np.append(np.outer(belief.ranks[:-1], belief.suits), [belief.ranks[-1], 0]) * bool(self.card)
         chances[-1] = not self.card
         return np.asarray(chances / np.linalg.norm(chances))
 
 
 @dataclass(eq=False)
-class Run:
+class TopInterval:
     """The time for which one card lay on top."""
 
     since: float
     peak: Peak | None
     """That brought it, if any did."""
-    reads: list[Read] = field(default_factory=list)
-    rivals: list[Read] = field(default_factory=list)
+    reads: list[TopRead] = field(default_factory=list)
+    rivals: list[TopRead] = field(default_factory=list)
     """The reads in that time of cards that were the top at no other."""
     doubted: list[Peak] = field(default_factory=list)
     """The peaks in that time that are taken to have changed nothing."""
@@ -96,77 +96,82 @@ class Run:
 
 
 @lru_cache(32)
-def _believed(reads: tuple[Read, ...], rivals: tuple[Read, ...]) -> Belief:
+def _believed(reads: tuple[TopRead, ...], rivals: tuple[TopRead, ...]) -> Belief:
     """A few faint reads, or reads that disagree, leave the doubt for the rules to settle."""
     seen = [(read.card.belief, read.weight) for read in reads if read.card]
     if not seen:
-        return UNREAD
+        return UNIFORM
     own = pooled([belief for belief, _ in seen], [weight**2 for _, weight in seen])
     others = [(read.card.belief, read.weight) for read in rivals if read.card]
     doubt = sum(weight for _, weight in others)
     lead = math.exp(VOTE * (_together([weight for _, weight in seen]) - _together([weight for _, weight in others])))
-    rest = [(UNREAD.ranks, math.exp(-VOTE * doubt) / 4), *((belief.ranks, weight / doubt) for belief, weight in others)]
+    rest = [
+        (UNIFORM.ranks, math.exp(-VOTE * doubt) / 4),
+        *((belief.ranks, weight / doubt) for belief, weight in others),
+    ]
     ranks = lead * own.ranks + sum(each * share for each, share in rest)
     return Belief(ranks / ranks.sum(), own.suits)
 
 
-def aligned(reads: Sequence[Read], peaks: Sequence[Peak], times: Array, unseen: Array) -> list[Run]:
+def aligned(reads: Sequence[TopRead], peaks: Sequence[Peak], times: Array, unseen: Array) -> list[TopInterval]:
     """The tops from the first read on. Reads and peaks are in time order, and at these `times` so many cards are
     expected to have come with no peak."""
     cards = _cards(reads)
     steps = _steps(reads, [peak for peak in peaks if peak.t > reads[0].t], cards)
     faceless = {cards[read] for read in reads if read.card is None}
-    runs, tops = [Run(reads[0].t, None)], [cards[reads[0]]]
+    intervals, tops = [TopInterval(reads[0].t, None)], [cards[reads[0]]]
     expected = np.diff(np.interp([step.t for step in steps], times, unseen.cumsum()), prepend=0).tolist()
     path = _search(steps, expected, max(cards.values()), tops[0], faceless)
     for step, (top, changed) in zip(steps, path, strict=True):
         if changed:
-            runs.append(Run(step.t, step if isinstance(step, Peak) else None))
+            intervals.append(TopInterval(step.t, step if isinstance(step, Peak) else None))
             tops.append(top)
         elif isinstance(step, Peak):
-            run = runs[-1]
-            if runs[1:] and _only_lands(run, step, runs[-2], [read for read in reads if cards[read] == top]):
-                runs[-2].doubted += [run.peak] if run.peak and run.peak.mass < 0.5 else []
-                run.since, run.peak = step.t, step
+            interval = intervals[-1]
+            if intervals[1:] and _only_lands(
+                interval, step, intervals[-2], [read for read in reads if cards[read] == top]
+            ):
+                intervals[-2].doubted += [interval.peak] if interval.peak and interval.peak.mass < 0.5 else []
+                interval.since, interval.peak = step.t, step
             else:
-                run.doubted.append(step)
+                interval.doubted.append(step)
     for read in reads:
-        now = max(number for number, run in enumerate(runs) if run.since <= read.t)
+        now = max(number for number, interval in enumerate(intervals) if interval.since <= read.t)
         if cards[read] == tops[now]:
-            runs[now].reads.append(read)
-        elif runs[now + 1 :] and cards[read] == tops[now + 1] and read.t > runs[now + 1].since - DESCENT:
-            runs[now + 1].reads.append(read)
+            intervals[now].reads.append(read)
+        elif intervals[now + 1 :] and cards[read] == tops[now + 1] and read.t > intervals[now + 1].since - DESCENT:
+            intervals[now + 1].reads.append(read)
         elif cards[read] not in tops:
-            runs[now].rivals.append(read)
-    return runs
+            intervals[now].rivals.append(read)
+    return intervals
 
 
-def _only_lands(run: Run, peak: Peak, before: Run, reads: Sequence[Read]) -> bool:
+def _only_lands(interval: TopInterval, peak: Peak, before: TopInterval, reads: Sequence[TopRead]) -> bool:
     """Whether the card that seemed to begin a run was poised, or on its way down, until this later peak."""
-    mass = run.peak.mass if run.peak else 0
+    mass = interval.peak.mass if interval.peak else 0
     if (
         peak.kind != "laid"
-        or run.doubted
-        or (mass > 0.5 and run.peak and dot(run.peak.bearing, peak.bearing) < -ANOTHERS)
+        or interval.doubted
+        or (mass > 0.5 and interval.peak and dot(interval.peak.bearing, peak.bearing) < -ANOTHERS)
     ):
         return False
-    if peak.t < run.since + DESCENT:
+    if peak.t < interval.since + DESCENT:
         return peak.mass > mass or before.cleared
-    free = any(read.released for read in reads if run.since + EARLY < read.t < peak.t)
+    free = any(read.released for read in reads if interval.since + EARLY < read.t < peak.t)
     return peak.mass > max(0.5, mass / 2) and (not free or mass < 0.5)
 
 
-def _cards(reads: Sequence[Read]) -> dict[Read, int]:
+def _cards(reads: Sequence[TopRead]) -> dict[TopRead, int]:
     """A number for each read, from 1, which is the same for reads of the same card."""
     ordered = sorted(reads, key=lambda read: -read.weight)
     directions = np.array([read.direction for read in ordered])
     numbers: list[int] = []
-    for own, heaviest in enumerate((directions @ directions.T > ALIKE).argmax(1).tolist()):
+    for own, heaviest in enumerate((directions @ directions.T > SAME_CARD_COSINE).argmax(1).tolist()):
         numbers.append(numbers[heaviest] if heaviest < own else max(numbers, default=0) + 1)
     return dict(zip(ordered, numbers, strict=True))
 
 
-class _Sight(NamedTuple):
+class _ReadGroup(NamedTuple):
     """Successive reads of one card."""
 
     t: float
@@ -178,16 +183,21 @@ def _together(weights: Sequence[float]) -> float:
     return min(sum(weights), HEAVIEST * min(1, max(weights, default=0)))
 
 
-def _steps(reads: Sequence[Read], peaks: Sequence[Peak], cards: dict[Read, int]) -> list[Peak | _Sight]:
+def _steps(reads: Sequence[TopRead], peaks: Sequence[Peak], cards: dict[TopRead, int]) -> list[Peak | _ReadGroup]:
     """The peaks, and between them the reads. A read from just before a card is laid counts half on each side."""
     sights = []
     for read in reads:
         laid = [peak.t for peak in peaks if read.card and peak.kind == "laid" and 0 < peak.t - read.t < EARLY][:1]
-        sights += [_Sight(t, cards[read], (read.weight / (1 + len(laid)),)) for t in (read.t, *laid)]
-    steps: list[Peak | _Sight] = []
-    every: list[Peak | _Sight] = [*peaks, *sights]
+        sights += [_ReadGroup(t, cards[read], (read.weight / (1 + len(laid)),)) for t in (read.t, *laid)]
+    steps: list[Peak | _ReadGroup] = []
+    every: list[Peak | _ReadGroup] = [*peaks, *sights]
     for step in sorted(every, key=lambda step: step.t):
-        if isinstance(step, _Sight) and steps and isinstance(last := steps[-1], _Sight) and last.card == step.card:
+        if (
+            isinstance(step, _ReadGroup)
+            and steps
+            and isinstance(last := steps[-1], _ReadGroup)
+            and last.card == step.card
+        ):
             steps[-1] = last._replace(weights=last.weights + step.weights)
         else:
             steps.append(step)
@@ -195,7 +205,7 @@ def _steps(reads: Sequence[Read], peaks: Sequence[Peak], cards: dict[Read, int])
 
 
 def _search(
-    steps: Sequence[Peak | _Sight], unseen: Sequence[float], cards: int, first: int, faceless: set[int]
+    steps: Sequence[Peak | _ReadGroup], unseen: Sequence[float], cards: int, first: int, faceless: set[int]
 ) -> list[tuple[int, bool]]:
     """The top at each step, and whether that is a new one. 0 stands for any card that was never read."""
     states = range(cards + 1)
@@ -205,7 +215,7 @@ def _search(
             chance = min(SUREST, step.mass)
             stay, change, wrong = -math.log(1 - chance), -math.log(chance), [0.0 for _ in states]
         else:
-            weight = MISREAD * _together(step.weights)
+            weight = MISREAD_COST * _together(step.weights)
             stay, change, wrong = (
                 0,
                 -math.log(min(0.1, NO_SIGN + expected)),

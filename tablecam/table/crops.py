@@ -11,10 +11,10 @@ from tablecam.capture.thumbnail import halved
 from tablecam.measurements import unit
 from tablecam.picture import Array, Picture
 from tablecam.table.plane import Plane, mapped, point
-from tablecam.table.shot import Shot
+from tablecam.table.stable_frame import StableFrame
 from tablecam.vision.pile import AROUND, WINDOW
 
-DETAIL, FINEST = 4.5, 7
+CROP_DETAIL, FINEST = 4.5, 7
 """Pixels to a centimetre in the pictures that the network learned from: where the slant leaves fewest, and at most."""
 KEPT_PIXELS = 16 * 1280 * 720
 """Of whole frames, from which a card can still be read."""
@@ -24,7 +24,7 @@ _TO_BGR = np.column_stack([_TO_BGR, -_TO_BGR @ (16, 128, 128)])
 
 
 @dataclass(frozen=True, eq=False)
-class Reduced:
+class SmallFrame:
     """A frame at about the network's scale."""
 
     t: float
@@ -34,19 +34,19 @@ class Reduced:
     """From the first picture's pixels to this one's."""
 
 
-class History:
+class FrameHistory:
     def __init__(self) -> None:
-        self.pictures: deque[Reduced] = deque(maxlen=WINDOW)
-        self.shots: dict[float, Shot] = {}
+        self.pictures: deque[SmallFrame] = deque(maxlen=WINDOW)
+        self.frames: dict[float, StableFrame] = {}
         """The latest, by their times."""
         self._halvings = 1
 
     def scale_for(self, plane: Plane, at: Array) -> None:
         across, along = np.linalg.svd(plane.axes(at), compute_uv=False)
-        self._halvings = max(0, round(math.log2(max(along / DETAIL, across / FINEST))))
+        self._halvings = max(0, round(math.log2(max(along / CROP_DETAIL, across / FINEST))))
 
-    def add(self, shot: Shot) -> None:
-        frame, scale = shot.frame, 2**-self._halvings
+    def add(self, stable: StableFrame) -> None:
+        frame, scale = stable.frame, 2**-self._halvings
         luma, u, v = frame.luma, frame.u, frame.v
         if self._halvings:
             luma = halved(luma)
@@ -55,10 +55,10 @@ class History:
         for _ in range(self._halvings - 1):
             luma, u, v = halved(luma), halved(u), halved(v)
         inward = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
-        self.pictures.append(Reduced(shot.t, cv2.merge([luma, u, v]), inward @ shot.place))
-        self.shots[shot.t] = shot
-        if len(self.shots) > min(WINDOW, max(3, KEPT_PIXELS // math.prod(frame.size))):
-            del self.shots[next(iter(self.shots))]
+        self.pictures.append(SmallFrame(stable.t, cv2.merge([luma, u, v]), inward @ stable.place))
+        self.frames[stable.t] = stable
+        if len(self.frames) > min(WINDOW, max(3, KEPT_PIXELS // math.prod(frame.size))):
+            del self.frames[next(iter(self.frames))]
 
 
 class Anchor:
@@ -72,6 +72,6 @@ class Anchor:
         places = at + AROUND * self.turn
         self._pixels = plane.pixels(np.moveaxis(point(places), 0, -1))
 
-    def crop(self, reduced: Reduced) -> Picture:
+    def crop(self, reduced: SmallFrame) -> Picture:
         spots = mapped(self._pixels, reduced.place)
         return cv2.transform(cv2.remap(reduced.picture, spots, None, cv2.INTER_LINEAR, borderValue=_OUTSIDE), _TO_BGR)

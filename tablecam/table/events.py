@@ -10,20 +10,20 @@ import numpy as np
 
 from tablecam.measurements import PileEvent, Reading, Retracted, Slap
 from tablecam.picture import Array
-from tablecam.table.alignment import Run
-from tablecam.table.look import reading_of
+from tablecam.table.alignment import TopInterval
 from tablecam.table.peaks import SPAN, Peak, peaks
 from tablecam.table.plane import middle
+from tablecam.table.top_view import reading_of
 
-Event = TypeVar("Event", PileEvent, Slap)
+AnyEvent = TypeVar("AnyEvent", PileEvent, Slap)
 
-WEAK, FAINT = 0.15, 0.08
+CARD_MASS, SLAP_MASS = 0.15, 0.08
 """The mass from which a peak may be a card laid or taken, and from which it may be a slap."""
 EMPTY_HAND = 0.22
 """The mass of a slap that a hand gives by covering the whole top."""
 SAME_EVENT = 1
 """Seconds by which an event can move and keep its id."""
-SLIGHT = 0.01
+LEAST_CHANGE = 0.01
 """A change in a probability that is not worth telling."""
 
 
@@ -32,43 +32,58 @@ def unclaimed(looks: Array, found: Sequence[Peak]) -> Array:
     return np.asarray(looks["laid"] + looks["unseen"] - sum(peak.rates for peak in found if peak.kind == "laid"))
 
 
-def pile_events(looks: Array, runs: Sequence[Run], unseen: Array, final: float) -> Iterator[tuple[PileEvent, Run]]:
+def pile_events(
+    looks: Array, intervals: Sequence[TopInterval], unseen: Array, final: float
+) -> Iterator[tuple[PileEvent, TopInterval]]:
     """Those after the `final` time, each with the run that it began, or else fell in. The caller gives their ids."""
-    times, read = looks["t"], runs[0].since
-    for run, until in zip(runs, [*(run.since for run in runs[1:]), math.inf], strict=True):
+    times, read = looks["t"], intervals[0].since
+    for interval, until in zip(intervals, [*(interval.since for interval in intervals[1:]), math.inf], strict=True):
         # Backs that are dealt or gathered make peaks too.
-        if run.since > max(final, runs[0].since) and (
-            run.reads or looks["face"][(times >= run.since) & (times <= until)][-3:].mean() > 0.5
+        if interval.since > max(final, intervals[0].since) and (
+            interval.reads or looks["face"][(times >= interval.since) & (times <= until)][-3:].mean() > 0.5
         ):
-            unwatched = (times > read) & (times <= max([run.since, *(each.t for each in run.reads[:1])]))
+            unwatched = (times > read) & (times <= max([interval.since, *(each.t for each in interval.reads[:1])]))
             laid, taken = unseen * unwatched, float(looks["taken"][unwatched].sum())
             # A card that made no peak is dated by the faint signs of it, but never among the events that are final.
-            signs = laid * (times > final) + (times == run.since) * np.finfo(float).eps
-            peak = run.peak or Peak.of(looks, "laid", signs**2 * signs.sum() / (signs**2).sum())
-            reading = None if run.cleared else reading_of(run.belief)
-            yield _event(looks, peak, run, reading, read, float(laid.sum()) if run.peak else 0, taken), run
+            signs = laid * (times > final) + (times == interval.since) * np.finfo(float).eps
+            peak = interval.peak or Peak.of(looks, "laid", signs**2 * signs.sum() / (signs**2).sum())
+            reading = None if interval.cleared else reading_of(interval.belief)
+            yield (
+                _event(looks, peak, interval, reading, read, float(laid.sum()) if interval.peak else 0, taken),
+                interval,
+            )
         yield from (
-            (event, run) for event in (() if run.cleared else _doubted(looks, run, until, read)) if event.t > final
+            (event, interval)
+            for event in (() if interval.cleared else _doubted(looks, interval, until, read))
+            if event.t > final
         )
-        read = max([read, *(each.t for each in run.reads)])
+        read = max([read, *(each.t for each in interval.reads)])
 
 
-def _doubted(looks: Array, run: Run, until: float, read: float) -> Iterator[PileEvent]:
+def _doubted(looks: Array, interval: TopInterval, until: float, read: float) -> Iterator[PileEvent]:
     """The peaks after which no other top was read. An old card that sticks out can pass for the top, and so can its
     twin from a second deck, so the referee is told of the stronger ones."""
-    for peak, end in zip(run.doubted, [*(peak.t for peak in run.doubted[1:]), until], strict=False):
-        unread = math.exp(-sum(each.weight for each in run.reads if peak.t <= each.t < end))
-        if unread < WEAK and peak.mass > 0.5:
-            yield _event(looks, peak, run, reading_of(run.belief), read)
-        elif peak.mass * unread > (WEAK if end < math.inf else 2 * WEAK):
-            yield _event(looks, replace(peak, mass=peak.mass * unread, rates=peak.rates * unread), run, Reading(), read)
+    for peak, end in zip(interval.doubted, [*(peak.t for peak in interval.doubted[1:]), until], strict=False):
+        unread = math.exp(-sum(each.weight for each in interval.reads if peak.t <= each.t < end))
+        if unread < CARD_MASS and peak.mass > 0.5:
+            yield _event(looks, peak, interval, reading_of(interval.belief), read)
+        elif peak.mass * unread > (CARD_MASS if end < math.inf else 2 * CARD_MASS):
+            yield _event(
+                looks, replace(peak, mass=peak.mass * unread, rates=peak.rates * unread), interval, Reading(), read
+            )
 
 
 def _event(
-    looks: Array, peak: Peak, run: Run, reading: Reading | None, read: float, laid: float = 0, taken: float = 0
+    looks: Array,
+    peak: Peak,
+    interval: TopInterval,
+    reading: Reading | None,
+    read: float,
+    laid: float = 0,
+    taken: float = 0,
 ) -> PileEvent:
     """The top before was last `read` at that time. Since then, so much more may have been `laid` and `taken`."""
-    is_laid, top = peak.kind == "laid", run.best
+    is_laid, top = peak.kind == "laid", interval.best
     # Where the hand passed for a slap, the slap's bearing tells whose the card is.
     slapped = min(1, looks["slapped"][np.abs(looks["t"] - peak.t) < SAME_EVENT / 4].sum()) if is_laid else 0
     bearing = peak.bearing + peak.mean(looks["slapper"]) * slapped
@@ -84,7 +99,7 @@ def _event(
         round(peak.mean(looks["bundle"]).real, 1),
         round(laid * is_laid, 4),
         round(max(0, peak.t - read), 2),
-        released=bool(reading and reading.card) and any(each.released and each.t > peak.t for each in run.reads),
+        released=bool(reading and reading.card) and any(each.released and each.t > peak.t for each in interval.reads),
     )
 
 
@@ -102,13 +117,13 @@ def slaps(looks: Array) -> list[Slap]:
             round(min(1, peak.mass), 2),
             _rounded(peak.bearing),
         )
-        for peak in peaks(touches, "slapped", FAINT)
+        for peak in peaks(touches, "slapped", SLAP_MASS)
     ]
 
 
 def revised(
-    told: Sequence[Event], found: Sequence[Event], ids: Iterator[int], final: float
-) -> tuple[list[Event], list[Event | Retracted]]:
+    told: Sequence[AnyEvent], found: Sequence[AnyEvent], ids: Iterator[int], final: float
+) -> tuple[list[AnyEvent], list[AnyEvent | Retracted]]:
     """The events that are `found` now, under the ids that they were `told` by, and the news among them. Those from
     before the `final` time are no longer worked out, and stand as they were told."""
     told = [old for old in told if old.t > final - SAME_EVENT / 8]
@@ -123,7 +138,7 @@ def revised(
     for apart, i, j in pairs:
         if apart < 2 * SAME_EVENT and j not in earlier and i not in earlier.values():
             earlier[j] = i
-    news: list[Event | Retracted] = [
+    news: list[AnyEvent | Retracted] = [
         Retracted(old.id) for i, old in enumerate(told) if i not in earlier.values() and not settled[i]
     ]
     standing = []
@@ -134,7 +149,7 @@ def revised(
     return standing, news
 
 
-def _apart(old: Event, new: Event) -> float:
+def _apart(old: AnyEvent, new: AnyEvent) -> float:
     """Seconds, and more for events whose tops are different cards."""
     return abs(old.t - new.t) + SAME_EVENT * (getattr(old, "face", None) != getattr(new, "face", None))
 
@@ -148,12 +163,12 @@ def _alike(old: PileEvent | Slap, new: PileEvent | Slap) -> bool:
     if abs(old.t - new.t) > SAME_EVENT / 8 or not near(old.bearing, new.bearing, 1):
         return False
     if isinstance(old, Slap) or isinstance(new, Slap):
-        return isinstance(old, Slap) and isinstance(new, Slap) and near(old.chance, new.chance, FAINT)
+        return isinstance(old, Slap) and isinstance(new, Slap) and near(old.chance, new.chance, SLAP_MASS)
     doubts = [1 - each.reading.confidence if each.reading else 0 for each in (old, new)]
     return (
         (old.face, old.speed, old.released) == (new.face, new.speed, new.released)
-        and near(doubts[0], doubts[1], SLIGHT)
-        and all(near(getattr(old, name), getattr(new, name), SLIGHT) for name in ("laid", "taken", "unseen"))
+        and near(doubts[0], doubts[1], LEAST_CHANGE)
+        and all(near(getattr(old, name), getattr(new, name), LEAST_CHANGE) for name in ("laid", "taken", "unseen"))
         and near(old.flipped, new.flipped, 1)
         and near(old.bundle, new.bundle, 1)
     )

@@ -11,8 +11,8 @@ from tablecam.measurements import TOWARDS, Framing, dot
 from tablecam.picture import Quad
 from tablecam.rules.cards import JOKER, Card
 from tablecam.rules.seats import Seat
-from tablecam.table.places import IN_PLACE
-from tablecam.table.plane import HEIGHT, WIDTH, middle
+from tablecam.table.plane import CARD_HEIGHT, CARD_WIDTH, middle
+from tablecam.table.search import IN_PLACE
 from tablecam.table.watcher import Watcher
 from tablecam.vision import quads
 from tablecam.vision.reader import Reader
@@ -22,13 +22,13 @@ FOLLOWED = 4
 """The newest piles, on which the pile network looks out for more cards."""
 REST, UNREAD_AFTER = 0.4, 1
 """Seconds after which a card is told of: one that reads clearly, and any other."""
-PUSHED = 3
+PUSHED_WITHIN = 3
 """Seconds within which a card that vanished and then shows elsewhere was only pushed."""
-SURE = 0.95
+CLEAR_FACE = 0.95
 SOME_BEARING = 0.5
 ARM = 25
 """Levels of brightness or colour by which an arm differs from the table."""
-REMEMBERED = 120
+KEPT_LANDINGS = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,36 +65,38 @@ class LandingWatcher:
         if not told:
             return []
         self._framing = next((each for each in told if isinstance(each, Framing)), self._framing)
-        scene, landings = self._watcher.scene, []
-        faces = [place.at for place in reversed(scene.places.lying) if place.card.face_up and not self._every_card]
+        table, landings = self._watcher.table, []
+        faces = [place.at for place in reversed(table.places.lying) if place.card.face_up and not self._every_card]
         self._watcher.follow(faces[:FOLLOWED], certain=self._every_card)
         for each in self._lying():
             if each.id not in self._told and self._has_landed(each, frame.t):
                 if not any(self._is_again(each, number) for number in self._told):
                     quad = self._watcher.pixels(each.card.quad)
                     landings.append(Landing(each.t, each.card.belief.card, self._player(each), quad))
-                self._told = dict([*self._told.items()][-REMEMBERED:]) | {each.id: each.card}
-        there = scene.tops.keys() | {place.id for place in scene.places.lying}
+                self._told = dict([*self._told.items()][-KEPT_LANDINGS:]) | {each.id: each.card}
+        there = table.tops.keys() | {place.id for place in table.places.lying}
         self._seen = {number: frame.t if number in there else self._seen.get(number, frame.t) for number in self._told}
         return landings
 
     def _lying(self) -> Iterator[_Lying]:
         """The cards that were laid on followed piles, and those that the search found. The pile network is asked about
         each of those afterwards."""
-        scene = self._watcher.scene
-        for follower in scene.followers:
-            for run, event in follower.events.items():
-                if run.best and event.laid >= event.taken:
-                    card = replace(run.best, belief=run.belief)
+        table = self._watcher.table
+        for tracker in table.trackers:
+            for interval, event in tracker.events.items():
+                if interval.best and event.laid >= event.taken:
+                    card = replace(interval.best, belief=interval.belief)
                     yield _Lying(event.id, event.t, card, event.t, event.bearing, event.laid > 0.5)
-        for place in (each for each in scene.places.lying if each.id not in self._told):
-            came = (each.last_laid(place.since + REST) for each in scene.followers if abs(each.at - place.at) < WIDTH)
+        for place in (each for each in table.places.lying if each.id not in self._told):
+            came = (
+                each.last_laid(place.since + REST) for each in table.trackers if abs(each.at - place.at) < CARD_WIDTH
+            )
             peak = next(came, None)
             yield _Lying(place.id, place.since, place.card, *((peak.t, peak.bearing) if peak else (place.since, 0j)))
 
     def _player(self, lying: _Lying) -> Seat | None:
         """Nobody's chair is known here, and arms come in slantwise, so the edge that the arm crossed counts too."""
-        pictures = self._watcher.scene.history.pictures
+        pictures = self._watcher.table.history.pictures
         then = min(pictures, key=lambda each: abs(each.t - lying.t)).picture
         others = [each.picture for each in (pictures[0], pictures[-1]) if each.picture.shape == then.shape]
         arm = np.max([cv2.absdiff(then, other).max(2) > ARM for other in others] or [np.zeros(then.shape[:2])], 0)
@@ -106,13 +108,13 @@ class LandingWatcher:
 
     def _has_landed(self, lying: _Lying, t: float) -> bool:
         card = lying.card
-        if not (self._watcher.scene.shows(card) if self._every_card else card.face_up):
+        if not (self._watcher.table.shows(card) if self._every_card else card.face_up):
             return False
-        if not self._every_card and quads.height(card.quad) > (1 + IN_PLACE) * HEIGHT:
+        if not self._every_card and quads.height(card.quad) > (1 + IN_PLACE) * CARD_HEIGHT:
             return False  # it is nearer to the camera than the table is, as in a fan
-        if card.belief.card in (JOKER, None) and card.face_up and card.face < SURE:
+        if card.belief.card in (JOKER, None) and card.face_up and card.face < CLEAR_FACE:
             return False  # any picture on white might be a joker, or a card that cannot be read
-        return t - lying.found > (REST / (1 + self._every_card) if card.belief.legible(SURE) else UNREAD_AFTER)
+        return t - lying.found > (REST / (1 + self._every_card) if card.belief.legible(CLEAR_FACE) else UNREAD_AFTER)
 
     def _is_again(self, lying: _Lying, number: int) -> bool:
         """Whether it is the card that was told of under this number, and has only been pushed or seen anew."""
@@ -121,7 +123,7 @@ class LandingWatcher:
         if card.face_up != told.face_up:
             return False
         # A card that has gone out of focus looks like a joker, or like nothing.
-        if apart < WIDTH / 4 and (not card.belief.legible(SURE) or card.belief.card == JOKER):
+        if apart < CARD_WIDTH / 4 and (not card.belief.legible(CLEAR_FACE) or card.belief.card == JOKER):
             return True
-        pushed = not lying.laid and 0 <= lying.found - self._seen.get(number, 0) < PUSHED
-        return same > 0.3 and (apart < HEIGHT or pushed)
+        pushed = not lying.laid and 0 <= lying.found - self._seen.get(number, 0) < PUSHED_WITHIN
+        return same > 0.3 and (apart < CARD_HEIGHT or pushed)

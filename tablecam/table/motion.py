@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from tablecam.picture import Array, Picture
-from tablecam.table.shot import Shot
+from tablecam.table.stable_frame import StableFrame
 
 DIFFERENT = 15
 """Levels of brightness and colour, on a well-lit table, by which a pixel must differ to have changed."""
@@ -20,32 +20,32 @@ DEEPEST_SHADOW = 0.35
 _BLACK = np.array([16, 128, 128], np.float32)
 _SUM = np.array([[0.7, 1.3, 1.3]] * 3, np.float32)
 """One row would do, but OpenCV is four times as quick with three."""
-_LEVEL = np.array([0, 128, 128])
+_NEUTRAL = np.array([0, 128, 128])
 
 
-class Motion:
-    def __init__(self, shot: Shot) -> None:
-        self.step = shot.frame.thumbnail.step
+class MotionDetector:
+    def __init__(self, stable: StableFrame) -> None:
+        self.step = stable.frame.thumbnail.step
         """Pixels of the frame to one of `picture`."""
-        self.picture = self.usual = shot.small
+        self.picture = self.usual = stable.small
         """The newest thumbnail, and what it mostly shows, in the same light."""
-        self._threshold = int(DIFFERENT * np.clip(np.percentile(shot.small[..., 0], 98) / 200, 0.5, 1))
-        self._learned = shot.t
+        self._threshold = int(DIFFERENT * np.clip(np.percentile(stable.small[..., 0], 98) / 200, 0.5, 1))
+        self._learned = stable.t
         self._recent: deque[tuple[float, Picture]] = deque(maxlen=2)
 
-    def update(self, shot: Shot, learn: bool = True) -> None:
-        if self._recent and shot.t - self._recent[-1][0] < STILL:
+    def update(self, stable: StableFrame, learn: bool = True) -> None:
+        if self._recent and stable.t - self._recent[-1][0] < STILL:
             return
-        now, then = shot.small[::6, ::6].reshape(-1, 3).astype(np.float32), self.usual[::6, ::6].reshape(-1, 3)
+        now, then = stable.small[::6, ::6].reshape(-1, 3).astype(np.float32), self.usual[::6, ::6].reshape(-1, 3)
         middle = len(now) // 2
         gain = float(np.clip(np.partition((then[:, 0] + 1.0) / (now[:, 0] + 1), middle)[middle], 0.3, 3))
-        tint = np.partition(then - (now - _LEVEL) * gain, middle, axis=0)[middle] * (0, 1, 1)
-        self.picture = cv2.transform(shot.small, np.column_stack([np.eye(3) * gain, tint - _LEVEL * gain]))
+        tint = np.partition(then - (now - _NEUTRAL) * gain, middle, axis=0)[middle] * (0, 1, 1)
+        self.picture = cv2.transform(stable.small, np.column_stack([np.eye(3) * gain, tint - _NEUTRAL * gain]))
         self._even_out_bands()
-        if learn and shot.t - self._learned >= LEARN_EVERY:
-            self._learned = shot.t
-            self.usual = cv2.addWeighted(self.usual, 1 - LEARNED, shot.small, LEARNED, 0)
-        self._recent.append((shot.t, self.picture))
+        if learn and stable.t - self._learned >= LEARN_EVERY:
+            self._learned = stable.t
+            self.usual = cv2.addWeighted(self.usual, 1 - LEARNED, stable.small, LEARNED, 0)
+        self._recent.append((stable.t, self.picture))
 
     def _even_out_bands(self) -> None:
         """A mains lamp rolls bands of light and dark down the picture."""

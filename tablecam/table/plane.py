@@ -8,7 +8,7 @@ import numpy as np
 
 from tablecam.picture import Array, Quad
 
-WIDTH, HEIGHT = 6.15, 8.9
+CARD_WIDTH, CARD_HEIGHT = 6.15, 8.9
 """Of a card, in centimetres: between a bridge card and a poker card."""
 LENSES = np.array([0.6, 0.8, 1.2, 2.0])
 """Focal lengths to try, in lengths of the picture. A phone's is about 0.75; a cropped picture's is longer."""
@@ -21,9 +21,9 @@ NOT_UPRIGHT = 0.04
 as well as one that leans towards the camera, but people stand a camera the right way up."""
 ODD_LENS = 1e-5 * np.abs(np.log(LENSES / 0.8))[:, None]
 """From straight above every lens fits alike, and then a phone's is taken."""
-TREMBLE, IN_A_HAND = 0.05, 1.3
+OUTLINE_NOISE, IN_A_HAND = 0.05, 1.3
 """The share by which the outline of a lying card is out of shape, and the cost from which it is taken not to lie."""
-_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ np.array([WIDTH / 2, HEIGHT / 2 * 1j])
+_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ np.array([CARD_WIDTH / 2, CARD_HEIGHT / 2 * 1j])
 
 
 def card_at(centre: complex, along: complex = 1j) -> Quad:
@@ -115,12 +115,12 @@ class Plane:
 
 def _cost(strains: Array) -> Array:
     """A card in a fan lies in no plane with the others, so past a point it costs no more."""
-    return np.asarray(np.minimum(np.log1p((strains / TREMBLE) ** 2).mean(-1), IN_A_HAND).mean(-1) * TREMBLE)
+    return np.asarray(np.minimum(np.log1p((strains / OUTLINE_NOISE) ** 2).mean(-1), IN_A_HAND).mean(-1) * OUTLINE_NOISE)
 
 
 def _commonest(values: Array) -> Array:
     """Along the last axis: the mean of those that lie about the one with most neighbours."""
-    near = np.exp(-(((values[..., None] - values[..., None, :]) / (2 * TREMBLE)) ** 2))
+    near = np.exp(-(((values[..., None] - values[..., None, :]) / (2 * OUTLINE_NOISE)) ** 2))
     weights = np.take_along_axis(near, near.sum(-1).argmax(-1)[..., None, None], -2)[..., 0, :]
     return np.asarray((values * weights).sum(-1) / weights.sum(-1))
 
@@ -138,4 +138,6 @@ def _strains(quads: Array) -> Array:
     across, down = (b + c - a - d) / 2, (c + d - a - b) / 2
     one, other = (np.linalg.norm(side, axis=-1) + 1e-9 for side in (across, down))
     shear = (across * down).sum(-1) / (one * other)
-    return np.stack([np.log(np.minimum(one, other) / WIDTH), np.log(np.maximum(one, other) / HEIGHT), shear], -1)
+    return np.stack(
+        [np.log(np.minimum(one, other) / CARD_WIDTH), np.log(np.maximum(one, other) / CARD_HEIGHT), shear], -1
+    )

@@ -7,7 +7,7 @@ from tablecam.rules.seats import Seat
 from tablecam.words.remarks import Remark
 
 Point: TypeAlias = tuple[float, float]
-Outline: TypeAlias = tuple[Point, ...]
+Polygon: TypeAlias = tuple[Point, ...]
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,9 @@ class Advice:
 
 @dataclass(frozen=True)
 class TableView:
-    piles: tuple[Outline, ...] = ()
+    piles: tuple[Polygon, ...] = ()
     """The top card of each centre pile, face up or not, in the order of the calls."""
-    side_piles: tuple[Outline, ...] = ()
+    side_piles: tuple[Polygon, ...] = ()
     seats: tuple[Seat, ...] = ()
     advice: tuple[Advice, ...] = ()
     mirrored: bool = False

@@ -10,16 +10,16 @@ from tablecam.capture.frame import Frame
 from tablecam.measurements import Framing, Measurement, Sight, Tick, Trouble, dot, unit
 from tablecam.picture import Quad
 from tablecam.rules.seats import Seat
-from tablecam.table.check import SURE, CameraCheck
-from tablecam.table.look import Optics
-from tablecam.table.places import FINGERS
-from tablecam.table.plane import HEIGHT, WIDTH, card_at, mapped, middle
-from tablecam.table.scene import Scene
-from tablecam.table.shot import Shot
-from tablecam.table.steady import Steadier
-from tablecam.table.trouble import TroubleWatch
-from tablecam.table.turns import Turns
-from tablecam.table.view import Advice, Marks, Outline, TableView
+from tablecam.table.camera_check import CLEAR_READING, CameraCheck
+from tablecam.table.camera_trouble import TroubleDetector
+from tablecam.table.plane import CARD_HEIGHT, CARD_WIDTH, card_at, mapped, middle
+from tablecam.table.rotation import RotationTracker
+from tablecam.table.search import HELD_SHARE
+from tablecam.table.stabiliser import Stabiliser
+from tablecam.table.stable_frame import StableFrame
+from tablecam.table.top_view import CardFinder
+from tablecam.table.tracker import TableTracker
+from tablecam.table.view import Advice, Marks, Polygon, TableView
 from tablecam.vision.reader import Reader
 from tablecam.words.remarks import Remark
 
@@ -33,13 +33,13 @@ CHECK_EVERY = 0.5
 class Watcher:
     def __init__(self, reader: Reader) -> None:
         self._reader, self._marks, self._check = reader, Marks(), CameraCheck()
-        self._turns: Turns | None = None
+        self._rotation: RotationTracker | None = None
         self._ids: Iterator[int] | None = None
-        self._shot: Shot | None = None
+        self._stable: StableFrame | None = None
         self._trouble: Trouble | None = None
         self._followed: Sequence[complex] = ()
         self._certain = False
-        self._framed: tuple[Optics, Marks] | None = None
+        self._framed: tuple[CardFinder, Marks] | None = None
         self._checked = -math.inf
         self._poor = False
         self._most = (0, 0)
@@ -77,34 +77,34 @@ class Watcher:
 
     def miss(self, t: float) -> list[Measurement]:
         """No frame has come, and it is now `t`."""
-        lost = self._shot is None or t - self._shot.t > LOST_AFTER
+        lost = self._stable is None or t - self._stable.t > LOST_AFTER
         return [*self._tell(t, Trouble.LOST), Tick(t)] if lost else []
 
     def watch(self, frame: Frame) -> list[Measurement]:
         t = frame.t
         self._check.count_frame(t)
-        if self._shot and t - self._shot.t < LOOK_EVERY:
+        if self._stable and t - self._stable.t < LOOK_EVERY:
             return []
-        upright = self._turns and self._turns.undone(frame)
+        upright = self._rotation and self._rotation.undone(frame)
         self._size = frame.size
         if upright is None:
             self._begin(frame)
-        scene = self.scene
-        self._shot = shot = self._steadier.shot(upright or frame)
-        scene.motion.update(shot, learn=self._trouble not in (Trouble.DARK, Trouble.COVERED))
-        trouble = self._troubles.check(shot, scene.motion, bool(scene.places.lying))
-        if trouble is Trouble.COVERED and scene.gauge.shows_cards(shot):
-            scene.motion.usual, trouble = shot.small, None
+        table = self.table
+        self._stable = stable = self._stabiliser.stabilised(upright or frame)
+        table.motion.update(stable, learn=self._trouble not in (Trouble.DARK, Trouble.COVERED))
+        trouble = self._troubles.check(stable, table.motion, bool(table.places.lying))
+        if trouble is Trouble.COVERED and table.plane_tracker.shows_cards(stable):
+            table.motion.usual, trouble = stable.small, None
         if trouble:
             return [*(self._tell(t, trouble) if self._troubles.lasting(t) else ()), Tick(t)]
         told: list[Measurement] = []
         if (gap := self._troubles.gap) is not None:
             told += self._tell(gap, self._trouble if self._blind else Trouble.FROZEN)
-            scene.resume()
-        news = scene.see(shot, self._followed, self._certain)
+            table.resume()
+        news = table.see(stable, self._followed, self._certain)
         if t - self._checked >= CHECK_EVERY:
-            self._look_over(shot)
-        return [*told, *self._tell(t, Trouble.POOR if self._poor else None), *self._framing(shot), *news, Tick(t)]
+            self._look_over(stable)
+        return [*told, *self._tell(t, Trouble.POOR if self._poor else None), *self._framing(stable), *news, Tick(t)]
 
     @property
     def _blind(self) -> bool:
@@ -113,35 +113,35 @@ class Watcher:
     def view(self, piles: Sequence[complex], sides: Sequence[complex | None], seats: tuple[Seat, ...]) -> TableView:
         """How the piles at these places show in the picture, and what to change about the camera."""
         asked = self._checked, self._trouble, len(piles), sides, seats, self._marks
-        if self._shot is None or asked == self._view[0]:
+        if self._stable is None or asked == self._view[0]:
             return self._view[1]
-        shot, scene = self._shot, self.scene
-        outlines = tuple(self._outline(shot, self._pile_at(at)) for at in piles)
-        there = [at for at in sides if at is not None and scene.places.near(at)]
-        beside = tuple(self._outline(shot, self._pile_at(at)) for at in there)
-        row = outlines + beside if piles else tuple(self._outline(shot, quad) for quad in self._row())
+        stable, table = self._stable, self.table
+        outlines = tuple(self._outline(stable, self._pile_at(at)) for at in piles)
+        there = [at for at in sides if at is not None and table.places.near(at)]
+        beside = tuple(self._outline(stable, self._pile_at(at)) for at in there)
+        row = outlines + beside if piles else tuple(self._outline(stable, quad) for quad in self._row())
         cut = any(not -0.01 < value < 1.01 for pile in row for point in pile for value in point)
-        advice = self._check.advice(*["out_of_view"] * cut, *["no_cards"] * (not scene.places.lying))
+        advice = self._check.advice(*["out_of_view"] * cut, *["no_cards"] * (not table.places.lying))
         if self._trouble is Trouble.DARK:
             advice = (Advice("dark", Remark("dark")),)
         if piles:
             self._notes.update({each.topic: each.words for each in advice if each.topic != "no_cards"})
         view = TableView(
-            outlines, beside, self._marks.seats or seats, advice, scene.optics.mirrored, bool(scene.places.lying)
+            outlines, beside, self._marks.seats or seats, advice, table.finder.mirrored, bool(table.places.lying)
         )
         self._view = asked, view
         return view
 
     def pixels(self, quad: Quad) -> Quad:
         """An outline on the table, in the pixels of the latest frame as it came."""
-        assert self._shot
-        return np.array(self._outline(self._shot, quad), np.float32) * self._size
+        assert self._stable
+        return np.array(self._outline(self._stable, quad), np.float32) * self._size
 
     def _begin(self, frame: Frame) -> None:
-        self._turns, self._steadier, self._troubles = Turns(frame), Steadier(), TroubleWatch()
+        self._rotation, self._stabiliser, self._troubles = RotationTracker(frame), Stabiliser(), TroubleDetector()
         # A resumed match has a new watcher and an old referee, so ids are numbered by the clock.
         self._ids = self._ids or count(round(frame.t * 1000) + 1)
-        self.scene = Scene(self._reader, Steadier().shot(frame), self._ids)
+        self.table = TableTracker(self._reader, Stabiliser().stabilised(frame), self._ids)
         self._began, self._framed = round(frame.t, 3), None
         self.follow((), certain=False)
 
@@ -151,52 +151,52 @@ class Watcher:
         self._trouble = trouble
         return [Sight(t, trouble)]
 
-    def _framing(self, shot: Shot) -> list[Measurement]:
-        optics, marks = self.scene.optics, self._marks
-        if self._framed == (optics, marks):
+    def _framing(self, stable: StableFrame) -> list[Measurement]:
+        finder, marks = self.table.finder, self._marks
+        if self._framed == (finder, marks):
             return []
-        assert self._turns
-        self._framed, plane, mirrored = (optics, marks), optics.plane, optics.mirrored
-        axes = plane.axes(self.scene.gauge.middle) * (-1 if mirrored else 1, 1)
+        assert self._rotation
+        self._framed, plane, mirrored = (finder, marks), finder.plane, finder.mirrored
+        axes = plane.axes(self.table.plane_tracker.middle) * (-1 if mirrored else 1, 1)
         right, down = (complex(*np.round(axis / np.abs(axes).max(), 3).tolist()) for axis in axes)
-        marked = self._turns.first(np.array(marks.piles).reshape(-1, 2)) * shot.frame.size
-        places = mapped(marked, plane.to_table @ np.linalg.inv(shot.place)).tolist() if marks.piles else []
-        piles, (width, height) = tuple(complex(round(x, 1), round(y, 1)) for x, y in places), shot.frame.size
-        lean = complex(np.round((plane.camera - complex(*self.scene.gauge.middle)) / plane.height, 2))
+        marked = self._rotation.first(np.array(marks.piles).reshape(-1, 2)) * stable.frame.size
+        places = mapped(marked, plane.to_table @ np.linalg.inv(stable.place)).tolist() if marks.piles else []
+        piles, (width, height) = tuple(complex(round(x, 1), round(y, 1)) for x, y in places), stable.frame.size
+        lean = complex(np.round((plane.camera - complex(*self.table.plane_tracker.middle)) / plane.height, 2))
         return [Framing(self._began, right, down, piles, marks.seats, round(width / height, 3), lean)]
 
-    def _look_over(self, shot: Shot) -> None:
+    def _look_over(self, stable: StableFrame) -> None:
         """Bring the camera check up to date."""
-        self._checked, scene = shot.t, self.scene
-        tops = scene.tops
+        self._checked, table = stable.t, self.table
+        tops = table.tops
         faces = {number: card for number, card in tops.items() if card.face_up}
         # Only a card that is in plain view just now can be measured.
-        legible = [card for card in faces.values() if card.belief.confidence > SURE]
+        legible = [card for card in faces.values() if card.belief.confidence > CLEAR_READING]
         cards = legible or [*(faces or tops).values()]
-        if plain := [card.quad for card in cards if card.fingers < FINGERS and scene.shows(card)]:
-            quad = plain[int(shot.t / CHECK_EVERY) % len(plain)]
-            self._check.measure(shot.frame.luma, mapped(quad, scene.optics.to_frame(shot)))
+        if plain := [card.quad for card in cards if card.fingers < HELD_SHARE and table.shows(card)]:
+            quad = plain[int(stable.t / CHECK_EVERY) % len(plain)]
+            self._check.measure(stable.frame.luma, mapped(quad, table.finder.to_frame(stable)))
         for number, card in faces.items():
             self._check.count_reading(number, card.belief)
         self._poor = bool(faces) and self._check.informed and bool(self._check.limits_passed())
         self._most = max(self._most[0], len(tops)), max(self._most[1], len(faces))
-        if scene.optics.mirrored:
+        if table.finder.mirrored:
             self._notes["mirror"] = Remark("mirror")
 
     def _row(self) -> list[Quad]:
         """The cards in line with two face-up ones. A row that the picture cuts may be taken for no game at all."""
-        lying = self.scene.places.lying
+        lying = self.table.places.lying
         faces = [place.at for place in lying if place.card.face_up]
-        if len(faces) != 2 or abs(faces[1] - faces[0]) < WIDTH:
+        if len(faces) != 2 or abs(faces[1] - faces[0]) < CARD_WIDTH:
             return []
         across = 1j * unit(faces[1] - faces[0])
-        return [place.card.quad for place in lying if abs(dot(place.at - faces[0], across)) < HEIGHT / 2]
+        return [place.card.quad for place in lying if abs(dot(place.at - faces[0], across)) < CARD_HEIGHT / 2]
 
     def _pile_at(self, at: complex) -> Quad:
-        near = [card.quad for card in self.scene.tops.values() if abs(middle(card.quad) - at) < WIDTH]
+        near = [card.quad for card in self.table.tops.values() if abs(middle(card.quad) - at) < CARD_WIDTH]
         return min(near, key=lambda quad: abs(middle(quad) - at), default=card_at(at))
 
-    def _outline(self, shot: Shot, quad: Quad) -> Outline:
-        assert self._turns
-        fractions = self._turns.shown(mapped(quad, self.scene.optics.to_frame(shot)) / shot.frame.size)
+    def _outline(self, stable: StableFrame, quad: Quad) -> Polygon:
+        assert self._rotation
+        fractions = self._rotation.shown(mapped(quad, self.table.finder.to_frame(stable)) / stable.frame.size)
         return tuple((round(x, 4), round(y, 4)) for x, y in fractions.tolist())

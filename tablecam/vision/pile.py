@@ -2,15 +2,15 @@
 
 import numpy as np
 
-SIDE = 80
+CROP_SIDE = 80
 """Pixels along each side of a crop."""
 WINDOW = 48
 """Crops that the temporal model reads at once."""
 FEATURES = 160
 """Numbers in which the frame encoder sums up a crop."""
 
-_STEPS = (np.arange(SIDE) + 0.5) * 2 / SIDE - 1
-_GRID = _STEPS + 1j * _STEPS[:, None]
+_AXIS = (np.arange(CROP_SIDE) + 0.5) * 2 / CROP_SIDE - 1
+_GRID = _AXIS + 1j * _AXIS[:, None]
 RADIUS = np.abs(_GRID).astype(np.float32)
 """Each pixel's distance from the middle of the crop, in half sides."""
 AROUND = _GRID * (10 + 12 * np.abs(_GRID) ** 2)

@@ -14,10 +14,10 @@ from tablecam.vision.negative import negative_of
 from tablecam.vision.networks import Networks, shipped, sigmoid, softmax
 from tablecam.vision.sighting import Belief, Sighting
 
-KIND = slice(0, len(KINDS))
-RANK = slice(KIND.stop, KIND.stop + len(CARD_RANKS))
-SUIT = slice(RANK.stop, RANK.stop + len(SUITS))
-COVERED, FINGERS = SUIT.stop, SUIT.stop + 1
+KIND_LOGITS = slice(0, len(KINDS))
+RANK_LOGITS = slice(KIND_LOGITS.stop, KIND_LOGITS.stop + len(CARD_RANKS))
+SUIT_LOGITS = slice(RANK_LOGITS.stop, RANK_LOGITS.stop + len(SUITS))
+COVERED_LOGIT, FINGERS_LOGIT = SUIT_LOGITS.stop, SUIT_LOGITS.stop + 1
 GLYPH, INDEX_SUIT = slice(0, len(GLYPHS)), slice(len(GLYPHS), None)
 SIDEWAYS = KINDS.index("sideways")
 MIRROR = [1, 0, 3, 2]
@@ -29,7 +29,7 @@ PIP_ONLY = 0.8
 """How far the suit in a corner with no index is trusted. On giant-index cards it is the only sign."""
 BEYOND_DOUBT = 0.998
 """With two indices read and this much confidence, the other two corners can add nothing."""
-LEGIBLE = 0.97
+INDEX_CONFIDENCE = 0.97
 """The confidence that only a clear index gives. A card that has less may be printed light on dark."""
 RECOGNISED = 0.97
 """How surely the whole card must be one that was read beyond doubt a moment ago, for its corners to be passed over."""
@@ -44,7 +44,7 @@ def meanings(labels: list[str]) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
+class DeckAdaptation:
     """What a learned deck changes: the last step of each classifier, and what its letters mean."""
 
     card: Array | None = None
@@ -53,8 +53,8 @@ class Lessons:
 
 
 class Reader:
-    def __init__(self, lessons: Lessons | None = None, networks: Networks | None = None) -> None:
-        self.networks, self.lessons = networks or shipped(), lessons or Lessons()
+    def __init__(self, lessons: DeckAdaptation | None = None, networks: Networks | None = None) -> None:
+        self.networks, self.lessons = networks or shipped(), lessons or DeckAdaptation()
         letters = GLYPH_RANKS | self.lessons.letters
         self.glyph_ranks = meanings(list(letters.values()))
         self.card_ranks = meanings([*RANKS, letters["V"]])
@@ -62,10 +62,10 @@ class Reader:
     def examine(self, picture: Picture, quad: Quad, known: Sequence[Sighting] = ()) -> Sighting:
         """Read the card at about `quad`. `known` are those that were just seen thereabouts."""
         seen = self._either_way_round(picture, quad, known)
-        if (seen.face < 0.9 or seen.belief.confidence < LEGIBLE) and (negative := negative_of(picture, quad)):
+        if (seen.face < 0.9 or seen.belief.confidence < INDEX_CONFIDENCE) and (negative := negative_of(picture, quad)):
             window, corner = negative
             other = self._either_way_round(window, quad - corner)
-            legible = other.face > 0.5 and other.belief.confidence > LEGIBLE and other.belief.card != JOKER
+            legible = other.face > 0.5 and other.belief.confidence > INDEX_CONFIDENCE and other.belief.card != JOKER
             taught = self.lessons.card is not None and other.face > max(0.9, seen.back)  # from negatives too
             if legible or taught or other.belief.letter:
                 return replace(other, quad=other.quad + corner)
@@ -82,27 +82,27 @@ class Reader:
         """The answers for the whole card, and its outline as they correct it."""
         (answers,), (embedding,) = self.networks.cards([crops.levelled(crops.card_crop(picture, quad))])
         if self.lessons.card is not None:
-            answers[: SUIT.stop] += embedding @ self.lessons.card
+            answers[: SUIT_LOGITS.stop] += embedding @ self.lessons.card
         corners = UNIT + answers[-8:].reshape(4, 2) / 20
         return answers, cv2.perspectiveTransform(corners[None], crops.card_to_picture(quad))[0]
 
     def _examine(self, picture: Picture, quad: Quad, known: Sequence[Sighting] = ()) -> Sighting:
         answers, better = self._whole(picture, quad)
-        kinds = softmax(answers[KIND])
+        kinds = softmax(answers[KIND_LOGITS])
         if kinds[SIDEWAYS] > 0.4:
             turned = self._whole(picture, better[[1, 2, 3, 0]])
-            ways = [turned] if softmax(turned[0][KIND])[SIDEWAYS] < 0.4 else [turned, (answers, better)]
+            ways = [turned] if softmax(turned[0][KIND_LOGITS])[SIDEWAYS] < 0.4 else [turned, (answers, better)]
             return max((self._read(picture, *way) for way in ways), key=lambda seen: seen.belief.confidence)
         if kinds[0] < 0.9 and np.abs(answers[-8:]).mean() / 20 > ASKEW:
             answers, better = self._whole(picture, better)
         return self._read(picture, answers, better, known)
 
     def _read(self, picture: Picture, answers: Array, better: Quad, known: Sequence[Sighting] = ()) -> Sighting:
-        _, back, face, sideways = map(float, softmax(answers[KIND]))
-        covered, fingers = map(float, sigmoid(answers[[COVERED, FINGERS]]))
+        _, back, face, sideways = map(float, softmax(answers[KIND_LOGITS]))
+        covered, fingers = map(float, sigmoid(answers[[COVERED_LOGIT, FINGERS_LOGIT]]))
         if face + sideways < 0.2:
             return Sighting(better, face + sideways, back, covered, fingers)
-        whole = Belief(softmax(answers[RANK]) @ self.card_ranks, softmax(answers[SUIT]))
+        whole = Belief(softmax(answers[RANK_LOGITS]) @ self.card_ranks, softmax(answers[SUIT_LOGITS]))
         for seen in known:
             if seen.belief.confidence > BEYOND_DOUBT and seen.mirrored < 0 and seen.belief.same(whole) > RECOGNISED:
                 return Sighting(better, face + sideways, back, covered, fingers, seen.belief, seen.mirrored)

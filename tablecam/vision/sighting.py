@@ -10,7 +10,7 @@ from tablecam.rules.cards import JOKER, Card
 from tablecam.vision import quads
 from tablecam.vision.crops import RANKS, SUITS
 
-READ = 0.6
+LEAST_PROBABILITY = 0.6
 """Below this probability a rank or a suit is unread, not guessed."""
 EVEN = 0.35
 
@@ -25,11 +25,11 @@ class Belief:
     def guess(self, rank: int) -> Card:
         if RANKS[rank] == "JOKER":
             return JOKER
-        return Card(rank + 1, SUITS[self.suits.argmax()] if self.suits.max() >= READ else None)
+        return Card(rank + 1, SUITS[self.suits.argmax()] if self.suits.max() >= LEAST_PROBABILITY else None)
 
     @cached_property
     def card(self) -> Card | None:
-        return self.guess(int(self.ranks.argmax())) if self.ranks.max() >= READ else None
+        return self.guess(int(self.ranks.argmax())) if self.ranks.max() >= LEAST_PROBABILITY else None
 
     @cached_property
     def confidence(self) -> float:
@@ -51,7 +51,7 @@ class Belief:
         return float(self.ranks[:-1] @ other.ranks[:-1] * (self.suits @ other.suits) + self.ranks[-1] * other.ranks[-1])
 
 
-UNREAD = Belief(np.full(len(RANKS), 1 / len(RANKS)), np.full(len(SUITS), 1 / len(SUITS)))
+UNIFORM = Belief(np.full(len(RANKS), 1 / len(RANKS)), np.full(len(SUITS), 1 / len(SUITS)))
 
 
 def pooled(beliefs: list[Belief], weights: list[float]) -> Belief:
@@ -75,7 +75,7 @@ class Sighting:
     """The probability that another card lies over part of it."""
     fingers: float
     """The share of it that is under a hand."""
-    belief: Belief = UNREAD
+    belief: Belief = UNIFORM
     mirrored: float = 0
     """Evidence from -1 to 1 that the picture is a mirror image."""
 

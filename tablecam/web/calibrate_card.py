@@ -16,9 +16,9 @@ from tablecam.media.crop import jpeg
 from tablecam.media.evidence import stills
 from tablecam.picture import Picture
 from tablecam.record.stills import pictures
+from tablecam.vision.detection import outlines_at_any_size
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
-from tablecam.vision.survey import outlines_at_any_size
 from tablecam.web.bodies import Text
 from tablecam.web.server import data_url
 from tablecam.words.errors import BadInputError
@@ -27,9 +27,11 @@ from tablecam.words.language import N_, Message, _
 NEW_DECK = N_("my-deck")
 ON_THE_PILE = 0.4
 """How far a top card may lie from its pile's place, in heights of the picture of the piles."""
-LIKELY = 0.3
+LEAST_CLEARNESS = 0.3
 """The least probability that an outline is a card, uncovered and with no finger on it, for it to be offered."""
-UNSEEN = Message("That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck.")
+NEVER_IN_VIEW = Message(
+    "That card was never in clear view, so it cannot be added. Show it on the page that teaches a deck."
+)
 
 
 def corrected_card_routes(session: Session) -> APIRouter:
@@ -84,7 +86,7 @@ def _piles_after(game: LiveGame, call_id: int) -> tuple[bytes, float]:
         return stills(call, shots, calls)[1].jpeg, along
     if (folder := game.recorder.folder) and (kept := pictures(folder, call_id)[1]):
         return kept.read_bytes(), along
-    raise BadInputError(UNSEEN)
+    raise BadInputError(NEVER_IN_VIEW)
 
 
 def _top_card(piles: bytes, along: float) -> Picture:
@@ -96,6 +98,6 @@ def _top_card(piles: bytes, along: float) -> Picture:
         seen = reader.examine(picture, outline.quad)
         if abs(seen.centre[0] - place) < ON_THE_PILE * height and seen.height > height / 2:
             clearness[seen] = outline.score * (1 - seen.covered) * (1 - seen.fingers)
-    if max(clearness.values(), default=0) < LIKELY:
-        raise BadInputError(UNSEEN)
+    if max(clearness.values(), default=0) < LEAST_CLEARNESS:
+        raise BadInputError(NEVER_IN_VIEW)
     return upright(picture, max(clearness, key=clearness.__getitem__))

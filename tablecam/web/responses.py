@@ -5,7 +5,7 @@ from typing import Any
 from tablecam.calls.schema import Call
 from tablecam.calls.tones import tone
 from tablecam.calls.words import Names, clock, written
-from tablecam.table.view import Outline, TableView
+from tablecam.table.view import Polygon, TableView
 
 
 def call_json(call: Call, names: Names, gentle: bool = False) -> dict[str, Any]:
@@ -20,5 +20,5 @@ def view_json(view: TableView) -> dict[str, Any]:
     }
 
 
-def _rounded(outline: Outline) -> list[list[float]]:
+def _rounded(outline: Polygon) -> list[list[float]]:
     return [[round(float(x), 3), round(float(y), 3)] for x, y in outline]

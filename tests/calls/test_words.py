@@ -1,7 +1,7 @@
 import pytest
 
 from tablecam.calls.words import clock, spoken, written
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.results.results import Results
 from tablecam.results.scoresheet import Scoresheet
 from tablecam.results.words import result_lines
@@ -89,4 +89,4 @@ def test_an_unread_play_has_all_its_fields_in_json():
 )
 def test_a_damaged_journal_line_is_a_value_error(line):
     with pytest.raises(ValueError, match=r"no measurement|not a valid"):
-        journal.from_json(line)
+        serialisation.from_json(line)

@@ -12,7 +12,7 @@ from tablecam.capture.frame import Frame
 from tablecam.capture.video import Video
 from tablecam.cli.terminal import Terminal
 from tablecam.record.catalog import record_folders
-from tablecam.simulate.demo import VIDEO
+from tablecam.simulate.demo import DEMO_VIDEO
 from tests.live_table import Camera, demo_clip
 from tests.results.calls import BOTTOM, calls_of
 
@@ -20,7 +20,9 @@ BLANK = np.zeros((90, 160, 3), np.uint8)
 
 
 def test_a_whole_game_ends_with_the_winners_name_counts_and_score_and_keeps_no_record():
-    last = [each for each in tablecam.live(VIDEO, names=["Ana", "Sam"], best_of=1) if each.call.type == "match_won"][-1]
+    last = [
+        each for each in tablecam.live(DEMO_VIDEO, names=["Ana", "Sam"], best_of=1) if each.call.type == "match_won"
+    ][-1]
     assert (last.name, last.cards_left["Ana"], last.rounds_won) == ("Ana", 0, {"Ana": 1, "Sam": 0})
     assert record_folders() == []
 

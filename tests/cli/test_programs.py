@@ -13,7 +13,7 @@ import tablecam as api
 from tablecam.capture.video import Video
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import Record
-from tablecam.simulate.demo import VIDEO
+from tablecam.simulate.demo import DEMO_VIDEO
 from tests.cli.reviews import review, tablecam
 from tests.live_table import demo_clip
 from tests.recordings import scripted_record
@@ -23,8 +23,8 @@ FORMATS = Path(__file__).parents[2] / "docs" / "formats.md"
 
 def test_the_manuals_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(VIDEO, "game.mp4")
-    with Video(VIDEO) as video:
+    shutil.copy(DEMO_VIDEO, "game.mp4")
+    with Video(DEMO_VIDEO) as video:
         cv2.imwrite("table.jpg", next(video.between(28, 29)).picture)
     text = FORMATS.read_text(encoding="utf-8").replace("```", "\n")
     failed, tried = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, FORMATS.name, None, 0))
@@ -57,8 +57,8 @@ def test_the_summary_is_one_line_for_each_game_and_the_api_agrees():
     [
         (lambda: api.review("last"), "no record called last"),
         (lambda: api.review("missing.mp4"), "does not exist"),
-        (lambda: api.review(VIDEO, dubles=True), "doubles"),
-        (lambda: api.review(VIDEO, names=["Ana", "Sam", "Kim"], game="spit"), "more names"),
+        (lambda: api.review(DEMO_VIDEO, dubles=True), "doubles"),
+        (lambda: api.review(DEMO_VIDEO, names=["Ana", "Sam", "Kim"], game="spit"), "more names"),
         (lambda: api.read(__file__), "not a"),
     ],
 )

@@ -15,7 +15,7 @@ from tablecam.cli import review_output
 from tablecam.record.log import Record
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
-from tablecam.simulate.demo import VIDEO
+from tablecam.simulate.demo import DEMO_VIDEO
 from tests.cli.reviews import review
 from tests.recordings import CLEAN, MKV, Kind, each, scripted_record
 
@@ -27,7 +27,7 @@ def opening(tmp_path_factory):
 
 
 def test_people_get_the_calls_the_result_and_the_way_to_a_report(home):
-    run = review(VIDEO, "--names", "Ana,Sam")
+    run = review(DEMO_VIDEO, "--names", "Ana,Sam")
     assert run.status == 0
     assert "0:14.7  Sam played 6♠ on 10♠: illegal" in run.out
     *winner, match, counts = run.out.splitlines()[-4:]
@@ -81,7 +81,7 @@ def test_ctrl_c_prints_the_result_so_far_and_spares_the_old_report(tmp_path, mon
     review(scripted_record(video=None), "--report", tmp_path / "game.html")
     monkeypatch.setattr(review_output, "CallPrinter", Interrupting)
     old = (tmp_path / "game.html").read_bytes()
-    run = review(VIDEO, "--report", tmp_path / "game.html")
+    run = review(DEMO_VIDEO, "--report", tmp_path / "game.html")
     assert run.status == 1
     # It stops in the frame in which a card lands, and that card may not yet be sure.
     assert re.search("Round 1 was not finished. Cards left(, not certain)?: bottom 19, top 20", run.out)
@@ -150,7 +150,7 @@ def test_a_long_video_of_distant_cards_is_refused_within_its_first_seconds(tmp_p
         small = cv2.resize(picture, (240, 136), interpolation=cv2.INTER_AREA)
         return cv2.copyMakeBorder(small, 22, 22, 40, 40, cv2.BORDER_REPLICATE)
 
-    with Video(VIDEO) as video:
+    with Video(DEMO_VIDEO) as video:
         dealt = distant(next(video.between(28, 29)).picture)
     noise = np.random.default_rng(0)
     shots = ((number / 10, cv2.add(dealt, noise.integers(0, 6, dealt.shape, np.uint8))) for number in range(150))
@@ -177,6 +177,6 @@ def test_a_long_video_of_distant_cards_is_refused_within_its_first_seconds(tmp_p
 def test_bad_arguments_are_refused_before_any_work(arguments, words, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "empty").mkdir()
-    shutil.copy(VIDEO, "game.mp4")
+    shutil.copy(DEMO_VIDEO, "game.mp4")
     assert words in refusal(*arguments.split())
-    assert (tmp_path / "game.mp4").read_bytes() == VIDEO.read_bytes()
+    assert (tmp_path / "game.mp4").read_bytes() == DEMO_VIDEO.read_bytes()

@@ -14,8 +14,8 @@ from tablecam.decks.stand_ins import stand_ins
 from tablecam.decks.store import CODES, add_specimens, reader_for
 from tablecam.rules.cards import DECK
 from tablecam.vision import quads
-from tablecam.vision.reader import Lessons, Reader
-from tablecam.vision.survey import survey
+from tablecam.vision.detection import survey
+from tablecam.vision.reader import DeckAdaptation, Reader
 from tests.decks.cards import DUTCH, FRENCH, StrangeDeck, spread, suit
 
 
@@ -87,7 +87,7 @@ def test_a_correction_that_does_harm_on_trial_is_dropped(monkeypatch):
 
 
 def test_stand_ins_read_as_what_they_stand_for():
-    assert [Reader(Lessons()).examine(card.picture, OUTLINE).code for card in stand_ins("8")] == ["8H", "8S"]
+    assert [Reader(DeckAdaptation()).examine(card.picture, OUTLINE).code for card in stand_ins("8")] == ["8H", "8S"]
 
 
 def test_a_card_that_could_not_be_named_counts_against_the_figure():

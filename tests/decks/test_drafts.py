@@ -17,7 +17,7 @@ from tablecam.decks.drafts import UNSAVED, Drafts
 from tablecam.decks.learn import Validation
 from tablecam.decks.photos import the_card_in
 from tablecam.decks.store import delete_deck, remove_cards, rename_deck, stored_specimens
-from tablecam.vision.reader import Lessons
+from tablecam.vision.reader import DeckAdaptation
 from tests.decks.cards import spread
 
 NAMES, CARDS = st.sampled_from("abc"), st.sampled_from(["2C", "7S", "KH"])
@@ -37,7 +37,7 @@ def quick(monkeypatch):
         found[code] = found.get(code) or the_card_in(reader, picture, code, source)
         return found[code]
 
-    monkeypatch.setattr("tablecam.decks.store.learn", lambda specimens: (Lessons(), Validation(1, 1, 1)))
+    monkeypatch.setattr("tablecam.decks.store.learn", lambda specimens: (DeckAdaptation(), Validation(1, 1, 1)))
     monkeypatch.setattr("tablecam.decks.calibration.the_card_in", remembered)
 
 

@@ -6,7 +6,7 @@ from tablecam.decks.found_cards import CardCrop, FoundCard, name_all
 from tablecam.decks.specimen import OUTLINE
 from tablecam.rules.cards import DECK
 from tablecam.vision.crops import RANKS, SUITS
-from tablecam.vision.sighting import UNREAD, Belief, Sighting
+from tablecam.vision.sighting import UNIFORM, Belief, Sighting
 
 
 def seen_as(belief):
@@ -52,7 +52,7 @@ def test_two_cards_that_read_alike_are_asked_about_and_one_answer_settles_both()
 
 
 def test_what_is_left_over_is_not_taken_for_a_joker():
-    assert named(seen_as(UNREAD), *(clear(card.code) for card in DECK))[0] is None
+    assert named(seen_as(UNIFORM), *(clear(card.code) for card in DECK))[0] is None
 
 
 def test_a_card_that_was_left_out_takes_no_name_from_another():

@@ -4,12 +4,12 @@ from tablecam.calls.schema import Correction
 from tablecam.record.log import LOG, Record, read_lines
 from tablecam.record.replay import Replay
 from tablecam.record.writer import Log
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.games import script_game
-from tablecam.simulate.perfect import measurements_of
+from tablecam.simulate.ideal_watcher import measurements_of
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 from tablecam.words.remarks import Remark
@@ -51,7 +51,7 @@ def test_the_log_has_each_measurement_as_it_was_given_and_each_call_with_its_key
     folder, referee = played
     logged = [line for _number, line in read_lines(folder)]
     given = judged(Referee(SETTINGS.house), measurements_of(script_game(1, SETTINGS.house, rounds=1)))
-    assert [journal.from_json(line["measurement"]) for line in logged if "measurement" in line] == [
+    assert [serialisation.from_json(line["measurement"]) for line in logged if "measurement" in line] == [
         step.measurement for step in given
     ]
     assert {call.id: call.key for call in Record.open(folder).standing} == {call.id: call.key for call in referee.calls}
@@ -66,7 +66,7 @@ def test_a_record_keeps_what_was_said_in_earnest(insisted):
 def test_a_referee_that_now_judges_otherwise_keeps_the_ids_and_the_corrections(monkeypatch):
     referee = Referee(SETTINGS.house)
     with monkeypatch.context() as older, Log.create(SETTINGS, "Overhead") as log:
-        older.setattr("tablecam.referee.game.Game.patience", 0.5)  # so that it prompts after many cards
+        older.setattr("tablecam.referee.round_state.RoundState.patience", 0.5)  # so that it prompts after many cards
         log.steps(judged(referee, measurements_of(script_game(1, SETTINGS.house, rounds=1))))
         play = [call for call in referee.calls if call.type == "play"][-2]
         prompt = [call for call in referee.calls if call.type == "stall"][-1]

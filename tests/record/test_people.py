@@ -19,7 +19,7 @@ from tablecam.reviewing.editor import RecordEditor
 from tablecam.reviewing.players import all_standings, merge
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.demo import VIDEO
+from tablecam.simulate.demo import DEMO_VIDEO
 from tablecam.storage import players
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
@@ -189,8 +189,8 @@ def test_a_name_typed_in_a_released_record_counts_from_then_on_unless_it_came_in
 
 
 def test_a_video_with_two_records_and_a_live_games_own_video_count_once(home):
-    scripted_record(VIDEO, ("Ana", "Sam"))
-    scripted_record(VIDEO, ("Ana", "Sam"))
+    scripted_record(DEMO_VIDEO, ("Ana", "Sam"))
+    scripted_record(DEMO_VIDEO, ("Ana", "Sam"))
     scripted_record(released_record(home, LIVE) / "video.mp4", ("Zoë", "Lee"))
     assert results() == {"Ana": (1, 1), "Zoë": (1, 1), "Sam": (0, 1), "سام": (0, 1)}
 

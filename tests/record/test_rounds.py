@@ -22,7 +22,7 @@ from tablecam.reviewing.editor import RecordEditor
 from tablecam.reviewing.plan import plan
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.demo import VIDEO
+from tablecam.simulate.demo import DEMO_VIDEO
 from tablecam.simulate.games import script_game
 from tablecam.simulate.script import FAULTLESS, Habits
 from tablecam.storage.settings import load_settings
@@ -84,15 +84,15 @@ def test_the_game_that_was_found_is_the_one_that_is_shown(house, words, options,
     ],
 )
 def test_a_review_says_what_the_deal_showed(flags, found, words):
-    assert plan(VIDEO, load_settings(**flags)).words(found) == (f"Rules: {words}.",)
+    assert plan(DEMO_VIDEO, load_settings(**flags)).words(found) == (f"Rules: {words}.",)
 
 
 def test_a_corrected_video_is_refereed_again_only_for_another_game_than_was_found():
     folder = found_out(HouseRules("spit"))
     correct(folder, Correction("winner", 10, player=Seat.TOP))
-    assert plan(VIDEO, load_settings(game="spit")).video is None
-    again = plan(VIDEO, load_settings(game="speed"))
-    assert (again.video, again.record.folder, again.settings.find_out) == (VIDEO, folder, {"players"})
+    assert plan(DEMO_VIDEO, load_settings(game="spit")).video is None
+    again = plan(DEMO_VIDEO, load_settings(game="speed"))
+    assert (again.video, again.record.folder, again.settings.find_out) == (DEMO_VIDEO, folder, {"players"})
 
 
 def test_a_rule_that_is_turned_on_is_in_the_report_and_the_test_case(tmp_path):

@@ -6,7 +6,7 @@ from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.perfect import BRISK, PITCH, PLAINLY, STRONG, Teller
+from tablecam.simulate.ideal_watcher import HAND_SPEED, PITCH, PLAINLY, STRONG, MeasurementSource
 
 TOP, BOTTOM, RIGHT, LEFT = Seat.TOP, Seat.BOTTOM, Seat.RIGHT, Seat.LEFT
 BACK = None
@@ -30,7 +30,7 @@ class Table:
     def film(self, since=None, sides=True):
         """A camera starts, or another takes over."""
         since = self.t if since is None else since
-        self._piles, self._unseen, self._teller = {}, {}, Teller()
+        self._piles, self._unseen, self._teller = {}, {}, MeasurementSource()
         self.tell(Framing(since))
         for end in (0, 1) if sides else ():
             self.show(self.side(end), BACK, since)
@@ -79,7 +79,7 @@ class Table:
             self._piles[pile] = [top]
             self.show(self.centre(pile), top)
 
-    def play(self, *plays, after=1.2, sure=STRONG, speed=BRISK, **seen):
+    def play(self, *plays, after=1.2, sure=STRONG, speed=HAND_SPEED, **seen):
         """Each is `seat card pile`, with a seat of `?` for nobody's. `sure` is the strength of the card's bearing."""
         for play in plays:
             seat, card, pile = play.split()

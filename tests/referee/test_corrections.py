@@ -4,7 +4,7 @@ import pytest
 
 from tablecam.calls.schema import Correction
 from tablecam.referee.referee import Referee
-from tablecam.referee.round import Round
+from tablecam.referee.round import RoundReferee
 from tablecam.rules.cards import JOKER
 from tablecam.rules.house import HouseRules
 from tablecam.words.errors import BadInputError
@@ -162,8 +162,8 @@ def test_a_correction_judges_only_the_rounds_that_it_bears_on(monkeypatch):
         table.win(TOP)
         table.gather()
         table.open("KH 9S")
-    judged, judge = [], Round.judge
-    monkeypatch.setattr(Round, "judge", lambda self, now: judged.append(self.number) or judge(self, now))
+    judged, judge = [], RoundReferee.judge
+    monkeypatch.setattr(RoundReferee, "judge", lambda self, now: judged.append(self.number) or judge(self, now))
     table.correct("amend", table.calls("play")[-2], card="4C")
     table.correct("amend", table.calls("play")[0], card="AC")
     assert judged == [5, 0]

@@ -6,10 +6,10 @@ import pytest
 
 from tablecam.calls.schema import Correction
 from tablecam.measurements import Reseat
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.flaws import Viewing
 from tablecam.simulate.games import script_game
+from tablecam.simulate.measurement_noise import MeasuredScript
 from tablecam.simulate.scoring import score
 from tablecam.simulate.script import FAULTLESS, Habits
 from tablecam.words.errors import BadInputError
@@ -40,7 +40,7 @@ def test_a_handicap_holds_for_the_round_that_it_is_told_for():
     table.gather()
     table.open("5H 6S")
     assert table.score.cards_left == {TOP: 20, BOTTOM: 20}
-    assert journal.from_json(journal.to_json(told)) == told
+    assert serialisation.from_json(serialisation.to_json(told)) == told
 
 
 def test_side_piles_of_ten_are_asked_about_in_place_of_a_stall_and_one_answer_settles_every_round():
@@ -105,7 +105,7 @@ def test_an_answer_that_is_no_deal_is_refused(option):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_whole_game_with_side_piles_of_ten_loses_nothing(seed):
     script = script_game(seed, HouseRules(side_pile=10), FAULTLESS, rounds=2)
-    referee, _lines = refereed(HouseRules(), Viewing.of(script))
+    referee, _lines = refereed(HouseRules(), MeasuredScript.of(script))
     (hint,) = [call for call in referee.calls if call.type == "hint"]
     referee.correct(Correction("rule", hint.t, option=hint.option))
     assert score(script.calls, referee.calls).misses == ()
@@ -114,7 +114,7 @@ def test_a_whole_game_with_side_piles_of_ten_loses_nothing(seed):
 @pytest.mark.parametrize(("seed", "sideways"), [(0, False), (1, True), (2, False)])
 def test_one_player_on_two_piles_is_timed_to_the_last_card_and_called_for_fouls(seed, sideways):
     script = script_game(seed, HouseRules(players=1), Habits(fouls=0.15), sideways=sideways)
-    referee, lines = refereed(replace(script.house, on_foul="forfeit"), Viewing.of(script))
+    referee, lines = refereed(replace(script.house, on_foul="forfeit"), MeasuredScript.of(script))
     start, *_, won = referee.calls
     last = max(call.t for call in script.calls if call.type == "play")
     assert (start.cards_left, won.player) == ({script.seats[0]: 20}, script.seats[0])

@@ -6,8 +6,8 @@ import pytest
 
 from tablecam.calls.schema import Correction
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.flaws import Viewing
 from tablecam.simulate.games import script_game
+from tablecam.simulate.measurement_noise import MeasuredScript
 from tablecam.simulate.scoring import score
 from tablecam.simulate.script import FAULTLESS, Habits
 from tests.referee.table import TOP, Table
@@ -71,7 +71,7 @@ def test_a_family_that_forgot_its_options_is_asked_and_loses_nothing(rules, call
     """
     house = HouseRules(**dict.fromkeys(rules, True))
     script = script_game(4, house, FAULTLESS, rounds=1)
-    referee, lines = refereed(replace(house, **dict.fromkeys(rules, False)), Viewing.of(script))
+    referee, lines = refereed(replace(house, **dict.fromkeys(rules, False)), MeasuredScript.of(script))
     hints = [call.option for call in referee.calls if call.type == "hint"]
     assert sorted(hints) == [f"--{rule}" for rule in rules]
     assert not [call for call in referee.calls if call.verdict == "illegal"]
@@ -86,4 +86,4 @@ def test_a_family_that_forgot_its_options_is_asked_and_loses_nothing(rules, call
 def test_a_table_that_only_fouls_a_lot_gets_no_hint():
     for seed in range(4):
         script = script_game(seed, HouseRules(), Habits(fouls=0.1), rounds=1)
-        assert "hint" not in {line.type for line in refereed(script.house, Viewing.of(script))[1]}, seed
+        assert "hint" not in {line.type for line in refereed(script.house, MeasuredScript.of(script))[1]}, seed

@@ -4,8 +4,8 @@ import pytest
 
 from tablecam.measurements import Framing, PileEvent
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.flaws import Viewing
 from tablecam.simulate.games import script_game
+from tablecam.simulate.measurement_noise import MeasuredScript
 from tablecam.simulate.scoring import score
 from tablecam.simulate.script import FAULTLESS
 from tests.referee.table import BACK, BOTTOM, LEFT, RIGHT, TOP, Table, reading
@@ -31,7 +31,7 @@ def test_an_option_outweighs_the_deal():
 
 def test_the_players_can_sit_at_the_sides_of_the_picture():
     script = script_game(3, HouseRules("spit"), FAULTLESS, sideways=True, rounds=1)
-    referee, lines = refereed(HouseRules(), Viewing.of(script), BOTH)
+    referee, lines = refereed(HouseRules(), MeasuredScript.of(script), BOTH)
     assert (referee.house.game, set(referee.seats), score(script.calls, lines).misses) == ("spit", {LEFT, RIGHT}, ())
 
 
@@ -179,9 +179,9 @@ def test_cards_are_expected_where_they_were_dealt_and_then_where_the_piles_have_
     table = Table("")
     for pile in (0, 1):
         table.show(table.centre(pile), BACK)
-    places, certain = table.referee.centre
+    places, certain = table.referee.piles_to_follow
     assert (places[:2], certain) == ((table.centre(0), table.centre(1)), False)
     table.open("KH 9S")
     table.play(*(f"top {rank}C 0" for rank in "A23456789"), off=3j)
-    places, certain = table.referee.centre
+    places, certain = table.referee.piles_to_follow
     assert (places, certain) == (pytest.approx((table.centre(0) + 3j, table.centre(1)), abs=1), True)

@@ -8,12 +8,12 @@ from dataclasses import replace
 import pytest
 
 from benchmarks import errors
-from tablecam.referee.round import Round
-from tablecam.referee.spread import Spread
+from tablecam.referee.centre import CentrePiles
+from tablecam.referee.round import RoundReferee
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.flaws import NOISY, Flaws, Viewing, watched
 from tablecam.simulate.games import assorted_game as game
 from tablecam.simulate.games import script_game
+from tablecam.simulate.measurement_noise import NOISY, MeasuredScript, Noise, watched
 from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.script import Habits
 from tests.referee.watching import refereed
@@ -24,7 +24,7 @@ def test_legal_play_is_never_accused_and_every_call_is_right():
     for seed in range(16):
         script = game(seed, fouls=0, races=0)
         house = replace(script.house, game="speed", players=2)
-        referee, lines = refereed(house, Viewing.of(script), ("game", "players"))
+        referee, lines = refereed(house, MeasuredScript.of(script), ("game", "players"))
         assert score(script.calls, lines).misses == (), seed
         assert (referee.house.game, referee.house.players) == (script.house.game, script.house.players), seed
         if script.house.game == "speed":
@@ -35,7 +35,7 @@ def test_every_injected_foul_is_called_or_at_least_doubted():
     total = Tally()
     for seed in range(500, 516):
         script = game(seed, fouls=0.1, races=0, false_stalls=0.3, last_joker=0.5)
-        referee, lines = refereed(script.house, Viewing.of(script))
+        referee, lines = refereed(script.house, MeasuredScript.of(script))
         total += score(script.calls, lines)
         passed = {(call.t, call.pile) for call in referee.calls if call.verdict == "legal"}
         assert not [call for call in script.calls if call.verdict == "illegal" and (call.t, call.pile) in passed], seed
@@ -45,7 +45,7 @@ def test_every_injected_foul_is_called_or_at_least_doubted():
 
 def test_a_game_of_spit_is_followed_to_its_end_with_all_its_cards():
     script = game(15, rounds=None)
-    referee, lines = refereed(script.house, watched(script, Flaws(lag=0.14)))
+    referee, lines = refereed(script.house, watched(script, Noise(lag=0.14)))
     tally = score(script.calls, lines)
     assert (tally.false_accusations, tally.rounds_right) == (0, tally.rounds)
     assert [call.player for call in referee.calls if call.no_cards] == [script.calls[-1].player]
@@ -84,7 +84,7 @@ def test_with_measurements_dropped_the_referee_is_never_stuck():
         if len(starts) == 1:
             continue
         ended = next(call.t for call in script.calls if call.type == "round_won")
-        whole, flaws = Viewing.of(script), Flaws(dropped=random.Random(script.seed).choice([0.02, 0.1, 0.3]))
+        whole, flaws = MeasuredScript.of(script), Noise(dropped=random.Random(script.seed).choice([0.02, 0.1, 0.3]))
         first = watched(script, flaws, replace(whole, told=[told for told in whole.told if told[0] <= ended]))
         told = first.told + [told for told in whole.told if told[0] > ended]
         referee, _ = refereed(script.house, replace(whole, told=told))
@@ -98,14 +98,14 @@ def test_with_measurements_dropped_the_referee_is_never_stuck():
 def test_judging_only_what_changed_is_the_same_as_judging_it_all(monkeypatch):
     games = [(script.house, watched(script, NOISY).cut(0, 20)) for script in map(game, (1340, 1341, 1343))]
     quick = [refereed(*each)[1] for each in games]
-    judge, gather = Round.judge, Spread._place
+    judge, gather = RoundReferee.judge, CentrePiles._place
 
     def from_the_start(round_, now):
-        round_._game = round_._story = None
+        round_._game = round_._transcript = None
         return judge(round_, now)
 
-    monkeypatch.setattr(Round, "judge", from_the_start)
-    monkeypatch.setattr(Spread, "_place", lambda spread, layout, _: gather(spread, layout, -1.0))
+    monkeypatch.setattr(RoundReferee, "judge", from_the_start)
+    monkeypatch.setattr(CentrePiles, "_place", lambda centre, layout, _: gather(centre, layout, -1.0))
     assert [refereed(*each)[1] for each in games] == quick
 
 
@@ -127,7 +127,7 @@ def test_any_cut_gives_the_whole_games_calls_or_doubts(times):
     for seed in range(10):
         house = HouseRules("spit") if seed == 7 else HouseRules(players=2 + (seed == 3))
         script, dice = script_game(seed, house, Habits(races=0.5, other_slaps=0.5), rounds=1), random.Random(seed)
-        whole = Viewing.of(script)
+        whole = MeasuredScript.of(script)
         for start in (dice.uniform(2, script.duration - 10), script.duration - dice.uniform(5, 10)):
             viewing = whole.cut(start, min(script.duration, start + dice.uniform(7, 12))).slowed(times)
             assert contrary(viewing.truth, refereed(house, viewing)[1]) == [], (seed, start)
@@ -136,6 +136,6 @@ def test_any_cut_gives_the_whole_games_calls_or_doubts(times):
 def test_a_finish_that_is_slowed_goes_to_its_winner():
     for seed in range(5):
         script = script_game(seed, HouseRules(), Habits(other_slaps=0.5, no_slap=0), rounds=1)
-        viewing = Viewing.of(script).slowed(4, script.duration - 7)
+        viewing = MeasuredScript.of(script).slowed(4, script.duration - 7)
         referee, lines = refereed(script.house, viewing)
         assert (contrary(viewing.truth, lines), referee.score.round_winner) == ([], script.calls[-1].player), seed

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from tablecam.calls import words
 from tablecam.calls.schema import Call, Correction
 from tablecam.measurements import Tick
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.referee.referee import Referee
 from tablecam.rules.cards import DECK
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.flaws import NOISY, Viewing, watched
 from tablecam.simulate.games import script_game
-from tablecam.simulate.perfect import ticked
+from tablecam.simulate.ideal_watcher import ticked
+from tablecam.simulate.measurement_noise import NOISY, MeasuredScript, watched
 from tablecam.simulate.script import Habits
 from tablecam.words.errors import BadInputError
 from tests.referee.watching import refereed
@@ -56,7 +56,7 @@ def script(number):
 
 @cache
 def played(number):
-    return refereed(HOUSES[number], Viewing.of(script(number)))[0]
+    return refereed(HOUSES[number], MeasuredScript.of(script(number)))[0]
 
 
 @settings(max_examples=40)
@@ -104,7 +104,7 @@ def test_a_replay_without_the_silent_ticks_gives_the_same_game(number, made):
         assert words.written(line, {})
         assert Call.from_json(json.loads(json.dumps(line.to_json()))).to_json() == line.to_json()
     replay = Referee(HOUSES[number])
-    for entry in (journal.from_json(json.loads(json.dumps(journal.to_json(each)))) for each in record):
+    for entry in (serialisation.from_json(json.loads(json.dumps(serialisation.to_json(each)))) for each in record):
         replay.correct(entry) if isinstance(entry, Correction) else replay.judge(entry)
     assert (replay.calls, replay.score) == (live.calls, live.score)
     assert {line for line in {line.id: line for line in lines}.values() if line.type != "withdrawn"} == set(live.calls)

@@ -12,8 +12,8 @@ from tablecam.rules.cards import Card
 from tablecam.rules.deal import Deal
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.flaws import Flaws, watched
 from tablecam.simulate.games import SEAT_ORDER, SIDEWAYS_ORDER
+from tablecam.simulate.measurement_noise import Noise, watched
 from tablecam.simulate.script import HandMove, Script, Spot, centre, side
 from tests.referee.watching import refereed
 
@@ -110,7 +110,7 @@ def figures(shared, name, seed, flaws, monkeypatch):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_every_true_call_is_made_and_no_other(shared, name, monkeypatch):
-    n = figures(shared, name, 0, Flaws(), monkeypatch)
+    n = figures(shared, name, 0, Noise(), monkeypatch)
     assert not any(n[fault] for fault in ("false_accusations", "false_winners", "false_prompts", "invented"))
     kinds = [kind for kind in n if f"{kind}_right" in n and kind != "match_won"]  # That is no call of the referee.
     assert {kind: n[f"{kind}_right"] for kind in kinds} == {kind: n[kind] for kind in kinds}
@@ -118,7 +118,7 @@ def test_every_true_call_is_made_and_no_other(shared, name, monkeypatch):
 
 
 def test_nobody_is_wronged_when_flips_are_hard_to_tell_and_hands_stray(shared, monkeypatch):
-    flaws = Flaws(flip_unknown=0.3, flip_wrong=0.03, stray_touches=0.03, misread=0.02, no_seat=0.01)
+    flaws = Noise(flip_unknown=0.3, flip_wrong=0.03, stray_touches=0.03, misread=0.02, no_seat=0.01)
     n = Counter()
     for seed in range(2):
         for name in GAMES:

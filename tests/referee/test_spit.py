@@ -2,7 +2,7 @@ import pytest
 
 from tablecam.calls.schema import Call
 from tablecam.measurements import TOWARDS
-from tablecam.simulate.perfect import PITCH
+from tablecam.simulate.ideal_watcher import PITCH
 from tablecam.words.errors import BadInputError
 from tests.referee.table import BOTTOM, TOP, Table
 
@@ -180,5 +180,5 @@ def test_a_card_that_was_played_is_in_no_stock_though_it_still_seems_to_lie_ther
     table = spit(top="QH")
     table.play("top QH 0" if stale else "bottom QC 0")
     game = table.referee._rounds[0].game
-    stock = game.spread.before(TOP, table.t)
+    stock = game.centre.before(TOP, table.t)
     assert (len(stock), game.holds(stock, stock)) == (1, holds)

@@ -7,7 +7,7 @@ import math
 import pytest
 
 from tablecam.measurements import TOWARDS, Framing
-from tablecam.referee import journal
+from tablecam.referee import serialisation
 from tablecam.rules.cards import Card
 from tests.referee.table import BOTTOM, LEFT, RIGHT, TOP, Table
 
@@ -117,7 +117,7 @@ def test_whoever_makes_way_for_a_low_camera_is_named_for_where_their_cards_come_
 
 def test_a_record_keeps_where_the_camera_stood():
     framing = Framing(0.0, lean=0.5 + 1j)
-    assert journal.from_json(json.loads(json.dumps(journal.to_json(framing)))) == framing
+    assert serialisation.from_json(json.loads(json.dumps(serialisation.to_json(framing)))) == framing
 
 
 def test_a_mirror_that_is_found_in_mid_round_swaps_the_names_of_left_and_right():
@@ -188,6 +188,6 @@ def test_a_low_camera_changes_the_name_of_a_chair_but_not_whose_a_card_is():
         for number, way in enumerate([1j, -1j, 1, -1] * 3):
             table.wait(1)
             table.land(table.centre(1), Card((9 + number) % 13 + 1).code, bearing=2.5 * way, speed=100)
-        return sorted(table.referee.spreads[0].landings[-4].whose.values())
+        return sorted(table.referee.centres[0].observations[-4].whose.values())
 
     assert whose(cmath.rect(1.5, 1.1)) == pytest.approx(whose(0j))

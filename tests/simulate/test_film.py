@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from tablecam.capture.video import Video
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.__main__ import app
-from tablecam.simulate.demo import VIDEO, demo_script
+from tablecam.simulate.demo import DEMO_VIDEO, demo_script
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
 from tablecam.simulate.look import FilmLook, Hardship, hardened
@@ -114,11 +114,11 @@ def events(calls):
 
 
 def test_the_bundled_game_is_the_one_in_its_recipe():
-    truth = read_truth(VIDEO).calls
+    truth = read_truth(DEMO_VIDEO).calls
     assert events(truth) == events(demo_script().calls)
     assert {call.type for call in truth} >= {"take_back", "stall", "round_won"}
     assert {call.reason for call in truth if call.verdict == "illegal"} == {None, "beaten"}
-    assert VIDEO.stat().st_size < 1_500_000
+    assert DEMO_VIDEO.stat().st_size < 1_500_000
 
 
 def test_the_test_videos_are_those_in_their_recipes():

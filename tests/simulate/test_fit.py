@@ -8,11 +8,11 @@ import pytest
 
 from tablecam.referee.priors import COUNTED
 from tablecam.simulate.fit import fit
-from tablecam.simulate.measured import SUFFIX, Measured, measure
+from tablecam.simulate.measured import MEASURED_SUFFIX, Measured, measure
 from tablecam.simulate.scoring import Tally, score
 from tests.films import video
 
-STORED = sorted((Path(__file__).parents[2] / "datasets/measurements").glob(f"*{SUFFIX}"))
+STORED = sorted((Path(__file__).parents[2] / "datasets/measurements").glob(f"*{MEASURED_SUFFIX}"))
 
 
 @cache

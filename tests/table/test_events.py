@@ -8,9 +8,9 @@ import pytest
 
 from tablecam.measurements import Retracted
 from tablecam.rules.cards import Card
-from tablecam.table.alignment import Read, aligned
-from tablecam.table.answers import LOOK
-from tablecam.table.events import WEAK, pile_events, revised, slaps, unclaimed
+from tablecam.table.alignment import TopRead, aligned
+from tablecam.table.events import CARD_MASS, pile_events, revised, slaps, unclaimed
+from tablecam.table.inference import LOOK
 from tablecam.table.peaks import peaks
 from tablecam.table.plane import card_at
 from tablecam.vision.crops import RANKS, SUITS
@@ -19,11 +19,11 @@ from tablecam.vision.sighting import Belief, Sighting
 
 def read(t, code, visible=1.0, fingers=0.0, covered=0.0):
     if code is None:
-        return Read(t, None)
+        return TopRead(t, None)
     card = Card.parse(code)
     ranks = np.where(np.arange(len(RANKS)) == card.rank - 1, 0.9987, 0.0001)
     suits = np.array([0.997 if suit == card.suit else 0.001 for suit in SUITS])
-    return Read.of(t, Sighting(card_at(0j), 1.0, 0.0, covered, fingers, Belief(ranks, suits)), visible)
+    return TopRead.of(t, Sighting(card_at(0j), 1.0, 0.0, covered, fingers, Belief(ranks, suits)), visible)
 
 
 def answers(laid=(), taken=(), hidden=(0, 0)):
@@ -40,10 +40,10 @@ def answers(laid=(), taken=(), hidden=(0, 0)):
 
 
 def events(looks, *reads, final=-1):
-    found = sorted(peaks(looks, "laid", WEAK) + peaks(looks, "taken", WEAK), key=lambda peak: peak.t)
+    found = sorted(peaks(looks, "laid", CARD_MASS) + peaks(looks, "taken", CARD_MASS), key=lambda peak: peak.t)
     unseen = unclaimed(looks, found)
-    runs = aligned([read(0, "4H"), read(0, "4H"), *reads], found, looks["t"], unseen)
-    return [event for event, _ in pile_events(looks, runs, unseen, final)]
+    intervals = aligned([read(0, "4H"), read(0, "4H"), *reads], found, looks["t"], unseen)
+    return [event for event, _ in pile_events(looks, intervals, unseen, final)]
 
 
 def told(looks, *reads):

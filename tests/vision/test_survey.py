@@ -9,8 +9,8 @@ from tablecam.art.rng import Rng
 from tablecam.art.surfaces import draw_thing
 from tablecam.rules.cards import DECK
 from tablecam.train.camera_effects import tilted
+from tablecam.vision.detection import survey
 from tablecam.vision.reader import Reader
-from tablecam.vision.survey import survey
 from tests.tables import spread, table
 
 

@@ -9,7 +9,7 @@ from tablecam.capture.frame import Frame
 from tablecam.decks.catalog import deck_names
 from tablecam.decks.store import load_deck, reader_for
 from tablecam.storage.settings import load_settings
-from tablecam.vision.survey import survey
+from tablecam.vision.detection import survey
 from tablecam.web.guard import UPLOAD_LIMIT
 from tests.decks.cards import DUTCH, FELT, design, photo, spread
 from tests.live_table import PILES, until

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tablecam.record.catalog import record_folders
 from tablecam.record.log import Record
 from tablecam.reviewing.review import Review
-from tablecam.simulate.demo import VIDEO
+from tablecam.simulate.demo import DEMO_VIDEO
 from tablecam.storage.settings import load_settings
 from tests.live_table import demo_clip
 from tests.recordings import scripted_record
@@ -105,7 +105,7 @@ def test_names_are_put_right_and_merged_and_a_game_is_deleted_on_a_phone(page, a
 
 
 def test_a_video_that_has_moved_is_chosen_again_and_deleting_it_keeps_the_result_and_the_proof(page, app, tmp_path):
-    folder = scripted_record(Path(shutil.copy(VIDEO, tmp_path / "game.mp4")))
+    folder = scripted_record(Path(shutil.copy(DEMO_VIDEO, tmp_path / "game.mp4")))
     moved = (tmp_path / "game.mp4").rename(tmp_path / "moved.mp4")
     page.goto(app.address("/games/last"))
     page.get_by_label("game.mp4 has been moved").set_input_files(demo_clip(tmp_path / "other.mp4", 1))

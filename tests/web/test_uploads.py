@@ -14,7 +14,7 @@ from tablecam.record.log import Record, games_folder
 from tablecam.reviewing import uploads
 from tablecam.reviewing.archive import Archive
 from tablecam.reviewing.uploads import HEAD, LIMIT, Upload
-from tablecam.simulate.demo import VIDEO
+from tablecam.simulate.demo import DEMO_VIDEO
 from tablecam.words.errors import BadInputError
 from tests.live_table import demo_clip, until
 from tests.recordings import scripted_record
@@ -81,23 +81,23 @@ def test_a_disk_that_fills_on_the_way_leaves_nothing(app, monkeypatch):
     monkeypatch.setattr(
         Path, "open", lambda path, *how, **more: Full(path, "w") if how == ("wb",) else opened(path, *how, **more)
     )
-    assert "too full" in send(app, VIDEO.read_bytes()).json()["detail"]
+    assert "too full" in send(app, DEMO_VIDEO.read_bytes()).json()["detail"]
     assert left_behind() == []
 
 
 def test_it_reaches_the_disk_as_it_comes_and_goes_again_if_the_sender_does(app):
     def halfway():
-        yield VIDEO.read_bytes()[:200_000]
+        yield DEMO_VIDEO.read_bytes()[:200_000]
         until(lambda: [path for path in games_folder().glob(".upload-*/video.mp4") if path.stat().st_size == 200_000])
         raise httpx.WriteError("the tab was closed")
 
     with pytest.raises(httpx.WriteError):
-        app.put("/api/uploads", params={"name": "game.mp4", "size": VIDEO.stat().st_size}, content=halfway())
+        app.put("/api/uploads", params={"name": "game.mp4", "size": DEMO_VIDEO.stat().st_size}, content=halfway())
     until(lambda: not left_behind())
 
 
 def test_more_than_was_announced_is_refused(app):
-    assert "changed while" in send(app, VIDEO.read_bytes(), size=1000).json()["detail"]
+    assert "changed while" in send(app, DEMO_VIDEO.read_bytes(), size=1000).json()["detail"]
     assert left_behind() == []
 
 
@@ -110,8 +110,8 @@ def test_the_next_start_clears_what_a_killed_one_left_but_not_what_is_coming_in(
 
 
 def test_a_review_that_is_given_up_leaves_nothing():
-    upload = Upload.begin("game.mp4", VIDEO.stat().st_size)
-    upload.write(VIDEO.read_bytes())
+    upload = Upload.begin("game.mp4", DEMO_VIDEO.stat().st_size)
+    upload.write(DEMO_VIDEO.read_bytes())
     upload.finish()
     upload.cancelled = True
     upload.review()

@@ -15,7 +15,7 @@ from tablecam.media.frames import AFTER_CALL, BEFORE_CALL, ClearestFrame, is_due
 from tablecam.media.proof import SEARCH_SECONDS, Proof, lies_in_the_stocks
 from tablecam.picture import Picture
 from tablecam.record.game import RecordedGame
-from tablecam.table.view import Outline
+from tablecam.table.view import Polygon
 from tablecam.words.errors import BadInputError
 
 WORTH_A_SEEK = 8.0
@@ -130,6 +130,6 @@ def _card(strip: Strip | None, frame: Frame) -> Picture:
     return replace(strip, margin=CARD_MIDDLE).cut(frame) if strip else frame.picture
 
 
-def _own(piles: tuple[Outline, ...], call: Call) -> tuple[Outline, ...]:
+def _own(piles: tuple[Polygon, ...], call: Call) -> tuple[Polygon, ...]:
     """A call's pile, or all of them if it is about none."""
     return (piles[call.pile : call.pile + 1] if call.pile is not None else ()) or piles

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from tablecam.calls.schema import Call, Drafts
 from tablecam.measurements import TOWARDS, Framing, Reading, Sight
+from tablecam.referee.centre import CentrePiles
 from tablecam.referee.corrections import CARDS, certain
-from tablecam.referee.game import Game, Outcome, Start
-from tablecam.referee.landings import Landing
 from tablecam.referee.layout import NEIGHBOURS, Layout
+from tablecam.referee.observations import Observation
 from tablecam.referee.referee import Referee
-from tablecam.referee.round import Round
+from tablecam.referee.round import RoundReferee
+from tablecam.referee.round_state import Carryover, Outcome, RoundState
 from tablecam.referee.seating import CHAIR, Seating
-from tablecam.referee.spread import Spread
 from tablecam.referee.tabletop import Tabletop
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
@@ -52,7 +52,7 @@ def _by_round(calls: Sequence[Call]) -> list[list[Call]]:
     return rounds
 
 
-class RecalledSpread(Spread):
+class RecalledSpread(CentrePiles):
     """Where the piles lay was not recorded, so they are put in a plain row."""
 
     def __init__(self, house: HouseRules, opening: Call) -> None:
@@ -67,8 +67,8 @@ class RecalledSpread(Spread):
         return self._counted
 
 
-class RecalledRound(Round):
-    def __init__(self, number: int, house: HouseRules, calls: Sequence[Call], start: Start, end: float) -> None:
+class RecalledRound(RoundReferee):
+    def __init__(self, number: int, house: HouseRules, calls: Sequence[Call], start: Carryover, end: float) -> None:
         """The record went on until `end`."""
         super().__init__(number, RecalledSpread(house, calls[0]), start)
         self.ended = self._end = end
@@ -88,7 +88,7 @@ class RecalledRound(Round):
             self._lay(replace(call, key=key))
             return key
         if call.type == "reshuffle":
-            self.spreads[-1].gathered = dict.fromkeys(range(self.piles), call.t)
+            self.centres[-1].gathered = dict.fromkeys(range(self.piles), call.t)
             self._piles = [[] for _ in self._piles]
             return self.next_break(call.t).key
         if call.type == "round_start":
@@ -102,34 +102,34 @@ class RecalledRound(Round):
 
     def _lay(self, call: Call) -> None:
         cards = self._piles[call.pile or 0]
-        if gathered := self.spreads[-1].gathered:
+        if gathered := self.centres[-1].gathered:
             opening = next(iter(self.recorded.values()))
             self.go_on(RecalledSpread(self.house, opening), gathered[0], reshuffled=True)
         if call.type == "play" and cards[-1:] != [call.on]:
             self._find(f"under:{call.key}", call.t, call.pile or 0, call.on)
-        self.spreads[-1].landings.append(certain(call, call.corrected))
+        self.centres[-1].observations.append(certain(call, call.corrected))
         if call.type != "take_back":
             cards.append(call.card)
         elif len(cards) > 1:
             cards.pop()
 
     def _find(self, key: str, t: float, pile: int, card: Card | None) -> None:
-        self.spreads[-1].landings.append(Landing(key, t, ((pile, 1.0),), Reading.of(card), certain="found"))
+        self.centres[-1].observations.append(Observation(key, t, ((pile, 1.0),), Reading.of(card), certain="found"))
         self._piles[pile].append(card)
 
-    def _abandoned(self, game: Game) -> bool:
+    def _abandoned(self, game: RoundState) -> bool:
         """A round that the record had moved on from counted then, and still does."""
         return (self.ended or 0) > self._end and super()._abandoned(game)
 
-    def _by_play(self, game: Game, now: float) -> Outcome | None:
+    def _by_play(self, game: RoundState, now: float) -> Outcome | None:
         won = self._won
-        if won and won.reason == "forfeit" and not game.story.game.fouls_standing(over=True) and self.corrected:
+        if won and won.reason == "forfeit" and not game.transcript.game.fouls_standing(over=True) and self.corrected:
             won = None
         if won and won.t > self._fixes.not_won_by:
             return won
-        return super()._by_play(game, now) if game.story.last.t > self._end or now > self._end else None
+        return super()._by_play(game, now) if game.transcript.last.t > self._end or now > self._end else None
 
-    def _drafts(self, game: Game, now: float) -> Drafts:
+    def _drafts(self, game: RoundState, now: float) -> Drafts:
         drafts = super()._drafts(game, now)
         drafts = {key: call for key, call in drafts.items() if call.type not in KEPT or call.t > self._end}
         if self._at_first is None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from tablecam.vision.pile import SIDE, WINDOW
+from tablecam.vision.pile import CROP_SIDE, WINDOW
 
 WINDOW_STRIDE = 4
 FRAMES = 1 + WINDOW + 3 * WINDOW_STRIDE
@@ -175,6 +175,6 @@ SCRIPT_DTYPE = record_type([
 
 FILM_DTYPE = record_type([
     ("truth", TRUTH_DTYPE, FRAMES),
-    ("cells", "u1", (FRAMES, (SIDE // CELL) ** 2, 2)),  # the kind of each, and whose person or raised card it shows
-    ("pixels", "u1", (FRAMES, SIDE, SIDE, 3)),
+    ("cells", "u1", (FRAMES, (CROP_SIDE // CELL) ** 2, 2)),  # each one's kind, and whose person or raised card it shows
+    ("pixels", "u1", (FRAMES, CROP_SIDE, CROP_SIDE, 3)),
 ])  # fmt: skip

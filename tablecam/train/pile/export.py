@@ -13,7 +13,7 @@ from tablecam.train import nets
 from tablecam.train.export import WEIGHT_FORMAT, quantise, trace
 from tablecam.train.nets import PIXEL_MEAN, PIXEL_SCALE
 from tablecam.train.pile.network import HALF_RANGE, MAX_LEAN, FrameEncoder, PileNet, TemporalModel
-from tablecam.vision.pile import FEATURES, RADIUS, SIDE, WINDOW
+from tablecam.vision.pile import CROP_SIDE, FEATURES, RADIUS, WINDOW
 
 FILES = ("pile_frames.onnx", "pile_events.onnx")
 """The frame encoder's and the temporal model's."""
@@ -35,7 +35,9 @@ class _BytePlanes(nn.Module):
 
     def forward(self, pixels: Tensor, lean: Tensor) -> Tensor:
         lean = (PIXEL_MEAN + lean.clamp(max=MAX_LEAN) / _LEAN_STEP).round().byte()
-        return torch.cat([pixels, (self.radius + lean[:, None] * self.lean_places).view(-1, SIDE, SIDE, 2)], 3)
+        return torch.cat(
+            [pixels, (self.radius + lean[:, None] * self.lean_places).view(-1, CROP_SIDE, CROP_SIDE, 2)], 3
+        )
 
 
 class _ByteEncoder(nn.Module):

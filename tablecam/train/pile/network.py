@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from tablecam.train import nets
 from tablecam.train.pile.dtypes import CELL_KINDS, WINDOW_STRIDE
-from tablecam.vision.pile import FEATURES, RADIUS, RATES, SIDE, VISIBLE, WINDOW
+from tablecam.vision.pile import CROP_SIDE, FEATURES, RADIUS, RATES, VISIBLE, WINDOW
 
 HALF_RANGE = 127.5
 """Pixels are scaled from 0 to 255 to -1 to 1."""
@@ -37,7 +37,9 @@ class FrameEncoder(nn.Module):
         super().__init__()
         self.fine = nn.Sequential(_conv(8, 24, 2), _conv(24, 48, 2), _conv(48, 48), _conv(48, 80, 2), _Block(80))
         self.coarse = nn.Sequential(_conv(80, 112, 2), _Block(112))
-        self.summary = nn.Sequential(_conv(112, 64, size=1), nn.Flatten(), nn.Linear(64 * (SIDE // 16) ** 2, FEATURES))
+        self.summary = nn.Sequential(
+            _conv(112, 64, size=1), nn.Flatten(), nn.Linear(64 * (CROP_SIDE // 16) ** 2, FEATURES)
+        )
         self.cells = nn.Conv2d(80 + 112, CELL_KINDS + 2, 1)
         self.register_buffer("radius", torch.from_numpy(RADIUS)[..., None], persistent=False)
 

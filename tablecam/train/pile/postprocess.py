@@ -27,7 +27,7 @@ from tablecam.train.pile.vectors import (
     times,
     vector,
 )
-from tablecam.vision.pile import SIDE
+from tablecam.vision.pile import CROP_SIDE
 
 MID_GREY, BRIGHTEST = single(127.5), single(255)
 UNIT_NOISE = single(math.sqrt(6))
@@ -36,7 +36,7 @@ UNIT_NOISE = single(math.sqrt(6))
 
 @portable
 def _clean(scratch: Struct, row: int, column: int) -> Vector:
-    return load(scratch["clean"][min(max(row, 0), SIDE - 1), min(max(column, 0), SIDE - 1)])
+    return load(scratch["clean"][min(max(row, 0), CROP_SIDE - 1), min(max(column, 0), CROP_SIDE - 1)])
 
 
 @portable
@@ -63,7 +63,7 @@ def _noise(seed: int, number: int) -> float:
 @portable
 def _focused(script: Struct, scratch: Struct, around: Array, frame: int, row: int, column: int) -> Vector:
     """Out of focus; or in focus, with its colour softened and its brightness sharpened, as video has them."""
-    camera, beside = script["camera"], min(column, SIDE - 2)
+    camera, beside = script["camera"], min(column, CROP_SIDE - 2)
     radius = script["exposures"][frame]["defocus"] / (around[row, beside + 1, 0] - around[row, beside, 0])
     if radius > ONE:
         return _disc_mean(scratch, row, column, radius)
@@ -81,7 +81,7 @@ def _byte(value: float) -> float:
 @portable
 def develop(script: Struct, scratches: Array, around: Array, film: Struct, frame: int, job: int) -> None:
     """One pixel of the finished film. `scratches` are those of all its frames."""
-    row, column, camera, exposure = job // SIDE, job % SIDE, script["camera"], script["exposures"][frame]
+    row, column, camera, exposure = job // CROP_SIDE, job % CROP_SIDE, script["camera"], script["exposures"][frame]
     colour, lost, seed = (
         _focused(script, scratches[frame], around, frame, row, column),
         exposure["lost"],
@@ -116,8 +116,8 @@ def _measure_top(script: Struct, scratch: Struct, frame: int, top: int, truth: S
     x, y = _in_the_crop(axes, card["along"][0], card["along"][1])
     truth["turn"][0], truth["turn"][1] = math.cos(2 * math.atan2(y, x)), math.sin(2 * math.atan2(y, x))
     lying, shown = 0, 0
-    for row in range(SIDE):
-        for column in range(SIDE):
+    for row in range(CROP_SIDE):
+        for column in range(CROP_SIDE):
             if scratch["lying"][row, column] == top:
                 lying += 1
                 shown += 1 if scratch["shown"][row, column] == top else 0
@@ -152,7 +152,7 @@ def _copy_scripted(scripted: Struct, truth: Struct) -> None:
 @portable
 def measure(script: Struct, scratch: Struct, film: Struct, frame: int) -> None:
     """Complete one frame's truth."""
-    top, cells = script["exposures"][frame]["top"], SIDE // CELL
+    top, cells = script["exposures"][frame]["top"], CROP_SIDE // CELL
     _copy_scripted(script["truth"][frame], film["truth"][frame])
     if top >= 0:
         _measure_top(script, scratch, frame, top, film["truth"][frame])

@@ -17,10 +17,10 @@ from tablecam.train.pile.rays import CULLINGS, cull
 from tablecam.train.pile.textures import Textures
 from tablecam.train.pile.tracer import trace
 from tablecam.train.pile.vectors import Struct, portable
-from tablecam.vision.pile import AROUND, SIDE
+from tablecam.vision.pile import AROUND, CROP_SIDE
 
 POSE, CULL, TRACE, DEVELOP, MEASURE = range(5)
-JOBS = {POSE: POSE_JOBS, CULL: CULLINGS, TRACE: SIDE * SIDE, DEVELOP: SIDE * SIDE, MEASURE: 1}
+JOBS = {POSE: POSE_JOBS, CULL: CULLINGS, TRACE: CROP_SIDE * CROP_SIDE, DEVELOP: CROP_SIDE * CROP_SIDE, MEASURE: 1}
 """The steps in order, each with its jobs in one frame. The jobs of a step do not depend on each other."""
 THREADS = 128
 _AROUND = np.dstack([AROUND.real, AROUND.imag]).astype(np.float32)

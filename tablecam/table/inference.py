@@ -9,13 +9,13 @@ import numpy as np
 
 from tablecam.capture.thumbnail import halved
 from tablecam.picture import Array, Picture
-from tablecam.table.crops import Anchor, History, Reduced
+from tablecam.table.crops import Anchor, FrameHistory, SmallFrame
 from tablecam.vision import pile
 from tablecam.vision.networks import Networks, sigmoid, softmax
 
-NEAR = (np.abs(pile.AROUND) < 7).astype(np.uint8)
+PILE_MASK = (np.abs(pile.AROUND) < 7).astype(np.uint8)
 """The pixels of a crop in which a change can be of the pile."""
-CHANGED, STIRRING = 14, 12
+CHANGED, MOVING_PIXELS = 14, 12
 """Levels of brightness by which a pixel must differ, and the pixels that must, for a pile to be stirring."""
 LEAD_IN, LEAD_OUT = 5, 6
 """Looks before a pile stirs that show who is coming, and looks after it that the network needs to settle."""
@@ -41,13 +41,13 @@ _CENTIMETRES = np.sqrt(np.abs(np.prod(np.gradient(pile.AROUND[::2, ::2]), 0)))
 """To each pixel of a crop at half size."""
 
 
-class PileAnswers:
-    def __init__(self, networks: Networks, history: History, anchor: Anchor) -> None:
+class PileInference:
+    def __init__(self, networks: Networks, history: FrameHistory, anchor: Anchor) -> None:
         self._networks, self._history, self.anchor = networks, history, anchor
         self.looks: Array = np.zeros(0, LOOK)
-        self._shown: list[Reduced] = []
+        self._shown: list[SmallFrame] = []
         """The pictures of the network's window."""
-        self._crops: dict[Reduced, Picture] = {}
+        self._crops: dict[SmallFrame, Picture] = {}
         self._features = np.zeros((0, pile.FEATURES), np.float32)
         self.still = 0
         """Looks since the pile last stirred."""
@@ -59,7 +59,7 @@ class PileAnswers:
         pictures = self._history.pictures
         grey = self._grey(pictures[-1])
         self.still += 1
-        if self._before is None or np.count_nonzero(_changed(grey, self._before) & NEAR) > STIRRING:
+        if self._before is None or np.count_nonzero(_changed(grey, self._before) & PILE_MASK) > MOVING_PIXELS:
             self._before, self.still = grey, 0
         last = self._shown[-1].t if self._shown else -math.inf
         new = [each for each in list(pictures)[-LEAD_IN - 1 if self._shown else 0 :] if each.t > last]
@@ -70,12 +70,12 @@ class PileAnswers:
         self._answer(len(new))
         return True
 
-    def _crop(self, picture: Reduced) -> Picture:
+    def _crop(self, picture: SmallFrame) -> Picture:
         if picture not in self._crops:
             self._crops = dict([*self._crops.items()][-REVISED // 2 :]) | {picture: self.anchor.crop(picture)}
         return self._crops[picture]
 
-    def _grey(self, picture: Reduced) -> Picture:
+    def _grey(self, picture: SmallFrame) -> Picture:
         return cv2.cvtColor(self._crop(picture), cv2.COLOR_BGR2GRAY)
 
     def _undisturbed(self) -> bool:
@@ -93,7 +93,7 @@ class PileAnswers:
         near = [each for each in self._shown if t - BRINGING < each.t <= t + BRINGING / 2]
         greys = [(each.t, halved(self._grey(each))) for each in near]
         # A video that was slowed afterwards repeats its frames.
-        greys[1:] = [now for before, now in pairwise(greys) if _changed(before[1], now[1]).sum() > STIRRING]
+        greys[1:] = [now for before, now in pairwise(greys) if _changed(before[1], now[1]).sum() > MOVING_PIXELS]
         speeds = []
         for (began, before), (ended, after) in pairwise(greys):
             flow = cv2.calcOpticalFlowFarneback(before, after, None, 0.5, 2, 7, 3, 5, 1.1, 0)
@@ -101,7 +101,7 @@ class PileAnswers:
             speeds += [float(each) / (ended - began) for each in moved[len(moved) * 4 // 5 :][:1]]
         return round(max(speeds)) if speeds else None
 
-    def _encode(self, before: Reduced, pictures: Sequence[Reduced]) -> None:
+    def _encode(self, before: SmallFrame, pictures: Sequence[SmallFrame]) -> None:
         crops = [self._crop(each) for each in (before, *pictures)]
         pairs = np.array([cv2.merge([crop, earlier]) for earlier, crop in pairwise(crops)])
         features = np.concatenate([self._features, self._networks.pile_features(pairs, self.anchor.lean)])
@@ -115,7 +115,7 @@ class PileAnswers:
         self.looks = np.concatenate([self.looks[: len(self.looks) + new - count], looks])
 
 
-def seems_bare(networks: Networks, picture: Reduced, anchor: Anchor) -> float:
+def seems_bare(networks: Networks, picture: SmallFrame, anchor: Anchor) -> float:
     """The probability that no card lies at a place where nothing moves, not even under a hand."""
     crop = anchor.crop(picture)
     features = networks.pile_features(cv2.merge([crop, crop])[None], anchor.lean)

@@ -9,19 +9,19 @@ from itertools import count
 from tablecam.calls.schema import Call
 from tablecam.measurements import TOWARDS, Gone, Measurement, PileEvent, Reach, Reading, Retracted, Slap, Top
 from tablecam.rules.cards import Card
-from tablecam.simulate.perfect import STRONG, Timed, measured
+from tablecam.simulate.ideal_watcher import STRONG, Timed, measured
 from tablecam.simulate.script import Script
 
-WEAK = 0.4
+WEAK_BEARING = 0.4
 """The length of a bearing that is little more than a guess."""
-HIDDEN = 0.1
+UNSEEN_MASS = 0.1
 """The cards that the pile network expects to have come unseen, where one did."""
 FLIPPING = 0.6
 """Seconds that a flip takes, from reaching for the side pile."""
 
 
 @dataclass(frozen=True)
-class Flaws:
+class Noise:
     """Each is the chance of that flaw, for every measurement that can have it."""
 
     dropped: float = 0.0
@@ -47,14 +47,14 @@ class Flaws:
     """The most seconds by which a measurement is told late."""
 
 
-NOISY = Flaws(
+NOISY = Noise(
     dropped_cards=0.01, misread=0.03, no_seat=0.02, wrong_seat=0.02, flip_unknown=0.15, flip_wrong=0.02,
     stray_touches=0.05, hovers=0.03, lag=0.14,
 )  # fmt: skip
 
 
 @dataclass(frozen=True)
-class Viewing:
+class MeasuredScript:
     """What a watcher told of a game, with the truth by the same clock."""
 
     told: list[Timed]
@@ -62,10 +62,10 @@ class Viewing:
     duration: float
 
     @classmethod
-    def of(cls, script: Script) -> "Viewing":
+    def of(cls, script: Script) -> "MeasuredScript":
         return cls(measured(script), script.calls, script.duration)
 
-    def retimed(self, clock: Callable[[float], float]) -> "Viewing":
+    def retimed(self, clock: Callable[[float], float]) -> "MeasuredScript":
         told: list[Timed] = []
         for t, each in self.told:
             if isinstance(each, Top):
@@ -73,9 +73,9 @@ class Viewing:
             elif isinstance(each, PileEvent | Slap | Gone | Reach):
                 each = replace(each, t=clock(each.t))
             told.append((clock(t), each))
-        return Viewing(told, tuple(replace(call, t=clock(call.t)) for call in self.truth), clock(self.duration))
+        return MeasuredScript(told, tuple(replace(call, t=clock(call.t)) for call in self.truth), clock(self.duration))
 
-    def cut(self, start: float, end: float) -> "Viewing":
+    def cut(self, start: float, end: float) -> "MeasuredScript":
         """Nothing is known of how the cards that already lay there came."""
         over = {each.id for t, each in self.told if t <= start and isinstance(each, Gone | Slap | PileEvent)}
         gone = {each.id for t, each in self.told if t <= start and isinstance(each, Gone)}
@@ -87,9 +87,9 @@ class Viewing:
             elif t <= end and (getattr(each, "id", None) not in over or (t > start and isinstance(each, Gone))):
                 told.append((t, each))
         truth = tuple(call for call in self.truth if start <= call.t <= end)
-        return Viewing(told, truth, end).retimed(lambda t: max(0.0, t - start))
+        return MeasuredScript(told, truth, end).retimed(lambda t: max(0.0, t - start))
 
-    def slowed(self, times: float, start: float = 0.0) -> "Viewing":
+    def slowed(self, times: float, start: float = 0.0) -> "MeasuredScript":
         """From `start` on."""
         told = [
             (t, replace(each, speed=each.speed / times))
@@ -99,7 +99,7 @@ class Viewing:
         ]
         return replace(self, told=told).retimed(lambda t: t + (times - 1) * max(0.0, t - start))
 
-    def hurried(self, dice: random.Random, least: float, most: float) -> "Viewing":
+    def hurried(self, dice: random.Random, least: float, most: float) -> "MeasuredScript":
         """The flips come so many seconds after the last card."""
         old, new = [0.0], [0.0]
         for stall, flip in zip(self.truth, self.truth[1:], strict=False):
@@ -115,19 +115,19 @@ class Viewing:
 
         return self.retimed(clock)
 
-    def without(self, *places: complex | None) -> "Viewing":
+    def without(self, *places: complex | None) -> "MeasuredScript":
         """These piles are out of view."""
         hidden = {each.id for _, each in self.told if isinstance(each, Top) and each.at in places}
         return replace(self, told=[(t, each) for t, each in self.told if getattr(each, "id", None) not in hidden])
 
 
-def watched(script: Script, flaws: Flaws, viewing: Viewing | None = None) -> Viewing:
-    viewing, spoiler = viewing or Viewing.of(script), _Spoiler(script, flaws)
+def watched(script: Script, flaws: Noise, viewing: MeasuredScript | None = None) -> MeasuredScript:
+    viewing, spoiler = viewing or MeasuredScript.of(script), _NoiseSource(script, flaws)
     return replace(viewing, told=[told for t, each in viewing.told for told in spoiler.spoil(t, each)])
 
 
-class _Spoiler:
-    def __init__(self, script: Script, flaws: Flaws) -> None:
+class _NoiseSource:
+    def __init__(self, script: Script, flaws: Noise) -> None:
         self._script, self._flaws, self._ids = script, flaws, count(-1, -1)
         self._plays = {move.t for move in script.moves if move.kind in ("play", "flip")}
         self._missed: set[complex] = set()
@@ -151,7 +151,7 @@ class _Spoiler:
 
     def _card(self, t: float, event: PileEvent, card: Card, dice: random.Random) -> Iterator[Timed]:
         flaws, seats = self._flaws, self._script.seats
-        event = replace(event, unseen=HIDDEN * (event.at in self._missed), unwatched=FLIPPING)
+        event = replace(event, unseen=UNSEEN_MASS * (event.at in self._missed), unwatched=FLIPPING)
         self._missed.discard(event.at)
         if dice.random() < flaws.dropped_cards:
             self._missed.add(event.at)
@@ -162,7 +162,7 @@ class _Spoiler:
         if dice.random() < flaws.no_seat:
             event = replace(event, bearing=0j)
         elif dice.random() < flaws.wrong_seat:
-            event = replace(event, bearing=WEAK * TOWARDS[dice.choice(seats)])
+            event = replace(event, bearing=WEAK_BEARING * TOWARDS[dice.choice(seats)])
         elif dice.random() < flaws.surely_wrong_seat:
             wrong = [flaws.misleading * TOWARDS[seat] for seat in seats if STRONG * TOWARDS[seat] != event.bearing]
             event = replace(event, bearing=dice.choice(wrong))

@@ -8,12 +8,12 @@ from tablecam.measurements import Reading
 from tablecam.referee.seating import Whose
 from tablecam.rules.seats import Seat
 
-Kind: TypeAlias = Literal["nothing", "found", "play", "flip", "take_back"]
+MoveType: TypeAlias = Literal["nothing", "found", "play", "flip", "take_back"]
 """A card is `found` where nobody was seen to lay it: as a round opens, or when the picture comes back."""
 
 
 @dataclass(frozen=True, slots=True)
-class Touch:
+class SlapObservation:
     """A hand on a centre pile that may have been a slap."""
 
     t: float
@@ -27,7 +27,7 @@ class Touch:
 
 
 @dataclass(frozen=True, slots=True)
-class Landing:
+class Observation:
     """The top of a centre pile may have changed."""
 
     key: str
@@ -55,7 +55,7 @@ class Landing:
     """It was seen lying with no finger on it, so nobody is only holding it out."""
     slowed: bool = False
     """It came so slowly that the video may be in slower motion than the clock has it."""
-    certain: Kind | None = None
+    certain: MoveType | None = None
     """What a person says that it was."""
     verdict: Verdict | None = None
     corrected: bool = False
@@ -71,7 +71,7 @@ class Landing:
 
 
 @dataclass(frozen=True, slots=True)
-class Break:
+class Interruption:
     """The watcher has lost the piles and found them again. If they were `reshuffled`, they start from nothing."""
 
     key: str

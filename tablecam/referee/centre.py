@@ -10,8 +10,8 @@ from tablecam.measurements import PileEvent, Top, Trouble
 from tablecam.referee import layout as layouts
 from tablecam.referee import priors
 from tablecam.referee.clock import SLOWED
-from tablecam.referee.landings import Landing, Touch
 from tablecam.referee.layout import SPRAWL, STOCK_ROW, Games, Layout, nearest
+from tablecam.referee.observations import Observation, SlapObservation
 from tablecam.referee.seating import NOBODY, SURELY_THEIRS, Seating, likeliest, shares
 from tablecam.referee.tabletop import SAME_PILE, Tabletop
 from tablecam.rules.cards import Card
@@ -27,23 +27,23 @@ ALREADY_THERE = 0.6
 """Cards that are face up within so many seconds of the first picture were in play before it."""
 AFTER_A_GAP = 4
 """How much weaker a bearing counts after a gap in sight, in which another hand may have come and gone."""
-AT_ONCE, NEARBY = 0.4, 4
+SIMULTANEOUS, NEARBY = 0.4, 4
 """Seconds within which one player seldom lays two cards, and the most cards that come in that time."""
 GATHERING, REACHING = 3, 1
 """Seconds that it takes to gather all the centre piles, and that a hand takes to fetch a card or a pile."""
 
 
-class Placed(NamedTuple):
+class PlacedEvent(NamedTuple):
     """An event at the centre."""
 
     event: PileEvent
     pile: int
     piles: tuple[complex, ...]
     """Where they all lay afterwards."""
-    landing: Landing | None
+    observed: Observation | None
 
 
-class Spread:
+class CentrePiles:
     def __init__(
         self, tabletop: Tabletop, games: Games, reshuffled: Layout | None = None, sat: Seating = NOBODY
     ) -> None:
@@ -56,10 +56,10 @@ class Spread:
         self.expected: tuple[complex, ...] = ()
         """The places of the latest such row."""
         self.seating, self._sat = NOBODY, sat
-        self.landings: list[Landing] = []
+        self.observations: list[Observation] = []
         self.gathered: dict[int, float] = {}
         """When each centre pile that is gone was taken."""
-        self.placed: list[Placed] = []
+        self.placed: list[PlacedEvent] = []
         self._dealt_at: float | None = None
         self._side_piles: list[list[Top] | None] = [None, None]
         """The backs that have shown where each side pile lies."""
@@ -68,7 +68,7 @@ class Spread:
 
     @property
     def over(self) -> bool:
-        piles = len({each.pile for each in self.placed if each.landing} if self._reshuffled else self.piles)
+        piles = len({each.pile for each in self.placed if each.observed} if self._reshuffled else self.piles)
         return self.layout is not None and (0 < len(self.gathered) >= piles or self.deal is not None)
 
     @property
@@ -79,7 +79,7 @@ class Spread:
     @property
     def fresh(self) -> bool:
         """The piles were seen to start, so the players' cards can be counted."""
-        return self.dealt or all(each.t > self.tabletop.framing.began + ALREADY_THERE for each in self.landings[:1])
+        return self.dealt or all(each.t > self.tabletop.framing.began + ALREADY_THERE for each in self.observations[:1])
 
     @property
     def piles(self) -> tuple[complex, ...]:
@@ -87,19 +87,21 @@ class Spread:
         return self.placed[-1].piles if self.placed else self.layout.piles if self.layout else ()
 
     @property
-    def played(self) -> list[Landing]:
+    def played(self) -> list[Observation]:
         """The landings, but for one pile being put on another as they are gathered."""
         if not self.gathered:
-            return self.landings
+            return self.observations
         first = max(min(self.gathered.values()), max(self.gathered.values()) - GATHERING)
-        later = [] if self.over else [replace(each, blind=True, unseen=1) for each in self.landings if each.t >= first]
-        return [each for each in self.landings if each.t < first] + later
+        later = (
+            [] if self.over else [replace(each, blind=True, unseen=1) for each in self.observations if each.t >= first]
+        )
+        return [each for each in self.observations if each.t < first] + later
 
-    def touches(self, since: float) -> list[Touch]:
+    def touches(self, since: float) -> list[SlapObservation]:
         """The slaps from that time on, until hands came to gather the piles."""
         until = min(self.gathered.values(), default=math.inf) - REACHING / 2
         return [
-            Touch(slap.t, pile, self.seating.whose(slap.at, slap.bearing), priors.SLAPPED(slap.chance))
+            SlapObservation(slap.t, pile, self.seating.whose(slap.at, slap.bearing), priors.SLAPPED(slap.chance))
             for slap in sorted(self.tabletop.slaps.values(), key=lambda slap: slap.t)
             if since < slap.t < until and (pile := nearest(self.piles, slap.at, WIDE)) is not None
         ]
@@ -125,10 +127,10 @@ class Spread:
         before = self.seating if self.seating.chairs else self._sat
         return Seating.found(layout, self.tabletop.framing, [*earlier, *played], backs, before)
 
-    def next(self, kept: float, reshuffled: Layout | None, reshuffling: bool) -> "Spread":
+    def next(self, kept: float, reshuffled: Layout | None, reshuffling: bool) -> "CentrePiles":
         """The one that follows at the same table, with what was measured from that time on."""
         games = layouts.games_after(self.layout, self._games, reshuffling) if self.layout else self._games
-        return Spread(self.tabletop.since(kept), games, reshuffled, self.seating if self.layout else self._sat)
+        return CentrePiles(self.tabletop.since(kept), games, reshuffled, self.seating if self.layout else self._sat)
 
     def sides_left(self, t: float) -> list[bool | None]:
         """Whether each side pile lay there at that time. None for one that was never in view."""
@@ -157,7 +159,7 @@ class Spread:
             self.layout, self._dealt_at = found, layouts.turned_up(tabletop, found)
         if self.deal and not self.gathered:
             newest = max(top.since for top in tabletop.lying() if self.deal.pile_at(top.at) is not None)
-            if not self.landings or newest < self.landings[-1].t:
+            if not self.observations or newest < self.observations[-1].t:
                 self.deal = None  # face-down piles that happen to lie in a row, while play goes on
         backs = [top for top in tabletop.tops.values() if top.reading is None]
         self._side_piles = [
@@ -180,18 +182,20 @@ class Spread:
             piles, searched = self.piles, event.id not in tabletop.events
             in_a_stock = layout.house.game == "spit" and abs(layout.offset(event.at).imag) > STOCK_ROW[0]
             if (pile := nearest(piles, event.at, SAME_PILE if searched else WIDE)) is not None and not in_a_stock:
-                landing = self._landing(event, layout, piles, searched)
-                lies = landing.chance_laid if landing and event.face else 0
+                observed = self._observation(event, layout, piles, searched)
+                lies = observed.chance_laid if observed and event.face else 0
                 moved = piles[pile] + DRIFT * (event.at - piles[pile]) * lies
-                self.placed.append(Placed(event, pile, (*piles[:pile], moved, *piles[pile + 1 :]), landing))
-        landings = [each.landing for each in self.placed if each.landing]
-        kept = sum(each.t < start - AT_ONCE for each in landings)
-        self.landings[kept:] = [_among(each, landings[max(0, kept - NEARBY) :]) for each in landings[kept:]]
-        latest = {each.pile: each.event for each in self.placed if each.event.face or not each.landing}
-        started = {each.pile for each in self.placed if each.landing}
+                self.placed.append(PlacedEvent(event, pile, (*piles[:pile], moved, *piles[pile + 1 :]), observed))
+        observations = [each.observed for each in self.placed if each.observed]
+        kept = sum(each.t < start - SIMULTANEOUS for each in observations)
+        self.observations[kept:] = [_among(each, observations[max(0, kept - NEARBY) :]) for each in observations[kept:]]
+        latest = {each.pile: each.event for each in self.placed if each.event.face or not each.observed}
+        started = {each.pile for each in self.placed if each.observed}
         self.gathered = {pile: event.t for pile, event in latest.items() if event.reading is None and pile in started}
 
-    def _landing(self, event: PileEvent, layout: Layout, piles: tuple[complex, ...], searched: bool) -> Landing | None:
+    def _observation(
+        self, event: PileEvent, layout: Layout, piles: tuple[complex, ...], searched: bool
+    ) -> Observation | None:
         if event.reading is None:
             return None
         t, misses = event.t, [abs(event.at - at) ** 2 / (2 * SCATTER**2) for at in piles]
@@ -201,7 +205,7 @@ class Spread:
         whose = self.seating.whose(event.at, event.bearing / (AFTER_A_GAP if blind else 1))
         stock = self._stock_with(event.face, t) if layout.house.game == "spit" else None
         laid = priors.RELEASED if event.released else priors.LAID if event.reading.guesses else priors.LAID_UNREAD
-        return Landing(
+        return Observation(
             f"card:{self.tabletop.name(event.id)}",
             t,
             tuple((pile, math.exp(-miss)) for miss, pile in near if miss < 3),
@@ -210,8 +214,8 @@ class Spread:
             laid(1 if searched or (blind and event.face) else event.laid),
             priors.TAKEN(1 if blind else event.taken),
             max(curve(1 if blind else event.unseen) for curve in (priors.UNSEEN, priors.LEAST_UNSEEN)),
-            1 / priors.OWN_STOCK if stock else priors.FLIPPED(event.flipped),
-            priors.BUNDLE(event.bundle),
+            1 / priors.OWN_STOCK if stock else priors.FLIP_RATIO(event.flipped),
+            priors.BUNDLE_RATIO(event.bundle),
             event.unwatched,
             len(piles) > 1 and False not in self.sides_left(t - REACHING),
             blind,
@@ -226,12 +230,12 @@ class Spread:
         return owners.pop() if card and card.suit and len(owners) == 1 else None
 
 
-def _among(landing: Landing, others: Sequence[Landing]) -> Landing:
+def _among(observed: Observation, others: Sequence[Observation]) -> Observation:
     """Of two cards that land at once, it is unlikely that one player laid both. Only a card whose player is clear
     tells of the other: where arms meet, two weak bearings can be the wrong way round together."""
-    whose = landing.whose
+    whose = observed.whose
     for other in others:
-        if other is not landing and abs(other.t - landing.t) < AT_ONCE and likeliest(other.whose, SURELY_THEIRS):
-            apart = (1 - priors.SAME_PLAYER(abs(other.t - landing.t))) * other.chance_laid
+        if other is not observed and abs(other.t - observed.t) < SIMULTANEOUS and likeliest(other.whose, SURELY_THEIRS):
+            apart = (1 - priors.SAME_PLAYER(abs(other.t - observed.t))) * other.chance_laid
             whose = shares({seat: chance * (1 - apart * other.whose[seat]) for seat, chance in whose.items()})
-    return replace(landing, whose=whose)
+    return replace(observed, whose=whose)

@@ -5,27 +5,27 @@ import numpy as np
 
 from tablecam.measurements import Trouble
 from tablecam.picture import Picture
-from tablecam.table.motion import Motion
-from tablecam.table.shot import Shot
+from tablecam.table.motion import MotionDetector
+from tablecam.table.stable_frame import StableFrame
 
 FROZEN_AFTER = 1.2
 """Seconds of identical frames. It is well short of a stall, and a working sensor always has some noise."""
-BLACK = 34
+DARK_LUMA = 34
 """The brightness, on video's scale from 16 to 235, under which nothing in a picture is a card."""
 FLAT = 2.0
 """The spread of brightness under which a picture shows nothing at all."""
-HIDDEN = 0.7
+COVERED_SHARE = 0.7
 """The share of the table that must be out of sight. Four arms hide less than half."""
 NOISE = 10
 """Levels of brightness by which an encoder can change a pixel of a repeated frame."""
 LASTS = 0.3
 """Seconds from which trouble is more than a blink, and a card can land unseen in it."""
-STANDING, STIRRING = 0.001, 0.01
+REPEAT_SHARE, MOVING_SHARE = 0.001, 0.01
 """The share of the picture that changes between two looks: at most if one repeats the other, and at least if the table
 cannot have been still."""
 
 
-class TroubleWatch:
+class TroubleDetector:
     def __init__(self) -> None:
         self._last: Picture | None = None
         self._changed = self._fine = -np.inf
@@ -36,18 +36,18 @@ class TroubleWatch:
         self.gap: float | None = None
         """When the gap in sight began that the latest look has ended."""
 
-    def check(self, shot: Shot, motion: Motion, playing: bool) -> Trouble | None:
-        t, grey = shot.t, shot.frame.thumbnail.grey
-        grain = shot.frame.luma[::13, ::13].copy()
-        if shot.frame.may_repeat or self._last is None or not np.array_equal(grain, self._last):
+    def check(self, stable: StableFrame, motion: MotionDetector, playing: bool) -> Trouble | None:
+        t, grey = stable.t, stable.frame.thumbnail.grey
+        grain = stable.frame.luma[::13, ::13].copy()
+        if stable.frame.may_repeat or self._last is None or not np.array_equal(grain, self._last):
             self._changed = t
         self._last = grain
         trouble = None
-        if np.count_nonzero(grey > BLACK) < 0.003 * grey.size:
+        if np.count_nonzero(grey > DARK_LUMA) < 0.003 * grey.size:
             trouble = Trouble.DARK
         elif playing and (
             cv2.meanStdDev(grey)[1].item() < FLAT
-            or motion.foreign(motion.picture[::4, ::4], motion.usual[::4, ::4]).mean() > HIDDEN
+            or motion.foreign(motion.picture[::4, ::4], motion.usual[::4, ::4]).mean() > COVERED_SHARE
         ):
             trouble = Trouble.COVERED
         elif t - self._changed > FROZEN_AFTER:
@@ -66,9 +66,9 @@ class TroubleWatch:
         self.gap, self._repeated = self._repeated if change < stirred else None, None
         if t - since > LASTS and t - looked > LASTS:
             self.gap = since
-        elif t - since > LASTS and min(stirred, change) > STIRRING:
+        elif t - since > LASTS and min(stirred, change) > MOVING_SHARE:
             self._repeated = since
-        if change > STANDING or t - looked > LASTS:
+        if change > REPEAT_SHARE or t - looked > LASTS:
             self._new = t, grey, change
 
     def lasting(self, t: float) -> bool:

@@ -16,7 +16,7 @@ from tablecam.vision.sighting import Sighting
 
 LONG_SIDES = (128, 224, 384, 640, 1088)
 """Sizes at which a picture is searched, for cards from a close-up down to a twenty-fifth of its length."""
-SMALLEST = 34
+LEAST_OUTLINE = 34
 """Pixels of card height at one of those sizes. A smaller card is outlined better at the next."""
 SAME_PLACE = 0.2
 """Card heights between the corners of two outlines of one card."""
@@ -36,7 +36,7 @@ def outlines_at_any_size(reader: Reader, picture: Picture, long_sides: tuple[int
         for side in long_sides
         if side <= 2 * longest or side == long_sides[0]
         for outline in locate(reader.networks, picture, side / longest).outlines
-        if quads.height(outline.quad) * side / longest > SMALLEST
+        if quads.height(outline.quad) * side / longest > LEAST_OUTLINE
     ]
     kept: list[Outline] = []
     for outline in sorted(found, key=lambda outline: -outline.score):

@@ -14,7 +14,7 @@ STILL_CAMERA = np.eye(3)
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class StableFrame:
     frame: Frame
     place: Array
     """From the first picture's pixels to this frame's."""

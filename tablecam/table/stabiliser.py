@@ -6,9 +6,9 @@ import numpy as np
 from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
 from tablecam.table.plane import mapped
-from tablecam.table.shot import STILL_CAMERA, Shot
+from tablecam.table.stable_frame import STILL_CAMERA, StableFrame
 
-CHECK_EVERY = 0.33
+MATCH_EVERY = 0.33
 """Seconds between checks of a camera that stands still. One that has just moved is followed in every frame."""
 RESTLESS = 1.0
 NEW_LANDMARKS = 1.5
@@ -16,13 +16,13 @@ NEW_LANDMARKS = 1.5
 FEWEST_LANDMARKS = 10
 SPREAD = 0.3
 """The share of the picture's width and height that landmarks must span. An arm or a pushed pile spans less."""
-TREMBLE = 0.002
+LEAST_SHIFT = 0.002
 """Movements under this share of the picture's length are noise."""
 JOLT = 0.12
 """The share of a thumbnail that changes at once when the camera is knocked."""
 
 
-class Steadier:
+class Stabiliser:
     def __init__(self) -> None:
         self._place = self._key_place = STILL_CAMERA
         self._key: Picture | None = None
@@ -30,18 +30,18 @@ class Steadier:
         self._last: Picture | None = None
         self._key_t = self._checked = self._moved = -np.inf
 
-    def shot(self, frame: Frame) -> Shot:
+    def stabilised(self, frame: Frame) -> StableFrame:
         thumbnail = frame.thumbnail
         grey, t = thumbnail.grey, frame.t
         jolted = self._last is not None and np.count_nonzero(cv2.absdiff(grey, self._last) > 10) > JOLT * grey.size
         self._last = grey
-        if jolted or t - self._checked >= CHECK_EVERY or t - self._moved < RESTLESS:
+        if jolted or t - self._checked >= MATCH_EVERY or t - self._moved < RESTLESS:
             self._checked = t
             followed = self._follow(grey, t, thumbnail.step / 2)
             if t - self._key_t > NEW_LANDMARKS * (1 if followed else 0.3):
                 self._key, self._key_t, self._key_place = grey, t, self._place
                 self._landmarks = cv2.goodFeaturesToTrack(grey, 60, 0.01, max(grey.shape) / 22)
-        return Shot(frame, self._place)
+        return StableFrame(frame, self._place)
 
     def _follow(self, grey: Picture, t: float, step: float) -> bool:
         if self._key is None or self._landmarks is None or len(self._landmarks) < FEWEST_LANDMARKS:
@@ -63,7 +63,7 @@ class Steadier:
         place = np.vstack([move * (1, 1, step), (0, 0, 1)]) @ self._key_place
         probes = kept * step
         shift = np.abs(mapped(probes, place) - mapped(probes, self._place)).max() / (step * size.max())
-        if shift > TREMBLE:
+        if shift > LEAST_SHIFT:
             self._moved = t
         if t - self._moved < RESTLESS:
             self._place = place

@@ -12,38 +12,38 @@ import numpy as np
 from tablecam.measurements import Gone, Top
 from tablecam.picture import Picture, Quad
 from tablecam.rules.cards import JOKER
-from tablecam.table.answers import seems_bare
-from tablecam.table.crops import Anchor, History
-from tablecam.table.gauge import PLAIN
-from tablecam.table.look import BURIED, Look, Optics, reading_of
-from tablecam.table.motion import Motion
-from tablecam.table.plane import HEIGHT, WIDTH, card_at, middle
-from tablecam.table.shot import Shot
+from tablecam.table.crops import Anchor, FrameHistory
+from tablecam.table.inference import seems_bare
+from tablecam.table.motion import MotionDetector
+from tablecam.table.plane import CARD_HEIGHT, CARD_WIDTH, card_at, middle
+from tablecam.table.plane_tracker import SURE_SCORE
+from tablecam.table.stable_frame import StableFrame
+from tablecam.table.top_view import BURIED, CardFinder, TopView, reading_of
 from tablecam.vision import quads
 from tablecam.vision.locator import Outline
 from tablecam.vision.sighting import Sighting
 
-DETAIL = 6.4
+SEARCH_DETAIL = 6.4
 """Pixels to a centimetre, for the locator."""
-TABLE = 33
+SEARCH_RADIUS = 33
 """Centimetres from the middle of the cards within which more are looked for."""
-SAME_PILE = 0.25
+PILE_OVERLAP = 0.25
 """The share of a card that another must cover to be on the same pile."""
 IN_PLACE = 0.12
 """Card heights by which two outlines of a card that has not moved can differ."""
-SLIGHT = 0.06
+STILL_SHARE = 0.06
 """The share of a card that may change, or move, while it stays the same still card."""
-FINGERS = 0.08
+HELD_SHARE = 0.08
 """The share of a card under a hand from which it may be held in the air."""
 BARE = 0.8
-LEGIBLE, OTHER_CARD = 0.8, 0.05
+NEW_TOP_CONFIDENCE, OTHER_CARD = 0.8, 0.05
 """The confidence from which a reading can show a new top, and the most that it then has in common with the old."""
 _SPECK = np.ones((2, 2), np.uint8)
-_MARGIN = np.ones((3, 3), np.uint8)
+_HALO = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class LyingCard:
     id: int
     since: float
     card: Sighting
@@ -61,26 +61,26 @@ class Place:
         return Top(self.id, complex(round(at.real, 1), round(at.imag, 1)), round(self.since, 3), reading)
 
 
-class Places:
-    def __init__(self, optics: Optics, motion: Motion, history: History, ids: Iterator[int]) -> None:
-        self._optics, self._motion, self._history, self._ids = optics, motion, history, ids
-        self.lying: list[Place] = []
+class TableSearch:
+    def __init__(self, finder: CardFinder, motion: MotionDetector, history: FrameHistory, ids: Iterator[int]) -> None:
+        self._finder, self._motion, self._history, self._ids = finder, motion, history, ids
+        self.lying: list[LyingCard] = []
         self.searched = -math.inf
         self.glimpsed: deque[tuple[float, complex]] = deque(maxlen=3)
         """When and where a face of a lying card's size was last seen that was moving, or under fingers."""
         self._known: Picture | None = None
         """Each pixel of the thumbnail, as it was when it was last searched."""
 
-    def near(self, at: complex) -> Place | None:
-        near = [place for place in self.lying if abs(place.at - at) < WIDTH]
+    def near(self, at: complex) -> LyingCard | None:
+        near = [place for place in self.lying if abs(place.at - at) < CARD_WIDTH]
         return min(near, key=lambda place: abs(place.at - at), default=None)
 
     def unchanged(self, card: Sighting) -> bool:
         """Whether the picture is as it was when the table was last searched at this card."""
         known, motion = self._known, self._motion
-        return known is not None and _share(motion.differs(motion.picture, known), self._mask(card.quad)) < SLIGHT
+        return known is not None and _share(motion.differs(motion.picture, known), self._mask(card.quad)) < STILL_SHARE
 
-    def put(self, place: Place) -> list[Top | Gone]:
+    def put(self, place: LyingCard) -> list[Top | Gone]:
         """It takes the place of those that it covers."""
         if any(each.id == place.id and each.card is place.card for each in self.lying):
             return []
@@ -90,27 +90,27 @@ class Places:
 
     def clear(self, at: complex, t: float) -> list[Gone]:
         """No face has lain at this pile since that time."""
-        faces = [each for each in self.lying if each.card.face_up and each.since < t and abs(each.at - at) < WIDTH]
+        faces = [each for each in self.lying if each.card.face_up and each.since < t and abs(each.at - at) < CARD_WIDTH]
         self.lying = [each for each in self.lying if each not in faces]
         if faces and self._known is not None:
             self._known[self._mask(card_at(at))] = 0
         return [Gone(each.id, round(t, 3), bare=True) for each in faces]
 
-    def refocus(self, optics: Optics) -> list[Top]:
+    def refocus(self, finder: CardFinder) -> list[Top]:
         """Move every card to where it is on a new fit of the plane, and search all the table again."""
-        before, self._optics, self._known = self._optics.plane, optics, None
-        self.lying = [replace(place, card=optics.moved(place.card, before)) for place in self.lying]
+        before, self._finder, self._known = self._finder.plane, finder, None
+        self.lying = [replace(place, card=finder.moved(place.card, before)) for place in self.lying]
         return [place.top() for place in self.lying]
 
-    def search(self, shot: Shot, up: Sequence[complex], followed: Sequence[complex]) -> list[Top | Gone]:
+    def search(self, stable: StableFrame, up: Sequence[complex], followed: Sequence[complex]) -> list[Top | Gone]:
         """Only backs are looked for at the piles that are `followed`, and nothing at those that are face `up`."""
-        motion, self.searched = self._motion, shot.t
+        motion, self.searched = self._motion, stable.t
         moving = motion.moving()
         changed = np.ones_like(moving) if self._known is None else motion.differs(motion.picture, self._known)
-        still = ~cv2.dilate(moving.view(np.uint8), _MARGIN).view(bool)
+        still = ~cv2.dilate(moving.view(np.uint8), _HALO).view(bool)
         for at in up:
-            still &= ~self._mask(card_at(at), HEIGHT / WIDTH)
-        if (look := self._look(shot, changed & (still | (not up)))) is None:
+            still &= ~self._mask(card_at(at), CARD_HEIGHT / CARD_WIDTH)
+        if (look := self._look(stable, changed & (still | (not up)))) is None:
             return []
         news: list[Top | Gone] = []
         for outline in sorted(look.outlines, key=lambda each: each.covered):
@@ -119,28 +119,31 @@ class Places:
                 middle(outline.quad), up if outline.back > BURIED else followed
             ):
                 continue
-            at, moved = middle(outline.quad), _share(moving, mask) > SLIGHT
+            at, moved = middle(outline.quad), _share(moving, mask) > STILL_SHARE
             still &= ~mask if moved else True
-            if moved or look.hidden(outline.quad) > FINGERS:
-                lies = abs(quads.height(outline.quad) / HEIGHT - 1) < IN_PLACE and outline.score > BURIED > outline.back
-                self.glimpsed += [(shot.t, at)] * lies
-            elif _share(changed, mask) > SLIGHT / 2 or not self.near(at):
-                news += self._found(shot, outline)
+            if moved or look.hidden(outline.quad) > HELD_SHARE:
+                lies = (
+                    abs(quads.height(outline.quad) / CARD_HEIGHT - 1) < IN_PLACE
+                    and outline.score > BURIED > outline.back
+                )
+                self.glimpsed += [(stable.t, at)] * lies
+            elif _share(changed, mask) > STILL_SHARE / 2 or not self.near(at):
+                news += self._found(stable, outline)
         for place in self.lying[:]:
             mask = self._mask(place.card.quad)
-            left = not _among(place.at, up) and _share(changed & still, mask) > SLIGHT
+            left = not _among(place.at, up) and _share(changed & still, mask) > STILL_SHARE
             if left and self._gone(place, look):
                 self.lying.remove(place)
-                news.append(Gone(place.id, round(shot.t, 3), bare=True))
+                news.append(Gone(place.id, round(stable.t, 3), bare=True))
         self._known = np.where(still[..., None], motion.picture, 0 if self._known is None else self._known)
         return news
 
     def _mask(self, quad: Quad, grow: float = 1) -> Picture:
         centre = quads.centre(quad)
-        return self._motion.mask(self._optics.plane.pixels(centre + grow * (quad - centre)))
+        return self._motion.mask(self._finder.plane.pixels(centre + grow * (quad - centre)))
 
-    def _look(self, shot: Shot, due: Picture) -> Look | None:
-        plane = self._optics.plane
+    def _look(self, stable: StableFrame, due: Picture) -> TopView | None:
+        plane = self._finder.plane
         rows, columns = np.nonzero(cv2.erode(due.view(np.uint8), _SPECK))
         pixels = (np.column_stack([columns, rows])[:: len(rows) // 300 + 1] + 0.5) * self._motion.step
         pixels = pixels[plane.before_horizon(pixels)]
@@ -148,32 +151,36 @@ class Places:
             return None
         places = plane.table(pixels)
         cards = np.mean([place.card.centre for place in self.lying], 0) if self.lying else 0
-        near = places[np.abs(places - cards).max(1) < TABLE]
-        return Look(self._optics, shot, near.min(0) - HEIGHT, near.max(0) + HEIGHT, DETAIL) if len(near) else None
+        near = places[np.abs(places - cards).max(1) < SEARCH_RADIUS]
+        return (
+            TopView(self._finder, stable, near.min(0) - CARD_HEIGHT, near.max(0) + CARD_HEIGHT, SEARCH_DETAIL)
+            if len(near)
+            else None
+        )
 
-    def _found(self, shot: Shot, outline: Outline) -> list[Top | Gone]:
+    def _found(self, stable: StableFrame, outline: Outline) -> list[Top | Gone]:
         under = [place for place in self.lying if _on_one_pile(place.card.quad, outline.quad)]
-        if any(place.since == shot.t for place in under):
+        if any(place.since == stable.t for place in under):
             return []
         unmoved = [place for place in under if quads.apart(place.card.quad, outline.quad) < IN_PLACE]
         if outline.back > BARE and any(not place.card.face_up for place in unmoved):
             return []
-        card = self._optics.confirm(shot, outline)
-        if card is None or (under and card.covered > BURIED) or card.fingers > FINGERS:
+        card = self._finder.confirm(stable, outline)
+        if card is None or (under and card.covered > BURIED) or card.fingers > HELD_SHARE:
             return []
         same = next((place for place in under if _same(place.card, card, place in unmoved)), None)
         if same in unmoved and same and same.card.belief.confidence >= card.belief.confidence:
             return []
-        plain = outline.score > PLAIN or card.belief.confidence > LEGIBLE
-        return self.put(replace(same, card=card) if same else Place(next(self._ids), shot.t, card, plain))
+        plain = outline.score > SURE_SCORE or card.belief.confidence > NEW_TOP_CONFIDENCE
+        return self.put(replace(same, card=card) if same else LyingCard(next(self._ids), stable.t, card, plain))
 
-    def _gone(self, place: Place, look: Look) -> bool:
+    def _gone(self, place: LyingCard, look: TopView) -> bool:
         quad = place.card.quad
         outlined = any(_on_one_pile(each.quad, quad) for each in look.outlines)
-        if outlined or not look.shows(quad) or look.hidden(quad) > SAME_PILE:
+        if outlined or not look.shows(quad) or look.hidden(quad) > PILE_OVERLAP:
             return False
-        optics = self._optics
-        return seems_bare(optics.reader.networks, self._history.pictures[-1], Anchor(optics.plane, place.at)) > BURIED
+        finder = self._finder
+        return seems_bare(finder.reader.networks, self._history.pictures[-1], Anchor(finder.plane, place.at)) > BURIED
 
 
 def _buried(outline: Outline, outlines: Sequence[Outline]) -> bool:
@@ -183,11 +190,11 @@ def _buried(outline: Outline, outlines: Sequence[Outline]) -> bool:
 
 
 def _among(at: complex, piles: Sequence[complex]) -> bool:
-    return any(abs(at - pile) < WIDTH for pile in piles)
+    return any(abs(at - pile) < CARD_WIDTH for pile in piles)
 
 
 def _on_one_pile(one: Quad, other: Quad) -> bool:
-    return quads.overlap(one, other) > SAME_PILE
+    return quads.overlap(one, other) > PILE_OVERLAP
 
 
 def _share(pixels: Picture, mask: Picture) -> float:
@@ -198,6 +205,6 @@ def _same(old: Sighting, new: Sighting, unmoved: bool) -> bool:
     """One back looks like another. A face that lies just where another did must read clearly to be a new one."""
     if not (old.face_up and new.face_up):
         return old.face_up == new.face_up
-    legible = all(each.legible(LEGIBLE) and each.card != JOKER for each in (old.belief, new.belief))
+    legible = all(each.legible(NEW_TOP_CONFIDENCE) and each.card != JOKER for each in (old.belief, new.belief))
     alike = old.belief.same(new.belief)
     return alike > OTHER_CARD or not legible if unmoved else alike > BURIED

@@ -10,23 +10,23 @@ from itertools import pairwise
 from tablecam.calls.schema import Drafts
 from tablecam.measurements import Reseat, Top
 from tablecam.referee import priors
+from tablecam.referee.centre import CentrePiles
 from tablecam.referee.clock import LEEWAY
-from tablecam.referee.counts import Count, only_out
-from tablecam.referee.landings import Touch
-from tablecam.referee.spread import Spread
-from tablecam.referee.story import Story
+from tablecam.referee.counts import CardCount, only_out
+from tablecam.referee.observations import SlapObservation
+from tablecam.referee.transcript import Transcript
 from tablecam.rules.deal import Deal
 from tablecam.rules.round import Flip, Play, Reshuffle
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import SLAP
 
-BRISK, SLOWEST = 2.45, 9.0
+QUICKEST_STALL, SLOWEST_STALL = 2.45, 9.0
 """The least and most seconds of quiet that mean a stall. Quick players leave up to 2.2 s between cards."""
 LONG_THINK, USUAL_THINK = 1.25, 2.3
 """A stall is this much longer than the players' long thinks, and than their usual ones."""
 PATIENT = 2.0
 """Children are given this much longer, from their first card on."""
-RECENT = 24
+RECENT_THINKS = 24
 """Thinks that show the pace."""
 
 FLIPS_WITHIN = 2.5
@@ -40,7 +40,7 @@ PASSING = 0.2
 
 
 @dataclass(frozen=True)
-class Start:
+class Carryover:
     """What a round takes over from the ones before."""
 
     round: int = 1
@@ -54,7 +54,7 @@ class Start:
     exact: bool = True
     handicaps: Mapping[Seat, int] = field(default_factory=dict)
 
-    def after(self, reseat: Reseat) -> "Start":
+    def after(self, reseat: Reseat) -> "Carryover":
         """Spit's cards go with the players to their new seats."""
         if reseat.handicaps:
             return replace(self, handicaps=dict(reseat.handicaps))
@@ -76,12 +76,14 @@ class Outcome:
     """The winner of this round of Spit has no card left at all."""
 
 
-class Game(ABC):
+class RoundState(ABC):
     """One round as it stands. It is made anew whenever a card or a hand has changed anything."""
 
-    def __init__(self, story: Story, spread: Spread, seats: Sequence[Seat], start: Start, deal: Deal) -> None:
-        self.story, self.spread, self.seats, self.start = story, spread, seats, start
-        self.deal, self.house, self.counted = deal, deal.house, story.counted
+    def __init__(
+        self, transcript: Transcript, centre: CentrePiles, seats: Sequence[Seat], start: Carryover, deal: Deal
+    ) -> None:
+        self.transcript, self.centre, self.seats, self.start = transcript, centre, seats, start
+        self.deal, self.house, self.counted = deal, deal.house, transcript.counted
 
     @abstractmethod
     def to_shed(self, seat: Seat) -> int | None:
@@ -100,7 +102,7 @@ class Game(ABC):
         """The breaches that are no single play."""
 
     @abstractmethod
-    def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[Touch]) -> tuple[float, Outcome]:
+    def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[SlapObservation]) -> tuple[float, Outcome]:
         """The likelihood ratio of these slaps for this player having won with that card, and the win."""
 
     @abstractmethod
@@ -136,8 +138,8 @@ class Game(ABC):
         return False
 
     @cached_property
-    def counts(self) -> dict[Seat, Count]:
-        return {seat: self.story.count(seat) for seat in self.seats}
+    def counts(self) -> dict[Seat, CardCount]:
+        return {seat: self.transcript.count(seat) for seat in self.seats}
 
     @property
     def counts_sure(self) -> bool:
@@ -145,29 +147,29 @@ class Game(ABC):
         return self.start.exact and all(n is not None and dealt is not None and n <= dealt for n, dealt in shed)
 
     def win_reason(self, seat: Seat) -> str | None:
-        return None if self.story.game.position.shed.get(seat) == self.to_shed(seat) else "inferred"
+        return None if self.transcript.game.position.shed.get(seat) == self.to_shed(seat) else "inferred"
 
     def left(self, seat: Seat) -> int | None:
         dealt = self.to_shed(seat)
-        return None if dealt is None else max(0, dealt - self.story.game.position.shed.get(seat, 0))
+        return None if dealt is None else max(0, dealt - self.transcript.game.position.shed.get(seat, 0))
 
     @cached_property
     def thinks(self) -> tuple[float, ...]:
         """The seconds of quiet before the latest plays."""
-        moves = self.story.game.moves
-        times = pairwise([self.story.opened, *(move.t for move in moves)])
+        moves = self.transcript.game.moves
+        times = pairwise([self.transcript.opened, *(move.t for move in moves)])
         thinks = [t - before for (before, t), move in zip(times, moves, strict=True) if isinstance(move, Play)]
-        return (*self.start.thinks, *thinks)[-RECENT:]
+        return (*self.start.thinks, *thinks)[-RECENT_THINKS:]
 
     @cached_property
     def patience(self) -> float:
         """Once there are several, the longest think is left out: it may hide a missed card or a sip of tea."""
         if not (self.counted or self.thinks):
-            return SLOWEST  # a recording that begins in mid-round may be slowed, and no card has shown that yet
+            return SLOWEST_STALL  # a recording that begins in mid-round may be slowed, and no card has shown that yet
         thinks = sorted(self.thinks) or [0.0]
-        long = thinks[-2 if len(thinks) > RECENT / 3 else -1]
-        pace = min(SLOWEST, max(LONG_THINK * long, USUAL_THINK * thinks[len(thinks) // 2]))
-        return max(pace, BRISK * self.leisure)
+        long = thinks[-2 if len(thinks) > RECENT_THINKS / 3 else -1]
+        pace = min(SLOWEST_STALL, max(LONG_THINK * long, USUAL_THINK * thinks[len(thinks) // 2]))
+        return max(pace, QUICKEST_STALL * self.leisure)
 
     @property
     def resumes_within(self) -> float:
@@ -190,10 +192,10 @@ class Game(ABC):
 
     def likelihood(self, now: float, ended: bool, dealt_again: bool) -> float:
         """Of the way in which play has stopped, given this deal: somebody is out, or nobody is."""
-        quiet = now - self.story.last.t
-        thinking = math.exp(-quiet * BRISK / self.patience)
+        quiet = now - self.transcript.last.t
+        thinking = math.exp(-quiet * QUICKEST_STALL / self.patience)
         stuck = max(priors.ENDLESS_STALL, math.exp(-max(0, quiet - self.resumes_within)))
-        if dealt_again or self.spread.gathered:
+        if dealt_again or self.centre.gathered:
             reshuffling = self.may_reshuffle and not dealt_again
             stuck = 1 if reshuffling else priors.ABANDONED if dealt_again else priors.ENDLESS_STALL
         nobody = (
@@ -209,16 +211,16 @@ class Game(ABC):
     @cached_property
     def _final_plays(self) -> list[Play]:
         """Nobody flips once the round is won, so the winning card is one of these."""
-        moves = self.story.game.moves
+        moves = self.transcript.game.moves
         flipped = next((move.ref for move in reversed(moves) if isinstance(move, Flip | Reshuffle)), 0)
-        return [play for play in self.story.game.standing() if play.ref > flipped]
+        return [play for play in self.transcript.game.standing() if play.ref > flipped]
 
     @cached_property
-    def _slaps(self) -> list[Touch]:
-        end, last = self.story.last.t, self.story.note(self.story.last).landing
+    def _slaps(self) -> list[SlapObservation]:
+        end, last = self.transcript.last.t, self.transcript.note(self.transcript.last).observed
         slowed = last is not None and last.slowed
         until = math.inf if self.house.require_slap else end + SLAP * (LEEWAY if slowed else 1)
-        return [touch for touch in self.spread.touches(end - PASSING) if touch.t < until]
+        return [touch for touch in self.centre.touches(end - PASSING) if touch.t < until]
 
     def _only_out(self, *out: Seat) -> float:
         """The likelihood that these players are out and no other is, by their cards alone."""
@@ -234,8 +236,8 @@ class Game(ABC):
     @cached_property
     def _by_piles(self) -> dict[Seat, float]:
         """What the piles before each player multiply the odds by that they are out."""
-        had = {seat: self.spread.before(seat, self.story.opened + 1) for seat in self.seats}
-        has = {seat: self.spread.before(seat, self.story.last.t + 1) for seat in self.seats}
+        had = {seat: self.centre.before(seat, self.transcript.opened + 1) for seat in self.seats}
+        has = {seat: self.centre.before(seat, self.transcript.last.t + 1) for seat in self.seats}
         gone = {seat: self.cleared(seat) if any(had.values()) else 1.0 for seat in self.seats}
         return {seat: priors.CARDS_STILL_THERE if self.holds(had[seat], has[seat]) else gone[seat] for seat in had}
 
@@ -246,7 +248,7 @@ class Game(ABC):
     @cached_property
     def claims(self) -> list[tuple[float, Outcome]]:
         """Each player's win, with its likelihood. That a third player goes out at the same time is left aside."""
-        gaps = any(note.gap for note in self.story.notes)
+        gaps = any(note.gap for note in self.transcript.notes)
         if self.start.exact and not gaps and all((self.left(seat) or 0) > FAR_FROM_OUT for seat in self.seats):
             return []
         last_cards, claims = {seat: self._last_card(seat) for seat in self.seats if self._final_plays}, []
@@ -269,14 +271,14 @@ class Game(ABC):
 
     def _last_card(self, seat: Seat) -> tuple[float, Play | None]:
         """How well play stopped with this player's last card, and that card."""
-        story, unclaimed, least = self.story, 1.0, priors.PLAYED_ON(math.inf)
+        transcript, unclaimed, least = self.transcript, 1.0, priors.PLAYED_ON(math.inf)
         claims: list[tuple[float, Play | None]] = [(least, None)]
         for play in reversed(self._final_plays):
             if unclaimed < least:
                 break
-            theirs = story.note(play).whose.get(seat, 0) / (1 + story.note(play).doubt)
+            theirs = transcript.note(play).whose.get(seat, 0) / (1 + transcript.note(play).doubt)
             # Where the slap is required, the others play on until it comes.
-            behind = 0 if self.house.require_slap else story.last.t - play.t
+            behind = 0 if self.house.require_slap else transcript.last.t - play.t
             claims.append((unclaimed * theirs * priors.PLAYED_ON(behind), play))
             unclaimed *= 1 - theirs
         return max(claims, key=lambda claim: claim[0])

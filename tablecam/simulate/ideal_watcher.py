@@ -16,7 +16,7 @@ PITCH = 10.0
 """Centimetres between piles."""
 STRONG = 5.0
 """The length of a bearing that leaves no doubt."""
-BRISK = 100.0
+HAND_SPEED = 100.0
 """Centimetres a second at which a card comes."""
 HAND_OVER = 0.1
 """Seconds for which a hand is over a pile before it gets there, and after it lets go."""
@@ -39,7 +39,7 @@ def ticked(told: list[Timed], duration: float, tick: float = 0.25, start: float 
 
 def measured(script: Script) -> list[Timed]:
     """Of a run it sees the last card only, as a camera would."""
-    watcher = _Watcher(script)
+    watcher = _IdealWatcher(script)
     moves = [move for move in script.moves if move.t >= 0]
     moments = [(move.grab, watcher.take, move) for move in moves] + [(move.t, watcher.lay, move) for move in moves]
     told: list[Timed] = [(0.0, Framing(0.0)), *watcher.set_out(), *_reaches(moves)]
@@ -58,7 +58,7 @@ def _reaches(moves: list[HandMove]) -> Iterator[Timed]:
             yield t, Reach(t, bool(hands))
 
 
-class Teller:
+class MeasurementSource:
     """Gives the measurements that the real watcher does for a change of a pile's top."""
 
     def __init__(self, first_id: int = 1) -> None:
@@ -86,9 +86,9 @@ class Teller:
         return at in self.tops and self.tops[at].reading is not None
 
 
-class _Watcher:
+class _IdealWatcher:
     def __init__(self, script: Script) -> None:
-        self._script, self._teller = script, Teller()
+        self._script, self._teller = script, MeasurementSource()
         self._cards: defaultdict[Spot, list[Card | None]] = defaultdict(list)
         """None for each card that lies face down."""
 
@@ -112,7 +112,7 @@ class _Watcher:
         if move.cards and move.kind != "hover":
             self._cards[spot] += [card if move.face_up else None for card in move.cards]
             flipped, bundle = (PLAINLY if so else -PLAINLY for so in (move.kind != "play", len(move.cards) > 1))
-            yield from self._show(spot, move.t, bearing=bearing, flipped=flipped, bundle=bundle, speed=BRISK)
+            yield from self._show(spot, move.t, bearing=bearing, flipped=flipped, bundle=bundle, speed=HAND_SPEED)
         elif move.kind == "slap" and (at := place(self._script, spot)) is not None:
             yield move.t, Slap(next(self._teller.ids), at, move.t, 1, bearing)
 

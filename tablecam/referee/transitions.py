@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from tablecam.measurements import Reading
 from tablecam.referee import priors
-from tablecam.referee.landings import Kind, Landing
+from tablecam.referee.observations import MoveType, Observation
 from tablecam.referee.seating import Whose
 from tablecam.rules.cards import Card, look_alike
 from tablecam.rules.fit import fits, run_under
@@ -28,7 +28,7 @@ class Stack(NamedTuple):
     """All that are in the pile."""
 
 
-class Piles(NamedTuple):
+class PileState(NamedTuple):
     stacks: tuple[Stack | None, ...]
     last: float
     """When a card last came or went."""
@@ -45,11 +45,11 @@ class Piles(NamedTuple):
 
 
 class Ruling(NamedTuple):
-    kind: Kind
+    kind: MoveType
     pile: int
     card: Card | None = None
     fit: Literal["legal", "run", "beaten", "illegal", "unknown"] = "legal"
-    unseen: Kind | None = None
+    unseen: MoveType | None = None
     """What happened to the pile just before, out of sight."""
     hidden: Card | None = None
     """The card of that, where its rank follows."""
@@ -59,123 +59,123 @@ class Ruling(NamedTuple):
         return self.fit in ("beaten", "illegal")
 
 
-Weighed = Iterator[tuple[float, Ruling]]
+Transitions = Iterator[tuple[float, Ruling]]
 
 
-def explanations(piles: Piles, landing: Landing, house: HouseRules) -> Weighed:
-    if landing.certain:
-        pile, card = landing.piles[0][0], landing.reading.card
+def transitions(piles: PileState, observed: Observation, house: HouseRules) -> Transitions:
+    if observed.certain:
+        pile, card = observed.piles[0][0], observed.reading.card
         top = piles.stacks[pile]
-        if landing.certain == "play":
-            yield from _plays(landing, house, pile, card, top, 1)
+        if observed.certain == "play":
+            yield from _plays(observed, house, pile, card, top, 1)
         else:
-            possible = landing.certain != "take_back" or (top and top.beneath)
-            yield 1, Ruling(landing.certain if possible else "nothing", pile, card)
+            possible = observed.certain != "take_back" or (top and top.beneath)
+            yield 1, Ruling(observed.certain if possible else "nothing", pile, card)
         return
-    reading, turned = landing.reading, landing.flipped / (1 + landing.flipped)
-    for pile, there in landing.piles:
+    reading, turned = observed.reading, observed.flipped / (1 + observed.flipped)
+    for pile, there in observed.piles:
         top = piles.stacks[pile]
-        yield there * _unchanged(piles, landing, house, top), Ruling("nothing", pile)
+        yield there * _unchanged(piles, observed, house, top), Ruling("nothing", pile)
         if top and top.beneath:
             shows = _is(reading, top.beneath.card) + _sticks_out(piles, reading) / priors.TOP_AGAIN
-            yield there * shows * _going_back(landing, top), Ruling("take_back", pile, top.card)
-        if top and reading.guesses and not landing.released:  # a card was laid, but the reading is of another
-            another = landing.laid * (1 - turned) * priors.HELD_BESIDE * priors.ANY_RANK
+            yield there * shows * _going_back(observed, top), Ruling("take_back", pile, top.card)
+        if top and reading.guesses and not observed.released:  # a card was laid, but the reading is of another
+            another = observed.laid * (1 - turned) * priors.HELD_BESIDE * priors.ANY_RANK
             yield there * another, Ruling("play", pile, None, "unknown")
         for card, likelihood in _candidates(reading, top):
-            odds = there * landing.laid * likelihood
+            odds = there * observed.laid * likelihood
             odds *= priors.SEEN_BEFORE if house.deck_count == 1 and _played(piles, card) else 1
             any_card = odds * (priors.ANY_RANK if reading.guesses else card is None)
             if top is None or pile in piles.lost:
                 again = top and top.card and card and top.card.rank == card.rank
                 yield any_card * (priors.SEEN_BEFORE if again else 1), Ruling("found", pile, card)
                 continue
-            yield any_card * turned * _flip(piles, pile, landing.t), Ruling("flip", pile, card)
+            yield any_card * turned * _flip(piles, pile, observed.t), Ruling("flip", pile, card)
             yield any_card * priors.NONSENSE, Ruling("play", pile, card, "unknown")
             odds *= 1 - turned
-            yield from _plays(landing, house, pile, card, top, odds * (priors.NO_PARTNER if piles.owed == pile else 1))
+            yield from _plays(observed, house, pile, card, top, odds * (priors.NO_PARTNER if piles.owed == pile else 1))
             if card and reading.guesses:
-                yield from _after_unseen(piles, landing, house, pile, card, top, odds)
+                yield from _after_unseen(piles, observed, house, pile, card, top, odds)
 
 
-def after(piles: Piles, landing: Landing, ruling: Ruling) -> Piles:
-    kind, pile, t = ruling.kind, ruling.pile, landing.t
+def after(piles: PileState, observed: Observation, ruling: Ruling) -> PileState:
+    kind, pile, t = ruling.kind, ruling.pile, observed.t
     if kind == "nothing":
-        return piles._replace(lost=piles.lost - {pile}) if pile in piles.lost and landing.reading.guesses else piles
+        return piles._replace(lost=piles.lost - {pile}) if pile in piles.lost and observed.reading.guesses else piles
     top, owed, flipped = piles.stacks[pile], None if piles.owed == pile else piles.owed, piles.flipped
     if top and "take_back" in (kind, ruling.unseen):
         top = top.beneath
     elif ruling.unseen:
-        top = _on(top, ruling.hidden, landing.unseen_at, False, {}, 0)
+        top = _on(top, ruling.hidden, observed.unseen_at, False, {}, 0)
     if kind != "take_back":
-        whose = landing.whose if kind == "play" else {}
-        top = _on(top, ruling.card, t, ruling.misfit, whose, 0 if ruling.unseen else landing.unseen)
+        whose = observed.whose if kind == "play" else {}
+        top = _on(top, ruling.card, t, ruling.misfit, whose, 0 if ruling.unseen else observed.unseen)
     if kind == "flip":
         ends = {0: len(piles.stacks) - 1, len(piles.stacks) - 1: 0}
-        first = landing.partnered and not (landing.certain or _partner(piles, pile, t))
+        first = observed.partnered and not (observed.certain or _partner(piles, pile, t))
         owed, flipped = ends.get(pile) if first else owed, t
-    return Piles((*piles.stacks[:pile], top, *piles.stacks[pile + 1 :]), t, owed, flipped, piles.lost - {pile})
+    return PileState((*piles.stacks[:pile], top, *piles.stacks[pile + 1 :]), t, owed, flipped, piles.lost - {pile})
 
 
 def _on(top: Stack | None, card: Card | None, t: float, misfit: bool, whose: Whose, unseen: float) -> Stack:
     return Stack(card, t, misfit, top, whose, unseen, top.cards | {card} if top else frozenset({card}))
 
 
-def _going_back(landing: Landing, top: Stack) -> float:
+def _going_back(observed: Observation, top: Stack) -> float:
     """The odds that the top was taken back."""
     reason = priors.GOING_BACK if top.misfit else priors.SECOND_THOUGHTS
-    return landing.taken * reason * priors.BACK_AFTER(landing.t - top.t)
+    return observed.taken * reason * priors.BACK_AFTER(observed.t - top.t)
 
 
-def _played(piles: Piles, card: Card | None) -> bool:
+def _played(piles: PileState, card: Card | None) -> bool:
     """Whether this very card is in the piles already."""
     return bool(card and card.suit) and any(top and card in top.cards for top in piles.stacks)
 
 
-def _unchanged(piles: Piles, landing: Landing, house: HouseRules, top: Stack | None) -> float:
+def _unchanged(piles: PileState, observed: Observation, house: HouseRules, top: Stack | None) -> float:
     """The likelihood of the reading if no card came: it is of the top, of one that sticks out, or of one in the air."""
-    if not (reading := landing.reading).guesses:
+    if not (reading := observed.reading).guesses:
         return 1
     odds = priors.TOP_AGAIN * _is(reading, top.card) if top else 0
     tops = [each.card for each in piles.stacks if each and each.card]
     # Whoever has just lost a race may still be holding out their card.
-    tops += [top.beneath.card] if top and top.beneath and top.beneath.card and landing.t - top.t < RACE else []
+    tops += [top.beneath.card] if top and top.beneath and top.beneath.card and observed.t - top.t < RACE else []
     for card, likelihood in _likelihoods(reading):
-        fitting = card and not landing.released and any(fits(card, each, house) for each in tops)
-        odds += likelihood * (priors.POISED if fitting else priors.STRAY(landing.laid))
+        fitting = card and not observed.released and any(fits(card, each, house) for each in tops)
+        odds += likelihood * (priors.POISED if fitting else priors.STRAY(observed.laid))
     return odds + _sticks_out(piles, reading)
 
 
-def _sticks_out(piles: Piles, reading: Reading) -> float:
+def _sticks_out(piles: PileState, reading: Reading) -> float:
     """The likelihood of the reading if it is of a card that shows from lower in the piles."""
     lower = sum(likelihood for card, likelihood in _likelihoods(reading) if _played(piles, card))
     return lower * priors.PEEPING(reading.confidence)
 
 
 def _plays(
-    landing: Landing, house: HouseRules, pile: int, card: Card | None, top: Stack | None, odds: float
-) -> Weighed:
+    observed: Observation, house: HouseRules, pile: int, card: Card | None, top: Stack | None, odds: float
+) -> Transitions:
     if card is None or top is None or top.card is None or (card.is_joker and not house.jokers):
         named = priors.ANY_RANK if card and not card.is_joker else priors.MISFIT
         unread = priors.UNREAD_MISFIT if top and top.card and not top.card.is_joker else 1
-        yield odds * (named if landing.reading.guesses else unread), Ruling("play", pile, card, "unknown")
+        yield odds * (named if observed.reading.guesses else unread), Ruling("play", pile, card, "unknown")
     elif fits(card, top.card, house):
         yield odds * (priors.ANY_RANK if top.card.is_joker else priors.FITTING), Ruling("play", pile, card)
     else:
         run = house.runs and run_under(card, top.card)
         if run:
-            yield odds * priors.RUN * landing.bundle, Ruling("play", pile, card, "run")
-        raced = _raced(card, top, landing, house)
-        if raced > 0.5 or not (run and landing.certain):
+            yield odds * priors.RUN * observed.bundle, Ruling("play", pile, card, "run")
+        raced = _raced(card, top, observed, house)
+        if raced > 0.5 or not (run and observed.certain):
             misfit = (priors.MISFIT + priors.BEATEN * raced) / (8 if run else 1)
             yield odds * misfit, Ruling("play", pile, card, "beaten" if raced else "illegal")
 
 
-def _raced(card: Card, top: Stack | None, landing: Landing, house: HouseRules) -> float:
+def _raced(card: Card, top: Stack | None, observed: Observation, house: HouseRules) -> float:
     """The chance that this card fitted until somebody else's got in first."""
     anothers = 1.0
-    while top and top.beneath and landing.t - top.t < RACE:
-        anothers *= 1 - sum(chance * landing.whose.get(seat, 0) for seat, chance in top.whose.items())
+    while top and top.beneath and observed.t - top.t < RACE:
+        anothers *= 1 - sum(chance * observed.whose.get(seat, 0) for seat, chance in top.whose.items())
         top = top.beneath
         if top.card and fits(card, top.card, house):
             return anothers
@@ -183,21 +183,21 @@ def _raced(card: Card, top: Stack | None, landing: Landing, house: HouseRules) -
 
 
 def _after_unseen(
-    piles: Piles, landing: Landing, house: HouseRules, pile: int, card: Card, top: Stack, odds: float
-) -> Weighed:
+    piles: PileState, observed: Observation, house: HouseRules, pile: int, card: Card, top: Stack, odds: float
+) -> Transitions:
     """The ways in which this card was played on something else than the top as it was last seen."""
-    unseen, owed = landing.unseen, piles.owed == pile
-    flip = max(unseen * _flip(piles, pile, landing.unseen_at), priors.UNSEEN_PARTNER * owed)
+    unseen, owed = observed.unseen, piles.owed == pile
+    flip = max(unseen * _flip(piles, pile, observed.unseen_at), priors.UNSEEN_PARTNER * owed)
     yield odds * flip * priors.ANY_RANK, Ruling("play", pile, card, "unknown", "flip")
     odds *= priors.NO_PARTNER if owed else 1
     # After a gap in sight there may have been any number of cards.
-    anything = min(1, landing.unwatched / 4) if landing.blind else priors.UNREAD_MISFIT
+    anything = min(1, observed.unwatched / 4) if observed.blind else priors.UNREAD_MISFIT
     yield odds * unseen * anything * priors.ANY_RANK, Ruling("play", pile, card, "unknown", "play")
     if top.beneath and top.beneath.card and fits(card, top.beneath.card, house):
-        going = min(1, _going_back(landing, top) * priors.AND_LAID)
+        going = min(1, _going_back(observed, top) * priors.AND_LAID)
         yield odds * going * priors.FITTING, Ruling("play", pile, card, "legal", "take_back")
         if not top.misfit:  # this card came unseen, the top lost a race against it, and has now gone back
-            uncovered = top.unseen * priors.BEATEN * landing.taken * priors.GOING_BACK / landing.laid
+            uncovered = top.unseen * priors.BEATEN * observed.taken * priors.GOING_BACK / observed.laid
             yield odds * uncovered, Ruling("play", pile, card, "unknown", "take_back")
     if top.card and not top.card.is_joker and not fits(card, top.card, house):
         bridges = [each for each in _neighbours(top.card) if fits(card, each, house)]
@@ -206,19 +206,23 @@ def _after_unseen(
             yield odds * unseen * len(bridges) * priors.FITTING**2, Ruling("play", pile, card, "legal", "play", hidden)
 
 
-def _flip(piles: Piles, pile: int, t: float) -> float:
+def _flip(piles: PileState, pile: int, t: float) -> float:
     """The odds of a flip on this pile at that time, against a play."""
     if _partner(piles, pile, t):
         return priors.PARTNER_AFTER(t - piles.flipped)
     return priors.FLIP_AFTER(t - piles.last)
 
 
-def _partner(piles: Piles, pile: int, t: float) -> bool:
+def _partner(piles: PileState, pile: int, t: float) -> bool:
     """Whether a flip on this pile would belong to the same stall as the latest one."""
     top, since = piles.stacks[pile], t - piles.flipped
     if piles.owed == pile:
         return since < priors.LATEST_PARTNER
-    return top is not None and since < priors.TOGETHER and piles.last == piles.flipped > top.t + priors.TOGETHER / 2
+    return (
+        top is not None
+        and since < priors.PARTNER_WITHIN
+        and piles.last == piles.flipped > top.t + priors.PARTNER_WITHIN / 2
+    )
 
 
 def _neighbours(card: Card) -> list[Card]:

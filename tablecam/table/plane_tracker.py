@@ -7,13 +7,13 @@ import cv2
 import numpy as np
 
 from tablecam.picture import Array, Picture, Quad
-from tablecam.table.motion import Motion
+from tablecam.table.motion import MotionDetector
 from tablecam.table.plane import Plane, mapped, point
-from tablecam.table.shot import Shot
+from tablecam.table.stable_frame import StableFrame
 from tablecam.vision import quads
+from tablecam.vision.detection import CLEAR, outlines_at_any_size, sighted, uncovered
 from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
-from tablecam.vision.survey import CLEAR, outlines_at_any_size, sighted, uncovered
 
 SEARCH_EVERY = 0.38
 """Seconds."""
@@ -21,27 +21,27 @@ SEARCH_SIDES = (160, 320, 640)
 """Sizes at which the whole picture is searched, while the size of the cards is not known."""
 STRETCHES = (1, 2)
 """It is also searched drawn out to twice its height, which gives cards back their shape under a low camera."""
-LIKELY, PLAIN = 0.5, 0.75
+LIKELY_SCORE, SURE_SCORE = 0.5, 0.75
 """The locator's scores. Letters on a mat reach the first, so it takes the second to believe in a drawn-out card, or in
 one that contradicts those that have lain there."""
 LESSER = 0.25
 """An outline that scores this much less than the best one is of something else, or of a card in a fan."""
-ENOUGH = 4
+ENOUGH_CARDS = 4
 """With so many cards lying there, the plane is known."""
-MISFIT, MOVED = 0.07, 0.11
+REFIT_ABOVE, MOVED = 0.07, 0.11
 """The share by which cards are out of shape when the plane is fitted again, and when the camera must have moved."""
-REMEMBERED, MORE = 16, 1.4
+KEPT_OUTLINES, MORE = 16, 1.4
 """Cards that the plane is fitted to, and how many times as many there must be for it to be fitted again."""
-BETTER, SLIGHT = 0.8, 0.002
+REPLACE_BELOW, COST_NOISE = 0.8, 0.002
 """The most that a new plane may cost against the old one that it replaces, and a cost that is only noise."""
-SOME = 3
+FEWEST_CARDS = 3
 """Fewer cards than this fit some plane wherever they are held."""
 STIRRED = 0.005
 """The share of the picture that must have changed for it to be searched again."""
 
 
-class Gauge:
-    def __init__(self, reader: Reader, motion: Motion) -> None:
+class PlaneTracker:
+    def __init__(self, reader: Reader, motion: MotionDetector) -> None:
         self._reader, self._motion = reader, motion
         self.plane = Plane(np.eye(3))
         self.known = False
@@ -60,60 +60,62 @@ class Gauge:
     def _borne_out(self) -> bool:
         return len(self._clear & self._lain.keys()) > 1
 
-    def shows_cards(self, shot: Shot) -> bool:
+    def shows_cards(self, stable: StableFrame) -> bool:
         """Whether a picture that has changed all over is of the table after all, from somewhere else."""
-        if shot.t - self._searched_at < 2 * SEARCH_EVERY:
+        if stable.t - self._searched_at < 2 * SEARCH_EVERY:
             return False
-        self._searched_at = shot.t
+        self._searched_at = stable.t
         return (
-            sum(each.score > 0.7 for each in outlines_at_any_size(self._reader, shot.frame.picture, SEARCH_SIDES)) > 1
+            sum(each.score > 0.7 for each in outlines_at_any_size(self._reader, stable.frame.picture, SEARCH_SIDES)) > 1
         )
 
-    def search(self, shot: Shot, lying: int) -> None:
+    def search(self, stable: StableFrame, lying: int) -> None:
         """While few cards are known to be `lying` there, look for cards of any size, and take the plane from them."""
         motion = self._motion
-        if lying >= ENOUGH or shot.t - self._searched_at < SEARCH_EVERY * (1 + 2 * self.known):
+        if lying >= ENOUGH_CARDS or stable.t - self._searched_at < SEARCH_EVERY * (1 + 2 * self.known):
             return
         if motion.differs(motion.picture, self._searched).mean() < STIRRED:
             return
-        self._searched, self._searched_at, picture = motion.picture, shot.t, shot.frame.picture
-        stretches = STRETCHES if len(self._lain) < ENOUGH else (self._stretch,)
+        self._searched, self._searched_at, picture = motion.picture, stable.t, stable.frame.picture
+        stretches = STRETCHES if len(self._lain) < ENOUGH_CARDS else (self._stretch,)
         found = {
-            stretch: _cards_in(self._reader, picture, stretch, PLAIN if stretch > 1 or self._borne_out else LIKELY)
+            stretch: _cards_in(
+                self._reader, picture, stretch, SURE_SCORE if stretch > 1 or self._borne_out else LIKELY_SCORE
+            )
             for stretch in stretches
         }
         self._stretch = max(found, key=lambda stretch: sum(score for score, _ in found[stretch]))
         if cards := [quad for _, quad in found[self._stretch]]:
-            pixels = mapped(np.array(cards), np.linalg.inv(shot.place))
-            if not self.known or (self.plane.misfit(pixels) > MISFIT and len(cards) >= lying):
-                self._fit(pixels, shot)
-            plain = (quad for quad, (score, _) in zip(pixels, found[self._stretch], strict=True) if score > PLAIN)
+            pixels = mapped(np.array(cards), np.linalg.inv(stable.place))
+            if not self.known or (self.plane.misfit(pixels) > REFIT_ABOVE and len(cards) >= lying):
+                self._fit(pixels, stable)
+            plain = (quad for quad, (score, _) in zip(pixels, found[self._stretch], strict=True) if score > SURE_SCORE)
             self._remember({tuple(np.round(quad.mean(0) / quads.height(quad)).tolist()): quad for quad in plain})
 
-    def refit(self, shot: Shot, lying: Mapping[int, Sighting]) -> None:
+    def refit(self, stable: StableFrame, lying: Mapping[int, Sighting]) -> None:
         """Take in the cards that lie there now, by their numbers. Their outlines are in centimetres."""
         if lying:
             pixels = self.plane.pixels(np.array([card.quad for card in lying.values()]))
-            more = self._fitted_to < min(REMEMBERED, len(self._lain)) / MORE
-            if more or (len(lying) >= ENOUGH and self.plane.misfit(pixels) > MISFIT):
-                self._fit(pixels, shot)
+            more = self._fitted_to < min(KEPT_OUTLINES, len(self._lain)) / MORE
+            if more or (len(lying) >= ENOUGH_CARDS and self.plane.misfit(pixels) > REFIT_ABOVE):
+                self._fit(pixels, stable)
             self._remember(dict(zip(lying, pixels, strict=True)))
             self._clear |= {number for number, card in lying.items() if card.belief.confidence > CLEAR}
 
     def _remember(self, outlines: dict[object, Array]) -> None:
-        self._lain = dict([*self._lain.items()][-REMEMBERED:]) | outlines
+        self._lain = dict([*self._lain.items()][-KEPT_OUTLINES:]) | outlines
         self._clear &= self._lain.keys()
 
-    def _fit(self, pixels: Array, shot: Shot) -> None:
+    def _fit(self, pixels: Array, stable: StableFrame) -> None:
         """To these outlines, and unless they show that the camera has moved, to the cards that have lain there too.
 
         The cards' middle stays where it was, so that what has been told of them still holds.
         """
         before = self.plane
-        moved = not self.known or (before.misfit(pixels) > MOVED and len(pixels) >= min(SOME, len(self._lain)))
+        moved = not self.known or (before.misfit(pixels) > MOVED and len(pixels) >= min(FEWEST_CARDS, len(self._lain)))
         pixels = pixels if moved else np.array([*self._lain.values(), *pixels])
-        plane, self._fitted_to = Plane.fitted(pixels, shot.frame.size), len(self._lain)
-        if self._lain and plane.cost(pixels) + SLIGHT > BETTER * before.cost(pixels):
+        plane, self._fitted_to = Plane.fitted(pixels, stable.frame.size), len(self._lain)
+        if self._lain and plane.cost(pixels) + COST_NOISE > REPLACE_BELOW * before.cost(pixels):
             return  # the outlines are at fault, and not the plane
         middle = np.median(pixels.mean(1), 0)
         held = before.pixels(point(sum(self.fixed) / len(self.fixed))) if self.fixed and not moved else middle

@@ -8,14 +8,14 @@ import numpy as np
 
 from tablecam.measurements import Reading
 from tablecam.picture import Array, Picture, Quad
-from tablecam.table.plane import HEIGHT, Plane, mapped
-from tablecam.table.shot import Shot
+from tablecam.table.plane import CARD_HEIGHT, Plane, mapped
+from tablecam.table.stable_frame import StableFrame
 from tablecam.vision import quads
 from tablecam.vision.crops import STRIDE
+from tablecam.vision.detection import sighted
 from tablecam.vision.locator import Outline, locate
 from tablecam.vision.reader import MIRROR, Reader
 from tablecam.vision.sighting import Belief, Sighting
-from tablecam.vision.survey import sighted
 
 SIZES = (0.72, 1.45)
 """How large a card on the table, or just above it, can seem against the plane's measure."""
@@ -23,12 +23,12 @@ WHOLE = 3
 """Centimetres inside a look within which a card's middle must be, for enough of it to show."""
 BURIED = 0.5
 """The probability of being covered from which a card is no top."""
-GUESSES, FAINT = 3, 0.003
+MOST_GUESSES, LEAST_GUESS = 3, 0.003
 """The most ranks that a reading names, and the least probability of one."""
 
 
 @dataclass(frozen=True, eq=False)
-class Optics:
+class CardFinder:
     """What it takes to find and read cards in any shot."""
 
     reader: Reader
@@ -40,17 +40,17 @@ class Optics:
     def corners(self) -> list[int]:
         return MIRROR if self.mirrored else [0, 1, 2, 3]
 
-    def to_frame(self, shot: Shot) -> Array:
-        return np.asarray(shot.place @ self.plane.to_picture)
+    def to_frame(self, stable: StableFrame) -> Array:
+        return np.asarray(stable.place @ self.plane.to_picture)
 
-    def read(self, shot: Shot, quad: Quad, known: Sequence[Sighting] = ()) -> Sighting:
+    def read(self, stable: StableFrame, quad: Quad, known: Sequence[Sighting] = ()) -> Sighting:
         """The card at about this outline, from the frame's own pixels. `known` cards were just seen there."""
-        picture, inward = self._around(shot, quad)
+        picture, inward = self._around(stable, quad)
         return self._placed(self.reader.examine(picture, mapped(quad[self.corners], inward), known), inward)
 
-    def confirm(self, shot: Shot, outline: Outline) -> Sighting | None:
+    def confirm(self, stable: StableFrame, outline: Outline) -> Sighting | None:
         """The same, or None unless the locator and the reader between them believe in a card."""
-        picture, inward = self._around(shot, outline.quad)
+        picture, inward = self._around(stable, outline.quad)
         seen = sighted(self.reader, picture, outline.at(mapped(outline.quad[self.corners], inward)))
         return seen and self._placed(seen, inward)
 
@@ -58,30 +58,32 @@ class Optics:
         """A card that was seen on an earlier fit of the plane. Its word on a mirror has been heard."""
         return replace(card, quad=quads.clockwise(self.plane.table(before.pixels(card.quad))[None])[0], mirrored=0)
 
-    def _around(self, shot: Shot, quad: Quad) -> tuple[Picture, Array]:
-        pixels = mapped(quad, self.to_frame(shot))
-        picture, inward = shot.part(pixels, quads.height(pixels) / 4)
-        return picture, inward @ self.to_frame(shot)
+    def _around(self, stable: StableFrame, quad: Quad) -> tuple[Picture, Array]:
+        pixels = mapped(quad, self.to_frame(stable))
+        picture, inward = stable.part(pixels, quads.height(pixels) / 4)
+        return picture, inward @ self.to_frame(stable)
 
     def _placed(self, seen: Sighting, inward: Array) -> Sighting:
         return replace(seen, quad=mapped(seen.quad[self.corners], np.linalg.inv(inward)))
 
 
-class Look:
-    def __init__(self, optics: Optics, shot: Shot, low: Array, high: Array, detail: float) -> None:
+class TopView:
+    def __init__(self, finder: CardFinder, stable: StableFrame, low: Array, high: Array, detail: float) -> None:
         """Between these corners, at `detail` pixels to a centimetre."""
         size = np.maximum(1, np.round((high - low) * detail / 32)).astype(int) * 32
         self._low = (low + high - size / detail) / 2
         self._high = self._low + size / detail
-        across, left = (-1, self._high[0]) if optics.mirrored else (1, self._low[0])
+        across, left = (-1, self._high[0]) if finder.mirrored else (1, self._low[0])
         to_table = np.array([[across / detail, 0, left], [0, 1 / detail, self._low[1]], [0, 0, 1]])
         self._from_table = np.linalg.inv(to_table)
-        picture = shot.warped(optics.to_frame(shot) @ to_table, (int(size[0]), int(size[1])))
-        located = locate(optics.reader.networks, picture, 1)
-        found = [each.at(mapped(each.quad[optics.corners], to_table)) for each in located.outlines]
+        picture = stable.warped(finder.to_frame(stable) @ to_table, (int(size[0]), int(size[1])))
+        located = locate(finder.reader.networks, picture, 1)
+        found = [each.at(mapped(each.quad[finder.corners], to_table)) for each in located.outlines]
         self._hands = located.hands
         self.outlines = [
-            each for each in found if SIZES[0] < quads.height(each.quad) / HEIGHT < SIZES[1] and self.shows(each.quad)
+            each
+            for each in found
+            if SIZES[0] < quads.height(each.quad) / CARD_HEIGHT < SIZES[1] and self.shows(each.quad)
         ]
 
     def shows(self, quad: Quad) -> bool:
@@ -99,5 +101,7 @@ class Look:
 
 def reading_of(belief: Belief) -> Reading:
     """As the referee is told it."""
-    best = np.argsort(-belief.ranks)[:GUESSES].tolist() if belief.card else []
-    return Reading(tuple((belief.guess(i), round(float(belief.ranks[i]), 3)) for i in best if belief.ranks[i] > FAINT))
+    best = np.argsort(-belief.ranks)[:MOST_GUESSES].tolist() if belief.card else []
+    return Reading(
+        tuple((belief.guess(i), round(float(belief.ranks[i]), 3)) for i in best if belief.ranks[i] > LEAST_GUESS)
+    )

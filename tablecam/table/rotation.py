@@ -12,10 +12,10 @@ ROTATIONS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTE
 GLANCE = (64, 64)
 JUMP = 0.035
 """The share by which a glance differs from the one before, on average, when the picture may have turned."""
-BETTER = 0.6
+TURN_BELOW = 0.6
 
 
-class Turns:
+class RotationTracker:
     def __init__(self, first: Frame) -> None:
         self._size, self._quarters = first.size, 0
         self._known = _glance(first)
@@ -30,7 +30,7 @@ class Turns:
         if ways[0] != self._quarters or unlike > JUMP:
             # A row of piles looks much the same upside down, so only a far better likeness is a turn.
             least, quarters = min((self._unlike(glance, n), n) for n in ways)
-            if ways[0] != self._quarters or least < BETTER * unlike:
+            if ways[0] != self._quarters or least < TURN_BELOW * unlike:
                 self._quarters = quarters
         self._known = _turned(glance, self._quarters)
         if not self._quarters and frame.size == self._size:

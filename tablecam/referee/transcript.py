@@ -10,10 +10,10 @@ from tablecam.calls.schema import Call, Drafts, Verdict
 from tablecam.referee import priors
 from tablecam.referee.beam import Doubt, shared_start
 from tablecam.referee.clock import LEEWAY
-from tablecam.referee.counts import Count, Shed
-from tablecam.referee.explanations import Ruling
-from tablecam.referee.landings import Break, Landing
+from tablecam.referee.counts import CardCount, CountedPlay
+from tablecam.referee.observations import Interruption, Observation
 from tablecam.referee.seating import SURELY_THEIRS, Whose, likeliest, shares
+from tablecam.referee.transitions import Ruling
 from tablecam.rules.cards import Card
 from tablecam.rules.deal import Deal
 from tablecam.rules.fit import run_under
@@ -21,13 +21,13 @@ from tablecam.rules.round import RACE, Flip, Found, Move, Play, Reshuffle, Round
 from tablecam.rules.seats import Seat
 from tablecam.rules.speed import stalls
 
-ACCUSE, STILL_ACCUSED = 0.05, 0.2
+ACCUSE_BELOW, WITHDRAW_ABOVE = 0.05, 0.2
 """The odds of the best innocent hypothesis under which a foul is called, and over which it is doubted again."""
-CLOSE = 0.25
+CLOSE_ODDS = 0.25
 """The odds from which another hypothesis is worth a doubt even where nobody would be accused."""
-HELD_FOR = 1.5
+HOLD_BACK = 1.5
 """Seconds for which nothing is said of a doubtful card, which may be under a hand or still in one."""
-LET_GO = 100
+SURELY_LAID = 100
 """The odds of a card having been laid from which a doubt of it is of the reading."""
 BUNDLED = 5
 """The likelihood ratio from which cards were seen to land as one."""
@@ -36,11 +36,11 @@ GOES_BACK = 4.0
 
 
 @dataclass(frozen=True)
-class Note:
+class MoveEvidence:
     """What is known of a move beside the rules."""
 
     key: str
-    landing: Landing | None
+    observed: Observation | None
     whose: Whose
     doubt: float
     """The odds that the card was never laid, or was no play."""
@@ -54,67 +54,67 @@ class Note:
     @property
     def read(self) -> bool:
         """The card is beyond doubt, however it got there."""
-        return self.sure or bool(self.landing and self.landing.reading.confidence > SURELY_THEIRS)
+        return self.sure or bool(self.observed and self.observed.reading.confidence > SURELY_THEIRS)
 
     @property
     def missed(self) -> float:
         """The odds that a card came unseen just before this one."""
-        return self.landing.unseen if self.landing else 0
+        return self.observed.unseen if self.observed else 0
 
 
-class Told(NamedTuple):
-    event: Landing | Break
+class PathStep(NamedTuple):
+    event: Observation | Interruption
     ruling: Ruling | None
     doubt: Doubt
 
 
-class Story:
+class Transcript:
     def __init__(
         self,
         deal: Deal,
         piles: int,
         counted: bool,
         accused: Collection[str],
-        told: Sequence[Told],
-        earlier: "Story | None" = None,
+        told: Sequence[PathStep],
+        earlier: "Transcript | None" = None,
     ) -> None:
         """The round is `counted` if it was seen from its first cards, and `accused` has the keys of earlier fouls.
         What an `earlier` story of this round told alike is taken over."""
         self.deal, self.house, self.counted, self._accused = deal, deal.house, counted, accused
         self._to_shed = deal.to_shed if counted and deal.house.game == "speed" else None
         self.drafts: Drafts = {}
-        self.notes: list[Note] = []
+        self.notes: list[MoveEvidence] = []
         """One for each move. A move's `ref` is its place here, counted from 1."""
-        self.firsts: dict[int, tuple[Landing, Card | None]] = {}
-        self._later: list[Told] = []
-        self._dismissed: list[Landing] = []
+        self.firsts: dict[int, tuple[Observation, Card | None]] = {}
+        self._later: list[PathStep] = []
+        self._dismissed: list[Observation] = []
         """Those that seemed to be cards, and are taken for none."""
         self._marks = [(0, 0)]
         """The numbers of moves and of drafts before each later event, and after the last."""
-        self._counts: dict[tuple[Seat, int], Count] = {}
+        self._counts: dict[tuple[Seat, int], CardCount] = {}
         for each in _with_takers(told):
             event, ruling, _ = each
-            if isinstance(event, Landing) and ruling and ruling.kind == "found" and ruling.pile not in self.firsts:
+            if isinstance(event, Observation) and ruling and ruling.kind == "found" and ruling.pile not in self.firsts:
                 self.firsts[ruling.pile] = event, ruling.card
             elif ruling is None or ruling.kind != "nothing":
                 self._later.append(each)
-            elif isinstance(event, Landing) and event.laid > 1 / ACCUSE:
+            elif isinstance(event, Observation) and event.laid > 1 / ACCUSE_BELOW:
                 self._dismissed.append(event)
-        self.opened = max((landing.t for landing, _ in self.firsts.values()), default=0.0)
+        self.opened = max((observed.t for observed, _ in self.firsts.values()), default=0.0)
         self.game = RoundHistory(deal, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
         if earlier and (earlier.deal, earlier.counted, earlier.firsts) == (deal, counted, self.firsts):
             self._take_over(earlier)
         for event, ruling, doubt in self._later[len(self._marks) - 1 :]:
-            if isinstance(event, Landing) and ruling:
-                self._landing(event, ruling, doubt)
-            elif isinstance(event, Break) and event.reshuffled:
-                self._push(Reshuffle(event.t, 0), Note(event.key, None, {}, 0.0, True))
+            if isinstance(event, Observation) and ruling:
+                self._observation(event, ruling, doubt)
+            elif isinstance(event, Interruption) and event.reshuffled:
+                self._push(Reshuffle(event.t, 0), MoveEvidence(event.key, None, {}, 0.0, True))
                 self.drafts[event.key] = Call(0, "reshuffle", event.t, 0)
             self._marks.append((len(self.notes), len(self.drafts)))
         self.stalls = stalls(self.game)
         """The index of each move that ended one."""
 
-    def _take_over(self, earlier: "Story") -> None:
+    def _take_over(self, earlier: "Transcript") -> None:
         same = shared_start(self._later, earlier._later)
         self._marks = earlier._marks[: same + 1]
         moves, drafts = self._marks[-1]
@@ -126,11 +126,11 @@ class Story:
     def last(self) -> Move:
         return self.game.moves[-1] if self.game.moves else Found(self.opened, 0)
 
-    def note(self, move: Move) -> Note:
+    def note(self, move: Move) -> MoveEvidence:
         if move.ref:
             return self.notes[move.ref - 1]
-        landing = self.firsts[move.pile][0] if move.pile in self.firsts else None
-        return Note("first", landing, {}, 0.0, bool(landing and landing.reading.confidence > SURELY_THEIRS))
+        observed = self.firsts[move.pile][0] if move.pile in self.firsts else None
+        return MoveEvidence("first", observed, {}, 0.0, bool(observed and observed.reading.confidence > SURELY_THEIRS))
 
     def tops_sure(self, moves: int) -> bool:
         """Whether it is beyond doubt what lay on the piles after so many moves."""
@@ -143,50 +143,50 @@ class Story:
         call = self.drafts.get(self.note(play).key)
         return call is not None and call.verdict == "legal"
 
-    def count(self, seat: Seat, moves: int | None = None) -> Count:
+    def count(self, seat: Seat, moves: int | None = None) -> CardCount:
         """How many cards this player had shed after so many moves, or has by now."""
         moves = len(self.notes) if moves is None else moves
         if (seat, moves) not in self._counts:
             self._counts[seat, moves] = self._count(seat, moves)
         return self._counts[seat, moves]
 
-    def _count(self, seat: Seat, moves: int) -> Count:
+    def _count(self, seat: Seat, moves: int) -> CardCount:
         notes = [(play.size, self.note(play)) for play in self.game.until(moves).standing()]
-        plays = [Shed(size, note.whose.get(seat, 0), note.doubt) for size, note in notes]
+        plays = [CountedPlay(size, note.whose.get(seat, 0), note.doubt) for size, note in notes]
         unseen = sum(note.missed for note in self.notes[:moves] if not note.gap)
-        return Count(plays, unseen, sum(note.gap for note in self.notes[:moves]))
+        return CardCount(plays, unseen, sum(note.gap for note in self.notes[:moves]))
 
-    def _push(self, move: Move, note: Note) -> None:
+    def _push(self, move: Move, note: MoveEvidence) -> None:
         self.notes.append(note)
         self.game.push(replace(move, ref=len(self.notes)))
 
-    def _landing(self, landing: Landing, ruling: Ruling, doubt: Doubt) -> None:
-        t, pile, card = landing.t, ruling.pile, ruling.card
+    def _observation(self, observed: Observation, ruling: Ruling, doubt: Doubt) -> None:
+        t, pile, card = observed.t, ruling.pile, ruling.card
         if ruling.unseen:
-            self._unseen(landing, ruling, doubt)
+            self._unseen(observed, ruling, doubt)
         if (ruling.unseen, ruling.fit) == ("take_back", "unknown"):  # the hand that uncovered it had lost a race to it
-            landing = replace(landing, whose=shares({seat: 1 - chance for seat, chance in landing.whose.items()}))
-        if not landing.reading.guesses and doubt.odds > CLOSE:
+            observed = replace(observed, whose=shares({seat: 1 - chance for seat, chance in observed.whose.items()}))
+        if not observed.reading.guesses and doubt.odds > CLOSE_ODDS:
             card = None
-        clear = card is not None and (not ruling.misfit or landing.reading.confidence > SURELY_THEIRS)
-        sure = clear and doubt.odds < ACCUSE
+        clear = card is not None and (not ruling.misfit or observed.reading.confidence > SURELY_THEIRS)
+        sure = clear and doubt.odds < ACCUSE_BELOW
         maybe_flip = doubt.instead is not None and doubt.instead.kind == "flip"
         # A run on a card that nobody saw hides any number of cards.
-        gap = landing.blind or (self.house.runs and ruling.fit == "unknown" and landing.bundle > BUNDLED)
-        note = Note(landing.key, landing, landing.whose, _no_play(doubt), sure, gap, maybe_flip)
+        gap = observed.blind or (self.house.runs and ruling.fit == "unknown" and observed.bundle > BUNDLED)
+        note = MoveEvidence(observed.key, observed, observed.whose, _no_play(doubt), sure, gap, maybe_flip)
         if ruling.kind == "take_back":
             self._take_back(t, pile, note)
         elif ruling.kind == "play":
-            self._play(landing, ruling._replace(card=card), doubt, note)
+            self._play(observed, ruling._replace(card=card), doubt, note)
         elif ruling.kind == "flip" or not self.game.position.piles[pile]:
             self._push(Flip(t, pile, card), note)
-            self.drafts[note.key] = Call(0, "flip", t, 0, card=card, pile=pile, corrected=landing.corrected)
+            self.drafts[note.key] = Call(0, "flip", t, 0, card=card, pile=pile, corrected=observed.corrected)
         else:
-            self._push(Found(t, pile, card), replace(note, gap=not landing.certain))
+            self._push(Found(t, pile, card), replace(note, gap=not observed.certain))
 
-    def _unseen(self, landing: Landing, ruling: Ruling, doubt: Doubt) -> None:
-        t, pile, whose = landing.unseen_at, ruling.pile, dict.fromkeys(landing.whose, 1 / len(landing.whose))
-        note = Note(f"under:{landing.key}", None, whose, doubt.odds, False)
+    def _unseen(self, observed: Observation, ruling: Ruling, doubt: Doubt) -> None:
+        t, pile, whose = observed.unseen_at, ruling.pile, dict.fromkeys(observed.whose, 1 / len(observed.whose))
+        note = MoveEvidence(f"under:{observed.key}", None, whose, doubt.odds, False)
         if ruling.unseen == "take_back":
             self._take_back(t, pile, note)
             return
@@ -195,16 +195,18 @@ class Story:
             call = Call(0, "flip", t, 0, pile=pile)
         else:
             call = Call(0, "play", t, 0, card=ruling.hidden, pile=pile, player=likeliest(whose), on=self._top(pile))
-            call = replace(call, verdict="legal" if ruling.hidden and doubt.odds < CLOSE else "unsure", reason="unseen")
+            call = replace(
+                call, verdict="legal" if ruling.hidden and doubt.odds < CLOSE_ODDS else "unsure", reason="unseen"
+            )
             self._push(Play(t, pile, ruling.hidden, seat=likeliest(whose, 0)), note)
-        if doubt.odds < CLOSE:
+        if doubt.odds < CLOSE_ODDS:
             self.drafts[note.key] = call
 
-    def _take_back(self, t: float, pile: int, note: Note) -> None:
+    def _take_back(self, t: float, pile: int, note: MoveEvidence) -> None:
         cards = self.game.position.piles[pile]
         if len(cards) < 2:
             return
-        corrected = bool(note.landing and note.landing.corrected)
+        corrected = bool(note.observed and note.observed.corrected)
         whose = note.whose if corrected and note.whose else self.note(cards[-1]).whose
         seat = likeliest(whose) if isinstance(cards[-1], Play) else None
         self.drafts[note.key] = Call(
@@ -215,89 +217,99 @@ class Story:
     def _top(self, pile: int) -> Card | None:
         return self.game.position.tops[pile]
 
-    def _play(self, landing: Landing, ruling: Ruling, doubt: Doubt, note: Note) -> None:
-        t, pile, card, on, seat = landing.t, ruling.pile, ruling.card, self._top(ruling.pile), likeliest(landing.whose)
+    def _play(self, observed: Observation, ruling: Ruling, doubt: Doubt, note: MoveEvidence) -> None:
+        t, pile, card, on, seat = (
+            observed.t,
+            ruling.pile,
+            ruling.card,
+            self._top(ruling.pile),
+            likeliest(observed.whose),
+        )
         under = run_under(card, on) if ruling.fit == "run" and card and on else ()
         for depth, hidden in enumerate(under):
             self.drafts[f"run{depth}:{note.key}"] = Call(
                 0, "play", t, 0, card=hidden, pile=pile, player=seat, on=on, verdict="legal", reason="run"
             )
             on = hidden
-        first = self._beaten_by(landing, ruling)
-        verdict, reason = self._verdict(landing, ruling, doubt, first is not None)
-        if landing.verdict and landing.verdict != verdict:
-            verdict, reason = landing.verdict, "beaten" if first and landing.verdict == "illegal" else None
+        first = self._beaten_by(observed, ruling)
+        verdict, reason = self._verdict(observed, ruling, doubt, first is not None)
+        if observed.verdict and observed.verdict != verdict:
+            verdict, reason = observed.verdict, "beaten" if first and observed.verdict == "illegal" else None
         winner = likeliest(self.note(first).whose) if first and reason == "beaten" else None
         self.drafts[note.key] = Call(
             0, "play", t, 0, card=card, pile=pile, player=seat, on=on, verdict=verdict, reason=reason,
-            beaten_by=winner if winner != seat else None, corrected=landing.corrected,
+            beaten_by=winner if winner != seat else None, corrected=observed.corrected,
         )  # fmt: skip
-        owner = likeliest(landing.whose, 0)
+        owner = likeliest(observed.whose, 0)
         self._push(Play(t, pile, card, 0, owner, under, illegal=verdict == "illegal", beaten=first is not None), note)
 
-    def _beaten_by(self, landing: Landing, ruling: Ruling) -> Move | None:
+    def _beaten_by(self, observed: Observation, ruling: Ruling) -> Move | None:
         if ruling.fit != "beaten" or ruling.card is None:
             return None
         top = self.game.position.piles[ruling.pile][-1]
-        seat = likeliest(landing.whose, 0)
+        seat = likeliest(observed.whose, 0)
         own = isinstance(top, Play) and seat and self.note(top).whose.get(seat, 0) > SURELY_THEIRS
-        return self.game.beaten_by(ruling.card, ruling.pile, seat if own else None, landing.t)
+        return self.game.beaten_by(ruling.card, ruling.pile, seat if own else None, observed.t)
 
-    def _verdict(self, landing: Landing, ruling: Ruling, doubt: Doubt, beaten: bool) -> tuple[Verdict, str | None]:
+    def _verdict(self, observed: Observation, ruling: Ruling, doubt: Doubt, beaten: bool) -> tuple[Verdict, str | None]:
         if ruling.fit == "unknown" or ruling.card is None:
-            return "unsure", "unseen" if ruling.unseen or landing.blind else "unread"
-        breach = self._misfit(landing, ruling, beaten) if ruling.misfit else self._breach(landing, ruling)
+            return "unsure", "unseen" if ruling.unseen or observed.blind else "unread"
+        breach = self._misfit(observed, ruling, beaten) if ruling.misfit else self._breach(observed, ruling)
         if breach == "maybe_last":
             return "unsure", breach
         if not (ruling.misfit or breach):
-            if ruling.unseen == "play" and doubt.odds > CLOSE and not (doubt.instead and doubt.instead.fit == "run"):
+            if (
+                ruling.unseen == "play"
+                and doubt.odds > CLOSE_ODDS
+                and not (doubt.instead and doubt.instead.fit == "run")
+            ):
                 return "unsure", "unseen"
-            disputed = doubt.odds > CLOSE and doubt.instead and doubt.instead.misfit and ruling.fit != "run"
-            return ("unsure", "unseen" if ruling.unseen else _because(landing, doubt)) if disputed else ("legal", None)
-        if doubt.odds > (STILL_ACCUSED if landing.key in self._accused else ACCUSE):
-            return "unsure", _because(landing, doubt)
-        if excuse := self._excuse(landing, ruling, beaten):
+            disputed = doubt.odds > CLOSE_ODDS and doubt.instead and doubt.instead.misfit and ruling.fit != "run"
+            return ("unsure", "unseen" if ruling.unseen else _because(observed, doubt)) if disputed else ("legal", None)
+        if doubt.odds > (WITHDRAW_ABOVE if observed.key in self._accused else ACCUSE_BELOW):
+            return "unsure", _because(observed, doubt)
+        if excuse := self._excuse(observed, ruling, beaten):
             return "unsure", excuse
         return "illegal", breach
 
-    def _misfit(self, landing: Landing, ruling: Ruling, beaten: bool) -> str | None:
+    def _misfit(self, observed: Observation, ruling: Ruling, beaten: bool) -> str | None:
         top = self._top(ruling.pile)
-        bundled = landing.bundle > BUNDLED and ruling.card and top and run_under(ruling.card, top)
+        bundled = observed.bundle > BUNDLED and ruling.card and top and run_under(ruling.card, top)
         return "beaten" if beaten else "bundle" if bundled else None
 
-    def _breach(self, landing: Landing, ruling: Ruling) -> str | None:
+    def _breach(self, observed: Observation, ruling: Ruling) -> str | None:
         """What may be wrong with a card that fits."""
-        seat = likeliest(landing.whose, SURELY_THEIRS)
+        seat = likeliest(observed.whose, SURELY_THEIRS)
         if seat and ruling.card and ruling.card.is_joker and self._to_shed:
             shed = self.count(seat)
-            if shed.exactly(self._to_shed(seat) - 1) > CLOSE:
+            if shed.exactly(self._to_shed(seat) - 1) > CLOSE_ODDS:
                 return "last_joker" if shed.plainly == self._to_shed(seat) - 1 else "maybe_last"
         return None
 
-    def _excuse(self, landing: Landing, ruling: Ruling, beaten: bool) -> str | None:
-        if landing.poor:
+    def _excuse(self, observed: Observation, ruling: Ruling, beaten: bool) -> str | None:
+        if observed.poor:
             return "poor_picture"
-        if likeliest(landing.whose, SURELY_THEIRS) is None:
+        if likeliest(observed.whose, SURELY_THEIRS) is None:
             return "whose"
         shed = self.game.position.shed
         if self._to_shed and any(shed[seat] >= self._to_shed(seat) for seat in shed) and ruling.misfit:
             return "round_over"
         top = self.game.position.piles[ruling.pile][-1:]
-        if top and isinstance(top[0], Found) and ruling.misfit and not landing.certain:
+        if top and isinstance(top[0], Found) and ruling.misfit and not observed.certain:
             came_unseen = self.note(top[0]).gap if top[0].ref else not self.counted
-            if came_unseen and landing.t - top[0].t < GOES_BACK:
+            if came_unseen and observed.t - top[0].t < GOES_BACK:
                 return "unseen"
-        if landing.slowed and ruling.card and ruling.misfit and not beaten:
-            raced = self.game.beaten_by(ruling.card, ruling.pile, likeliest(landing.whose), landing.t, LEEWAY * RACE)
+        if observed.slowed and ruling.card and ruling.misfit and not beaten:
+            raced = self.game.beaten_by(ruling.card, ruling.pile, likeliest(observed.whose), observed.t, LEEWAY * RACE)
             return "slowed" if raced else None
         return None
 
 
-def _with_takers(told: Sequence[Told]) -> list[Told]:
+def _with_takers(told: Sequence[PathStep]) -> list[PathStep]:
     """The hand that takes a card back is a second sign of whose it was."""
-    result, tops = list(told), dict[int, tuple[int, Landing]]()
+    result, tops = list(told), dict[int, tuple[int, Observation]]()
     for number, (event, ruling, _) in enumerate(told):
-        if ruling is None or ruling.kind == "nothing" or not isinstance(event, Landing):
+        if ruling is None or ruling.kind == "nothing" or not isinstance(event, Observation):
             continue
         if ruling.kind == "take_back" and ruling.pile in tops and event.whose:
             at, laid = tops[ruling.pile]
@@ -315,10 +327,10 @@ def _no_play(doubt: Doubt) -> float:
     return doubt.odds if doubt.instead and doubt.instead.kind != "play" else 0.0
 
 
-def _because(landing: Landing, doubt: Doubt) -> str:
+def _because(observed: Observation, doubt: Doubt) -> str:
     instead = doubt.instead
     if instead and instead.kind in ("flip", "found"):  # a pile's first card is flipped too
         return "maybe_flip"
-    if instead and instead.kind == "nothing" and landing.laid < LET_GO:
+    if instead and instead.kind == "nothing" and observed.laid < SURELY_LAID:
         return "held"
-    return "unseen" if landing.blind or (instead and instead.unseen) else "unread"
+    return "unseen" if observed.blind or (instead and instead.unseen) else "unread"

@@ -9,31 +9,33 @@ import numpy as np
 
 from tablecam.measurements import PileEvent, Retracted, Slap
 from tablecam.picture import Array
-from tablecam.table.alignment import Read, Run, aligned
-from tablecam.table.answers import IN_THE_CLEAR, REVISED, PileAnswers
-from tablecam.table.crops import Anchor, History
-from tablecam.table.events import FAINT, WEAK, pile_events, revised, slaps, unclaimed
-from tablecam.table.look import Optics
+from tablecam.table.alignment import TopInterval, TopRead, aligned
+from tablecam.table.crops import Anchor, FrameHistory
+from tablecam.table.events import CARD_MASS, SLAP_MASS, pile_events, revised, slaps, unclaimed
+from tablecam.table.inference import IN_THE_CLEAR, REVISED, PileInference
 from tablecam.table.peaks import SPAN, Peak, peaks
-from tablecam.table.reading import NO_FACE, RETRY, TopReader
+from tablecam.table.reading import NO_FACE, REREAD_AFTER, TopReader
+from tablecam.table.top_view import CardFinder
 from tablecam.vision.sighting import Sighting
 
 ADRIFT = 1.5
 """Centimetres by which the middle of a pile may leave the middle of its crop."""
-SETTLING = 8
+SETTLING_LOOKS = 8
 """Looks after which the answers about an event hardly change."""
-KEPT, MOST = 2 * REVISED, 16 * REVISED
+FEWEST_LOOKS, MOST_LOOKS = 2 * REVISED, 16 * REVISED
 """The looks that are kept to align reads with: at least, and at most."""
 
 
-class Follower:
-    def __init__(self, optics: Optics, history: History, ids: Iterator[int], at: complex, first: Read | None) -> None:
+class PileTracker:
+    def __init__(
+        self, finder: CardFinder, history: FrameHistory, ids: Iterator[int], at: complex, first: TopRead | None
+    ) -> None:
         """`first` is what was last known to lie there."""
         self._history, self._ids = history, ids
-        self._answers = PileAnswers(optics.reader.networks, history, Anchor(optics.plane, at))
-        self._reader = TopReader(optics, history, self._answers, first)
+        self._answers = PileInference(finder.reader.networks, history, Anchor(finder.plane, at))
+        self._reader = TopReader(finder, history, self._answers, first)
         self._peaks: list[Peak] = []
-        self._runs: list[Run] = []
+        self._intervals: list[TopInterval] = []
         self._final = -math.inf
         """Events up to this time are no longer worked out, and stand as they were told."""
         self._speeds: dict[float, float | None] = {}
@@ -41,9 +43,9 @@ class Follower:
         self._slaps: list[Slap] = []
         self._wavering = False
         """The last look would have retracted a card that was laid and read, and the next is awaited."""
-        self.events: dict[Run, PileEvent] = {}
+        self.events: dict[TopInterval, PileEvent] = {}
         """That began each run."""
-        self.latest: tuple[PileEvent, Run] | None = None
+        self.latest: tuple[PileEvent, TopInterval] | None = None
         """The newest event whose top has been read."""
 
     @property
@@ -53,14 +55,14 @@ class Follower:
     @property
     def top(self) -> Sighting | None:
         """The latest that was read. None unless it is face up."""
-        run = next((run for run in reversed(self._runs) if run.reads), None)
-        return run.best if run else None
+        interval = next((interval for interval in reversed(self._intervals) if interval.reads), None)
+        return interval.best if interval else None
 
     @property
-    def opening(self) -> Run | None:
+    def opening(self) -> TopInterval | None:
         """The first face since the pile was bare or face down, or else the earliest that is remembered."""
-        read = [run for run in self._runs if run.reads]
-        faces = [*takewhile(lambda run: not run.cleared, reversed(read))]
+        read = [interval for interval in self._intervals if interval.reads]
+        faces = [*takewhile(lambda interval: not interval.cleared, reversed(read))]
         return faces[-1] if faces else None
 
     @property
@@ -74,18 +76,18 @@ class Follower:
 
     def last_laid(self, until: float) -> Peak | None:
         """The likeliest peak of a card that was laid in the seconds before that time."""
-        laid = (peak for peak in peaks(self._answers.looks, "laid", FAINT) if peak.t < until)
+        laid = (peak for peak in peaks(self._answers.looks, "laid", SLAP_MASS) if peak.t < until)
         return max(laid, key=lambda peak: peak.mass, default=None)
 
     def keep_to(self, at: complex) -> None:
         if abs(at - self.at) > ADRIFT:
-            self._answers.move(Anchor(self._reader.optics.plane, at))
+            self._answers.move(Anchor(self._reader.finder.plane, at))
 
-    def refocus(self, optics: Optics) -> None:
+    def refocus(self, finder: CardFinder) -> None:
         """The plane has been fitted again, or the picture has turned out to be mirrored."""
-        self._answers.move(Anchor(optics.plane, optics.plane.moved_from(self._reader.optics.plane, self.at)))
-        self._reader.refocus(optics)
-        self._runs = []
+        self._answers.move(Anchor(finder.plane, finder.plane.moved_from(self._reader.finder.plane, self.at)))
+        self._reader.refocus(finder)
+        self._intervals = []
 
     def doubt(self) -> None:
         """There has been a gap in sight, so the top is read again whatever the network says."""
@@ -95,53 +97,60 @@ class Follower:
         """Take in the newest picture. The `others` are the piles beside this one."""
         stirring, looks = self._answers.update(), self._answers.looks
         # Between cards there is nothing to align, and after one the network soon makes up its mind.
-        eventful = self._wavering or not self._runs or (stirring and _eventful(looks[-SETTLING:]))
+        eventful = self._wavering or not self._intervals or (stirring and _eventful(looks[-SETTLING_LOOKS:]))
         if eventful:
             self._peaks = _peaks_in(looks)
-        if not (self._reader.update(self._peaks, self._runs, others) or eventful):
+        if not (self._reader.update(self._peaks, self._intervals, others) or eventful):
             return []
         self._peaks = self._peaks if eventful else _peaks_in(looks)
         news = self._news(looks, reads) if (reads := self._reader.reads) else []
         self._forget()
         return news
 
-    def _news(self, looks: Array, reads: list[Read]) -> list[PileEvent | Slap | Retracted]:
+    def _news(self, looks: Array, reads: list[TopRead]) -> list[PileEvent | Slap | Retracted]:
         unseen, recent = unclaimed(looks, self._peaks), float(looks["t"][-REVISED:][0])
-        runs = aligned(reads, self._peaks, looks["t"], unseen)
-        found = {self._timed(each): run for each, run in pile_events(looks, runs, unseen, self._final)}
+        intervals = aligned(reads, self._peaks, looks["t"], unseen)
+        found = {self._timed(each): interval for each, interval in pile_events(looks, intervals, unseen, self._final)}
         events, changes = revised(self._events, [*found], self._ids, self._final)
         # While the next peak is still rising, the alignment can lose a card for one look.
         lost = any(Retracted(each.id) in changes for each in self._events if each.face and each.laid > 0.5)
         self._wavering = lost and not self._wavering
         if self._wavering:
             return []
-        self._runs, self._events = runs, events
+        self._intervals, self._events = intervals, events
         touches = [slap for slap in slaps(looks) if slap.t > recent]
         self._slaps, slapped = revised(self._slaps, touches, self._ids, recent)
         told = zip(self._events, found.items(), strict=True)
-        self.events = {run: event for event, (own, run) in told if own.t == round(run.since, 3)}
-        self.latest = next(((event, run) for run, event in reversed(self.events.items()) if run.reads), self.latest)
+        self.events = {interval: event for event, (own, interval) in told if own.t == round(interval.since, 3)}
+        self.latest = next(
+            ((event, interval) for interval, event in reversed(self.events.items()) if interval.reads), self.latest
+        )
         # Once the next top has come and the network has had its last word, there is no more to learn of an event.
-        self._final = max(self._final, min(recent, self._runs[-1].since - 2 * RETRY))
+        self._final = max(self._final, min(recent, self._intervals[-1].since - 2 * REREAD_AFTER))
         return [*changes, *slapped]
 
     def _timed(self, event: PileEvent) -> PileEvent:
         """With the speed at which it came, which is measured once."""
-        t = next((t for t in self._speeds if abs(t - event.t) < RETRY), event.t)
-        if t not in self._speeds and event.laid > 0.5 and self._history.pictures[-1].t > t + RETRY:
+        t = next((t for t in self._speeds if abs(t - event.t) < REREAD_AFTER), event.t)
+        if t not in self._speeds and event.laid > 0.5 and self._history.pictures[-1].t > t + REREAD_AFTER:
             self._speeds = dict([*self._speeds.items()][-REVISED:]) | {t: self._answers.speed(t)}
         return replace(event, speed=self._speeds.get(t))
 
     def _forget(self) -> None:
         """Start again from a read that is old enough, so that the work does not grow with the game."""
         looks = self._answers.looks
-        if len(looks) < KEPT + REVISED:
+        if len(looks) < FEWEST_LOOKS + REVISED:
             return
-        first = max(0, len(looks) - MOST)
-        old = [(read, run) for run in self._runs for read in run.reads if run.since <= read.t <= looks["t"][-KEPT]]
+        first = max(0, len(looks) - MOST_LOOKS)
+        old = [
+            (read, interval)
+            for interval in self._intervals
+            for read in interval.reads
+            if interval.since <= read.t <= looks["t"][-FEWEST_LOOKS]
+        ]
         if old[1:]:
-            read, run = old[-1]
-            self._reader.start_from(Read(read.t, run.best and replace(run.best, belief=run.belief)))
+            read, interval = old[-1]
+            self._reader.start_from(TopRead(read.t, interval.best and replace(interval.best, belief=interval.belief)))
             self._final = max(self._final, read.t)
             first = max(first, int(np.searchsorted(looks["t"], read.t)) - 2 * SPAN)  # a peak is kept whole
         self._answers.looks = looks[first:]
@@ -149,8 +158,8 @@ class Follower:
 
 def _eventful(looks: Array) -> bool:
     expected = looks["laid"].sum() + looks["taken"].sum() + looks["slapped"].sum()
-    return bool(expected > FAINT or np.ptp(looks["visible"]) > 0.5 or np.ptp(looks["face"]) > NO_FACE)
+    return bool(expected > SLAP_MASS or np.ptp(looks["visible"]) > 0.5 or np.ptp(looks["face"]) > NO_FACE)
 
 
 def _peaks_in(looks: Array) -> list[Peak]:
-    return sorted(peaks(looks, "laid", WEAK) + peaks(looks, "taken", WEAK), key=lambda peak: peak.t)
+    return sorted(peaks(looks, "laid", CARD_MASS) + peaks(looks, "taken", CARD_MASS), key=lambda peak: peak.t)

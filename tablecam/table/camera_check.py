@@ -16,7 +16,7 @@ from tablecam.vision.crops import card_to_picture
 from tablecam.vision.sighting import Belief
 from tablecam.words.remarks import Remark
 
-SMALLEST = 55
+LEAST_HEIGHT = 55
 """Pixels of card height. This limit is in pixels because it is about the pixels."""
 HOPELESS = 42
 DARKEST = 42
@@ -27,9 +27,9 @@ PALEST = 0.25
 """The least by which ink must be darker than paper, as a share of the paper's brightness."""
 FLATTEST = 68
 """Degrees of tilt from straight down."""
-SLOWEST = 9
+LEAST_RATE = 9
 """Frames a second."""
-SURE, RECENT = 0.9, 30
+CLEAR_READING, RECENT_READINGS = 0.9, 30
 """A deck is strange if two of the recent cards were read less surely than this in a good picture."""
 
 
@@ -84,7 +84,7 @@ class CameraCheck:
     def count_reading(self, card: int, belief: Belief) -> None:
         """A later reading of the card with this number replaces the earlier."""
         if not self.limits_passed():
-            self._read = dict([*self._read.items()][-RECENT:]) | {card: belief}
+            self._read = dict([*self._read.items()][-RECENT_READINGS:]) | {card: belief}
 
     def _typical(self, name: str) -> float:
         return float(median(getattr(measure, name) for measure in self._measures))
@@ -99,10 +99,10 @@ class CameraCheck:
 
     def limits_passed(self) -> list[str]:
         """The topics on which the picture is past what the referee can be trusted with."""
-        passed = {"slow": len(self._times) >= 10 and median(b - a for a, b in pairwise(self._times)) > 1 / SLOWEST}
+        passed = {"slow": len(self._times) >= 10 and median(b - a for a, b in pairwise(self._times)) > 1 / LEAST_RATE}
         if self._measures:
             passed |= {
-                "small": self._typical("height") < SMALLEST,
+                "small": self._typical("height") < LEAST_HEIGHT,
                 "dark": self._typical("paper") < DARKEST,
                 "glare": self._typical("ink") < PALEST,
                 "blur": self._typical("blur") > BLURRIEST,
@@ -112,7 +112,7 @@ class CameraCheck:
 
     def advice(self, *topics: str) -> tuple[Advice, ...]:
         passed = self.limits_passed()
-        strange_deck = not passed and sum(each.confidence <= SURE for each in self._read.values()) >= 2
+        strange_deck = not passed and sum(each.confidence <= CLEAR_READING for each in self._read.values()) >= 2
         letter = next((each.letter for each in self._read.values() if each.letter), None)
         remarks = {"deck": Remark("deck_letter", {"letter": letter})} if letter else {}
         found = (*topics, *passed, *["deck"] * strange_deck)
