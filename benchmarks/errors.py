@@ -14,8 +14,8 @@ from tablecam.measurements import Framing
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.games import assorted_game, script_game
-from tablecam.simulate.ideal_watcher import place, ticked
 from tablecam.simulate.measurement_noise import NOISY, MeasuredScript, Noise, watched
+from tablecam.simulate.perfect import place, ticked
 from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.script import Habits, side
 

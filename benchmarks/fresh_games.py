@@ -18,12 +18,12 @@ import cv2
 
 from tablecam.art.library import Art, load_art
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.evaluation import referee_video
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook, Hardship, hardened
+from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.scoring import Tally
 from tablecam.simulate.script import Habits, Script
+from tablecam.simulate.trial import referee_video
 
 FIRST_SEED = 300_620
 """Lower seeds have been tuned on, or are in tests."""
@@ -44,18 +44,18 @@ def art_in(folder: Path | None) -> Art:
     return load_art(folder) if folder else Art()
 
 
-def fresh_game(seed: int, rate: int, players: int | None) -> tuple[Script, FilmLook]:
+def fresh_game(seed: int, rate: int, players: int | None) -> tuple[Script, Look]:
     """One round, with up to three hardships."""
     dice = random.Random(f"fresh {seed}")
     houses = {house: weight for house, weight in HOUSES.items() if players in (None, house.players)}
     house = dice.choices(list(houses), list(houses.values()))[0]
-    look = FilmLook(rate=rate, tilt=dice.uniform(*dice.choice(TILTS)), light=dice.uniform(0.6, 1))
+    look = Look(rate=rate, tilt=dice.uniform(*dice.choice(TILTS)), light=dice.uniform(0.6, 1))
     habits = Habits(pace=dice.uniform(1, 1.6), false_stalls=0.3 if house.game == "speed" else 0.03)
     habits, look = hardened(habits, look, dice.sample(list(Hardship), dice.randint(0, 3)))
     return script_game(seed, house, habits, rounds=1), look
 
 
-def fresh_film(script: Script, look: FilmLook, art: Art) -> Film:
+def fresh_film(script: Script, look: Look, art: Art) -> Film:
     """From any bearing at which it is plain which edge each player has, or a right call could be scored as wrong."""
     dice = random.Random(f"bearing {script.seed}")
     # Some seatings have no such bearing at a slant, so in time the camera rises.

@@ -12,16 +12,16 @@ from dataclasses import replace
 import cv2
 
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.evaluation import Evaluation, referee_film
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook
+from tablecam.simulate.look import Look
 from tablecam.simulate.scoring import Tally
 from tablecam.simulate.script import Habits
+from tablecam.simulate.trial import Evaluation, referee_film
 
 FIRST_SEED = 2000
 HABITS = Habits(pace=1.3, fouls=0.08)
-LOOK = FilmLook((704, 540), rate=15, card=115, index="standard")
+LOOK = Look((704, 540), rate=15, card=115, index="standard")
 SLANTED = replace(LOOK, size=(960, 540), card=None, tilt=45, bearing=90)
 """From the table's end."""
 SWEEPS = {

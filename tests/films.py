@@ -11,13 +11,13 @@ from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook, Hardship, hardened
+from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.script import FAULTLESS, Habits
 
 VIDEOS = Path(__file__).with_name("videos")
 QUALITY = 33
 """It keeps them under 6 MB together."""
-SMALL = FilmLook((600, 416), rate=15, card=102, noise=0.5, deck=5, index="standard", surface="felt")
+SMALL = Look((600, 416), rate=15, card=102, noise=0.5, deck=5, index="standard", surface="felt")
 ONE_ROUND, LONG_SIDES = HouseRules(best_of=1), HouseRules(best_of=1, side_pile=10)
 BRISK = Habits(pace=1.4)
 TIDY = Habits(pace=1.3, hovers=0.03, no_slap=0, other_slaps=0)
@@ -28,7 +28,7 @@ class Recipe:
     seed: int
     house: HouseRules = LONG_SIDES
     habits: Habits = BRISK
-    look: FilmLook = SMALL
+    look: Look = SMALL
     hardships: str = ""
     rounds: int | None = None
     seconds: float = float("inf")

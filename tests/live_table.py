@@ -25,7 +25,7 @@ from tablecam.live.session import Session, SessionOptions
 from tablecam.measurements import TOWARDS, Framing, Reading, Retracted, Tick
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.simulate.ideal_watcher import PITCH, PLAINLY, STRONG, MeasurementSource
+from tablecam.simulate.perfect import PITCH, PLAINLY, STRONG, MeasurementSource
 from tablecam.storage.settings import Settings
 from tablecam.table.view import TableView
 from tablecam.web.app import whole_app

@@ -22,8 +22,8 @@ from tablecam.rules.seats import Seat
 from tablecam.simulate.demo import DEMO_VIDEO, demo_script
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.ideal_watcher import measurements_of
-from tablecam.simulate.look import FilmLook
+from tablecam.simulate.look import Look
+from tablecam.simulate.perfect import measurements_of
 from tablecam.simulate.script import FAULTLESS
 from tablecam.storage.settings import Settings
 from tablecam.table.view import TableView
@@ -217,7 +217,7 @@ def differences(clean, calls):
 def shuffling(seconds, rate=30):
     """A round that is rendered from the shuffle on: its script, and its (time, picture) pairs. It needs OpenGL."""
     script = script_game(672, HouseRules(best_of=1), replace(FAULTLESS, idle=seconds))
-    return script, ((frame.t, frame.picture) for frame in Film(script, FilmLook(rate=rate)).frames())
+    return script, ((frame.t, frame.picture) for frame in Film(script, Look(rate=rate)).frames())
 
 
 PILES = tuple(((x - 0.055, 0.36), (x + 0.055, 0.36), (x + 0.055, 0.64), (x - 0.055, 0.64)) for x in (0.42, 0.58))

@@ -9,7 +9,7 @@ from tablecam.results.people import Lineup
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.games import script_game
-from tablecam.simulate.ideal_watcher import measurements_of
+from tablecam.simulate.perfect import measurements_of
 from tablecam.storage.settings import FROM_THE_DEAL, Settings, load_settings, save_settings, settings_path
 from tablecam.words.errors import BadInputError
 from tests.cli.reviews import tablecam

@@ -17,7 +17,7 @@ from tablecam.simulate.demo import DEMO_VIDEO, film_demo
 from tablecam.simulate.film import Film
 from tablecam.simulate.fit import fit
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook, Hardship, hardened
+from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.measured import MEASURED_SUFFIX, Measured, measure
 from tablecam.simulate.script import Habits
 from tablecam.storage.settings import Settings
@@ -59,7 +59,7 @@ def game(
         raise BadInputError(f"--letters {letters} is on no deck that can be drawn. Use one of {', '.join(LETTERS)}.")
     if video.suffix.lower() != ".mp4" or not video.parent.is_dir():
         raise BadInputError(f"Cannot write {video}. Name an .mp4 file in a folder that exists.")
-    look = FilmLook(_size(size), rate, card, tilt, light, letters=LETTERS[letters], bearing=bearing, lens=lens)
+    look = Look(_size(size), rate, card, tilt, light, letters=LETTERS[letters], bearing=bearing, lens=lens)
     habits, look = hardened(Habits(pace, fouls, false_stalls=false_stalls), look, hardship or ())
     handicaps = {Seat(who): cards for who, cards in settings.cards.items() if is_seat(who)}
     script = script_game(seed, settings.house, habits, sideways=sideways, rounds=rounds, handicaps=handicaps)

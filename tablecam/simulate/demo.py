@@ -6,13 +6,13 @@ from tablecam.art.library import Art
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook
+from tablecam.simulate.look import Look
 from tablecam.simulate.script import Habits, Script
 
 DEMO_VIDEO = Path(__file__).parents[1] / "demo" / "game.mp4"
 SHEET = "anglo_poker"
 """The only art in the video that is not drawn here. demo/README.md credits it."""
-DEMO_LOOK = FilmLook(card=124, noise=0.5, deck=2, surface="wood", seed=0, supersample=1.5)
+DEMO_LOOK = Look(card=124, noise=0.5, deck=2, surface="wood", seed=0, supersample=1.5)
 DEMO_CRF = 31
 """The quality setting of x264. This one keeps the file under 1.5 MB."""
 

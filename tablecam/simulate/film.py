@@ -19,7 +19,7 @@ from tablecam.simulate.filming.files import card_labels, video_writer
 from tablecam.simulate.filming.placements import Placement
 from tablecam.simulate.filming.seat_names import names_are_plain
 from tablecam.simulate.filming.staging import Staging
-from tablecam.simulate.look import FilmLook
+from tablecam.simulate.look import Look
 from tablecam.simulate.render import owners
 from tablecam.simulate.render.labels import CardTruth, card_pixels, cards_in, owners_at
 from tablecam.simulate.render.renderer import shared_renderer
@@ -50,8 +50,8 @@ class LabelledFrame:
 class Film:
     """The same script, look and art always give the same frames, on one graphics driver."""
 
-    def __init__(self, script: Script, look: FilmLook | None = None, art: Art | None = None) -> None:
-        self.look = look or FilmLook()
+    def __init__(self, script: Script, look: Look | None = None, art: Art | None = None) -> None:
+        self.look = look or Look()
         self._staging = Staging(script, self.look, art or Art())
         self.script = self._staging.script
         """As this camera sees it: players are named for their edges of its picture."""

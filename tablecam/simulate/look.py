@@ -45,7 +45,7 @@ class Hardship(StrEnum):
 
 
 @dataclass(frozen=True)
-class FilmLook:
+class Look:
     """What is left unset is chosen by the script's seed."""
 
     size: tuple[int, int] = (960, 540)
@@ -79,7 +79,7 @@ class FilmLook:
     """More gives smoother edges, and takes longer."""
 
 
-def hardened(habits: Habits, look: FilmLook, hardships: Iterable[Hardship]) -> tuple[Habits, FilmLook]:
+def hardened(habits: Habits, look: Look, hardships: Iterable[Hardship]) -> tuple[Habits, Look]:
     """Some hardships are in how people play, and some in how it is filmed."""
     look = replace(look, hardships=look.hardships | frozenset(hardships))
     for hardship in look.hardships:

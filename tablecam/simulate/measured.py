@@ -12,7 +12,7 @@ from tablecam.measurements import Measurement, Tick
 from tablecam.pipeline import Pipeline
 from tablecam.referee import serialisation
 from tablecam.referee.referee import Referee
-from tablecam.simulate.ideal_watcher import ticked
+from tablecam.simulate.perfect import ticked
 from tablecam.simulate.truth_file import Truth, truth_of
 from tablecam.storage.settings import Settings
 

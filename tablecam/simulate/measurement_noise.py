@@ -9,7 +9,7 @@ from itertools import count
 from tablecam.calls.schema import Call
 from tablecam.measurements import TOWARDS, Gone, Measurement, PileEvent, Reach, Reading, Retracted, Slap, Top
 from tablecam.rules.cards import Card
-from tablecam.simulate.ideal_watcher import STRONG, Timed, measured
+from tablecam.simulate.perfect import STRONG, Timed, measured
 from tablecam.simulate.script import Script
 
 WEAK_BEARING = 0.4

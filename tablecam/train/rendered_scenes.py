@@ -13,7 +13,7 @@ from tablecam.rules.house import HouseRules
 from tablecam.simulate.filming.animation import Animation
 from tablecam.simulate.filming.staging import Staging
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook, Hardship, hardened
+from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.render import owners
 from tablecam.simulate.render.labels import cards_in, things_in
 from tablecam.simulate.render.renderer import shared_renderer
@@ -72,7 +72,7 @@ def _labels(scene: Scene3D, owner: Picture, deck: DrawnDeck, card_height: float)
 def _game_scenes(rng: Rng, art: Art) -> Iterator[LabelledScene]:
     """Moments of one new game, each while a hand is making a move. Its seed is above those of all films."""
     height, tilt, light = rng.log_uniform(*CARD_HEIGHTS), rng.uniform(*rng.choice(TILTS)), rng.log_uniform(0.5, 2)
-    look = FilmLook((RENDERED_SIDE, RENDERED_SIDE), card=height, tilt=tilt, light=light, bearing=rng.uniform(0, 360))
+    look = Look((RENDERED_SIDE, RENDERED_SIDE), card=height, tilt=tilt, light=light, bearing=rng.uniform(0, 360))
     habits, look = hardened(Habits(), look, rng.sample(list(Hardship), HARDSHIPS_A_GAME))
     [house] = rng.choices(list(HOUSES), list(HOUSES.values()))
     staging = Staging(script_game(TRAINING_SEEDS + rng.getrandbits(32), house, habits, rounds=1), look, art)

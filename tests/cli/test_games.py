@@ -18,7 +18,7 @@ from tablecam.record.log import LOG, VIDEO
 from tablecam.record.writer import Log
 from tablecam.referee.referee import Referee
 from tablecam.simulate.demo import demo_script
-from tablecam.simulate.ideal_watcher import measurements_of
+from tablecam.simulate.perfect import measurements_of
 from tablecam.storage.settings import Settings
 from tests.cli.reviews import tablecam
 from tests.recordings import MJPEG, Kind, judged, scripted_record

@@ -3,7 +3,7 @@
 from functools import cache
 
 from tablecam.rules.seats import Seat
-from tablecam.simulate.evaluation import referee_video
+from tablecam.simulate.trial import referee_video
 from tablecam.simulate.truth_file import read_truth
 from tests.films import video
 

@@ -9,7 +9,7 @@ from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.games import script_game
-from tablecam.simulate.ideal_watcher import measurements_of
+from tablecam.simulate.perfect import measurements_of
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 from tablecam.words.remarks import Remark

@@ -6,7 +6,7 @@ from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
-from tablecam.simulate.ideal_watcher import HAND_SPEED, PITCH, PLAINLY, STRONG, MeasurementSource
+from tablecam.simulate.perfect import HAND_SPEED, PITCH, PLAINLY, STRONG, MeasurementSource
 
 TOP, BOTTOM, RIGHT, LEFT = Seat.TOP, Seat.BOTTOM, Seat.RIGHT, Seat.LEFT
 BACK = None

@@ -17,8 +17,8 @@ from tablecam.rules.cards import DECK
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.games import script_game
-from tablecam.simulate.ideal_watcher import ticked
 from tablecam.simulate.measurement_noise import NOISY, MeasuredScript, watched
+from tablecam.simulate.perfect import ticked
 from tablecam.simulate.script import Habits
 from tablecam.words.errors import BadInputError
 from tests.referee.watching import refereed

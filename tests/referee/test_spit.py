@@ -2,7 +2,7 @@ import pytest
 
 from tablecam.calls.schema import Call
 from tablecam.measurements import TOWARDS
-from tablecam.simulate.ideal_watcher import PITCH
+from tablecam.simulate.perfect import PITCH
 from tablecam.words.errors import BadInputError
 from tests.referee.table import BOTTOM, TOP, Table
 

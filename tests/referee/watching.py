@@ -1,7 +1,7 @@
 """Scripted games, told to a referee."""
 
 from tablecam.referee.referee import Referee
-from tablecam.simulate.ideal_watcher import ticked
+from tablecam.simulate.perfect import ticked
 
 
 def refereed(house, viewing, find_out=(), tick=0.5):

@@ -4,7 +4,7 @@ from tablecam.live.session import Session, SessionOptions
 from tablecam.measurements import TOWARDS, Slap
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
-from tablecam.simulate.ideal_watcher import STRONG
+from tablecam.simulate.perfect import STRONG
 from tablecam.web.state import rounds_json, table_json
 from tests.live_table import Camera, Heard, ScriptedTable, Table
 

@@ -19,7 +19,7 @@ from tablecam.reviewing.uploads import Upload
 from tablecam.rules.house import HouseRules
 from tablecam.simulate.demo import demo_script
 from tablecam.simulate.games import script_game
-from tablecam.simulate.ideal_watcher import measurements_of
+from tablecam.simulate.perfect import measurements_of
 from tablecam.simulate.script import FAULTLESS
 from tablecam.storage.settings import load_settings
 from tablecam.table.view import TableView

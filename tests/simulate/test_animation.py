@@ -12,7 +12,7 @@ from tablecam.rules.seats import Seat
 from tablecam.simulate.filming.animation import Animation
 from tablecam.simulate.filming.staging import Staging
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook, Hardship, hardened
+from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.script import Habits, centre
 from tablecam.simulate.world.geometry import vector
 from tablecam.simulate.world.scene import MOTION_STEP
@@ -23,7 +23,7 @@ QUICKEST_WRIST = 600
 
 
 def staged(seed=3, house=ONE_ROUND, hardships=(), **look):
-    habits, look = hardened(Habits(pace=1.5), FilmLook(**look), hardships)
+    habits, look = hardened(Habits(pace=1.5), Look(**look), hardships)
     return Staging(script_game(seed, house, habits, rounds=2), look, Art())
 
 

@@ -13,14 +13,14 @@ from tablecam.simulate.__main__ import app
 from tablecam.simulate.demo import DEMO_VIDEO, demo_script
 from tablecam.simulate.film import Film
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook, Hardship, hardened
+from tablecam.simulate.look import Hardship, Look, hardened
 from tablecam.simulate.render.context import GLContext
 from tablecam.simulate.script import Habits
 from tablecam.simulate.truth_file import read_truth
 from tablecam.words.errors import BadInputError
 from tests.films import RECIPES, VIDEOS, video
 
-TINY = FilmLook((256, 144), rate=1)
+TINY = Look((256, 144), rate=1)
 ONE_ROUND = HouseRules(best_of=1)
 
 
@@ -56,7 +56,7 @@ def test_a_card_that_is_beaten_at_once_is_hidden(renderer):
 
 @pytest.mark.parametrize(("bearing", "plain"), [(14, False), (90, True)])
 def test_a_name_is_not_plain_where_a_low_camera_shows_the_player_at_another_edge(bearing, plain):
-    look = FilmLook(tilt=66, bearing=bearing, hardships=frozenset({Hardship.CROSSING}))
+    look = Look(tilt=66, bearing=bearing, hardships=frozenset({Hardship.CROSSING}))
     assert Film(script_game(300314, HouseRules("spit"), rounds=1), look).names_are_plain == plain
 
 

@@ -8,7 +8,7 @@ from tablecam.rules.cards import DECK, JOKER
 from tablecam.rules.fit import fits
 from tablecam.rules.house import HAND, HouseRules
 from tablecam.simulate.games import script_game
-from tablecam.simulate.ideal_watcher import measurements_of, place
+from tablecam.simulate.perfect import measurements_of, place
 from tablecam.simulate.script import FAULTLESS, Habits, centre, take
 from tablecam.words.errors import BadInputError
 

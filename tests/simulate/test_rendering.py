@@ -10,7 +10,7 @@ from tablecam.art.rng import Rng
 from tablecam.simulate.filming.animation import Animation
 from tablecam.simulate.filming.staging import Staging
 from tablecam.simulate.games import script_game
-from tablecam.simulate.look import FilmLook
+from tablecam.simulate.look import Look
 from tablecam.simulate.render import owners
 from tablecam.simulate.render.labels import cards_in, owners_at
 from tablecam.simulate.render.sensor import SensorFlaws, exposed
@@ -106,7 +106,7 @@ def test_only_what_moves_is_smeared(renderer, setting):
 def test_a_wrist_lies_on_its_own_arm(renderer):
     shown = []
     for seed in range(3):
-        look = FilmLook(SIZE, card=25, tilt=25 * seed, bearing=70 * seed)
+        look = Look(SIZE, card=25, tilt=25 * seed, bearing=70 * seed)
         animation = Animation(Staging(script_game(seed, rounds=1), look, Art()))
         for scene in (animation.at(t).scene for t in range(2, 14, 2)):
             owner = renderer.draw(scene).owner

@@ -15,8 +15,8 @@ from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
-from tablecam.simulate.evaluation import referee_video
 from tablecam.simulate.scoring import score
+from tablecam.simulate.trial import referee_video
 from tablecam.simulate.truth_file import read_truth
 from tablecam.table.view import Marks
 from tablecam.table.watcher import Watcher

@@ -19,7 +19,7 @@ from tablecam.record.replay import Replay
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat
 from tablecam.simulate.games import script_game
-from tablecam.simulate.ideal_watcher import measured, measurements_of, ticked
+from tablecam.simulate.perfect import measured, measurements_of, ticked
 from tablecam.simulate.script import Habits
 from tablecam.storage.settings import Settings, load_settings, settings_path
 from tablecam.table.view import Advice

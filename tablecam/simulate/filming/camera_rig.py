@@ -8,7 +8,7 @@ import numpy as np
 
 from tablecam.art.rng import Rng
 from tablecam.picture import Picture
-from tablecam.simulate.look import FilmLook, Hardship
+from tablecam.simulate.look import Hardship, Look
 from tablecam.simulate.render.sensor import SensorFlaws, exposed
 from tablecam.simulate.world.cards import LENGTH
 from tablecam.simulate.world.viewpoint import Viewpoint
@@ -26,7 +26,7 @@ ADAPTING = 0.7
 
 
 class CameraRig:
-    def __init__(self, seed: int, look: FilmLook, view: Viewpoint, duration: float) -> None:
+    def __init__(self, seed: int, look: Look, view: Viewpoint, duration: float) -> None:
         rng = self._rng = Rng(seed + 3)
         self._look, self._view = look, view
         self._knocked, self._knock_way = duration * rng.uniform(0.35, 0.6), rng.uniform(0, math.tau)

@@ -8,14 +8,14 @@ from typing import Any
 import av
 
 from tablecam.picture import Picture
-from tablecam.simulate.look import FilmLook
+from tablecam.simulate.look import Look
 from tablecam.simulate.render import owners
 from tablecam.simulate.render.labels import CardTruth
 
 
 @contextmanager
 def video_writer(
-    path: Path, look: FilmLook, codec: str, pixels: str, options: dict[str, str]
+    path: Path, look: Look, codec: str, pixels: str, options: dict[str, str]
 ) -> Iterator[Callable[[Picture], None]]:
     with av.open(str(path), "w", options={"movflags": "faststart"} if path.suffix == ".mp4" else {}) as container:
         stream = container.add_stream(codec, look.rate, options)

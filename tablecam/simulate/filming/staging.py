@@ -12,7 +12,7 @@ from tablecam.art.rng import Rng
 from tablecam.picture import Array
 from tablecam.rules.seats import Seat
 from tablecam.simulate.filming.seat_names import piles_run_backwards, renamed, seats_in_picture
-from tablecam.simulate.look import FilmLook, Hardship
+from tablecam.simulate.look import Hardship, Look
 from tablecam.simulate.script import Script, Spot
 from tablecam.simulate.world.cards import LENGTH
 from tablecam.simulate.world.clutter import THINGS, draw_clutter, set_out
@@ -36,7 +36,7 @@ _PILE_CORNERS = np.array([(x, y, 0) for x in (-4.5, 4.5) for y in (-5.5, 5.5)])
 
 
 class Staging:
-    def __init__(self, script: Script, look: FilmLook, art: Art) -> None:
+    def __init__(self, script: Script, look: Look, art: Art) -> None:
         self.look, self._art, self.seed = look, art, script.seed if look.seed is None else look.seed
         rng, hardships, count = Rng(self.seed + 2), look.hardships, len(script.seats)
         self.layout = TableLayout(rng, script.house.piles, script.house.game == "spit")
