@@ -56,7 +56,7 @@ def trial(kind, seeds):
     total, spent, played = Tally(), 0.0, 0.0
     for script in map(make, seeds):
         viewing, referee = watch(script), Referee(script.house)
-        measurements, began = ticked(viewing.told, viewing.duration), time.process_time()
+        measurements, began = ticked(viewing.timed, viewing.duration), time.process_time()
         lines = [line for each in measurements for line in referee.judge(each)] + referee.finish(viewing.duration)
         spent, played = spent + time.process_time() - began, played + viewing.duration
         tally = score(viewing.truth, lines)
@@ -72,7 +72,7 @@ def correction_costs(rounds):
         start = number * length
         viewing = MeasuredScript.of(script).retimed(lambda t, start=start: start + t)
         referee.judge(Framing(start))
-        for each in ticked(_renumbered(viewing.told[1:], 10_000 * number), viewing.duration, start=start):
+        for each in ticked(_renumbered(viewing.timed[1:], 10_000 * number), viewing.duration, start=start):
             referee.judge(each)
         if number in (0, rounds - 1):
             play = next(call for call in referee.calls if call.type == "play" and call.t > start)
@@ -81,8 +81,8 @@ def correction_costs(rounds):
     return costs
 
 
-def _renumbered(told, by):
-    return [(t, replace(each, id=each.id + by) if hasattr(each, "id") else each) for t, each in told]
+def _renumbered(timed, by):
+    return [(t, replace(each, id=each.id + by) if hasattr(each, "id") else each) for t, each in timed]
 
 
 def _timed(referee, correction):

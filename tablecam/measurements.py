@@ -1,8 +1,11 @@
-"""What the table watcher measures, and all that the referee is told.
+"""What the table watcher measures, which is all that the referee knows of the table.
 
 Times are seconds of video. A place or a direction is a complex number, in centimetres on the table: the real part runs
 towards the right of the first picture, and the imaginary part towards its bottom.
-"""
+
+A *look* is one crop of a pile in one frame, with the pile network's outputs for it. The network gives a rate in each
+look, and the sum of a rate over some looks is a *mass*: the expected number of cards. A *bearing* is a vector that
+points to where a hand came from, and is longer the surer the network is. *Odds* are p / (1 - p)."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -36,14 +39,14 @@ class Reading:
 
 @dataclass(frozen=True)
 class Top:
-    """A card that lies uppermost somewhere on the table. It is told again under the same `id` if it is pushed, or read
-    better. A followed pile gives only its first face, under the id of the `PileEvent` that brought it."""
+    """A card that lies uppermost somewhere on the table. It is sent again under the same `id` if it is pushed, or read
+    better. For a followed pile only the first face is sent, under the id of the `PileEvent` that brought it."""
 
     id: int
     at: complex
     since: float
     reading: Reading | None
-    """None for a back."""
+    """None for a card that lies face down."""
 
     @property
     def face(self) -> Card | None:
@@ -62,24 +65,24 @@ class Gone:
 
 @dataclass(frozen=True)
 class PileEvent:
-    """The top of a followed pile may have changed. It is told at once, and again under the same `id` as more is seen.
-    Successive looks share their errors, so the latest telling replaces the others."""
+    """The top of a followed pile may have changed. The event is sent at once, and again under the same `id` as more is
+    seen. Successive looks share their errors, so the latest version replaces the earlier ones."""
 
     id: int
     at: complex
     t: float
     reading: Reading | None
-    """Of the top that showed next. None if the pile was left bare or face down."""
+    """The top that showed next, or None if the pile was left bare or face down."""
     laid: float = 1.0
     taken: float = 0.0
-    """The numbers of cards that the pile network expects to have been laid, and to have been taken away."""
+    """The masses of cards laid and of cards taken away."""
     bearing: complex = 0j
-    """Towards the chair of whoever laid it. Its dot product with the way to a chair is a log likelihood."""
+    """Points to the chair of whoever laid the card. Its dot product with a chair's direction is a log likelihood."""
     flipped: float = 0.0
     bundle: float = -6.0
-    """The log odds that it came from a face-down pile, and that it was several cards."""
+    """The log odds that the card came from a face-down pile, and that several cards came at once."""
     unseen: float = 0.0
-    """The expected number of other cards, which came with no event since the top before was last read."""
+    """The mass of other cards, which were laid with no event since the previous top was last read."""
     unwatched: float = 0.0
     """Seconds from that reading to this event."""
     speed: float | None = None
@@ -94,7 +97,7 @@ class PileEvent:
 
 @dataclass(frozen=True)
 class Slap:
-    """A flat hand on a followed pile. It is told again as a `PileEvent` is."""
+    """A flat hand on a followed pile. Like a `PileEvent`, it can be sent again under the same `id`."""
 
     id: int
     at: complex
@@ -125,14 +128,14 @@ class Framing:
     began: float
     right: complex = 1 + 0j
     down: complex = 1j
-    """A step on the table along each of its axes, as the picture shows it, or would without a mirror."""
+    """A step on the table along each of its axes, as the picture shows it once any mirroring is undone."""
     piles: tuple[complex, ...] = ()
     seats: tuple[Seat, ...] = ()
     """The centre piles and the seats, where a person has marked them."""
     aspect: float = 1.0
-    """The picture's width against its height."""
+    """The picture's width divided by its height."""
     lean: complex = 0j
-    """From the cards towards the camera. Its length is the tangent of the camera's angle from straight above."""
+    """Points from the cards to the camera. Its length is the tangent of the camera's angle from straight above."""
 
     def pictured(self, way: complex) -> complex:
         return way.real * self.right + way.imag * self.down
@@ -142,7 +145,7 @@ class Framing:
         return dot(self.right * 1j, self.down) < 0
 
     def edgewards(self, way: complex) -> complex:
-        """The same in widths and heights of the picture: its larger part tells by which edge the way leaves."""
+        """A direction in widths and heights of the picture. Its larger part names the edge that it points at."""
         seen = self.pictured(way)
         return unit(complex(seen.real / self.aspect, seen.imag))
 
@@ -158,7 +161,7 @@ class Trouble(StrEnum):
 
 @dataclass(frozen=True)
 class Sight:
-    """The camera's trouble, or None once it is over."""
+    """The camera's trouble has begun, or with None has ended."""
 
     t: float
     trouble: Trouble | None
@@ -166,17 +169,16 @@ class Sight:
 
 @dataclass(frozen=True)
 class Tick:
-    """Ends every frame's measurements. The referee rules on them then, and sees time pass."""
+    """Ends every frame's measurements. The referee then rules on them, and sees time pass."""
 
     t: float
 
 
 @dataclass(frozen=True)
 class Reseat:
-    """People tell this: before the round at `t` began, the players of `seats` went to those of `moved_to`.
+    """People enter this: before the round at `t` began, the players of `seats` moved to the seats of `moved_to`.
 
-    It replaces whatever was told of that round before.
-    """
+    It replaces any earlier `Reseat` for that round."""
 
     t: float
     seats: tuple[Seat, ...]
@@ -184,7 +186,7 @@ class Reseat:
     afresh: bool = False
     """The whole deck was dealt evenly again, so Spit's players carry no cards over."""
     handicaps: tuple[tuple[Seat, int], ...] = ()
-    """In Speed, the cards to shed of those who have their own number."""
+    """In Speed, the number of cards to shed for each player who has a handicap."""
 
 
 Measurement: TypeAlias = Top | Gone | PileEvent | Slap | Retracted | Reach | Framing | Sight | Tick | Reseat

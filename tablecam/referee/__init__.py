@@ -1,1 +1,1 @@
-"""From changes and the rules to calls."""
+"""Turns measurements into calls, by the rules. `tablecam.measurements` defines look, mass, bearing and odds."""

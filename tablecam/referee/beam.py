@@ -1,5 +1,5 @@
-"""A beam of hypotheses of what has happened on the centre piles. It is a soft-output Viterbi search: where two of
-them come to the same state the weaker is dropped, but what it said, and its odds, are kept as a doubt."""
+"""A beam search over hypotheses of what has happened on the centre piles. It is a soft-output Viterbi search: where two
+hypotheses reach the same state the weaker is dropped, but its rulings and its odds are kept as a `Doubt`."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ LEAST_DOUBT = 0.004
 
 class Doubt(NamedTuple):
     odds: float
-    """Of the best hypothesis that disagrees, against the best of all."""
+    """The odds of the best hypothesis that disagrees with a ruling, against the best of all."""
     instead: Ruling | None = None
 
 
@@ -30,7 +30,7 @@ class Hypothesis:
     state: PileState
     odds: float = 1.0
     ruling: Ruling | None = None
-    """On the latest event. None for a `Interruption`."""
+    """Its ruling on the latest event, or None for an `Interruption`."""
     before: "Hypothesis | None" = None
     rivals: list["Hypothesis"] = field(default_factory=list)
 
@@ -60,7 +60,7 @@ class Beam:
         ]
 
     def shrink(self) -> None:
-        """Forget the hypotheses that came to nothing. The next `follow` starts from the beginning."""
+        """Free the intermediate steps to save memory. The next `follow` starts from the beginning."""
         del self._steps[1:-1]
 
     def overdue(self, now: float) -> tuple[bool, ...]:
@@ -90,7 +90,7 @@ class Beam:
 
     def _step(self, hypotheses: list[Hypothesis], event: Observation | Interruption) -> list[Hypothesis]:
         if isinstance(event, Interruption):
-            return [Hypothesis(_broken(each.state, event), each.odds, None, each) for each in hypotheses]
+            return [Hypothesis(_interrupted(each.state, event), each.odds, None, each) for each in hypotheses]
         options = [
             (each.odds * odds, each, ruling)
             for each in hypotheses
@@ -114,7 +114,7 @@ def shared_start(one: Sequence[object], other: Sequence[object]) -> int:
     return next((same for same, (own, its) in pairs if own is not its and own != its), min(len(one), len(other)))
 
 
-def _broken(state: PileState, event: Interruption) -> PileState:
+def _interrupted(state: PileState, event: Interruption) -> PileState:
     piles = len(state.stacks)
     return (
         PileState((None,) * piles, event.t)
@@ -124,7 +124,7 @@ def _broken(state: PileState, event: Interruption) -> PileState:
 
 
 def _path(hypothesis: Hypothesis) -> list[Hypothesis]:
-    """Newest first."""
+    """The hypothesis and its ancestors, newest first."""
     path = []
     while hypothesis.before:
         path.append(hypothesis)
@@ -133,20 +133,20 @@ def _path(hypothesis: Hypothesis) -> list[Hypothesis]:
 
 
 def _claim(ruling: Ruling | None) -> object:
-    """What a ruling says, whichever of a card's events it is made on."""
+    """What a ruling says happened. Two hypotheses agree on a card even if they tie it to different events."""
     if ruling is None or ruling.kind == "nothing":
         return None
     return ruling.kind, ruling.pile, ruling.card and ruling.card.rank, ruling.misfit, ruling.unseen
 
 
 def _disputes(hypothesis: Hypothesis | None, rival: Hypothesis | None, odds: float) -> Iterator[tuple[int, Doubt]]:
-    """Each ruling of a hypothesis that a rival does not share, by how many events ago it was made."""
+    """A doubt for each ruling that the rival does not share, with how many events ago the ruling was made."""
     pairs = []
     while hypothesis and rival and hypothesis is not rival:
         pairs.append((hypothesis.ruling, rival.ruling))
         hypothesis, rival = hypothesis.before, rival.before
     claims = {_claim(other) for _, other in pairs}
     for age, (own, other) in enumerate(pairs):
-        as_guilty = own and other and own.misfit and own.fit == other.fit
-        if _claim(own) is not None and _claim(own) not in claims and not as_guilty:
+        same_misfit = own and other and own.misfit and own.fit == other.fit
+        if _claim(own) is not None and _claim(own) not in claims and not same_misfit:
             yield age, Doubt(odds, other)

@@ -1,5 +1,4 @@
-"""One laying-out of the centre piles, from their first cards until they are gathered: where they are, who sits at
-them, and what has come to them."""
+"""The centre piles from their first cards until they are gathered: their places, their players and their cards."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from tablecam.measurements import PileEvent, Top, Trouble
 from tablecam.referee import layout as layouts
 from tablecam.referee import priors
-from tablecam.referee.clock import SLOWED
+from tablecam.referee.clock import SLOWED_SPEED
 from tablecam.referee.layout import SPRAWL, STOCK_ROW, Games, Layout, nearest
 from tablecam.referee.observations import Observation, SlapObservation
 from tablecam.referee.seating import NOBODY, SURELY_THEIRS, Seating, likeliest, shares
@@ -18,15 +17,15 @@ from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 
 DRIFT = 0.3
-"""How far each card that is laid draws the middle of its pile after it."""
-WIDE = 9
+"""The share of the way by which each laid card pulls the estimated middle of its pile towards itself."""
+PILE_RADIUS = 9
 """Centimetres from the middle of a pile at which a card can still lie on its edge."""
 SCATTER = 2.6
 """Centimetres by which a card typically misses the middle of its pile."""
 ALREADY_THERE = 0.6
-"""Cards that are face up within so many seconds of the first picture were in play before it."""
-AFTER_A_GAP = 4
-"""How much weaker a bearing counts after a gap in sight, in which another hand may have come and gone."""
+"""Cards that are face up within this many seconds of the first picture were in play before it."""
+GAP_DISCOUNT = 4
+"""A bearing is divided by this after a gap in sight, in which another hand may have come and gone."""
 SIMULTANEOUS, NEARBY = 0.4, 4
 """Seconds within which one player seldom lays two cards, and the most cards that come in that time."""
 GATHERING, REACHING = 3, 1
@@ -34,35 +33,34 @@ GATHERING, REACHING = 3, 1
 
 
 class PlacedEvent(NamedTuple):
-    """An event at the centre."""
+    """A `PileEvent` that has been assigned to a centre pile."""
 
     event: PileEvent
     pile: int
     piles: tuple[complex, ...]
-    """Where they all lay afterwards."""
+    """Where all the centre piles lay after it."""
     observed: Observation | None
 
 
 class CentrePiles:
     def __init__(
-        self, tabletop: Tabletop, games: Games, reshuffled: Layout | None = None, sat: Seating = NOBODY
+        self, tabletop: Tabletop, games: Games, reshuffled: Layout | None = None, last_seating: Seating = NOBODY
     ) -> None:
-        """Give the row that may have been `reshuffled`, if it need not start again with a card on every pile, and how
-        people `sat` at the spread before."""
+        """`reshuffled` is the previous row, if a reshuffle may restart it without a card on every pile."""
         self.tabletop, self._games, self._reshuffled = tabletop, games, reshuffled
         self.layout: Layout | None = None
         self.deal: Layout | None = None
         """A row that lies face down, waiting to be turned."""
         self.expected: tuple[complex, ...] = ()
         """The places of the latest such row."""
-        self.seating, self._sat = NOBODY, sat
+        self.seating, self._last_seating = NOBODY, last_seating
         self.observations: list[Observation] = []
         self.gathered: dict[int, float] = {}
         """When each centre pile that is gone was taken."""
         self.placed: list[PlacedEvent] = []
         self._dealt_at: float | None = None
         self._side_piles: list[list[Top] | None] = [None, None]
-        """The backs that have shown where each side pile lies."""
+        """For each side pile, the face-down tops that have been seen in its place. None if it was never in view."""
         self._owned: list[tuple[Seat, Top]] = []
         self._waiting, self._mirrored = 0, tabletop.framing.mirrored
 
@@ -88,7 +86,7 @@ class CentrePiles:
 
     @property
     def played(self) -> list[Observation]:
-        """The landings, but for one pile being put on another as they are gathered."""
+        """The observations, without those of one pile being put on another as the piles are gathered."""
         if not self.gathered:
             return self.observations
         first = max(min(self.gathered.values()), max(self.gathered.values()) - GATHERING)
@@ -103,14 +101,14 @@ class CentrePiles:
         return [
             SlapObservation(slap.t, pile, self.seating.whose(slap.at, slap.bearing), priors.SLAPPED(slap.chance))
             for slap in sorted(self.tabletop.slaps.values(), key=lambda slap: slap.t)
-            if since < slap.t < until and (pile := nearest(self.piles, slap.at, WIDE)) is not None
+            if since < slap.t < until and (pile := nearest(self.piles, slap.at, PILE_RADIUS)) is not None
         ]
 
     def update(self, now: float) -> None:
         """Take in the new measurements."""
         tabletop, before = self.tabletop, (self.layout, self.seating, self._dealt_at)
-        if self._mirrored != tabletop.framing.mirrored:  # left and right have had the wrong names
-            self._mirrored, self.seating, self._sat = not self._mirrored, NOBODY, NOBODY
+        if self._mirrored != tabletop.framing.mirrored:  # the left and right seats had each other's names
+            self._mirrored, self.seating, self._last_seating = not self._mirrored, NOBODY, NOBODY
             self.layout = self.layout and self.layout.ordered(tabletop.framing)
         waiting = 0 if self.layout else layouts.waiting(tabletop, now)
         if tabletop.rearranged or waiting != self._waiting:
@@ -122,15 +120,16 @@ class CentrePiles:
         tabletop.changed_from, tabletop.rearranged = math.inf, False
 
     def seated(self, layout: Layout, played: Sequence[PileEvent] = ()) -> Seating:
-        earlier = self._sat.cards if len(self._sat.chairs) == layout.house.players else ()
+        earlier = self._last_seating.cards if len(self._last_seating.chairs) == layout.house.players else ()
         backs = [top for top in self.tabletop.lying() if top.reading is None]
-        before = self.seating if self.seating.chairs else self._sat
+        before = self.seating if self.seating.chairs else self._last_seating
         return Seating.found(layout, self.tabletop.framing, [*earlier, *played], backs, before)
 
     def next(self, kept: float, reshuffled: Layout | None, reshuffling: bool) -> "CentrePiles":
-        """The one that follows at the same table, with what was measured from that time on."""
+        """The centre piles that follow these at the same table, with the measurements from the time `kept` on."""
         games = layouts.games_after(self.layout, self._games, reshuffling) if self.layout else self._games
-        return CentrePiles(self.tabletop.since(kept), games, reshuffled, self.seating if self.layout else self._sat)
+        seating = self.seating if self.layout else self._last_seating
+        return CentrePiles(self.tabletop.since(kept), games, reshuffled, seating)
 
     def sides_left(self, t: float) -> list[bool | None]:
         """Whether each side pile lay there at that time. None for one that was never in view."""
@@ -138,7 +137,7 @@ class CentrePiles:
         return [None if backs is None else any(lies(top, t) for top in backs) for backs in self._side_piles]
 
     def before(self, seat: Seat, t: float) -> list[Top]:
-        """The piles that lay before a player at that time: their draw pile, or their stock."""
+        """The piles that lay in front of a player at that time: their draw pile, or their stock."""
         return [top for owner, top in self._owned if owner == seat and self.tabletop.lies(top, t)]
 
     def owner(self, top: Top) -> Seat | None:
@@ -170,25 +169,27 @@ class CentrePiles:
         self._owned = [(owner, top) for top in tabletop.tops.values() if (owner := self.owner(top))]
 
     def _place(self, layout: Layout, start: float) -> None:
-        """Work out again all that came from `start` on. Piles wander after their latest cards."""
+        """Assign the events from `start` on to piles again. Each pile's place follows its latest cards."""
         # Cards that showed here before the centre cards were dealt are no part of the game.
         tabletop, since = self.tabletop, max(start, -math.inf if self._dealt_at is None else self._dealt_at)
         self.placed = [each for each in self.placed if each.event.t < start]
-        # A card that only the search of the table saw, before its pile was followed, came with no known bearing.
+        # A card that only the pile search saw, before its pile was followed, has no bearing.
         faces = (top for top in tabletop.tops.values() if top.reading and top.id not in tabletop.events)
         found = (PileEvent(top.id, top.at, top.since, top.reading, 0) for top in faces)
         events = (each for each in (*tabletop.events.values(), *found) if each.t >= since)
         for event in sorted(events, key=lambda event: event.t):
             piles, searched = self.piles, event.id not in tabletop.events
             in_a_stock = layout.house.game == "spit" and abs(layout.offset(event.at).imag) > STOCK_ROW[0]
-            if (pile := nearest(piles, event.at, SAME_PILE if searched else WIDE)) is not None and not in_a_stock:
+            pile = nearest(piles, event.at, SAME_PILE if searched else PILE_RADIUS)
+            if pile is not None and not in_a_stock:
                 observed = self._observation(event, layout, piles, searched)
-                lies = observed.chance_laid if observed and event.face else 0
-                moved = piles[pile] + DRIFT * (event.at - piles[pile]) * lies
+                weight = observed.chance_laid if observed and event.face else 0
+                moved = piles[pile] + DRIFT * (event.at - piles[pile]) * weight
                 self.placed.append(PlacedEvent(event, pile, (*piles[:pile], moved, *piles[pile + 1 :]), observed))
         observations = [each.observed for each in self.placed if each.observed]
         kept = sum(each.t < start - SIMULTANEOUS for each in observations)
-        self.observations[kept:] = [_among(each, observations[max(0, kept - NEARBY) :]) for each in observations[kept:]]
+        nearby = observations[max(0, kept - NEARBY) :]
+        self.observations[kept:] = [_with_neighbours(each, nearby) for each in observations[kept:]]
         latest = {each.pile: each.event for each in self.placed if each.event.face or not each.observed}
         started = {each.pile for each in self.placed if each.observed}
         self.gathered = {pile: event.t for pile, event in latest.items() if event.reading is None and pile in started}
@@ -202,7 +203,7 @@ class CentrePiles:
         near = sorted((miss - min(misses), pile) for pile, miss in enumerate(misses))
         troubles = self.tabletop.troubles(t - event.unwatched, t)
         blind = bool(troubles - {Trouble.POOR})
-        whose = self.seating.whose(event.at, event.bearing / (AFTER_A_GAP if blind else 1))
+        whose = self.seating.whose(event.at, event.bearing / (GAP_DISCOUNT if blind else 1))
         stock = self._stock_with(event.face, t) if layout.house.game == "spit" else None
         laid = priors.RELEASED if event.released else priors.LAID if event.reading.guesses else priors.LAID_UNREAD
         return Observation(
@@ -221,18 +222,18 @@ class CentrePiles:
             blind,
             Trouble.POOR in troubles,
             event.released,
-            event.speed is not None and event.speed < SLOWED,
+            event.speed is not None and event.speed < SLOWED_SPEED,
         )
 
     def _stock_with(self, card: Card | None, t: float) -> Seat | None:
-        """The one player in whose stock this very card has been lying."""
+        """The player in whose stock this exact card was seen earlier, if there is only one."""
         owners = {owner for owner, top in self._owned if top.since < t and top.face == card}
         return owners.pop() if card and card.suit and len(owners) == 1 else None
 
 
-def _among(observed: Observation, others: Sequence[Observation]) -> Observation:
-    """Of two cards that land at once, it is unlikely that one player laid both. Only a card whose player is clear
-    tells of the other: where arms meet, two weak bearings can be the wrong way round together."""
+def _with_neighbours(observed: Observation, others: Sequence[Observation]) -> Observation:
+    """Revise whose a card is, since one player seldom lays two cards at once. Only a card whose player is clear is
+    evidence about the other: where arms meet, two weak bearings can both be the wrong way round."""
     whose = observed.whose
     for other in others:
         if other is not observed and abs(other.t - observed.t) < SIMULTANEOUS and likeliest(other.whose, SURELY_THEIRS):

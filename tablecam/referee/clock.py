@@ -11,58 +11,62 @@ from tablecam.measurements import Framing, Measurement, PileEvent, Retracted, To
 
 WithTime = TypeVar("WithTime", bound=Measurement | Correction)
 
-USUAL, SLOWED, UNSLOWED = 80, 30, 45
-"""Centimetres a second at which hands come to a pile: mostly; under which a video is taken to be slowed; and over
-which it is no longer."""
+USUAL_SPEED, SLOWED_SPEED, UNSLOWED_SPEED = 80, 30, 45
+"""Hand speeds at a pile, in centimetres a second: the usual one, the one under which a video counts as slowed, and the
+one over which it counts as normal again."""
 MOST_SLOWDOWN = 8
 LEEWAY = MOST_SLOWDOWN / 2
-"""How much longer a race or a slap may take after a slow card, while the clock has not yet caught up."""
-PACED_BY = 3
-"""Plays. One alone may have been laid gently."""
+"""The factor by which a race or a slap may take longer after a slow card, until the clock has caught up."""
+SPEED_SAMPLES = 3
+"""The slowdown is estimated from the median of this many plays, since one card may just have been laid gently."""
 
 
 class _Stretch(NamedTuple):
     video: float
     table: float
-    """When it begins, by each clock."""
-    slow: float
+    """When the stretch begins, by each clock."""
+    slowdown: float
 
 
 class Clock:
-    """Its rate changes only from the present on, so a time that has been converted always converts alike."""
+    """Its rate changes only from the present on, so a given time always converts to the same value."""
 
     def __init__(self) -> None:
         self._stretches = [_Stretch(0, 0, 1)]
         self._speeds: dict[int, float] = {}
 
     def tick(self, now: float) -> None:
-        speed, before = median([*self._speeds.values(), UNSLOWED][:PACED_BY]), self._stretches[-1]
+        speed, before = median([*self._speeds.values(), UNSLOWED_SPEED][:SPEED_SAMPLES]), self._stretches[-1]
         # Rounding up shortens the time between cards, which errs towards a lost race and away from a foul.
-        slow = (
-            1 if speed > UNSLOWED else min(MOST_SLOWDOWN, math.ceil(USUAL / speed)) if speed < SLOWED else before.slow
+        slowdown = (
+            1
+            if speed > UNSLOWED_SPEED
+            else min(MOST_SLOWDOWN, math.ceil(USUAL_SPEED / speed))
+            if speed < SLOWED_SPEED
+            else before.slowdown
         )
-        if slow != before.slow and now > before.video:
-            self._stretches.append(_Stretch(now, self.table(now), slow))
+        if slowdown != before.slowdown and now > before.video:
+            self._stretches.append(_Stretch(now, self.table(now), slowdown))
 
     def table(self, t: float) -> float:
         stretch = self._stretches[max(0, bisect(self._stretches, t, key=lambda each: each.video) - 1)]
-        return stretch.table + (t - stretch.video) / stretch.slow
+        return stretch.table + (t - stretch.video) / stretch.slowdown
 
     def video(self, t: float) -> float:
         stretch = self._stretches[max(0, bisect(self._stretches, t, key=lambda each: each.table) - 1)]
-        return round(stretch.video + (t - stretch.table) * stretch.slow, 6) if stretch.video else t
+        return round(stretch.video + (t - stretch.table) * stretch.slowdown, 6) if stretch.video else t
 
-    def at_the_table(self, told: WithTime) -> WithTime:
-        """The same with the table's times. The clock learns its rate from the plays that pass through here."""
-        if isinstance(told, PileEvent) and told.speed and told.face and told.flipped < 0:
-            self._speeds = dict([*(self._speeds | {told.id: told.speed}).items()][-PACED_BY:])
-        if len(self._stretches) == 1 or isinstance(told, Retracted):
-            return told
-        if isinstance(told, PileEvent):
-            t, speed = self.table(told.t), told.speed and told.speed * self._stretches[-1].slow
-            return replace(told, t=t, unwatched=t - self.table(told.t - told.unwatched), speed=speed)
-        name = "since" if isinstance(told, Top) else "began" if isinstance(told, Framing) else "t"
-        return replace(told, **{name: self.table(getattr(told, name))})  # type: ignore[arg-type]
+    def at_the_table(self, entry: WithTime) -> WithTime:
+        """Convert an entry's times to the table's. The clock learns its rate from the plays that pass through here."""
+        if isinstance(entry, PileEvent) and entry.speed and entry.face and entry.flipped < 0:
+            self._speeds = dict([*(self._speeds | {entry.id: entry.speed}).items()][-SPEED_SAMPLES:])
+        if len(self._stretches) == 1 or isinstance(entry, Retracted):
+            return entry
+        if isinstance(entry, PileEvent):
+            t, speed = self.table(entry.t), entry.speed and entry.speed * self._stretches[-1].slowdown
+            return replace(entry, t=t, unwatched=t - self.table(entry.t - entry.unwatched), speed=speed)
+        name = "since" if isinstance(entry, Top) else "began" if isinstance(entry, Framing) else "t"
+        return replace(entry, **{name: self.table(getattr(entry, name))})  # type: ignore[arg-type]
 
     def in_the_video(self, call: Call) -> Call:
         if len(self._stretches) == 1:

@@ -25,7 +25,7 @@ CHANGEABLE = {
 }
 CARDS: dict[str, MoveType] = {"play": "play", "flip": "flip", "take_back": "take_back"}
 JUST_BEFORE = 0.001
-ASKED_ABOUT = re.compile(rf"--doubles|--runs|--jokers|--side-pile \d\d?|--cards ({'|'.join(Seat)})=[1-9]\d?")
+MID_GAME_OPTION = re.compile(rf"--doubles|--runs|--jokers|--side-pile \d\d?|--cards ({'|'.join(Seat)})=[1-9]\d?")
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ class AppliedCorrection:
 
 @dataclass
 class RoundCorrections:
-    """One round's corrections taken together, the later winning."""
+    """One round's corrections taken together. Where two conflict, the later one wins."""
 
     cards: dict[str, Observation] = field(default_factory=dict)
-    """By key: those that replace a landing, and those that were added."""
+    """By key, the cards that replace an observation, and those that were added."""
     removed: set[str] = field(default_factory=set)
     fouls: dict[str, Correction] = field(default_factory=dict)
     handicaps: dict[Seat, int] = field(default_factory=dict)
@@ -50,10 +50,10 @@ class RoundCorrections:
     void: bool | None = None
 
     @classmethod
-    def of(cls, fixes: Iterable[AppliedCorrection]) -> "RoundCorrections":
+    def of(cls, corrections: Iterable[AppliedCorrection]) -> "RoundCorrections":
         result = cls()
-        for number, fix in enumerate(fixes):
-            correction, call = fix.correction, fix.call
+        for number, each in enumerate(corrections):
+            correction, call = each.correction, each.call
             if correction.action == "add":
                 added = Call(0, "play", correction.t, 0, key=f"added:{number}:{correction.t:.3f}")
                 result.cards[added.key] = _corrected(certain(added), correction)
@@ -85,8 +85,8 @@ class RoundCorrections:
             if isinstance(event, Interruption):
                 result.append(event)
             elif event.key in self.cards:
-                fixed = self.cards[event.key]
-                result.append(replace(fixed, t=event.t, whose=fixed.whose or event.whose))
+                card = self.cards[event.key]
+                result.append(replace(card, t=event.t, whose=card.whose or event.whose))
             elif event.key not in self.removed:
                 decided = f"under:{event.key}" in self.removed or f"under:{event.key}" in self.cards
                 result.append(replace(event, unseen=0) if decided else event)
@@ -97,22 +97,22 @@ class RoundCorrections:
         return sorted(result, key=lambda event: event.t)
 
     def overruled(self, drafts: Drafts) -> Drafts:
-        """With the corrections of calls that are no card."""
-        for key, fix in self.fouls.items():
+        """Apply the corrections of calls that are not cards, such as fouls and stalls."""
+        for key, foul in self.fouls.items():
             if call := drafts.get(key):
                 drafts[key] = replace(
-                    call, card=fix.card or call.card, player=fix.player or call.player, corrected=True
+                    call, card=foul.card or call.card, player=foul.player or call.player, corrected=True
                 )
         return {key: call for key, call in drafts.items() if key not in self.removed} if self.removed else drafts
 
 
 def _depth(key: str) -> int:
-    """The cards of a run share a time, and must keep their order."""
+    """How many steps earlier to date a card: the cards of a run share a time, and must keep their order."""
     return 9 - int(key[3]) if key.startswith("run") else 0
 
 
 def certain(call: Call, corrected: bool = True) -> Observation:
-    """A call as a landing of which all is certain."""
+    """Turn a call into an observation that leaves no doubt."""
     whose = {call.player: 1.0} if call.player else {}
     piles = ((call.pile or 0, 1.0),)
     return Observation(
@@ -143,9 +143,9 @@ def _corrected(observed: Observation, correction: Correction) -> Observation:
     )
 
 
-def check(fix: AppliedCorrection, house: HouseRules, piles: int, seats: Collection[Seat]) -> None:
+def check(applied: AppliedCorrection, house: HouseRules, piles: int, seats: Collection[Seat]) -> None:
     """Raises BadInputError for a correction that makes no sense."""
-    correction, call = fix.correction, fix.call
+    correction, call = applied.correction, applied.call
     given = {name for name in ("card", "pile", "player", "verdict") if getattr(correction, name) is not None}
     if correction.pile is not None and not 0 <= correction.pile < piles:
         raise BadInputError("There is no such centre pile: this round has {piles}.", piles=piles)
@@ -164,7 +164,7 @@ def check(fix: AppliedCorrection, house: HouseRules, piles: int, seats: Collecti
     if correction.action == "winner" and "player" not in given:
         raise BadInputError("Say who won the round.")
     if correction.action == "rule":
-        if not (correction.option and ASKED_ABOUT.fullmatch(correction.option)):
+        if not (correction.option and MID_GAME_OPTION.fullmatch(correction.option)):
             raise BadInputError(
                 "{option} cannot be turned on in mid-game. Use {choices}.",
                 option=repr(correction.option),

@@ -12,17 +12,17 @@ from tablecam.rules.seats import Seat
 
 NEGLIGIBLE = 1e-9
 CERTAIN_SHARE = 0.7
-"""The share of the probability, slips apart, that the likeliest number must have to be shown as certain."""
+"""The probability that the likeliest count needs to be shown as certain, leaving aside cards missed without a sign."""
 
 
 class CountedPlay(NamedTuple):
-    """A play on the piles."""
+    """A play that still lies on the piles."""
 
     size: int
     theirs: float
     """The probability that it is this player's, if it was a play at all."""
     doubt: float
-    """The odds that it was not."""
+    """The odds that it was no play."""
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,11 @@ class CardCount:
     unseen: float
     """The number of cards that the pile network expects to have come unseen, from anybody."""
     gaps: int
-    """In which nobody was watching."""
+    """The number of gaps in sight, in which cards may have been played."""
 
     @cached_property
-    def plainly(self) -> int | None:
-        """The number, if nothing that was measured puts it in doubt."""
+    def sure_count(self) -> int | None:
+        """The count, or None if the measurements leave it in doubt."""
         most = max(self._seen)
         return self._seen.index(most) if most > CERTAIN_SHARE else None
 
@@ -47,9 +47,9 @@ class CardCount:
 
     @cached_property
     def split(self) -> list[float]:
-        """For each number, the chance that so many of the cards on the piles are put down to this player rightly."""
+        """For each number, the probability that this many of the plays that were seen are this player's."""
         plain, muddled = (
-            _sum_of([(size, theirs + swapped * (1 - 2 * theirs)) for size, theirs, _ in self.plays], [1.0])
+            _with_plays([(size, theirs + swapped * (1 - 2 * theirs)) for size, theirs, _ in self.plays], [1.0])
             for swapped in (0, priors.SWAPPED)
         )
         return [
@@ -58,30 +58,32 @@ class CardCount:
         ]
 
     @cached_property
-    def slips(self) -> dict[int, float]:
-        """The chance that they have shed so many more than their part of the `split`."""
-        false = _sum_of([(size, theirs * (1 - _real(doubt))) for size, theirs, doubt in self.plays], [1.0])
-        more = _added(_added(false[::-1], self._unwatched), self._missed)
+    def errors(self) -> dict[int, float]:
+        """For each n, the probability that the player has shed n more cards than `split` gives them."""
+        false = _with_plays([(size, theirs * (1 - _chance_real(doubt))) for size, theirs, doubt in self.plays], [1.0])
+        more = _convolved(_convolved(false[::-1], self._unwatched), self._missed)
         return dict(enumerate(more, 1 - len(false)))
 
     @cached_property
     def _seen(self) -> list[float]:
-        return _sum_of([(size, theirs * _real(doubt)) for size, theirs, doubt in self.plays], self._unwatched)
+        return _with_plays(
+            [(size, theirs * _chance_real(doubt)) for size, theirs, doubt in self.plays], self._unwatched
+        )
 
     @cached_property
     def _chances(self) -> list[float]:
-        return _added(self._seen, self._missed)
+        return _convolved(self._seen, self._missed)
 
     @cached_property
     def _unwatched(self) -> list[float]:
         chances = [1.0]
         for _ in range(self.gaps):
-            chances = _added(chances, priors.IN_A_GAP)
+            chances = _convolved(chances, priors.IN_A_GAP)
         return chances
 
     @cached_property
     def _missed(self) -> list[float]:
-        seen = sum(theirs * _real(doubt) for _, theirs, doubt in self.plays)
+        seen = sum(theirs * _chance_real(doubt) for _, theirs, doubt in self.plays)
         means = [(rate * (seen + 1) + priors.ON_OCCASION * self.unseen, share) for rate, share in priors.MISSED.items()]
         return [sum(share * mean**n / (1 + mean) ** (n + 1) for mean, share in means) for n in range(6)]
 
@@ -89,45 +91,46 @@ class CardCount:
 def only_out(counts: Mapping[Seat, CardCount], dealt: Mapping[Seat, int], out: Collection[Seat]) -> float:
     """The likelihood that these players have shed all that they were dealt, and no other has.
 
-    Between two players, a card that is not the one's is the other's: 39 cards on the piles put somebody out, however
-    unsure it is who. Among more that says little, and their counts are taken apart.
-    """
+    With two players, a card that is not one's is the other's: 39 cards on the piles put somebody out, however unsure it
+    is who. With more players that says little, so their counts are treated as independent."""
     if len(counts) != 2:
         chances = {seat: (count.exactly(dealt[seat]), count.fewer(dealt[seat])) for seat, count in counts.items()}
-        return math.prod(_either(*each, seat in out) for seat, each in chances.items())
+        return math.prod(_likelihood(*each, seat in out) for seat, each in chances.items())
     (one, first), (other, second) = counts.items()
     total = sum(play.size for play in first.plays)
     return sum(
         chance
-        * _given(first, dealt[one] - cards, one in out)
-        * _given(second, dealt[other] - total + cards, other in out)
+        * _likelihood_with(first, dealt[one] - cards, one in out)
+        * _likelihood_with(second, dealt[other] - total + cards, other in out)
         for cards, chance in enumerate(first.split)
         if chance > NEGLIGIBLE
     )
 
 
-def _given(count: CardCount, left: int, out: bool) -> float:
-    """Between two players, swapped cards already explain most counts that run past the end, so the floor is lower."""
-    fewer = sum(chance for more, chance in count.slips.items() if more < left)
-    return _either(count.slips.get(left, 0.0), fewer, out, priors.OVERRUN / 10)
+def _likelihood_with(count: CardCount, left: int, out: bool) -> float:
+    """The likelihood that a player with `left` cards by the split is out, or is not. With two players, swapped cards
+    already explain most counts that run past the end, so an overrun gets a tenth of its usual likelihood."""
+    fewer = sum(chance for more, chance in count.errors.items() if more < left)
+    return _likelihood(count.errors.get(left, 0.0), fewer, out, priors.OVERRUN / 10)
 
 
-def _either(exactly: float, fewer: float, out: bool, overrun: float = priors.OVERRUN) -> float:
+def _likelihood(exactly: float, fewer: float, out: bool, overrun: float = priors.OVERRUN) -> float:
     return (exactly if out else fewer) + overrun * max(0.0, 1 - exactly - fewer)
 
 
-def _real(doubt: float) -> float:
+def _chance_real(doubt: float) -> float:
     return (1 - priors.INVENTED) / (1 + doubt)
 
 
-def _sum_of(cards: Sequence[tuple[int, float]], chances: list[float]) -> list[float]:
+def _with_plays(cards: Sequence[tuple[int, float]], chances: list[float]) -> list[float]:
+    """Add to a distribution of counts some plays, each given as its size and the probability that it counts."""
     for size, chance in cards:
         if chance > NEGLIGIBLE:
-            chances = _added(chances, [1 - chance, *[0.0] * (size - 1), chance])
+            chances = _convolved(chances, [1 - chance, *[0.0] * (size - 1), chance])
     return chances
 
 
-def _added(one: Sequence[float], other: Sequence[float]) -> list[float]:
+def _convolved(one: Sequence[float], other: Sequence[float]) -> list[float]:
     total = [0.0] * (len(one) + len(other) - 1)
     for shift, chance in enumerate(other):
         for cards, each in enumerate(one, shift):

@@ -13,17 +13,19 @@ from tablecam.rules.house import HouseRules
 from tablecam.rules.round import Play, TakeBack
 
 SHARE = {"--doubles": 0.2, "--runs": 0.22, "--jokers": 0.05}
-"""Of all plays, at a table that has the rule."""
+"""The share of all plays that use each rule, at a table that has it."""
 SHARE_WITHOUT = {"--doubles": 0.003, "--runs": 0.02, "--jokers": 0.0005}
-"""The same misfits, left standing, at a table that has not."""
+"""The share of plays that look the same and are left lying, at a table without the rule."""
 RUN_LENGTHS = (2.8, 0.9, 0.25, 0.05)
 """How much commoner a gap of one card, two and so on is among runs than among fouls."""
 LEFT_STANDING = 0.3
-"""Of fouls. It is not yet known whether the top card will be."""
+"""The share of fouls that are left lying. It discounts a top card, which may still be taken back."""
 TAKEN_BACK = 0.1
-"""What it does to the odds when the players themselves treat such a card as a foul."""
-LEAST_ODDS, UNLIKELY, HINTED_BEFORE = 0.005, 0.04, 2.0
+"""The factor on a rule's odds when the players take such a card back, and so treat it as a foul."""
+LEAST_ODDS, PRIOR_ODDS, HINTED_BEFORE = 0.005, 0.04, 2.0
+"""The floor of a rule's odds, its prior odds, and its prior odds once it has been asked about."""
 SUSPECTED, HINT_ODDS = 1.0, 4.0
+"""The odds from which a rule turns fouls into `unsure`, and from which the players are asked about it."""
 
 
 def option_for(card: Card | None, top: Card | None, house: HouseRules) -> str | None:
@@ -43,10 +45,10 @@ def key(round_number: int, option: str) -> str:
 
 
 def drafts(transcript: Transcript, round_number: int, hinted: Collection[str], declined: Collection[str]) -> Drafts:
-    """The accusations that a suspected rule would answer, as doubts, and a hint for each rule not yet `hinted`."""
+    """The fouls that a suspected rule would explain, as `unsure`, and a hint for each such rule not yet `hinted`."""
     misfits, found = _misfits(transcript), Drafts()
     for option in sorted(set(misfits.values())):
-        odds, asked = _weigh(transcript, misfits, option, HINTED_BEFORE if option in hinted else UNLIKELY)
+        odds, asked = _weigh(transcript, misfits, option, HINTED_BEFORE if option in hinted else PRIOR_ODDS)
         if option in declined or (odds < SUSPECTED and asked is None):
             continue
         for call in (transcript.note(play).key for play, answer in misfits.items() if answer == option):
@@ -57,24 +59,23 @@ def drafts(transcript: Transcript, round_number: int, hinted: Collection[str], d
 
 
 def about_the_deal(
-    game: RoundState, now: float, ended: bool, dealt_again: bool, declined: Collection[str]
+    state: RoundState, now: float, ended: bool, dealt_again: bool, declined: Collection[str]
 ) -> Call | None:
-    """A question, if play has stopped, and another deal explains that better than the one that was set.
+    """A hint that asks about the deal, if play has stopped and another deal explains that better than the set one.
 
-    While play may go on, it takes the place of a prompt to flip, and so needs longer odds.
-    """
-    if not ended and now < game.transcript.last.t + game.patience:
+    While play may still go on, the hint replaces a prompt to flip, and so needs higher odds."""
+    if not ended and now < state.transcript.last.t + state.patience:
         return None
-    odds, option = max(game.other_deals, default=(0, ""))
-    if option in declined or odds <= (SUSPECTED if ended else HINT_ODDS) * game.likelihood(now, ended, dealt_again):
+    odds, option = max(state.other_deals, default=(0, ""))
+    if option in declined or odds <= (SUSPECTED if ended else HINT_ODDS) * state.likelihood(now, ended, dealt_again):
         return None
-    return Call(0, "hint", game.transcript.last.t, 0, player=next(iter(handicap_in(option)), None), option=option)
+    return Call(0, "hint", state.transcript.last.t, 0, player=next(iter(handicap_in(option)), None), option=option)
 
 
 def _misfits(transcript: Transcript) -> dict[Play, str]:
     """The plays that a rule would make legal, each with that rule."""
     misfits = {}
-    for move, note in zip(transcript.game.moves, transcript.notes, strict=True):
+    for move, note in zip(transcript.history.moves, transcript.notes, strict=True):
         call = transcript.drafts.get(note.key)
         if not call or call.verdict == "legal" or call.corrected or not isinstance(move, Play):
             continue
@@ -85,14 +86,14 @@ def _misfits(transcript: Transcript) -> dict[Play, str]:
 
 
 def _weigh(transcript: Transcript, misfits: dict[Play, str], option: str, odds: float) -> tuple[float, float | None]:
-    """The odds that the table has this rule, and the time from which they were enough to ask."""
-    moves, asked = transcript.game.moves, None
+    """The odds that the table has this rule, and the time at which they became high enough to ask."""
+    moves, asked = transcript.history.moves, None
     for play in (move for move in moves if isinstance(move, Play)):
         if misfits.get(play) != option:
             odds = max(LEAST_ODDS, odds * (1 - SHARE[option]))
         elif not play.beaten:
             over = next((move for move in moves[play.ref :] if move.pile == play.pile), None)
-            top = transcript.game.positions[play.ref - 1].tops[play.pile]
+            top = transcript.history.positions[play.ref - 1].tops[play.pile]
             hidden = run_under(play.card, top) if option == "--runs" and play.card and top else ()
             if_it_stands = SHARE[option] / SHARE_WITHOUT[option] * (RUN_LENGTHS[len(hidden) - 1] if hidden else 1)
             observed = transcript.note(play).observed

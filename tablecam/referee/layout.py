@@ -1,4 +1,4 @@
-"""Which piles are the centre, and of which game: weighed from how the cards lie, and from where they are played."""
+"""Finds the centre piles and the game, by weighing how the cards lie and where they are played."""
 
 import cmath
 import math
@@ -18,70 +18,63 @@ from tablecam.rules.house import HouseRules
 from tablecam.rules.spit import STOCK_PILES
 
 Games: TypeAlias = Mapping[HouseRules, float]
-"""Those that may be on the table, each with its log odds before the cards are looked at."""
+"""The games that may be on the table, each with its prior log odds."""
 
 SPRAWL = 7.5
-"""The most by which a card misses the middle of its pile."""
+"""The most centimetres by which a card misses the middle of its pile."""
 NEIGHBOURS = 17.0
 """The most centimetres between centre piles."""
 SIDE_BY_SIDE = 6.5
-"""The least, if they are not to overlap."""
+"""The fewest centimetres between centre piles that do not overlap."""
 MOST_PILES = 4
-"""Centre piles in a row."""
+"""The most centre piles in a row."""
 SIDE_REACH = 24.0
 OFF_THE_ROW = 4.5
 STOCK_ROW = (6.5, 26.0)
 """Centimetres across from the centre piles within which Spit's stock piles lie."""
 ALONE = 3.0
-"""Seconds for which one card must lie in the middle before it is taken that no second is coming."""
+"""Seconds for which one card must lie in the middle before no second one is expected."""
 TURNING = 1.0
 """Seconds in which the other centre cards of a row are turned up."""
 STALL = 2.0
 """Seconds of quiet after which any card may be a flip."""
 
 # What each sign adds to the log odds that a row is the centre of a game.
-SIDE_PILE, TURNED_UP, STOCK_ROWS, STRAY_FACE, FITTING_CARD, MISFIT_CARD, UNFINISHED = (
-    1.6,
-    1.0,
-    3.0,
-    -0.5,
-    1.4,
-    -0.5,
-    -2.5,
-)
+SIDE_PILE, TURNED_UP, STOCK_ROWS, FITTING_CARD = 1.6, 1.0, 3.0, 1.4
+STRAY_FACE, MISFIT_CARD, UNFINISHED = -0.5, -0.5, -2.5
 AS_DEALT = 3
-"""For a row that was turned up between two side piles."""
+"""The log odds added for a row that was turned up between two side piles."""
 OTHER_GAME = -1.5, -5.0
-"""For people having changed games since the piles were last laid out; and where a reshuffle was due."""
+"""The log odds that people have changed games since the last centre piles: usually, and when a reshuffle was due."""
 RESUMING = 0.8
-"""For the same game, where a reshuffle was due."""
-BELIEVED = 2.5
+"""The log odds of the same game when a reshuffle was due."""
+LEAST_LOG_ODDS = 2.5
 SETTLED_LOG_ODDS = 12.0
-"""With this much in its favour, a row is not weighed against others again."""
+"""A row with these log odds is final, and is not compared with others again."""
 
 
 @dataclass(frozen=True)
 class Layout:
     house: HouseRules
-    """With the game and the number of players that this deal is for."""
+    """The rules, with the game and the number of players that this deal is for."""
     piles: tuple[complex, ...]
-    """In the order of the calls."""
+    """The piles' places, in the order in which calls number them."""
     along: complex
     sides: tuple[complex | None, complex | None]
     """The side or spit piles, beside the first and the last centre pile."""
-    looks: float
-    """The log odds from how the cards lay."""
+    log_odds: float
+    """The log odds from how the cards lay, before any play is weighed."""
 
     @cached_property
     def middle(self) -> complex:
         return sum(self.piles) / len(self.piles)
 
     def offset(self, at: complex) -> complex:
-        """From the middle: the real part along the row, and the imaginary part across it."""
+        """A place relative to the row's middle: the real part along the row, and the imaginary part across it."""
         return (at - self.middle) / self.along
 
     def ordered(self, framing: Framing) -> "Layout":
-        """With its piles from left to right in the picture, or from top to bottom."""
+        """The same layout with its piles from left to right in the picture, or from top to bottom."""
         seen = framing.pictured(self.along)
         if (seen.real if abs(seen.real) >= abs(seen.imag) else seen.imag) >= 0:
             return self
@@ -101,7 +94,7 @@ def nearest(places: Sequence[complex], at: complex, reach: float = SAME_PILE) ->
 
 
 def middlemost(places: tuple[complex, ...], tops: Sequence[Top]) -> tuple[complex, ...]:
-    """These places, and as many more as a row can have, of the piles that are nearest to the middle."""
+    """These places, filled up to `MOST_PILES` with the piles that are nearest to the middle of all the cards."""
     about = [top.at for top in tops if top.reading] + [top.at for top in tops]
     for top in sorted(tops, key=lambda top: abs(top.at - sum(about) / len(about))):
         if len(places) < MOST_PILES and all(abs(top.at - at) > SAME_PILE for at in places):
@@ -110,7 +103,7 @@ def middlemost(places: tuple[complex, ...], tops: Sequence[Top]) -> tuple[comple
 
 
 def games_allowed(house: HouseRules, find_out: frozenset[str]) -> Games:
-    """A rule that only one game has says which it is."""
+    """The games that the house rules permit. A rule that only one game has rules out the other."""
     if house.game == "spit":
         return {house: 0.0}
     games = [replace(house, players=n) for n in ((2, 3, 4) if "players" in find_out else (house.players,))]
@@ -124,8 +117,8 @@ def games_after(layout: Layout, games: Games, reshuffling: bool) -> Games:
 
 
 def weigh(layout: Layout, history: Sequence[Top]) -> float:
-    """The log odds, from the look of it and from the cards that have lain there."""
-    odds, tops = layout.looks, dict[int, Card | None]()
+    """The log odds that this row is the centre, from how it lies and from the cards that have been laid on it."""
+    odds, tops = layout.log_odds, dict[int, Card | None]()
     last, flip = -math.inf, None
     for card in history:
         if odds < SETTLED_LOG_ODDS and (pile := layout.pile_at(card.at, SPRAWL)) is not None:
@@ -139,39 +132,39 @@ def weigh(layout: Layout, history: Sequence[Top]) -> float:
 
 
 def find(tabletop: Tabletop, games: Games, now: float, held: Layout | None) -> Layout | None:
-    """The row that is likeliest to be the centre. One that is `held` gives way only to a better."""
+    """The row that is likeliest to be the centre. The `held` row is replaced only by a clearly better one."""
     lying, history = tabletop.lying(), tabletop.history()
     faces = [card for card in lying if card.reading is not None]
     if marked := tabletop.framing.piles:
         tops = [min(faces, key=lambda card: abs(card.at - at), default=None) for at in marked]
         row = [top for top, at in zip(tops, marked, strict=True) if top and abs(top.at - at) < NEIGHBOURS / 2]
         if len(set(row)) == len(marked) and not (held and None not in [held.pile_at(top.at) for top in row]):
-            held = max(_as_games(tabletop, row, lying, games, now), key=lambda layout: layout.looks, default=held)
+            held = max(_as_games(tabletop, row, lying, games, now), key=lambda layout: layout.log_odds, default=held)
         return held
     to_beat = weigh(held, history) if held else -math.inf
-    if held and _stray(held, history, faces):
+    if held and _has_stray_pile(held, history, faces):
         to_beat = -math.inf
     if to_beat >= SETTLED_LOG_ODDS:
         return held
     rows = (layout for row in _rows(faces) for layout in _as_games(tabletop, row, lying, games, now))
-    weighed = [(weigh(row, history), row) for row in rows if not (held and to_beat > 0 and _sprawl_of(held, row))]
+    weighed = [(weigh(row, history), row) for row in rows if not (held and to_beat > 0 and _is_sprawl_of(held, row))]
     odds, best = max(weighed, key=lambda pair: pair[0], default=(0, None))
     to_beat = max((each for each, row in weighed if held and held.lies_as(row)), default=to_beat)
-    if best is None or odds < max(BELIEVED, to_beat + FITTING_CARD / 2) or (held and held.lies_as(best)):
+    if best is None or odds < max(LEAST_LOG_ODDS, to_beat + FITTING_CARD / 2) or (held and held.lies_as(best)):
         return held
     return best
 
 
-def _stray(held: Layout, history: Sequence[Top], faces: Sequence[Top]) -> bool:
+def _has_stray_pile(held: Layout, history: Sequence[Top], faces: Sequence[Top]) -> bool:
     """Whether a pile of a long row was only ever one card, and has gone."""
     cards = Counter(held.pile_at(card.at) for card in history if card.reading)
     left = {held.pile_at(card.at) for card in faces}
     return len(held.piles) > 2 and any(cards[pile] == 1 and pile not in left for pile in range(len(held.piles)))
 
 
-def _sprawl_of(held: Layout, row: Layout) -> bool:
-    """Whether a row is only cards that stick out of the piles that are `held`. One with more piles is, if there is no
-    room for them."""
+def _is_sprawl_of(held: Layout, row: Layout) -> bool:
+    """Whether a row is only cards that stick out of the `held` piles. A row with more piles counts as that only if they
+    lie too close together to be separate."""
     if None in held.sides or held.lies_as(row) or any(held.pile_at(at, SPRAWL) is None for at in row.piles):
         return False
     crowded = abs(row.piles[-1] - row.piles[0]) < SIDE_BY_SIDE * (len(row.piles) - 1)
@@ -199,8 +192,8 @@ def dealt(tabletop: Tabletop, games: Games) -> Layout | None:
         for house in games
         if house.game == "speed" and house.piles == len(row)
     ]
-    flanked = [layout for layout in layouts if None not in layout.sides and layout.looks > SIDE_PILE]
-    return max(flanked, key=lambda layout: layout.looks + len(layout.piles) / 2, default=None)
+    flanked = [layout for layout in layouts if None not in layout.sides and layout.log_odds > SIDE_PILE]
+    return max(flanked, key=lambda layout: layout.log_odds + len(layout.piles) / 2, default=None)
 
 
 def _rows(cards: list[Top]) -> Iterator[list[Top]]:
@@ -221,6 +214,7 @@ def _rows(cards: list[Top]) -> Iterator[list[Top]]:
 
 
 def _as_games(tabletop: Tabletop, row: list[Top], lying: list[Top], games: Games, now: float) -> Iterator[Layout]:
+    """The row as a layout of each game that it could belong to, with its log odds."""
     others = [card for card in lying if card not in row]
     faces = [card for card in tabletop.tops.values() if card.reading is not None]
     age = now - max(min(card.since for card in faces if abs(card.at - top.at) < SAME_PILE) for top in row)
@@ -233,20 +227,20 @@ def _as_games(tabletop: Tabletop, row: list[Top], lying: list[Top], games: Games
             odds = STRAY_FACE * len(faces) + UNFINISHED * unfinished
             if turned_up(tabletop, layout) is not None:
                 odds += TURNED_UP if None in layout.sides or unfinished else AS_DEALT
-            yield replace(layout, looks=layout.looks + odds + games[house])
+            yield replace(layout, log_odds=layout.log_odds + odds + games[house])
         elif house.game == "spit" and len(row) <= 2:
-            layout = _arranged(tabletop, house, row, others, None if len(row) > 1 else _grain(others))
-            if len(row) == 1 and _stocks(layout, others) < 0:
+            layout = _arranged(tabletop, house, row, others, None if len(row) > 1 else _row_direction(others))
+            if len(row) == 1 and _stock_odds(layout, others) < 0:
                 continue  # one pile and no stocks is a discard pile
-            odds = _stocks(layout, others) + 2 * UNFINISHED * (len(row) == 1 and age < ALONE)
+            odds = _stock_odds(layout, others) + 2 * UNFINISHED * (len(row) == 1 and age < ALONE)
             odds += UNFINISHED * (len(row) == 1 and len(games) > 1)  # no game begins with one pile
-            odds += UNFINISHED * len(_dealt_down(tabletop, layout)) * (len(games) > 1)  # as only Speed's are
+            odds += UNFINISHED * len(_dealt_down(tabletop, layout)) * (len(games) > 1)  # only Speed deals face down
             odds += UNFINISHED * any(card.reading and _in_line(layout, card) for card in others)
-            yield replace(layout, looks=layout.looks + odds + games[house])
+            yield replace(layout, log_odds=layout.log_odds + odds + games[house])
 
 
-def _grain(cards: list[Top]) -> complex:
-    """The way in which rows run: most cards have their nearest neighbour beside them."""
+def _row_direction(cards: list[Top]) -> complex:
+    """The direction in which rows run, given that a card's nearest neighbour is mostly in its own row."""
     places = [card.at for card in cards]
     steps = [min((other - at for other in places if other != at), key=abs, default=0j) for at in places]
     return unit(cmath.sqrt(sum(unit(step) ** 2 for step in steps))) or 1
@@ -257,15 +251,15 @@ def _in_line(layout: Layout, card: Top) -> bool:
     return abs(way.imag) < OFF_THE_ROW and abs(way.real) < end + SIDE_REACH
 
 
-def _stocks(layout: Layout, others: list[Top]) -> float:
+def _stock_odds(layout: Layout, others: list[Top]) -> float:
     """The log odds from the other face-up cards, which should lie in one straight row before each player."""
     depths = [layout.offset(card.at).imag for card in others if card.reading is not None]
     rows = [[depth for depth in depths if STOCK_ROW[0] < side * depth < STOCK_ROW[1]] for side in (1, -1)]
     in_rows = sum(abs(depth - median(row)) < OFF_THE_ROW * 0.7 for row in rows for depth in row)
     # A hand of Speed that is laid out on the table shows a few faces in a row too.
     full = min(1, max(0, in_rows - 2) / STOCK_PILES) * all(rows)
-    looks = STOCK_ROWS * full + UNFINISHED / 2 * (1 - full)
-    return looks + 2 * STRAY_FACE * (len(depths) - in_rows)
+    log_odds = STOCK_ROWS * full + UNFINISHED / 2 * (1 - full)
+    return log_odds + 2 * STRAY_FACE * (len(depths) - in_rows)
 
 
 def turned_up(tabletop: Tabletop, layout: Layout) -> float | None:
@@ -301,5 +295,5 @@ def _arranged(
     bent = fmean(dot(at - line[0], way * 1j) ** 2 for at in line) / OFF_THE_ROW**2
     gaps = [abs(after - before) for before, after in pairwise(piles)] or [1.0]
     bent += (max(gaps) / min(gaps) - 1) ** 2
-    looks = SIDE_PILE * (len(line) - len(piles)) - 3 * bent
-    return Layout(house, tuple(piles), way, (sides[0], sides[1]), looks).ordered(tabletop.framing)
+    log_odds = SIDE_PILE * (len(line) - len(piles)) - 3 * bent
+    return Layout(house, tuple(piles), way, (sides[0], sides[1]), log_odds).ordered(tabletop.framing)

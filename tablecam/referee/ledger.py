@@ -6,9 +6,9 @@ from dataclasses import replace
 from tablecam.calls.schema import Call, Drafts
 
 ORDER = {"foul": 2, "stall": 3, "hint": 3, "round_won": 4, "round_over": 4}
-"""Of calls that share a time, the cards come first and what follows from them after."""
+"""The sort order of calls that share a time: the cards come first, and what follows from them after."""
 REMATCH_WITHIN = 2.0
-"""Seconds after a card lands in which another sight of it may turn out to be the better one."""
+"""Seconds after a card lands in which its call may move to another event, and keep its id."""
 
 
 class Ledger:
@@ -25,7 +25,7 @@ class Ledger:
         self._ids[call.key], self._highest = call.id, max(self._highest, call.id)
 
     def restore(self, call: Call) -> None:
-        """Have a call stand, with no new line."""
+        """Make a call stand without publishing a line."""
         self.reserve(call)
         self.standing[call.id] = call
 

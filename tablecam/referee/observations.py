@@ -20,7 +20,7 @@ class SlapObservation:
     pile: int
     whose: Whose
     odds: float
-    """The likelihood ratio for its being a slap that ends a round."""
+    """The likelihood ratio that this is the slap that ends a round."""
 
     def is_by(self, seat: Seat) -> bool:
         return self.odds * self.whose.get(seat, 0) > max(1, self.odds / 2)
@@ -31,7 +31,7 @@ class Observation:
     """The top of a centre pile may have changed."""
 
     key: str
-    """Names its call."""
+    """The key of the call that is made of it."""
     t: float
     piles: tuple[tuple[int, float], ...]
     """The piles that it may be on, nearest first, each with its likelihood."""
@@ -45,18 +45,18 @@ class Observation:
     bundle: float = 1
     """Its likelihood ratios for a flip, and for several cards at once."""
     unwatched: float = 0
-    """Seconds since the top before was last read."""
+    """Seconds since the previous top was last read."""
     partnered: bool = True
     """Both side piles are there, so one flip should bring another."""
     blind: bool = False
     """The picture failed in those seconds."""
     poor: bool = False
     released: bool = False
-    """It was seen lying with no finger on it, so nobody is only holding it out."""
+    """The card was seen lying with no finger on it, so nobody is only holding it out."""
     slowed: bool = False
-    """It came so slowly that the video may be in slower motion than the clock has it."""
+    """The card came so slowly that the video may be slowed more than the clock assumes."""
     certain: MoveType | None = None
-    """What a person says that it was."""
+    """The kind of move, if a person's correction has settled it."""
     verdict: Verdict | None = None
     corrected: bool = False
 
@@ -66,7 +66,7 @@ class Observation:
 
     @property
     def unseen_at(self) -> float:
-        """When a card that came unseen is taken to have come."""
+        """The time that is assumed for a card that came unseen before this one."""
         return self.t - min(self.unwatched, 1) / 2
 
 

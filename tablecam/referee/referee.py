@@ -20,14 +20,15 @@ from tablecam.words.errors import BadInputError
 
 MEMORY = 60.0
 """Seconds for which measurements are kept while they show no game."""
-CLEARING = 0.5
+KEPT_AFTER_GATHERING = 0.5
+"""Seconds of measurements that are kept once the centre piles are over, since the next deal may have begun."""
 LAST_FRAME = 1.0
 """Seconds by which a video, and so a correction made while watching it, may run past the last tick."""
 
 
 class Referee:
-    """Deterministic: the measurements and the corrections replay to the same state, without the ticks that neither
-    followed a measurement nor gave a call."""
+    """The referee is deterministic: replaying the measurements and the corrections gives the same state. A replay may
+    leave out each tick that neither followed a measurement nor gave a call."""
 
     def __init__(self, house: HouseRules, find_out: Iterable[str] = (), recorded: Iterable[Call] = ()) -> None:
         """`find_out` names the rules that the deal is to show: `game`, `players` or both. For a replay, give the
@@ -37,20 +38,20 @@ class Referee:
         self._ledger, self._clock = Ledger(recorded), Clock()
         self._rounds: list[RoundReferee] = []
         self._owners: dict[str, RoundReferee] = {}
-        self._fixes: dict[RoundReferee, list[AppliedCorrection]] = {}
+        self._corrections: dict[RoundReferee, list[AppliedCorrection]] = {}
         self._corrected: list[RoundReferee] = []
         self._reseats: dict[RoundReferee, Reseat] = {}
         self._centre = CentrePiles(Tabletop(Framing(0.0), [Sight(0.0, None)]), self._games)
-        self._now = self._forgot = 0.0
-        """The time of the latest call or measurement, and of the latest clearing out."""
+        self._now = self._forgot_at = 0.0
+        """The time of the latest call or measurement, and the time at which old measurements were last dropped."""
         self._watched = 0.0
         """The time of the latest tick."""
-        self._news = False
+        self._dirty = False
 
     @property
     def calls(self) -> list[Call]:
         """The calls that stand, in time order."""
-        return self._timed(self._ledger.in_order())
+        return self._in_video_time(self._ledger.in_order())
 
     @property
     def house(self) -> HouseRules:
@@ -87,8 +88,8 @@ class Referee:
 
     @property
     def piles_to_follow(self) -> tuple[tuple[complex, ...], bool]:
-        """Where cards are expected, and whether that is certain. Until the centre piles are known, it is where they
-        last were, and at the piles in the middle of all that lies there."""
+        """The places where cards are expected, and whether they are certain. Until the centre piles are known, these
+        are the places where they last were, and the piles nearest to the middle of the table."""
         centre, framing = self._centre, self._centre.tabletop.framing
         if known := centre.piles or framing.piles:
             return known, True
@@ -100,19 +101,19 @@ class Referee:
         """The calls that are new or have changed. All but those about the camera wait for the frame's `Tick`."""
         if isinstance(measurement, Tick):
             self._clock.tick(measurement.t)
-        return self._timed(self._judge(self._clock.at_the_table(measurement)))
+        return self._in_video_time(self._judge(self._clock.at_the_table(measurement)))
 
-    def _timed(self, calls: list[Call]) -> list[Call]:
-        """Within the referee all times are the table's, and outside it the video's."""
+    def _in_video_time(self, calls: list[Call]) -> list[Call]:
+        """Convert calls to the video's time. Within the referee all times are the table's."""
         return [*map(self._clock.in_the_video, calls)]
 
     def _judge(self, measurement: Measurement) -> list[Call]:
         tabletop = self._centre.tabletop
         if isinstance(measurement, Tick):
-            return self._rule(max(self._now, measurement.t))
+            return self._on_tick(max(self._now, measurement.t))
         if isinstance(measurement, Reseat):
             return self._reseat(measurement)
-        self._news = True
+        self._dirty = True
         if isinstance(measurement, Framing) and measurement.began != tabletop.framing.began:
             self._centre = CentrePiles(Tabletop(measurement, tabletop.sights[-1:]), self._games)
         elif not isinstance(measurement, Sight):
@@ -126,26 +127,26 @@ class Referee:
 
     def finish(self, t: float) -> list[Call]:
         """The video has ended: make the calls that were waiting for more."""
-        self._news = True
-        lines = self._rule(max(self._now, self._clock.table(t)))
+        self._dirty = True
+        lines = self._on_tick(max(self._now, self._clock.table(t)))
         if self._rounds and self._rounds[-1].ended is None:
             self._rounds[-1].ended = self._now
             lines += self._announce(self._rounds[-1], self._now)
-        return self._timed(lines)
+        return self._in_video_time(lines)
 
     def correct(self, correction: Correction) -> list[Call]:
-        """Apply a correction, and judge its round again. Later rounds follow if what they take over changes."""
+        """Apply a correction, and judge its round again. Later rounds are judged again if their carryover changes."""
         if correction.action == "undo":
             if not self._corrected:
                 raise BadInputError("There is no correction to undo.")
             round_ = self._corrected.pop()
-            self._fixes[round_].pop()
+            self._corrections[round_].pop()
         else:
-            round_, fix = self._place(self._clock.at_the_table(correction))
-            self._fixes.setdefault(round_, []).append(fix)
+            round_, applied = self._resolve(self._clock.at_the_table(correction))
+            self._corrections.setdefault(round_, []).append(applied)
             self._corrected.append(round_)
-        round_.correct(self._fixes[round_])
-        return self._timed(self._judge_from(round_))
+        round_.correct(self._corrections[round_])
+        return self._in_video_time(self._judge_from(round_))
 
     def _reseat(self, reseat: Reseat) -> list[Call]:
         if not (round_ := self._round_at(reseat.t)):
@@ -155,7 +156,7 @@ class Referee:
 
     def _round_at(self, t: float) -> RoundReferee | None:
         return next(
-            (each for each in reversed(self._rounds) if each.announced and each.game.transcript.opened <= t), None
+            (each for each in reversed(self._rounds) if each.announced and each.state.transcript.opened <= t), None
         )
 
     def _judge_from(self, round_: RoundReferee) -> list[Call]:
@@ -170,51 +171,52 @@ class Referee:
         return lines
 
     def _start(self, number: int) -> Carryover:
-        start = self._taken_over(number)
+        start = self._carryover(number)
         reseat = self._reseats.get(self._rounds[number]) if self._rounds[number:] else None
         return start.after(reseat) if reseat else start
 
-    def _taken_over(self, number: int) -> Carryover:
+    def _carryover(self, number: int) -> Carryover:
         counted = (each for each in reversed(self._rounds[:number]) if not each.void)
         return before.next_start() if (before := next(counted, None)) else Carryover()
 
     def _options(self, number: int) -> tuple[str, ...]:
-        own = [fix.correction.option for fix in self._fixes.get(self._rounds[number], ()) if fix.correction.option]
+        applied = self._corrections.get(self._rounds[number], ())
+        own = [each.correction.option for each in applied if each.correction.option]
         return (*(self._rounds[number - 1].options if number else ()), *own)
 
-    def _rule(self, now: float) -> list[Call]:
-        centre, news, lines = self._centre, self._news, []
+    def _on_tick(self, now: float) -> list[Call]:
+        centre, dirty, lines = self._centre, self._dirty, []
         self._watched = max(self._watched, now)
         known = centre.layout
         centre.update(now)
-        news |= centre.layout is not known
+        dirty |= centre.layout is not known
         if centre.layout and not (self._rounds and self._rounds[-1].centres[-1] is centre):
-            lines += self._take_up(centre, now)
-        if self._rounds and (news or self._rounds[-1].ended is None):
+            lines += self._adopt(centre, now)
+        if self._rounds and (dirty or self._rounds[-1].ended is None):
             latest = self._rounds[-1]
-            if news and latest.centres[-1] is centre:
+            if dirty and latest.centres[-1] is centre:
                 latest.ended = None
                 latest.changed()
             lines += self._announce(latest, now)
-        if news or lines:
-            self._now, self._news = now, False
-            if centre.over or (centre.layout is None and now > self._forgot + 2 * MEMORY):
-                kept = now - (CLEARING if centre.over else MEMORY)
+        if dirty or lines:
+            self._now, self._dirty = now, False
+            if centre.over or (centre.layout is None and now > self._forgot_at + 2 * MEMORY):
+                kept = now - (KEPT_AFTER_GATHERING if centre.over else MEMORY)
                 sparse = self.layout if centre.layout and self._rounds[-1].restarts_from_the_ends else None
                 reshuffling = bool(centre.layout) and self._rounds[-1].awaits_a_reshuffle
-                self._centre, self._forgot = centre.next(kept, sparse, reshuffling), now
+                self._centre, self._forgot_at = centre.next(kept, sparse, reshuffling), now
         return lines
 
-    def _take_up(self, centre: CentrePiles, now: float) -> list[Call]:
-        """Centre piles have been found: they are a new round, or the latest goes on with them."""
+    def _adopt(self, centre: CentrePiles, now: float) -> list[Call]:
+        """Centre piles have been found. Continue the latest round with them, or start a new round."""
         lines: list[Call] = []
         if self._rounds:
             latest = self._rounds[-1]
-            if latest.takes_up(centre, now):
+            if latest.continues_with(centre, now):
                 return lines
             latest.ended, latest.dealt_again = latest.ended or now, True
             lines += self._announce(latest, now)
-            latest.put_away()
+            latest.free_memory()
         number = len(self._rounds)
         self._rounds.append(RoundReferee(number, centre, self._start(number)))
         self._rounds[-1].options = self._options(number)
@@ -231,7 +233,7 @@ class Referee:
         self._owners.update((line.key, round_) for line in lines)
         return lines
 
-    def _place(self, correction: Correction) -> tuple[RoundReferee, AppliedCorrection]:
+    def _resolve(self, correction: Correction) -> tuple[RoundReferee, AppliedCorrection]:
         if not self._rounds:
             raise BadInputError("No round has started, so there is nothing to correct.")
         if not 0 <= correction.t <= self._watched + LAST_FRAME:
@@ -242,7 +244,7 @@ class Referee:
             if named is None or (round_ := self._owners.get(named.key)) is None:
                 raise BadInputError("There is no call {id} to correct. It may have been withdrawn.", id=correction.id)
             # A winner who is named long afterwards won when the round ended.
-            correction = replace(correction, t=round_.game.transcript.opened)
+            correction = replace(correction, t=round_.state.transcript.opened)
         elif correction.action in ("add", "winner", "void", "rule"):
             if (round_ := self._round_at(correction.t)) is None:
                 raise BadInputError("No round had started by that time. Choose a later moment.")

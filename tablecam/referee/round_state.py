@@ -1,4 +1,4 @@
-"""What Speed and Spit share once the cards are accounted for: who has won, and when the table has stalled."""
+"""What Speed and Spit share once the moves are known: who has won, and when the table has stalled."""
 
 import math
 from abc import ABC, abstractmethod
@@ -23,19 +23,19 @@ from tablecam.rules.speed import SLAP
 QUICKEST_STALL, SLOWEST_STALL = 2.45, 9.0
 """The least and most seconds of quiet that mean a stall. Quick players leave up to 2.2 s between cards."""
 LONG_THINK, USUAL_THINK = 1.25, 2.3
-"""A stall is this much longer than the players' long thinks, and than their usual ones."""
+"""A *think* is the pause before a play. A stall is longer by these factors than a long think, and than the median."""
 PATIENT = 2.0
-"""Children are given this much longer, from their first card on."""
+"""The factor by which children are given longer before a stall is called, from their first card on."""
 RECENT_THINKS = 24
-"""Thinks that show the pace."""
+"""How many of the latest thinks set the pace."""
 
 FLIPS_WITHIN = 2.5
-"""Seconds after a stall could be told in which players who are only stuck will have flipped."""
+"""Seconds after a stall is due within which players who are only stuck will have flipped."""
 RESHUFFLES_WITHIN = 8
-"""The same with no side piles left. The hands that gather the centre piles hide that they are gone."""
+"""The same with no side piles left. It is longer, since the hands that gather the piles hide that they are gone."""
 FAR_FROM_OUT = 7
-"""Cards that nobody can have shed unnoticed."""
-PASSING = 0.2
+"""A player with more cards left than this cannot have shed them all unnoticed."""
+EARLY_SLAP = 0.2
 """Seconds by which a slap can seem to come before the last card."""
 
 
@@ -44,7 +44,7 @@ class Carryover:
     """What a round takes over from the ones before."""
 
     round: int = 1
-    """Its number, among the rounds that count."""
+    """The round's number, among the rounds that count."""
     thinks: tuple[float, ...] = ()
     hinted: frozenset[str] = frozenset()
     declined: frozenset[str] = frozenset()
@@ -77,7 +77,7 @@ class Outcome:
 
 
 class RoundState(ABC):
-    """One round as it stands. It is made anew whenever a card or a hand has changed anything."""
+    """One round as it stands. It is rebuilt whenever a card or a hand has changed anything."""
 
     def __init__(
         self, transcript: Transcript, centre: CentrePiles, seats: Sequence[Seat], start: Carryover, deal: Deal
@@ -87,7 +87,7 @@ class RoundState(ABC):
 
     @abstractmethod
     def to_shed(self, seat: Seat) -> int | None:
-        """The cards that this player had to be rid of."""
+        """How many cards this player had to shed, or None if that is not known."""
 
     @abstractmethod
     def side_cards(self) -> tuple[int | None, ...]: ...
@@ -99,7 +99,7 @@ class RoundState(ABC):
 
     @abstractmethod
     def fouls(self, now: float) -> Drafts:
-        """The breaches that are no single play."""
+        """The fouls that are not a single play, such as a false stall."""
 
     @abstractmethod
     def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[SlapObservation]) -> tuple[float, Outcome]:
@@ -107,14 +107,14 @@ class RoundState(ABC):
 
     @abstractmethod
     def cleared(self, seat: Seat) -> float:
-        """What it multiplies the odds by that this player is out, that the piles which lay before them are gone."""
+        """The factor on the odds that this player is out, given that the piles in front of them are gone."""
 
     @cached_property
     def other_deals(self) -> list[tuple[float, str]]:
         """Each option under which play would have ended in a win, with its prior odds times that win's likelihood."""
         return []
 
-    def drawn_out(self, now: float) -> Outcome | None:
+    def stalemate(self, now: float) -> Outcome | None:
         """The end of a round in which nobody goes out."""
         return None
 
@@ -124,7 +124,7 @@ class RoundState(ABC):
 
     @abstractmethod
     def holds(self, had: list[Top], has: list[Top]) -> bool:
-        """Whether a player plainly has cards left, by the piles that lay before them at the start and do now."""
+        """Whether a player plainly has cards left, given the piles in front of them at the start and now."""
 
     def short_handed(self, seat: Seat | None) -> bool:
         return False
@@ -143,29 +143,30 @@ class RoundState(ABC):
 
     @property
     def counts_sure(self) -> bool:
-        shed = [(count.plainly, self.to_shed(seat)) for seat, count in self.counts.items()]
+        shed = [(count.sure_count, self.to_shed(seat)) for seat, count in self.counts.items()]
         return self.start.exact and all(n is not None and dealt is not None and n <= dealt for n, dealt in shed)
 
     def win_reason(self, seat: Seat) -> str | None:
-        return None if self.transcript.game.position.shed.get(seat) == self.to_shed(seat) else "inferred"
+        return None if self.transcript.history.position.shed.get(seat) == self.to_shed(seat) else "inferred"
 
     def left(self, seat: Seat) -> int | None:
         dealt = self.to_shed(seat)
-        return None if dealt is None else max(0, dealt - self.transcript.game.position.shed.get(seat, 0))
+        return None if dealt is None else max(0, dealt - self.transcript.history.position.shed.get(seat, 0))
 
     @cached_property
     def thinks(self) -> tuple[float, ...]:
         """The seconds of quiet before the latest plays."""
-        moves = self.transcript.game.moves
+        moves = self.transcript.history.moves
         times = pairwise([self.transcript.opened, *(move.t for move in moves)])
         thinks = [t - before for (before, t), move in zip(times, moves, strict=True) if isinstance(move, Play)]
         return (*self.start.thinks, *thinks)[-RECENT_THINKS:]
 
     @cached_property
     def patience(self) -> float:
-        """Once there are several, the longest think is left out: it may hide a missed card or a sip of tea."""
+        """Seconds of quiet that mean a stall at this table's pace. Once there are several thinks, the longest is left
+        out, since it may hide a missed card or a distraction."""
         if not (self.counted or self.thinks):
-            return SLOWEST_STALL  # a recording that begins in mid-round may be slowed, and no card has shown that yet
+            return SLOWEST_STALL  # a recording that begins in mid-round may be slowed, with no card yet to show it
         thinks = sorted(self.thinks) or [0.0]
         long = thinks[-2 if len(thinks) > RECENT_THINKS / 3 else -1]
         pace = min(SLOWEST_STALL, max(LONG_THINK * long, USUAL_THINK * thinks[len(thinks) // 2]))
@@ -191,7 +192,7 @@ class RoundState(ABC):
         return sorted(((odds / total, outcome) for odds, outcome in self.claims), key=lambda win: -win[0])
 
     def likelihood(self, now: float, ended: bool, dealt_again: bool) -> float:
-        """Of the way in which play has stopped, given this deal: somebody is out, or nobody is."""
+        """The likelihood, given this deal, of the way in which play has stopped, whether or not somebody is out."""
         quiet = now - self.transcript.last.t
         thinking = math.exp(-quiet * QUICKEST_STALL / self.patience)
         stuck = max(priors.ENDLESS_STALL, math.exp(-max(0, quiet - self.resumes_within)))
@@ -210,17 +211,17 @@ class RoundState(ABC):
 
     @cached_property
     def _final_plays(self) -> list[Play]:
-        """Nobody flips once the round is won, so the winning card is one of these."""
-        moves = self.transcript.game.moves
+        """The plays since the last flip. Nobody flips once the round is won, so the winning card is one of these."""
+        moves = self.transcript.history.moves
         flipped = next((move.ref for move in reversed(moves) if isinstance(move, Flip | Reshuffle)), 0)
-        return [play for play in self.transcript.game.standing() if play.ref > flipped]
+        return [play for play in self.transcript.history.standing() if play.ref > flipped]
 
     @cached_property
     def _slaps(self) -> list[SlapObservation]:
         end, last = self.transcript.last.t, self.transcript.note(self.transcript.last).observed
         slowed = last is not None and last.slowed
         until = math.inf if self.house.require_slap else end + SLAP * (LEEWAY if slowed else 1)
-        return [touch for touch in self.centre.touches(end - PASSING) if touch.t < until]
+        return [touch for touch in self.centre.touches(end - EARLY_SLAP) if touch.t < until]
 
     def _only_out(self, *out: Seat) -> float:
         """The likelihood that these players are out and no other is, by their cards alone."""
@@ -235,7 +236,7 @@ class RoundState(ABC):
 
     @cached_property
     def _by_piles(self) -> dict[Seat, float]:
-        """What the piles before each player multiply the odds by that they are out."""
+        """For each player, the factor that the piles in front of them put on the odds that they are out."""
         had = {seat: self.centre.before(seat, self.transcript.opened + 1) for seat in self.seats}
         has = {seat: self.centre.before(seat, self.transcript.last.t + 1) for seat in self.seats}
         gone = {seat: self.cleared(seat) if any(had.values()) else 1.0 for seat in self.seats}
@@ -247,7 +248,7 @@ class RoundState(ABC):
 
     @cached_property
     def claims(self) -> list[tuple[float, Outcome]]:
-        """Each player's win, with its likelihood. That a third player goes out at the same time is left aside."""
+        """Each player's win, with its likelihood. The case of three players going out at once is ignored."""
         gaps = any(note.gap for note in self.transcript.notes)
         if self.start.exact and not gaps and all((self.left(seat) or 0) > FAR_FROM_OUT for seat in self.seats):
             return []
@@ -270,7 +271,7 @@ class RoundState(ABC):
         return slapped == math.inf and bool(last_card and theirs and last_card.t < theirs.t)
 
     def _last_card(self, seat: Seat) -> tuple[float, Play | None]:
-        """How well play stopped with this player's last card, and that card."""
+        """The likelihood that play stopped with this player's last card, and that card."""
         transcript, unclaimed, least = self.transcript, 1.0, priors.PLAYED_ON(math.inf)
         claims: list[tuple[float, Play | None]] = [(least, None)]
         for play in reversed(self._final_plays):

@@ -1,4 +1,4 @@
-"""Who sits where, as the clusters of the cards' bearings, and so whose a card or a hand is."""
+"""Finds who sits where by clustering the cards' bearings, and from that whose a card or a hand is."""
 
 import cmath
 import math
@@ -21,19 +21,19 @@ CHAIR = 45
 OWN_PILE = 1.5
 """The log odds that the third player sits at the end where a draw pile lies."""
 OWN_SIDE = 6
-"""The length of a bearing that says as much of whose a pile is as the way to that pile does."""
-SQUARE = 4
-"""Before any card is played, everybody is taken to have brought one from their place at the row, of this strength."""
-FITS, STEP = 3, 0.1
-"""Rounds of fitting, and the radians to which a chair's way is rounded, so that the seating seldom changes."""
+"""The direction from the middle to a pile is weighed as a bearing of this length, to decide whose the pile is."""
+PRIOR_BEARING = 4
+"""The prior for each chair: it counts as one card laid from squarely across the row, with a bearing of this length."""
+ITERATIONS, STEP = 3, 0.1
+"""Iterations of the fit, and the radians to which a chair's direction is rounded to keep the seating steady."""
 LOW_CAMERA, ASIDE = 1, 0.9
-"""The lean from which a player would hide the piles, and the radians from it at which they no longer do."""
-RECALLED = 24
-"""Cards of earlier rounds that still tell where people sit."""
-HABIT = 0.02
-"""What each card so far adds to the case for a chair keeping its name, where 1 is for being square on that edge."""
+"""The `Framing.lean` from which a player can block the camera, and the radians by which they must move aside."""
+REMEMBERED_CARDS = 24
+"""How many cards of earlier rounds still count as evidence of where people sit."""
+NAME_BONUS = 0.02
+"""The bonus, for each card so far, for a chair keeping its name. A chair squarely at the named edge scores 1."""
 NAMED = 0.7
-"""The probability from which a card is put down to a player, and not to "not sure whose"."""
+"""The probability from which a card is attributed to a player, and not to "not sure whose"."""
 SURELY_THEIRS = 0.95
 """The probability from which a player can be accused of it."""
 
@@ -42,14 +42,14 @@ SURELY_THEIRS = 0.95
 class Seating:
     chairs: Mapping[Seat, complex]
     cards: tuple[PileEvent, ...] = field(default=(), compare=False)
-    """The latest of those from which it was found."""
+    """The latest of the cards from which the seating was found."""
 
     @classmethod
     def found(
         cls, layout: Layout, framing: Framing, played: Sequence[PileEvent], backs: Sequence[Top], before: "Seating"
     ) -> "Seating":
-        """Two players start out facing each other across the row, and any others at its ends. One alone sits on either
-        side. Chairs are slow to give up the names that they had `before`, since scores and people go by those."""
+        """Two players start out facing each other across the row, and any others at its ends. A lone player sits on
+        either side. Chairs tend to keep the names that they had `before`, since scores and people are tied to those."""
         middle, players = layout.middle, layout.house.players
         sides, ends = (layout.along * 1j, layout.along * -1j), (layout.along, -layout.along)
         marked = framing.seats if len(framing.seats) == players else ()
@@ -57,22 +57,22 @@ class Seating:
 
         def odds(others: tuple[complex, ...]) -> float:
             chairs = [middle + CHAIR * way for way in (*certain, *others)]
-            told = sum(math.log(sum(_likelihoods(chairs, card.at, card.bearing))) for card in played)
+            by_bearings = sum(math.log(sum(_likelihoods(chairs, card.at, card.bearing))) for card in played)
             piles = sum(max((dot(back.at - middle, end) for back in backs), default=0) for end in others)
-            return told + OWN_PILE * piles / CHAIR
+            return by_bearings + OWN_PILE * piles / CHAIR
 
         if marked:
             square = dict(zip(_names(tuple(map(framing.edgewards, sides + ends))), sides + ends, strict=True))
             start = [square[seat] for seat in marked]
         else:
             start = [*certain, *max(combinations(possible, players - len(certain)), key=odds)]
-        # The newest card moves no chair, or one from nowhere would draw a chair to itself and be surely that player's.
+        # Leave out the newest card: a stray bearing would pull a chair to itself, and then seem surely that player's.
         ways = _fitted(middle, start, played[:-1])
         sitting = [_aside(way, framing.lean) for way in _fitted(middle, start, played)] if played else ways
         held = tuple(before.sitting_at(middle + CHAIR * way) for way in ways)
-        names = marked or _names(tuple(map(framing.edgewards, sitting)), held, HABIT * len(before.cards))
+        names = marked or _names(tuple(map(framing.edgewards, sitting)), held, NAME_BONUS * len(before.cards))
         chairs = {name: middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
-        return cls({seat: chairs[seat] for seat in TOWARDS if seat in chairs}, tuple(played[-RECALLED:]))
+        return cls({seat: chairs[seat] for seat in TOWARDS if seat in chairs}, tuple(played[-REMEMBERED_CARDS:]))
 
     def whose(self, at: complex, bearing: complex) -> dict[Seat, float]:
         return shares(dict(zip(self.chairs, _likelihoods([*self.chairs.values()], at, bearing), strict=True)))
@@ -81,8 +81,8 @@ class Seating:
         return next((seat for seat, at in self.chairs.items() if abs(at - chair) < CHAIR / 2), None)
 
     def owner(self, middle: complex, pile: complex) -> Seat | None:
-        """The player before whom a pile lies, as seen from the middle of the row. Two players have a side of the
-        row each. Among more, a pile that lies between two chairs may be either's."""
+        """The player in front of whom a pile lies, as seen from the middle of the row. Two players have a side of the
+        row each. With more, a pile between two chairs has no known owner."""
         whose = self.whose(middle, OWN_SIDE * unit(pile - middle))
         return likeliest(whose, SURELY_THEIRS if len(whose) > 2 else 0)
 
@@ -91,11 +91,11 @@ NOBODY = Seating({})
 
 
 def _fitted(middle: complex, square: Sequence[complex], played: Sequence[PileEvent]) -> list[complex]:
-    """People sit askew, or make way for the camera. This finds the ways to them, by expectation and maximisation."""
+    """The direction to each chair, by expectation-maximisation. People sit askew, or make room for the camera."""
     ways = list(square)
     pulls = [abs(card.bearing) * unit(card.at + CHAIR * unit(card.bearing) - middle) for card in played]
-    for _ in range(FITS):
-        chairs, sums = [middle + CHAIR * way for way in ways], [SQUARE * way for way in square]
+    for _ in range(ITERATIONS):
+        chairs, sums = [middle + CHAIR * way for way in ways], [PRIOR_BEARING * way for way in square]
         for card, pull in zip(played, pulls, strict=True):
             chances = _likelihoods(chairs, card.at, card.bearing)
             share = pull / sum(chances)
@@ -107,24 +107,25 @@ def _fitted(middle: complex, square: Sequence[complex], played: Sequence[PileEve
 
 
 def _aside(way: complex, lean: complex) -> complex:
-    """Nobody sits in the way of a low camera. The arm of whoever has moved aside still comes from near it."""
+    """Turn a direction away from a low camera. A player who has moved aside for it still reaches in from near it."""
     turn = cmath.phase(way / lean) if abs(lean) > LOW_CAMERA else 0
     return unit(lean) * cmath.rect(1, math.copysign(ASIDE, turn)) if ASIDE / 4 < abs(turn) < ASIDE else way
 
 
 @lru_cache(8)
 def _names(ways: tuple[complex, ...], held: tuple[Seat | None, ...] = (), habit: float = 0) -> tuple[Seat, ...]:
-    """Each for the edge of the picture that lies its way, and no two the same."""
+    """Name each chair after the edge of the picture that it lies towards, with no name used twice."""
 
-    def suits(names: tuple[Seat, ...]) -> float:
+    def score(names: tuple[Seat, ...]) -> float:
         kept = sum(name == old for name, old in zip(names, held, strict=False))
         return sum(dot(TOWARDS[name], way) for name, way in zip(names, ways, strict=True)) + habit * kept
 
-    return max(permutations(Seat, len(ways)), key=suits)
+    return max(permutations(Seat, len(ways)), key=score)
 
 
 def _likelihoods(chairs: Sequence[complex], at: complex, bearing: complex) -> list[float]:
-    """Against a chair that lies exactly that way. However strong a bearing is, it may be of another's arm."""
+    """A bearing's likelihood for each chair, relative to a chair that it points straight at. There is a floor, since
+    even a long bearing may be of another player's arm."""
     strength, pull = abs(bearing) * priors.BEARING_TRUST, bearing.conjugate() * priors.BEARING_TRUST
     return [priors.ASTRAY + math.exp((pull * unit(chair - at)).real - strength) for chair in chairs]
 

@@ -1,4 +1,4 @@
-"""What only Speed has: the slap that completes a win, the reshuffle, and stalls that are seen and not computed."""
+"""What only Speed has: the slap that completes a win, the reshuffle, and stalls that must be seen as pauses."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -19,12 +19,13 @@ from tablecam.rules.speed import cards_left, could_have_played, goes_out, held_t
 TAKE_BACK_WAIT = 2.0
 """Seconds more to wait while the last card does not fit, and may be about to be taken back."""
 LATE_CARDS = 0.6
-"""Seconds for which a proof is kept back, since a card that landed just before it may yet put it in doubt."""
+"""Seconds for which a false stall is held back, since a card that landed just before may yet put it in doubt."""
 REAL_PAUSE = 2.0
 """Seconds of quiet before a flip that show that everybody claimed to be stuck."""
 MISSED_FLIPS, MISSED_FLIPS_UNSEEN = 2, 4
-"""Flips that may have been taken for plays, with the side piles in view and without."""
+"""How many flips may have been taken for plays, with the side piles in view and without."""
 DRAW_PILE_GONE = 5.0
+"""The factor on the odds that a player is out, if their draw pile is gone and their cards were not counted."""
 USUAL_SIDE_PILES = 5, 10
 
 
@@ -33,23 +34,23 @@ class SpeedState(RoundState):
         return self.deal.to_shed(seat) if self.counted else None
 
     def holds(self, had: list[Top], has: list[Top]) -> bool:
-        """Only the draw pile tells. A fan that is held still can pass for a pile."""
+        """Only the draw pile is evidence, since a fan that is held still can pass for a face-up pile."""
         return any(card.reading is None and card in had for card in has)
 
     def side_cards(self) -> tuple[int | None, ...]:
-        return self.transcript.game.position.sides if self.counted else (None, None)
+        return self.transcript.history.position.sides if self.counted else (None, None)
 
     @cached_property
     def may_reshuffle(self) -> bool:
         """The side piles are used up, by sight or by the count."""
         if self.counted:
             missed = MISSED_FLIPS_UNSEEN if None in self._sides_seen else MISSED_FLIPS
-            return self._sides_seen == [False, False] or sum(self.transcript.game.position.sides) <= missed
+            return self._sides_seen == [False, False] or sum(self.transcript.history.position.sides) <= missed
         return True not in self._sides_seen
 
     @property
     def stall_reason(self) -> str | None:
-        counted_out = self.counted and not any(self.transcript.game.position.sides) and True not in self._sides_seen
+        counted_out = self.counted and not any(self.transcript.history.position.sides) and True not in self._sides_seen
         return "no_side_piles" if counted_out or self._sides_seen == [False, False] else None
 
     @cached_property
@@ -63,7 +64,7 @@ class SpeedState(RoundState):
         return last.t + self.patience + TAKE_BACK_WAIT * odd
 
     def cleared(self, seat: Seat) -> float:
-        """A count says as much, and more."""
+        """Where the cards were counted, a draw pile that is gone adds no evidence."""
         return 1.0 if self.counted else DRAW_PILE_GONE
 
     def won(self, seat: Seat, last_card: Play | None, slaps: Sequence[SlapObservation]) -> tuple[float, Outcome]:
@@ -83,8 +84,8 @@ class SpeedState(RoundState):
 
     @cached_property
     def other_deals(self) -> list[tuple[float, str]]:
-        """Any count could be a handicap, so only a slap speaks for one."""
-        shed, house = self.transcript.game.position.shed, self.house
+        """Any count could be explained by some handicap, so one is considered only where its player slapped."""
+        shed, house = self.transcript.history.position.shed, self.house
         options = {f"--side-pile {n}": None for n in USUAL_SIDE_PILES if n != house.side_pile and not house.time_trial}
         own = {f"--cards {seat}={shed[seat]}": seat for seat in self.seats if shed.get(seat, 0) >= HAND}
         return [
@@ -101,14 +102,14 @@ class SpeedState(RoundState):
     @cached_property
     def _false_stalls(self) -> Drafts:
         """The stalls in which a player held a card that fitted, each proved by the first such card to be played."""
-        transcript, game, fouls = self.transcript, self.transcript.game, Drafts()
+        transcript, history, fouls = self.transcript, self.transcript.history, Drafts()
         for end in transcript.stalls:
-            position, began = game.positions[end], game.moves[end - 1].t if end else transcript.opened
-            if game.moves[end].t - began < REAL_PAUSE:
+            position, began = history.positions[end], history.moves[end - 1].t if end else transcript.opened
+            if history.moves[end].t - began < REAL_PAUSE:
                 continue
-            for play, first in held_through(game, end, self.counted):
+            for play, first in held_through(history, end, self.counted):
                 assert play.seat
-                key = f"false_stall:{transcript.note(game.moves[end]).key}:{play.seat}"
+                key = f"false_stall:{transcript.note(history.moves[end]).key}:{play.seat}"
                 left = cards_left(position, play.seat, self.deal) if self.counted else None
                 for card in filter(None, (*play.under, play.card)):
                     on = could_have_played(card, position, left, self.house)
@@ -131,12 +132,12 @@ class SpeedState(RoundState):
             return True
         shed, dealt = self.transcript.count(seat, end), self.deal.to_shed(seat)
         doubt = (0 if first else shed.fewer(dealt - HAND)) + card.is_joker * (1 - shed.fewer(dealt - 1))
-        return doubt < ACCUSE_BELOW or (shed.plainly is not None and doubt < WITHDRAW_ABOVE)
+        return doubt < ACCUSE_BELOW or (shed.sure_count is not None and doubt < WITHDRAW_ABOVE)
 
     def _beyond_doubt(self, end: int, began: float, play: Play) -> bool:
-        """The tops were clear, the stall was real, and no card has been missed or misplaced since."""
+        """Whether the tops were clear, the stall was real, and no card has been missed or misplaced since."""
         transcript = self.transcript
-        for move in transcript.game.moves[end : play.ref]:
+        for move in transcript.history.moves[end : play.ref]:
             note = transcript.note(move)
             if note.missed > ACCUSE_BELOW * priors.FALSE_STALL:
                 return False

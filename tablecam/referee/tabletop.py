@@ -1,4 +1,4 @@
-"""The measurements of one laying-out of the cards, each as it was last told."""
+"""The measurements of one set of centre piles and the cards around them, each in its latest version."""
 
 import math
 from dataclasses import dataclass, field
@@ -18,9 +18,9 @@ class Tabletop:
     events: dict[int, PileEvent] = field(default_factory=dict)
     slaps: dict[int, Slap] = field(default_factory=dict)
     reached: tuple[float, float] = (0, 0)
-    """When hands last came over the centre piles, and when they left, or infinity."""
+    """When hands last came over the centre piles, and when they left, which is infinity while they are there."""
     changed_from: float = math.inf
-    """The earliest time that a measurement of the cards has told of since this was last reset."""
+    """The earliest time that any new measurement refers to, since this field was last reset."""
     rearranged: bool = False
     """Whether one of those measurements was of a new card, or of one that has gone."""
 
@@ -58,7 +58,7 @@ class Tabletop:
         return sorted((*self.tops.values(), *laid), key=lambda top: top.since)
 
     def lying(self, t: float = math.inf) -> list[Top]:
-        """A top for every pile at that time. Of one that is followed, it is the last that lay there before."""
+        """The top of every pile at that time. For a followed pile, it is the last `Top` that was sent."""
         return [top for top in self.tops.values() if self.lies(top, t)]
 
     def lies(self, top: Top, t: float = math.inf) -> bool:
@@ -66,7 +66,7 @@ class Tabletop:
         return (gone is None or gone.t > t) and top.since <= t
 
     def name(self, number: int) -> str:
-        """Ids start afresh in each framing."""
+        """A name for a measurement's id that is unique in the record, since ids start afresh in each framing."""
         return f"{number}@{self.framing.began:.3f}"
 
     def troubles(self, start: float, end: float) -> set[Trouble]:
@@ -81,7 +81,7 @@ class Tabletop:
         return bool(self.troubles(start, end) - {Trouble.POOR})
 
     def since(self, t: float) -> "Tabletop":
-        """What still lies there, and all that has happened from that time on."""
+        """A copy with only what still lies there, and what has happened from that time on."""
         cleared = [event for event in self.events.values() if event.reading is None]
 
         def taken(top: Top) -> bool:

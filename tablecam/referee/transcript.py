@@ -24,20 +24,20 @@ from tablecam.rules.speed import stalls
 ACCUSE_BELOW, WITHDRAW_ABOVE = 0.05, 0.2
 """The odds of the best innocent hypothesis under which a foul is called, and over which it is doubted again."""
 CLOSE_ODDS = 0.25
-"""The odds from which another hypothesis is worth a doubt even where nobody would be accused."""
+"""The odds from which a rival hypothesis makes a call doubtful, even where nobody would be accused."""
 HOLD_BACK = 1.5
 """Seconds for which nothing is said of a doubtful card, which may be under a hand or still in one."""
 SURELY_LAID = 100
-"""The odds of a card having been laid from which a doubt of it is of the reading."""
+"""From these odds that a card was laid, a doubt is put down to the reading and not to a card held in the air."""
 BUNDLED = 5
-"""The likelihood ratio from which cards were seen to land as one."""
+"""The likelihood ratio from which several cards count as having landed together."""
 GOES_BACK = 4.0
 """Seconds for which a top that nobody saw land may be the winner of a race, or a foul that is about to go back."""
 
 
 @dataclass(frozen=True)
 class MoveEvidence:
-    """What is known of a move beside the rules."""
+    """What was measured of a move, and how far it can be trusted."""
 
     key: str
     observed: Observation | None
@@ -49,7 +49,7 @@ class MoveEvidence:
     gap: bool = False
     """Cards may have been played just before with nobody watching."""
     maybe_flip: bool = False
-    """However slightly."""
+    """The strongest rival hypothesis, however weak, takes the card for a flip."""
 
     @property
     def read(self) -> bool:
@@ -75,24 +75,24 @@ class Transcript:
         piles: int,
         counted: bool,
         accused: Collection[str],
-        told: Sequence[PathStep],
+        steps: Sequence[PathStep],
         earlier: "Transcript | None" = None,
     ) -> None:
-        """The round is `counted` if it was seen from its first cards, and `accused` has the keys of earlier fouls.
-        What an `earlier` story of this round told alike is taken over."""
+        """The round is `counted` if it was seen from its first cards, and `accused` has the keys of earlier fouls. The
+        steps that an `earlier` transcript of this round shares are reused."""
         self.deal, self.house, self.counted, self._accused = deal, deal.house, counted, accused
         self._to_shed = deal.to_shed if counted and deal.house.game == "speed" else None
         self.drafts: Drafts = {}
         self.notes: list[MoveEvidence] = []
-        """One for each move. A move's `ref` is its place here, counted from 1."""
+        """The evidence for each move. A move's `ref` is its place here, counted from 1."""
         self.firsts: dict[int, tuple[Observation, Card | None]] = {}
         self._later: list[PathStep] = []
         self._dismissed: list[Observation] = []
-        """Those that seemed to be cards, and are taken for none."""
-        self._marks = [(0, 0)]
+        """The observations that were very likely cards, but that the best hypothesis takes for nothing."""
+        self._checkpoints = [(0, 0)]
         """The numbers of moves and of drafts before each later event, and after the last."""
         self._counts: dict[tuple[Seat, int], CardCount] = {}
-        for each in _with_takers(told):
+        for each in _with_takers(steps):
             event, ruling, _ = each
             if isinstance(event, Observation) and ruling and ruling.kind == "found" and ruling.pile not in self.firsts:
                 self.firsts[ruling.pile] = event, ruling.card
@@ -101,30 +101,31 @@ class Transcript:
             elif isinstance(event, Observation) and event.laid > 1 / ACCUSE_BELOW:
                 self._dismissed.append(event)
         self.opened = max((observed.t for observed, _ in self.firsts.values()), default=0.0)
-        self.game = RoundHistory(deal, [self.firsts.get(pile, (None, None))[1] for pile in range(piles)], self.opened)
+        tops = [self.firsts.get(pile, (None, None))[1] for pile in range(piles)]
+        self.history = RoundHistory(deal, tops, self.opened)
         if earlier and (earlier.deal, earlier.counted, earlier.firsts) == (deal, counted, self.firsts):
-            self._take_over(earlier)
-        for event, ruling, doubt in self._later[len(self._marks) - 1 :]:
+            self._reuse(earlier)
+        for event, ruling, doubt in self._later[len(self._checkpoints) - 1 :]:
             if isinstance(event, Observation) and ruling:
                 self._observation(event, ruling, doubt)
             elif isinstance(event, Interruption) and event.reshuffled:
                 self._push(Reshuffle(event.t, 0), MoveEvidence(event.key, None, {}, 0.0, True))
                 self.drafts[event.key] = Call(0, "reshuffle", event.t, 0)
-            self._marks.append((len(self.notes), len(self.drafts)))
-        self.stalls = stalls(self.game)
-        """The index of each move that ended one."""
+            self._checkpoints.append((len(self.notes), len(self.drafts)))
+        self.stalls = stalls(self.history)
+        """The index of each move that ended a stall."""
 
-    def _take_over(self, earlier: "Transcript") -> None:
+    def _reuse(self, earlier: "Transcript") -> None:
         same = shared_start(self._later, earlier._later)
-        self._marks = earlier._marks[: same + 1]
-        moves, drafts = self._marks[-1]
-        self.game, self.notes = earlier.game.until(moves), earlier.notes[:moves]
+        self._checkpoints = earlier._checkpoints[: same + 1]
+        moves, drafts = self._checkpoints[-1]
+        self.history, self.notes = earlier.history.until(moves), earlier.notes[:moves]
         self._counts = {key: shed for key, shed in earlier._counts.items() if key[1] <= moves}
         self.drafts = dict(islice(earlier.drafts.items(), drafts))
 
     @property
     def last(self) -> Move:
-        return self.game.moves[-1] if self.game.moves else Found(self.opened, 0)
+        return self.history.moves[-1] if self.history.moves else Found(self.opened, 0)
 
     def note(self, move: Move) -> MoveEvidence:
         if move.ref:
@@ -134,7 +135,7 @@ class Transcript:
 
     def tops_sure(self, moves: int) -> bool:
         """Whether it is beyond doubt what lay on the piles after so many moves."""
-        piles, until = self.game.positions[moves].piles, self.game.moves[moves].t
+        piles, until = self.history.positions[moves].piles, self.history.moves[moves].t
         return all(pile and self.note(pile[-1]).read for pile in piles) and not any(
             piles[each.piles[0][0]][-1].t < each.t < until for each in self._dismissed
         )
@@ -151,20 +152,20 @@ class Transcript:
         return self._counts[seat, moves]
 
     def _count(self, seat: Seat, moves: int) -> CardCount:
-        notes = [(play.size, self.note(play)) for play in self.game.until(moves).standing()]
+        notes = [(play.size, self.note(play)) for play in self.history.until(moves).standing()]
         plays = [CountedPlay(size, note.whose.get(seat, 0), note.doubt) for size, note in notes]
         unseen = sum(note.missed for note in self.notes[:moves] if not note.gap)
         return CardCount(plays, unseen, sum(note.gap for note in self.notes[:moves]))
 
     def _push(self, move: Move, note: MoveEvidence) -> None:
         self.notes.append(note)
-        self.game.push(replace(move, ref=len(self.notes)))
+        self.history.push(replace(move, ref=len(self.notes)))
 
     def _observation(self, observed: Observation, ruling: Ruling, doubt: Doubt) -> None:
         t, pile, card = observed.t, ruling.pile, ruling.card
         if ruling.unseen:
             self._unseen(observed, ruling, doubt)
-        if (ruling.unseen, ruling.fit) == ("take_back", "unknown"):  # the hand that uncovered it had lost a race to it
+        if (ruling.unseen, ruling.fit) == ("take_back", "unknown"):  # the bearing is of the hand that lost the race
             observed = replace(observed, whose=shares({seat: 1 - chance for seat, chance in observed.whose.items()}))
         if not observed.reading.guesses and doubt.odds > CLOSE_ODDS:
             card = None
@@ -173,12 +174,12 @@ class Transcript:
         maybe_flip = doubt.instead is not None and doubt.instead.kind == "flip"
         # A run on a card that nobody saw hides any number of cards.
         gap = observed.blind or (self.house.runs and ruling.fit == "unknown" and observed.bundle > BUNDLED)
-        note = MoveEvidence(observed.key, observed, observed.whose, _no_play(doubt), sure, gap, maybe_flip)
+        note = MoveEvidence(observed.key, observed, observed.whose, _odds_of_no_play(doubt), sure, gap, maybe_flip)
         if ruling.kind == "take_back":
             self._take_back(t, pile, note)
         elif ruling.kind == "play":
             self._play(observed, ruling._replace(card=card), doubt, note)
-        elif ruling.kind == "flip" or not self.game.position.piles[pile]:
+        elif ruling.kind == "flip" or not self.history.position.piles[pile]:
             self._push(Flip(t, pile, card), note)
             self.drafts[note.key] = Call(0, "flip", t, 0, card=card, pile=pile, corrected=observed.corrected)
         else:
@@ -203,7 +204,7 @@ class Transcript:
             self.drafts[note.key] = call
 
     def _take_back(self, t: float, pile: int, note: MoveEvidence) -> None:
-        cards = self.game.position.piles[pile]
+        cards = self.history.position.piles[pile]
         if len(cards) < 2:
             return
         corrected = bool(note.observed and note.observed.corrected)
@@ -215,7 +216,7 @@ class Transcript:
         self._push(TakeBack(t, pile), note)
 
     def _top(self, pile: int) -> Card | None:
-        return self.game.position.tops[pile]
+        return self.history.position.tops[pile]
 
     def _play(self, observed: Observation, ruling: Ruling, doubt: Doubt, note: MoveEvidence) -> None:
         t, pile, card, on, seat = (
@@ -246,10 +247,10 @@ class Transcript:
     def _beaten_by(self, observed: Observation, ruling: Ruling) -> Move | None:
         if ruling.fit != "beaten" or ruling.card is None:
             return None
-        top = self.game.position.piles[ruling.pile][-1]
+        top = self.history.position.piles[ruling.pile][-1]
         seat = likeliest(observed.whose, 0)
         own = isinstance(top, Play) and seat and self.note(top).whose.get(seat, 0) > SURELY_THEIRS
-        return self.game.beaten_by(ruling.card, ruling.pile, seat if own else None, observed.t)
+        return self.history.beaten_by(ruling.card, ruling.pile, seat if own else None, observed.t)
 
     def _verdict(self, observed: Observation, ruling: Ruling, doubt: Doubt, beaten: bool) -> tuple[Verdict, str | None]:
         if ruling.fit == "unknown" or ruling.card is None:
@@ -265,9 +266,13 @@ class Transcript:
             ):
                 return "unsure", "unseen"
             disputed = doubt.odds > CLOSE_ODDS and doubt.instead and doubt.instead.misfit and ruling.fit != "run"
-            return ("unsure", "unseen" if ruling.unseen else _because(observed, doubt)) if disputed else ("legal", None)
+            return (
+                ("unsure", "unseen" if ruling.unseen else _reason_for_doubt(observed, doubt))
+                if disputed
+                else ("legal", None)
+            )
         if doubt.odds > (WITHDRAW_ABOVE if observed.key in self._accused else ACCUSE_BELOW):
-            return "unsure", _because(observed, doubt)
+            return "unsure", _reason_for_doubt(observed, doubt)
         if excuse := self._excuse(observed, ruling, beaten):
             return "unsure", excuse
         return "illegal", breach
@@ -283,32 +288,35 @@ class Transcript:
         if seat and ruling.card and ruling.card.is_joker and self._to_shed:
             shed = self.count(seat)
             if shed.exactly(self._to_shed(seat) - 1) > CLOSE_ODDS:
-                return "last_joker" if shed.plainly == self._to_shed(seat) - 1 else "maybe_last"
+                return "last_joker" if shed.sure_count == self._to_shed(seat) - 1 else "maybe_last"
         return None
 
     def _excuse(self, observed: Observation, ruling: Ruling, beaten: bool) -> str | None:
+        """The reason, if there is one, to say `unsure` of a play that would otherwise be a foul."""
         if observed.poor:
             return "poor_picture"
         if likeliest(observed.whose, SURELY_THEIRS) is None:
             return "whose"
-        shed = self.game.position.shed
+        shed = self.history.position.shed
         if self._to_shed and any(shed[seat] >= self._to_shed(seat) for seat in shed) and ruling.misfit:
             return "round_over"
-        top = self.game.position.piles[ruling.pile][-1:]
+        top = self.history.position.piles[ruling.pile][-1:]
         if top and isinstance(top[0], Found) and ruling.misfit and not observed.certain:
             came_unseen = self.note(top[0]).gap if top[0].ref else not self.counted
             if came_unseen and observed.t - top[0].t < GOES_BACK:
                 return "unseen"
         if observed.slowed and ruling.card and ruling.misfit and not beaten:
-            raced = self.game.beaten_by(ruling.card, ruling.pile, likeliest(observed.whose), observed.t, LEEWAY * RACE)
+            raced = self.history.beaten_by(
+                ruling.card, ruling.pile, likeliest(observed.whose), observed.t, LEEWAY * RACE
+            )
             return "slowed" if raced else None
         return None
 
 
-def _with_takers(told: Sequence[PathStep]) -> list[PathStep]:
-    """The hand that takes a card back is a second sign of whose it was."""
-    result, tops = list(told), dict[int, tuple[int, Observation]]()
-    for number, (event, ruling, _) in enumerate(told):
+def _with_takers(steps: Sequence[PathStep]) -> list[PathStep]:
+    """Revise whose each card was by the hand that took it back, which is mostly the same player's."""
+    result, tops = list(steps), dict[int, tuple[int, Observation]]()
+    for number, (event, ruling, _) in enumerate(steps):
         if ruling is None or ruling.kind == "nothing" or not isinstance(event, Observation):
             continue
         if ruling.kind == "take_back" and ruling.pile in tops and event.whose:
@@ -323,11 +331,11 @@ def _with_takers(told: Sequence[PathStep]) -> list[PathStep]:
     return result
 
 
-def _no_play(doubt: Doubt) -> float:
+def _odds_of_no_play(doubt: Doubt) -> float:
     return doubt.odds if doubt.instead and doubt.instead.kind != "play" else 0.0
 
 
-def _because(observed: Observation, doubt: Doubt) -> str:
+def _reason_for_doubt(observed: Observation, doubt: Doubt) -> str:
     instead = doubt.instead
     if instead and instead.kind in ("flip", "found"):  # a pile's first card is flipped too
         return "maybe_flip"

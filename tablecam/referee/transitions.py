@@ -25,7 +25,7 @@ class Stack(NamedTuple):
     unseen: float
     """The odds that a card came unseen just before it."""
     cards: frozenset[Card | None]
-    """All that are in the pile."""
+    """All the cards in the pile."""
 
 
 class PileState(NamedTuple):
@@ -36,10 +36,10 @@ class PileState(NamedTuple):
     """The pile that still lacks its flip of the latest stall."""
     flipped: float = -1e9
     lost: frozenset[int] = frozenset()
-    """Those that have not been seen since the watcher lost them."""
+    """The piles that have not been seen since the watcher lost them."""
 
     def key(self) -> object:
-        """Hypotheses with equal keys weigh the future alike, or nearly."""
+        """Hypotheses with equal keys weigh later events alike, or nearly, and so can be merged."""
         tops = [top and (top.card, top.misfit, top.beneath and top.beneath.card) for top in self.stacks]
         return *tops, self.owed, self.lost, self.last == self.flipped
 
@@ -52,7 +52,7 @@ class Ruling(NamedTuple):
     unseen: MoveType | None = None
     """What happened to the pile just before, out of sight."""
     hidden: Card | None = None
-    """The card of that, where its rank follows."""
+    """The card that came unseen, if its rank can be inferred."""
 
     @property
     def misfit(self) -> bool:
@@ -73,24 +73,24 @@ def transitions(piles: PileState, observed: Observation, house: HouseRules) -> T
             yield 1, Ruling(observed.certain if possible else "nothing", pile, card)
         return
     reading, turned = observed.reading, observed.flipped / (1 + observed.flipped)
-    for pile, there in observed.piles:
+    for pile, on_pile in observed.piles:
         top = piles.stacks[pile]
-        yield there * _unchanged(piles, observed, house, top), Ruling("nothing", pile)
+        yield on_pile * _unchanged(piles, observed, house, top), Ruling("nothing", pile)
         if top and top.beneath:
-            shows = _is(reading, top.beneath.card) + _sticks_out(piles, reading) / priors.TOP_AGAIN
-            yield there * shows * _going_back(observed, top), Ruling("take_back", pile, top.card)
+            shows = _likelihood_of(reading, top.beneath.card) + _sticks_out(piles, reading) / priors.TOP_AGAIN
+            yield on_pile * shows * _going_back(observed, top), Ruling("take_back", pile, top.card)
         if top and reading.guesses and not observed.released:  # a card was laid, but the reading is of another
             another = observed.laid * (1 - turned) * priors.HELD_BESIDE * priors.ANY_RANK
-            yield there * another, Ruling("play", pile, None, "unknown")
+            yield on_pile * another, Ruling("play", pile, None, "unknown")
         for card, likelihood in _candidates(reading, top):
-            odds = there * observed.laid * likelihood
+            odds = on_pile * observed.laid * likelihood
             odds *= priors.SEEN_BEFORE if house.deck_count == 1 and _played(piles, card) else 1
             any_card = odds * (priors.ANY_RANK if reading.guesses else card is None)
             if top is None or pile in piles.lost:
                 again = top and top.card and card and top.card.rank == card.rank
                 yield any_card * (priors.SEEN_BEFORE if again else 1), Ruling("found", pile, card)
                 continue
-            yield any_card * turned * _flip(piles, pile, observed.t), Ruling("flip", pile, card)
+            yield any_card * turned * _flip_odds(piles, pile, observed.t), Ruling("flip", pile, card)
             yield any_card * priors.NONSENSE, Ruling("play", pile, card, "unknown")
             odds *= 1 - turned
             yield from _plays(observed, house, pile, card, top, odds * (priors.NO_PARTNER if piles.owed == pile else 1))
@@ -106,18 +106,18 @@ def after(piles: PileState, observed: Observation, ruling: Ruling) -> PileState:
     if top and "take_back" in (kind, ruling.unseen):
         top = top.beneath
     elif ruling.unseen:
-        top = _on(top, ruling.hidden, observed.unseen_at, False, {}, 0)
+        top = _stacked(top, ruling.hidden, observed.unseen_at, False, {}, 0)
     if kind != "take_back":
         whose = observed.whose if kind == "play" else {}
-        top = _on(top, ruling.card, t, ruling.misfit, whose, 0 if ruling.unseen else observed.unseen)
+        top = _stacked(top, ruling.card, t, ruling.misfit, whose, 0 if ruling.unseen else observed.unseen)
     if kind == "flip":
         ends = {0: len(piles.stacks) - 1, len(piles.stacks) - 1: 0}
-        first = observed.partnered and not (observed.certain or _partner(piles, pile, t))
+        first = observed.partnered and not (observed.certain or _is_second_flip(piles, pile, t))
         owed, flipped = ends.get(pile) if first else owed, t
     return PileState((*piles.stacks[:pile], top, *piles.stacks[pile + 1 :]), t, owed, flipped, piles.lost - {pile})
 
 
-def _on(top: Stack | None, card: Card | None, t: float, misfit: bool, whose: Whose, unseen: float) -> Stack:
+def _stacked(top: Stack | None, card: Card | None, t: float, misfit: bool, whose: Whose, unseen: float) -> Stack:
     return Stack(card, t, misfit, top, whose, unseen, top.cards | {card} if top else frozenset({card}))
 
 
@@ -136,7 +136,7 @@ def _unchanged(piles: PileState, observed: Observation, house: HouseRules, top: 
     """The likelihood of the reading if no card came: it is of the top, of one that sticks out, or of one in the air."""
     if not (reading := observed.reading).guesses:
         return 1
-    odds = priors.TOP_AGAIN * _is(reading, top.card) if top else 0
+    odds = priors.TOP_AGAIN * _likelihood_of(reading, top.card) if top else 0
     tops = [each.card for each in piles.stacks if each and each.card]
     # Whoever has just lost a race may still be holding out their card.
     tops += [top.beneath.card] if top and top.beneath and top.beneath.card and observed.t - top.t < RACE else []
@@ -173,21 +173,21 @@ def _plays(
 
 def _raced(card: Card, top: Stack | None, observed: Observation, house: HouseRules) -> float:
     """The chance that this card fitted until somebody else's got in first."""
-    anothers = 1.0
+    by_another = 1.0
     while top and top.beneath and observed.t - top.t < RACE:
-        anothers *= 1 - sum(chance * observed.whose.get(seat, 0) for seat, chance in top.whose.items())
+        by_another *= 1 - sum(chance * observed.whose.get(seat, 0) for seat, chance in top.whose.items())
         top = top.beneath
         if top.card and fits(card, top.card, house):
-            return anothers
+            return by_another
     return 0
 
 
 def _after_unseen(
     piles: PileState, observed: Observation, house: HouseRules, pile: int, card: Card, top: Stack, odds: float
 ) -> Transitions:
-    """The ways in which this card was played on something else than the top as it was last seen."""
+    """The rulings in which the top changed unseen before this card was played on it."""
     unseen, owed = observed.unseen, piles.owed == pile
-    flip = max(unseen * _flip(piles, pile, observed.unseen_at), priors.UNSEEN_PARTNER * owed)
+    flip = max(unseen * _flip_odds(piles, pile, observed.unseen_at), priors.UNSEEN_PARTNER * owed)
     yield odds * flip * priors.ANY_RANK, Ruling("play", pile, card, "unknown", "flip")
     odds *= priors.NO_PARTNER if owed else 1
     # After a gap in sight there may have been any number of cards.
@@ -206,14 +206,14 @@ def _after_unseen(
             yield odds * unseen * len(bridges) * priors.FITTING**2, Ruling("play", pile, card, "legal", "play", hidden)
 
 
-def _flip(piles: PileState, pile: int, t: float) -> float:
+def _flip_odds(piles: PileState, pile: int, t: float) -> float:
     """The odds of a flip on this pile at that time, against a play."""
-    if _partner(piles, pile, t):
+    if _is_second_flip(piles, pile, t):
         return priors.PARTNER_AFTER(t - piles.flipped)
     return priors.FLIP_AFTER(t - piles.last)
 
 
-def _partner(piles: PileState, pile: int, t: float) -> bool:
+def _is_second_flip(piles: PileState, pile: int, t: float) -> bool:
     """Whether a flip on this pile would belong to the same stall as the latest one."""
     top, since = piles.stacks[pile], t - piles.flipped
     if piles.owed == pile:
@@ -230,7 +230,7 @@ def _neighbours(card: Card) -> list[Card]:
 
 
 def _candidates(reading: Reading, top: Stack | None) -> list[tuple[Card | None, float]]:
-    """An unread card is taken for each rank that would fit, so that the next card can tell which."""
+    """The cards that a reading may be. An unread card is tried as each rank that fits, so the next card can decide."""
     if reading.guesses:
         return _likelihoods(reading)
     fitting = _neighbours(top.card) if top and top.card and not top.card.is_joker else []
@@ -239,7 +239,7 @@ def _candidates(reading: Reading, top: Stack | None) -> list[tuple[Card | None, 
 
 @lru_cache(256)
 def _likelihoods(reading: Reading) -> list[tuple[Card | None, float]]:
-    """None stands for all the ranks that were not named."""
+    """The reading's sharpened probabilities. None stands for all the ranks that it does not name."""
     rest = max(0, 1 - sum(chance for _, chance in reading.guesses))
     sharp: list[tuple[Card | None, float]] = [(card, chance**priors.SHARPNESS) for card, chance in reading.guesses]
     sharp.append((None, 12 * (rest / 12) ** priors.SHARPNESS))
@@ -247,7 +247,7 @@ def _likelihoods(reading: Reading) -> list[tuple[Card | None, float]]:
     return [(card, odds / total) for card, odds in sharp if odds > priors.MISREAD * total]
 
 
-def _is(reading: Reading, known: Card | None) -> float:
+def _likelihood_of(reading: Reading, known: Card | None) -> float:
     """The likelihood of this reading, if it is of a card that is known already."""
     if not reading.guesses:
         return 1

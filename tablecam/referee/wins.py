@@ -13,9 +13,9 @@ WON, WON_IN_THE_END, STILL_WON = 0.985, 0.95, 0.05
 """The probability from which a winner is named: while more may yet be seen; once play has stopped for longer than a
 stall, or the video has ended; and once they have been named."""
 AFTER_SLAP = 0.8
-"""Seconds of quiet before a win is called, for a card or a slap that was still on its way."""
+"""Seconds of quiet before a win is called, in case a card or a slap is still on its way."""
 PLAYING_ON = 2
-"""Flips, or fitting cards from an announced winner, that show that the round was not over."""
+"""This many flips, or fitting cards from an announced winner, show that the round was not over."""
 COVER_STAYS = 0.5
 """Seconds for which a card must lie on a foul before that forfeits the round."""
 
@@ -29,12 +29,12 @@ class AnnouncedWin:
 
     @property
     def until(self) -> float:
-        """Cards that come after this are only being thrown in."""
+        """The time after which cards are only being thrown in, and are no longer plays."""
         return min(self.called, self.outcome.t + AFTER_SLAP)
 
     def played_on(self, transcript: Transcript) -> bool:
         signs = 0
-        for move in transcript.game.moves:
+        for move in transcript.history.moves:
             call = transcript.drafts.get(transcript.note(move).key)
             if move.t > self.until and not (call and call.corrected):
                 signs += isinstance(move, Flip | Reshuffle) and transcript.note(move).sure
@@ -43,36 +43,36 @@ class AnnouncedWin:
 
 
 def by_play(
-    game: RoundState, now: float, ended: bool, dealt_again: bool, named: AnnouncedWin | None, denied: float
+    state: RoundState, now: float, ended: bool, dealt_again: bool, announced: AnnouncedWin | None, denied: float
 ) -> Outcome | None:
-    """A person has `denied` that the round was won by that time."""
-    if not (named or ended) and now < game.transcript.last.t + AFTER_SLAP:
+    """The outcome that the play shows, if any. A person has said that no win up to the time `denied` is real."""
+    if not (announced or ended) and now < state.transcript.last.t + AFTER_SLAP:
         return None
-    wins = game.winners(now, ended, dealt_again)
+    wins = state.winners(now, ended, dealt_again)
     rest = 1 - sum(chance for chance, outcome in wins if outcome.t <= denied)
     wins = [(chance / rest, outcome) for chance, outcome in wins if outcome.t > denied and rest > 0]
-    if named and game.transcript.last.t <= named.called and named.outcome.reason != "forfeit":
-        before = named.outcome
+    if announced and state.transcript.last.t <= announced.called and announced.outcome.reason != "forfeit":
+        before = announced.outcome
         if before.reason in ("fewer_cards", "tie"):
             return before
         chance, outcome = next((win for win in wins if win[1].player == before.player), (0.0, before))
         if not wins or wins[0][0] < WON_IN_THE_END or chance > STILL_WON:
             return outcome if outcome.slap or not before.slap else before
     if not wins:
-        return game.drawn_out(now)
+        return state.stalemate(now)
     chance, outcome = wins[0]
-    last = game.transcript.last.t
-    over = ended or (game.counted and now > last + game.resumes_within)
-    slap_due = len(game.transcript.game.position.piles) > 1 and not outcome.slap
+    last = state.transcript.last.t
+    over = ended or (state.counted and now > last + state.resumes_within)
+    slap_due = len(state.transcript.history.position.piles) > 1 and not outcome.slap
     waited = ended or now >= max(last + SLAP * slap_due, outcome.t + AFTER_SLAP)
-    complete = waited and (outcome.slap or not game.house.require_slap)
-    return outcome if complete and chance >= (WON_IN_THE_END if over else WON) else game.drawn_out(now)
+    complete = waited and (outcome.slap or not state.house.require_slap)
+    return outcome if complete and chance >= (WON_IN_THE_END if over else WON) else state.stalemate(now)
 
 
-def with_forfeits(game: RoundState, calls: Drafts, outcome: Outcome | None, now: float) -> Outcome | None:
+def with_forfeits(state: RoundState, calls: Drafts, outcome: Outcome | None, now: float) -> Outcome | None:
     """A foul that play has gone on over loses the round. Among more than two, it only bars its player."""
-    transcript, rest = game.transcript, list[Seat](game.seats)
-    for foul, cover in transcript.game.fouls_standing(over=outcome is not None):
+    transcript, rest = state.transcript, list[Seat](state.seats)
+    for foul, cover in transcript.history.fouls_standing(over=outcome is not None):
         stays = cover is None or (transcript.note(cover).doubt < ACCUSE_BELOW and now > cover.t + COVER_STAYS)
         if foul.seat in rest and stays and calls[transcript.note(foul).key].verdict == "illegal":
             rest.remove(foul.seat)
@@ -80,6 +80,6 @@ def with_forfeits(game: RoundState, calls: Drafts, outcome: Outcome | None, now:
                 return Outcome((cover or transcript.last).t, rest[0], reason="forfeit")
     if outcome and outcome.player and outcome.player not in rest:
         return Outcome(
-            outcome.t, max(rest, key=lambda seat: transcript.game.position.shed.get(seat, 0)), reason="forfeit"
+            outcome.t, max(rest, key=lambda seat: transcript.history.position.shed.get(seat, 0)), reason="forfeit"
         )
     return outcome

@@ -77,6 +77,10 @@ class Position:
     def tops(self) -> tuple[Card | None, ...]:
         return tuple(pile[-1].card if pile else None for pile in self.piles)
 
+    @property
+    def cards(self) -> set[Card | None]:
+        return {laid.card for pile in self.piles for laid in pile}
+
     def size(self, pile: int) -> int:
         return sum(laid.size if isinstance(laid, Play) else 1 for laid in self.piles[pile])
 

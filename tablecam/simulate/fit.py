@@ -14,14 +14,14 @@ from typing import TypeAlias
 from tablecam.calls.schema import Call
 from tablecam.measurements import PileEvent, dot, unit
 from tablecam.referee.centre import CentrePiles
-from tablecam.referee.round_state import PASSING
+from tablecam.referee.round_state import EARLY_SLAP
 from tablecam.rules.round import RACE
 from tablecam.rules.speed import SLAP
 from tablecam.simulate.measured import Measured
 from tablecam.simulate.scoring import CARD_SLACK
 
-Sample: TypeAlias = tuple[float, bool]
-"""What the network said, and whether it was so."""
+LabelledOutput: TypeAlias = tuple[float, bool]
+"""The network's output, and whether the thing really happened."""
 Points: TypeAlias = list[tuple[float, float]]
 
 CURVES = {
@@ -33,12 +33,12 @@ CURVES = {
     "flipped": ((-4, -2.5, -1, 0.5, 2), 0.03, 100),
     "slapped": ((0.25, 0.5), 3, 20),
 }
-"""For each curve: where its bins part, its floor and its ceiling."""
+"""For each curve: the edges of its bins, its floor and its ceiling."""
 RATIOS = ("flipped", "slapped")
-"""These are likelihood ratios, and the others odds."""
-TRUSTS = [step / 10 for step in range(5, 18)]
-"""The simulator's arms would earn a little more than the last of these, but real ones come in at more angles."""
-ASTRAY = (0.002, 0.004, 0.008, 0.016)
+"""These curves are likelihood ratios, and the others are odds."""
+TRUST_CHOICES = [step / 10 for step in range(5, 18)]
+"""The values of `bearing_trust` to try. Simulated arms would fit a higher one, but real arms come in at more angles."""
+ASTRAY_CHOICES = (0.002, 0.004, 0.008, 0.016)
 LEAST_NO_SLAP = 0.2
 """People forget to slap more often than the bots do."""
 LEAST_MISFIT = 0.005
@@ -47,19 +47,19 @@ LEAST_MISFIT = 0.005
 
 @dataclass
 class Counts:
-    samples: defaultdict[str, list[Sample]] = field(default_factory=lambda: defaultdict(list))
+    samples: defaultdict[str, list[LabelledOutput]] = field(default_factory=lambda: defaultdict(list))
     bearings: list[list[float]] = field(default_factory=list)
     """For each play, how far its bearing falls short of pointing at each chair, the true player's first."""
     plays: list[tuple[Call, bool]] = field(default_factory=list)
-    """Each, and whether another player's card had just come to its pile."""
+    """Each play, and whether another player's card had just come to its pile."""
 
     def add(self, game: Measured) -> None:
         truth = game.truth.calls
         cards = [call for call in truth if call.type in ("play", "flip", "take_back")]
         began = min(call.t for call in truth if call.type == "round_start") + CARD_SLACK / 2
-        # With no speeds, the referee's clock keeps to the truth's.
-        told = [(t, replace(each, speed=None) if isinstance(each, PileEvent) else each) for t, each in game.told]
-        for centre in replace(game, told=told).refereed()[0].centres:
+        # Without speeds the referee detects no slow motion, so its times match the truth's.
+        timed = [(t, replace(each, speed=None) if isinstance(each, PileEvent) else each) for t, each in game.timed]
+        for centre in replace(game, timed=timed).refereed()[0].centres:
             events = [(each.event, each.pile) for each in centre.placed if began < each.event.t < cards[-1].t + SLAP]
             self._events(centre, [(event, pile) for event, pile in events if event.id in centre.tabletop.events], cards)
             self._slaps(centre, truth)
@@ -78,7 +78,7 @@ class Counts:
             laid = call is not None and call.type != "take_back"
             if not laid:
                 self.samples["taken"].append((event.taken, call is not None))
-            # The top, read again, is weighed apart from a card that is new.
+            # An old top that is read again is no sample: the referee weighs that case separately.
             again = any(each.card == event.face and each.pile == pile and each.t < event.t for each in cards)
             if laid or not (call or (event.face and again)):
                 self.samples[
@@ -101,15 +101,15 @@ class Counts:
         for end in (call for call in truth if call.type in ("stall", "round_won") and centre.observations):
             t = max((call.t for call in truth if call.type == "play" and call.t <= end.t), default=-math.inf)
             if centre.observations[0].t < t < centre.observations[-1].t + CARD_SLACK:
-                chances = (slap.chance for slap in centre.tabletop.slaps.values() if t - PASSING < slap.t < t + SLAP)
+                chances = (slap.chance for slap in centre.tabletop.slaps.values() if t - EARLY_SLAP < slap.t < t + SLAP)
                 self.samples["slapped"].append((max(chances, default=0), end.type == "round_won"))
 
     def fitted(self) -> dict[str, Points | float]:
-        """As `referee/counted.json` holds them."""
+        """The fitted values, in the form of `referee/counted.json`."""
         slaps = self.samples["slapped"]
         base = {name: _odds(self.samples[name]) if name in RATIOS else 1 for name in CURVES}
         samples = self.samples | {"slapped": [each for each in slaps if each[0]]}
-        trust, astray = max(product(TRUSTS, ASTRAY), key=lambda pair: self._bearings_fit(*pair))
+        trust, astray = max(product(TRUST_CHOICES, ASTRAY_CHOICES), key=lambda pair: self._bearings_fit(*pair))
         calm = [play.verdict != "legal" for play, raced in self.plays if not raced]
         beaten = [play.reason == "beaten" for play, raced in self.plays if raced]
         return {name: _curve(samples[name], base[name], *how) for name, how in CURVES.items()} | {
@@ -150,34 +150,34 @@ def _paired(events: list[tuple[PileEvent, int]], cards: list[Call]) -> dict[int,
 
 
 def _other_rank(hidden: Call, next_card: Call) -> bool:
-    """A card of the rank that was there before, or of the one that follows, changes no verdict."""
+    """Whether a hidden card matters. One of the same rank as the card before or after it changes no verdict."""
     return hidden.card is not None and all(
         not card or card.rank != hidden.card.rank for card in (hidden.on, next_card.card)
     )
 
 
-def _curve(samples: list[Sample], base: float, edges: Sequence[float], floor: float, ceiling: float) -> Points:
+def _curve(samples: list[LabelledOutput], base: float, edges: Sequence[float], floor: float, ceiling: float) -> Points:
     """The odds in each bin, at the bin's mean. A bin with no higher odds than the one before is pooled with it."""
-    bins: list[list[Sample]] = []
+    bins: list[list[LabelledOutput]] = []
     for low, high in pairwise((-math.inf, *edges, math.inf)):
         if own := [sample for sample in samples if low <= sample[0] < high]:
             bins.append(own)
-        while bins[1:] and _share([so for _, so in bins[-1]]) <= _share([so for _, so in bins[-2]]):
+        while bins[1:] and _share([real for _, real in bins[-1]]) <= _share([real for _, real in bins[-2]]):
             bins[-2:] = [bins[-2] + bins[-1]]
-    # A bin in which it was never so speaks for nearly all of its width.
+    # A bin with no true sample is placed at its 90th percentile, so that its low odds cover nearly all of it.
     means = (
-        fmean(said for said, _ in each)
-        if any(so for _, so in each)
-        else quantiles([said for said, _ in each], n=10)[-1]
+        fmean(output for output, _ in each)
+        if any(real for _, real in each)
+        else quantiles([output for output, _ in each], n=10)[-1]
         for each in bins
     )
     odds = (min(ceiling, max(floor, _odds(each) / base)) for each in bins)
     return [(_rounded(mean), _rounded(each)) for mean, each in zip(means, odds, strict=True)]
 
 
-def _odds(samples: Sequence[Sample]) -> float:
-    """Half a case is added on each side, so that a small count says little."""
-    true = sum(so for _, so in samples)
+def _odds(samples: Sequence[LabelledOutput]) -> float:
+    """The odds that a sample is true. Half a case is added on each side, so that a small count gives odds near 1."""
+    true = sum(real for _, real in samples)
     return (true + 0.5) / (len(samples) - true + 0.5)
 
 

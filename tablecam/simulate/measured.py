@@ -23,22 +23,22 @@ TICK = 1 / 15
 @dataclass(frozen=True)
 class Measured:
     truth: Truth
-    told: list[tuple[float, Measurement]]
-    """Each with the time at which it was told."""
+    timed: list[tuple[float, Measurement]]
+    """Each measurement, with the time at which the watcher sent it."""
     duration: float
 
     @classmethod
     def read(cls, path: Path) -> Self:
         stored = json.loads(lzma.decompress(path.read_bytes()))
-        told = [
+        timed = [
             (t, each) for t, line in stored["told"] if isinstance(each := serialisation.from_json(line), Measurement)
         ]
-        return cls(truth_of(stored["truth"]), told, stored["duration"])
+        return cls(truth_of(stored["truth"]), timed, stored["duration"])
 
     def refereed(self) -> tuple[Referee, list[Call]]:
         """The referee after the whole game, and every line that it gave."""
         referee = Referee(self.truth.house, Settings(self.truth.house).find_out)
-        lines = [line for each in ticked(self.told, self.duration, TICK) for line in referee.judge(each)]
+        lines = [line for each in ticked(self.timed, self.duration, TICK) for line in referee.judge(each)]
         return referee, lines + referee.finish(self.duration)
 
 
@@ -46,13 +46,13 @@ def measure(video: Path, folder: Path) -> Path:
     """Watch a film that has its truth beside it, and store what was measured in the folder."""
     truth = json.loads(video.with_suffix(".json").read_text(encoding="utf-8"))
     house = truth_of(truth).house
-    pipeline, told, t = Pipeline(Referee(house, Settings(house).find_out)), [], 0.0
+    pipeline, timed, t = Pipeline(Referee(house, Settings(house).find_out)), [], 0.0
     with Video(video) as frames:
         for frame in frames.at_full_speed():
             t, steps = frame.t, pipeline.see(frame)
-            told += [
+            timed += [
                 (t, serialisation.to_json(step.measurement)) for step in steps if not isinstance(step.measurement, Tick)
             ]
     path = folder / f"{video.stem}{MEASURED_SUFFIX}"
-    path.write_bytes(lzma.compress(json.dumps({"truth": truth, "duration": t, "told": told}).encode()))
+    path.write_bytes(lzma.compress(json.dumps({"truth": truth, "duration": t, "told": timed}).encode()))
     return path

@@ -15,14 +15,14 @@ from tablecam.simulate.script import Script
 WEAK_BEARING = 0.4
 """The length of a bearing that is little more than a guess."""
 UNSEEN_MASS = 0.1
-"""The cards that the pile network expects to have come unseen, where one did."""
+"""The `PileEvent.unseen` of the event that follows a dropped card."""
 FLIPPING = 0.6
 """Seconds that a flip takes, from reaching for the side pile."""
 
 
 @dataclass(frozen=True)
 class Noise:
-    """Each is the chance of that flaw, for every measurement that can have it."""
+    """Unless it says otherwise, each field is the chance of that flaw for every measurement that can have it."""
 
     dropped: float = 0.0
     dropped_cards: float = 0.0
@@ -42,9 +42,9 @@ class Noise:
     hovers: float = 0.0
     """A hand passes for a slap; a card that is only held over a pile is read."""
     confidence: float = 1.0
-    """Of every card that is read right."""
+    """The confidence of every reading that is right."""
     lag: float = 0.0
-    """The most seconds by which a measurement is told late."""
+    """The most seconds by which a measurement is sent late."""
 
 
 NOISY = Noise(
@@ -55,9 +55,9 @@ NOISY = Noise(
 
 @dataclass(frozen=True)
 class MeasuredScript:
-    """What a watcher told of a game, with the truth by the same clock."""
+    """What a watcher measured of a game, with the truth by the same clock."""
 
-    told: list[Timed]
+    timed: list[Timed]
     truth: tuple[Call, ...]
     duration: float
 
@@ -66,47 +66,47 @@ class MeasuredScript:
         return cls(measured(script), script.calls, script.duration)
 
     def retimed(self, clock: Callable[[float], float]) -> "MeasuredScript":
-        told: list[Timed] = []
-        for t, each in self.told:
+        timed: list[Timed] = []
+        for t, each in self.timed:
             if isinstance(each, Top):
                 each = replace(each, since=clock(each.since))
             elif isinstance(each, PileEvent | Slap | Gone | Reach):
                 each = replace(each, t=clock(each.t))
-            told.append((clock(t), each))
-        return MeasuredScript(told, tuple(replace(call, t=clock(call.t)) for call in self.truth), clock(self.duration))
+            timed.append((clock(t), each))
+        return MeasuredScript(timed, tuple(replace(call, t=clock(call.t)) for call in self.truth), clock(self.duration))
 
     def cut(self, start: float, end: float) -> "MeasuredScript":
-        """Nothing is known of how the cards that already lay there came."""
-        over = {each.id for t, each in self.told if t <= start and isinstance(each, Gone | Slap | PileEvent)}
-        gone = {each.id for t, each in self.told if t <= start and isinstance(each, Gone)}
-        faces = {each.at: each.reading for t, each in self.told if t <= start and isinstance(each, PileEvent)}
-        told: list[Timed] = []
-        for t, each in self.told:
+        """Keep only this stretch, as a video that begins in mid-round: nothing shows how the earlier cards came."""
+        over = {each.id for t, each in self.timed if t <= start and isinstance(each, Gone | Slap | PileEvent)}
+        gone = {each.id for t, each in self.timed if t <= start and isinstance(each, Gone)}
+        faces = {each.at: each.reading for t, each in self.timed if t <= start and isinstance(each, PileEvent)}
+        timed: list[Timed] = []
+        for t, each in self.timed:
             if t <= start and isinstance(each, Top) and each.id not in gone:
-                told.append((t, replace(each, reading=each.reading and faces.get(each.at, each.reading))))
+                timed.append((t, replace(each, reading=each.reading and faces.get(each.at, each.reading))))
             elif t <= end and (getattr(each, "id", None) not in over or (t > start and isinstance(each, Gone))):
-                told.append((t, each))
+                timed.append((t, each))
         truth = tuple(call for call in self.truth if start <= call.t <= end)
-        return MeasuredScript(told, truth, end).retimed(lambda t: max(0.0, t - start))
+        return MeasuredScript(timed, truth, end).retimed(lambda t: max(0.0, t - start))
 
     def slowed(self, times: float, start: float = 0.0) -> "MeasuredScript":
-        """From `start` on."""
-        told = [
+        """Slow the game down by a factor, from `start` on."""
+        timed = [
             (t, replace(each, speed=each.speed / times))
             if isinstance(each, PileEvent) and each.speed and each.t >= start
             else (t, each)
-            for t, each in self.told
+            for t, each in self.timed
         ]
-        return replace(self, told=told).retimed(lambda t: t + (times - 1) * max(0.0, t - start))
+        return replace(self, timed=timed).retimed(lambda t: t + (times - 1) * max(0.0, t - start))
 
-    def hurried(self, dice: random.Random, least: float, most: float) -> "MeasuredScript":
-        """The flips come so many seconds after the last card."""
+    def hurried(self, rng: random.Random, least: float, most: float) -> "MeasuredScript":
+        """Shorten each stall, so that its flips come between `least` and `most` seconds after the last card."""
         old, new = [0.0], [0.0]
         for stall, flip in zip(self.truth, self.truth[1:], strict=False):
             if (stall.type, flip.type) == ("stall", "flip"):
                 began = new[-1] + stall.t - old[-1]
                 old += [stall.t, flip.t - FLIPPING]
-                new += [began, began + dice.uniform(least, most) - FLIPPING]
+                new += [began, began + rng.uniform(least, most) - FLIPPING]
 
         def clock(t: float) -> float:
             i = max(0, bisect(old, t) - 1)
@@ -116,67 +116,67 @@ class MeasuredScript:
         return self.retimed(clock)
 
     def without(self, *places: complex | None) -> "MeasuredScript":
-        """These piles are out of view."""
-        hidden = {each.id for _, each in self.told if isinstance(each, Top) and each.at in places}
-        return replace(self, told=[(t, each) for t, each in self.told if getattr(each, "id", None) not in hidden])
+        """Leave out the piles at these places, as if they were out of view."""
+        hidden = {each.id for _, each in self.timed if isinstance(each, Top) and each.at in places}
+        return replace(self, timed=[(t, each) for t, each in self.timed if getattr(each, "id", None) not in hidden])
 
 
-def watched(script: Script, flaws: Noise, viewing: MeasuredScript | None = None) -> MeasuredScript:
-    viewing, spoiler = viewing or MeasuredScript.of(script), _NoiseSource(script, flaws)
-    return replace(viewing, told=[told for t, each in viewing.told for told in spoiler.spoil(t, each)])
+def watched(script: Script, noise: Noise, viewing: MeasuredScript | None = None) -> MeasuredScript:
+    viewing, source = viewing or MeasuredScript.of(script), _NoiseSource(script, noise)
+    return replace(viewing, timed=[noisy for t, each in viewing.timed for noisy in source.add_noise(t, each)])
 
 
 class _NoiseSource:
-    def __init__(self, script: Script, flaws: Noise) -> None:
-        self._script, self._flaws, self._ids = script, flaws, count(-1, -1)
+    def __init__(self, script: Script, noise: Noise) -> None:
+        self._script, self._noise, self._ids = script, noise, count(-1, -1)
         self._plays = {move.t for move in script.moves if move.kind in ("play", "flip")}
         self._missed: set[complex] = set()
         """The piles whose latest card was dropped."""
 
-    def spoil(self, t: float, each: Measurement) -> Iterator[Timed]:
+    def add_noise(self, t: float, each: Measurement) -> Iterator[Timed]:
         if not isinstance(each, Top | PileEvent | Slap | Gone):
             yield t, each
             return
-        # Each id has dice of its own, so that all that is told under it has the same flaws.
-        flaws, dice = self._flaws, random.Random(self._script.seed * 100_000 + each.id)
-        t += dice.uniform(0.5, 1) * flaws.lag
-        if dice.random() < flaws.dropped:
+        # Each id seeds its own generator, so that every version of a measurement has the same flaws.
+        noise, rng = self._noise, random.Random(self._script.seed * 100_000 + each.id)
+        t += rng.uniform(0.5, 1) * noise.lag
+        if rng.random() < noise.dropped:
             return
         if isinstance(each, Top | PileEvent) and each.face:
-            each = replace(each, reading=Reading(((each.face, flaws.confidence),)))
+            each = replace(each, reading=Reading(((each.face, noise.confidence),)))
         if isinstance(each, PileEvent) and each.face and each.t in self._plays:
-            yield from self._card(t, each, each.face, dice)
+            yield from self._card(t, each, each.face, rng)
         else:
             yield t, each
 
-    def _card(self, t: float, event: PileEvent, card: Card, dice: random.Random) -> Iterator[Timed]:
-        flaws, seats = self._flaws, self._script.seats
+    def _card(self, t: float, event: PileEvent, card: Card, rng: random.Random) -> Iterator[Timed]:
+        noise, seats = self._noise, self._script.seats
         event = replace(event, unseen=UNSEEN_MASS * (event.at in self._missed), unwatched=FLIPPING)
         self._missed.discard(event.at)
-        if dice.random() < flaws.dropped_cards:
+        if rng.random() < noise.dropped_cards:
             self._missed.add(event.at)
             return
-        other = Card((card.rank + dice.randrange(12)) % 13 + 1, card.suit or "S")
-        if dice.random() < flaws.misread:
+        other = Card((card.rank + rng.randrange(12)) % 13 + 1, card.suit or "S")
+        if rng.random() < noise.misread:
             event = replace(event, reading=Reading(((other, 0.6), (card, 0.35))))
-        if dice.random() < flaws.no_seat:
+        if rng.random() < noise.no_seat:
             event = replace(event, bearing=0j)
-        elif dice.random() < flaws.wrong_seat:
-            event = replace(event, bearing=WEAK_BEARING * TOWARDS[dice.choice(seats)])
-        elif dice.random() < flaws.surely_wrong_seat:
-            wrong = [flaws.misleading * TOWARDS[seat] for seat in seats if STRONG * TOWARDS[seat] != event.bearing]
-            event = replace(event, bearing=dice.choice(wrong))
-        if dice.random() < flaws.flip_unknown:
+        elif rng.random() < noise.wrong_seat:
+            event = replace(event, bearing=WEAK_BEARING * TOWARDS[rng.choice(seats)])
+        elif rng.random() < noise.surely_wrong_seat:
+            wrong = [noise.misleading * TOWARDS[seat] for seat in seats if STRONG * TOWARDS[seat] != event.bearing]
+            event = replace(event, bearing=rng.choice(wrong))
+        if rng.random() < noise.flip_unknown:
             event = replace(event, flipped=0)
-        elif dice.random() < flaws.flip_wrong:
+        elif rng.random() < noise.flip_wrong:
             event = replace(event, flipped=-event.flipped / 4)
         yield t, event
-        yield from self._strays(event, other, dice)
+        yield from self._strays(event, other, rng)
 
-    def _strays(self, after: PileEvent, card: Card, dice: random.Random) -> Iterator[Timed]:
-        bearing, t = STRONG * TOWARDS[dice.choice(self._script.seats)], after.t + dice.uniform(0.2, 1)
-        if dice.random() < self._flaws.stray_touches:
+    def _strays(self, after: PileEvent, card: Card, rng: random.Random) -> Iterator[Timed]:
+        bearing, t = STRONG * TOWARDS[rng.choice(self._script.seats)], after.t + rng.uniform(0.2, 1)
+        if rng.random() < self._noise.stray_touches:
             yield t + 0.3, Slap(next(self._ids), after.at, t, 0.2, bearing)
-        if dice.random() < self._flaws.hovers:
+        if rng.random() < self._noise.hovers:
             hover = PileEvent(next(self._ids), after.at, t, Reading.of(card), laid=0.02, bearing=bearing / STRONG)
             yield from ((t + 0.1, hover), (t + 0.3, Retracted(hover.id)))

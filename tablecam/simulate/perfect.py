@@ -10,7 +10,7 @@ from tablecam.rules.cards import Card
 from tablecam.simulate.script import HandMove, Script, Spot
 
 Timed: TypeAlias = tuple[float, Measurement]
-"""With the time at which it is told."""
+"""A measurement, with the time at which it is sent."""
 
 PITCH = 10.0
 """Centimetres between piles."""
@@ -21,31 +21,31 @@ HAND_SPEED = 100.0
 HAND_OVER = 0.1
 """Seconds for which a hand is over a pile before it gets there, and after it lets go."""
 PLAINLY = 4.0
-"""The log odds with which a flip is told from a play, and several cards from one."""
+"""The log odds that this watcher gives for a flip against a play, and for several cards against one."""
 
 
 def measurements_of(script: Script, tick: float = 0.25) -> list[Measurement]:
-    """In time order, with a `Tick` after each moment's measurements and at least every `tick` seconds."""
+    """The measurements in time order, with a `Tick` after each moment's and at least every `tick` seconds."""
     return ticked(measured(script), script.duration, tick)
 
 
-def ticked(told: list[Timed], duration: float, tick: float = 0.25, start: float = 0.0) -> list[Measurement]:
+def ticked(timed: list[Timed], duration: float, tick: float = 0.25, start: float = 0.0) -> list[Measurement]:
     ticks: list[Timed] = [(start + i * tick, Tick(0)) for i in range(int((duration - start) / tick) + 1)]
     result: list[Measurement] = []
-    for t, moment in groupby(sorted(told + ticks, key=lambda timed: timed[0]), key=lambda timed: timed[0]):
+    for t, moment in groupby(sorted(timed + ticks, key=lambda pair: pair[0]), key=lambda pair: pair[0]):
         result += [*(each for _, each in moment if not isinstance(each, Tick)), Tick(t)]
     return result
 
 
 def measured(script: Script) -> list[Timed]:
-    """Of a run it sees the last card only, as a camera would."""
+    """The measurements of a script, with no ticks. Only the last card of a run is seen, as by a camera."""
     watcher = _IdealWatcher(script)
     moves = [move for move in script.moves if move.t >= 0]
     moments = [(move.grab, watcher.take, move) for move in moves] + [(move.t, watcher.lay, move) for move in moves]
-    told: list[Timed] = [(0.0, Framing(0.0)), *watcher.set_out(), *_reaches(moves)]
+    timed: list[Timed] = [(0.0, Framing(0.0)), *watcher.set_out(), *_reaches(moves)]
     for _, see, move in sorted(moments, key=lambda moment: moment[0]):
-        told += see(move)
-    return told
+        timed += see(move)
+    return timed
 
 
 def _reaches(moves: list[HandMove]) -> Iterator[Timed]:
@@ -66,7 +66,7 @@ class MeasurementSource:
         self.tops: dict[complex, Top] = {}
 
     def top(self, at: complex, t: float, reading: Reading | None, number: int = 0) -> list[Measurement]:
-        """At a pile that is not followed, or as the first face of one that is."""
+        """A new top at a pile that is not followed, or the first face of one that is."""
         covered = [Gone(self.tops[at].id, t)] if at in self.tops else []
         self.tops[at] = Top(number or next(self.ids), at, t, reading)
         return [*covered, self.tops[at]]
@@ -75,7 +75,7 @@ class MeasurementSource:
         return [Gone(self.tops.pop(at).id, t, bare=True)] if at in self.tops else []
 
     def event(self, at: complex, t: float, reading: Reading | None, off: complex = 0, **seen: Any) -> list[Measurement]:
-        """At a followed pile, or so far `off` its middle. With no `reading`, no face is left there."""
+        """A change at a followed pile, or `off` its middle by so much. With no `reading`, no face is left there."""
         released = bool(reading and reading.card) and seen.get("laid", 1) > 0.5
         event = PileEvent(next(self.ids), at + off, t, reading, **{"released": released} | seen)
         if self.face_up(at):
@@ -88,9 +88,9 @@ class MeasurementSource:
 
 class _IdealWatcher:
     def __init__(self, script: Script) -> None:
-        self._script, self._teller = script, MeasurementSource()
+        self._script, self._source = script, MeasurementSource()
         self._cards: defaultdict[Spot, list[Card | None]] = defaultdict(list)
-        """None for each card that lies face down."""
+        """The cards at each spot, with None for each that lies face down."""
 
     def set_out(self) -> Iterator[Timed]:
         for move in self._script.moves:
@@ -111,26 +111,26 @@ class _IdealWatcher:
         spot, bearing = move.target, STRONG * TOWARDS[move.seat]
         if move.cards and move.kind != "hover":
             self._cards[spot] += [card if move.face_up else None for card in move.cards]
-            flipped, bundle = (PLAINLY if so else -PLAINLY for so in (move.kind != "play", len(move.cards) > 1))
+            flipped, bundle = (PLAINLY if true else -PLAINLY for true in (move.kind != "play", len(move.cards) > 1))
             yield from self._show(spot, move.t, bearing=bearing, flipped=flipped, bundle=bundle, speed=HAND_SPEED)
         elif move.kind == "slap" and (at := place(self._script, spot)) is not None:
-            yield move.t, Slap(next(self._teller.ids), at, move.t, 1, bearing)
+            yield move.t, Slap(next(self._source.ids), at, move.t, 1, bearing)
 
     def _show(self, spot: Spot, t: float, **seen: Any) -> Iterator[Timed]:
-        at, cards, teller = place(self._script, spot), self._cards[spot], self._teller
+        at, cards, source = place(self._script, spot), self._cards[spot], self._source
         if at is None:
             return
         reading = Reading.of(cards[-1]) if cards and cards[-1] else None
-        told = teller.event(at, t, reading, **seen) if spot.kind == "centre" else []
+        measurements = source.event(at, t, reading, **seen) if spot.kind == "centre" else []
         if not cards:
-            told += teller.bare(at, t)
-        elif spot.kind != "centre" if reading else at not in teller.tops or teller.face_up(at):
-            told += teller.top(at, t, reading)  # one back looks like another
-        yield from ((t, each) for each in told)
+            measurements += source.bare(at, t)
+        elif spot.kind != "centre" if reading else at not in source.tops or source.face_up(at):
+            measurements += source.top(at, t, reading)  # one back looks like another
+        yield from ((t, each) for each in measurements)
 
 
 def place(script: Script, spot: Spot) -> complex | None:
-    """None for cards in a hand."""
+    """Where a spot lies on the table, or None for cards in a hand."""
     along, end = (1 + 0j if TOWARDS[script.seats[0]].imag else 1j), (script.house.piles + 1) / 2
     towards = TOWARDS[spot.seat] if spot.seat else 0j
     match spot.kind:

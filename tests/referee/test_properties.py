@@ -85,9 +85,9 @@ def test_with_measurements_dropped_the_referee_is_never_stuck():
             continue
         ended = next(call.t for call in script.calls if call.type == "round_won")
         whole, flaws = MeasuredScript.of(script), Noise(dropped=random.Random(script.seed).choice([0.02, 0.1, 0.3]))
-        first = watched(script, flaws, replace(whole, told=[told for told in whole.told if told[0] <= ended]))
-        told = first.told + [told for told in whole.told if told[0] > ended]
-        referee, _ = refereed(script.house, replace(whole, told=told))
+        first = watched(script, flaws, replace(whole, timed=[each for each in whole.timed if each[0] <= ended]))
+        timed = first.timed + [each for each in whole.timed if each[0] > ended]
+        referee, _ = refereed(script.house, replace(whole, timed=timed))
         true, made = (
             [(call.t, call.card.rank, call.verdict) for call in calls if call.type == "play" and call.t > starts[1]]
             for calls in (script.calls, referee.calls)

@@ -88,7 +88,7 @@ def test_a_replay_without_the_silent_ticks_gives_the_same_game(number, made):
     """Each correction is made once so many ticks have given calls."""
     viewing = watched(script(number), replace(NOISY, dropped=0.03)).cut(0, 45)
     live, record, lines, calling = Referee(HOUSES[number]), [], [], 0
-    for each in ticked(viewing.told, viewing.duration, 0.2):
+    for each in ticked(viewing.timed, viewing.duration, 0.2):
         new = live.judge(each)
         if new or not isinstance(each, Tick) or not isinstance(record[-1], Tick | Correction):
             record.append(each)

@@ -179,6 +179,6 @@ def test_a_faint_slap_is_first_though_it_comes_back_to_gather():
 def test_a_card_that_was_played_is_in_no_stock_though_it_still_seems_to_lie_there(stale, holds):
     table = spit(top="QH")
     table.play("top QH 0" if stale else "bottom QC 0")
-    game = table.referee._rounds[0].game
+    game = table.referee._rounds[0].state
     stock = game.centre.before(TOP, table.t)
     assert (len(stock), game.holds(stock, stock)) == (1, holds)

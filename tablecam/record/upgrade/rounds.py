@@ -38,7 +38,7 @@ class RecallingReferee(Referee):
             for key, call in round_.recorded.items():
                 self._ledger.restore(call)
                 self._owners[key] = round_
-        self._now = self._forgot = self._watched = end
+        self._now = self._forgot_at = self._watched = end
 
 
 def _by_round(calls: Sequence[Call]) -> list[list[Call]]:
@@ -52,7 +52,7 @@ def _by_round(calls: Sequence[Call]) -> list[list[Call]]:
     return rounds
 
 
-class RecalledSpread(CentrePiles):
+class RecalledCentre(CentrePiles):
     """Where the piles lay was not recorded, so they are put in a plain row."""
 
     def __init__(self, house: HouseRules, opening: Call) -> None:
@@ -70,7 +70,7 @@ class RecalledSpread(CentrePiles):
 class RecalledRound(RoundReferee):
     def __init__(self, number: int, house: HouseRules, calls: Sequence[Call], start: Carryover, end: float) -> None:
         """The record went on until `end`."""
-        super().__init__(number, RecalledSpread(house, calls[0]), start)
+        super().__init__(number, RecalledCentre(house, calls[0]), start)
         self.ended = self._end = end
         self.recorded: Drafts = {}
         self._piles: list[list[Card | None]] = [[] for _ in calls[0].tops]
@@ -104,7 +104,7 @@ class RecalledRound(RoundReferee):
         cards = self._piles[call.pile or 0]
         if gathered := self.centres[-1].gathered:
             opening = next(iter(self.recorded.values()))
-            self.go_on(RecalledSpread(self.house, opening), gathered[0], reshuffled=True)
+            self.continue_with(RecalledCentre(self.house, opening), gathered[0], reshuffled=True)
         if call.type == "play" and cards[-1:] != [call.on]:
             self._find(f"under:{call.key}", call.t, call.pile or 0, call.on)
         self.centres[-1].observations.append(certain(call, call.corrected))
@@ -117,20 +117,25 @@ class RecalledRound(RoundReferee):
         self.centres[-1].observations.append(Observation(key, t, ((pile, 1.0),), Reading.of(card), certain="found"))
         self._piles[pile].append(card)
 
-    def _abandoned(self, game: RoundState) -> bool:
+    def _abandoned(self, state: RoundState) -> bool:
         """A round that the record had moved on from counted then, and still does."""
-        return (self.ended or 0) > self._end and super()._abandoned(game)
+        return (self.ended or 0) > self._end and super()._abandoned(state)
 
-    def _by_play(self, game: RoundState, now: float) -> Outcome | None:
+    def _by_play(self, state: RoundState, now: float) -> Outcome | None:
         won = self._won
-        if won and won.reason == "forfeit" and not game.transcript.game.fouls_standing(over=True) and self.corrected:
+        if (
+            won
+            and won.reason == "forfeit"
+            and not state.transcript.history.fouls_standing(over=True)
+            and self.corrected
+        ):
             won = None
-        if won and won.t > self._fixes.not_won_by:
+        if won and won.t > self._corrections.not_won_by:
             return won
-        return super()._by_play(game, now) if game.transcript.last.t > self._end or now > self._end else None
+        return super()._by_play(state, now) if state.transcript.last.t > self._end or now > self._end else None
 
-    def _drafts(self, game: RoundState, now: float) -> Drafts:
-        drafts = super()._drafts(game, now)
+    def _drafts(self, state: RoundState, now: float) -> Drafts:
+        drafts = super()._drafts(state, now)
         drafts = {key: call for key, call in drafts.items() if call.type not in KEPT or call.t > self._end}
         if self._at_first is None:
             self._at_first = drafts
