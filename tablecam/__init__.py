@@ -10,7 +10,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 
 __all__ = ["BadInputError", "Call", "LiveCall", "PlayerResult", "Result", "Seen", "SeenCard", "live", "read", "review"]
-_HOMES = {
+_MODULE_OF = {
     "BadInputError": "words.errors",
     "Call": "calls.schema",
     "LiveCall": "live.api",
@@ -35,6 +35,6 @@ else:
         """Each is imported as it is first used, so that `import tablecam` and `--help` stay quick."""
         if name == "live":  # The package of that name is called as the function.
             return import_module("tablecam.live")
-        if name not in _HOMES:
+        if name not in _MODULE_OF:
             raise AttributeError(f"module 'tablecam' has no attribute {name!r}")
-        return getattr(import_module(f"tablecam.{_HOMES[name]}"), name)
+        return getattr(import_module(f"tablecam.{_MODULE_OF[name]}"), name)

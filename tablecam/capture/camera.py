@@ -28,7 +28,7 @@ WIDTH, HEIGHT, RATE = 1280, 720, 30
 """The pixels and the frames a second that a camera is asked for. It may give others."""
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
 """Uncompressed, USB 2 carries only about 10 frames a second at this size."""
-RETRY = 1.0
+REOPEN_AFTER = 1.0
 """Seconds between attempts to open a camera that has gone."""
 SILENCE = 3.0
 """Seconds without a picture after which a camera counts as giving none. Some take two to start."""
@@ -132,13 +132,13 @@ class Camera(Feed):
         return (camera.path, camera.name) == (self.camera.path, self.name)
 
     def read(self, wait: float) -> Frame | None:
-        if not self._reader.is_alive() and time.monotonic() - self._tried > RETRY:
+        if not self._reader.is_alive() and time.monotonic() - self._tried > REOPEN_AFTER:
             self._reopen()
         return super().read(wait)
 
     def close(self) -> None:
         super().close()
-        self._reader.join(RETRY)
+        self._reader.join(REOPEN_AFTER)
 
     def _reopen(self) -> None:
         """Its index may now be another camera's, which must not take its place: that one may look at the players."""
@@ -188,7 +188,7 @@ def _open_once_allowed(camera: CameraName) -> cv2.VideoCapture | None:
     )
     deadline, capture = time.monotonic() + PERMISSION_WAIT, None
     while capture is None and time.monotonic() < deadline:
-        time.sleep(RETRY)
+        time.sleep(REOPEN_AFTER)
         capture = _open(camera)
     return capture
 

@@ -12,7 +12,7 @@ from tablecam.words.errors import BadInputError
 
 PORTS = {"https": 443, "rtsps": 322, "rtmps": 443}
 """The schemes that use TLS, with FFmpeg's usual port for each."""
-TIMEOUT = 4.0
+CERTIFICATE_TIMEOUT = 4.0
 """Seconds to wait for a camera's certificate."""
 
 
@@ -59,7 +59,7 @@ def _fingerprint(address: SplitResult) -> str:
 
 def _certificate(address: SplitResult, context: ssl.SSLContext) -> bytes:
     with (
-        socket.create_connection(place := _place(address), TIMEOUT) as plain,
+        socket.create_connection(place := _place(address), CERTIFICATE_TIMEOUT) as plain,
         context.wrap_socket(plain, server_hostname=place[0]) as secure,
     ):
         return secure.getpeercert(binary_form=True) or b""

@@ -12,8 +12,8 @@ from tablecam.capture.source import Feed
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import N_
 
-LONGEST_SIDE = 1920
-SHORTEST_SIDE = 120
+LONGEST_SENT = 1920
+SHORTEST_SENT = 120
 """Pixels. The phone's page sends nothing outside these, so anything else is refused before it is decoded."""
 MOST_DELAY = 2.0
 """Seconds. A picture that seems to have been longer on its way comes from a clock that has stopped or started anew."""
@@ -35,9 +35,9 @@ class Phone(Feed):
                 size = header.size
         except (OSError, Image.DecompressionBombError) as error:
             raise BadInputError("That is no JPEG picture.") from error
-        if max(size) > LONGEST_SIDE or min(size) < SHORTEST_SIDE:
+        if max(size) > LONGEST_SENT or min(size) < SHORTEST_SENT:
             raise BadInputError(
-                "Send pictures of {least} to {most} pixels a side.", least=SHORTEST_SIDE, most=LONGEST_SIDE
+                "Send pictures of {least} to {most} pixels a side.", least=SHORTEST_SENT, most=LONGEST_SENT
             )
         picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
         if picture is None:

@@ -18,9 +18,9 @@ from tablecam.capture.upright import Upright
 from tablecam.words.errors import BadInputError, cause, os_errors
 from tablecam.words.language import Message
 
-TIMEOUT = 4.0
+STREAM_TIMEOUT = 4.0
 """Seconds of silence after which a connection counts as cut."""
-RETRY = 0.5
+RECONNECT_AFTER = 0.5
 """Seconds between attempts to connect."""
 MOST_DRIFT = 1.0
 """Seconds by which a stream's clock may leave ours before it is set again."""
@@ -30,7 +30,7 @@ UNSTAMPED = {"mpjpeg", "mjpeg", "jpeg_pipe"}
 """These carry no times. FFmpeg makes some up, at 25 frames a second."""
 PUSHED = {"rtsp", "rtp", "sdp"}
 """These send each picture as it is taken. Others, such as HLS, send seconds at once, which must be played out."""
-OPTIONS = {"analyzeduration": "200000", "rtsp_flags": "prefer_tcp"}
+FFMPEG_OPTIONS = {"analyzeduration": "200000", "rtsp_flags": "prefer_tcp"}
 """By default FFmpeg studies five seconds before the first frame, and prefers UDP, which loses packets on Wi-Fi."""
 
 
@@ -73,7 +73,7 @@ class Stream(Feed):
 
     def close(self) -> None:
         super().close()
-        self._reader.join(RETRY)
+        self._reader.join(RECONNECT_AFTER)
 
     def _refusal(self, error: Exception) -> BadInputError:
         parts, command = _parts(self.url), f"tablecam cameras --trust {self.name}"
@@ -101,7 +101,7 @@ class Stream(Feed):
         return BadInputError(message)
 
     def _connect(self) -> InputContainer:
-        container = open_input(self.url, OPTIONS | options_for(_parts(self.url)), TIMEOUT)
+        container = open_input(self.url, FFMPEG_OPTIONS | options_for(_parts(self.url)), STREAM_TIMEOUT)
         if not container.streams.video or container.streams.video[0].codec_context is None:
             container.close()
             raise OSError(0, Message("it has no video that can be decoded"))
@@ -112,7 +112,7 @@ class Stream(Feed):
         while True:
             with suppress(av.FFmpegError, OSError), connected.pop() if connected else self._connect() as container:
                 self._deliver(container)
-            if self._closed.wait(RETRY):
+            if self._closed.wait(RECONNECT_AFTER):
                 return
 
     def _deliver(self, container: InputContainer) -> None:

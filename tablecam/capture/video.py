@@ -19,7 +19,7 @@ from tablecam.words.errors import BadInputError
 from tablecam.words.language import TerminalHint
 from tablecam.words.remarks import Remark
 
-QUEUED_FRAMES = 4
+DECODED_AHEAD = 4
 """Frames that are decoded ahead of a reader who is in no hurry."""
 QUEUED_BATCHES, BATCH_PIXELS, LARGEST_BATCH = 3, 6 * 1280 * 720, 12
 """Play comes in bursts. With most of a second in hand, watching seldom waits for decoding between them."""
@@ -69,7 +69,7 @@ class Video:
 
     def between(self, start: float, end: float) -> Iterator[Frame]:
         """The frames of one stretch, in seconds from the first frame."""
-        self._reading = _read_ahead(self._stretch(start, end), QUEUED_FRAMES)
+        self._reading = _read_ahead(self._stretch(start, end), DECODED_AHEAD)
         return self._reading
 
     def at_full_speed(self) -> Iterator[Frame]:

@@ -24,7 +24,7 @@ ODD = 0.25
 """The share of the photos that may be of no use and are only warned of. More means that something is wrong."""
 QUIET = 15.0
 """Seconds without a new card that end a showing, where there is no terminal in which to press Enter."""
-WAIT = 0.2
+KEY_POLL = 0.2
 """Seconds to wait for a frame before looking whether Enter was pressed."""
 INTERRUPTED = 130
 """The exit status that shells give for Ctrl-C."""
@@ -193,7 +193,7 @@ def _take_camera(calibration: "Calibration", source: str) -> None:
             enter.start()
         last_card = time.monotonic()
         while enter.is_alive() if attended else time.monotonic() - last_card < QUIET:
-            if frame := camera.read(WAIT):
+            if frame := camera.read(KEY_POLL):
                 for landing in watcher.watch(frame):
                     find = calibration.add_card(frame.picture, landing.quad, camera.name)
                     if len(find.crops) == 1:

@@ -15,17 +15,17 @@ from tablecam.words.language import N_, _, isolate, listed, ngettext
 if TYPE_CHECKING:
     from tablecam.decks.store import Deck
 
-LISTED = 13
+CARDS_NAMED = 13
 """Cards that are named in one line. Of more, only the number is given."""
 
 decks = typer.Typer(help="List, show, add, change and delete learned decks.", invoke_without_command=True)
-Name = Annotated[str, typer.Argument(help="The deck's name.")]
+DeckName = Annotated[str, typer.Argument(help="The deck's name.")]
 
 
 def some_cards(codes: list[str]) -> str:
     return (
         " ".join(isolate(shown(code)) for code in codes)
-        if len(codes) <= LISTED
+        if len(codes) <= CARDS_NAMED
         else ngettext("{n} card", "{n} cards", len(codes))
     )
 
@@ -90,7 +90,7 @@ def list_decks() -> None:
 
 
 @decks.command("show")
-def show_deck(name: Name) -> None:
+def show_deck(name: DeckName) -> None:
     """Show a deck's cards, and where its file is."""
     from tablecam.decks.store import load_deck
 
@@ -110,7 +110,7 @@ def add(
 
 
 @decks.command()
-def rename(name: Name, new_name: Annotated[str, typer.Argument(help="What to call it from now on.")]) -> None:
+def rename(name: DeckName, new_name: Annotated[str, typer.Argument(help="What to call it from now on.")]) -> None:
     """Give a deck another name."""
     from tablecam.decks.store import rename_deck
 
@@ -120,7 +120,7 @@ def rename(name: Name, new_name: Annotated[str, typer.Argument(help="What to cal
 
 @decks.command("take-out")
 def take_out(
-    name: Name, cards: Annotated[list[str], typer.Argument(help="Cards, such as QH, 10s, joker or back.")]
+    name: DeckName, cards: Annotated[list[str], typer.Argument(help="Cards, such as QH, 10s, joker or back.")]
 ) -> None:
     """Take cards that were learned wrongly out of a deck."""
     from tablecam.decks.store import load_deck, remove_cards
@@ -132,7 +132,7 @@ def take_out(
 
 
 @decks.command()
-def delete(name: Name) -> None:
+def delete(name: DeckName) -> None:
     """Delete a deck."""
     from tablecam.decks.store import delete_deck
     from tablecam.storage.settings import load_settings

@@ -23,18 +23,18 @@ events = typer.Typer(help="Run a knockout or a round robin.")
 
 EventName = Annotated[str, typer.Argument(metavar="NAME", help="The event's name.")]
 Person = Annotated[str, typer.Argument(metavar="PERSON")]
-Json = Annotated[bool, typer.Option("--json", help="Print a JSON line for each event.")]
+EventsJson = Annotated[bool, typer.Option("--json", help="Print a JSON line for each event.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
 
 
 @events.callback(invoke_without_command=True)
-def list_by_default(context: typer.Context, json: Json = False) -> None:
+def list_by_default(context: typer.Context, json: EventsJson = False) -> None:
     if context.invoked_subcommand is None:
         list_events(json)
 
 
 @events.command("list")
-def list_events(json: Json = False) -> None:
+def list_events(json: EventsJson = False) -> None:
     """List the events, oldest first."""
     from tablecam.record.events import all_events, open_event
     from tablecam.results.events import FORMATS
@@ -99,7 +99,7 @@ def leave(
 @events.command("show")
 def show_event(
     name: EventName,
-    json: Json = False,
+    json: EventsJson = False,
     sheet: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a sheet of one page.")] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE.csv", help="Write its matches for a spreadsheet.")] = None,
 ) -> None:

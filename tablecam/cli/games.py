@@ -14,18 +14,18 @@ from tablecam.words.language import Lazy, _, listed, ngettext
 
 games = typer.Typer(help="List, delete, export and import the records of past games.")
 
-Json = Annotated[bool, typer.Option("--json", help="Print a JSON line for each record.")]
+RecordsJson = Annotated[bool, typer.Option("--json", help="Print a JSON line for each record.")]
 RECORD_HELP = "A record's name in the list, its folder, or last."
 
 
 @games.callback(invoke_without_command=True)
-def list_by_default(context: typer.Context, json: Json = False) -> None:
+def list_by_default(context: typer.Context, json: RecordsJson = False) -> None:
     if context.invoked_subcommand is None:
         list_records(json)
 
 
 @games.command("list")
-def list_records(json: Json = False) -> None:
+def list_records(json: RecordsJson = False) -> None:
     """List the records, oldest first, with their sizes."""
     from tablecam.record.catalog import size_of, size_words
     from tablecam.record.digests import digests

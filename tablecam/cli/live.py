@@ -17,7 +17,7 @@ DEMO_NAMES = N_("Ana, Sam")
 BROWSER_START = 5.0
 """Seconds for which a start that only opens the running app stays, so that the browser's command is run."""
 
-Json = Annotated[bool, typer.Option("--json", help="Print the calls as JSON Lines, and open no browser.")]
+CallsJson = Annotated[bool, typer.Option("--json", help="Print the calls as JSON Lines, and open no browser.")]
 Browser = Annotated[bool, typer.Option("--browser/--no-browser", help="Open the page.")]
 Port = Annotated[
     int | None,
@@ -54,7 +54,7 @@ def live(
             help="A camera's number, device or name, phone, a stream's URL, or a video. Default: last time's camera.",
         ),
     ] = None,
-    json: Json = False,
+    json: CallsJson = False,
     browser: Browser = True,
     port: Port = None,
     video: Annotated[
@@ -107,7 +107,7 @@ def live(
         )
 
 
-def demo(json: Json = False, browser: Browser = True, port: Port = None) -> None:
+def demo(json: CallsJson = False, browser: Browser = True, port: Port = None) -> None:
     """Watch tablecam referee a short filmed game. It needs no camera."""
     from tablecam.capture.playback import Playback
     from tablecam.cli.serving import ServeOptions, run_session

@@ -8,7 +8,7 @@ import typer
 
 from tablecam.cli.options import port_number, with_settings
 from tablecam.cli.output import progress, say
-from tablecam.storage.outputs import Kind
+from tablecam.storage.outputs import OutputKind
 from tablecam.storage.settings import Settings
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import _, all_of
@@ -71,7 +71,7 @@ def review(
     several = not join and (len(sources) > 1 or (videos[0].is_dir() and not is_record(videos[0])))
     if open_page and several:
         raise BadInputError("--open shows one game at a time. Name one video or record.")
-    targets: dict[Kind, Path | None] = {
+    targets: dict[OutputKind, Path | None] = {
         "report": report,
         "csv": csv,
         "subtitles": subtitles,

@@ -19,7 +19,7 @@ SUFFIX = ".deck"
 SUMMARY = "deck.json"
 LARGEST_PART = 2_000_000
 """Bytes in one member of a deck's zip. A real one has a twentieth of that."""
-DAMAGE = (
+READ_ERRORS = (
     zipfile.BadZipFile,
     zlib.error,
     EOFError,
@@ -32,7 +32,7 @@ DAMAGE = (
 )
 """What reading a file that is no deck may raise."""
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 class DeckNameError(FieldError):
@@ -50,7 +50,7 @@ def deck_path(name: str) -> Path:
         not re.fullmatch(r"\w([\w '’.-]{0,38}\w)?", shape)
         or not re.match(r"\w", name)
         or ".." in name
-        or _DEVICES.match(name)
+        or _WINDOWS_DEVICES.match(name)
     ):
         raise DeckNameError(
             "{name} cannot be a deck's name. Use up to 40 letters, digits, spaces and dashes, as in kitchen-deck.",
@@ -115,7 +115,7 @@ def _stored_id(path: Path, _version: object) -> str | None:
     try:
         with zipfile.ZipFile(path) as archive:
             return id_in(json.loads(read_part(archive, SUMMARY)))
-    except (OSError, *DAMAGE):
+    except (OSError, *READ_ERRORS):
         return None
 
 

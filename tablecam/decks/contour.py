@@ -12,7 +12,7 @@ ASPECTS = (0.5, 0.85)
 """The least and the most that a card's width can be of its height, seen at a slant."""
 FULL = 0.9
 """The share of its bounding rectangle that a card fills, with round corners and a little perspective."""
-SMALLEST = 0.03
+LEAST_SHARE = 0.03
 """The least share of the picture that the card of a photo takes up."""
 
 
@@ -33,7 +33,7 @@ def card_contour(picture: Picture) -> Quad | None:
         patch = max(patches, key=cv2.contourArea)
         box = cv2.minAreaRect(patch)
         (short, long), area = sorted(box[1]), cv2.contourArea(patch)
-        if area > max(SMALLEST * difference.size, FULL * short * long) and ASPECTS[0] < short / long < ASPECTS[1]:
+        if area > max(LEAST_SHARE * difference.size, FULL * short * long) and ASPECTS[0] < short / long < ASPECTS[1]:
             corners = (cv2.boxPoints(box) + 0.5) / scale - 0.5
             return quads.portrait(quads.clockwise(corners[None])[0].astype(np.float32))
     return None

@@ -14,7 +14,7 @@ from tablecam.storage.home import make_folder, replacing, writing
 from tablecam.vision.sighting import Belief, Sighting
 from tablecam.words.errors import BadInputError
 
-SUMMARY = "draft.json"
+DRAFT_SUMMARY = "draft.json"
 
 
 class _SavedCrop(BaseModel):
@@ -46,14 +46,14 @@ def write_draft(folder: Path, calibration: Calibration) -> None:
     """Only what has changed is written."""
     finds = [_saved(find) for find in calibration.finds]
     text = _SavedDraft(target=calibration.target, finds=finds).model_dump_json().encode()
-    with writing(summary := folder / SUMMARY):
+    with writing(summary := folder / DRAFT_SUMMARY):
         if summary.exists() and summary.read_bytes() == text:
             return
         make_folder(folder.parent)
         folder.mkdir(exist_ok=True)
         pictures = {f"{digest(each.jpeg)}.jpg": each.jpeg for find in calibration.finds for each in find.crops}
-        for name, content in (*pictures.items(), (SUMMARY, text)):
-            if name == SUMMARY or not (folder / name).exists():
+        for name, content in (*pictures.items(), (DRAFT_SUMMARY, text)):
+            if name == DRAFT_SUMMARY or not (folder / name).exists():
                 with replacing(folder / name) as partial:
                     partial.write_bytes(content)
 
@@ -61,7 +61,7 @@ def write_draft(folder: Path, calibration: Calibration) -> None:
 def read_draft(folder: Path) -> Calibration | None:
     """None if there is none, or it is damaged."""
     try:
-        saved = _SavedDraft.model_validate_json((folder / SUMMARY).read_bytes())
+        saved = _SavedDraft.model_validate_json((folder / DRAFT_SUMMARY).read_bytes())
         finds = [_restored(find, folder) for find in saved.finds]
     except (OSError, ValueError, BadInputError):
         return None

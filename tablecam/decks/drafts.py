@@ -68,7 +68,7 @@ class Draft:
         return self.calibration
 
 
-class Drafts:
+class DraftStore:
     """Any thread may use it. A draft follows its deck through a new name, and ends when the deck is deleted."""
 
     def __init__(self) -> None:

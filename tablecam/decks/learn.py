@@ -135,7 +135,7 @@ def _letters(samples: list[_Sample]) -> dict[str, str]:
 def _lessons(samples: list[_Sample]) -> DeckAdaptation:
     letters, shown = _letters(samples), {sample.rank for sample in samples}
     meaning = GLYPH_RANKS | letters
-    everything = samples + [sample for kind in stand_ins.KINDS if kind not in shown for sample in _stand_ins(kind)]
+    everything = samples + [each for kind in stand_ins.DRAWN_KINDS if kind not in shown for each in _stand_ins(kind)]
     faces = [sample for sample in everything if sample.rank in crops.RANKS]
     suited = [sample for sample in samples if sample.specimen.suit]
     # Shown only some suits, the cheapest way to be right is to favour them, which would harm the others.

@@ -7,20 +7,20 @@ from tablecam.rules.cards import RANK_CODES, Card
 from tablecam.words.bidi import unmarked, western_digits
 from tablecam.words.language import _, pgettext
 
-_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
-_RANKS = {
+_RANK_WORDS = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
+_RANK_BY_WORD = {
     **{code.lower(): code for code in RANK_CODES},
-    **dict(zip(_WORDS, RANK_CODES, strict=True)),
+    **dict(zip(_RANK_WORDS, RANK_CODES, strict=True)),
     **{f"{number:0{digits}}": code for number, code in enumerate(RANK_CODES, 1) for digits in (1, 2)},
     "deuce": "2",
     "knave": "J",
 }
-_SUITS = {
+_SUIT_BY_WORD = {
     spelling: word[0].upper()
     for word, signs in (("club", "♣♧"), ("diamond", "♦♢"), ("heart", "♥♡"), ("spade", "♠♤"))
     for spelling in (word[0], word, word + "s", *signs)
 }
-_RANK, _SUIT = ("|".join(sorted(names, key=len, reverse=True)) for names in (_RANKS, _SUITS))
+_RANK, _SUIT = ("|".join(sorted(names, key=len, reverse=True)) for names in (_RANK_BY_WORD, _SUIT_BY_WORD))
 _COPY = r"(?: (?:copy|\d{1,3}))*"
 """What file managers and people add to tell a second photo from the first."""
 _COLOUR = "(?:red|black|blue)"
@@ -33,7 +33,7 @@ def card_named(words: str) -> str | None:
         return match[1].upper()
     for pattern in (rf"(?P<rank>{_RANK}) ?(?:of ?)?(?P<suit>{_SUIT})\d?", rf"(?P<suit>{_SUIT}) ?(?P<rank>{_RANK})"):
         if match := re.fullmatch(pattern + _COPY, plain):
-            return _RANKS[match["rank"]] + _SUITS[match["suit"]]
+            return _RANK_BY_WORD[match["rank"]] + _SUIT_BY_WORD[match["suit"]]
     return None
 
 

@@ -15,13 +15,13 @@ from tablecam.decks.specimen import OUTLINE, SIZE, Specimen
 from tablecam.vision.crops import RANKS
 
 TABLE = "TABLE"
-KINDS = (*RANKS, "BACK", TABLE)
+DRAWN_KINDS = (*RANKS, "BACK", TABLE)
 
 
 def stand_ins(kind: str) -> list[Specimen]:
-    """For one of `KINDS`, each in another maker's design."""
+    """For one of `DRAWN_KINDS`, each in another maker's design."""
     codes = [kind + suit for suit in "HS"] if len(kind) == 1 else [kind] * (6 if kind == TABLE else 2)
-    return [_drawn(code, 10 * KINDS.index(kind) + number) for number, code in enumerate(codes)]
+    return [_drawn(code, 10 * DRAWN_KINDS.index(kind) + number) for number, code in enumerate(codes)]
 
 
 def _drawn(code: str, seed: int) -> Specimen:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tablecam.decks.catalog import (
-    DAMAGE,
+    READ_ERRORS,
     SUMMARY,
     DeckNameError,
     deck_id,
@@ -239,7 +239,7 @@ def _opened(path: Path, content: bytes | None = None) -> Iterator[tuple[zipfile.
         raise BadInputError(
             "Cannot read the deck {path}: {cause}. Check the name, or copy it again.", path=path, cause=cause(error)
         ) from error
-    except DAMAGE as error:
+    except READ_ERRORS as error:
         raise DamagedDeckError(
             "The deck {path} is damaged, or is no deck. Copy it again, or teach it anew and replace it.", path=path
         ) from error

@@ -11,7 +11,7 @@ from tablecam.calls.words import Names, name_of, spoken
 from tablecam.measurements import Trouble
 from tablecam.words.language import _
 
-KEPT = 8
+MOST_ANNOUNCEMENTS = 8
 """More than can happen between two states that reach a page."""
 NAGGING = 120.0
 """Seconds before a poor picture is mentioned again. One at the very limit comes and goes all the time."""
@@ -40,7 +40,7 @@ class Announcement:
 
 class Announcer:
     def __init__(self) -> None:
-        self.items: deque[Announcement] = deque(maxlen=KEPT)
+        self.items: deque[Announcement] = deque(maxlen=MOST_ANNOUNCEMENTS)
         self._said: dict[int, Call] = {}
         self._nagged = -math.inf
         self._blind = False

@@ -27,7 +27,7 @@ from tablecam.storage.settings import load_settings
 from tablecam.words.errors import BadInputError
 
 TimedPicture: TypeAlias = tuple[float, Picture] | tuple[Picture, float]
-SMALLEST = 64
+SMALLEST_FRAME = 64
 """Pixels along a frame's shorter side. An array with fewer shows no card, and most likely has its axes mixed up."""
 
 
@@ -125,9 +125,9 @@ def _checked(pictures: Iterable[object]) -> Iterator[Frame]:
                     "Frame {n} must be a pair of a time in seconds and a picture: "
                     "a uint8 array of height × width × 3, at least {least} pixels each way.",
                     n=number,
-                    least=SMALLEST,
+                    least=SMALLEST_FRAME,
                 )
 
 
 def _is_bgr(picture: Picture) -> bool:
-    return picture.dtype == np.uint8 and picture.shape[2:] == (3,) and min(picture.shape[:2]) >= SMALLEST
+    return picture.dtype == np.uint8 and picture.shape[2:] == (3,) and min(picture.shape[:2]) >= SMALLEST_FRAME

@@ -27,7 +27,7 @@ STRING = r'"(?:[^"\\\n]|\\.)*"'
 STRINGS = rf"{STRING}(?:\s*\+\s*{STRING})*"
 SCRIPT_CALL = re.compile(rf"(?<![\w.])(_|ngettext|pgettext)\(\s*({STRINGS})(?:\s*,\s*({STRINGS}))?")
 
-Found = Iterator[tuple[int, str, tuple[str | None, ...], list[str]]]
+Extracted = Iterator[tuple[int, str, tuple[str | None, ...], list[str]]]
 
 
 def sources(*endings: str) -> list[Path]:
@@ -48,14 +48,14 @@ def messages() -> Catalog:
 
 
 # Babel's own readers of Python and JavaScript miss a message within the values of another, or within an f-string.
-def _in_python(file: io.BytesIO, *_: object, **__: object) -> Found:
+def _in_python(file: io.BytesIO, *_: object, **__: object) -> Extracted:
     for node in ast.walk(ast.parse(file.read())):
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in KEYWORDS:
             texts = (each.value if isinstance(each, ast.Constant) else None for each in node.args)
             yield node.lineno, node.func.id, tuple(text if isinstance(text, str) else None for text in texts), []
 
 
-def _in_script(file: io.BytesIO, *_: object, **__: object) -> Found:
+def _in_script(file: io.BytesIO, *_: object, **__: object) -> Extracted:
     source = file.read().decode()
     for call in SCRIPT_CALL.finditer(source):
         texts = ("".join(map(json.loads, re.findall(STRING, joined))) for joined in call.groups()[1:] if joined)

@@ -15,7 +15,7 @@ from tablecam.table.view import Polygon, TableView
 
 CROP_MARGIN = 0.68
 """Card heights from a pile's centre to the edge of the picture: room for a card that lands askew."""
-CARD_HEIGHT = 200
+MOST_CARD_PIXELS = 200
 """The most pixels that a card gets."""
 RECENTRE_AT = 0.3
 """Card heights by which a top card may lie off before the picture follows it. It would jump with every play."""
@@ -95,7 +95,7 @@ class Strip:
 
     def _placing(self) -> tuple[Array, tuple[int, int]]:
         across, down = self.centres[-1] - self.centres[0]
-        scale = min(1.0, CARD_HEIGHT / self.card)
+        scale = min(1.0, MOST_CARD_PIXELS / self.card)
         height = 2 * self.margin * self.card
         # A video needs even sides.
         size = round((math.hypot(across, down) + height) * scale / 2) * 2, round(height * scale / 2) * 2

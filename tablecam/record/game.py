@@ -8,7 +8,7 @@ from typing import Self
 
 from tablecam.calls import words
 from tablecam.calls.schema import Call, Correction, in_order
-from tablecam.record.log import AppliedCorrection, Record
+from tablecam.record.log import Record, StandingCorrection
 from tablecam.results.figures import Figures, figures
 from tablecam.results.people import Player
 from tablecam.results.results import Results
@@ -40,7 +40,7 @@ class RecordedGame:
     """What could not be seen, and what was wrong with the video or the record."""
     identity: str = ""
     """Tells it from every other game. A video and the record that was made from it have the same."""
-    made: Sequence[AppliedCorrection] = ()
+    made: Sequence[StandingCorrection] = ()
 
     @classmethod
     def of(cls, record: Record) -> Self:

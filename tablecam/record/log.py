@@ -50,7 +50,7 @@ def video_of(folder: Path, reviewed: Path | None, mark: str | None) -> Path | No
 
 
 @dataclass(frozen=True)
-class AppliedCorrection:
+class StandingCorrection:
     """A correction that stands."""
 
     correction: Correction
@@ -75,7 +75,7 @@ class Record:
     """Who played when. The names in `settings` decide nothing."""
     views: list[tuple[float, TableView]] = field(default_factory=list)
     """Where the piles lay, and about from when."""
-    made: list[AppliedCorrection] = field(default_factory=list)
+    made: list[StandingCorrection] = field(default_factory=list)
     marks: Marks = field(default_factory=Marks)
     notes: list[Remark] = field(default_factory=list)
     end: float = 0.0
@@ -230,7 +230,7 @@ class Record:
                 if correction.action == "undo":
                     del self.made[-1:]
                 else:
-                    self.made.append(AppliedCorrection(correction, self._standing.get(correction.id or 0)))
+                    self.made.append(StandingCorrection(correction, self._standing.get(correction.id or 0)))
                 self.edited = True
             case {"marks": stored}:
                 self.marks = Marks(tuple((x, y) for x, y in stored["piles"]), tuple(map(Seat, stored["seats"])))

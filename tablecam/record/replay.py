@@ -15,7 +15,7 @@ from tablecam.referee import serialisation
 from tablecam.referee.referee import Referee
 from tablecam.words.errors import BadInputError
 
-Entry: TypeAlias = Measurement | Correction | float
+ReplayEntry: TypeAlias = Measurement | Correction | float
 """The number is the time at which the picture ended."""
 
 
@@ -72,7 +72,7 @@ class Replay:
         self._note(correction, True)
         return calls
 
-    def _tell(self, entry: Entry, starts: dict[int, int]) -> None:
+    def _tell(self, entry: ReplayEntry, starts: dict[int, int]) -> None:
         """`starts` has the start of each round that was brought back, by the id of its misdeal."""
         if isinstance(entry, float):
             self.referee.finish(entry)
@@ -96,7 +96,7 @@ class Replay:
             self._held.append(held)
 
 
-def _entry(line: dict[str, Any]) -> Entry | None:
+def _entry(line: dict[str, Any]) -> ReplayEntry | None:
     with suppress(*UNREADABLE):
         if "finish" in line:
             return float(line["finish"])

@@ -21,7 +21,7 @@ import numpy as np
 from tablecam.capture.frame import Frame
 from tablecam.storage.home import append_whole
 
-MOST_PIXELS = 1280 * 720
+RECORDED_PIXELS = 1280 * 720
 """A larger picture is shrunk, so that encoding leaves the processor to the referee."""
 LEAST_STEP = 1 / 45
 """Seconds between frames, so that a camera at 60 frames a second is recorded at 30."""
@@ -29,11 +29,11 @@ QUEUED_FRAMES = 15
 """If the encoder or the disk falls further behind, frames are left out: the calls must not wait."""
 RESERVE = 100_000_000
 """Bytes of the disk that the video leaves free, for the log and for everything else on the computer."""
-RETRY = 2.0
+RETRY_WRITING_AFTER = 2.0
 """Seconds of the game between two attempts to go on, once the disk has refused the video."""
 LARGEST_FRAGMENT = 1_200_000
 """Bytes: the encoder's whole buffer, and half a second more at its highest rate."""
-TIME_BASE = Fraction(1, 1000)
+RECORDED_TIME_BASE = Fraction(1, 1000)
 MUXING = {
     # With `frag_discont` each fragment states its own time, so those of a resumed game can follow in the same file.
     "movflags": "empty_moov+default_base_moof+frag_discont+skip_trailer",
@@ -122,7 +122,7 @@ class VideoRecorder:
                     self._append(fragment)
                     self._size, self.failure = size, None
             except (OSError, av.FFmpegError) as error:
-                self.failure, retry_at = error, first.t + RETRY
+                self.failure, retry_at = error, first.t + RETRY_WRITING_AFTER
 
     def _append(self, fragment: bytes) -> None:
         """All of it or nothing, since no fragment could follow half of one."""
@@ -141,7 +141,7 @@ def _fragments(first: Frame, rest: Iterable[Frame], size: tuple[int, int], follo
     with av.open(muxed, "w", format="mp4", options=MUXING) as container:
         stream = container.add_stream("libx264", rate=30, options=ENCODING)
         stream.codec_context.width, stream.codec_context.height = size
-        stream.time_base = stream.codec_context.time_base = TIME_BASE
+        stream.time_base = stream.codec_context.time_base = RECORDED_TIME_BASE
         stream.codec_context.thread_count = 1
         if not follows and first.t >= LEAST_STEP:
             # Readers count from the first frame, and the video's time must be that of the calls.
@@ -185,11 +185,11 @@ def _boxes(file: BinaryIO) -> Iterator[tuple[bytes, int, int]]:
 
 
 def _fitted(size: tuple[int, int]) -> tuple[int, int]:
-    scale = min(1.0, math.sqrt(MOST_PIXELS / (size[0] * size[1])))
+    scale = min(1.0, math.sqrt(RECORDED_PIXELS / (size[0] * size[1])))
     return round(size[0] * scale) // 2 * 2, round(size[1] * scale) // 2 * 2
 
 
 def _picture(frame: Frame, size: tuple[int, int], t: float) -> av.VideoFrame:
     picture = av.VideoFrame.from_numpy_buffer(frame.fitted(size).packed(), format="yuv420p")
-    picture.pts, picture.time_base = round(t / TIME_BASE), TIME_BASE
+    picture.pts, picture.time_base = round(t / RECORDED_TIME_BASE), RECORDED_TIME_BASE
     return picture

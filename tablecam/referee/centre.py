@@ -18,7 +18,7 @@ from tablecam.rules.seats import Seat
 
 DRIFT = 0.3
 """The share of the way by which each laid card pulls the estimated middle of its pile towards itself."""
-PILE_RADIUS = 9
+PILE_EDGE = 9
 """Centimetres from the middle of a pile at which a card can still lie on its edge."""
 SCATTER = 2.6
 """Centimetres by which a card typically misses the middle of its pile."""
@@ -101,7 +101,7 @@ class CentrePiles:
         return [
             SlapObservation(slap.t, pile, self.seating.whose(slap.at, slap.bearing), priors.SLAPPED(slap.chance))
             for slap in sorted(self.tabletop.slaps.values(), key=lambda slap: slap.t)
-            if since < slap.t < until and (pile := nearest(self.piles, slap.at, PILE_RADIUS)) is not None
+            if since < slap.t < until and (pile := nearest(self.piles, slap.at, PILE_EDGE)) is not None
         ]
 
     def update(self, now: float) -> None:
@@ -180,7 +180,7 @@ class CentrePiles:
         for event in sorted(events, key=lambda event: event.t):
             piles, searched = self.piles, event.id not in tabletop.events
             in_a_stock = layout.house.game == "spit" and abs(layout.offset(event.at).imag) > STOCK_ROW[0]
-            pile = nearest(piles, event.at, SAME_PILE if searched else PILE_RADIUS)
+            pile = nearest(piles, event.at, SAME_PILE if searched else PILE_EDGE)
             if pile is not None and not in_a_stock:
                 observed = self._observation(event, layout, piles, searched)
                 weight = observed.chance_laid if observed and event.face else 0

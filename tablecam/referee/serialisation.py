@@ -10,7 +10,7 @@ from tablecam.measurements import Measurement, Reading, Trouble
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
 
-KINDS: dict[str, Callable[..., Measurement | Correction]] = {
+CLASS_BY_KIND: dict[str, Callable[..., Measurement | Correction]] = {
     kind.__name__.lower(): kind for kind in (*get_args(Measurement), Correction)
 }
 
@@ -23,7 +23,7 @@ def from_json(line: dict[str, Any]) -> Measurement | Correction:
     """Raises ValueError for a line that `to_json` did not write."""
     try:
         values = {name: READERS[name](value) if name in READERS else value for name, value in line.items()}
-        return KINDS[str(values.pop("kind"))](**values)
+        return CLASS_BY_KIND[str(values.pop("kind"))](**values)
     except (AttributeError, KeyError, TypeError) as error:
         raise ValueError(f"no measurement or correction: {line!r}") from error
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tablecam.record.game import RecordedGame
 from tablecam.reviewing.sources import ANNOTATED, VIDEO_SUFFIXES
-from tablecam.storage.outputs import Kind, Stamp, check_output, free_name, make_output_folder
+from tablecam.storage.outputs import OutputKind, Stamp, check_output, free_name, make_output_folder
 from tablecam.words.errors import BadInputError
 
 ENDINGS = {"report": ".html", "csv": ".csv", "subtitles": ".vtt", "annotate": ANNOTATED}
@@ -19,7 +19,7 @@ ENDINGS = {"report": ".html", "csv": ".csv", "subtitles": ".vtt", "annotate": AN
 class Outputs:
     """Each target is a file, or a folder in which every game gets a file named after its video."""
 
-    targets: dict[Kind, Path]
+    targets: dict[OutputKind, Path]
     """By option."""
     sources: list[Path]
     several: bool
@@ -85,7 +85,7 @@ class Outputs:
             write_csv(games, self.targets["csv"])
             self.wrote(self.targets["csv"])
 
-    def _write(self, option: Kind, target: Path, source: Path, game: RecordedGame) -> None:
+    def _write(self, option: OutputKind, target: Path, source: Path, game: RecordedGame) -> None:
         if option == "clip":
             from tablecam.media.clips import write_clips
 
@@ -101,7 +101,7 @@ class Outputs:
             _export(option, game, target, done)
         self.wrote(target)
 
-    def _is_folder(self, option: Kind) -> bool:
+    def _is_folder(self, option: OutputKind) -> bool:
         return option == "clip" or self.targets[option].is_dir() or (self.several and not self.targets[option].suffix)
 
     def _named(self, folder: Path, source: Path, stamp: Stamp) -> Path:

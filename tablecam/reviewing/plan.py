@@ -16,7 +16,7 @@ from tablecam.reviewing import video_records
 from tablecam.reviewing.sources import is_record
 from tablecam.rules.house import HouseRules
 from tablecam.rules.seats import Seat, is_seat
-from tablecam.storage.settings import FROM_THE_DEAL, HOUSE_KEYS, OPTIONS, Settings
+from tablecam.storage.settings import FROM_THE_DEAL, FROM_THE_OPTIONS, HOUSE_KEYS, Settings
 from tablecam.table.view import Marks
 from tablecam.words.errors import BadInputError
 from tablecam.words.language import N_, _, all_of
@@ -109,7 +109,7 @@ def _watching(settings: Settings, given: Settings, record: Record | None, video:
     settings, lost = without_lost_deck(settings)
     unusual = [key for key in HOUSE_KEYS if getattr(settings.house, key) != getattr(HouseRules(), key)]
     origins = {settings.origins.get(key, RECORD) for key in unusual + ["deck"] * bool(settings.deck)}
-    ordered = tuple(sorted(origins, key=lambda each: (each == OPTIONS, each)))
+    ordered = tuple(sorted(origins, key=lambda each: (each == FROM_THE_OPTIONS, each)))
     sheet = replace(_sheet(record, settings, given), time_trial=settings.house.time_trial)
     if "cards" in given.asked:
         sheet = _with_cards(sheet, given)

@@ -17,9 +17,9 @@ from tablecam.storage.home import numbered, replacing
 from tablecam.words.errors import BadInputError, os_errors
 from tablecam.words.language import N_, Message
 
-Kind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "clip", "drawing", "case", "truth", "sheet"]
+OutputKind: TypeAlias = Literal["report", "csv", "subtitles", "annotate", "clip", "drawing", "case", "truth", "sheet"]
 
-NOUNS: dict[Kind, str] = {
+NOUNS: dict[OutputKind, str] = {
     "report": N_("a report"),
     "csv": N_("a spreadsheet"),
     "subtitles": N_("a subtitle file"),
@@ -30,7 +30,7 @@ NOUNS: dict[Kind, str] = {
     "truth": N_("a test case"),
     "sheet": N_("an event's sheet"),
 }
-OPENINGS: dict[Kind, bytes] = {
+OPENINGS: dict[OutputKind, bytes] = {
     "report": rb'<!doctype html>.*<meta name="generator" content="tablecam report',
     "csv": rb"\xef\xbb\xbfvideo,id,t,time,round,[a-z_,]+,corrected,words(,stamp)?\r\n",
 }
@@ -41,7 +41,7 @@ PEEK = 256
 
 @dataclass(frozen=True)
 class Stamp:
-    kind: Kind
+    kind: OutputKind
     origin: str
     """Anything that tells one video, photo or game from all others. Only a hash of it is written."""
 
@@ -64,7 +64,7 @@ class Stamp:
         return b""
 
 
-def check_output(path: Path, kind: Kind) -> None:
+def check_output(path: Path, kind: OutputKind) -> None:
     """Raises BadInputError unless a file of this kind may be written there. Ask before the work starts."""
     if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
         raise BadInputError("Cannot write {path}: its folder is missing or read-only. Name another.", path=path)
@@ -94,7 +94,7 @@ def is_free(path: Path, stamp: Stamp) -> bool:
     return not os.path.lexists(path) or str(stamp).encode() in _ends(path)[1]
 
 
-def is_stamped(path: Path, kind: Kind) -> bool:
+def is_stamped(path: Path, kind: OutputKind) -> bool:
     return f"tablecam:{kind}:".encode() in _ends(path)[1]
 
 
@@ -108,7 +108,7 @@ def output(path: Path, stamp: Stamp) -> Iterator[Path]:
         _refuse_foreign(path, stamp.kind)
 
 
-def _refuse_foreign(path: Path, kind: Kind) -> None:
+def _refuse_foreign(path: Path, kind: OutputKind) -> None:
     head, tail = _ends(path)
     opens_so = kind in OPENINGS and re.match(OPENINGS[kind], head, re.DOTALL)
     if head and not (opens_so or f"tablecam:{kind}:".encode() in tail):

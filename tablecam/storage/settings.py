@@ -19,7 +19,7 @@ SEATING = (Seat.BOTTOM, Seat.LEFT, Seat.TOP, Seat.RIGHT)
 HOUSE_KEYS = tuple(f.name for f in fields(HouseRules))
 FROM_THE_DEAL = frozenset({"game", "players"})
 """The rules that the deal shows, unless an option or a setting says."""
-OPTIONS = N_("the options")
+FROM_THE_OPTIONS = N_("the options")
 NO_DECK = "none"
 """As a deck's name, it asks for the ordinary deck in place of a saved one."""
 
@@ -33,7 +33,7 @@ class Settings:
     unseated: tuple[str, ...] = ()
     """Names that were given without seats."""
     origins: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """For each setting that was loaded and is no default: `OPTIONS`, or the path of its file."""
+    """For each setting that was loaded and is no default: `FROM_THE_OPTIONS`, or the path of its file."""
     asked: frozenset[str] = field(default=frozenset(), compare=False)
     """Those that were given for this run, as options or with --config, and are not merely saved ones."""
     insisted: frozenset[str] = frozenset()
@@ -66,7 +66,7 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
     People who play `in_turns` may be more than the seats.
     """
     path = config or settings_path()
-    given = checked({key: value for key, value in flags.items() if value is not None}, Message(OPTIONS))
+    given = checked({key: value for key, value in flags.items() if value is not None}, Message(FROM_THE_OPTIONS))
     if "best_of" in given and "first_to" in given:
         raise BadInputError("--best-of and --first-to both say how long a match is. Give one of them.")
     stored = _not_overruled(_stored(config), given)
@@ -92,7 +92,7 @@ def load_settings(config: Path | None = None, *, in_turns: bool = False, **flags
         if isinstance(error, FieldError) and error.field in given:
             raise error.adding(TerminalHint("Settings were read from {path}.", path=path)) from None
         raise BadInputError("{problem} Settings were read from {path}.", problem=error, path=path) from error
-    origins = dict.fromkeys(stored, str(path)) | dict.fromkeys(given, OPTIONS)
+    origins = dict.fromkeys(stored, str(path)) | dict.fromkeys(given, FROM_THE_OPTIONS)
     asked = frozenset(values if config else given)
     deck, camera = chosen_deck(values.get("deck")), values.get("camera") or None
     insisted, surplus_waits = FROM_THE_DEAL.intersection(values), "names" in asked or "names" not in stored
@@ -135,7 +135,7 @@ def save_settings(settings: Settings, before: Settings) -> None:
             # This game's own rules were not in force, so a change to one shows only against the file.
             kept = _values(Settings(_house(stored | {"game": "speed"})))
             own = _rules_only_of(settings.house.game)
-            old |= {key: new[key] if before.origins.get(key) == OPTIONS else kept[key] for key in own}
+            old |= {key: new[key] if before.origins.get(key) == FROM_THE_OPTIONS else kept[key] for key in own}
         resting = _rules_of_the_other(settings.house.game)
         changes = {key: value for key, value in new.items() if value != old[key] and key not in resting}
         if settings.house.time_trial:  # Saved, it would give both players' cards in the next video to one of them.

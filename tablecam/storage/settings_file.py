@@ -18,7 +18,7 @@ from tablecam.words.names import clean_name, folded
 VERSION = 2
 MAX_BYTES = 64 * 1024
 """Far more than any settings need, so that a video given by mistake is not read."""
-KINDS: dict[str, type] = {
+VALUE_TYPES: dict[str, type] = {
     **dict.fromkeys(("doubles", "runs", "jokers", "stacking", "require_slap", "one_each_side", "children"), bool),
     **dict.fromkeys(("version", "side_pile", "players", "decks", "best_of", "first_to"), int),
     **dict.fromkeys(("game", "on_foul", "deck", "camera", "lang"), str),
@@ -90,15 +90,15 @@ def checked(values: Mapping[str, Any], source: object) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for spelled, value in values.items():
         key = key_of(spelled)
-        if key not in KINDS:
+        if key not in VALUE_TYPES:
             raise _unknown(spelled, source)
         if key in settings:
             raise BadInputError("{key} is set twice in {source}. Keep one.", key=key, source=source)
         if key == "camera" and type(value) is int:
             value = str(value)
-        if KINDS[key] not in (object, type(value)):
-            raise BadInputError(WRONG_KIND[KINDS[key]], key=spelled, source=source, value=repr(value))
-        if isinstance(value, Mapping) and (strays := [inner for inner in value if key_of(inner) in KINDS]):
+        if VALUE_TYPES[key] not in (object, type(value)):
+            raise BadInputError(WRONG_KIND[VALUE_TYPES[key]], key=spelled, source=source, value=repr(value))
+        if isinstance(value, Mapping) and (strays := [inner for inner in value if key_of(inner) in VALUE_TYPES]):
             raise BadInputError(
                 "{key} stands under {heading}. Move it above that line.", key=strays[0], heading=f"[{key}]"
             )
@@ -109,7 +109,7 @@ def checked(values: Mapping[str, Any], source: object) -> dict[str, Any]:
 
 
 def _unknown(spelled: str, source: object) -> BadInputError:
-    if close := difflib.get_close_matches(key_of(spelled), KINDS, 1):
+    if close := difflib.get_close_matches(key_of(spelled), VALUE_TYPES, 1):
         return BadInputError(
             "There is no setting {key}, in {source}. Did you mean {close}?",
             key=repr(spelled),
@@ -120,7 +120,7 @@ def _unknown(spelled: str, source: object) -> BadInputError:
         "There is no setting {key}, in {source}. The settings are: {keys}.",
         key=repr(spelled),
         source=source,
-        keys=Lazy(listed, sorted(KINDS)),
+        keys=Lazy(listed, sorted(VALUE_TYPES)),
     )
 
 

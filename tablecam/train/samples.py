@@ -33,7 +33,7 @@ ILLEGIBLE_SMEAR = 0.12
 """Card heights of motion blur past which no index is legible."""
 SYMMETRIC = {GLYPHS.index(glyph) for glyph in ("A", "8", "H", "V", "Т", "Д", "1", "JOKER")}
 _HALVING = np.array([[0.5, 0, -0.25], [0, 0.5, -0.25], [0, 0, 1]])
-_NOTHING = np.array([0, *[UNKNOWN] * 4, *[0] * 9], np.float32)
+_NO_CARD_TARGET = np.array([0, *[UNKNOWN] * 4, *[0] * 9], np.float32)
 
 
 def _recoloured(rng: Rng, picture: Picture) -> Picture:
@@ -155,7 +155,7 @@ def card_samples(rng: Rng, scene: LabelledScene) -> Iterator[TrainingSample]:
         answers = [kind, rank, suit, covered, card["fingers"], 1, *corners.ravel()]
         yield _card_crop(rng, scene, guess), np.array(answers, np.float32)
     for quad in _no_cards(rng, scene):
-        yield _card_crop(rng, scene, quad), _NOTHING
+        yield _card_crop(rng, scene, quad), _NO_CARD_TARGET
 
 
 def index_samples(rng: Rng, scene: LabelledScene) -> Iterator[TrainingSample]:

@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response
 
 from tablecam.decks.catalog import deck_names
-from tablecam.decks.drafts import Draft, Drafts
+from tablecam.decks.drafts import Draft, DraftStore
 from tablecam.decks.specimen import card_only, digest
 from tablecam.decks.store import missing_from
 from tablecam.live.camera_choice import CameraChoice
@@ -29,7 +29,7 @@ GUESSES = 3
 
 def calibrate_routes(session: Session, cameras: CameraChoice) -> APIRouter:
     """Every post but `leave` answers with the state of the page."""
-    router, drafts, teaching = APIRouter(), Drafts(), Teaching(session)
+    router, drafts, teaching = APIRouter(), DraftStore(), Teaching(session)
 
     def naming() -> dict[str, Any]:
         return {"stage": "name", "decks": deck_names(), "drafts": drafts.ids(), "unfinished": drafts.unfinished()}

@@ -21,7 +21,7 @@ from tablecam.web.bodies import Name
 from tablecam.web.pages import page
 from tablecam.words.names import caseless
 
-LISTED = 30
+GAMES_PER_PAGE = 30
 """Games on one page."""
 
 
@@ -37,16 +37,16 @@ def games_routes(archive: Archive, session: Session) -> APIRouter:
     @router.get("/games")
     def games_page(request: Request, number: Annotated[int, Query(alias="page", ge=1)] = 1) -> Response:
         every = digests()[::-1]
-        pages = max(1, math.ceil(len(every) / LISTED))
+        pages = max(1, math.ceil(len(every) / GAMES_PER_PAGE))
         number = min(number, pages)
-        games = every[(number - 1) * LISTED : number * LISTED]
+        games = every[(number - 1) * GAMES_PER_PAGE : number * GAMES_PER_PAGE]
         playing = session.broadcast.state.game.record
         return page(request, "games.html", games=games, number=number, pages=pages, about=about, playing=playing)
 
     @router.get("/space")
     def space_page(request: Request) -> Response:
         sizes = [(size_of(digest.folder), digest) for digest in digests()]
-        largest = sorted(sizes, key=lambda each: -each[0])[:LISTED]
+        largest = sorted(sizes, key=lambda each: -each[0])[:GAMES_PER_PAGE]
         rows = [
             (digest, size, sum(path.stat().st_size for path in videos_in(digest.folder))) for size, digest in largest
         ]

@@ -23,7 +23,7 @@ from tablecam.words.errors import BadInputError
 from tablecam.words.language import _
 from tablecam.words.names import folded
 
-MARGIN = 3
+END_PERCENT = 3
 """Percent of a chart's width that is left free at each end."""
 
 
@@ -53,7 +53,7 @@ class TimeChart:
     def of(cls, times: Sequence[tuple[datetime, float]], top: int, decimals: int) -> Self:
         points = [
             ChartPoint(
-                round(MARGIN + (100 - 2 * MARGIN) * (number / (len(times) - 1) if times[1:] else 0.5), 2),
+                round(END_PERCENT + (100 - 2 * END_PERCENT) * (number / (len(times) - 1) if times[1:] else 0.5), 2),
                 round(100 - 100 * seconds / top, 2),
                 at.date(),
                 _("{seconds} s", seconds=f"{seconds:.{decimals}f}"),

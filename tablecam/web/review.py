@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from tablecam.media.clips import clip_of, moment_of, picture_of
 from tablecam.media.exports.playable import frame_times
-from tablecam.media.report.page import STYLE, report_body, report_page
+from tablecam.media.report.page import REPORT_STYLE, report_body, report_page
 from tablecam.record.game import RecordedGame
 from tablecam.results.matches import Match
 from tablecam.results.rounds import PlayedRound
@@ -41,7 +41,7 @@ def review_routes(archive: Archive) -> APIRouter:
 
     @router.get("/report.css")
     def report_style() -> Response:
-        return FileResponse(STYLE, media_type="text/css")
+        return FileResponse(REPORT_STYLE, media_type="text/css")
 
     @router.get("/games/{name}")
     def review_page(request: Request, name: str) -> Response:

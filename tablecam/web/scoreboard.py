@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse, Response
 
 from tablecam.live.session import Session
-from tablecam.media.sheet.page import STYLE, board
+from tablecam.media.sheet.page import SHEET_STYLE, board
 from tablecam.web.guard import BOARD_STYLE, SCOREBOARD, Guard
 from tablecam.web.pages import page
 from tablecam.web.phone_link import invitation
@@ -23,7 +23,7 @@ def scoreboard_routes(session: Session, guard: Guard, open_network: Callable[[],
 
     @router.get(BOARD_STYLE)
     def board_style() -> Response:
-        return FileResponse(STYLE)
+        return FileResponse(SHEET_STYLE)
 
     @router.get(f"{SCOREBOARD}/events")
     async def scoreboard_events(request: Request) -> Response:

@@ -118,7 +118,7 @@ def system(monkeypatch, tmp_path):
     def use(capture, permission_wait=0):
         monkeypatch.setattr(cv2, "VideoCapture", lambda index, backend: capture(bus, index))
         backend = cv2.CAP_V4L2 if capture is V4l2 else cv2.CAP_DSHOW
-        settings = {"BACKEND": backend, "PERMISSION_WAIT": permission_wait, "RETRY": 0.02, "SILENCE": 0.1}
+        settings = {"BACKEND": backend, "PERMISSION_WAIT": permission_wait, "REOPEN_AFTER": 0.02, "SILENCE": 0.1}
         for name, value in (settings | {"enumerate_cameras": listed, "SOCKETS": sockets}).items():
             monkeypatch.setattr(camera, name, value, raising=False)
         return plug

@@ -50,7 +50,7 @@ def usb(monkeypatch):
         ]
 
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    for name, value in {"enumerate_cameras": listed, "RETRY": 0.02, "PERMISSION_WAIT": 0}.items():
+    for name, value in {"enumerate_cameras": listed, "REOPEN_AFTER": 0.02, "PERMISSION_WAIT": 0}.items():
         monkeypatch.setattr(camera, name, value)
     return bus
 

@@ -134,7 +134,7 @@ class HomeCamera(MjpegServer):
 
 def test_a_camera_with_its_own_certificate_is_named_as_such_and_only_that_one_is_trusted(tmp_path, monkeypatch):
     if int(av.__version__.partition(".")[0]) < 19:
-        monkeypatch.setattr("tablecam.capture.stream.OPTIONS", {"tls_verify": "1", "analyzeduration": "1"})
+        monkeypatch.setattr("tablecam.capture.stream.FFMPEG_OPTIONS", {"tls_verify": "1", "analyzeduration": "1"})
     with HomeCamera(tmp_path) as camera, HomeCamera(tmp_path) as neighbour:
         with pytest.raises(BadInputError, match="no authority vouches") as refusal:
             open_source(camera.url.replace("//", "//ana:hunter2@"))

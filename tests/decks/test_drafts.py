@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from tablecam.decks.calibration import DeckGoneError
 from tablecam.decks.catalog import deck_names
-from tablecam.decks.drafts import UNSAVED, Drafts
+from tablecam.decks.drafts import UNSAVED, DraftStore
 from tablecam.decks.learn import Validation
 from tablecam.decks.photos import the_card_in
 from tablecam.decks.store import delete_deck, remove_cards, rename_deck, stored_specimens
@@ -59,7 +59,7 @@ class Family(RuleBasedStateMachine):
         super().__init__()
         self.folder = tempfile.TemporaryDirectory()
         os.environ["TABLECAM_HOME"] = self.folder.name
-        self.drafts, self.stored, self.shown = Drafts(), {}, {}
+        self.drafts, self.stored, self.shown = DraftStore(), {}, {}
 
     def teardown(self):
         self.folder.cleanup()
@@ -95,7 +95,7 @@ class Family(RuleBasedStateMachine):
 
     @rule()
     def restart(self):
-        self.drafts = Drafts()
+        self.drafts = DraftStore()
 
     @invariant()
     def agrees(self):
@@ -109,7 +109,7 @@ def test_any_order_of_teaching_renaming_deleting_and_restarting():
 
 
 def test_a_card_that_was_taken_out_is_not_brought_back_by_a_renamed_decks_draft():
-    show(drafts := Drafts(), "a", "2C", "7S", learn=True)
+    show(drafts := DraftStore(), "a", "2C", "7S", learn=True)
     remove_cards("a", ["2C"])
     rename_deck("a", "b")
     show(drafts, "b", "KH", learn=True)
@@ -117,7 +117,7 @@ def test_a_card_that_was_taken_out_is_not_brought_back_by_a_renamed_decks_draft(
 
 
 def test_a_page_that_was_left_open_does_not_bring_back_a_deleted_deck(home):
-    draft = show(drafts := Drafts(), "a", "2C", learn=True)
+    draft = show(drafts := DraftStore(), "a", "2C", learn=True)
     delete_deck("a")
     with pytest.raises(DeckGoneError), drafts.editing(draft.id) as left_open:
         left_open.learn()
@@ -126,11 +126,11 @@ def test_a_page_that_was_left_open_does_not_bring_back_a_deleted_deck(home):
 
 @pytest.mark.parametrize("restart", [False, True])
 def test_a_card_whose_name_is_given_to_another_is_asked_about_and_never_learned_beside_it(restart):
-    draft = show(drafts := Drafts(), "a", "2C", "7S")
+    draft = show(drafts := DraftStore(), "a", "2C", "7S")
     two, seven = (find.key for find in draft.calibration.finds)
     with drafts.editing(draft.id):
         draft.answer(seven, "2C")
-    with (Drafts() if restart else drafts).editing(draft.id) as draft:
+    with (DraftStore() if restart else drafts).editing(draft.id) as draft:
         assert [(find.key, find.code) for find in draft.calibration.doubts] == [(two, "2C")]
         draft.answer(two, "2C")
         assert [find.key for find in draft.calibration.doubts] == [seven]
@@ -141,5 +141,5 @@ def test_a_card_whose_name_is_given_to_another_is_asked_about_and_never_learned_
 def test_a_draft_that_cannot_be_saved_says_so_and_can_still_be_learned(home):
     home.mkdir()
     (home / "drafts").touch()
-    assert show(Drafts(), "a", "2C", learn=True).calibration.warnings == [UNSAVED]
+    assert show(DraftStore(), "a", "2C", learn=True).calibration.warnings == [UNSAVED]
     assert cards("a") == {"2C"}

@@ -7,12 +7,12 @@ from typing import Literal, get_args
 from tablecam.calls.schema import Call
 from tablecam.calls.words import CAMERA, clock
 from tablecam.record.game import RecordedGame
-from tablecam.record.log import AppliedCorrection
+from tablecam.record.log import StandingCorrection
 from tablecam.results.rounds import PlayedRound
 from tablecam.words.language import N_, _, listed
 
 Level = Literal["sure", "corrected", "fairly sure", "not sure"]
-WORDS: dict[Level, tuple[str, str]] = {
+LEVEL_WORDS: dict[Level, tuple[str, str]] = {
     "sure": (N_("Sure"), N_("The referee is sure of this result")),
     "corrected": (N_("Corrected by the players"), N_("This result rests on the players' corrections")),
     "fairly sure": (N_("Fairly sure"), N_("The referee is fairly sure of this result")),
@@ -30,11 +30,11 @@ class Certainty:
 
     @property
     def grade(self) -> str:
-        return _(WORDS[self.level][0])
+        return _(LEVEL_WORDS[self.level][0])
 
     @property
     def sentence(self) -> str:
-        return _(WORDS[self.level][1])
+        return _(LEVEL_WORDS[self.level][1])
 
 
 def certainty(game: RecordedGame) -> Certainty:
@@ -93,7 +93,7 @@ def _doubts(played: PlayedRound, win: Call) -> list[str]:
     return [doubt for doubt, holds in checks.items() if holds]
 
 
-def _overturned(game: RecordedGame, made: AppliedCorrection) -> tuple[float, str] | None:
+def _overturned(game: RecordedGame, made: StandingCorrection) -> tuple[float, str] | None:
     """An answer to a question of the referee's overturns nothing."""
     correction, call = made.correction, made.call
     if correction.action == "add":

@@ -14,7 +14,7 @@ CARD_STEP = 5
 TIME_STEPS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800)
 MOST_TIME_LABELS = 6
 """As many as fit across a phone."""
-MARGIN = 0.02
+END_SHARE = 0.02
 """Share of the round left free at each end, so that the first and last marks are whole."""
 
 
@@ -47,7 +47,7 @@ def chart(game: RecordedGame, played: PlayedRound) -> Chart:
     high = max(low + CARD_STEP, math.ceil(max(every) / CARD_STEP) * CARD_STEP)
 
     def x(t: float) -> float:
-        return round(100 * (MARGIN + (1 - 2 * MARGIN) * min((t - start) / length, 1)), 2)
+        return round(100 * (END_SHARE + (1 - 2 * END_SHARE) * min((t - start) / length, 1)), 2)
 
     def y(left: int) -> float:
         return round(100 * (high - left) / (high - low), 2)

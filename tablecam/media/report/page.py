@@ -23,8 +23,8 @@ from tablecam.storage.outputs import Stamp, output
 from tablecam.words.language import N_
 from tablecam.words.templating import environment
 
-TEMPLATES = Path(__file__).with_name("templates")
-STYLE = TEMPLATES / "report.css"
+REPORT_FOLDER = Path(__file__).with_name("templates")
+REPORT_STYLE = REPORT_FOLDER / "report.css"
 LABELS = {"foul": N_("Foul"), "race": N_("Lost race"), "unsure": N_("Unsure")}
 
 
@@ -45,7 +45,7 @@ def report_page(game: RecordedGame, done: Callable[[float], None] = lambda share
 
 
 def report_body(game: RecordedGame, exhibits: Mapping[int, Exhibit], finish: PhotoFinish | None) -> str:
-    """The report for a page that has the whole video beside it, and `STYLE` among its style sheets."""
+    """The report for a page that has the whole video beside it, and `REPORT_STYLE` among its style sheets."""
     return _render("body.html", game, exhibits, finish, served=True)
 
 
@@ -85,7 +85,7 @@ def _render(
 
 @cache
 def _environment() -> jinja2.Environment:
-    templates = environment(TEMPLATES)
+    templates = environment(REPORT_FOLDER)
     templates.filters |= {"clock": clock, "exact_clock": exact_clock, "tone": tone}
     templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
     templates.globals |= {"GAMES": GAMES, "LABELS": LABELS, "SLOWER": SLOWER}

@@ -12,8 +12,8 @@ from tablecam.storage.outputs import Stamp, output
 from tablecam.words.language import N_, _
 from tablecam.words.templating import environment
 
-TEMPLATES = Path(__file__).with_name("templates")
-STYLE = TEMPLATES / "board.css"
+SHEET_FOLDER = Path(__file__).with_name("templates")
+SHEET_STYLE = SHEET_FOLDER / "board.css"
 HOW: dict[How, str] = {"camera": N_("by camera"), "typed": N_("typed"), "walkover": N_("walkover"), "bye": N_("bye")}
 LAST_ROUNDS = N_("Final"), N_("Semi-finals"), N_("Quarter-finals")
 MOST_CROSSED = 16
@@ -21,7 +21,7 @@ MOST_CROSSED = 16
 
 
 def board(draw: Draw) -> Markup:
-    """For a page that has `STYLE` among its style sheets."""
+    """For a page that has `SHEET_STYLE` among its style sheets."""
     return Markup(_environment().get_template("board.html").render(draw=draw))
 
 
@@ -44,7 +44,7 @@ def round_name(draw: Draw, number: int) -> str:
 
 @cache
 def _environment() -> jinja2.Environment:
-    templates = environment(TEMPLATES)
+    templates = environment(SHEET_FOLDER)
     templates.globals |= {"FORMATS": FORMATS, "HOW": HOW, "MOST_CROSSED": MOST_CROSSED}
     templates.filters["pair_words"] = pair_words
     templates.globals |= {"round_name": round_name, "set_aside_words": set_aside_words}

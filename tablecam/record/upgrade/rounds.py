@@ -17,7 +17,7 @@ from tablecam.referee.tabletop import Tabletop
 from tablecam.rules.cards import Card
 from tablecam.rules.house import HouseRules
 
-KEPT = ("stall", "foul", "hint")
+NOT_REJUDGED = ("stall", "foul", "hint")
 """Calls that rested on hands and stocks, of which nothing was recorded. They are not judged again."""
 
 
@@ -98,7 +98,7 @@ class RecalledRound(RoundReferee):
             self._won = Outcome(
                 call.t, call.player, bool(call.slap), call.reason, call.pile, call.taken_by, call.no_cards
             )
-        return key if call.type in KEPT else f"{call.type}:{self.number}"
+        return key if call.type in NOT_REJUDGED else f"{call.type}:{self.number}"
 
     def _lay(self, call: Call) -> None:
         cards = self._piles[call.pile or 0]
@@ -136,7 +136,7 @@ class RecalledRound(RoundReferee):
 
     def _drafts(self, state: RoundState, now: float) -> Drafts:
         drafts = super()._drafts(state, now)
-        drafts = {key: call for key, call in drafts.items() if call.type not in KEPT or call.t > self._end}
+        drafts = {key: call for key, call in drafts.items() if call.type not in NOT_REJUDGED or call.t > self._end}
         if self._at_first is None:
             self._at_first = drafts
         changed = {key for key in drafts.keys() | self._at_first.keys() if drafts.get(key) != self._at_first.get(key)}

@@ -2,12 +2,10 @@
 
 from tablecam.rules.cards import Card
 from tablecam.rules.seats import Seat
+from tablecam.rules.spit import FULL_STOCK, STOCK_PILES
 from tablecam.simulate.bots.race import Option, Race
 from tablecam.simulate.bots.stage import Stage
 from tablecam.simulate.script import HandMove, Spot, centre, side
-
-STOCK_PILES = 5
-FULL_STOCK = 15
 
 
 def away(seat: Seat) -> Spot:

@@ -11,7 +11,7 @@ from tablecam.simulate.world.kinematics import Hand
 SIGHT_CLEARANCE = 8.5
 """Centimetres from the line of sight to a pile's middle, at which a hand no longer hides the pile."""
 POSES_TRIED = 24
-HOMES = 3
+IDLE_POSES = 3
 """Of the random poses that are tried, an idle hand uses this many that hide the piles least."""
 
 
@@ -23,7 +23,7 @@ def idle_arms(rng: Rng, staging: Staging, number: int) -> list[Arm]:
         return max(0, SIGHT_CLEARANCE - staging.clearance(player, arm, hand))
 
     def homes(arm: int) -> list[Hand]:
-        return sorted((player.resting(arm) for _ in range(POSES_TRIED)), key=lambda hand: hides(arm, hand))[:HOMES]
+        return sorted((player.resting(arm) for _ in range(POSES_TRIED)), key=lambda hand: hides(arm, hand))[:IDLE_POSES]
 
     arms = [Arm(homes(arm), player.grip("open")) for arm in (0, 1)]
     if script.house.game == "speed" and not any(move.arm for move in script.moves if move.seat == script.seats[number]):

@@ -18,8 +18,8 @@ from tablecam.vision.pile import CROP_SIDE, FEATURES, RADIUS, WINDOW
 FILES = ("pile_frames.onnx", "pile_events.onnx")
 """The frame encoder's and the temporal model's."""
 _BATCH = {0: "batch"}
-_TOP = 255 - PIXEL_MEAN
-_RADIUS_STEP, _LEAN_STEP = float(RADIUS.max()) / _TOP, MAX_LEAN / _TOP
+_HIGHEST_INPUT = 255 - PIXEL_MEAN
+_RADIUS_STEP, _LEAN_STEP = float(RADIUS.max()) / _HIGHEST_INPUT, MAX_LEAN / _HIGHEST_INPUT
 
 
 class _BytePlanes(nn.Module):

@@ -23,7 +23,7 @@ POSE, CULL, TRACE, DEVELOP, MEASURE = range(5)
 JOBS = {POSE: POSE_JOBS, CULL: CULLINGS, TRACE: CROP_SIDE * CROP_SIDE, DEVELOP: CROP_SIDE * CROP_SIDE, MEASURE: 1}
 """The steps in order, each with its jobs in one frame. The jobs of a step do not depend on each other."""
 THREADS = 128
-_AROUND = np.dstack([AROUND.real, AROUND.imag]).astype(np.float32)
+_PIXEL_PLACES = np.dstack([AROUND.real, AROUND.imag]).astype(np.float32)
 
 
 @cache
@@ -83,7 +83,7 @@ def render(scripts: Array, textures: Textures, frames: int = FRAMES) -> Array:
     films, scratches = np.zeros(len(scripts), FILM_DTYPE), np.empty(frames, SCRATCH)
     for script, film in zip(scripts, films, strict=True):
         for step in JOBS:
-            _loop(step)(script, scratches, film, textures.prints, textures.tables, _AROUND)
+            _loop(step)(script, scratches, film, textures.prints, textures.tables, _PIXEL_PLACES)
     return films
 
 
@@ -91,7 +91,7 @@ class CudaRenderer:
     """Renders `count` scripts at a time. All its memory is taken once, as none may be freed during a CUDA capture."""
 
     def __init__(self, textures: Textures, count: int, frames: int = FRAMES) -> None:
-        self._constants = [cuda.to_device(array) for array in (textures.prints, textures.tables, _AROUND)]
+        self._constants = [cuda.to_device(array) for array in (textures.prints, textures.tables, _PIXEL_PLACES)]
         self._scripts = cuda.device_array(count, SCRIPT_DTYPE)
         self._scratches = cuda.device_array((count, frames), SCRATCH)
         self._bytes = cuda.to_device(np.zeros(count * FILM_DTYPE.itemsize, np.uint8))

@@ -21,7 +21,7 @@ from tablecam.train.pile.keyframes import (
 
 SECONDS = 6.6
 """How long the scripted play lasts. A film shows a part of it."""
-CARD_WIDTH = 6.3
+POKER_WIDTH = 6.3
 
 
 class Action(Enum):
@@ -164,7 +164,7 @@ class ScriptedTable:
         rng, at = self.rng, place + self.jitter(0.5)
         count, tilt = rng.choices([0, 1, 2, 4], [1, 3, 3, 6])[0], FACE_DOWN * rng.chance(0.09)
         # Along the row there is room only up to the next pile.
-        room = complex(rng.uniform(-1, 1) * (self.pitch - CARD_WIDTH) / 3, rng.uniform(-5, 5))
+        room = complex(rng.uniform(-1, 1) * (self.pitch - POKER_WIDTH) / 3, rng.uniform(-5, 5))
         cards = self._stack(at, count, tilt, min(self.scatter, 1.4), self.twist)
         return ScriptedPile(at, room / SECONDS * rng.chance(0.3), cards)
 
