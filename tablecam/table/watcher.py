@@ -176,8 +176,10 @@ class Watcher:
         if plain := [card.quad for card in cards if card.fingers < HELD_SHARE and table.shows(card)]:
             quad = plain[int(stable.t / CHECK_EVERY) % len(plain)]
             self._check.measure(stable.frame.luma, mapped(quad, table.finder.to_frame(stable)))
+        # Once piles are followed, only their tops count: a fan that is held beside them reads badly in any deck.
         for number, card in faces.items():
-            self._check.count_reading(number, card.belief)
+            if not table.trackers or any(card is tracker.top for tracker in table.trackers):
+                self._check.count_reading(number, card.belief)
         self._poor = bool(faces) and self._check.informed and bool(self._check.limits_passed())
         self._most = max(self._most[0], len(tops)), max(self._most[1], len(faces))
         if table.finder.mirrored:

@@ -34,6 +34,7 @@ def test_people_get_the_calls_the_result_and_the_way_to_a_report(home):
     assert winner == ["Ana wins round 1.", "Ana wins the match."]
     assert (match, counts) == ("Match score: Ana 1, Sam 0.", "38 plays, 1 foul, 1 lost race, 0 unsure.")
     assert "--report game.html" in run.err
+    assert "Warning" not in run.err  # A fan in this video is read badly, which says nothing about the deck.
     assert not home.exists()
 
 
