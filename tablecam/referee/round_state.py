@@ -260,7 +260,8 @@ class RoundState(ABC):
                 for other, (also, theirs) in last_cards.items()
                 if other != seat and self._ahead(outcome, last_card, other, theirs)
             )
-            claims.append((odds * out * likelihood, outcome))
+            # A slap may be timed a moment before the last card, but the round is not won until that card is down.
+            claims.append((odds * out * likelihood, replace(outcome, t=max(outcome.t, (last_card or outcome).t))))
         return claims
 
     def _ahead(self, win: Outcome, last_card: Play | None, other: Seat, theirs: Play | None) -> bool:

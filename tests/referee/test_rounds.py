@@ -13,6 +13,17 @@ def test_the_player_who_is_out_and_slaps_wins():
     assert (table.wins(), table.score.round_winner) == ([(TOP, True)], TOP)
 
 
+def test_a_win_is_not_dated_before_the_winners_last_card():
+    """The hand that lays it can pass for a slap a moment sooner. The report counts no card that follows the win."""
+    table = Table()
+    table.shed(BOTTOM, 19)
+    table.slap(BOTTOM, pile=1)
+    table.shed(BOTTOM, 1, after=0.1)
+    table.wait(10)
+    [won] = table.calls("round_won")
+    assert (won.player, won.slap, won.t) == (BOTTOM, True, table.calls("play")[-1].t)
+
+
 def test_of_two_who_are_out_the_first_to_slap_wins():
     table = Table()
     table.shed(BOTTOM, 19)
