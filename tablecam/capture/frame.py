@@ -44,6 +44,11 @@ class Frame:
     def thumbnail(self) -> Thumbnail:
         return Thumbnail.of(self.luma, self.u, self.v)
 
+    @cached_property
+    def half(self) -> Picture:
+        """Y, U and V, at half the width and height."""
+        return cv2.merge([halved(self.luma), self.u, self.v])
+
     def fitted(self, size: tuple[int, int]) -> "Frame":
         """At another even size, for a video that cannot change its own. Another shape gets black bars."""
         if size == self.size:

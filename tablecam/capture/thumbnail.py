@@ -1,6 +1,7 @@
 """A frame at a size where finding motion costs next to nothing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -29,6 +30,17 @@ class Thumbnail:
     """Y, U and V."""
     step: int
     """Pixels of the frame to one of `colour`."""
+
+    @cached_property
+    def texture(self) -> Picture:
+        """A small square of what is left once each row and each column has lost its own brightness.
+
+        The bands from a mains lamp are all in that brightness, so two frames can be compared without them.
+        """
+        small = cv2.resize(cv2.resize(self.grey, (128, 128)), (64, 64), interpolation=cv2.INTER_AREA)
+        light = cv2.log(small + np.float32(1))
+        light = light - light.mean(1, keepdims=True)
+        return np.asarray(light - light.mean(0))
 
     def picture(self) -> Picture:
         """In OpenCV's colours, at the size of `grey`."""

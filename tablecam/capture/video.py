@@ -3,7 +3,7 @@
 import math
 import queue
 import threading
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
@@ -72,9 +72,9 @@ class Video:
         self._reading = _read_ahead(self._stretch(start, end), DECODED_AHEAD)
         return self._reading
 
-    def at_full_speed(self) -> Iterator[Frame]:
-        """Every frame, for watching as fast as can be: decoding runs far ahead, and makes the thumbnails too."""
-        frames = (frame for frame in self._stretch(0.0, math.inf) if frame.thumbnail)
+    def at_full_speed(self, prepare: Callable[[Frame], Frame]) -> Iterator[Frame]:
+        """Every frame, for watching as fast as can be. Decoding runs far ahead, and its thread calls `prepare` too."""
+        frames = map(prepare, self._stretch(0.0, math.inf))
         batch = min(LARGEST_BATCH, BATCH_PIXELS // math.prod(self.size)) or 1
         self._reading = _read_ahead(frames, QUEUED_BATCHES, batch)
         return self._reading

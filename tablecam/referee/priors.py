@@ -40,7 +40,7 @@ RELEASED, LAID, LAID_UNREAD = _counted("released"), _counted("laid"), _counted("
 read under fingers, and where it was not read."""
 TAKEN = _counted("taken")
 """The same for a card having been taken back."""
-UNSEEN, LEAST_UNSEEN = _counted("unseen"), Curve({0: 0.0001, 0.1: 0.025})
+UNSEEN, LEAST_UNSEEN = _counted("unseen"), Curve({0: 0.0001, 0.1: 0.025, 0.3: 0.2})
 """From the mass outside all events to the odds that a card came unseen. The second is a floor, since real hands hide
 more than simulated ones do."""
 FLIP_RATIO, BUNDLE_RATIO, SLAPPED = _counted("flipped"), Curve({-3: 1, 3: 10}), _counted("slapped")
@@ -81,8 +81,6 @@ STRAY = Curve({25: 0.02, 400: 0.001})
 # Readings.
 SHARPNESS = 2.2
 """The power to which a reading's probabilities are raised, since the mean of several looks understates them."""
-HELD_BESIDE = 0.01
-"""The chance that a card which was never read free of fingers is not the one that was laid, but one held beside it."""
 MISREAD = 1e-5
 SAME_SUIT, LIKE_SUIT, OTHER_SUIT = 4, 0.03, 0.0005
 """Factors for a reading being of a known card of its rank, by its suit. In a blur, a heart passes for a diamond."""

@@ -293,6 +293,8 @@ class Transcript:
 
     def _excuse(self, observed: Observation, ruling: Ruling, beaten: bool) -> str | None:
         """The reason, if there is one, to say `unsure` of a play that would otherwise be a foul."""
+        if not (observed.released or observed.certain):
+            return "held"  # some card was laid, but the one that was read may be another, held beside the pile
         if observed.poor:
             return "poor_picture"
         if likeliest(observed.whose, SURELY_THEIRS) is None:
@@ -314,7 +316,8 @@ class Transcript:
 
 
 def _with_takers(steps: Sequence[PathStep]) -> list[PathStep]:
-    """Revise whose each card was by the hand that took it back, which is mostly the same player's."""
+    """Revise whose each card was by the hand that took it back, which is mostly the same player's. A card that is
+    taken back has lain there, so it counts as released."""
     result, tops = list(steps), dict[int, tuple[int, Observation]]()
     for number, (event, ruling, _) in enumerate(steps):
         if ruling is None or ruling.kind == "nothing" or not isinstance(event, Observation):
@@ -324,7 +327,7 @@ def _with_takers(steps: Sequence[PathStep]) -> list[PathStep]:
             other = (1 - priors.OWN_FOUL) / max(1, len(event.whose) - 1)
             takers = {seat: chance * priors.OWN_FOUL + (1 - chance) * other for seat, chance in event.whose.items()}
             whose = shares({seat: chance * takers.get(seat, other) for seat, chance in laid.whose.items()})
-            result[at] = result[at]._replace(event=replace(laid, whose=whose))
+            result[at] = result[at]._replace(event=replace(laid, whose=whose, released=True))
         tops.pop(ruling.pile, None)
         if ruling.kind == "play":
             tops[ruling.pile] = number, event

@@ -79,9 +79,6 @@ def transitions(piles: PileState, observed: Observation, house: HouseRules) -> T
         if top and top.beneath:
             shows = _likelihood_of(reading, top.beneath.card) + _sticks_out(piles, reading) / priors.TOP_AGAIN
             yield on_pile * shows * _going_back(observed, top), Ruling("take_back", pile, top.card)
-        if top and reading.guesses and not observed.released:  # a card was laid, but the reading is of another
-            another = observed.laid * (1 - turned) * priors.HELD_BESIDE * priors.ANY_RANK
-            yield on_pile * another, Ruling("play", pile, None, "unknown")
         for card, likelihood in _candidates(reading, top):
             odds = on_pile * observed.laid * likelihood
             odds *= priors.SEEN_BEFORE if house.deck_count == 1 and _played(piles, card) else 1

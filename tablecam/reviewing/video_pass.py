@@ -57,7 +57,7 @@ class VideoPass:
         if max(self.video.size) < NARROWEST:
             raise self._too_small()
         held: list[Call] = []
-        for frame in self.video.at_full_speed():
+        for frame in self.video.at_full_speed(self._pipeline.table.prepare):
             steps = self._pipeline.miss(self.t + GAP) if self._begun and frame.t - self.t > GAP else []
             steps += self._pipeline.see(frame)
             self.t = frame.t

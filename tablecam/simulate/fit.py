@@ -157,12 +157,13 @@ def _other_rank(hidden: Call, next_card: Call) -> bool:
 
 
 def _curve(samples: list[LabelledOutput], base: float, edges: Sequence[float], floor: float, ceiling: float) -> Points:
-    """The odds in each bin, at the bin's mean. A bin with no higher odds than the one before is pooled with it."""
+    """The odds in each bin, at the bin's mean. A bin with no higher odds than the one before, or with no true
+    sample, is pooled with it."""
     bins: list[list[LabelledOutput]] = []
     for low, high in pairwise((-math.inf, *edges, math.inf)):
         if own := [sample for sample in samples if low <= sample[0] < high]:
             bins.append(own)
-        while bins[1:] and _share([real for _, real in bins[-1]]) <= _share([real for _, real in bins[-2]]):
+        while bins[1:] and (_odds(bins[-1]) <= _odds(bins[-2]) or not any(real for _, real in bins[-1])):
             bins[-2:] = [bins[-2] + bins[-1]]
     # A bin with no true sample is placed at its 90th percentile, so that its low odds cover nearly all of it.
     means = (

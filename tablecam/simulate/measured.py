@@ -48,7 +48,7 @@ def measure(video: Path, folder: Path) -> Path:
     house = truth_of(truth).house
     pipeline, timed, t = Pipeline(Referee(house, Settings(house).find_out)), [], 0.0
     with Video(video) as frames:
-        for frame in frames.at_full_speed():
+        for frame in frames.at_full_speed(pipeline.table.prepare):
             t, steps = frame.t, pipeline.see(frame)
             timed += [
                 (t, serialisation.to_json(step.measurement)) for step in steps if not isinstance(step.measurement, Tick)

@@ -16,6 +16,8 @@ WEAK_BEARING = 0.4
 """The length of a bearing that is little more than a guess."""
 UNSEEN_MASS = 0.1
 """The `PileEvent.unseen` of the event that follows a dropped card."""
+CANNOT_TELL = -0.9
+"""The log odds of a flip that the pile network gives to flips and to plays equally often, in the stored games."""
 FLIPPING = 0.6
 """Seconds that a flip takes, from reaching for the side pile."""
 
@@ -167,7 +169,7 @@ class _NoiseSource:
             wrong = [noise.misleading * TOWARDS[seat] for seat in seats if STRONG * TOWARDS[seat] != event.bearing]
             event = replace(event, bearing=rng.choice(wrong))
         if rng.random() < noise.flip_unknown:
-            event = replace(event, flipped=0)
+            event = replace(event, flipped=CANNOT_TELL)
         elif rng.random() < noise.flip_wrong:
             event = replace(event, flipped=-event.flipped / 4)
         yield t, event

@@ -39,23 +39,22 @@ class FrameHistory:
         self.pictures: deque[SmallFrame] = deque(maxlen=WINDOW)
         self.frames: dict[float, StableFrame] = {}
         """The latest, by their times."""
-        self._halvings = 1
+        self.halvings = 1
 
     def scale_for(self, plane: Plane, at: Array) -> None:
         across, along = np.linalg.svd(plane.axes(at), compute_uv=False)
-        self._halvings = max(0, round(math.log2(max(along / CROP_DETAIL, across / FINEST))))
+        self.halvings = max(0, round(math.log2(max(along / CROP_DETAIL, across / FINEST))))
 
     def add(self, stable: StableFrame) -> None:
-        frame, scale = stable.frame, 2**-self._halvings
-        luma, u, v = frame.luma, frame.u, frame.v
-        if self._halvings:
-            luma = halved(luma)
+        frame, scale = stable.frame, 2**-self.halvings
+        if self.halvings:
+            picture = frame.half
         else:
-            u, v = cv2.resize(u, frame.size), cv2.resize(v, frame.size)
-        for _ in range(self._halvings - 1):
-            luma, u, v = halved(luma), halved(u), halved(v)
+            picture = cv2.merge([frame.luma, cv2.resize(frame.u, frame.size), cv2.resize(frame.v, frame.size)])
+        for _ in range(self.halvings - 1):
+            picture = halved(picture)
         inward = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
-        self.pictures.append(SmallFrame(stable.t, cv2.merge([luma, u, v]), inward @ stable.place))
+        self.pictures.append(SmallFrame(stable.t, picture, inward @ stable.place))
         self.frames[stable.t] = stable
         if len(self.frames) > min(WINDOW, max(3, KEPT_PIXELS // math.prod(frame.size))):
             del self.frames[next(iter(self.frames))]

@@ -21,6 +21,8 @@ CARD_MASS, SLAP_MASS = 0.15, 0.08
 """The mass from which a peak may be a card laid or taken, and from which it may be a slap."""
 EMPTY_HAND = 0.22
 """The mass of a slap that a hand gives by covering the whole top."""
+STICKS_OUT = 0.15
+"""The chance that a card was laid though the old top is read after its peak, since that can still show beside it."""
 SAME_EVENT = 1
 """Seconds by which an event can move and keep its id."""
 LEAST_CHANGE = 0.01
@@ -36,7 +38,7 @@ def pile_events(
     looks: Array, intervals: Sequence[TopInterval], unseen: Array, final: float
 ) -> Iterator[tuple[PileEvent, TopInterval]]:
     """Those after the `final` time, each with the run that it began, or else fell in. The caller gives their ids."""
-    times, read = looks["t"], intervals[0].since
+    times, read, doubted = looks["t"], intervals[0].since, list[Peak]()
     for interval, until in zip(intervals, [*(interval.since for interval in intervals[1:]), math.inf], strict=True):
         # Backs that are dealt or gathered make peaks too.
         if interval.since > max(final, intervals[0].since) and (
@@ -44,27 +46,31 @@ def pile_events(
         ):
             unwatched = (times > read) & (times <= max([interval.since, *(each.t for each in interval.reads[:1])]))
             laid, taken = unseen * unwatched, float(looks["taken"][unwatched].sum())
-            # A card that made no peak is dated by the faint signs of it, but never among the events that are final.
-            signs = laid * (times > final) + (times == interval.since) * np.finfo(float).eps
-            peak = interval.peak or Peak.of(looks, "laid", signs**2 * signs.sum() / (signs**2).sum())
+            peak = interval.peak or _faint_peak(looks, laid + (times == interval.since) * np.finfo(float).eps, final)
             reading = None if interval.cleared else reading_of(interval.belief)
-            yield (
-                _event(looks, peak, interval, reading, read, float(laid.sum()) if interval.peak else 0, taken),
-                interval,
-            )
+            hidden = float(laid.sum()) + STICKS_OUT * sum(each.mass for each in doubted) if interval.peak else 0
+            yield _event(looks, peak, interval, reading, read, hidden, taken), interval
         yield from (
             (event, interval)
             for event in (() if interval.cleared else _doubted(looks, interval, until, read))
             if event.t > final
         )
         read = max([read, *(each.t for each in interval.reads)])
+        doubted = [each for each in interval.doubted if each.kind == "laid"]
+
+
+def _faint_peak(looks: Array, signs: Array, final: float) -> Peak:
+    """Dates a card that made no peak by the faint signs of it, but never among the events that are final."""
+    peak = Peak.of(looks, "laid", signs**2 * signs.sum() / (signs**2).sum())
+    return peak if peak.t > final else _faint_peak(looks, signs * (looks["t"] > final), -math.inf)
 
 
 def _doubted(looks: Array, interval: TopInterval, until: float, read: float) -> Iterator[PileEvent]:
     """The peaks after which no other top was read. An old card that sticks out can pass for the top, and so can its
     twin from a second deck, so the referee is told of the stronger ones."""
     for peak, end in zip(interval.doubted, [*(peak.t for peak in interval.doubted[1:]), until], strict=False):
-        unread = math.exp(-sum(each.weight for each in interval.reads if peak.t <= each.t < end))
+        # A card that sticks out reads as partly covered, so only a clear read says much.
+        unread = math.exp(-sum(each.weight**2 for each in interval.reads if peak.t <= each.t < end))
         if unread < CARD_MASS and peak.mass > 0.5:
             yield _event(looks, peak, interval, reading_of(interval.belief), read)
         elif peak.mass * unread > (CARD_MASS if end < math.inf else 2 * CARD_MASS):

@@ -21,8 +21,8 @@ LEAD_IN, LEAD_OUT = 5, 6
 """Looks before a pile stirs that show who is coming, and looks after it that the network needs to settle."""
 BRINGING = 0.35
 """Seconds in which a hand comes to a pile."""
-LAZY = 2
-"""Looks that are taken together while nothing is over the top."""
+BATCH = 2
+"""Looks that are taken together. That halves all the work which follows, and delays a call by one look at most."""
 IN_THE_CLEAR = 0.7
 """With less than this share of the top in view, a hand is over the pile."""
 SLAP_HIDES, HAND_HIDES = 0.2, 0.003
@@ -63,7 +63,7 @@ class PileInference:
             self._before, self.still = grey, 0
         last = self._shown[-1].t if self._shown else -math.inf
         new = [each for each in list(pictures)[-LEAD_IN - 1 if self._shown else 0 :] if each.t > last]
-        if self.still > LEAD_OUT or (len(new) < LAZY and self._undisturbed()):
+        if self.still > LEAD_OUT or len(new) < BATCH:
             return False
         self._encode(self._shown[-1] if self._shown else new[0], new)
         self._shown = [*self._shown, *new][-pile.WINDOW :]
@@ -77,10 +77,6 @@ class PileInference:
 
     def _grey(self, picture: SmallFrame) -> Picture:
         return cv2.cvtColor(self._crop(picture), cv2.COLOR_BGR2GRAY)
-
-    def _undisturbed(self) -> bool:
-        latest = self.looks[-LAZY:]
-        return bool(len(latest) and latest["visible"].min() > IN_THE_CLEAR and latest["laid"].max() < 1 / 50)
 
     def move(self, anchor: Anchor) -> None:
         """The whole window is cropped again, or the network would see the pile jump."""

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import cv2
-import numpy as np
 
 from tablecam.capture.frame import Frame
 from tablecam.measurements import TOWARDS, Framing, dot
 from tablecam.picture import Quad
 from tablecam.rules.cards import JOKER, Card
 from tablecam.rules.seats import Seat
+from tablecam.table.camera_trouble import DARK_LUMA
 from tablecam.table.plane import CARD_HEIGHT, CARD_WIDTH, middle
 from tablecam.table.search import IN_PLACE
 from tablecam.table.watcher import Watcher
@@ -25,6 +25,8 @@ REST, UNREAD_AFTER = 0.4, 1
 PUSHED_WITHIN = 3
 """Seconds within which a card that vanished and then shows elsewhere was only pushed."""
 CLEAR_FACE = 0.95
+INDEXED = 0.7
+"""The evidence against a mirror that only a legible index gives."""
 SOME_BEARING = 0.5
 ARM = 25
 """Levels of brightness or colour by which an arm differs from the table."""
@@ -98,8 +100,10 @@ class LandingWatcher:
         """Nobody's chair is known here, and arms come in slantwise, so the edge that the arm crossed counts too."""
         pictures = self._watcher.table.history.pictures
         then = min(pictures, key=lambda each: abs(each.t - lying.t)).picture
-        others = [each.picture for each in (pictures[0], pictures[-1]) if each.picture.shape == then.shape]
-        arm = np.max([cv2.absdiff(then, other).max(2) > ARM for other in others] or [np.zeros(then.shape[:2])], 0)
+        before = next(each.picture for each in pictures if each.picture.shape == then.shape)
+        arm = cv2.absdiff(then, before).max(2) > ARM
+        lit = (then[..., 0] > DARK_LUMA).mean(0) > 0.5  # an upright phone's video often comes between black bars
+        arm = arm[:, lit] if lit.any() else arm
         arm = arm[:, ::-1] if self._framing.mirrored else arm
         crossed = {Seat.TOP: arm[0], Seat.BOTTOM: arm[-1], Seat.LEFT: arm[:, 0], Seat.RIGHT: arm[:, -1]}
         way = self._framing.edgewards(lying.bearing)
@@ -114,6 +118,8 @@ class LandingWatcher:
             return False  # it is nearer to the camera than the table is, as in a fan
         if card.belief.card in (JOKER, None) and card.face_up and card.face < CLEAR_FACE:
             return False  # any picture on white might be a joker, or a card that cannot be read
+        if card.belief.card == JOKER and not (self._every_card or card.mirrored < -INDEXED):
+            return False  # so a joker must show its index too
         return t - lying.found > (REST / (1 + self._every_card) if card.belief.legible(CLEAR_FACE) else UNREAD_AFTER)
 
     def _is_again(self, lying: _Lying, number: int) -> bool:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -22,8 +22,8 @@ ADRIFT = 1.5
 """Centimetres by which the middle of a pile may leave the middle of its crop."""
 SETTLING_LOOKS = 8
 """Looks after which the answers about an event hardly change."""
-FEWEST_LOOKS, MOST_LOOKS = 2 * REVISED, 16 * REVISED
-"""The looks that are kept to align reads with: at least, and at most."""
+OPEN_LOOKS, MOST_LOOKS = 2 * REVISED, 16 * REVISED
+"""Looks after which a read is final though no other top has come, and the most that are kept with no read at all."""
 
 
 class PileTracker:
@@ -41,8 +41,6 @@ class PileTracker:
         self._speeds: dict[float, float | None] = {}
         self._events: list[PileEvent] = []
         self._slaps: list[Slap] = []
-        self._wavering = False
-        """The last look would have retracted a card that was laid and read, and the next is awaited."""
         self.events: dict[TopInterval, PileEvent] = {}
         """That began each run."""
         self.latest: tuple[PileEvent, TopInterval] | None = None
@@ -97,7 +95,7 @@ class PileTracker:
         """Take in the newest picture. The `others` are the piles beside this one."""
         stirring, looks = self._answers.update(), self._answers.looks
         # Between cards there is nothing to align, and after one the network soon makes up its mind.
-        eventful = self._wavering or not self._intervals or (stirring and _eventful(looks[-SETTLING_LOOKS:]))
+        eventful = not self._intervals or (stirring and _eventful(looks[-SETTLING_LOOKS:]))
         if eventful:
             self._peaks = _peaks_in(looks)
         if not (self._reader.update(self._peaks, self._intervals, others) or eventful):
@@ -112,11 +110,6 @@ class PileTracker:
         intervals = aligned(reads, self._peaks, looks["t"], unseen)
         found = {self._timed(each): interval for each, interval in pile_events(looks, intervals, unseen, self._final)}
         events, changes = revised(self._events, [*found], self._ids, self._final)
-        # While the next peak is still rising, the alignment can lose a card for one look.
-        lost = any(Retracted(each.id) in changes for each in self._events if each.face and each.laid > 0.5)
-        self._wavering = lost and not self._wavering
-        if self._wavering:
-            return []
         self._intervals, self._events = intervals, events
         touches = [slap for slap in slaps(looks) if slap.t > recent]
         self._slaps, slapped = revised(self._slaps, touches, self._ids, recent)
@@ -126,7 +119,8 @@ class PileTracker:
             ((event, interval) for interval, event in reversed(self.events.items()) if interval.reads), self.latest
         )
         # Once the next top has come and the network has had its last word, there is no more to learn of an event.
-        self._final = max(self._final, min(recent, self._intervals[-1].since - 2 * REREAD_AFTER))
+        came = min([intervals[-1].since, *(event.t for event, interval in found.items() if interval is intervals[-1])])
+        self._final = max(self._final, min(recent, came - 2 * REREAD_AFTER))
         return [*changes, *slapped]
 
     def _timed(self, event: PileEvent) -> PileEvent:
@@ -137,17 +131,14 @@ class PileTracker:
         return replace(event, speed=self._speeds.get(t))
 
     def _forget(self) -> None:
-        """Start again from a read that is old enough, so that the work does not grow with the game."""
+        """Start again from the last read that is final. A later alignment then cannot contradict the events that
+        stand, and the work does not grow with the game."""
         looks = self._answers.looks
-        if len(looks) < FEWEST_LOOKS + REVISED:
-            return
-        first = max(0, len(looks) - MOST_LOOKS)
-        old = [
-            (read, interval)
-            for interval in self._intervals
-            for read in interval.reads
-            if interval.since <= read.t <= looks["t"][-FEWEST_LOOKS]
-        ]
+        first, until = max(0, len(looks) - MOST_LOOKS), max([self._final, *looks["t"][:-OPEN_LOOKS][-1:]])
+        old: list[tuple[TopRead, TopInterval]] = []
+        for each, after in pairwise([*self._intervals, TopInterval(math.inf, None)]):
+            end = min([until, *(read.t for read in after.reads)])  # the next card may be read on its way down
+            old += [(read, each) for read in each.reads if each.since <= read.t < end]
         if old[1:]:
             read, interval = old[-1]
             self._reader.start_from(TopRead(read.t, interval.best and replace(interval.best, belief=interval.belief)))

@@ -133,11 +133,12 @@ def _cameras(tilts: Array, size: tuple[int, int]) -> Array:
 
 
 def _strains(quads: Array) -> Array:
-    """For each outline in centimetres: the logarithms of its width and height against a card's, and its shear."""
+    """For each outline in centimetres: the logarithms of its width and height against a card's, its shear, and
+    how far it is from a parallelogram, as a share of its perimeter."""
     a, b, c, d = np.moveaxis(quads, -2, 0)
     across, down = (b + c - a - d) / 2, (c + d - a - b) / 2
     one, other = (np.linalg.norm(side, axis=-1) + 1e-9 for side in (across, down))
     shear = (across * down).sum(-1) / (one * other)
-    return np.stack(
-        [np.log(np.minimum(one, other) / CARD_WIDTH), np.log(np.maximum(one, other) / CARD_HEIGHT), shear], -1
-    )
+    keystone = np.linalg.norm(a - b + c - d, axis=-1) / (2 * (one + other))
+    sizes = np.log(np.minimum(one, other) / CARD_WIDTH), np.log(np.maximum(one, other) / CARD_HEIGHT)
+    return np.stack([*sizes, shear, keystone], -1)

@@ -36,6 +36,8 @@ REPLACE_BELOW, COST_NOISE = 0.8, 0.002
 """The most that a new plane may cost against the old one that it replaces, and a cost that is only noise."""
 FEWEST_CARDS = 3
 """Fewer cards than this fit some plane wherever they are held."""
+SAME_OUTLINE = 0.05
+"""Card heights between the corners of two outlines of a card that has not moved. It counts once in a fit."""
 STIRRED = 0.005
 """The share of the picture that must have changed for it to be searched again."""
 
@@ -113,7 +115,8 @@ class PlaneTracker:
         """
         before = self.plane
         moved = not self.known or (before.misfit(pixels) > MOVED and len(pixels) >= min(FEWEST_CARDS, len(self._lain)))
-        pixels = pixels if moved else np.array([*self._lain.values(), *pixels])
+        others = (old for old in self._lain.values() if all(quads.apart(old, new) > SAME_OUTLINE for new in pixels))
+        pixels = pixels if moved else np.array([*others, *pixels])
         plane, self._fitted_to = Plane.fitted(pixels, stable.frame.size), len(self._lain)
         if self._lain and plane.cost(pixels) + COST_NOISE > REPLACE_BELOW * before.cost(pixels):
             return  # the outlines are at fault, and not the plane

@@ -104,7 +104,10 @@ class TopReader:
         if tried and self._settled(since, until, intervals):
             return max((view for view in views if last < self.doubted <= view.t and view.share > 0.5), default=None)
         clearer = max(tried.values()) + CLEARER if tried else SHOWS
-        again = last + REREAD_AFTER * sum(last - 2 < t < last for t in tried)
+        # A read that contradicts the top is checked at once, twice. A lens that hunts may only just have found it.
+        rivals = [read in intervals[-1].rivals for read in self._reads[-3:] if intervals and since <= read.t < until]
+        contradicted = rivals[-1:] == [True] and False in rivals
+        again = last + (0 if contradicted else REREAD_AFTER * sum(last - 2 < t < last for t in tried))
         due = (view for view in views if view.share > (SHOWS if view.t > again else clearer) and view.t not in tried)
         return max(due, default=None)
 

@@ -9,30 +9,29 @@ from tablecam.capture.frame import Frame
 from tablecam.picture import Array, Picture
 
 ROTATIONS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
-GLANCE = (64, 64)
 JUMP = 0.035
-"""The share by which a glance differs from the one before, on average, when the picture may have turned."""
+"""The share by which a frame's texture differs from the one before, on average, when the picture may have turned."""
 TURN_BELOW = 0.6
 
 
 class RotationTracker:
     def __init__(self, first: Frame) -> None:
         self._size, self._quarters = first.size, 0
-        self._known = _glance(first)
+        self._known = first.thumbnail.texture
 
     def undone(self, frame: Frame) -> Frame | None:
         """The frame as the first one was held. None if it has another shape, and so shows something else."""
         ways = [n for n in (self._quarters, 0, 1, 2, 3) if _same_shape(frame.size[:: -1 if n % 2 else 1], self._size)]
         if not ways:
             return None
-        glance = _glance(frame)
-        unlike = self._unlike(glance, ways[0])
+        texture = frame.thumbnail.texture
+        unlike = self._unlike(texture, ways[0])
         if ways[0] != self._quarters or unlike > JUMP:
             # A row of piles looks much the same upside down, so only a far better likeness is a turn.
-            least, quarters = min((self._unlike(glance, n), n) for n in ways)
+            least, quarters = min((self._unlike(texture, n), n) for n in ways)
             if ways[0] != self._quarters or least < TURN_BELOW * unlike:
                 self._quarters = quarters
-        self._known = _turned(glance, self._quarters)
+        self._known = _turned(texture, self._quarters)
         if not self._quarters and frame.size == self._size:
             return frame
         width, height = self._size
@@ -52,17 +51,8 @@ class RotationTracker:
         """The other way."""
         return self.shown(self.shown(self.shown(places)))
 
-    def _unlike(self, glance: Picture, quarters: int) -> float:
-        return cv2.mean(cv2.absdiff(_turned(glance, quarters), self._known))[0]
-
-
-def _glance(frame: Frame) -> Picture:
-    """What is left of the picture once each row and each column has lost its own brightness. A mains lamp's bands are
-    all in that, and half a cycle later they look just like the same bands upside down."""
-    small = cv2.resize(cv2.resize(frame.thumbnail.grey, (128, 128)), GLANCE, interpolation=cv2.INTER_AREA)
-    light = cv2.log(small + np.float32(1))
-    light = light - light.mean(1, keepdims=True)
-    return np.asarray(light - light.mean(0))
+    def _unlike(self, texture: Picture, quarters: int) -> float:
+        return cv2.mean(cv2.absdiff(_turned(texture, quarters), self._known))[0]
 
 
 def _turned(plane: Picture, quarters: int) -> Picture:

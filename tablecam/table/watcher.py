@@ -40,7 +40,7 @@ class Watcher:
         self._followed: Sequence[complex] = ()
         self._certain = False
         self._framed: tuple[CardFinder, Marks] | None = None
-        self._checked = -math.inf
+        self._checked = self._prepared = -math.inf
         self._poor = False
         self._most = (0, 0)
         """The most piles, and the most face-up ones, that have lain there at once."""
@@ -79,6 +79,13 @@ class Watcher:
         """No frame has come, and it is now `t`."""
         lost = self._stable is None or t - self._stable.t > LOST_AFTER
         return [*self._tell(t, Trouble.LOST), Tick(t)] if lost else []
+
+    def prepare(self, frame: Frame) -> Frame:
+        """Make the small pictures that `watch` will want of this frame. A decoder's thread may do so ahead of time."""
+        if frame.t - self._prepared >= LOOK_EVERY:
+            self._prepared = frame.t
+            _ = frame.thumbnail.texture, self._stable and self.table.history.halvings and frame.half
+        return frame
 
     def watch(self, frame: Frame) -> list[Measurement]:
         t = frame.t

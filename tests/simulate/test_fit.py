@@ -24,11 +24,9 @@ def test_the_shipped_priors_are_those_that_the_stored_games_give():
     assert json.loads(json.dumps(fit(stored()))) == json.loads(COUNTED.read_bytes())
 
 
-def test_no_stored_game_gets_a_false_winner_and_only_one_gets_false_accusations():
-    """In that one, of four players in a poor picture, a card lands with no sign, and an old one passes for the top."""
+def test_no_stored_game_gets_a_false_winner_or_a_false_accusation():
     tallies = [score(game.truth.calls, game.refereed()[1]) for game in stored()]
-    wronged = {path.name[:6] for path, each in zip(STORED, tallies, strict=True) if each.false_accusations}
-    assert wronged <= {"201004"}
+    assert [path.name for path, each in zip(STORED, tallies, strict=True) if each.false_accusations] == []
     total = sum(tallies, Tally())
     assert total.false_winners == 0
     assert total.rounds_right >= total.rounds - 2

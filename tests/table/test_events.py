@@ -146,3 +146,15 @@ def test_a_card_that_made_no_peak_is_not_lost_among_the_events_that_are_final():
     looks["laid"][[5, 40]] = 0.03, 0.02
     [card] = events(looks, read(4.1, "5S"), read(4.3, "5S"), read(4.6, "5S"), final=3.5)
     assert (card.face.code, card.t) == ("5S", 4)
+
+
+def test_a_peak_after_which_the_old_top_is_read_again_may_still_have_hidden_a_card():
+    def unseen(*laid):
+        return events(answers([*laid, (3, 1)]), read(1.3, "4H"), read(1.5, "4H"), read(3.1, "6D"))[-1].unseen
+
+    assert unseen((1, 0.45)) > 0.05 > unseen()
+
+
+def test_reads_of_an_old_top_that_seems_covered_do_not_explain_a_peak_away():
+    reads = (read(t, "4H", covered=0.8) for t in (1.3, 1.5))
+    assert told(answers([(1, 0.45), (3, 1)]), *reads, read(3.1, "6D")) == [(1, None), (3, "6D")]
