@@ -5,8 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pillow_heif
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from tablecam.picture import Picture
 from tablecam.storage.home import reading
@@ -24,7 +23,6 @@ ROOMY_PIXELS = 40_000_000
 JPEG_START, JPEG_END = b"\xff\xd8", b"\xff\xd9"
 FILLER = b"\xaa" * 64
 
-pillow_heif.register_heif_opener()
 # Pillow's own limit is below a phone's photo, and it warns on the terminal. Those above take its place.
 Image.MAX_IMAGE_PIXELS = None
 
@@ -34,7 +32,7 @@ def is_photo(path: Path) -> bool:
     if path.suffix.lower() in PHOTO_SUFFIXES:
         return True
     try:
-        with Image.open(path) as image:
+        with _open(path) as image:
             return image.format != "MPEG" and not getattr(image, "is_animated", False)
     except OSError:
         return False
@@ -77,7 +75,7 @@ def _with_or_without_end(data: bytes, longest: int) -> Picture:
 
 
 def _decode(data: bytes, longest: int) -> Picture:
-    with Image.open(io.BytesIO(data)) as image:
+    with _open(io.BytesIO(data)) as image:
         pixels, shrink = image.width * image.height, max(image.size) / longest
         ordinary_jpeg = data.startswith(JPEG_START) and not image.info.get("progressive")
         if pixels > (MOST_JPEG_PIXELS if ordinary_jpeg else MOST_PIXELS):
@@ -89,3 +87,10 @@ def _decode(data: bytes, longest: int) -> Picture:
         if upright.mode.startswith("I"):  # 16-bit grey, which convert() would clip to white
             upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
         return cv2.cvtColor(np.asarray(upright.convert("RGB")), cv2.COLOR_RGB2BGR)
+
+
+def _open(file: Path | io.BytesIO) -> ImageFile.ImageFile:
+    import pillow_heif  # only now: its codecs take 10 MB, and a live game opens no photo
+
+    pillow_heif.register_heif_opener()
+    return Image.open(file)

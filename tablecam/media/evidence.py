@@ -37,6 +37,19 @@ class Snapshot:
     strip: Strip
 
 
+class _DecodedFrames(Sequence[Frame]):
+    """Decodes each snapshot as it is asked for. A photo finish would take 40 MB if all were decoded at once."""
+
+    def __init__(self, shots: list[Snapshot]) -> None:
+        self._shots = shots
+
+    def __len__(self) -> int:
+        return len(self._shots)
+
+    def __getitem__(self, index: int) -> Frame:  # type: ignore[override]
+        return Frame.of(self._shots[index].t, decoded(self._shots[index].jpeg))
+
+
 def kept_proof(folder: Path | None, call: Call, calls: Sequence[Call]) -> tuple[bytes | None, bytes | None]:
     """The two pictures that prove a call, where a record has them."""
     if folder is None:
@@ -90,7 +103,7 @@ class Evidence:
             shown = [shot for each in moment.stretches for shot in _filmed(video, strip, *each)]
         else:
             shown = [shot for shot in shots if any(start <= shot.t <= end for start, end in moment.stretches)]
-        return Clip([Frame.of(shot.t, decoded(shot.jpeg)) for shot in shown], strip)
+        return Clip(_DecodedFrames(shown), strip)
 
     def filmed_shots(self, call: Call, video: Path) -> Iterator[Snapshot]:
         """The replay of an older call. This is slow, and any thread may do it."""

@@ -6,15 +6,10 @@ import tempfile
 import threading
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import psutil
 import segno
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from fastapi import FastAPI
 
 from tablecam.web.guard import Guard
@@ -26,10 +21,6 @@ VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox"
 """How the names begin of interfaces that lead to containers, virtual machines and VPNs, and to no phone."""
 WIRELESS = ("wl", "wi-fi", "wifi", "en0")
 """The same for Wi-Fi. On Windows a VPN can pass for a cable, as "Ethernet 2", but never for this."""
-CERTIFICATE_DAYS = 820
-"""Apple's systems refuse one that lasts more than 825."""
-RENEWAL = timedelta(days=7)
-"""A certificate with less than this to go is made anew."""
 
 
 @dataclass(frozen=True)
@@ -81,11 +72,9 @@ class PhoneLink:
             self._served = None
 
     def _certificate(self, address: str) -> str:
-        if pem := self._guard.pairing.certificate(address):
-            with suppress(ValueError):
-                if x509.load_pem_x509_certificate(pem.encode()).not_valid_after_utc > datetime.now(UTC) + RENEWAL:
-                    return pem
-        return self_signed(address).decode()
+        from tablecam.web.self_signed import certificate_for  # only now: its library takes 12 MB
+
+        return certificate_for(address, self._guard.pairing.certificate(address))
 
 
 def invitation(url: str) -> dict[str, str]:
@@ -116,31 +105,3 @@ def home_address() -> str:
     if not found:
         raise BadInputError("This computer is on no network. Join the same Wi-Fi as the phone, or the phone's hotspot.")
     return min(found)[-1]
-
-
-def self_signed(address: str) -> bytes:
-    """A new key and its certificate, in PEM."""
-    try:
-        ip = ipaddress.IPv4Address(address)
-    except ValueError as error:
-        raise BadInputError(
-            "--address {address} is no address of this computer. One looks like 192.168.1.20.", address=address
-        ) from error
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "tablecam")])
-    now = datetime.now(UTC)
-    certificate = (
-        x509.CertificateBuilder()
-        .subject_name(name)
-        .issuer_name(name)
-        .public_key(key.public_key())
-        .serial_number(x509.random_serial_number())
-        .not_valid_before(now - timedelta(days=1))
-        .not_valid_after(now + timedelta(days=CERTIFICATE_DAYS))
-        .add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip)]), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem = serialization.Encoding.PEM
-    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    return secret + certificate.public_bytes(pem)

@@ -20,7 +20,7 @@ from tablecam.pipeline import Pipeline
 from tablecam.referee.referee import Referee
 from tablecam.rules.house import HouseRules
 from tablecam.storage.settings import Settings, load_settings
-from tablecam.web.phone_link import self_signed
+from tablecam.web.self_signed import self_signed
 from tablecam.words.errors import BadInputError
 from tests.live_table import Command, Heard, MjpegServer, table_picture, until
 from tests.rtsp_camera import RtspCamera

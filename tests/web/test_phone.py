@@ -14,7 +14,8 @@ from playwright.sync_api import expect
 
 from tablecam.storage.settings import load_settings
 from tablecam.web.guard import UPLOAD_LIMIT
-from tablecam.web.phone_link import home_address, self_signed
+from tablecam.web.phone_link import home_address
+from tablecam.web.self_signed import self_signed
 from tablecam.words.errors import BadInputError
 from tests.live_table import Command, demo_jpegs, table_picture, until
 
