@@ -1,1 +1,1 @@
-"""From frames over time to changes on the table."""
+"""Turns frames into measurements of the table. `tablecam.measurements` defines look, mass and bearing."""

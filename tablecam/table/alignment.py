@@ -1,8 +1,8 @@
-"""Which card lay on top of a pile between each two peaks of the pile network, by a Viterbi search.
+"""Finds which card lay on top of a pile between the pile network's peaks, by a Viterbi search.
 
-A read can be of a card that is about to land, of one that is only held over the pile, or of an old one that sticks
-out, and a peak can be false or missing. So neither is believed alone. Costs are negative log probabilities.
-"""
+A *read* is the reader's result for one look. It can be of a card that is about to land, of one that is only held over
+the pile, or of an old one that sticks out. A peak can be false or missing. So neither is believed alone. Costs are
+negative log probabilities."""
 
 import math
 from collections.abc import Sequence
@@ -18,25 +18,25 @@ from tablecam.table.peaks import Peak
 from tablecam.vision.sighting import UNIFORM, Belief, Sighting, pooled
 
 MISREAD_COST = 3
-"""The cost of a clear read of a whole card being of something else than the top."""
-HEAVIEST = 2.3
-"""Successive reads of one card share their errors, and weigh no more than this many of the best of them."""
+"""The cost of assuming that a clear read of a whole card was not of the top."""
+MOST_WEIGHT = 2.3
+"""The cap on the summed weight of successive reads of one card, as a multiple of the best: they share their errors."""
 NO_SIGN = 0.003
 """The chance that the top changes between two reads, in plain view and with no sign."""
-SUREST = 0.95
-"""The most that a peak's mass counts for as a probability."""
+MOST_CHANCE = 0.95
+"""The cap on a peak's mass when it is used as a probability."""
 SAME_CARD_COSINE = 0.5
-"""The cosine from which two beliefs are of one card."""
+"""The cosine similarity from which two reads are of the same card."""
 EARLY = 0.15
-"""Seconds before a peak in which the card that makes it is often read."""
+"""Seconds before a peak in which its card is often read already, on its way down."""
 DESCENT = 0.8
-"""The most seconds from that first read to the peak."""
-ANOTHERS = 4
-"""The product of the strengths of two opposite bearings from which two players made the peaks."""
+"""The most seconds from a card's first read to its peak."""
+OPPOSITE_BEARINGS = 4
+"""Two peaks are of different players if the dot product of their bearings is below minus this."""
 FREE_SHARE, IN_VIEW = 0.02, 0.6
-"""The most of a card that is under fingers, and the least that its read weighs, where nobody holds it."""
+"""A card counts as released with less than this share of it under fingers, in a read of more than this weight."""
 VOTE = 4
-"""The log odds that a clear read gives its card, against the other reads between the same peaks."""
+"""The log odds that a clear read gives its card, against the reads of other cards between the same peaks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +44,12 @@ class TopRead:
     t: float
     card: Sighting | None
     """None where the pile was bare or face down."""
-    weight: float = HEAVIEST
-    """1 for a clear read of a whole card."""
+    weight: float = MOST_WEIGHT
+    """How far the read is trusted: 1 for a clear read of a whole card."""
 
     @classmethod
     def of(cls, t: float, card: Sighting, visible: float) -> "TopRead":
-        """A card that seems covered may be an old one that sticks out."""
+        """A card that seems covered weighs less, since it may be an old one that sticks out."""
         return cls(t, card, visible * card.face * (1 - card.covered / 2) * float(card.belief.ranks.max()) ** 4)
 
     @property
@@ -58,7 +58,7 @@ class TopRead:
 
     @cached_property
     def direction(self) -> Array:
-        """A unit vector with a part for each card, and one for no face."""
+        """The belief as a unit vector, with a component for each card and one for no face."""
         belief = self.card.belief if self.card else UNIFORM
         chances = np.append(np.outer(belief.ranks[:-1], belief.suits), [belief.ranks[-1], 0]) * bool(self.card)
         chances[-1] = not self.card
@@ -71,10 +71,10 @@ class TopInterval:
 
     since: float
     peak: Peak | None
-    """That brought it, if any did."""
+    """The peak that brought the card, if any did."""
     reads: list[TopRead] = field(default_factory=list)
     rivals: list[TopRead] = field(default_factory=list)
-    """The reads in that time of cards that were the top at no other."""
+    """The reads in this interval of cards that were never the top."""
     doubted: list[Peak] = field(default_factory=list)
     """The peaks in that time that are taken to have changed nothing."""
 
@@ -92,19 +92,21 @@ class TopInterval:
 
     @property
     def belief(self) -> Belief:
-        return _believed(tuple(self.reads), tuple(self.rivals))
+        return _pooled_belief(tuple(self.reads), tuple(self.rivals))
 
 
 @lru_cache(32)
-def _believed(reads: tuple[TopRead, ...], rivals: tuple[TopRead, ...]) -> Belief:
-    """A few faint reads, or reads that disagree, leave the doubt for the rules to settle."""
+def _pooled_belief(reads: tuple[TopRead, ...], rivals: tuple[TopRead, ...]) -> Belief:
+    """Pool the reads of one top. A few faint reads, or reads that disagree, leave a doubt for the referee to settle."""
     seen = [(read.card.belief, read.weight) for read in reads if read.card]
     if not seen:
         return UNIFORM
     own = pooled([belief for belief, _ in seen], [weight**2 for _, weight in seen])
     others = [(read.card.belief, read.weight) for read in rivals if read.card]
     doubt = sum(weight for _, weight in others)
-    lead = math.exp(VOTE * (_together([weight for _, weight in seen]) - _together([weight for _, weight in others])))
+    lead = math.exp(
+        VOTE * (_capped_sum([weight for _, weight in seen]) - _capped_sum([weight for _, weight in others]))
+    )
     rest = [
         (UNIFORM.ranks, math.exp(-VOTE * doubt) / 4),
         *((belief.ranks, weight / doubt) for belief, weight in others),
@@ -114,9 +116,9 @@ def _believed(reads: tuple[TopRead, ...], rivals: tuple[TopRead, ...]) -> Belief
 
 
 def aligned(reads: Sequence[TopRead], peaks: Sequence[Peak], times: Array, unseen: Array) -> list[TopInterval]:
-    """The tops from the first read on. Reads and peaks are in time order, and at these `times` so many cards are
-    expected to have come with no peak."""
-    cards = _cards(reads)
+    """The successive tops from the first read on. Reads and peaks are in time order. `unseen` is the mass outside the
+    peaks, for the look at each of the `times`."""
+    cards = _card_numbers(reads)
     steps = _steps(reads, [peak for peak in peaks if peak.t > reads[0].t], cards)
     faceless = {cards[read] for read in reads if read.card is None}
     intervals, tops = [TopInterval(reads[0].t, None)], [cards[reads[0]]]
@@ -128,7 +130,7 @@ def aligned(reads: Sequence[TopRead], peaks: Sequence[Peak], times: Array, unsee
             tops.append(top)
         elif isinstance(step, Peak):
             interval = intervals[-1]
-            if intervals[1:] and _only_lands(
+            if intervals[1:] and _lands_later(
                 interval, step, intervals[-2], [read for read in reads if cards[read] == top]
             ):
                 intervals[-2].doubted += [interval.peak] if interval.peak and interval.peak.mass < 0.5 else []
@@ -146,13 +148,13 @@ def aligned(reads: Sequence[TopRead], peaks: Sequence[Peak], times: Array, unsee
     return intervals
 
 
-def _only_lands(interval: TopInterval, peak: Peak, before: TopInterval, reads: Sequence[TopRead]) -> bool:
-    """Whether the card that seemed to begin a run was poised, or on its way down, until this later peak."""
+def _lands_later(interval: TopInterval, peak: Peak, before: TopInterval, reads: Sequence[TopRead]) -> bool:
+    """Whether the card that seemed to begin an interval was only poised, or on its way down, until this later peak."""
     mass = interval.peak.mass if interval.peak else 0
     if (
         peak.kind != "laid"
         or interval.doubted
-        or (mass > 0.5 and interval.peak and dot(interval.peak.bearing, peak.bearing) < -ANOTHERS)
+        or (mass > 0.5 and interval.peak and dot(interval.peak.bearing, peak.bearing) < -OPPOSITE_BEARINGS)
     ):
         return False
     if peak.t < interval.since + DESCENT:
@@ -161,7 +163,7 @@ def _only_lands(interval: TopInterval, peak: Peak, before: TopInterval, reads: S
     return peak.mass > max(0.5, mass / 2) and (not free or mass < 0.5)
 
 
-def _cards(reads: Sequence[TopRead]) -> dict[TopRead, int]:
+def _card_numbers(reads: Sequence[TopRead]) -> dict[TopRead, int]:
     """A number for each read, from 1, which is the same for reads of the same card."""
     ordered = sorted(reads, key=lambda read: -read.weight)
     directions = np.array([read.direction for read in ordered])
@@ -179,18 +181,18 @@ class _ReadGroup(NamedTuple):
     weights: tuple[float, ...]
 
 
-def _together(weights: Sequence[float]) -> float:
-    return min(sum(weights), HEAVIEST * min(1, max(weights, default=0)))
+def _capped_sum(weights: Sequence[float]) -> float:
+    return min(sum(weights), MOST_WEIGHT * min(1, max(weights, default=0)))
 
 
 def _steps(reads: Sequence[TopRead], peaks: Sequence[Peak], cards: dict[TopRead, int]) -> list[Peak | _ReadGroup]:
     """The peaks, and between them the reads. A read from just before a card is laid counts half on each side."""
-    sights = []
+    groups = []
     for read in reads:
         laid = [peak.t for peak in peaks if read.card and peak.kind == "laid" and 0 < peak.t - read.t < EARLY][:1]
-        sights += [_ReadGroup(t, cards[read], (read.weight / (1 + len(laid)),)) for t in (read.t, *laid)]
+        groups += [_ReadGroup(t, cards[read], (read.weight / (1 + len(laid)),)) for t in (read.t, *laid)]
     steps: list[Peak | _ReadGroup] = []
-    every: list[Peak | _ReadGroup] = [*peaks, *sights]
+    every: list[Peak | _ReadGroup] = [*peaks, *groups]
     for step in sorted(every, key=lambda step: step.t):
         if (
             isinstance(step, _ReadGroup)
@@ -212,10 +214,10 @@ def _search(
     paths: list[tuple[float, tuple[tuple[int, bool], ...]]] = [(0 if top == first else math.inf, ()) for top in states]
     for step, expected in zip(steps, unseen, strict=True):
         if isinstance(step, Peak):
-            chance = min(SUREST, step.mass)
+            chance = min(MOST_CHANCE, step.mass)
             stay, change, wrong = -math.log(1 - chance), -math.log(chance), [0.0 for _ in states]
         else:
-            weight = MISREAD_COST * _together(step.weights)
+            weight = MISREAD_COST * _capped_sum(step.weights)
             stay, change, wrong = (
                 0,
                 -math.log(min(0.1, NO_SIGN + expected)),

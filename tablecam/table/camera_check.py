@@ -17,20 +17,21 @@ from tablecam.vision.sighting import Belief
 from tablecam.words.remarks import Remark
 
 LEAST_HEIGHT = 55
-"""Pixels of card height. This limit is in pixels because it is about the pixels."""
+"""The least card height for reliable calls. It is in pixels, since it limits the picture's resolution."""
 HOPELESS = 42
+"""Pixels of card height under which cards are too small to referee at all."""
 DARKEST = 42
-"""Brightness of a card's paper, from 0 to 255."""
+"""The least brightness of a card's paper, from 0 to 255."""
 BLURRIEST = 0.055
-"""The width of a printed edge, in card heights."""
+"""The greatest width of a printed edge, in card heights."""
 PALEST = 0.25
 """The least by which ink must be darker than paper, as a share of the paper's brightness."""
 FLATTEST = 68
-"""Degrees of tilt from straight down."""
+"""The most degrees of tilt from straight down."""
 LEAST_RATE = 9
-"""Frames a second."""
+"""The fewest frames a second."""
 CLEAR_READING, RECENT_READINGS = 0.9, 30
-"""A deck is strange if two of the recent cards were read less surely than this in a good picture."""
+"""The deck counts as unfamiliar if two of the recent cards were read less surely than this in a good picture."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ class CameraCheck:
         self._times.append(t)
 
     def measure(self, luma: Picture, quad: Quad) -> None:
-        """Take the measure of a card in plain view."""
+        """Measure a card that is in plain view."""
         self._measures.append(_measure(luma, quad))
 
     def count_reading(self, card: int, belief: Belief) -> None:
@@ -98,7 +99,7 @@ class CameraCheck:
         return self.informed and self._typical("height") < HOPELESS
 
     def limits_passed(self) -> list[str]:
-        """The topics on which the picture is past what the referee can be trusted with."""
+        """The topics on which the picture is too poor for reliable calls."""
         passed = {"slow": len(self._times) >= 10 and median(b - a for a, b in pairwise(self._times)) > 1 / LEAST_RATE}
         if self._measures:
             passed |= {

@@ -1,4 +1,4 @@
-"""The pile network's pictures. The last few seconds are kept, so that it can be asked about a place afterwards."""
+"""The pile network's input pictures. The last few seconds are kept, so that it can be run on a place afterwards."""
 
 import math
 from collections import deque
@@ -15,12 +15,12 @@ from tablecam.table.stable_frame import StableFrame
 from tablecam.vision.pile import AROUND, WINDOW
 
 CROP_DETAIL, FINEST = 4.5, 7
-"""Pixels to a centimetre in the pictures that the network learned from: where the slant leaves fewest, and at most."""
+"""Pixels to a centimetre in the network's training pictures: along the foreshortened axis, and at most."""
 KEPT_PIXELS = 16 * 1280 * 720
-"""Of whole frames, from which a card can still be read."""
+"""The memory budget, in pixels, for the full-size frames from which a card can still be read."""
 _OUTSIDE = (114, 128, 128)
-_TO_BGR = np.array([[1164, 2018, 0], [1164, -391, -813], [1164, 0, 1596]]) / 1000
-_TO_BGR = np.column_stack([_TO_BGR, -_TO_BGR @ (16, 128, 128)])
+_BT601 = np.array([[1164, 2018, 0], [1164, -391, -813], [1164, 0, 1596]]) / 1000
+_TO_BGR = np.column_stack([_BT601, -_BT601 @ (16, 128, 128)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +29,16 @@ class SmallFrame:
 
     t: float
     picture: Picture
-    """Y, U and V."""
+    """Its channels are Y, U and V."""
     place: Array
-    """From the first picture's pixels to this one's."""
+    """The homography from the first picture's pixels to this one's."""
 
 
 class FrameHistory:
     def __init__(self) -> None:
         self.pictures: deque[SmallFrame] = deque(maxlen=WINDOW)
         self.frames: dict[float, StableFrame] = {}
-        """The latest, by their times."""
+        """The latest full-size frames, by their times."""
         self.halvings = 1
 
     def scale_for(self, plane: Plane, at: Array) -> None:
@@ -67,10 +67,10 @@ class Anchor:
         lean = (plane.camera - at) / plane.height
         self.at, self.lean = at, abs(lean)
         self.turn = (unit(lean) or 1j) / 1j
-        """From the network's axes to the table's."""
+        """The rotation from the network's axes to the table's."""
         places = at + AROUND * self.turn
         self._pixels = plane.pixels(np.moveaxis(point(places), 0, -1))
 
-    def crop(self, reduced: SmallFrame) -> Picture:
-        spots = mapped(self._pixels, reduced.place)
-        return cv2.transform(cv2.remap(reduced.picture, spots, None, cv2.INTER_LINEAR, borderValue=_OUTSIDE), _TO_BGR)
+    def crop(self, small: SmallFrame) -> Picture:
+        spots = mapped(self._pixels, small.place)
+        return cv2.transform(cv2.remap(small.picture, spots, None, cv2.INTER_LINEAR, borderValue=_OUTSIDE), _TO_BGR)

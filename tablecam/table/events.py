@@ -1,4 +1,4 @@
-"""From the tops that have lain on a pile, and the pile network's answers, to the events that the referee is told."""
+"""Turns a pile's successive tops and the pile network's outputs into the events that the referee gets."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -20,24 +20,24 @@ AnyEvent = TypeVar("AnyEvent", PileEvent, Slap)
 CARD_MASS, SLAP_MASS = 0.15, 0.08
 """The mass from which a peak may be a card laid or taken, and from which it may be a slap."""
 EMPTY_HAND = 0.22
-"""The mass of a slap that a hand gives by covering the whole top."""
+"""The slap mass that is added when a hand covers the whole top and moves no card."""
 STICKS_OUT = 0.15
 """The chance that a card was laid though the old top is read after its peak, since that can still show beside it."""
 SAME_EVENT = 1
 """Seconds by which an event can move and keep its id."""
 LEAST_CHANGE = 0.01
-"""A change in a probability that is not worth telling."""
+"""A smaller change in a probability is not worth sending again."""
 
 
 def unclaimed(looks: Array, found: Sequence[Peak]) -> Array:
-    """For each look, the cards that are expected to have been laid in it with no peak."""
+    """For each look, the mass of cards laid that belongs to no peak."""
     return np.asarray(looks["laid"] + looks["unseen"] - sum(peak.rates for peak in found if peak.kind == "laid"))
 
 
 def pile_events(
     looks: Array, intervals: Sequence[TopInterval], unseen: Array, final: float
 ) -> Iterator[tuple[PileEvent, TopInterval]]:
-    """Those after the `final` time, each with the run that it began, or else fell in. The caller gives their ids."""
+    """The events after the `final` time, each with the interval that it began or fell in. The caller sets the ids."""
     times, read, doubted = looks["t"], intervals[0].since, list[Peak]()
     for interval, until in zip(intervals, [*(interval.since for interval in intervals[1:]), math.inf], strict=True):
         # Backs that are dealt or gathered make peaks too.
@@ -60,14 +60,14 @@ def pile_events(
 
 
 def _faint_peak(looks: Array, signs: Array, final: float) -> Peak:
-    """Dates a card that made no peak by the faint signs of it, but never among the events that are final."""
+    """Date a card that made no peak by the little mass that it left, but never before the `final` time."""
     peak = Peak.of(looks, "laid", signs**2 * signs.sum() / (signs**2).sum())
     return peak if peak.t > final else _faint_peak(looks, signs * (looks["t"] > final), -math.inf)
 
 
 def _doubted(looks: Array, interval: TopInterval, until: float, read: float) -> Iterator[PileEvent]:
-    """The peaks after which no other top was read. An old card that sticks out can pass for the top, and so can its
-    twin from a second deck, so the referee is told of the stronger ones."""
+    """Events for the peaks after which no other top was read. An old card that sticks out can pass for the top, and so
+    can its twin from a second deck, so the stronger of these peaks are sent anyway."""
     for peak, end in zip(interval.doubted, [*(peak.t for peak in interval.doubted[1:]), until], strict=False):
         # A card that sticks out reads as partly covered, so only a clear read says much.
         unread = math.exp(-sum(each.weight**2 for each in interval.reads if peak.t <= each.t < end))
@@ -88,7 +88,7 @@ def _event(
     laid: float = 0,
     taken: float = 0,
 ) -> PileEvent:
-    """The top before was last `read` at that time. Since then, so much more may have been `laid` and `taken`."""
+    """`read` is when the previous top was last read. `laid` and `taken` are the masses since then outside this peak."""
     is_laid, top = peak.kind == "laid", interval.best
     # Where the hand passed for a slap, the slap's bearing tells whose the card is.
     slapped = min(1, looks["slapped"][np.abs(looks["t"] - peak.t) < SAME_EVENT / 4].sum()) if is_laid else 0
@@ -110,7 +110,7 @@ def _event(
 
 
 def slaps(looks: Array) -> list[Slap]:
-    """The network knows only a flat hand for a slap. Any hand that covers the top and moves no card may be one."""
+    """The network takes only a flat hand for a slap, but any hand that covers the top and moves no card may be one."""
     covering = np.maximum(0, -np.diff(looks["visible"], prepend=looks["visible"][:1])) * looks["face"]
     busy = np.convolve(looks["laid"] + looks["taken"], np.ones(4 * SPAN + 1))[2 * SPAN : -2 * SPAN]
     touches = looks.copy()
@@ -128,40 +128,40 @@ def slaps(looks: Array) -> list[Slap]:
 
 
 def revised(
-    told: Sequence[AnyEvent], found: Sequence[AnyEvent], ids: Iterator[int], final: float
+    sent: Sequence[AnyEvent], found: Sequence[AnyEvent], ids: Iterator[int], final: float
 ) -> tuple[list[AnyEvent], list[AnyEvent | Retracted]]:
-    """The events that are `found` now, under the ids that they were `told` by, and the news among them. Those from
-    before the `final` time are no longer worked out, and stand as they were told."""
-    told = [old for old in told if old.t > final - SAME_EVENT / 8]
-    # One at the edge of that time may have slipped out of what is found. Its id must not go to a later event.
-    settled = [old.t <= final + SAME_EVENT / 4 for old in told]
+    """Match the events that are `found` now with those that were `sent`. Return them under their ids, and the changes
+    to send. Events from before the `final` time are no longer recomputed, and stand as they were sent."""
+    sent = [old for old in sent if old.t > final - SAME_EVENT / 8]
+    # An event near the final time may no longer be found. It is not retracted, and no later event takes its id.
+    settled = [old.t <= final + SAME_EVENT / 4 for old in sent]
     pairs = sorted(
         (_apart(old, new), i, j)
-        for (i, old), (j, new) in product(enumerate(told), enumerate(found))
+        for (i, old), (j, new) in product(enumerate(sent), enumerate(found))
         if not settled[i] or abs(old.t - new.t) < SAME_EVENT / 4
     )
     earlier: dict[int, int] = {}
     for apart, i, j in pairs:
         if apart < 2 * SAME_EVENT and j not in earlier and i not in earlier.values():
             earlier[j] = i
-    news: list[AnyEvent | Retracted] = [
-        Retracted(old.id) for i, old in enumerate(told) if i not in earlier.values() and not settled[i]
+    changes: list[AnyEvent | Retracted] = [
+        Retracted(old.id) for i, old in enumerate(sent) if i not in earlier.values() and not settled[i]
     ]
     standing = []
     for j, new in enumerate(found):
-        old = told[earlier[j]] if j in earlier else None
+        old = sent[earlier[j]] if j in earlier else None
         standing.append(old if old and _alike(old, new) else replace(new, id=old.id if old else next(ids)))
-        news += standing[-1:] * (standing[-1] is not old)
-    return standing, news
+        changes += standing[-1:] * (standing[-1] is not old)
+    return standing, changes
 
 
 def _apart(old: AnyEvent, new: AnyEvent) -> float:
-    """Seconds, and more for events whose tops are different cards."""
+    """The distance between two events: their seconds apart, plus a penalty if their tops are different cards."""
     return abs(old.t - new.t) + SAME_EVENT * (getattr(old, "face", None) != getattr(new, "face", None))
 
 
 def _alike(old: PileEvent | Slap, new: PileEvent | Slap) -> bool:
-    """Whether the difference is too slight to be worth the referee's weighing it all again."""
+    """Whether the difference is too slight to make the referee weigh the event again."""
 
     def near(one: complex, other: complex, floor: float) -> bool:
         return abs(one - other) <= floor + min(abs(one), abs(other)) / 4

@@ -1,4 +1,4 @@
-"""Runs the pile network at one place, while anything stirs there, and keeps its latest answer for each look."""
+"""Runs the pile network at one place while anything moves there, and keeps its latest outputs for each look."""
 
 import math
 from collections.abc import Sequence
@@ -16,19 +16,19 @@ from tablecam.vision.networks import Networks, sigmoid, softmax
 PILE_MASK = (np.abs(pile.AROUND) < 7).astype(np.uint8)
 """The pixels of a crop in which a change can be of the pile."""
 CHANGED, MOVING_PIXELS = 14, 12
-"""Levels of brightness by which a pixel must differ, and the pixels that must, for a pile to be stirring."""
+"""A pile counts as moving if more than `MOVING_PIXELS` pixels differ by more than `CHANGED` levels of brightness."""
 LEAD_IN, LEAD_OUT = 5, 6
-"""Looks before a pile stirs that show who is coming, and looks after it that the network needs to settle."""
-BRINGING = 0.35
+"""Looks that are added before a pile moves, to show who is coming, and after it, for the network to settle."""
+APPROACH = 0.35
 """Seconds in which a hand comes to a pile."""
-BATCH = 2
-"""Looks that are taken together. That halves all the work which follows, and delays a call by one look at most."""
+LOOKS_PER_BATCH = 2
+"""Looks that are processed together. Two halve all the work that follows, and delay a call by one look at most."""
 IN_THE_CLEAR = 0.7
 """With less than this share of the top in view, a hand is over the pile."""
 SLAP_HIDES, HAND_HIDES = 0.2, 0.003
-"""The cards that come unseen with each slap, and in each look at a hidden top."""
+"""The unseen mass that is added for each unit of slap mass, and for each look at a hidden top."""
 REVISED = 24
-"""Looks for which an answer is still replaced. After that the window is losing what led up to it."""
+"""How many of the latest looks are still revised. For older ones, the window lacks what led up to them."""
 LOOK = np.dtype(
     [
         (name, float)
@@ -36,9 +36,9 @@ LOOK = np.dtype(
     ]
     + [(name, complex) for name in ("bearing", "slapper", "centre", "turn")]
 )
-"""The answers for one look: expected numbers of events, log odds, probabilities, and places and ways on the table."""
+"""The outputs for one look: rates of events, log odds, probabilities, and places and directions on the table."""
 _CENTIMETRES = np.sqrt(np.abs(np.prod(np.gradient(pile.AROUND[::2, ::2]), 0)))
-"""To each pixel of a crop at half size."""
+"""The size in centimetres of each pixel of a crop at half size."""
 
 
 class PileInference:
@@ -50,12 +50,12 @@ class PileInference:
         self._crops: dict[SmallFrame, Picture] = {}
         self._features = np.zeros((0, pile.FEATURES), np.float32)
         self.still = 0
-        """Looks since the pile last stirred."""
+        """Looks since the pile last moved."""
         self._before: Picture | None = None
-        """The crop when the pile last stirred."""
+        """The crop when the pile last moved."""
 
     def update(self) -> bool:
-        """Take in the newest picture, and at first all that are kept. Returns whether there are new answers."""
+        """Take in the newest picture, or at first all that are kept. Return whether there are new outputs."""
         pictures = self._history.pictures
         grey = self._grey(pictures[-1])
         self.still += 1
@@ -63,11 +63,11 @@ class PileInference:
             self._before, self.still = grey, 0
         last = self._shown[-1].t if self._shown else -math.inf
         new = [each for each in list(pictures)[-LEAD_IN - 1 if self._shown else 0 :] if each.t > last]
-        if self.still > LEAD_OUT or len(new) < BATCH:
+        if self.still > LEAD_OUT or len(new) < LOOKS_PER_BATCH:
             return False
         self._encode(self._shown[-1] if self._shown else new[0], new)
         self._shown = [*self._shown, *new][-pile.WINDOW :]
-        self._answer(len(new))
+        self._infer(len(new))
         return True
 
     def _crop(self, picture: SmallFrame) -> Picture:
@@ -79,14 +79,14 @@ class PileInference:
         return cv2.cvtColor(self._crop(picture), cv2.COLOR_BGR2GRAY)
 
     def move(self, anchor: Anchor) -> None:
-        """The whole window is cropped again, or the network would see the pile jump."""
+        """Crop the whole window again about a new anchor, or the network would see the pile jump."""
         self.anchor, self._before, self._features, self._crops = anchor, None, self._features[:0], {}
         if self._shown:
             self._encode(self._shown[0], self._shown)
 
     def speed(self, t: float) -> float | None:
-        """Centimetres a second at which the quickest thing moved over the pile about that time."""
-        near = [each for each in self._shown if t - BRINGING < each.t <= t + BRINGING / 2]
+        """The speed of the quickest thing over the pile at about that time, in centimetres a second."""
+        near = [each for each in self._shown if t - APPROACH < each.t <= t + APPROACH / 2]
         greys = [(each.t, halved(self._grey(each))) for each in near]
         # A video that was slowed afterwards repeats its frames.
         greys[1:] = [now for before, now in pairwise(greys) if _changed(before[1], now[1]).sum() > MOVING_PIXELS]
@@ -104,7 +104,7 @@ class PileInference:
         padding = np.repeat(features[:1], max(0, pile.WINDOW - len(features)), 0)
         self._features = np.concatenate([padding, features])[-pile.WINDOW :]
 
-    def _answer(self, new: int) -> None:
+    def _infer(self, new: int) -> None:
         count = min(len(self.looks) + new, max(REVISED, new))
         looks = _looks(self._networks.pile_answers(self._features)[-count:], self.anchor)
         looks["t"] = [each.t for each in self._shown[-count:]]
@@ -122,15 +122,15 @@ def _changed(one: Picture, other: Picture) -> Array:
     return np.asarray(cv2.absdiff(one, other) > CHANGED)
 
 
-def _looks(answers: Array, anchor: Anchor) -> Array:
+def _looks(outputs: Array, anchor: Anchor) -> Array:
     def way(part: slice) -> Array:
-        return np.asarray(answers[:, part.start] + 1j * answers[:, part.start + 1])
+        return np.asarray(outputs[:, part.start] + 1j * outputs[:, part.start + 1])
 
-    looks = np.empty(len(answers), LOOK)
-    looks["laid"], looks["taken"], looks["slapped"] = np.exp(np.minimum(answers[:, pile.RATES], 2)).T
-    looks["flipped"], looks["bundle"] = answers[:, pile.FLIPPED.start], answers[:, pile.BUNDLE.start]
-    looks["bare"], looks["face"], _ = softmax(answers[:, pile.TOP]).T
-    looks["visible"] = sigmoid(answers[:, pile.VISIBLE.start])
+    looks = np.empty(len(outputs), LOOK)
+    looks["laid"], looks["taken"], looks["slapped"] = np.exp(np.minimum(outputs[:, pile.RATES], 2)).T
+    looks["flipped"], looks["bundle"] = outputs[:, pile.FLIPPED.start], outputs[:, pile.BUNDLE.start]
+    looks["bare"], looks["face"], _ = softmax(outputs[:, pile.TOP]).T
+    looks["visible"] = sigmoid(outputs[:, pile.VISIBLE.start])
     # A hand that hides its card altogether passes for a slap, and under a hand a card can come with no sign at all.
     looks["unseen"] = SLAP_HIDES * looks["slapped"] + HAND_HIDES * (1 - looks["visible"]) ** 2 * looks["face"]
     looks["bearing"], looks["slapper"] = way(pile.BEARING) * anchor.turn, way(pile.OTHER_BEARING) * anchor.turn

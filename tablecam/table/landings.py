@@ -1,4 +1,4 @@
-"""Cards that come to rest anywhere on the table, in any game or none. Each is told once."""
+"""Finds cards that come to rest anywhere on the table, in any game or none. Each is reported once."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -19,9 +19,9 @@ from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 
 FOLLOWED = 4
-"""The newest piles, on which the pile network looks out for more cards."""
+"""How many of the newest piles the pile network watches for more cards."""
 REST, UNREAD_AFTER = 0.4, 1
-"""Seconds after which a card is told of: one that reads clearly, and any other."""
+"""Seconds for which a card must lie before it is reported: one that reads clearly, and any other."""
 PUSHED_WITHIN = 3
 """Seconds within which a card that vanished and then shows elsewhere was only pushed."""
 CLEAR_FACE = 0.95
@@ -39,7 +39,7 @@ class Landing:
     card: Card | None
     player: Seat | None
     quad: Quad
-    """In the pixels of the frame with which it was told."""
+    """The card's outline, in the pixels of the frame with which it is reported."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,41 +55,41 @@ class _Lying:
 
 class LandingWatcher:
     def __init__(self, reader: Reader, every_card: bool = False) -> None:
-        """`every_card` is for learning a deck: it tells of backs too, and only of cards that are in plain view."""
+        """`every_card` is for learning a deck: backs are reported too, and only cards that are in plain view."""
         self._watcher, self._every_card = Watcher(reader), every_card
         self._framing = Framing(0.0)
-        self._told: dict[int, Sighting] = {}
+        self._sent: dict[int, Sighting] = {}
         self._seen: dict[int, float] = {}
-        """When each of those was last known to lie where it was told."""
+        """When each reported card was last known to lie in its place."""
 
     def watch(self, frame: Frame) -> list[Landing]:
-        told = self._watcher.watch(replace(frame, may_repeat=True))  # a frozen picture shows its cards as well as any
-        if not told:
+        measured = self._watcher.watch(replace(frame, may_repeat=True))  # a frozen picture still shows its cards
+        if not measured:
             return []
-        self._framing = next((each for each in told if isinstance(each, Framing)), self._framing)
+        self._framing = next((each for each in measured if isinstance(each, Framing)), self._framing)
         table, landings = self._watcher.table, []
         faces = [place.at for place in reversed(table.places.lying) if place.card.face_up and not self._every_card]
         self._watcher.follow(faces[:FOLLOWED], certain=self._every_card)
         for each in self._lying():
-            if each.id not in self._told and self._has_landed(each, frame.t):
-                if not any(self._is_again(each, number) for number in self._told):
+            if each.id not in self._sent and self._has_landed(each, frame.t):
+                if not any(self._is_repeat(each, number) for number in self._sent):
                     quad = self._watcher.pixels(each.card.quad)
                     landings.append(Landing(each.t, each.card.belief.card, self._player(each), quad))
-                self._told = dict([*self._told.items()][-KEPT_LANDINGS:]) | {each.id: each.card}
+                self._sent = dict([*self._sent.items()][-KEPT_LANDINGS:]) | {each.id: each.card}
         there = table.tops.keys() | {place.id for place in table.places.lying}
-        self._seen = {number: frame.t if number in there else self._seen.get(number, frame.t) for number in self._told}
+        self._seen = {number: frame.t if number in there else self._seen.get(number, frame.t) for number in self._sent}
         return landings
 
     def _lying(self) -> Iterator[_Lying]:
-        """The cards that were laid on followed piles, and those that the search found. The pile network is asked about
-        each of those afterwards."""
+        """The cards that were laid on followed piles, and those that the search found. For the latter, the time and the
+        bearing come from the pile network's latest peak there."""
         table = self._watcher.table
         for tracker in table.trackers:
             for interval, event in tracker.events.items():
                 if interval.best and event.laid >= event.taken:
                     card = replace(interval.best, belief=interval.belief)
                     yield _Lying(event.id, event.t, card, event.t, event.bearing, event.laid > 0.5)
-        for place in (each for each in table.places.lying if each.id not in self._told):
+        for place in (each for each in table.places.lying if each.id not in self._sent):
             came = (
                 each.last_laid(place.since + REST) for each in table.trackers if abs(each.at - place.at) < CARD_WIDTH
             )
@@ -97,7 +97,7 @@ class LandingWatcher:
             yield _Lying(place.id, place.since, place.card, *((peak.t, peak.bearing) if peak else (place.since, 0j)))
 
     def _player(self, lying: _Lying) -> Seat | None:
-        """Nobody's chair is known here, and arms come in slantwise, so the edge that the arm crossed counts too."""
+        """No chair is known here, and arms come in at a slant, so the edge that the arm crossed counts too."""
         pictures = self._watcher.table.history.pictures
         then = min(pictures, key=lambda each: abs(each.t - lying.t)).picture
         before = next(each.picture for each in pictures if each.picture.shape == then.shape)
@@ -122,11 +122,11 @@ class LandingWatcher:
             return False  # so a joker must show its index too
         return t - lying.found > (REST / (1 + self._every_card) if card.belief.legible(CLEAR_FACE) else UNREAD_AFTER)
 
-    def _is_again(self, lying: _Lying, number: int) -> bool:
-        """Whether it is the card that was told of under this number, and has only been pushed or seen anew."""
-        card, told = lying.card, self._told[number]
-        apart, same = abs(middle(card.quad) - middle(told.quad)), told.belief.same(card.belief)
-        if card.face_up != told.face_up:
+    def _is_repeat(self, lying: _Lying, number: int) -> bool:
+        """Whether this is the card that was reported under this id, and has only been pushed or found again."""
+        card, earlier = lying.card, self._sent[number]
+        apart, same = abs(middle(card.quad) - middle(earlier.quad)), earlier.belief.same(card.belief)
+        if card.face_up != earlier.face_up:
             return False
         # A card that has gone out of focus looks like a joker, or like nothing.
         if apart < CARD_WIDTH / 4 and (not card.belief.legible(CLEAR_FACE) or card.belief.card == JOKER):

@@ -11,15 +11,15 @@ from tablecam.table.stable_frame import StableFrame
 DIFFERENT = 15
 """Levels of brightness and colour, on a well-lit table, by which a pixel must differ to have changed."""
 LEARN_EVERY, LEARNED = 0.25, 0.15
-"""The usual picture moves that share of the way to the present one every so many seconds."""
+"""Every `LEARN_EVERY` seconds, the background picture moves the share `LEARNED` of the way to the present one."""
 STILL = 0.12
-"""Seconds for which a pixel must not change to count as still. The picture is taken in no more often."""
+"""Seconds for which a pixel must not change to count as still. The picture is updated no more often than this."""
 BANDS = 0.4
-"""The most by which flicker changes the brightness of a row."""
+"""The greatest share by which flicker changes the brightness of a row."""
 DEEPEST_SHADOW = 0.35
 _BLACK = np.array([16, 128, 128], np.float32)
 _SUM = np.array([[0.7, 1.3, 1.3]] * 3, np.float32)
-"""One row would do, but OpenCV is four times as quick with three."""
+"""Weights that sum the channels' differences. One row would do, but OpenCV is four times as quick with three."""
 _NEUTRAL = np.array([0, 128, 128])
 
 
@@ -28,7 +28,7 @@ class MotionDetector:
         self.step = stable.frame.thumbnail.step
         """Pixels of the frame to one of `picture`."""
         self.picture = self.usual = stable.small
-        """The newest thumbnail, and what it mostly shows, in the same light."""
+        """The newest thumbnail, and the background that it usually shows, in the same light."""
         self._threshold = int(DIFFERENT * np.clip(np.percentile(stable.small[..., 0], 98) / 200, 0.5, 1))
         self._learned = stable.t
         self._recent: deque[tuple[float, Picture]] = deque(maxlen=2)
@@ -48,7 +48,7 @@ class MotionDetector:
         self._recent.append((stable.t, self.picture))
 
     def _even_out_bands(self) -> None:
-        """A mains lamp rolls bands of light and dark down the picture."""
+        """Remove the bands of light and dark that a mains lamp rolls down the picture."""
         lit, usual = (np.maximum(picture[:, ::5, 0] - _BLACK[0], 4) for picture in (self.picture, self.usual))
         rows = np.sort(usual / lit, axis=1)[:, lit.shape[1] // 2].clip(1 - BANDS, 1 + BANDS)
         if np.count_nonzero(np.abs(rows - 1) > BANDS / 10) > len(rows) / 3:
@@ -65,7 +65,7 @@ class MotionDetector:
 
     @property
     def t(self) -> float:
-        """Of `picture`."""
+        """The time of `picture`."""
         return self._recent[-1][0]
 
     def moving(self) -> Picture:

@@ -1,4 +1,4 @@
-"""Follows one pile: asks the pile network, has each new top read, and tells what has changed."""
+"""Follows one pile: runs the pile network, has each new top read, and reports what has changed."""
 
 import math
 from collections.abc import Iterator
@@ -19,9 +19,9 @@ from tablecam.table.top_view import CardFinder
 from tablecam.vision.sighting import Sighting
 
 ADRIFT = 1.5
-"""Centimetres by which the middle of a pile may leave the middle of its crop."""
+"""Centimetres by which the middle of a pile may leave the middle of its crop before the crop is moved."""
 SETTLING_LOOKS = 8
-"""Looks after which the answers about an event hardly change."""
+"""Looks after which the outputs for an event hardly change."""
 OPEN_LOOKS, MOST_LOOKS = 2 * REVISED, 16 * REVISED
 """Looks after which a read is final though no other top has come, and the most that are kept with no read at all."""
 
@@ -32,27 +32,27 @@ class PileTracker:
     ) -> None:
         """`first` is what was last known to lie there."""
         self._history, self._ids = history, ids
-        self._answers = PileInference(finder.reader.networks, history, Anchor(finder.plane, at))
-        self._reader = TopReader(finder, history, self._answers, first)
+        self._inference = PileInference(finder.reader.networks, history, Anchor(finder.plane, at))
+        self._reader = TopReader(finder, history, self._inference, first)
         self._peaks: list[Peak] = []
         self._intervals: list[TopInterval] = []
         self._final = -math.inf
-        """Events up to this time are no longer worked out, and stand as they were told."""
+        """Events up to this time are no longer recomputed, and stand as they were sent."""
         self._speeds: dict[float, float | None] = {}
         self._events: list[PileEvent] = []
         self._slaps: list[Slap] = []
         self.events: dict[TopInterval, PileEvent] = {}
-        """That began each run."""
+        """The event that began each interval."""
         self.latest: tuple[PileEvent, TopInterval] | None = None
         """The newest event whose top has been read."""
 
     @property
     def at(self) -> complex:
-        return self._answers.anchor.at
+        return self._inference.anchor.at
 
     @property
     def top(self) -> Sighting | None:
-        """The latest that was read. None unless it is face up."""
+        """The latest top that was read, or None unless it is face up."""
         interval = next((interval for interval in reversed(self._intervals) if interval.reads), None)
         return interval.best if interval else None
 
@@ -65,25 +65,25 @@ class PileTracker:
 
     @property
     def face_up(self) -> bool:
-        """By the pile network alone."""
-        return bool(self._answers.looks["face"][-1] > 0.5)
+        """Whether the top is face up, by the pile network alone."""
+        return bool(self._inference.looks["face"][-1] > 0.5)
 
     @property
     def reached_for(self) -> bool:
-        return self.top is not None and bool(self._answers.looks["visible"][-1] < IN_THE_CLEAR)
+        return self.top is not None and bool(self._inference.looks["visible"][-1] < IN_THE_CLEAR)
 
     def last_laid(self, until: float) -> Peak | None:
         """The likeliest peak of a card that was laid in the seconds before that time."""
-        laid = (peak for peak in peaks(self._answers.looks, "laid", SLAP_MASS) if peak.t < until)
+        laid = (peak for peak in peaks(self._inference.looks, "laid", SLAP_MASS) if peak.t < until)
         return max(laid, key=lambda peak: peak.mass, default=None)
 
     def keep_to(self, at: complex) -> None:
         if abs(at - self.at) > ADRIFT:
-            self._answers.move(Anchor(self._reader.finder.plane, at))
+            self._inference.move(Anchor(self._reader.finder.plane, at))
 
     def refocus(self, finder: CardFinder) -> None:
-        """The plane has been fitted again, or the picture has turned out to be mirrored."""
-        self._answers.move(Anchor(finder.plane, finder.plane.moved_from(self._reader.finder.plane, self.at)))
+        """Adopt a new finder, since the plane has been fitted again or the picture has turned out to be mirrored."""
+        self._inference.move(Anchor(finder.plane, finder.plane.moved_from(self._reader.finder.plane, self.at)))
         self._reader.refocus(finder)
         self._intervals = []
 
@@ -93,47 +93,47 @@ class PileTracker:
 
     def update(self, others: list[complex]) -> list[PileEvent | Slap | Retracted]:
         """Take in the newest picture. The `others` are the piles beside this one."""
-        stirring, looks = self._answers.update(), self._answers.looks
-        # Between cards there is nothing to align, and after one the network soon makes up its mind.
-        eventful = not self._intervals or (stirring and _eventful(looks[-SETTLING_LOOKS:]))
+        moving, looks = self._inference.update(), self._inference.looks
+        # Between cards there is nothing to align, and after one the network's outputs soon settle.
+        eventful = not self._intervals or (moving and _eventful(looks[-SETTLING_LOOKS:]))
         if eventful:
             self._peaks = _peaks_in(looks)
         if not (self._reader.update(self._peaks, self._intervals, others) or eventful):
             return []
         self._peaks = self._peaks if eventful else _peaks_in(looks)
-        news = self._news(looks, reads) if (reads := self._reader.reads) else []
+        news = self._changes(looks, reads) if (reads := self._reader.reads) else []
         self._forget()
         return news
 
-    def _news(self, looks: Array, reads: list[TopRead]) -> list[PileEvent | Slap | Retracted]:
+    def _changes(self, looks: Array, reads: list[TopRead]) -> list[PileEvent | Slap | Retracted]:
         unseen, recent = unclaimed(looks, self._peaks), float(looks["t"][-REVISED:][0])
         intervals = aligned(reads, self._peaks, looks["t"], unseen)
-        found = {self._timed(each): interval for each, interval in pile_events(looks, intervals, unseen, self._final)}
+        untimed = pile_events(looks, intervals, unseen, self._final)
+        found = {self._with_speed(each): interval for each, interval in untimed}
         events, changes = revised(self._events, [*found], self._ids, self._final)
         self._intervals, self._events = intervals, events
         touches = [slap for slap in slaps(looks) if slap.t > recent]
         self._slaps, slapped = revised(self._slaps, touches, self._ids, recent)
-        told = zip(self._events, found.items(), strict=True)
-        self.events = {interval: event for event, (own, interval) in told if own.t == round(interval.since, 3)}
+        pairs = zip(self._events, found.items(), strict=True)
+        self.events = {interval: event for event, (own, interval) in pairs if own.t == round(interval.since, 3)}
         self.latest = next(
             ((event, interval) for interval, event in reversed(self.events.items()) if interval.reads), self.latest
         )
-        # Once the next top has come and the network has had its last word, there is no more to learn of an event.
+        # An event is final once the next top has come and the network no longer revises its looks.
         came = min([intervals[-1].since, *(event.t for event, interval in found.items() if interval is intervals[-1])])
         self._final = max(self._final, min(recent, came - 2 * REREAD_AFTER))
         return [*changes, *slapped]
 
-    def _timed(self, event: PileEvent) -> PileEvent:
-        """With the speed at which it came, which is measured once."""
+    def _with_speed(self, event: PileEvent) -> PileEvent:
+        """The event with the speed at which its card came, which is measured only once."""
         t = next((t for t in self._speeds if abs(t - event.t) < REREAD_AFTER), event.t)
         if t not in self._speeds and event.laid > 0.5 and self._history.pictures[-1].t > t + REREAD_AFTER:
-            self._speeds = dict([*self._speeds.items()][-REVISED:]) | {t: self._answers.speed(t)}
+            self._speeds = dict([*self._speeds.items()][-REVISED:]) | {t: self._inference.speed(t)}
         return replace(event, speed=self._speeds.get(t))
 
     def _forget(self) -> None:
-        """Start again from the last read that is final. A later alignment then cannot contradict the events that
-        stand, and the work does not grow with the game."""
-        looks = self._answers.looks
+        """Drop all before a read that is old enough, so that the work does not grow with the game."""
+        looks = self._inference.looks
         first, until = max(0, len(looks) - MOST_LOOKS), max([self._final, *looks["t"][:-OPEN_LOOKS][-1:]])
         old: list[tuple[TopRead, TopInterval]] = []
         for each, after in pairwise([*self._intervals, TopInterval(math.inf, None)]):
@@ -144,7 +144,7 @@ class PileTracker:
             self._reader.start_from(TopRead(read.t, interval.best and replace(interval.best, belief=interval.belief)))
             self._final = max(self._final, read.t)
             first = max(first, int(np.searchsorted(looks["t"], read.t)) - 2 * SPAN)  # a peak is kept whole
-        self._answers.looks = looks[first:]
+        self._inference.looks = looks[first:]
 
 
 def _eventful(looks: Array) -> bool:

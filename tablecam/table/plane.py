@@ -9,20 +9,20 @@ import numpy as np
 from tablecam.picture import Array, Quad
 
 CARD_WIDTH, CARD_HEIGHT = 6.15, 8.9
-"""Of a card, in centimetres: between a bridge card and a poker card."""
+"""A card's size in centimetres: between a bridge card and a poker card."""
 LENSES = np.array([0.6, 0.8, 1.2, 2.0])
 """Focal lengths to try, in lengths of the picture. A phone's is about 0.75; a cropped picture's is longer."""
 STEEPEST = 1.3
-"""Radians from straight down."""
-PLAIN_CAMERA = 0.002
-"""What a radian of tilt costs, so that one or two cards do not bend the table to fit their faults."""
-NOT_UPRIGHT = 0.04
-"""What a radian more costs, for one card, that is sideways or backwards. A few outlines fit a table that leans away
-as well as one that leans towards the camera, but people stand a camera the right way up."""
-ODD_LENS = 1e-5 * np.abs(np.log(LENSES / 0.8))[:, None]
-"""From straight above every lens fits alike, and then a phone's is taken."""
-OUTLINE_NOISE, IN_A_HAND = 0.05, 1.3
-"""The share by which the outline of a lying card is out of shape, and the cost from which it is taken not to lie."""
+"""The greatest tilt to try, in radians from straight down."""
+TILT_COST = 0.002
+"""The cost of a radian of tilt, so that one or two faulty outlines do not tilt the table to fit them."""
+ASKEW_COST = 0.04
+"""The extra cost of a radian of sideways or backward tilt, divided among the cards. A few outlines fit a table that
+leans away as well as one that leans towards the camera, but people stand a camera the right way up."""
+LENS_COST = 1e-5 * np.abs(np.log(LENSES / 0.8))[:, None]
+"""A small cost for each lens. From straight above every lens fits alike, and this then picks a phone's."""
+OUTLINE_NOISE, MOST_COST = 0.05, 1.3
+"""The share by which a lying card's outline is typically out of shape, and the cap on one outline's cost."""
 _CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ np.array([CARD_WIDTH / 2, CARD_HEIGHT / 2 * 1j])
 
 
@@ -49,7 +49,7 @@ def mapped(points: Array, homography: Array) -> Array:
 @dataclass(frozen=True, eq=False)
 class Plane:
     to_table: Array
-    """From the pixels of the first picture to centimetres."""
+    """The homography from the pixels of the first picture to centimetres."""
     camera: complex = 0j
     height: float = 1.0
     """The place on the table beneath the camera, and the centimetres up to it."""
@@ -79,15 +79,15 @@ class Plane:
         return np.asarray(np.array(ends) - origin)
 
     def misfit(self, outlines: Array) -> float:
-        """How far these outlines, in pixels, typically are from being cards on this table: a share of their size."""
+        """The median share by which these outlines, in pixels, differ from the shape of a card on this plane."""
         return float(np.median(np.abs(_strains(self.table(outlines))).max(-1)))
 
     def cost(self, outlines: Array) -> float:
-        """The same as the fit weighs it."""
-        return float(_cost(_strains(self.table(outlines)))) + NOT_UPRIGHT * self.askew / len(outlines)
+        """The same misfit, as the cost that the fit minimises."""
+        return float(_cost(_strains(self.table(outlines)))) + ASKEW_COST * self.askew / len(outlines)
 
     def holding(self, pixel: Array, place: Array) -> "Plane":
-        """A plane as fitted, shifted so that this pixel is at that place."""
+        """This fitted plane, shifted so that this pixel is at that place."""
         x, y = place - self.table(pixel)
         return replace(self, to_table=np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ self.to_table, camera=complex(x, y))
 
@@ -102,24 +102,24 @@ class Plane:
             cameras = _cameras(tilts, size)
             rays = np.einsum("ltij,ncj->ltnci", cameras, corners)
             strains = _strains(rays[..., :2] / np.maximum(rays[..., 2:], 1e-3))
-            scales = _commonest(strains[..., :2].mean(-1))
+            scales = _mode(strains[..., :2].mean(-1))
             strains[..., :2] -= scales[..., None, None]
             forwards, sideways = tilts.T
             askew = np.hypot(np.minimum(forwards, 0), sideways)
-            costs = _cost(strains) + PLAIN_CAMERA * np.hypot(*tilts.T) + NOT_UPRIGHT * askew / len(outlines)
-            lens, tilt = np.unravel_index((costs + ODD_LENS).argmin(), costs.shape)
+            costs = _cost(strains) + TILT_COST * np.hypot(*tilts.T) + ASKEW_COST * askew / len(outlines)
+            lens, tilt = np.unravel_index((costs + LENS_COST).argmin(), costs.shape)
             best, step = tilts[tilt], step / 4
         scale = np.exp(-scales[lens, tilt])
         return cls(np.diag([scale, scale, 1]) @ cameras[lens, tilt], 0j, float(scale), float(askew[tilt]))
 
 
 def _cost(strains: Array) -> Array:
-    """A card in a fan lies in no plane with the others, so past a point it costs no more."""
-    return np.asarray(np.minimum(np.log1p((strains / OUTLINE_NOISE) ** 2).mean(-1), IN_A_HAND).mean(-1) * OUTLINE_NOISE)
+    """The cost is capped for each outline, since a card in a fan lies in no plane with the others."""
+    return np.asarray(np.minimum(np.log1p((strains / OUTLINE_NOISE) ** 2).mean(-1), MOST_COST).mean(-1) * OUTLINE_NOISE)
 
 
-def _commonest(values: Array) -> Array:
-    """Along the last axis: the mean of those that lie about the one with most neighbours."""
+def _mode(values: Array) -> Array:
+    """The mode along the last axis: a weighted mean of the values near the one that has most neighbours."""
     near = np.exp(-(((values[..., None] - values[..., None, :]) / (2 * OUTLINE_NOISE)) ** 2))
     weights = np.take_along_axis(near, near.sum(-1).argmax(-1)[..., None, None], -2)[..., 0, :]
     return np.asarray((values * weights).sum(-1) / weights.sum(-1))

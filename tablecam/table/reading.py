@@ -20,45 +20,45 @@ from tablecam.table.top_view import BURIED, CardFinder, TopView
 from tablecam.vision.sighting import Sighting
 
 SHOWS, CLEARER = 0.2, 0.15
-"""The share of a top that must be in view for a read, and how much more makes another worth while at once."""
+"""The share of a top that must be in view for a read, and how much more of it justifies another read at once."""
 SETTLED_WEIGHT, SETTLED_CONFIDENCE = 1.1, 0.98
 """The weight of reads, and the confidence, that settle what a top is."""
 REREAD_AFTER = 0.2
-"""Seconds before a second read. Each further one waits as much longer."""
+"""Seconds before a second read. Each further read waits this much longer than the one before."""
 NO_FACE, CLEARED = 0.1, 4
-"""The probability of a face under which the pile is bare or face down, once that has held for so many looks."""
+"""The pile is bare or face down if the probability of a face is under `NO_FACE` for `CLEARED` looks."""
 LOCATOR_REACH, LOCATOR_DETAIL = 12, 8
 """Centimetres on each side of a top in which the locator looks for it, and its pixels to a centimetre."""
 HALF_TRUST = 4.5
 """Centimetres from where the network puts the top at which a card is half as likely to be it."""
 BETWEEN = 1.5
-"""Centimetres by which a card must be nearer to the next pile, to be left to that."""
+"""A card that is nearer to another pile by this many centimetres is left to that pile."""
 
 
 class _View(NamedTuple):
     share: float
-    """Of the top, that a look shows."""
+    """The share of the top that the look shows."""
     t: float
     look: int
 
 
 class TopReader:
     def __init__(
-        self, finder: CardFinder, history: FrameHistory, answers: PileInference, first: TopRead | None
+        self, finder: CardFinder, history: FrameHistory, inference: PileInference, first: TopRead | None
     ) -> None:
         """`first` is what was last known to lie there. Nothing from before it is read."""
-        self.finder, self._history, self._answers = finder, history, answers
+        self.finder, self._history, self._inference = finder, history, inference
         self._reads = [first] if first else []
         self._start = first.t if first else -math.inf
         self._tried: dict[float, float] = {}
         """The times of the looks that were read, each with the share of the top that showed."""
         self.doubted = -math.inf
-        """When the top may last have changed with no peak: under a hand, as the pile stirred, or in a gap in sight."""
+        """When the top may last have changed with no peak: under a hand, as the pile moved, or in a gap in sight."""
 
     @property
     def reads(self) -> list[TopRead]:
-        """In time order, with one at each end of a stretch in which the pile was bare or face down."""
-        looks = self._answers.looks
+        """The reads in time order, with one at each end of a stretch in which the pile was bare or face down."""
+        looks = self._inference.looks
         faceless = (looks["face"] < NO_FACE) & (looks["t"] > self._start)
         stretches = np.flatnonzero(np.diff(faceless, prepend=False, append=False)).reshape(-1, 2).tolist()
         ends = [each for first, end in stretches if end - first >= CLEARED for each in (first + 1, end - 2)]
@@ -75,7 +75,7 @@ class TopReader:
 
     def update(self, peaks: Sequence[Peak], intervals: Sequence[TopInterval], others: Sequence[complex]) -> bool:
         """Read each of the latest tops that is not settled. Returns whether there are new reads."""
-        frames, looks, still = self._history.frames, self._answers.looks, self._answers.still
+        frames, looks, still = self._history.frames, self._inference.looks, self._inference.still
         shifted = still < 2 and abs(looks["centre"][-1] - looks["centre"][-SPAN:][0]) > 1
         if looks["visible"][-1] < 0.5 or still == 2 or shifted:
             self.doubted = float(looks["t"][-1])
@@ -95,10 +95,10 @@ class TopReader:
         return len(self._reads) > count
 
     def _is_own(self, at: complex, others: Sequence[complex]) -> bool:
-        return all(abs(at - other) > abs(at - self._answers.anchor.at) - BETWEEN for other in others)
+        return all(abs(at - other) > abs(at - self._inference.anchor.at) - BETWEEN for other in others)
 
     def _due(self, since: float, until: float, views: list[_View], intervals: Sequence[TopInterval]) -> _View | None:
-        """The best of these views of the top between two peaks, if it may tell something new."""
+        """The best view of the top between two peaks, or None if no view is worth a new read."""
         tried = {t: share for t, share in self._tried.items() if since <= t < until}
         last, views = max(tried, default=-math.inf), [view for view in views if since <= view.t < until]
         if tried and self._settled(since, until, intervals):
@@ -125,8 +125,8 @@ class TopReader:
         )
 
     def _read(self, stable: StableFrame, look: Array, before: Sighting | None) -> list[tuple[Sighting, float]]:
-        """The card where the pile network puts the top, and unless that is plainly it, the one that the locator takes
-        for the top. Each comes with how far its place lets it be trusted: a fan can be held just beside a pile."""
+        """Read the card where the pile network puts the top and, unless that is plainly the top, the one that the
+        locator picks. Each comes with a trust that falls with distance, since a fan can be held just beside a pile."""
         centre, along, finder = complex(look["centre"]), unit(complex(look["turn"]) ** 0.5) or 1j, self.finder
         card = finder.read(stable, card_at(centre, along), [before] if before else [])
         sure = card.face * card.belief.confidence > SETTLED_CONFIDENCE

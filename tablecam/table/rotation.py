@@ -1,4 +1,4 @@
-"""Following a picture that turns by a right angle or two, as a phone's does when it is nudged."""
+"""Follows a picture that turns by a right angle or two, as a phone's does when it is nudged."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from tablecam.picture import Array, Picture
 
 ROTATIONS = (None, cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_180, cv2.ROTATE_90_COUNTERCLOCKWISE)
 JUMP = 0.035
-"""The share by which a frame's texture differs from the one before, on average, when the picture may have turned."""
+"""The mean change in texture between two frames, as a share, from which the picture may have turned."""
 TURN_BELOW = 0.6
 
 
@@ -20,16 +20,16 @@ class RotationTracker:
         self._known = first.thumbnail.texture
 
     def undone(self, frame: Frame) -> Frame | None:
-        """The frame as the first one was held. None if it has another shape, and so shows something else."""
+        """The frame turned back to match the first one. None if it has another shape, and so shows something else."""
         ways = [n for n in (self._quarters, 0, 1, 2, 3) if _same_shape(frame.size[:: -1 if n % 2 else 1], self._size)]
         if not ways:
             return None
         texture = frame.thumbnail.texture
-        unlike = self._unlike(texture, ways[0])
-        if ways[0] != self._quarters or unlike > JUMP:
+        difference = self._difference(texture, ways[0])
+        if ways[0] != self._quarters or difference > JUMP:
             # A row of piles looks much the same upside down, so only a far better likeness is a turn.
-            least, quarters = min((self._unlike(texture, n), n) for n in ways)
-            if ways[0] != self._quarters or least < TURN_BELOW * unlike:
+            least, quarters = min((self._difference(texture, n), n) for n in ways)
+            if ways[0] != self._quarters or least < TURN_BELOW * difference:
                 self._quarters = quarters
         self._known = _turned(texture, self._quarters)
         if not self._quarters and frame.size == self._size:
@@ -48,10 +48,10 @@ class RotationTracker:
         return places
 
     def first(self, places: Array) -> Array:
-        """The other way."""
+        """The inverse of `shown`."""
         return self.shown(self.shown(self.shown(places)))
 
-    def _unlike(self, texture: Picture, quarters: int) -> float:
+    def _difference(self, texture: Picture, quarters: int) -> float:
         return cv2.mean(cv2.absdiff(_turned(texture, quarters), self._known))[0]
 
 

@@ -1,4 +1,4 @@
-"""Where piles lie, and their tops. The locator searches only where the picture has changed and is still again."""
+"""Finds the piles and their tops. The locator searches only where the picture has changed and is still again."""
 
 import math
 from collections import deque
@@ -24,7 +24,7 @@ from tablecam.vision.locator import Outline
 from tablecam.vision.sighting import Sighting
 
 SEARCH_DETAIL = 6.4
-"""Pixels to a centimetre, for the locator."""
+"""Pixels to a centimetre in the picture that the locator is shown."""
 SEARCH_RADIUS = 33
 """Centimetres from the middle of the cards within which more are looked for."""
 PILE_OVERLAP = 0.25
@@ -32,12 +32,12 @@ PILE_OVERLAP = 0.25
 IN_PLACE = 0.12
 """Card heights by which two outlines of a card that has not moved can differ."""
 STILL_SHARE = 0.06
-"""The share of a card that may change, or move, while it stays the same still card."""
+"""The share of a card's pixels that may change while it still counts as unchanged and at rest."""
 HELD_SHARE = 0.08
 """The share of a card under a hand from which it may be held in the air."""
 BARE = 0.8
 NEW_TOP_CONFIDENCE, OTHER_CARD = 0.8, 0.05
-"""The confidence from which a reading can show a new top, and the most that it then has in common with the old."""
+"""The confidence that a reading needs to show a new top, and the most probability of its being the old card."""
 _SPECK = np.ones((2, 2), np.uint8)
 _HALO = np.ones((3, 3), np.uint8)
 
@@ -67,7 +67,7 @@ class TableSearch:
         self.lying: list[LyingCard] = []
         self.searched = -math.inf
         self.glimpsed: deque[tuple[float, complex]] = deque(maxlen=3)
-        """When and where a face of a lying card's size was last seen that was moving, or under fingers."""
+        """When and where the latest faces were seen that had a lying card's size, but were moving or under fingers."""
         self._known: Picture | None = None
         """Each pixel of the thumbnail, as it was when it was last searched."""
 
@@ -81,7 +81,7 @@ class TableSearch:
         return known is not None and _share(motion.differs(motion.picture, known), self._mask(card.quad)) < STILL_SHARE
 
     def put(self, place: LyingCard) -> list[Top | Gone]:
-        """It takes the place of those that it covers."""
+        """Add a card, in place of those that it covers."""
         if any(each.id == place.id and each.card is place.card for each in self.lying):
             return []
         under = [each for each in self.lying if each.id == place.id or _on_one_pile(each.card.quad, place.card.quad)]
@@ -89,7 +89,7 @@ class TableSearch:
         return [*(Gone(each.id, round(place.since, 3)) for each in under if each.id != place.id), place.top()]
 
     def clear(self, at: complex, t: float) -> list[Gone]:
-        """No face has lain at this pile since that time."""
+        """Remove the faces that lay at this pile before that time."""
         faces = [each for each in self.lying if each.card.face_up and each.since < t and abs(each.at - at) < CARD_WIDTH]
         self.lying = [each for each in self.lying if each not in faces]
         if faces and self._known is not None:
@@ -110,18 +110,18 @@ class TableSearch:
         still = ~cv2.dilate(moving.view(np.uint8), _HALO).view(bool)
         for at in up:
             still &= ~self._mask(card_at(at), CARD_HEIGHT / CARD_WIDTH)
-        if (look := self._look(stable, changed & (still | (not up)))) is None:
+        if (view := self._view_of(stable, changed & (still | (not up)))) is None:
             return []
         news: list[Top | Gone] = []
-        for outline in sorted(look.outlines, key=lambda each: each.covered):
+        for outline in sorted(view.outlines, key=lambda each: each.covered):
             mask = self._mask(outline.quad)
-            if _buried(outline, look.outlines) or _among(
+            if _buried(outline, view.outlines) or _at_pile(
                 middle(outline.quad), up if outline.back > BURIED else followed
             ):
                 continue
             at, moved = middle(outline.quad), _share(moving, mask) > STILL_SHARE
             still &= ~mask if moved else True
-            if moved or look.hidden(outline.quad) > HELD_SHARE:
+            if moved or view.hidden(outline.quad) > HELD_SHARE:
                 lies = (
                     abs(quads.height(outline.quad) / CARD_HEIGHT - 1) < IN_PLACE
                     and outline.score > BURIED > outline.back
@@ -131,8 +131,8 @@ class TableSearch:
                 news += self._found(stable, outline)
         for place in self.lying[:]:
             mask = self._mask(place.card.quad)
-            left = not _among(place.at, up) and _share(changed & still, mask) > STILL_SHARE
-            if left and self._gone(place, look):
+            left = not _at_pile(place.at, up) and _share(changed & still, mask) > STILL_SHARE
+            if left and self._gone(place, view):
                 self.lying.remove(place)
                 news.append(Gone(place.id, round(stable.t, 3), bare=True))
         self._known = np.where(still[..., None], motion.picture, 0 if self._known is None else self._known)
@@ -142,7 +142,7 @@ class TableSearch:
         centre = quads.centre(quad)
         return self._motion.mask(self._finder.plane.pixels(centre + grow * (quad - centre)))
 
-    def _look(self, stable: StableFrame, due: Picture) -> TopView | None:
+    def _view_of(self, stable: StableFrame, due: Picture) -> TopView | None:
         plane = self._finder.plane
         rows, columns = np.nonzero(cv2.erode(due.view(np.uint8), _SPECK))
         pixels = (np.column_stack([columns, rows])[:: len(rows) // 300 + 1] + 0.5) * self._motion.step
@@ -174,22 +174,22 @@ class TableSearch:
         plain = outline.score > SURE_SCORE or card.belief.confidence > NEW_TOP_CONFIDENCE
         return self.put(replace(same, card=card) if same else LyingCard(next(self._ids), stable.t, card, plain))
 
-    def _gone(self, place: LyingCard, look: TopView) -> bool:
+    def _gone(self, place: LyingCard, view: TopView) -> bool:
         quad = place.card.quad
-        outlined = any(_on_one_pile(each.quad, quad) for each in look.outlines)
-        if outlined or not look.shows(quad) or look.hidden(quad) > PILE_OVERLAP:
+        outlined = any(_on_one_pile(each.quad, quad) for each in view.outlines)
+        if outlined or not view.shows(quad) or view.hidden(quad) > PILE_OVERLAP:
             return False
         finder = self._finder
         return seems_bare(finder.reader.networks, self._history.pictures[-1], Anchor(finder.plane, place.at)) > BURIED
 
 
 def _buried(outline: Outline, outlines: Sequence[Outline]) -> bool:
-    """A fan that is held over a corner of a pile covers its top, but leaves it the top."""
+    """Whether another card on the same pile covers it. A fan that is held over a corner of a top does not count."""
     over = (each for each in outlines if each.covered < outline.covered and _on_one_pile(each.quad, outline.quad))
     return outline.covered > BURIED and any(over)
 
 
-def _among(at: complex, piles: Sequence[complex]) -> bool:
+def _at_pile(at: complex, piles: Sequence[complex]) -> bool:
     return any(abs(at - pile) < CARD_WIDTH for pile in piles)
 
 
@@ -202,7 +202,7 @@ def _share(pixels: Picture, mask: Picture) -> float:
 
 
 def _same(old: Sighting, new: Sighting, unmoved: bool) -> bool:
-    """One back looks like another. A face that lies just where another did must read clearly to be a new one."""
+    """Whether two sightings are of one card. All backs look alike, and an unmoved face must read clearly to be new."""
     if not (old.face_up and new.face_up):
         return old.face_up == new.face_up
     legible = all(each.legible(NEW_TOP_CONFIDENCE) and each.card != JOKER for each in (old.belief, new.belief))

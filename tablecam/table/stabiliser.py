@@ -1,4 +1,4 @@
-"""Following the camera's own movement: a knock, or the sway of a hand-held phone."""
+"""Follows the camera's own movement: a knock, or the sway of a hand-held phone."""
 
 import cv2
 import numpy as np
@@ -9,12 +9,13 @@ from tablecam.table.plane import mapped
 from tablecam.table.stable_frame import STILL_CAMERA, StableFrame
 
 MATCH_EVERY = 0.33
-"""Seconds between checks of a camera that stands still. One that has just moved is followed in every frame."""
+"""Seconds between checks of a camera that stands still."""
 RESTLESS = 1.0
+"""Seconds after a movement for which the camera is followed in every frame."""
 NEW_LANDMARKS = 1.5
 """Seconds after which landmarks are chosen afresh, since play buries those on the cards."""
 FEWEST_LANDMARKS = 10
-SPREAD = 0.3
+LEAST_SPAN = 0.3
 """The share of the picture's width and height that landmarks must span. An arm or a pushed pile spans less."""
 LEAST_SHIFT = 0.002
 """Movements under this share of the picture's length are noise."""
@@ -58,7 +59,7 @@ class Stabiliser:
             return False
         kept = before[agreeing[:, 0] == 1]
         size = np.array(grey.shape[::-1])
-        if len(kept) < max(FEWEST_LANDMARKS, 0.3 * len(before)) or (np.ptp(kept, axis=0) < SPREAD * size).any():
+        if len(kept) < max(FEWEST_LANDMARKS, 0.3 * len(before)) or (np.ptp(kept, axis=0) < LEAST_SPAN * size).any():
             return False
         place = np.vstack([move * (1, 1, step), (0, 0, 1)]) @ self._key_place
         probes = kept * step

@@ -1,4 +1,4 @@
-"""A frame, with where the first picture's pixels are in it: they stay put when the camera sways or is knocked."""
+"""A frame with its homography from the first picture, so that places stay put when the camera sways or is knocked."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +17,7 @@ STILL_CAMERA = np.eye(3)
 class StableFrame:
     frame: Frame
     place: Array
-    """From the first picture's pixels to this frame's."""
+    """The homography from the first picture's pixels to this frame's."""
 
     @property
     def t(self) -> float:
@@ -52,6 +52,6 @@ class StableFrame:
 
 
 def _span(low: float, high: float, size: int) -> tuple[int, int]:
-    """The pixels that are inside the frame, between multiples of four."""
+    """The range clipped to the frame, with both ends at multiples of four."""
     start = int(max(0, min(low, size - 8))) // 4 * 4
     return start, int(min(max(high + 3, start + 4), size)) // 4 * 4

@@ -1,4 +1,4 @@
-"""One look at part of the table, as from straight above. All that is found is given in centimetres."""
+"""Part of the table in one frame, warped to a view from straight above. All that is found is given in centimetres."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,9 +18,9 @@ from tablecam.vision.reader import MIRROR, Reader
 from tablecam.vision.sighting import Belief, Sighting
 
 SIZES = (0.72, 1.45)
-"""How large a card on the table, or just above it, can seem against the plane's measure."""
+"""The least and greatest size of a card on or just above the table, relative to what the plane predicts."""
 WHOLE = 3
-"""Centimetres inside a look within which a card's middle must be, for enough of it to show."""
+"""Centimetres by which a card's middle must be inside a view, for enough of the card to show."""
 BURIED = 0.5
 """The probability of being covered from which a card is no top."""
 MOST_GUESSES, LEAST_GUESS = 3, 0.003
@@ -29,7 +29,7 @@ MOST_GUESSES, LEAST_GUESS = 3, 0.003
 
 @dataclass(frozen=True, eq=False)
 class CardFinder:
-    """What it takes to find and read cards in any shot."""
+    """What it takes to find and read cards in any frame."""
 
     reader: Reader
     plane: Plane
@@ -49,13 +49,13 @@ class CardFinder:
         return self._placed(self.reader.examine(picture, mapped(quad[self.corners], inward), known), inward)
 
     def confirm(self, stable: StableFrame, outline: Outline) -> Sighting | None:
-        """The same, or None unless the locator and the reader between them believe in a card."""
+        """Like `read`, but None unless the locator and the reader together are sure enough that it is a card."""
         picture, inward = self._around(stable, outline.quad)
         seen = sighted(self.reader, picture, outline.at(mapped(outline.quad[self.corners], inward)))
         return seen and self._placed(seen, inward)
 
     def moved(self, card: Sighting, before: Plane) -> Sighting:
-        """A card that was seen on an earlier fit of the plane. Its word on a mirror has been heard."""
+        """Move a card from an earlier fit of the plane to this one, and reset its vote on mirroring."""
         return replace(card, quad=quads.clockwise(self.plane.table(before.pixels(card.quad))[None])[0], mirrored=0)
 
     def _around(self, stable: StableFrame, quad: Quad) -> tuple[Picture, Array]:
@@ -69,7 +69,7 @@ class CardFinder:
 
 class TopView:
     def __init__(self, finder: CardFinder, stable: StableFrame, low: Array, high: Array, detail: float) -> None:
-        """Between these corners, at `detail` pixels to a centimetre."""
+        """The view lies between the corners `low` and `high`, at `detail` pixels to a centimetre."""
         size = np.maximum(1, np.round((high - low) * detail / 32)).astype(int) * 32
         self._low = (low + high - size / detail) / 2
         self._high = self._low + size / detail
@@ -100,7 +100,7 @@ class TopView:
 
 
 def reading_of(belief: Belief) -> Reading:
-    """As the referee is told it."""
+    """A belief in the form that the referee gets."""
     best = np.argsort(-belief.ranks)[:MOST_GUESSES].tolist() if belief.card else []
     return Reading(
         tuple((belief.guess(i), round(float(belief.ranks[i]), 3)) for i in best if belief.ranks[i] > LEAST_GUESS)

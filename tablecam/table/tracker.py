@@ -17,12 +17,13 @@ from tablecam.vision.reader import Reader
 from tablecam.vision.sighting import Sighting
 
 OFTEN, SELDOM = 0.25, 1.2
-"""Seconds between searches of the table: mostly, and while all that lies face up is being followed."""
-STOCK = 3
-"""Other faces than those, from which they are part of the game."""
+"""Seconds between searches of the table: usually, and while nearly all that lies face up is being followed."""
+STOCK_FACES = 3
+"""This many faces beside the followed piles are part of the game, as Spit's stocks are, and are searched often."""
 FOLLOWED_FOR = 2
-"""Seconds."""
+"""Seconds for which a glimpsed face is followed."""
 MIRRORED = 0.7
+"""The sum of the cards' votes from which the picture counts as mirrored."""
 
 
 class TableTracker:
@@ -49,7 +50,7 @@ class TableTracker:
         return not tracker.reached_for if tracker else self.places.unchanged(card)
 
     def resume(self) -> None:
-        """The picture is back after a gap in sight."""
+        """Have the tops read again, now that the picture is back after a gap in sight."""
         for tracker in self.trackers:
             tracker.doubt()
 
@@ -76,7 +77,7 @@ class TableTracker:
         if (
             self.motion.t
             == stable.t
-            >= self.places.searched + (SELDOM if certain and 0 < len(up) == len(piles) > faces - STOCK else OFTEN)
+            >= self.places.searched + (SELDOM if certain and 0 < len(up) == len(piles) > faces - STOCK_FACES else OFTEN)
         ):
             news += self.places.search(stable, up, piles)
             doubtful = {place.id for place in self.places.lying if not place.plain}
@@ -85,7 +86,7 @@ class TableTracker:
         return news
 
     def _first_face(self, tracker: PileTracker) -> list[Top | Gone]:
-        """The search leaves a followed pile's faces alone, so its follower says when it has one."""
+        """The search ignores a followed pile's faces, so its `Top` and `Gone` come from the pile's tracker."""
         if tracker.latest and tracker.latest[1].cleared:
             return [*self.places.clear(tracker.at, tracker.latest[0].t)]
         if (interval := tracker.opening) is None or interval.best is None:
@@ -111,7 +112,7 @@ class TableTracker:
             self.trackers.append(tracker)
 
     def _refocus(self) -> list[Measurement]:
-        """No place changes for a mirror, but the names of left and right do, so the cards must all but agree on it."""
+        """Adopt a new plane, or a mirroring. A mirroring swaps left and right, so the cards must nearly all agree."""
         votes = [place.card.mirrored for place in self.places.lying]
         mirror = sum(votes) > MIRRORED and 5 * sum(vote for vote in votes if vote < 0) > -sum(votes)
         if self.plane_tracker.plane is self.finder.plane and not mirror:

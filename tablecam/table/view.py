@@ -31,7 +31,7 @@ class TableView:
 
 @dataclass(frozen=True)
 class Marks:
-    """What a person has put right. Whatever is left empty is found from the picture."""
+    """The piles and seats that a person has marked. Whatever is left empty is found from the picture."""
 
     piles: tuple[Point, ...] = ()
     seats: tuple[Seat, ...] = ()

@@ -24,7 +24,7 @@ from tablecam.vision.reader import Reader
 from tablecam.words.remarks import Remark
 
 LOOK_EVERY = 0.06
-"""Seconds. The pile network learned from about fifteen looks a second."""
+"""The fewest seconds between looks. The pile network was trained on about fifteen looks a second."""
 LOST_AFTER = 1.0
 """Seconds without a frame after which the camera counts as lost."""
 CHECK_EVERY = 0.5
@@ -49,7 +49,7 @@ class Watcher:
 
     @property
     def notes(self) -> list[Remark]:
-        """What could not be seen well."""
+        """Remarks on what could not be seen well."""
         return list(self._notes.values())
 
     @property
@@ -57,7 +57,7 @@ class Watcher:
         return self._check.hopeless
 
     def cause(self) -> Remark:
-        """Why no game may have been seen, going by what was."""
+        """The likeliest reason why no game was seen."""
         piles, faces = self._most
         if advice := self._check.advice(*["dark"] * (self._trouble is Trouble.DARK)):
             return advice[0].words
@@ -71,14 +71,14 @@ class Watcher:
         self._marks = marks
 
     def follow(self, piles: Sequence[complex], certain: bool) -> None:
-        """The pile network watches these places from now on, and is asked about the last few seconds of a new one.
-        It is `certain` once they are known to be the centre piles."""
+        """Have the pile network watch these places from now on, and catch up on the last few seconds of a new one. They
+        are `certain` once they are known to be the centre piles."""
         self._followed, self._certain = piles, certain
 
     def miss(self, t: float) -> list[Measurement]:
         """No frame has come, and it is now `t`."""
         lost = self._stable is None or t - self._stable.t > LOST_AFTER
-        return [*self._tell(t, Trouble.LOST), Tick(t)] if lost else []
+        return [*self._sight(t, Trouble.LOST), Tick(t)] if lost else []
 
     def prepare(self, frame: Frame) -> Frame:
         """Make the small pictures that `watch` will want of this frame. A decoder's thread may do so ahead of time."""
@@ -103,15 +103,15 @@ class Watcher:
         if trouble is Trouble.COVERED and table.plane_tracker.shows_cards(stable):
             table.motion.usual, trouble = stable.small, None
         if trouble:
-            return [*(self._tell(t, trouble) if self._troubles.lasting(t) else ()), Tick(t)]
-        told: list[Measurement] = []
+            return [*(self._sight(t, trouble) if self._troubles.lasting(t) else ()), Tick(t)]
+        sights: list[Measurement] = []
         if (gap := self._troubles.gap) is not None:
-            told += self._tell(gap, self._trouble if self._blind else Trouble.FROZEN)
+            sights += self._sight(gap, self._trouble if self._blind else Trouble.FROZEN)
             table.resume()
         news = table.see(stable, self._followed, self._certain)
         if t - self._checked >= CHECK_EVERY:
-            self._look_over(stable)
-        return [*told, *self._tell(t, Trouble.POOR if self._poor else None), *self._framing(stable), *news, Tick(t)]
+            self._update_check(stable)
+        return [*sights, *self._sight(t, Trouble.POOR if self._poor else None), *self._framing(stable), *news, Tick(t)]
 
     @property
     def _blind(self) -> bool:
@@ -146,13 +146,13 @@ class Watcher:
 
     def _begin(self, frame: Frame) -> None:
         self._rotation, self._stabiliser, self._troubles = RotationTracker(frame), Stabiliser(), TroubleDetector()
-        # A resumed match has a new watcher and an old referee, so ids are numbered by the clock.
+        # A resumed match has a new watcher and an old referee, so ids start from the time, to stay unique.
         self._ids = self._ids or count(round(frame.t * 1000) + 1)
         self.table = TableTracker(self._reader, Stabiliser().stabilised(frame), self._ids)
         self._began, self._framed = round(frame.t, 3), None
         self.follow((), certain=False)
 
-    def _tell(self, t: float, trouble: Trouble | None) -> list[Measurement]:
+    def _sight(self, t: float, trouble: Trouble | None) -> list[Measurement]:
         if trouble is self._trouble:
             return []
         self._trouble = trouble
@@ -172,7 +172,7 @@ class Watcher:
         lean = complex(np.round((plane.camera - complex(*self.table.plane_tracker.middle)) / plane.height, 2))
         return [Framing(self._began, right, down, piles, marks.seats, round(width / height, 3), lean)]
 
-    def _look_over(self, stable: StableFrame) -> None:
+    def _update_check(self, stable: StableFrame) -> None:
         """Bring the camera check up to date."""
         self._checked, table = stable.t, self.table
         tops = table.tops
@@ -193,7 +193,7 @@ class Watcher:
             self._notes["mirror"] = Remark("mirror")
 
     def _row(self) -> list[Quad]:
-        """The cards in line with two face-up ones. A row that the picture cuts may be taken for no game at all."""
+        """The cards in line with two face-up ones. They show a cut-off row, which the referee may not find at all."""
         lying = self.table.places.lying
         faces = [place.at for place in lying if place.card.face_up]
         if len(faces) != 2 or abs(faces[1] - faces[0]) < CARD_WIDTH:

@@ -1,1 +1,1 @@
-"""From a picture to the cards and backs in it."""
+"""Finds and reads the cards in a picture."""

@@ -1,4 +1,4 @@
-"""What the networks are shown and what they answer. Training and reading share it."""
+"""The networks' inputs and outputs. Training and reading share them."""
 
 import math
 
@@ -8,9 +8,9 @@ import numpy as np
 from tablecam.picture import Array, Picture, Quad
 
 STRIDE = 16
-"""Pixels of the locator's input to one cell of its answer."""
+"""Pixels of the locator's input to one cell of its output."""
 CORNER_UNIT = 32
-"""Pixels to one unit of the corner offsets that the locator answers."""
+"""Pixels to one unit of the corner offsets in the locator's output."""
 PADDING = (114, 114, 114)
 
 RANKS = (*"A23456789TJQK", "JOKER")
@@ -42,7 +42,7 @@ UNIT = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32)
 
 
 def padded(picture: Picture) -> Picture:
-    """With sides that are multiples of 32, as the networks that answer for each cell need them."""
+    """The picture padded to sides that are multiples of 32, as the locator needs."""
     below, beside = -picture.shape[0] % 32, -picture.shape[1] % 32
     if not (below or beside):
         return picture

@@ -1,4 +1,4 @@
-"""Finding and reading every uncovered card in a picture."""
+"""Finds and reads every uncovered card in a picture."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -19,10 +19,10 @@ LONG_SIDES = (128, 224, 384, 640, 1088)
 LEAST_OUTLINE = 34
 """Pixels of card height at one of those sizes. A smaller card is outlined better at the next."""
 SAME_PLACE = 0.2
-"""Card heights between the corners of two outlines of one card."""
+"""Two outlines are of one card if their corners are within this many card heights."""
 CLEAR = 0.97
 SIZES_DIFFER = 1.35
-"""The most by which perspective makes one card larger than its like."""
+"""The greatest factor by which perspective makes one card larger than another."""
 CLASH = 0.04
 """Two cards that share more of their area than this cannot both be uncovered."""
 TOUCHING = 0.015
@@ -46,7 +46,7 @@ def outlines_at_any_size(reader: Reader, picture: Picture, long_sides: tuple[int
 
 
 def second_opinions(reader: Reader, picture: Picture, outline: Outline) -> list[Outline]:
-    """Outlines found around one, with the picture turned and scaled several ways. Single looks err differently."""
+    """Locate a card again with the picture turned and scaled several ways, since each way errs differently."""
     size, (x, y) = quads.height(outline.quad), quads.centre(outline.quad)
     side, again = 320, []
     source = picture if size < 300 else cv2.GaussianBlur(picture, (0, 0), size / 500)
@@ -60,7 +60,7 @@ def second_opinions(reader: Reader, picture: Picture, outline: Outline) -> list[
     return again
 
 
-def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
+def _refined(reader: Reader, picture: Picture, outline: Outline) -> Outline:
     again = [
         each
         for each in second_opinions(reader, picture, outline)
@@ -70,7 +70,7 @@ def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
         return replace(outline, score=0)
     weights = np.array([each.score for each in again])
     corners = quads.aligned(np.array([each.quad for each in again]), again[weights.argmax()].quad)
-    chances = np.average([(each.back, each.covered, each.touched, each.aloft) for each in again], 0, weights)
+    chances = np.average([(each.back, each.covered) for each in again], 0, weights)
     return Outline(
         np.average(corners, 0, weights).astype(np.float32),
         float(weights.sum() / 4 * outline.score) ** 0.5,
@@ -79,13 +79,13 @@ def _closer(reader: Reader, picture: Picture, outline: Outline) -> Outline:
 
 
 def sighted(reader: Reader, picture: Picture, outline: Outline, known: Sequence[Sighting] = ()) -> Sighting | None:
-    """The card at an outline, if the locator and the reader between them believe in one."""
+    """The card at an outline, or None unless the locator and the reader together are sure enough that it is one."""
     seen = reader.examine(picture, outline.quad, known)
-    # A face shows itself by being readable. A back is only a pattern, as cloth and coasters are, so it needs more.
+    # Being readable confirms a face. A back is only a pattern, as cloth and coasters are, so it needs a higher score.
     if not seen.face_up:
         real = outline.score > (0.5 if seen.back > 0.4 else 0.8) and max(seen.back, outline.back) > 0.4
         return replace(seen, covered=outline.covered) if real else None
-    # Any picture on white might be a joker, so a joker needs more too.
+    # Any picture on white might be a joker, so a joker needs a higher score too.
     real = seen.face * outline.score**0.5 > (0.72 if seen.belief.card == JOKER else 0.45)
     return replace(seen, covered=(seen.covered + outline.covered) / 2) if real else None
 
@@ -97,7 +97,7 @@ def _part_of(seen: Sighting, other: Sighting) -> bool:
 
 
 def uncovered(sightings: list[Sighting]) -> list[Sighting]:
-    """Those that no other card covers. Where two overlap, the likelier one is on top."""
+    """The cards that no other card covers. Where two overlap, the likelier one is on top."""
     kept: list[Sighting] = []
     for seen in sorted(sightings, key=lambda seen: seen.covered - max(seen.face, seen.back)):
         shared = [quads.overlap(seen.quad, other.quad) for other in sightings if other is not seen]
@@ -114,8 +114,7 @@ def uncovered(sightings: list[Sighting]) -> list[Sighting]:
 def _of_one_deck(sightings: list[Sighting], picture: Picture) -> list[Sighting]:
     """Leave out what only looks like a card: a pip, a key, a tray at the picture's edge.
 
-    A card that reads clearly vouches for itself. Anything else must be about as large as those are.
-    """
+    A card that reads clearly is kept. Anything else must be about as large as those are."""
     clear = [seen for seen in sightings if seen.face_up and seen.belief.confidence > CLEAR]
     size = np.array(picture.shape[1::-1])
 
@@ -133,7 +132,7 @@ def survey(reader: Reader, picture: Picture) -> list[Sighting]:
     """Every uncovered card and back in a still picture, from left to right."""
     sightings: list[Sighting] = []
     for outline in outlines_at_any_size(reader, picture):
-        seen = sighted(reader, picture, _closer(reader, picture, outline)) if outline.score > 0.25 else None
+        seen = sighted(reader, picture, _refined(reader, picture, outline)) if outline.score > 0.25 else None
         if seen and all(quads.apart(seen.quad, other.quad) > SAME_PLACE for other in sightings):
             sightings.append(seen)
     return sorted(uncovered(_of_one_deck(sightings, picture)), key=lambda seen: float(seen.centre[0]))

@@ -13,7 +13,7 @@ from tablecam.vision import quads
 from tablecam.words.errors import BadInputError
 
 READ, UNREAD, BACK = (70, 160, 20), (0, 130, 230), (190, 110, 40)
-_CELL = (104, 140)
+_CARD_SLOT = (104, 140)
 
 
 def _label(picture: Picture, words: str, x: float, y: float, size: float, colour: tuple[int, int, int]) -> None:
@@ -49,14 +49,14 @@ def outlined(picture: Picture, found: list[tuple[Quad, str | None]]) -> Picture:
 
 def deck_sheet(pictures: Mapping[str, Picture]) -> Picture:
     """A row for each suit, with a gap for each missing card, and the joker and the back at the end."""
-    width, height = _CELL
+    width, height = _CARD_SLOT
     sheet = np.full((4 * (height + 28), 14 * (width + 6), 3), 245, np.uint8)
     places = {card.code: (i // 13, i % 13) for i, card in enumerate(DECK)} | {"JOKER": (0, 13), "BACK": (1, 13)}
     for code, (row, column) in places.items():
         x, y = column * (width + 6) + 3, row * (height + 28) + 3
         known = code in pictures
         sheet[y : y + height, x : x + width] = (
-            cv2.resize(pictures[code], _CELL, interpolation=cv2.INTER_AREA) if known else 225
+            cv2.resize(pictures[code], _CARD_SLOT, interpolation=cv2.INTER_AREA) if known else 225
         )
         _label(sheet, _plain(code), x + width / 2, y + height + 11, 0.42, READ if known else (150, 150, 150))
     return sheet

@@ -1,4 +1,4 @@
-"""Finding outlines of cards, without reading them."""
+"""Finds the outlines of cards, without reading them."""
 
 from dataclasses import dataclass
 
@@ -14,10 +14,10 @@ from tablecam.vision.networks import Networks, sigmoid
 BEST_HEIGHT = 72
 """Pixels of card height that the locator is shown, where the size is known."""
 HEIGHTS = (24, 150)
-"""The card heights that it was trained on, as measured by area: a card 36 px tall has 24 at a slant of 63°."""
+"""The card heights in pixels that it was trained on, as measured by area: 36 px count as 24 at a slant of 63°."""
 FAINTEST = 0.22
 SAME_CARD = 0.16
-"""Card heights between the corners of two cells' outlines for them to count as votes for one card."""
+"""Two cells vote for one card if their outlines' corners are within this many card heights."""
 _QUARTERS = np.full(4, 0.25, np.float32)
 
 
@@ -27,20 +27,16 @@ class Outline:
     score: float
     back: float
     covered: float
-    touched: float = 0
-    """The probability that a hand holds or touches it."""
-    aloft: float = 0
-    """The probability that it is in the air or in a fan, and does not lie on the table or a pile."""
 
     def at(self, quad: Quad) -> "Outline":
-        return Outline(quad, self.score, self.back, self.covered, self.touched, self.aloft)
+        return Outline(quad, self.score, self.back, self.covered)
 
 
 @dataclass(frozen=True, eq=False)
 class Located:
     outlines: list[Outline]
     hands: Array
-    """How much of each cell is hand."""
+    """The share of each cell that a hand covers."""
 
 
 def shrunk(picture: Picture, scale: float) -> Picture:
@@ -63,12 +59,12 @@ def locate(networks: Networks, picture: Picture, scale: float) -> Located:
         votes = quads.clockwise(cells[y, x, 6:].reshape(-1, 4, 2) * CORNER_UNIT + centres[:, None]).astype(np.float32)
         stretch = np.array([picture.shape[1] / columns, picture.shape[0] / rows], np.float32)
         outlines = [
-            found.at(quads.portrait((found.quad + 0.5) * stretch - 0.5)) for found in _tallied(votes, chances[y, x])
+            found.at(quads.portrait((found.quad + 0.5) * stretch - 0.5)) for found in _merged(votes, chances[y, x])
         ]
     return Located(outlines, chances[: -(-rows // STRIDE), : -(-columns // STRIDE), 3])
 
 
-def _tallied(votes: Array, chances: Array) -> list[Outline]:
+def _merged(votes: Array, chances: Array) -> list[Outline]:
     outlines: list[Outline] = []
     scores, turned = chances[:, 0].copy(), np.ascontiguousarray(quads.turned(votes))
     corners = turned.view(np.complex64)[..., 0]
@@ -78,8 +74,8 @@ def _tallied(votes: Array, chances: Array) -> list[Outline]:
         weights = (scores**2)[:, None] * (distances < SAME_CARD)
         weights /= weights.sum()
         quad = (weights.ravel() @ turned.reshape(-1, 8)).reshape(4, 2)
-        _, back, covered, _, touched, aloft = (weights.sum(1) @ chances).tolist()
+        _, back, covered, *_ = (weights.sum(1) @ chances).tolist()
         if HEIGHTS[0] < size < HEIGHTS[1] and cv2.isContourConvex(quad):
-            outlines.append(Outline(quad, float(scores[best]), back, covered, touched, aloft))
+            outlines.append(Outline(quad, float(scores[best]), back, covered))
         scores[distances.min(1) < 1.6 * SAME_CARD] = 0
     return outlines

@@ -7,7 +7,7 @@ from tablecam.picture import Array, Picture, Quad
 from tablecam.vision import crops, quads
 
 DARK = 0.45
-"""The most that the margin of such a card has of its print's brightness."""
+"""A card counts as dark if its margin has less than this share of its print's brightness."""
 PRINT = 15
 """Of the thousand or so points sampled on a card, this many of the brightest are taken for its print."""
 

@@ -39,28 +39,28 @@ class Networks:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the classifiers, which are all that a learned deck depends on."""
+        """A hash of the classifiers, which are all that a learned deck depends on."""
         return hashlib.sha256(self._files["card"].read_bytes() + self._files["index"].read_bytes()).hexdigest()[:16]
 
     def cells(self, picture: Picture) -> Array:
-        """The locator's answer for each cell of a picture whose sides are multiples of 32."""
+        """The locator's output for each cell of a picture whose sides are multiples of 32."""
         return np.asarray(self._locator.answers([picture])[0][0])
 
     def pile_features(self, pairs: Picture, lean: float) -> Array:
-        """For crops of one pile, each stacked with the one before. `lean` is the tangent of the camera's slant."""
+        """Encode crops of one pile, each stacked with the one before. `lean` is the tangent of the camera's slant."""
         return np.asarray(self._frames.run(pixels=pairs, lean=np.full(len(pairs), lean, np.float32))[0])
 
     def pile_answers(self, features: Array) -> Array:
-        """For each of a window of crops, as it seems from all of them."""
+        """The outputs for each crop of a window, each in the light of the whole window."""
         return np.asarray(self._events.run(features=features[None])[0][0])
 
     def cards(self, crops: list[Picture]) -> tuple[Array, Array]:
-        """Answers and embeddings for crops of whole cards."""
+        """Outputs and embeddings for crops of whole cards."""
         answers, embeddings = self._card.answers(crops)
         return answers, embeddings
 
     def indices(self, crops: list[Picture]) -> tuple[Array, Array]:
-        """Answers and embeddings for crops of corners."""
+        """Outputs and embeddings for crops of corners."""
         answers, embeddings = self._index.answers(crops)
         return answers, embeddings
 

@@ -1,4 +1,4 @@
-"""What the pile network takes and answers."""
+"""The pile network's inputs and outputs."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ CROP_SIDE = 80
 WINDOW = 48
 """Crops that the temporal model reads at once."""
 FEATURES = 160
-"""Numbers in which the frame encoder sums up a crop."""
+"""The length of the frame encoder's vector for one crop."""
 
 _AXIS = (np.arange(CROP_SIDE) + 0.5) * 2 / CROP_SIDE - 1
 _GRID = _AXIS + 1j * _AXIS[:, None]

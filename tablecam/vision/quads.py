@@ -1,4 +1,4 @@
-"""Measures of a card's outline."""
+"""Measures of a card's outline, which is a quad: its four corners."""
 
 import math
 from functools import cache
@@ -69,10 +69,6 @@ def _grid(columns: int, rows: int) -> Array:
 def spots(quad: Quad, grow: float, columns: int = 5, rows: int = 7) -> Array:
     """Points spread evenly over an outline, grown or shrunk about its centre."""
     return np.asarray(centre(quad) + grow * _grid(columns, rows) @ axes(quad))
-
-
-def within(points: Array, quad: Quad, grow: float) -> Array:
-    return np.asarray(np.abs((points - centre(quad)) @ np.linalg.inv(axes(quad))).max(1) < grow)
 
 
 def axes(quad: Quad) -> Array:

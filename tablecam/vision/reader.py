@@ -1,4 +1,4 @@
-"""Reading a card whose outline is known. The whole card and each corner index are read apart, and then weighed."""
+"""Reads a card whose outline is known. The whole card and each corner index are read separately, and then combined."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -22,9 +22,9 @@ GLYPH, INDEX_SUIT = slice(0, len(GLYPHS)), slice(len(GLYPHS), None)
 SIDEWAYS = KINDS.index("sideways")
 MIRROR = [1, 0, 3, 2]
 DOUBT = 0.01
-"""The chance, left to every reading, that it is plain wrong. Two sure readings that disagree then cancel out."""
+"""The chance, allowed for every corner, that it is simply misread. Two sure readings that disagree then cancel out."""
 WHOLE_DOUBT = 0.1
-"""Pips can be counted wrongly across two cards, so without an index no reading is sure."""
+"""The same for the whole card. It is higher, since pips can be counted wrongly across two cards."""
 PIP_ONLY = 0.8
 """How far the suit in a corner with no index is trusted. On giant-index cards it is the only sign."""
 BEYOND_DOUBT = 0.998
@@ -32,9 +32,9 @@ BEYOND_DOUBT = 0.998
 INDEX_CONFIDENCE = 0.97
 """The confidence that only a clear index gives. A card that has less may be printed light on dark."""
 RECOGNISED = 0.97
-"""How surely the whole card must be one that was read beyond doubt a moment ago, for its corners to be passed over."""
+"""If the whole card matches a recent sure reading with this probability, its corners are not read again."""
 ASKEW = 0.035
-"""A correction to the outline, in card sizes, past which the whole card is worth a second look."""
+"""A correction to the outline, in card sizes, past which the whole card is read again."""
 
 
 def meanings(labels: list[str]) -> Array:
@@ -66,7 +66,8 @@ class Reader:
             window, corner = negative
             other = self._either_way_round(window, quad - corner)
             legible = other.face > 0.5 and other.belief.confidence > INDEX_CONFIDENCE and other.belief.card != JOKER
-            taught = self.lessons.card is not None and other.face > max(0.9, seen.back)  # from negatives too
+            # A learned deck was taught from negatives too.
+            taught = self.lessons.card is not None and other.face > max(0.9, seen.back)
             if legible or taught or other.belief.letter:
                 return replace(other, quad=other.quad + corner)
         return seen
@@ -79,7 +80,7 @@ class Reader:
         return sighting if sighting.mirrored <= 0 else replace(sighting, mirrored=0)
 
     def _whole(self, picture: Picture, quad: Quad) -> tuple[Array, Quad]:
-        """The answers for the whole card, and its outline as they correct it."""
+        """The outputs for the whole card, and its outline as they correct it."""
         (answers,), (embedding,) = self.networks.cards([crops.levelled(crops.card_crop(picture, quad))])
         if self.lessons.card is not None:
             answers[: SUIT_LOGITS.stop] += embedding @ self.lessons.card
@@ -107,11 +108,11 @@ class Reader:
             if seen.belief.confidence > BEYOND_DOUBT and seen.mirrored < 0 and seen.belief.same(whole) > RECOGNISED:
                 return Sighting(better, face + sideways, back, covered, fingers, seen.belief, seen.mirrored)
         corners = self._corners(picture, better, (0, 2))
-        belief, flipped = self._weigh(whole, corners, covered)
-        if flipped > -1.8 or belief.confidence < BEYOND_DOUBT:
+        belief, mirrored = self._weigh(whole, corners, covered)
+        if mirrored > -1.8 or belief.confidence < BEYOND_DOUBT:
             corners = np.vstack([corners, self._corners(picture, better, (1, 3))])
-            belief, flipped = self._weigh(whole, corners, covered)
-        return Sighting(better, face + sideways, back, covered, fingers, belief, min(1.0, max(-1.0, flipped)))
+            belief, mirrored = self._weigh(whole, corners, covered)
+        return Sighting(better, face + sideways, back, covered, fingers, belief, min(1.0, max(-1.0, mirrored)))
 
     def _corners(self, picture: Picture, quad: Quad, which: tuple[int, ...]) -> Array:
         answers, embeddings = self.networks.indices([crops.levelled(crops.index_crop(picture, quad, i)) for i in which])
@@ -125,13 +126,13 @@ class Reader:
         ranks = _weighed(whole.ranks, glyphs[:, :-2] @ self.glyph_ranks, shown)
         suits = _weighed(whole.suits, softmax(corners[:, INDEX_SUIT]) * signed[:, None], signed)
         # An index that stands only at the top right is mirrored too, even if its letter looks the same both ways.
-        flipped = glyphs[:, -1].sum() + shown[2:].max(initial=0) / 2 - shown[:2].sum()
-        return Belief(ranks, suits), float(flipped)
+        mirrored = glyphs[:, -1].sum() + shown[2:].max(initial=0) / 2 - shown[:2].sum()
+        return Belief(ranks, suits), float(mirrored)
 
 
 def _weighed(whole: Array, corners: Array, shown: Array) -> Array:
-    """Join the whole card's probabilities with the corners', each of which sums to how surely it shows an index."""
+    """Combine the whole card's probabilities with the corners'. A corner's sum to the chance that it shows an index."""
     even = 1 / len(whole)
-    said = np.log((corners + (1 - shown[:, None]) * even) * (1 - DOUBT) + DOUBT * even).sum(0)
+    votes = np.log((corners + (1 - shown[:, None]) * even) * (1 - DOUBT) + DOUBT * even).sum(0)
     # The corners of a card are printed alike and so are misread alike: all of them count for little more than one.
-    return softmax(np.log(whole * (1 - WHOLE_DOUBT) + WHOLE_DOUBT * even) + said / max(1.0, float(shown.sum())) ** 0.8)
+    return softmax(np.log(whole * (1 - WHOLE_DOUBT) + WHOLE_DOUBT * even) + votes / max(1.0, float(shown.sum())) ** 0.8)

@@ -1,4 +1,4 @@
-"""What the reader makes of one outline."""
+"""What the reader finds at one outline."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -39,7 +39,7 @@ class Belief:
 
     @property
     def letter(self) -> str | None:
-        """The letter that keeps a plainly legible card unread: a V tears the reader evenly between jack and queen."""
+        """The letter that keeps a legible card unread: a V splits the probability evenly between jack and queen."""
         return "V" if all(self.ranks[RANKS.index(rank)] > EVEN for rank in "JQ") else None
 
     def legible(self, least: float) -> bool:
@@ -55,13 +55,13 @@ UNIFORM = Belief(np.full(len(RANKS), 1 / len(RANKS)), np.full(len(SUITS), 1 / le
 
 
 def pooled(beliefs: list[Belief], weights: list[float]) -> Belief:
-    """Several looks at one card. They share their faults, so the result is their mean and no surer than they are."""
+    """Pool several beliefs about one card. They share their errors, so the result is their mean and is no surer."""
     shares = np.array(weights) / sum(weights)
     ranks, suits = (
         np.exp(shares @ np.log(np.array(rows) + 1e-9))
         for rows in zip(*((b.ranks, b.suits) for b in beliefs), strict=True)
     )
-    doubt = 0.02 * (1 - ranks.sum())  # looks that contradict each other leave little mass, and must not end up sure
+    doubt = 0.02 * (1 - ranks.sum())  # beliefs that contradict each other sum to little, and must not end up sure
     return Belief((ranks + doubt / len(RANKS)) / (ranks.sum() + doubt), suits / suits.sum())
 
 
