@@ -174,6 +174,9 @@ class ScriptedWatcher:
     def cause(self):
         return Remark("no_row_seen")
 
+    def prepare(self, frame):
+        return frame
+
     def follow(self, piles, certain):
         pass
 

@@ -1,6 +1,6 @@
 """`python -m tablecam.locale [CODE]` brings every catalogue up to date, and starts one for a new language."""
 
-import sys
+import argparse
 
 import polib
 from babel import Locale
@@ -36,6 +36,8 @@ def update(code: str, source: Catalog) -> polib.POFile:
 
 
 if __name__ == "__main__":
-    found = messages()
-    for each in sorted({*codes(), *sys.argv[1:]} - {ENGLISH}):
+    parser = argparse.ArgumentParser(prog="python -m tablecam.locale", description=__doc__)
+    parser.add_argument("codes", nargs="*", metavar="CODE", help="a language to add, such as de")
+    added, found = parser.parse_args().codes, messages()
+    for each in sorted({*codes(), *added} - {ENGLISH}):
         print(f"{FOLDER / each}.po: {len(update(each, found).untranslated_entries())} messages to translate")

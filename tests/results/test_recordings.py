@@ -41,6 +41,9 @@ class AllAtOnce:
     def __init__(self, reader):
         self._unseen = list(measurements_of(self.script))
 
+    def prepare(self, frame):
+        return frame
+
     def watch(self, frame):
         seen, self._unseen = self._unseen, []
         return seen

@@ -166,8 +166,10 @@ def test_the_feed_has_the_manuals_fields_and_its_example_follows_a_game(night, m
         assert next(scores) == {"A": 19, "D": 19}
         night.play(seats(night)["A"], "9S", 0)
         assert {"A": 18, "D": 19} in scores
-    documented = {name for row in re.findall(r"^\| (`.*?) \|", section, re.M) for name in re.findall(r"\w+", row)}
-    assert documented == score_json(night.session.broadcast.state).keys()
+    state = score_json(night.session.broadcast.state)
+    for table, fields in zip(section.split("| Field of a player"), (state, state["players"][0]), strict=True):
+        documented = {name for row in re.findall(r"^\| (`.*?) \|", table, re.M) for name in re.findall(r"\w+", row)}
+        assert documented == fields.keys()
 
 
 def test_the_games_page_imports_records_and_asks_about_namesakes(page, home, tmp_path, sit):
