@@ -20,7 +20,7 @@ from tablecam.simulate.scoring import Tally, score
 from tablecam.simulate.script import Habits, side
 
 MISLEADING = 0.6
-"""The length of the worst bearing that points to the wrong one of two players in `datasets/measurements`."""
+"""The length of a bearing that points weakly to the wrong one of two players."""
 
 
 def plain(seed):

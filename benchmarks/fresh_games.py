@@ -25,8 +25,8 @@ from tablecam.simulate.scoring import Tally
 from tablecam.simulate.script import Habits, Script
 from tablecam.simulate.trial import referee_video
 
-FIRST_SEED = 300_620
-"""Lower seeds have been tuned on, or are in tests."""
+FIRST_SEED = 302_000
+"""Lower seeds have been tuned on, have had their misses studied, or are in tests."""
 TILTS = ((0, 15), (15, 45), (45, 70))
 HOUSES = {
     HouseRules(best_of=1): 12,
