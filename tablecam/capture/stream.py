@@ -121,7 +121,7 @@ class Stream(Feed):
         upright, clock = None, StreamClock(pushed=kind in PUSHED)
         for picture in _pictures(container, stream):
             now = self.now()
-            t = now if kind in UNSTAMPED or picture.pts is None else clock.ours(picture.time, now)
+            t = now if kind in UNSTAMPED or picture.time is None else clock.ours(picture.time, now)
             if self._closed.wait(max(0.0, t - now)):
                 return
             upright = upright or Upright(picture, stream)

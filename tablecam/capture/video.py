@@ -160,7 +160,7 @@ class Video:
         origin, last = self.origin, None
         for picture, after_damage in pictures:
             expected = 0.0 if last is None else last + 1 / self.rate
-            t = expected if picture.pts is None else picture.time - origin
+            t = expected if picture.time is None else picture.time - origin
             if last is None:
                 if after_damage and start == 0:
                     self._warn(Remark("damaged_start"))

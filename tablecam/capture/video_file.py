@@ -110,7 +110,7 @@ def _first_moving(path: Path, tracks: list[av.VideoStream]) -> av.VideoStream:
     packets: Counter[int] = Counter()
     with suppress(av.FFmpegError, IndexError), _open(path) as sample:
         for packet in islice(sample.demux(*sample.streams.video), SAMPLED_PACKETS):
-            packets[packet.stream.index] += packet.size > 0
+            packets[packet.stream_index] += packet.size > 0
     return next((track for track in tracks if packets[track.index] > 1), tracks[0])
 
 

@@ -70,7 +70,7 @@ def _copy(paths: Sequence[Path], target: Path, reached: Callable[[float], None])
                 for packet in container.demux(*tracks):
                     if packet.pts is None or packet.dts is None or packet.time_base is None:
                         continue
-                    track, tick = [each.index for each in tracks].index(packet.stream.index), packet.time_base
+                    track, tick = [each.index for each in tracks].index(packet.stream_index), packet.time_base
                     packet.pts += round(shift / tick)
                     packet.dts += round(shift / tick)
                     overlaps = packet.dts * tick <= written.get(track, -float("inf"))

@@ -20,8 +20,8 @@ def video_writer(
     with av.open(str(path), "w", options={"movflags": "faststart"} if path.suffix == ".mp4" else {}) as container:
         stream = container.add_stream(codec, look.rate, options)
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = look.size
-        stream.pix_fmt = pixels
+        stream.codec_context.width, stream.codec_context.height = look.size
+        stream.codec_context.pix_fmt = pixels
         yield lambda picture: container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, pixels)))
         container.mux(stream.encode())
 
