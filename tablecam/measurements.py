@@ -7,6 +7,7 @@ A *look* is one crop of a pile in one frame, with the pile network's outputs for
 look, and the sum of a rate over some looks is a *mass*: the expected number of cards. A *bearing* is a vector that
 points to where a hand came from, and is longer the surer the network is. *Odds* are p / (1 - p)."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
@@ -145,9 +146,10 @@ class Framing:
         return dot(self.right * 1j, self.down) < 0
 
     def edgewards(self, way: complex) -> complex:
-        """A direction in widths and heights of the picture. Its larger part names the edge that it points at."""
+        """A direction whose larger part names the edge of the picture that it points at. Near a corner some would go by
+        its angle, and some by where it leaves the picture. This is halfway between the two."""
         seen = self.pictured(way)
-        return unit(complex(seen.real / self.aspect, seen.imag))
+        return unit(complex(seen.real / math.sqrt(self.aspect), seen.imag))
 
 
 class Trouble(StrEnum):

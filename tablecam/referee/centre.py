@@ -156,10 +156,8 @@ class CentrePiles:
             return
         if found is not self.layout:
             self.layout, self._dealt_at = found, layouts.turned_up(tabletop, found)
-        if self.deal and not self.gathered:
-            newest = max(top.since for top in tabletop.lying() if self.deal.pile_at(top.at) is not None)
-            if not self.observations or newest < self.observations[-1].t:
-                self.deal = None  # face-down piles that happen to lie in a row, while play goes on
+        if self.deal and not self.gathered and all(self.deal.pile_at(at) is None for at in self.piles):
+            self.deal = None  # backs, or a cloth's pattern, that happen to lie in a row beside the centre piles
         backs = [top for top in tabletop.tops.values() if top.reading is None]
         self._side_piles = [
             None if side is None else [top for top in backs if abs(top.at - side) < SAME_PILE] for side in found.sides

@@ -1,6 +1,5 @@
 """How many cards the players have shed, as a probability for each number."""
 
-import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -44,6 +43,11 @@ class CardCount:
 
     def fewer(self, cards: int) -> float:
         return sum(self._chances[: max(0, cards)])
+
+    def likelihood(self, left: int, out: bool) -> float:
+        """The likelihood that a player who has `left` cards by the `split` is out, or is not."""
+        exactly, fewer = self.errors.get(left, 0.0), sum(chance for more, chance in self.errors.items() if more < left)
+        return (exactly if out else fewer) + priors.OVERRUN * max(0.0, 1 - exactly - fewer)
 
     @cached_property
     def split(self) -> list[float]:
@@ -91,31 +95,16 @@ class CardCount:
 def only_out(counts: Mapping[Seat, CardCount], dealt: Mapping[Seat, int], out: Collection[Seat]) -> float:
     """The likelihood that these players have shed all that they were dealt, and no other has.
 
-    With two players, a card that is not one's is the other's: 39 cards on the piles put somebody out, however unsure it
-    is who. With more players that says little, so their counts are treated as independent."""
-    if len(counts) != 2:
-        chances = {seat: (count.exactly(dealt[seat]), count.fewer(dealt[seat])) for seat, count in counts.items()}
-        return math.prod(_likelihood(*each, seat in out) for seat, each in chances.items())
-    (one, first), (other, second) = counts.items()
-    total = sum(play.size for play in first.plays)
-    return sum(
-        chance
-        * _likelihood_with(first, dealt[one] - cards, one in out)
-        * _likelihood_with(second, dealt[other] - total + cards, other in out)
-        for cards, chance in enumerate(first.split)
-        if chance > NEGLIGIBLE
-    )
-
-
-def _likelihood_with(count: CardCount, left: int, out: bool) -> float:
-    """The likelihood that a player with `left` cards by the split is out, or is not. With two players, swapped cards
-    already explain most counts that run past the end, so an overrun gets a tenth of its usual likelihood."""
-    fewer = sum(chance for more, chance in count.errors.items() if more < left)
-    return _likelihood(count.errors.get(left, 0.0), fewer, out, priors.OVERRUN / 10)
-
-
-def _likelihood(exactly: float, fewer: float, out: bool, overrun: float = priors.OVERRUN) -> float:
-    return (exactly if out else fewer) + overrun * max(0.0, 1 - exactly - fewer)
+    A card that is not one player's is another's: 39 cards on the piles put one of two players out, however unsure it is
+    who. So only the splits that add up are weighed. The last player's split follows from the others', so together they
+    weigh as one fewer than there are. For two players that is exact, and for more it is so in the Gaussian limit."""
+    fitting = every = [1.0]
+    for seat, count in counts.items():
+        weights = [chance ** (1 - 1 / len(counts)) for chance in count.split]
+        own = [weight * count.likelihood(dealt[seat] - cards, seat in out) for cards, weight in enumerate(weights)]
+        fitting, every = _convolved(fitting, own), _convolved(every, weights)
+    total = sum(play.size for play in count.plays)
+    return fitting[total] / every[total] if total < len(fitting) else 0.0
 
 
 def _chance_real(doubt: float) -> float:
@@ -135,6 +124,6 @@ def _convolved(one: Sequence[float], other: Sequence[float]) -> list[float]:
     for shift, chance in enumerate(other):
         for cards, each in enumerate(one, shift):
             total[cards] += chance * each
-    while total[-1] < NEGLIGIBLE:
+    while total[1:] and total[-1] < NEGLIGIBLE:
         total.pop()
     return total

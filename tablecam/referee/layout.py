@@ -45,7 +45,7 @@ STRAY_FACE, MISFIT_CARD, UNFINISHED = -0.5, -0.5, -2.5
 AS_DEALT = 3
 """The log odds added for a row that was turned up between two side piles."""
 OTHER_GAME = -1.5, -5.0
-"""The log odds that people have changed games since the last centre piles: usually, and when a reshuffle was due."""
+"""The log odds that people have changed the game or the number of players: usually, and when a reshuffle was due."""
 RESUMING = 0.8
 """The log odds of the same game when a reshuffle was due."""
 LEAST_LOG_ODDS = 2.5
@@ -113,7 +113,7 @@ def games_allowed(house: HouseRules, find_out: frozenset[str]) -> Games:
 
 def games_after(layout: Layout, games: Games, reshuffling: bool) -> Games:
     same = RESUMING * reshuffling
-    return {house: same if house.game == layout.house.game else OTHER_GAME[reshuffling] for house in games}
+    return {house: same if house == layout.house else OTHER_GAME[reshuffling] for house in games}
 
 
 def weigh(layout: Layout, history: Sequence[Top]) -> float:

@@ -107,14 +107,14 @@ FALSE_STALL = 0.1
 MISSED = {0.001: 0.94, 0.05: 0.06}
 """Maps the share of a player's cards that are missed without a sign to the share of tables where that is so."""
 MUDDLED, SWAPPED = 0.05, 0.06
-"""The share of two-player tables at which cards go to the wrong player without a sign, and the share of cards there."""
+"""The share of tables at which cards go to the wrong player without a sign, and the share of cards there."""
 ON_OCCASION = 0.05
 """The chance that a card which may have come unseen really did, and left no trace in the ranks."""
 INVENTED = 0.001
 """The chance that a play which nothing puts in doubt did not happen."""
 IN_A_GAP = (0.4, 0.25, 0.15, 0.1, 0.1)
 """The chances that a player laid no card, one card and so on during a gap in sight."""
-OVERRUN = 0.02
+OVERRUN = 0.002
 """The likelihood of a count that has run past a player's cards, whether or not they are out."""
 
 # The end of a round.
@@ -122,7 +122,7 @@ UNCOUNTED = 0.04
 """The chance that a card was a player's last, where nothing is known of their count."""
 CARDS_STILL_THERE = 0.05
 """The factor on the odds that a player is out, if their draw pile or their stock still shows."""
-PLAYED_ON = Curve({0.6: 1, 1.8: 0.2, 3: 0.03, 5: 0.005})
+PLAYED_ON = Curve({0.25: 1, 0.7: 0.35, 1.8: 0.2, 3: 0.03, 5: 0.005})
 """The factor on those odds, by the seconds for which others played on after that player's last card."""
 SLAP_AFTER = Curve({1.5: 1, 3: 0.15})
 """The factor on those odds, by the seconds from that player's last card to their slap."""

@@ -26,6 +26,8 @@ PRIOR_BEARING = 4
 """The prior for each chair: it counts as one card laid from squarely across the row, with a bearing of this length."""
 ITERATIONS, STEP = 3, 0.1
 """Iterations of the fit, and the radians to which a chair's direction is rounded to keep the seating steady."""
+ARM_TURN = 0.7
+"""The share of the angle between a player's arm and square across the row at which they sit, on average."""
 LOW_CAMERA, ASIDE = 1, 0.9
 """The `Framing.lean` from which a player can block the camera, and the radians by which they must move aside."""
 REMEMBERED_CARDS = 24
@@ -68,7 +70,10 @@ class Seating:
             start = [*certain, *max(combinations(possible, players - len(certain)), key=odds)]
         # Leave out the newest card: a stray bearing would pull a chair to itself, and then seem surely that player's.
         ways = _fitted(middle, start, played[:-1])
-        sitting = [_aside(way, framing.lean) for way in _fitted(middle, start, played)] if played else ways
+        reaching = zip(start, _fitted(middle, start, played), strict=True)
+        sitting = (
+            [_aside(square * (way / square) ** ARM_TURN, framing.lean) for square, way in reaching] if played else ways
+        )
         held = tuple(before.sitting_at(middle + CHAIR * way) for way in ways)
         names = marked or _names(tuple(map(framing.edgewards, sitting)), held, NAME_BONUS * len(before.cards))
         chairs = {name: middle + CHAIR * way for name, way in zip(names, ways, strict=True)}
@@ -109,7 +114,7 @@ def _fitted(middle: complex, square: Sequence[complex], played: Sequence[PileEve
 def _aside(way: complex, lean: complex) -> complex:
     """Turn a direction away from a low camera. A player who has moved aside for it still reaches in from near it."""
     turn = cmath.phase(way / lean) if abs(lean) > LOW_CAMERA else 0
-    return unit(lean) * cmath.rect(1, math.copysign(ASIDE, turn)) if ASIDE / 4 < abs(turn) < ASIDE else way
+    return unit(lean) * cmath.rect(1, math.copysign(ASIDE, turn)) if ASIDE / 6 < abs(turn) < ASIDE else way
 
 
 @lru_cache(8)

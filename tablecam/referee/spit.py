@@ -76,8 +76,7 @@ class SpitState(RoundState):
 
     def holds(self, had: list[Top], has: list[Top]) -> bool:
         """A card that has been played is in no stock, though its empty place may not have been noticed."""
-        played = {move.card for move in self.transcript.history.moves if move.card}
-        return any(top.face not in played for top in has)
+        return any(top.face not in self.transcript.history.position.cards for top in has)
 
     def cleared(self, seat: Seat) -> float:
         return STOCK_GONE

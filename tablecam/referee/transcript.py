@@ -169,7 +169,8 @@ class Transcript:
             observed = replace(observed, whose=shares({seat: 1 - chance for seat, chance in observed.whose.items()}))
         if not observed.reading.guesses and doubt.odds > CLOSE_ODDS:
             card = None
-        clear = card is not None and (not ruling.misfit or observed.reading.confidence > SURELY_THEIRS)
+        fitted = ruling.kind == "play" and ruling.fit in ("legal", "run")  # which bears a faint reading out
+        clear = card is not None and (fitted or observed.reading.confidence > SURELY_THEIRS)
         sure = clear and doubt.odds < ACCUSE_BELOW
         maybe_flip = doubt.instead is not None and doubt.instead.kind == "flip"
         # A run on a card that nobody saw hides any number of cards.
@@ -303,6 +304,8 @@ class Transcript:
         if self._to_shed and any(shed[seat] >= self._to_shed(seat) for seat in shed) and ruling.misfit:
             return "round_over"
         top = self.history.position.piles[ruling.pile][-1:]
+        if top and ruling.misfit and not (observed.certain or self.note(top[0]).read):
+            return "unread"
         if top and isinstance(top[0], Found) and ruling.misfit and not observed.certain:
             came_unseen = self.note(top[0]).gap if top[0].ref else not self.counted
             if came_unseen and observed.t - top[0].t < GOES_BACK:

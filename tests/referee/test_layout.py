@@ -185,3 +185,30 @@ def test_cards_are_expected_where_they_were_dealt_and_then_where_the_piles_have_
     table.play(*(f"top {rank}C 0" for rank in "A23456789"), off=3j)
     places, certain = table.referee.piles_to_follow
     assert (places, certain) == (pytest.approx((table.centre(0) + 3j, table.centre(1)), abs=1), True)
+
+
+@pytest.mark.parametrize(("away", "over"), [(20j, False), (0, True)])
+def test_a_row_of_backs_is_the_next_deal_only_where_the_centre_piles_lay(away, over):
+    table = Table()
+    table.play("top QC 0", "bottom 8C 1")
+    centre = table.referee.centres[0]
+    table.wait(1)
+    for place in (-1, 0, 1, 2):
+        table.show(table.centre(place) + away, BACK)
+    assert centre.over == over
+
+
+def test_a_stray_face_in_the_row_after_a_reshuffle_brings_no_third_player():
+    table = Table(find_out=BOTH)
+    for cards in ("5C 2D", "9C 6D", "KC TD", "4S 7H", "JS 2H"):
+        table.flip(cards)
+    for end in (0, 1):
+        table.clear(table.side(end))
+    table.gather()
+    for place in (-1, 3):
+        table.show(table.centre(place), BACK)
+    table.show(table.centre(2), "3C")
+    table.open("8H 5S", dealt=False)
+    table.wait(1.5)
+    table.play("top 9C 0", "bottom 4C 1", "top TC 0", "bottom 3D 1")
+    assert {len(call.tops) for call in table.said("round_start")} == {2}

@@ -367,3 +367,12 @@ def test_an_old_card_that_sticks_out_as_a_foul_goes_back_does_not_undo_the_card_
     table.land(table.centre(1), "9S:.98", laid=0, taken=1)
     table.play("bottom 7C 1")
     assert table.verdicts() == ["legal", "illegal", "legal"]
+
+
+@pytest.mark.parametrize(("top", "accused"), [("5D:.9", []), ("5D", [TOP])])
+def test_nobody_is_accused_on_a_flipped_top_that_was_only_faintly_read(top, accused):
+    table = Table()
+    table.flip(f"{top} 2H")
+    table.play("top JC 0")
+    table.wait(2)
+    assert table.accused() == accused

@@ -182,3 +182,12 @@ def test_a_card_that_was_played_is_in_no_stock_though_it_still_seems_to_lie_ther
     game = table.referee._rounds[0].state
     stock = game.centre.before(TOP, table.t)
     assert (len(stock), game.holds(stock, stock)) == (1, holds)
+
+
+def test_a_foul_that_went_back_to_its_stock_is_in_that_stock():
+    table = spit(top="5H")
+    table.play("top 5H 0")
+    table.lift(0)
+    game = table.referee._rounds[0].state
+    stock = game.centre.before(TOP, table.t)
+    assert (len(stock), game.holds(stock, stock)) == (1, True)

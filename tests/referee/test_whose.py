@@ -54,6 +54,22 @@ def test_thirty_nine_cards_put_somebody_out_though_it_is_unsure_whose_each_was()
     assert table.wins() == [(TOP, True)]
 
 
+def test_among_three_a_card_that_is_not_one_players_is_anothers():
+    """Two are within one card of being out but for that card, so one of them is, and only the last card tells who."""
+    table = Table("KH 9S 5D", players=3)
+    table.wait(1)
+    table.land(table.centre(1), "8C", bearing=6 * (TOWARDS[TOP] + TOWARDS[RIGHT]) / abs(1 + 1j), speed=100)
+    for seat, pile in [(TOP, 0), (BOTTOM, 1), (RIGHT, 2)] * 11 + [(TOP, 0)]:
+        table.shed(seat, 1, pile)
+    table.shed(BOTTOM, 1, 1, after=1.5)
+    table.shed(RIGHT, 1, 2, after=1.5)
+    table.wait(4)
+    table.finish()
+    game = table.referee._rounds[0].state
+    assert game._nobody_out < 0.05
+    assert table.wins() == [(RIGHT, False)]
+
+
 def test_a_recording_that_begins_in_mid_round_is_not_prompted_before_its_pace_is_known():
     table = Table(fresh=False)
     table.wait(6)
