@@ -186,9 +186,10 @@ def _capped_sum(weights: Sequence[float]) -> float:
 
 
 def _steps(reads: Sequence[TopRead], peaks: Sequence[Peak], cards: dict[TopRead, int]) -> list[Peak | _ReadGroup]:
-    """The peaks, and between them the reads. A read from just before a card is laid counts half on each side."""
-    groups = []
-    for read in reads:
+    """The peaks, and between them the reads. A read from just before a card is laid counts half on each side, but
+    for the first, which stands for all that was known before."""
+    groups = [_ReadGroup(reads[0].t, cards[reads[0]], (reads[0].weight,))]
+    for read in reads[1:]:
         laid = [peak.t for peak in peaks if read.card and peak.kind == "laid" and 0 < peak.t - read.t < EARLY][:1]
         groups += [_ReadGroup(t, cards[read], (read.weight / (1 + len(laid)),)) for t in (read.t, *laid)]
     steps: list[Peak | _ReadGroup] = []

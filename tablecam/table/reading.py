@@ -1,4 +1,4 @@
-"""Reads each new top of a followed pile once or twice, in the looks that the pile network gives as clearest."""
+"""Reads each new top of a followed pile until it is settled, in the looks that the pile network gives as clearest."""
 
 import math
 from collections.abc import Sequence

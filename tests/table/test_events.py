@@ -158,3 +158,10 @@ def test_a_peak_after_which_the_old_top_is_read_again_may_still_have_hidden_a_ca
 def test_reads_of_an_old_top_that_seems_covered_do_not_explain_a_peak_away():
     reads = (read(t, "4H", covered=0.8) for t in (1.3, 1.5))
     assert told(answers([(1, 0.45), (3, 1)]), *reads, read(3.1, "6D")) == [(1, None), (3, "6D")]
+
+
+def test_what_is_remembered_of_the_old_top_does_not_count_against_the_card_that_comes_just_after():
+    looks = answers([(1, 1)])
+    found = peaks(looks, "laid", CARD_MASS)
+    reads = [replace(read(0.9, "4H"), weight=2.3), read(1.1, "4H", 0.6), read(1.1, "4H", 0.5), read(1.4, "5S", 0.8)]
+    assert [each.since for each in aligned(reads, found, looks["t"], unclaimed(looks, found))] == [0.9, 1]
