@@ -52,15 +52,15 @@ class Film:
 
     def __init__(self, script: Script, look: Look | None = None, art: Art | None = None) -> None:
         self.look = look or Look()
-        self._staging = Staging(script, self.look, art or Art())
-        self.script = self._staging.script
+        self.staging = Staging(script, self.look, art or Art())
+        self.script = self.staging.script
         """As this camera sees it: players are named for their edges of its picture."""
         self._visibilities: dict[int, Visibility] = {}
 
     @property
     def names_are_plain(self) -> bool:
         """False if a player sits at a corner of the picture, or the piles lie on a diagonal."""
-        return names_are_plain(self._staging.viewpoint, self._staging.players)
+        return names_are_plain(self.staging.viewpoint, self.staging.players)
 
     @property
     def hidden(self) -> set[int]:
@@ -72,7 +72,7 @@ class Film:
 
     def takes(self, start: float = 0) -> Iterator[LabelledFrame]:
         script, rate, renderer = self.script, self.look.rate, shared_renderer(self.look.supersample)
-        animation = Animation(self._staging)
+        animation = Animation(self.staging)
         landed = {
             call.id: _landed(animation.placements, call) for call in script.calls if call.type in ("play", "flip")
         }
@@ -92,7 +92,7 @@ class Film:
     @cached_property
     def _indices(self) -> Array:
         """For each corner index, places on it from -1 to 1 across and up the card."""
-        deck = self._staging.deck
+        deck = self.staging.deck
         index, grid = deck.index, np.array([(x, y) for x in (-0.3, 0.3) for y in (0.1, 0.5, 0.9)])
         first = 1 - 2 * (grid * (index.width, index.height) + (index.x, index.top)) * (ART_HEIGHT / deck.width, 1)
         return np.array([first * corner for corner in [(-1, 1), (1, -1), (1, 1), (-1, -1)][: max(2, index.corners)]])

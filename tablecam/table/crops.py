@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from tablecam.capture.frame import Frame
 from tablecam.capture.thumbnail import halved
 from tablecam.measurements import unit
 from tablecam.picture import Array, Picture
@@ -33,6 +34,29 @@ class SmallFrame:
     place: Array
     """The homography from the first picture's pixels to this one's."""
 
+    @classmethod
+    def of(cls, frame: Frame, halvings: int, place: Array) -> "SmallFrame":
+        """`place` is the homography from the first picture's pixels to the frame's."""
+        if halvings:
+            picture = frame.half
+        else:
+            picture = cv2.merge([frame.luma, cv2.resize(frame.u, frame.size), cv2.resize(frame.v, frame.size)])
+        for _ in range(halvings - 1):
+            picture = halved(picture)
+        scale = 2**-halvings
+        inward = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
+        return cls(frame.t, picture, inward @ place)
+
+    def crop(self, pixels: Array) -> Picture:
+        """The colours, as BGR, at these pixels of the first picture."""
+        spots = mapped(pixels, self.place)
+        return cv2.transform(cv2.remap(self.picture, spots, None, cv2.INTER_LINEAR, borderValue=_OUTSIDE), _TO_BGR)
+
+
+def halvings_for(across: float, along: float) -> int:
+    """How often to halve a picture with so many pixels to a centimetre: at most, and along its foreshortened axis."""
+    return max(0, round(math.log2(max(along / CROP_DETAIL, across / FINEST))))
+
 
 class FrameHistory:
     def __init__(self) -> None:
@@ -42,21 +66,12 @@ class FrameHistory:
         self.halvings = 1
 
     def scale_for(self, plane: Plane, at: Array) -> None:
-        across, along = np.linalg.svd(plane.axes(at), compute_uv=False)
-        self.halvings = max(0, round(math.log2(max(along / CROP_DETAIL, across / FINEST))))
+        self.halvings = halvings_for(*np.linalg.svd(plane.axes(at), compute_uv=False))
 
     def add(self, stable: StableFrame) -> None:
-        frame, scale = stable.frame, 2**-self.halvings
-        if self.halvings:
-            picture = frame.half
-        else:
-            picture = cv2.merge([frame.luma, cv2.resize(frame.u, frame.size), cv2.resize(frame.v, frame.size)])
-        for _ in range(self.halvings - 1):
-            picture = halved(picture)
-        inward = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
-        self.pictures.append(SmallFrame(stable.t, picture, inward @ stable.place))
+        self.pictures.append(SmallFrame.of(stable.frame, self.halvings, stable.place))
         self.frames[stable.t] = stable
-        if len(self.frames) > min(WINDOW, max(3, KEPT_PIXELS // math.prod(frame.size))):
+        if len(self.frames) > min(WINDOW, max(3, KEPT_PIXELS // math.prod(stable.frame.size))):
             del self.frames[next(iter(self.frames))]
 
 
@@ -69,8 +84,4 @@ class Anchor:
         self.turn = (unit(lean) or 1j) / 1j
         """The rotation from the network's axes to the table's."""
         places = at + AROUND * self.turn
-        self._pixels = plane.pixels(np.moveaxis(point(places), 0, -1))
-
-    def crop(self, small: SmallFrame) -> Picture:
-        spots = mapped(self._pixels, small.place)
-        return cv2.transform(cv2.remap(small.picture, spots, None, cv2.INTER_LINEAR, borderValue=_OUTSIDE), _TO_BGR)
+        self.pixels = plane.pixels(np.moveaxis(point(places), 0, -1))

@@ -72,7 +72,7 @@ class PileInference:
 
     def _crop(self, picture: SmallFrame) -> Picture:
         if picture not in self._crops:
-            self._crops = dict([*self._crops.items()][-REVISED // 2 :]) | {picture: self.anchor.crop(picture)}
+            self._crops = dict([*self._crops.items()][-REVISED // 2 :]) | {picture: picture.crop(self.anchor.pixels)}
         return self._crops[picture]
 
     def _grey(self, picture: SmallFrame) -> Picture:
@@ -113,7 +113,7 @@ class PileInference:
 
 def seems_bare(networks: Networks, picture: SmallFrame, anchor: Anchor) -> float:
     """The probability that no card lies at a place where nothing moves, not even under a hand."""
-    crop = anchor.crop(picture)
+    crop = picture.crop(anchor.pixels)
     features = networks.pile_features(cv2.merge([crop, crop])[None], anchor.lean)
     return float(_looks(networks.pile_answers(np.repeat(features, pile.WINDOW, 0))[-1:], anchor)["bare"][0])
 

@@ -38,7 +38,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--fresh", action="store_true", help="start from nothing, not from the float weights")
     add("--rate", type=float, help="for trained networks; by default 0.003 on a GPU and 0.0002 on a processor")
+    add("--keep", type=float, default=1, help="share of the change to the float weights that is kept at the end")
     add("--rendered", type=float, default=0.2, help="share of still scenes in three dimensions; 0 needs no OpenGL")
+    add("--games", type=Path, help="a folder of the simulator's games for the pile network; a third are held out")
     add("--workers", type=int, default=max(1, (os.cpu_count() or 1) - 1), help="processes that draw scenes")
     add("--art", type=Path, default=Path("training/art"), help="where the art and the textures are kept")
     add("--out", type=Path, help="for checkpoints, new models and their scores; by default training/EFFORT")
@@ -51,8 +53,11 @@ def _check(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None
     for name in ("steps", "minutes", "rate", "workers"):
         if (value := getattr(options, name)) is not None and not value > 0:
             parser.error(f"--{name} must be above 0.")
-    if not 0 <= options.rendered <= 1:
-        parser.error("--rendered must be from 0 to 1.")
+    for name in ("rendered", "keep"):
+        if not 0 <= getattr(options, name) <= 1:
+            parser.error(f"--{name} must be from 0 to 1.")
+    if options.games and not any(options.games.glob("*-players-*.mp4")):
+        parser.error(f"There are no games in {options.games}. Film some with benchmarks/fresh_games.py --films.")
     if not any(options.models.glob("*.onnx")):
         parser.error(f"There are no models in {options.models} to compare with. Name their folder with --models.")
     for name in options.only:
@@ -61,12 +66,15 @@ def _check(parser: argparse.ArgumentParser, options: argparse.Namespace) -> None
 
 
 def _sources(options: argparse.Namespace) -> tuple[DataSources, DataSources]:
-    """To learn from, and held out. Still scenes are held out by their seeds, and films by their textures too."""
+    """To learn from, and held out. Scenes and games are held out by their seeds, and traced films by textures too."""
     stills = DataSources(load_art(options.art) if SAMPLERS.keys() & options.only else Art(), options.rendered)
     if "pile" not in options.only:
         return stills, stills
     learned, held_out = load_textures(options.art).split()
-    return replace(stills, textures=learned), replace(stills, textures=held_out)
+    games = sorted(options.games.glob("*-players-*.mp4")) if options.games else []
+    tried = tuple(video for video in games if int(video.stem.partition("-")[0]) % 3 == 0)
+    others = tuple(video for video in games if video not in tried)
+    return replace(stills, textures=learned, games=others), replace(stills, textures=held_out, games=tried)
 
 
 def main() -> None:
@@ -84,7 +92,12 @@ def main() -> None:
         parser.error(str(error))
     effort, run = EFFORTS[options.effort], options.out or Path("training", options.effort)
     plan = TrainingPlan(
-        options.steps or effort.steps, options.minutes * 60, effort.first_chunks, options.workers, options.rate
+        options.steps or effort.steps,
+        options.minutes * 60,
+        effort.first_chunks,
+        options.workers,
+        options.rate,
+        options.keep,
     )
     trained = {name: None if options.fresh else options.weights / f"{name}.pt" for name in options.only}
     try:

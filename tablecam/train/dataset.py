@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ from tablecam.art.rng import Rng
 from tablecam.picture import Array
 from tablecam.train import samples
 from tablecam.train.flat_scenes import flat_scenes
+from tablecam.train.pile.games import game_films
 from tablecam.train.pile.script import write_scripts
 from tablecam.train.pile.textures import Textures
 from tablecam.train.rendered_scenes import rendered_scenes
@@ -22,6 +24,8 @@ from tablecam.train.scene import LabelledScene
 Chunk: TypeAlias = dict[str, TrainingSample]
 """For each network, some samples stacked."""
 SCENES_A_CHUNK, FILMS_A_CHUNK, SCRIPTS_A_CHUNK = 12, 4, 32
+TRACED_BESIDE_GAMES, GAME_FILMS_A_CHUNK = 2, 8
+"""The films of a chunk, where some are cut from games."""
 SAMPLERS = {"locator": samples.locator_samples, "card": samples.card_samples, "index": samples.index_samples}
 """For each network that learns from still scenes, what cuts its samples from one."""
 CUTS = 2
@@ -35,6 +39,8 @@ class DataSources:
     """The share of still scenes that the simulator renders. The rest are flat."""
     textures: Textures | None = None
     """For the pile network's films. Without them its samples are only scripts, which a GPU is to render."""
+    games: tuple[Path, ...] = ()
+    """Videos of the simulator's games, from which more of its films are cut."""
 
 
 def as_bytes(records: Array) -> Array:
@@ -42,12 +48,15 @@ def as_bytes(records: Array) -> Array:
     return records.view(np.uint8).reshape(len(records), -1)
 
 
-def _pile_samples(rng: Rng, textures: Textures | None) -> TrainingSample:
-    if not textures:
-        return (as_bytes(write_scripts(rng, SCRIPTS_A_CHUNK)),)
+def _pile_samples(rng: Rng, sources: DataSources) -> Iterator[TrainingSample]:
+    while not sources.textures:
+        yield (as_bytes(write_scripts(rng, SCRIPTS_A_CHUNK)),)
     from tablecam.train.pile.rendering import render  # here, as only films need Numba
 
-    return (as_bytes(render(write_scripts(rng, FILMS_A_CHUNK), textures)),)
+    cut = game_films(rng, sources.games)
+    while True:
+        traced = render(write_scripts(rng, TRACED_BESIDE_GAMES if sources.games else FILMS_A_CHUNK), sources.textures)
+        yield (as_bytes(np.concatenate([traced, *islice(cut, GAME_FILMS_A_CHUNK)])),)
 
 
 def scenes(seed: int, sources: DataSources) -> Iterator[LabelledScene]:
@@ -58,6 +67,7 @@ def scenes(seed: int, sources: DataSources) -> Iterator[LabelledScene]:
 
 def chunks(seed: int, sources: DataSources, names: Collection[str]) -> Iterator[Chunk]:
     rng, stills = Rng(seed), scenes(seed, sources)
+    films = _pile_samples(rng, sources)
     samplers = {name: sampler for name, sampler in SAMPLERS.items() if name in names}
     while True:
         cut: dict[str, list[TrainingSample]] = defaultdict(list)
@@ -65,4 +75,4 @@ def chunks(seed: int, sources: DataSources, names: Collection[str]) -> Iterator[
             for name, sampler in [*samplers.items()] * CUTS:
                 cut[name] += sampler(rng, scene)
         chunk = {name: tuple(map(np.stack, zip(*found, strict=True))) for name, found in cut.items() if found}
-        yield chunk | ({"pile": _pile_samples(rng, sources.textures)} if "pile" in names else {})
+        yield chunk | ({"pile": next(films)} if "pile" in names else {})

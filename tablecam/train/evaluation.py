@@ -20,6 +20,7 @@ from tablecam.train.export import export
 from tablecam.train.learner import load_net
 from tablecam.train.metrics import PassRates
 from tablecam.train.pile.export import FILES, export_pile
+from tablecam.train.pile.games import game_films
 from tablecam.train.pile.losses import answer_losses, pile_batch
 from tablecam.train.pile.metrics import answers_for, pairs, pile_checks
 from tablecam.train.pile.rendering import render
@@ -125,5 +126,6 @@ def compare_all(
         if trained := [name for name in group if name in names]:
             yield _compare(trained, partial(_still_score, group, stills), run, models)
     if held_out.textures and "pile" in names:
-        score = partial(_pile_score, _films(TRIAL_SEED, held_out.textures, films, threads))
+        cut = islice(game_films(Rng(TRIAL_SEED), held_out.games), 2 * films)
+        score = partial(_pile_score, np.concatenate([_films(TRIAL_SEED, held_out.textures, films, threads), *cut]))
         yield _compare(["pile"], score, run, models)

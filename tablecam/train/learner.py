@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from tablecam.train import batches, losses, nets
 from tablecam.train.optimiser import Optimiser
-from tablecam.train.pile.losses import pile_batch, pile_loss
+from tablecam.train.pile.losses import pile_loss, varied_pile_batch
 from tablecam.train.pile.network import PileNet
 
 FROZEN_LOCATOR_LAYERS = 4
@@ -34,7 +34,7 @@ TASKS = {
     "locator": TrainingTask(nets.Locator, batches.locator_batch, losses.locator_loss, (10, 50), 0.37),
     "card": TrainingTask(nets.CardNet, batches.card_batch, losses.card_loss, (48, 240), 0.2),
     "index": TrainingTask(nets.IndexNet, batches.index_batch, losses.index_loss, (56, 280), 0.1),
-    "pile": TrainingTask(PileNet, pile_batch, pile_loss, (2, 64), 1.0),
+    "pile": TrainingTask(PileNet, varied_pile_batch, pile_loss, (4, 64), 1.0),
 }
 
 
@@ -53,6 +53,15 @@ def save_net(net: nn.Module, weights: Path) -> None:
     }
     torch.save(state, partial := weights.with_suffix(".part"))
     partial.replace(weights)
+
+
+def blend(new: Path, old: Path, share: float) -> None:
+    """Move the `new` weights back towards the `old` ones, keeping this share of the change. A network that has learned
+    from few scenes then does better on others."""
+    weights, before = torch.load(new, "cpu"), torch.load(old, "cpu")
+    torch.save(
+        {key: torch.lerp(before[key].float(), each.float(), share).to(each) for key, each in weights.items()}, new
+    )
 
 
 class ReplayBuffer:

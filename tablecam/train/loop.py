@@ -17,7 +17,7 @@ from torch import Tensor
 from torch.utils import data
 
 from tablecam.train.dataset import SCRIPTS_A_CHUNK, Chunk, DataSources, chunks
-from tablecam.train.learner import TASKS, Learner, save_net
+from tablecam.train.learner import TASKS, Learner, blend, save_net
 from tablecam.train.pile.dtypes import SCRIPT_DTYPE
 from tablecam.train.pile.rendering import CudaRenderer
 
@@ -48,6 +48,8 @@ class TrainingPlan:
     workers: int
     rate: float | None
     """For the networks that do not start from nothing, in place of the usual one."""
+    keep: float = 1
+    """The share of what those networks learn that is kept at the end."""
 
 
 class _ChunkDataset(data.IterableDataset):  # type: ignore[misc]
@@ -66,7 +68,7 @@ class _Prefetcher:
 
     def __init__(self, sources: DataSources, plan: TrainingPlan, names: list[str]) -> None:
         self._renderer: CudaRenderer | None = None
-        if sources.textures and torch.cuda.is_available():
+        if sources.textures and not sources.games and torch.cuda.is_available():
             self._renderer, sources = CudaRenderer(sources.textures, SCRIPTS_A_CHUNK), replace(sources, textures=None)
         # A forked worker can hang on a lock that one of OpenCV's threads held.
         loader = data.DataLoader(
@@ -139,6 +141,8 @@ def train(plan: TrainingPlan, sources: DataSources, trained: dict[str, Path | No
         for share in _steps(plan, learners, rates, supply, done, began):
             for name, learner in learners.items():
                 save_net(learner.net, folder / f"{name}.pt")
+                if share >= 1 and (start := trained[name]):
+                    blend(folder / f"{name}.pt", start, plan.keep)
                 print(f"  {name}, {learner.samples} samples: {learner.report()}", flush=True)
             marker.with_suffix(".part").write_text(json.dumps(progress | {"done": min(share, 1)}))
             marker.with_suffix(".part").replace(marker)

@@ -107,6 +107,36 @@ def test_a_batch_of_films_holds_their_truth_by_name():
         assert np.array_equal(truth[name], films["truth"][name][:, 1:])
 
 
+def test_a_mirrored_film_is_taught_mirrored_truth():
+    torch.manual_seed(0)
+    stored = torch.from_numpy(chunk()["pile"][0]).repeat(3, 1)
+    ((pixels, _), truth), ((varied, _), taught) = pile_losses.pile_batch(stored), pile_losses.varied_pile_batch(stored)
+
+    def likeness(one, other):
+        return np.corrcoef(one.float().mean(3).ravel(), other.float().mean(3).ravel())[0, 1]
+
+    mirrored = [likeness(new, old.flip(2)) > likeness(new, old) for new, old in zip(varied, pixels, strict=True)]
+    assert set(mirrored) == {True, False}
+    for film, turned in enumerate(mirrored):
+        across = torch.tensor([-1 if turned else 1, 1])
+        assert torch.equal(taught["chairs"][film], truth["chairs"][film] * across)
+        assert torch.equal(taught["centre"][film], truth["centre"][film] * across)
+        assert torch.equal(taught["turn"][film], truth["turn"][film] * across.flip(0))
+        cells = truth["cells"][film].unflatten(1, (10, 10))
+        assert torch.equal(taught["cells"][film], (cells.flip(2) if turned else cells).flatten(1, 2))
+
+
+def test_a_run_can_keep_only_a_share_of_what_it_learned(tmp_path):
+    start, run = ROOT / "weights" / "index.pt", tmp_path / "index.pt"
+    new = learner.load_net("index", None)
+    learner.save_net(new, run)
+    learner.blend(run, start, 0.25)
+    for kept, old, learned in zip(
+        *(net.parameters() for net in (learner.load_net("index", run), trained("index"), new)), strict=True
+    ):
+        assert torch.allclose(kept, 0.75 * old + 0.25 * learned, rtol=0.01, atol=0.001)
+
+
 def test_an_interrupted_run_goes_on_from_its_checkpoint(tmp_path, capsys):
     learner.save_net(learner.load_net("index", None), tmp_path / "index.pt")
     (tmp_path / "progress.json").write_text('{"networks": ["index"], "done": 0.75}')

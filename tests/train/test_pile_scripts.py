@@ -11,7 +11,7 @@ from tablecam.train.pile.camera import FrameTimes
 from tablecam.train.pile.choreography import choreograph
 from tablecam.train.pile.dtypes import CARD_DTYPE, FRAMES, TRUTH_DTYPE
 from tablecam.train.pile.keyframes import CardPose, Keyframes
-from tablecam.train.pile.scene import Action, PileAction, ScriptedPile
+from tablecam.train.pile.scene import Action, PileAction
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def tables():
 def truth_of(actions, ticks=tuple(range(FRAMES))):
     """At ten frames a second."""
     truth, ticks = np.zeros(FRAMES, TRUTH_DTYPE), np.array(ticks)
-    script.write_actions(truth, ScriptedPile(0, 0, [], actions=actions), FrameTimes(ticks, ticks / 10, 0.1))
+    script.write_actions(truth, actions, FrameTimes(ticks, ticks / 10, 0.1))
     return truth
 
 

@@ -25,6 +25,7 @@ LAMPS = 3
 CELL = 8
 """Pixels along a side of the cells that the encoder is taught to name."""
 TABLE_CELL, CARD_CELL, TOP_CELL, RAISED_CELL, PERSON_CELL, CELL_KINDS = range(6)
+UNKNOWN_CELL = 255
 BARE_TOP, FACE_TOP, BACK_TOP = range(3)
 """What lies on top of a pile."""
 

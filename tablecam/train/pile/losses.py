@@ -8,12 +8,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from tablecam.train.losses import weighted_mean, whether
-from tablecam.train.pile.dtypes import BARE_TOP, CELL_KINDS, FILM_DTYPE, RAISED_CELL, TRUTH_DTYPE
+from tablecam.train.pile.dtypes import BARE_TOP, CELL, CELL_KINDS, FILM_DTYPE, RAISED_CELL, TRUTH_DTYPE, UNKNOWN_CELL
 from tablecam.train.pile.network import windows
 from tablecam.vision import pile
 
 UNASKED, NEWEST = 5, 8
 """The first frames of a window have too little before them. The newest count double, as a call waits on them."""
+SWAPPED_COLOURS = 0.3
+"""The share of films whose colour channels change places."""
 
 
 def _field(rows: Tensor, layout: np.dtype[Any], name: str) -> Tensor:
@@ -32,6 +34,27 @@ def pile_batch(films: Tensor) -> tuple[tuple[Tensor, Tensor], dict[str, Tensor]]
     truth = {name: _field(values, TRUTH_DTYPE, name) for name in TRUTH_DTYPE.names or ()}
     truth["cells"] = _field(films, FILM_DTYPE, "cells")[:, 1:].long()
     return (torch.cat([pixels[:, 1:], pixels[:, :-1]], 4), truth["lean"]), truth
+
+
+def varied_pile_batch(films: Tensor) -> tuple[tuple[Tensor, Tensor], dict[str, Tensor]]:
+    """The same, with half of the films mirrored and all recoloured, since each is shown several times."""
+    (pixels, lean), truth = pile_batch(films)
+    count, device = len(films), films.device
+    mirrored = torch.rand(count, device=device) < 0.5
+
+    def either(mirror_image: Tensor, own: Tensor) -> Tensor:
+        return torch.where(mirrored.view(-1, *[1] * (own.ndim - 1)), mirror_image, own)
+
+    for name, axis in (("chairs", 0), ("centre", 0), ("turn", 1)):
+        truth[name] = either(truth[name] * (1 - 2 * (torch.arange(2, device=device) == axis)), truth[name])
+    cells = truth["cells"].unflatten(2, (pile.CROP_SIDE // CELL, -1))
+    truth["cells"] = either(cells.flip(3), cells).flatten(2, 3)
+    same = torch.eye(3, device=device)
+    swapped = same[torch.rand(count, 3, device=device).argsort(1)]
+    mixing = torch.where(torch.rand(count, 1, 1, device=device) < SWAPPED_COLOURS, swapped, same)
+    mixing = mixing * (1 + 0.15 * torch.randn(count, 1, 1, device=device)) + 0.05 * torch.randn_like(mixing)
+    recoloured = either(pixels.flip(3), pixels).reshape(count, -1, 3).float() @ mixing
+    return (recoloured.clamp(0, 255).view_as(pixels), lean), truth
 
 
 def _bearing_losses(bearing: Tensor, chairs: Tensor, player: Tensor) -> tuple[Tensor, Tensor]:
@@ -82,8 +105,9 @@ def pile_loss(said: tuple[Tensor, Tensor], truth: dict[str, Tensor]) -> dict[str
     answers, cells = said
     kinds, owners = truth["cells"].flatten(0, 1).unbind(2)
     ways = truth["chairs"].flatten(0, 1).gather(1, owners[..., None].expand(-1, -1, 2))
+    known = kinds != UNKNOWN_CELL
     logits, said_ways = cells.float().split([CELL_KINDS, 2], 2)
     return answer_losses(answers, truth) | {
-        "cells": functional.cross_entropy(logits.flatten(0, 1), kinds.flatten()) * 1.5,
-        "owners": weighted_mean((said_ways - ways).square().sum(2), kinds >= RAISED_CELL),
+        "cells": weighted_mean(functional.cross_entropy(logits.mT, kinds * known, reduction="none"), known) * 1.5,
+        "owners": weighted_mean((said_ways - ways).square().sum(2), known & (kinds >= RAISED_CELL)),
     }

@@ -1,5 +1,7 @@
 """From a seed to the whole script of a film about one pile, with what is true in each frame."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tablecam.art.rng import Rng
@@ -31,10 +33,9 @@ def _frames_from(actions: list[PileAction], clock: camera.FrameTimes) -> Array:
     return np.asarray(np.where(unseen, np.inf, np.abs(np.arange(FRAMES)[:, None] - places - 0.5)))
 
 
-def write_actions(truth: Array, pile: ScriptedPile, clock: camera.FrameTimes) -> None:
+def write_actions(truth: Array, every: Sequence[PileAction], clock: camera.FrameTimes) -> None:
     laid, taken, slapped = (
-        [each for each in pile.actions if each.action in actions]
-        for actions in (LAYING, [Action.TAKEN], [Action.SLAPPED])
+        [each for each in every if each.action in actions] for actions in (LAYING, [Action.TAKEN], [Action.SLAPPED])
     )
     for column, actions in enumerate((laid, taken, slapped)):
         shares = (1 - _frames_from(actions, clock) / EVENT_SPREAD).clip(0)
@@ -90,7 +91,7 @@ def _write(rng: Rng, script: Array) -> None:
     script["truth"]["lean"] = camera.write_camera(rng, script["camera"], vantage, anchor)
     _write_chairs(script, table, anchor)
     _write_tops(script, pile, clock.times)
-    write_actions(script["truth"], pile, clock)
+    write_actions(script["truth"], pile.actions, clock)
 
 
 def write_scripts(rng: Rng, count: int) -> Array:
