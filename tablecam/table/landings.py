@@ -116,10 +116,11 @@ class LandingWatcher:
             return False
         if not self._every_card and quads.height(card.quad) > (1 + IN_PLACE) * CARD_HEIGHT:
             return False  # it is nearer to the camera than the table is, as in a fan
-        if card.belief.card in (JOKER, None) and card.face_up and card.face < CLEAR_FACE:
-            return False  # any picture on white might be a joker, or a card that cannot be read
-        if card.belief.card == JOKER and not (self._every_card or card.mirrored < -INDEXED):
-            return False  # so a joker must show its index too
+        if card.face_up and card.belief.card in (JOKER, None):
+            # Any picture on white could pass for these. So it must show an index, or a hand must have brought it.
+            brought = card.belief.card is None and abs(lying.bearing) > SOME_BEARING
+            if card.face < CLEAR_FACE or not (self._every_card or card.mirrored < -INDEXED or brought):
+                return False
         return t - lying.found > (REST / (1 + self._every_card) if card.belief.legible(CLEAR_FACE) else UNREAD_AFTER)
 
     def _is_repeat(self, lying: _Lying, number: int) -> bool:
