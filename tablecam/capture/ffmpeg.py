@@ -6,8 +6,8 @@ import av
 from av.container import InputContainer
 
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
-"""Cameras write tags that are not UTF-8. PyAV 19 takes those as they come and has no such argument, but Python 3.11
-and macOS 13 get only earlier releases, which refuse the whole video without it."""
+"""Cameras write tags that are not UTF-8. PyAV 19 takes those as they come and has no such argument, but macOS 13
+gets only earlier releases, which refuse the whole video without it."""
 
 
 def open_input(address: str, options: dict[str, str], timeout: float | None = None) -> InputContainer:
