@@ -145,8 +145,8 @@ def _disputes(hypothesis: Hypothesis | None, rival: Hypothesis | None, odds: flo
     while hypothesis and rival and hypothesis is not rival:
         pairs.append((hypothesis.ruling, rival.ruling))
         hypothesis, rival = hypothesis.before, rival.before
-    claims = {_claim(other) for _, other in pairs}
+    claims = {_claim(other) for own, other in pairs if _claim(own) != _claim(other)}
     for age, (own, other) in enumerate(pairs):
         same_misfit = own and other and own.misfit and own.fit == other.fit
-        if _claim(own) is not None and _claim(own) not in claims and not same_misfit:
+        if _claim(own) not in {None, _claim(other), *claims} and not same_misfit:
             yield age, Doubt(odds, other)

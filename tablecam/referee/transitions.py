@@ -207,7 +207,7 @@ def _flip_odds(piles: PileState, pile: int, t: float) -> float:
     """The odds of a flip on this pile at that time, against a play."""
     if _is_second_flip(piles, pile, t):
         return priors.PARTNER_AFTER(t - piles.flipped)
-    return priors.FLIP_AFTER(t - piles.last)
+    return priors.FLIP_AFTER(t - piles.last) * (1 if piles.owed is None else priors.NO_PARTNER)
 
 
 def _is_second_flip(piles: PileState, pile: int, t: float) -> bool:

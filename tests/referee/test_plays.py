@@ -376,3 +376,9 @@ def test_nobody_is_accused_on_a_flipped_top_that_was_only_faintly_read(top, accu
     table.play("top JC 0")
     table.wait(2)
     assert table.accused() == accused
+
+
+def test_an_unread_card_that_may_be_either_neighbour_stays_unsure_when_one_of_them_is_played_later():
+    table = Table("2H 9S")
+    table.play("top - 0", "top 2S 0", "bottom 3D 0", "top 4D 0")
+    assert table.verdicts() == ["unsure unread", "legal", "legal", "legal"]

@@ -163,3 +163,15 @@ def test_nobody_is_prompted_just_after_holding_a_card_over_the_piles():
     table.reach(after=1.5, seconds=1)
     table.wait(4)
     assert prompts(table) == [pytest.approx(3.85, abs=0.06)]
+
+
+@pytest.mark.parametrize(("flipped", "pause"), [(-2, 2), (-2, 3), (-1, 3)])
+def test_a_flip_that_got_no_partner_makes_a_later_misfit_no_likelier_a_flip(flipped, pause):
+    def verdicts(flips):
+        table = Table()
+        table.flip(flips)
+        table.play("top JD 0", after=pause, flipped=flipped)
+        table.wait(2)
+        return table.verdicts()
+
+    assert verdicts("5C .") == verdicts("5C 2D") != []
