@@ -22,10 +22,11 @@ from tablecam.train.samples import TrainingSample
 from tablecam.train.scene import LabelledScene
 
 Chunk: TypeAlias = dict[str, TrainingSample]
-"""For each network, some samples stacked."""
+"""For each network, some samples stacked. The pile network's that are cut from games come apart, under `GAMES`."""
+GAMES = "games"
 SCENES_A_CHUNK, FILMS_A_CHUNK, SCRIPTS_A_CHUNK = 12, 4, 32
-TRACED_BESIDE_GAMES, GAME_FILMS_A_CHUNK = 2, 8
-"""The films of a chunk, where some are cut from games."""
+GAME_FILMS_A_CHUNK = 8, 2
+"""Beside films, and beside scripts, which are wanted far more often."""
 SAMPLERS = {"locator": samples.locator_samples, "card": samples.card_samples, "index": samples.index_samples}
 """For each network that learns from still scenes, what cuts its samples from one."""
 CUTS = 2
@@ -53,10 +54,8 @@ def _pile_samples(rng: Rng, sources: DataSources) -> Iterator[TrainingSample]:
         yield (as_bytes(write_scripts(rng, SCRIPTS_A_CHUNK)),)
     from tablecam.train.pile.rendering import render  # here, as only films need Numba
 
-    cut = game_films(rng, sources.games)
     while True:
-        traced = render(write_scripts(rng, TRACED_BESIDE_GAMES if sources.games else FILMS_A_CHUNK), sources.textures)
-        yield (as_bytes(np.concatenate([traced, *islice(cut, GAME_FILMS_A_CHUNK)])),)
+        yield (as_bytes(render(write_scripts(rng, FILMS_A_CHUNK), sources.textures)),)
 
 
 def scenes(seed: int, sources: DataSources) -> Iterator[LabelledScene]:
@@ -67,7 +66,7 @@ def scenes(seed: int, sources: DataSources) -> Iterator[LabelledScene]:
 
 def chunks(seed: int, sources: DataSources, names: Collection[str]) -> Iterator[Chunk]:
     rng, stills = Rng(seed), scenes(seed, sources)
-    films = _pile_samples(rng, sources)
+    films, played = _pile_samples(rng, sources), game_films(rng, sources.games)
     samplers = {name: sampler for name, sampler in SAMPLERS.items() if name in names}
     while True:
         cut: dict[str, list[TrainingSample]] = defaultdict(list)
@@ -75,4 +74,9 @@ def chunks(seed: int, sources: DataSources, names: Collection[str]) -> Iterator[
             for name, sampler in [*samplers.items()] * CUTS:
                 cut[name] += sampler(rng, scene)
         chunk = {name: tuple(map(np.stack, zip(*found, strict=True))) for name, found in cut.items() if found}
-        yield chunk | ({"pile": next(films)} if "pile" in names else {})
+        if "pile" in names:
+            chunk["pile"] = next(films)
+            if sources.games:
+                count = GAME_FILMS_A_CHUNK[sources.textures is None]
+                chunk[GAMES] = (as_bytes(np.concatenate(list(islice(played, count)))),)
+        yield chunk

@@ -16,6 +16,9 @@ from tablecam.train.pile.network import PileNet
 
 FROZEN_LOCATOR_LAYERS = 4
 """They see the most pixels and have the least to learn. Leaving them saves a third of the time."""
+GAME_SHARES = 0.75, 0.3
+"""The share of a batch that is cut from games, where there are any: on a processor, and on a GPU, whose long runs
+would learn a few games by heart."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,8 @@ class Learner:
         self._stream = torch.cuda.Stream() if on_gpu else None
         self._graph: torch.cuda.CUDAGraph | None = None
         self._buffer: ReplayBuffer | None = None
+        self._games: ReplayBuffer | None = None
+        self._game_share = GAME_SHARES[on_gpu]
         self._losses: dict[str, Tensor] = {}
         self._steps = 0
 
@@ -121,10 +126,15 @@ class Learner:
     def _on_stream(self) -> AbstractContextManager[object]:
         return torch.cuda.stream(self._stream) if self._stream else nullcontext()
 
-    def add(self, samples: Sequence[Tensor]) -> None:
+    def add(self, samples: Sequence[Tensor], games: Sequence[Tensor] = ()) -> None:
+        """`games` are samples that were cut from games. They come either every time or never."""
+        memory = self._memory // (2 if games else 1)
         with self._on_stream():
-            self._buffer = self._buffer or ReplayBuffer(samples, self._memory, self._device)
+            self._buffer = self._buffer or ReplayBuffer(samples, memory, self._device)
             self._buffer.add(samples)
+            if games:
+                self._games = self._games or ReplayBuffer(games, memory, self._device)
+                self._games.add(games)
 
     def step(self, rate: float) -> None:
         with self._on_stream():
@@ -136,9 +146,16 @@ class Learner:
             (self._graph.replay if self._graph else self._learn)()
         self._steps += 1
 
-    def _learn(self) -> None:
+    def _draw(self) -> list[Tensor]:
         assert self._buffer
-        shown, truth = self._task.batch(*self._buffer.draw(self._batch_size))
+        if not self._games:
+            return self._buffer.draw(self._batch_size)
+        played = round(self._batch_size * self._game_share)
+        both = zip(self._buffer.draw(self._batch_size - played), self._games.draw(played), strict=True)
+        return [torch.cat(parts) for parts in both]
+
+    def _learn(self) -> None:
+        shown, truth = self._task.batch(*self._draw())
         with torch.autocast(self._device.type, torch.bfloat16, self._half, cache_enabled=False):
             said = self.net(shown)
         parts = self._task.loss(said, truth)

@@ -16,7 +16,7 @@ import torch
 from torch import Tensor
 from torch.utils import data
 
-from tablecam.train.dataset import SCRIPTS_A_CHUNK, Chunk, DataSources, chunks
+from tablecam.train.dataset import GAMES, SCRIPTS_A_CHUNK, Chunk, DataSources, chunks
 from tablecam.train.learner import TASKS, Learner, blend, save_net
 from tablecam.train.pile.dtypes import SCRIPT_DTYPE
 from tablecam.train.pile.rendering import CudaRenderer
@@ -68,7 +68,7 @@ class _Prefetcher:
 
     def __init__(self, sources: DataSources, plan: TrainingPlan, names: list[str]) -> None:
         self._renderer: CudaRenderer | None = None
-        if sources.textures and not sources.games and torch.cuda.is_available():
+        if sources.textures and torch.cuda.is_available():
             self._renderer, sources = CudaRenderer(sources.textures, SCRIPTS_A_CHUNK), replace(sources, textures=None)
         # A forked worker can hang on a lock that one of OpenCV's threads held.
         loader = data.DataLoader(
@@ -100,7 +100,10 @@ class _Prefetcher:
             if isinstance(chunk := self._ready.get(), Exception):
                 raise chunk
             for name in chunk.keys() & learners.keys():
-                learners[name].add(self._filmed(chunk[name]) if name == "pile" else chunk[name])
+                if name == "pile":
+                    learners[name].add(self._filmed(chunk[name]), chunk.get(GAMES, ()))
+                else:
+                    learners[name].add(chunk[name])
 
     def _filmed(self, samples: list[Tensor]) -> list[Tensor]:
         if not self._renderer:

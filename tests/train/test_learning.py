@@ -76,6 +76,13 @@ def test_a_few_steps_from_nothing_lower_the_loss(name):
     assert loss() < 0.95 * before
 
 
+def test_films_from_games_keep_their_share_of_a_batch_however_many_are_traced():
+    student = learner.Learner("pile", None, False, torch.device("cpu"), 10_000)
+    student.add([torch.zeros(500, 1)], games=[torch.ones(1, 1)])
+    [batch] = student._draw()
+    assert batch.mean() == learner.GAME_SHARES[0]
+
+
 @pytest.mark.parametrize(("name", "model"), [("card", Networks.cards), ("index", Networks.indices)])
 def test_a_classifiers_float_weights_answer_as_its_model_does(name, model):
     crops = chunk()[name][0]
