@@ -79,8 +79,10 @@ STRAY = Curve({25: 0.02, 400: 0.001})
 """For any other card, by the odds that one was laid. A card of a fan can be read, but it seldom makes a peak."""
 
 # Readings.
-SHARPNESS = 2.2
-"""The power to which a reading's probabilities are raised, since the mean of several looks understates them."""
+SHARPNESS: float = _FITTED["sharpness"]
+UNNAMED_SHARPNESS = 2.2
+"""The powers to which a reading's probabilities are raised: those of the ranks that it names, and those of the others.
+A card that is misread is nearly always of a rank that was named too."""
 MISREAD = 1e-5
 SAME_SUIT, LIKE_SUIT, OTHER_SUIT = 4, 0.03, 0.0005
 """Factors for a reading being of a known card of its rank, by its suit. In a blur, a heart passes for a diamond."""

@@ -69,8 +69,8 @@ class Seating:
         else:
             start = [*certain, *max(combinations(possible, players - len(certain)), key=odds)]
         # Leave out the newest card: a stray bearing would pull a chair to itself, and then seem surely that player's.
-        ways = _fitted(middle, start, played[:-1])
-        reaching = zip(start, _fitted(middle, start, played), strict=True)
+        ways = _fitted(middle, start, start, played[:-1])
+        reaching = zip(start, _fitted(middle, start, ways, played), strict=True)
         sitting = (
             [_aside(square * (way / square) ** ARM_TURN, framing.lean) for square, way in reaching] if played else ways
         )
@@ -95,9 +95,9 @@ class Seating:
 NOBODY = Seating({})
 
 
-def _fitted(middle: complex, square: Sequence[complex], played: Sequence[PileEvent]) -> list[complex]:
-    """The direction to each chair, by expectation-maximisation. People sit askew, or make room for the camera."""
-    ways = list(square)
+def _fitted(middle: complex, square: list[complex], ways: list[complex], played: Sequence[PileEvent]) -> list[complex]:
+    """The direction to each chair, by expectation-maximisation from these `ways`. People sit askew, or make room for
+    the camera."""
     pulls = [abs(card.bearing) * unit(card.at + CHAIR * unit(card.bearing) - middle) for card in played]
     for _ in range(ITERATIONS):
         chairs, sums = [middle + CHAIR * way for way in ways], [PRIOR_BEARING * way for way in square]

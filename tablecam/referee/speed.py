@@ -139,7 +139,8 @@ class SpeedState(RoundState):
         transcript = self.transcript
         for move in transcript.history.moves[end : play.ref]:
             note = transcript.note(move)
-            if note.missed > ACCUSE_BELOW * priors.FALSE_STALL:
+            # A flip would hide a missed card wholly, but a play that fits seldom does.
+            if note.missed * (priors.ON_OCCASION if isinstance(move, Play) else 1) > ACCUSE_BELOW * priors.FALSE_STALL:
                 return False
             if isinstance(move, Play) and not (note.sure and likeliest(note.whose, SURELY_THEIRS)):
                 return False

@@ -272,11 +272,14 @@ class Transcript:
                 if disputed
                 else ("legal", None)
             )
-        if doubt.odds > (WITHDRAW_ABOVE if observed.key in self._accused else ACCUSE_BELOW):
+        if doubt.odds > self._most_doubt(observed):
             return "unsure", _reason_for_doubt(observed, doubt)
         if excuse := self._excuse(observed, ruling, beaten):
             return "unsure", excuse
         return "illegal", breach
+
+    def _most_doubt(self, observed: Observation) -> float:
+        return WITHDRAW_ABOVE if observed.key in self._accused else ACCUSE_BELOW
 
     def _misfit(self, observed: Observation, ruling: Ruling, beaten: bool) -> str | None:
         top = self._top(ruling.pile)
@@ -298,7 +301,7 @@ class Transcript:
             return "held"  # some card was laid, but the one that was read may be another, held beside the pile
         if observed.poor:
             return "poor_picture"
-        if likeliest(observed.whose, SURELY_THEIRS) is None:
+        if likeliest(observed.whose, 1 - self._most_doubt(observed)) is None:
             return "whose"
         shed = self.history.position.shed
         if self._to_shed and any(shed[seat] >= self._to_shed(seat) for seat in shed) and ruling.misfit:

@@ -239,7 +239,7 @@ def _likelihoods(reading: Reading) -> list[tuple[Card | None, float]]:
     """The reading's sharpened probabilities. None stands for all the ranks that it does not name."""
     rest = max(0, 1 - sum(chance for _, chance in reading.guesses))
     sharp: list[tuple[Card | None, float]] = [(card, chance**priors.SHARPNESS) for card, chance in reading.guesses]
-    sharp.append((None, 12 * (rest / 12) ** priors.SHARPNESS))
+    sharp.append((None, 12 * (rest / 12) ** priors.UNNAMED_SHARPNESS))
     total = sum(odds for _, odds in sharp)
     return [(card, odds / total) for card, odds in sharp if odds > priors.MISREAD * total]
 

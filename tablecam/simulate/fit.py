@@ -8,8 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
-from statistics import fmean, quantiles
+from statistics import fmean
 from typing import TypeAlias
+
+import numpy as np
 
 from tablecam.calls.schema import Call
 from tablecam.measurements import PileEvent, dot, unit
@@ -39,6 +41,7 @@ RATIOS = ("flipped", "slapped")
 TRUST_CHOICES = [step / 10 for step in range(5, 18)]
 """The values of `bearing_trust` to try. Simulated arms would fit a higher one, but real arms come in at more angles."""
 ASTRAY_CHOICES = (0.002, 0.004, 0.008, 0.016)
+SHARPNESS_CHOICES = [step / 10 for step in range(10, 26)]
 LEAST_NO_SLAP = 0.2
 """People forget to slap more often than the bots do."""
 LEAST_MISFIT = 0.005
@@ -50,6 +53,8 @@ class Counts:
     samples: defaultdict[str, list[LabelledOutput]] = field(default_factory=lambda: defaultdict(list))
     bearings: list[list[float]] = field(default_factory=list)
     """For each play, how far its bearing falls short of pointing at each chair, the true player's first."""
+    readings: list[list[float]] = field(default_factory=list)
+    """For each reading that names the true rank, the probabilities of its ranks, the true one's first."""
     plays: list[tuple[Call, bool]] = field(default_factory=list)
     """Each play, and whether another player's card had just come to its pile."""
 
@@ -71,6 +76,9 @@ class Counts:
 
     def _events(self, centre: CentrePiles, events: list[tuple[PileEvent, int]], cards: list[Call]) -> None:
         true, last, unpaired = _paired(events, cards), dict[int, float](), Counter[int]()
+        alike = sum(not _other_card(event, true[event.id]) for event, _ in events if event.id in true)
+        if 2 * alike < len(events):
+            return  # the wrong piles were followed, which says nothing of the network
         for event, pile in events:
             if event.reading is None:
                 continue
@@ -88,8 +96,12 @@ class Counts:
                 since = [each for each in cards if each.pile == pile and last.get(pile, call.t) < each.t < call.t]
                 # A card that went back again leaves no trace, and one that an event stands for was not unseen.
                 came = sum(-1 if each.type == "take_back" else _other_rank(each, call) for each in since)
-                self.samples["unseen"].append((event.unseen, came > unpaired[pile]))
+                if not centre.tabletop.troubles(event.t - event.unwatched, event.t):  # which excuse a card anyway
+                    self.samples["unseen"].append((event.unseen, came > unpaired[pile]))
                 self.samples["flipped"].append((event.flipped, call.type == "flip"))
+                ranks = {card.rank: chance for card, chance in event.reading.guesses}
+                if call.card and call.card.rank in ranks:
+                    self.readings.append([ranks.pop(call.card.rank), *ranks.values()])
             if call and call.type == "play" and call.player in (chairs := centre.seating.chairs):
                 ways = (unit(chairs[seat] - event.at) for seat in sorted(chairs, key=lambda seat: seat != call.player))
                 self.bearings.append([dot(event.bearing, way) - abs(event.bearing) for way in ways])
@@ -116,10 +128,14 @@ class Counts:
             "no_slap": _rounded(max(LEAST_NO_SLAP, _odds([each for each in slaps if not each[0]]) / base["slapped"])),
             "bearing_trust": trust,
             "astray": astray,
+            "sharpness": max(SHARPNESS_CHOICES, key=self._readings_fit),
             "fitting": _rounded((1 - _share(calm)) / 2),
             "beaten": _rounded(_share(beaten) / 2),
             "misfit": _rounded(max(LEAST_MISFIT, _share(calm) / 11)),
         }
+
+    def _readings_fit(self, power: float) -> float:
+        return sum(math.log(ranks[0] ** power / sum(each**power for each in ranks)) for ranks in self.readings)
 
     def _bearings_fit(self, trust: float, astray: float) -> float:
         likelihoods = ([astray + math.exp(trust * each) for each in play] for play in self.bearings)
@@ -139,7 +155,7 @@ def _paired(events: list[tuple[PileEvent, int]], cards: list[Call]) -> dict[int,
     def cost(event: PileEvent, call: Call) -> float:
         if call.type == "take_back":
             return abs(event.t - call.t) + (event.taken < event.laid)
-        return abs(event.t - call.t) + (not (event.face and call.card and event.face.rank == call.card.rank)) * 2 / 3
+        return abs(event.t - call.t) + _other_card(event, call) * 2 / 3
 
     near = [(event, call) for (event, pile), call in product(events, cards) if pile == call.pile]
     true: dict[int, Call] = {}
@@ -147,6 +163,10 @@ def _paired(events: list[tuple[PileEvent, int]], cards: list[Call]) -> dict[int,
         if cost(event, call) < 3 * CARD_SLACK / 2 and event.id not in true and call not in true.values():
             true[event.id] = call
     return true
+
+
+def _other_card(event: PileEvent, call: Call) -> bool:
+    return not (event.face and call.card and event.face.rank == call.card.rank)
 
 
 def _other_rank(hidden: Call, next_card: Call) -> bool:
@@ -169,7 +189,7 @@ def _curve(samples: list[LabelledOutput], base: float, edges: Sequence[float], f
     means = (
         fmean(output for output, _ in each)
         if any(real for _, real in each)
-        else quantiles([output for output, _ in each], n=10)[-1]
+        else float(np.quantile([output for output, _ in each], 0.9))
         for each in bins
     )
     odds = (min(ceiling, max(floor, _odds(each) / base)) for each in bins)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tablecam.calls.words import written
-from tablecam.measurements import Retracted, Sight, Trouble
+from tablecam.measurements import TOWARDS, Retracted, Sight, Trouble
 from tests.referee.table import BOTTOM, TOP, Table, reading
 
 
@@ -19,14 +19,15 @@ from tests.referee.table import BOTTOM, TOP, Table, reading
         ({"runs": True}, ["top 6C 0"], ["illegal"]),
         ({"runs": True}, ["top KC 0"], ["illegal"]),
         ({}, ["top 5D:.6/TD:.3 1"], ["legal"]),
-        ({}, ["top 5D:.98/TD:.02 1"], ["illegal"]),
+        ({}, ["top 5D:.98/TD:.02 1"], ["unsure unread"]),
+        ({}, ["top 5D:.98/3D:.02 1"], ["illegal"]),
         ({}, ["top 5D:.9/3D:.1 1"], ["illegal"]),
         ({}, ["top 5D:.5/3D:.5 1"], ["illegal"]),
-        ({}, ["top 5D:.9/TD:.1 1"], ["unsure unread"]),
-        ({}, ["top - 1", "bottom 4C 1", "top 5C 1"], ["unsure unread", "legal"]),
+        ({}, ["top 5D:.9/TD:.1 1"], ["legal"]),
+        ({}, ["top - 1", "bottom 4C 1", "top 5C 1"], ["unsure unread", "unsure unread", "legal"]),
         ({}, ["top - 1", "bottom JC 1"], ["legal", "legal"]),
         ({}, ["top TD:.9 1", "bottom 4C 1"], ["legal", "illegal"]),
-        ({}, ["top TD:.7/3D:.3 1", "bottom 4C 1"], ["legal", "unsure unread"]),
+        ({}, ["top TD:.7/3D:.3 1", "bottom 4C 1"], ["unsure unread", "unsure unread"]),
         ({}, ["top KH 1"], []),
         ({}, ["top KH 1", "bottom QC 1"], ["illegal", "legal"]),
         ({"decks": 2}, ["top KH 1"], ["illegal"]),
@@ -382,3 +383,14 @@ def test_an_unread_card_that_may_be_either_neighbour_stays_unsure_when_one_of_th
     table = Table("2H 9S")
     table.play("top - 0", "top 2S 0", "bottom 3D 0", "top 4D 0")
     assert table.verdicts() == ["unsure unread", "legal", "legal", "legal"]
+
+
+@pytest.mark.parametrize(
+    ("bearings", "verdict"), [([0.7], "unsure whose"), ([5, 0.7], "illegal"), ([5, 0.2], "unsure whose")]
+)
+def test_an_accusation_does_not_come_and_go_with_a_slight_doubt_of_the_player(bearings, verdict):
+    table = Table("KH 9S")
+    event = table.play("top 5C 0", sure=bearings[0])
+    table.wait(1)
+    table.tell(replace(event, bearing=bearings[-1] * TOWARDS[TOP]))
+    assert table.verdicts() == [verdict]

@@ -175,3 +175,15 @@ def test_a_flip_that_got_no_partner_makes_a_later_misfit_no_likelier_a_flip(flip
         return table.verdicts()
 
     assert verdicts("5C .") == verdicts("5C 2D") != []
+
+
+@pytest.mark.parametrize(("before_flip", "before_play", "guilty"), [(0, 0.03, [TOP]), (0.03, 0, [])])
+def test_a_faint_sign_of_a_missed_card_excuses_a_false_stall_only_where_a_flip_hides_the_ranks(
+    before_flip, before_play, guilty
+):
+    table = Table("KH 9S")
+    table.play("bottom JC 0", after=3.5, flipped=4, unseen=before_flip)
+    table.play("top 3D 1", after=0.1, flipped=4)
+    table.play("top TD 0", unseen=before_play)
+    table.wait(1)
+    assert table.accused() == guilty

@@ -3,12 +3,16 @@
 import cmath
 import json
 import math
+import random
 
 import pytest
 
-from tablecam.measurements import TOWARDS, Framing
+from tablecam.measurements import TOWARDS, Framing, PileEvent, dot
 from tablecam.referee import serialisation
+from tablecam.referee.layout import Layout
+from tablecam.referee.seating import NOBODY, Seating
 from tablecam.rules.cards import Card
+from tablecam.rules.house import HouseRules
 from tests.referee.table import BOTTOM, LEFT, RIGHT, TOP, Table
 
 
@@ -207,3 +211,14 @@ def test_a_low_camera_changes_the_name_of_a_chair_but_not_whose_a_card_is():
         return sorted(table.referee.centres[0].observations[-4].whose.values())
 
     assert whose(cmath.rect(1.5, 1.1)) == pytest.approx(whose(0j))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_players_at_the_ends_of_a_row_do_not_get_each_others_names(seed):
+    """Either chair could move to either end, so the slightest thing decides which does."""
+    dice, layout = random.Random(seed), Layout(HouseRules(), (-5, 5), 1, (None, None), 0)
+    ways = [dice.gauss(math.pi * (number % 2), 0.3) for number in range(16)]
+    cards = [PileEvent(number, -5, number, None, bearing=cmath.rect(8, way)) for number, way in enumerate(ways)]
+    for count in range(4, len(cards)):
+        chairs = Seating.found(layout, Framing(0), cards[:count], [], NOBODY).chairs
+        assert sum(dot(chair, TOWARDS[seat]) for seat, chair in chairs.items()) > 0
