@@ -126,6 +126,10 @@ class RoundState(ABC):
     def holds(self, had: list[Top], has: list[Top]) -> bool:
         """Whether a player plainly has cards left, given the piles in front of them at the start and now."""
 
+    def still_there(self, seat: Seat) -> float:
+        """The factor on the odds that this player is out, given that they seem to hold cards."""
+        return priors.CARDS_STILL_THERE
+
     def short_handed(self, seat: Seat | None) -> bool:
         return False
 
@@ -240,7 +244,7 @@ class RoundState(ABC):
         had = {seat: self.centre.before(seat, self.transcript.opened + 1) for seat in self.seats}
         has = {seat: self.centre.before(seat, self.transcript.last.t + 1) for seat in self.seats}
         gone = {seat: self.cleared(seat) if any(had.values()) else 1.0 for seat in self.seats}
-        return {seat: priors.CARDS_STILL_THERE if self.holds(had[seat], has[seat]) else gone[seat] for seat in had}
+        return {seat: self.still_there(seat) if self.holds(had[seat], has[seat]) else gone[seat] for seat in had}
 
     @cached_property
     def _nobody_out(self) -> float:

@@ -37,6 +37,11 @@ class SpeedState(RoundState):
         """Only the draw pile is evidence, since a fan that is held still can pass for a face-up pile."""
         return any(card.reading is None and card in had for card in has)
 
+    def still_there(self, seat: Seat) -> float:
+        """A player with only a handful left has no draw pile either. One that shows then is a mistake, out or not."""
+        drawing = self.counts[seat].fewer(self.deal.to_shed(seat) - HAND) + priors.HANDICAP if self.counted else 1
+        return priors.CARDS_STILL_THERE / min(1, drawing + priors.CARDS_STILL_THERE)
+
     def side_cards(self) -> tuple[int | None, ...]:
         return self.transcript.history.position.sides if self.counted else (None, None)
 

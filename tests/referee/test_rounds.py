@@ -80,6 +80,16 @@ def test_a_draw_pile_that_is_still_there_outweighs_a_touch():
     assert not table.wins()
 
 
+def test_something_that_passes_for_a_draw_pile_does_not_cost_a_counted_winner_the_round():
+    table = Table()
+    table.show(15 - 15j, BACK)
+    table.shed(BOTTOM, 16, pile=1)
+    table.shed(TOP, 20)
+    table.wait(4)
+    table.finish()
+    assert table.wins() == [(TOP, False)]
+
+
 def test_a_wrongly_seated_card_does_not_hand_the_round_to_the_loser():
     table = Table()
     table.shed(TOP, 19)

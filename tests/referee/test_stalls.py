@@ -165,7 +165,7 @@ def test_nobody_is_prompted_just_after_holding_a_card_over_the_piles():
     assert prompts(table) == [pytest.approx(3.85, abs=0.06)]
 
 
-@pytest.mark.parametrize(("flipped", "pause"), [(-2, 2), (-2, 3), (-1, 3)])
+@pytest.mark.parametrize(("flipped", "pause"), [(-2, 2), (-2, 3), (-3, 3)])
 def test_a_flip_that_got_no_partner_makes_a_later_misfit_no_likelier_a_flip(flipped, pause):
     def verdicts(flips):
         table = Table()
@@ -177,7 +177,7 @@ def test_a_flip_that_got_no_partner_makes_a_later_misfit_no_likelier_a_flip(flip
     assert verdicts("5C .") == verdicts("5C 2D") != []
 
 
-@pytest.mark.parametrize(("before_flip", "before_play", "guilty"), [(0, 0.03, [TOP]), (0.03, 0, [])])
+@pytest.mark.parametrize(("before_flip", "before_play", "guilty"), [(0, 0.07, [TOP]), (0.07, 0, [])])
 def test_a_faint_sign_of_a_missed_card_excuses_a_false_stall_only_where_a_flip_hides_the_ranks(
     before_flip, before_play, guilty
 ):
