@@ -204,6 +204,7 @@ class CentrePiles:
         whose = self.seating.whose(event.at, event.bearing / (GAP_DISCOUNT if blind else 1))
         stock = self._stock_with(event.face, t) if layout.house.game == "spit" else None
         laid = priors.RELEASED if event.released else priors.LAID if event.reading.guesses else priors.LAID_UNREAD
+        unseen = priors.UNSEEN_IN_A_CROWD if layout.house.players > 2 else priors.UNSEEN
         return Observation(
             f"card:{self.tabletop.name(event.id)}",
             t,
@@ -212,7 +213,7 @@ class CentrePiles:
             shares({seat: chance * (priors.OWN_STOCK if seat == stock else 1) for seat, chance in whose.items()}),
             laid(1 if searched or (blind and event.face) else event.laid),
             priors.TAKEN(1 if blind else event.taken),
-            max(curve(1 if blind else event.unseen) for curve in (priors.UNSEEN, priors.LEAST_UNSEEN)),
+            max(curve(1 if blind else event.unseen) for curve in (unseen, priors.LEAST_UNSEEN)),
             1 / priors.OWN_STOCK if stock else priors.FLIP_RATIO(event.flipped),
             priors.BUNDLE_RATIO(event.bundle),
             event.unwatched,

@@ -40,9 +40,10 @@ RELEASED, LAID, LAID_UNREAD = _counted("released"), _counted("laid"), _counted("
 read under fingers, and where it was not read."""
 TAKEN = _counted("taken")
 """The same for a card having been taken back."""
-UNSEEN, LEAST_UNSEEN = _counted("unseen"), Curve({0: 0.0001, 0.1: 0.025, 0.3: 0.2})
-"""From the mass outside all events to the odds that a card came unseen. The second is a floor, since real hands hide
-more than simulated ones do."""
+UNSEEN, UNSEEN_IN_A_CROWD = _counted("unseen"), _counted("unseen_in_a_crowd")
+"""From the mass outside all events to the odds that a card came unseen: between two players, and among more."""
+LEAST_UNSEEN = Curve({0: 0.0001, 0.1: 0.025, 0.3: 0.2})
+"""A floor for those odds, since real hands hide more than simulated ones do."""
 FLIP_RATIO, BUNDLE_RATIO, SLAPPED = _counted("flipped"), Curve({-3: 1, 3: 10}), _counted("slapped")
 """Likelihood ratios: for a flip, for several cards at once, and for a touch being the slap that ends a round."""
 NO_SLAP: float = _FITTED["no_slap"]

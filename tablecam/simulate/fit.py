@@ -32,6 +32,7 @@ CURVES = {
     "laid_unread": ((0.25, 0.45, 0.7), 0.01, 20),
     "taken": ((0.02, 0.15, 0.5, 0.8), 0.005, 50),
     "unseen": ((0.003, 0.01, 0.04, 0.15), 0.0003, 1),
+    "unseen_in_a_crowd": ((0.003, 0.01, 0.04, 0.15), 0.0003, 1),
     "flipped": ((-4, -2.5, -1, 0.5, 2), 0.03, 100),
     "slapped": ((0.25, 0.5), 3, 20),
 }
@@ -97,7 +98,8 @@ class Counts:
                 # A card that went back again leaves no trace, and one that an event stands for was not unseen.
                 came = sum(-1 if each.type == "take_back" else _other_rank(each, call) for each in since)
                 if not centre.tabletop.troubles(event.t - event.unwatched, event.t):  # which excuse a card anyway
-                    self.samples["unseen"].append((event.unseen, came > unpaired[pile]))
+                    name = "unseen_in_a_crowd" if len(centre.seating.chairs) > 2 else "unseen"
+                    self.samples[name].append((event.unseen, came > unpaired[pile]))
                 self.samples["flipped"].append((event.flipped, call.type == "flip"))
                 ranks = {card.rank: chance for card, chance in event.reading.guesses}
                 if call.card and call.card.rank in ranks:

@@ -394,3 +394,10 @@ def test_an_accusation_does_not_come_and_go_with_a_slight_doubt_of_the_player(be
     table.wait(1)
     table.tell(replace(event, bearing=bearings[-1] * TOWARDS[TOP]))
     assert table.verdicts() == [verdict]
+
+
+@pytest.mark.parametrize(("tops", "verdict"), [("KH 9S", "illegal"), ("KH 9S 5D", "unsure unseen")])
+def test_a_faint_sign_of_a_card_between_excuses_a_near_miss_only_among_many_hands(tops, verdict):
+    table = Table(tops, players=len(tops.split()))
+    table.play("top 7C 1", unseen=0.007)
+    assert table.verdicts() == [verdict]

@@ -177,7 +177,7 @@ def test_a_flip_that_got_no_partner_makes_a_later_misfit_no_likelier_a_flip(flip
     assert verdicts("5C .") == verdicts("5C 2D") != []
 
 
-@pytest.mark.parametrize(("before_flip", "before_play", "guilty"), [(0, 0.07, [TOP]), (0.07, 0, [])])
+@pytest.mark.parametrize(("before_flip", "before_play", "guilty"), [(0, 0.1, [TOP]), (0.1, 0, [])])
 def test_a_faint_sign_of_a_missed_card_excuses_a_false_stall_only_where_a_flip_hides_the_ranks(
     before_flip, before_play, guilty
 ):
