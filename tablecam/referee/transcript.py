@@ -50,6 +50,8 @@ class MoveEvidence:
     """Cards may have been played just before with nobody watching."""
     maybe_flip: bool = False
     """The strongest rival hypothesis, however weak, takes the card for a flip."""
+    as_play: float = 0
+    """For a flip, the odds that it was a play, and so one of the cards that its player had to shed."""
 
     @property
     def read(self) -> bool:
@@ -154,6 +156,8 @@ class Transcript:
     def _count(self, seat: Seat, moves: int) -> CardCount:
         notes = [(play.size, self.note(play)) for play in self.history.until(moves).standing()]
         plays = [CountedPlay(size, note.whose.get(seat, 0), note.doubt) for size, note in notes]
+        flips = [self.note(move) for move in self.history.moves[:moves] if isinstance(move, Flip)]
+        plays += [CountedPlay(1, note.whose.get(seat, 0), 1 / note.as_play) for note in flips if note.as_play]
         unseen = sum(note.missed for note in self.notes[:moves] if not note.gap)
         return CardCount(plays, unseen, sum(note.gap for note in self.notes[:moves]))
 
@@ -181,7 +185,8 @@ class Transcript:
         elif ruling.kind == "play":
             self._play(observed, ruling._replace(card=card), doubt, note)
         elif ruling.kind == "flip" or not self.history.position.piles[pile]:
-            self._push(Flip(t, pile, card), note)
+            as_play = doubt.odds if doubt.instead and doubt.instead.kind == "play" else 0
+            self._push(Flip(t, pile, card), replace(note, as_play=as_play))
             self.drafts[note.key] = Call(0, "flip", t, 0, card=card, pile=pile, corrected=observed.corrected)
         else:
             self._push(Found(t, pile, card), replace(note, gap=not observed.certain))

@@ -420,3 +420,14 @@ def test_one_card_missed_and_one_given_to_the_other_player_do_not_cost_a_round_i
     if ending == "cut":
         table.finish()
     assert table.wins() == [(TOP, True)]
+
+
+@pytest.mark.parametrize(("flipped", "wins"), [(1, [(TOP, True)]), (6, [])])
+def test_flips_that_may_have_been_plays_count_towards_a_win_and_plain_ones_do_not(flipped, wins):
+    table = Table("KH 9S", best_of=1)
+    table.play("top AD 0", after=2.5, flipped=flipped)
+    table.play("top TD 1", after=0.5, flipped=flipped)
+    table.shed(TOP, 17)  # and one more card is missed
+    table.slap(TOP)
+    table.wait(8)
+    assert (len(table.calls("flip")), table.wins()) == (2, wins)

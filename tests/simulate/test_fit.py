@@ -14,7 +14,7 @@ from tablecam.simulate.scoring import Tally, score
 from tests.films import video
 
 STORED = sorted((Path(__file__).parents[2] / "datasets/measurements").glob(f"*{MEASURED_SUFFIX}"))
-FALSELY_ACCUSED = {"300607", "302007", "302025", "302035", "302038", "302052", "302081"}
+FALSELY_ACCUSED = {"302007", "302025", "302035", "302038", "302052", "302081"}
 """docs/accuracy.md gives the causes."""
 
 
@@ -34,8 +34,8 @@ def test_no_stored_game_gets_a_false_winner_and_only_the_known_ones_get_a_false_
     assert {name[:6] for name, each in tallies.items() if each.false_accusations} <= FALSELY_ACCUSED
     total = sum(tallies.values(), Tally())
     assert total.false_winners == 0
-    assert total.rounds_right >= total.rounds - 12
-    assert total.plays_right > 0.92 * total.plays
+    assert total.rounds_right >= total.rounds - 11
+    assert total.plays_right > 0.94 * total.plays
 
 
 def test_a_film_that_is_measured_and_stored_is_refereed_without_its_pixels(tmp_path):
