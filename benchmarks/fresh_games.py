@@ -18,7 +18,7 @@ from tablecam.simulate.fresh import film_name, fresh_film, fresh_game
 from tablecam.simulate.scoring import Tally
 from tablecam.simulate.trial import referee_video
 
-FIRST_SEED = 302_000
+FIRST_SEED = 306_000
 """Lower seeds have been tuned on, have had their misses studied, or are in tests."""
 
 
