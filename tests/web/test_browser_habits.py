@@ -114,7 +114,8 @@ OLD_SAFARI = """
 
 def samples(code, name):
     with av.open(str(STATIC / "calls" / code / f"{name}.mp3")) as file:
-        return np.hstack([frame.to_ndarray()[0] for frame in file.decode(audio=0)]), file.streams.audio[0].rate
+        frames = list(file.decode(audio=0))
+    return np.hstack([frame.to_ndarray()[0] for frame in frames]), frames[0].sample_rate
 
 
 def foul(table):
