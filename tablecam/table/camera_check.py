@@ -31,7 +31,8 @@ FLATTEST = 68
 LEAST_RATE = 9
 """The fewest frames a second."""
 CLEAR_READING, RECENT_READINGS = 0.9, 30
-"""The deck counts as unfamiliar if two of the recent cards were read less surely than this in a good picture."""
+"""The deck counts as unfamiliar if two of the recent cards were read less surely than this in a good picture. One
+is enough if it bears a letter with two meanings."""
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,9 @@ class CameraCheck:
 
     def advice(self, *topics: str) -> tuple[Advice, ...]:
         passed = self.limits_passed()
-        strange_deck = not passed and sum(each.confidence <= CLEAR_READING for each in self._read.values()) >= 2
         letter = next((each.letter for each in self._read.values() if each.letter), None)
+        unclear = sum(each.confidence <= CLEAR_READING for each in self._read.values())
+        strange_deck = not passed and (letter is not None or unclear >= 2)
         remarks = {"deck": Remark("deck_letter", {"letter": letter})} if letter else {}
         found = (*topics, *passed, *["deck"] * strange_deck)
         return tuple(Advice(topic, remarks.get(topic, Remark(topic))) for topic in found)  # type: ignore[arg-type]
