@@ -154,7 +154,7 @@ class SpeedState(RoundState):
         # A false stall is so rare that even a faint hypothesis in which the card was flipped outweighs it.
         return (
             transcript.is_legal(play)
-            and not transcript.note(play).maybe_flip
+            and not transcript.note(play).odds_as("flip")
             and transcript.tops_sure(end)
             and not self.centre.tabletop.troubles(began, play.t)
         )

@@ -11,7 +11,7 @@ from tablecam.referee import priors
 from tablecam.referee.beam import Doubt, shared_start
 from tablecam.referee.clock import LEEWAY
 from tablecam.referee.counts import CardCount, CountedPlay
-from tablecam.referee.observations import Interruption, Observation
+from tablecam.referee.observations import Interruption, MoveType, Observation
 from tablecam.referee.seating import SURELY_THEIRS, Whose, likeliest, shares
 from tablecam.referee.transitions import Ruling
 from tablecam.rules.cards import Card
@@ -48,10 +48,12 @@ class MoveEvidence:
     """The card was clearly seen, and is what the move says."""
     gap: bool = False
     """Cards may have been played just before with nobody watching."""
-    maybe_flip: bool = False
-    """The strongest rival hypothesis, however weak, takes the card for a flip."""
-    as_play: float = 0
-    """For a flip, the odds that it was a play, and so one of the cards that its player had to shed."""
+    rival: Doubt | None = None
+    """The strongest hypothesis that disagrees, however weak."""
+
+    def odds_as(self, kind: MoveType) -> float:
+        """The odds of the `rival` if it takes the card for a move of that kind, or else 0."""
+        return self.rival.odds if self.rival and self.rival.instead and self.rival.instead.kind == kind else 0
 
     @property
     def read(self) -> bool:
@@ -156,8 +158,9 @@ class Transcript:
     def _count(self, seat: Seat, moves: int) -> CardCount:
         notes = [(play.size, self.note(play)) for play in self.history.until(moves).standing()]
         plays = [CountedPlay(size, note.whose.get(seat, 0), note.doubt) for size, note in notes]
-        flips = [self.note(move) for move in self.history.moves[:moves] if isinstance(move, Flip)]
-        plays += [CountedPlay(1, note.whose.get(seat, 0), 1 / note.as_play) for note in flips if note.as_play]
+        for note in (self.note(move) for move in self.history.moves[:moves] if isinstance(move, Flip)):
+            if odds := note.odds_as("play"):
+                plays.append(CountedPlay(1, note.whose.get(seat, 0), 1 / odds))
         unseen = sum(note.missed for note in self.notes[:moves] if not note.gap)
         return CardCount(plays, unseen, sum(note.gap for note in self.notes[:moves]))
 
@@ -176,17 +179,15 @@ class Transcript:
         fitted = ruling.kind == "play" and ruling.fit in ("legal", "run")  # which bears a faint reading out
         clear = card is not None and (fitted or observed.reading.confidence > SURELY_THEIRS)
         sure = clear and doubt.odds < ACCUSE_BELOW
-        maybe_flip = doubt.instead is not None and doubt.instead.kind == "flip"
         # A run on a card that nobody saw hides any number of cards.
         gap = observed.blind or (self.house.runs and ruling.fit == "unknown" and observed.bundle > BUNDLED)
-        note = MoveEvidence(observed.key, observed, observed.whose, _odds_of_no_play(doubt), sure, gap, maybe_flip)
+        note = MoveEvidence(observed.key, observed, observed.whose, _odds_of_no_play(doubt), sure, gap, doubt)
         if ruling.kind == "take_back":
             self._take_back(t, pile, note)
         elif ruling.kind == "play":
             self._play(observed, ruling._replace(card=card), doubt, note)
         elif ruling.kind == "flip" or not self.history.position.piles[pile]:
-            as_play = doubt.odds if doubt.instead and doubt.instead.kind == "play" else 0
-            self._push(Flip(t, pile, card), replace(note, as_play=as_play))
+            self._push(Flip(t, pile, card), note)
             self.drafts[note.key] = Call(0, "flip", t, 0, card=card, pile=pile, corrected=observed.corrected)
         else:
             self._push(Found(t, pile, card), replace(note, gap=not observed.certain))
